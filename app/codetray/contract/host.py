@@ -1,0 +1,46 @@
+"""The running host itself."""
+
+from codetray.contract.base import Command, Data, Event, Query
+
+LOOPBACK = "127.0.0.1"
+DEFAULT_PORT = 27615
+
+
+class Endpoint(Data, frozen=True):
+    """`token_file` is set when there was no keyring to hold the token."""
+
+    url: str
+    token: str
+    pid: int
+    headless: bool
+    token_file: str | None
+
+    @property
+    def token_notice(self) -> str | None:
+        if self.token_file is None:
+            return None
+        return f"No system keyring is available, so the token is kept in an owner-only file: {self.token_file}"
+
+
+class GetEndpoint(Query[Endpoint], frozen=True):
+    pass
+
+
+class Done(Data, frozen=True):
+    message: str
+
+
+class ShowWindow(Command[Done], frozen=True):
+    pass
+
+
+class WindowRequested(Event, frozen=True):
+    """Codetray was launched again."""
+
+
+class Quit(Command[Done], frozen=True):
+    """Unfinished jobs resume at the next start."""
+
+
+class QuitRequested(Event, frozen=True):
+    pass

@@ -1,0 +1,174 @@
+"""Indexing jobs."""
+
+from enum import StrEnum
+from typing import Annotated, Any
+
+from codetray.contract.base import Command, Data, Event, Query
+from codetray.contract.checks import (
+    MAX_NAME_LENGTH,
+    JobId,
+    ProjectId,
+    about,
+    check_choice,
+    check_job_id,
+    check_limit,
+    check_project_id,
+)
+from codetray.contract.errors import invalid
+
+MAX_RUNNING_JOBS = 3
+MAX_JOBS_PER_PAGE = 100
+MAX_SKIPPED_LISTED = 50
+
+
+class Status(StrEnum):
+    PENDING = "pending"
+    RUNNING = "running"
+    COMPLETED = "completed"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+    BLOCKED = "blocked"
+
+    @property
+    def active(self) -> bool:
+        return self in (Status.PENDING, Status.RUNNING, Status.BLOCKED)
+
+
+STATUSES = tuple(status.value for status in Status)
+
+
+class Phase(StrEnum):
+    QUEUED = "queued"
+    SCANNING = "scanning"
+    PARSING = "parsing"
+    EMBEDDING = "embedding"
+    DONE = "done"
+
+
+class SkippedFile(Data, frozen=True):
+    path: str
+    reason: str
+
+
+class Job(Data, frozen=True, kw_only=True):
+    """Each scanned file ends up indexed (parsed by this job), reused (parsed before) or skipped.
+
+    Times are ISO 8601, in UTC. A blocked job gives its cause as `error_type` and `error_message`.
+    """
+
+    job_id: str
+    status: Status
+    repo_path: str
+    repo_name: str
+    branch: str | None
+    project_id: str
+    phase: Phase = Phase.QUEUED
+    progress_percentage: int = 0
+    progress_message: str = "Waiting for its turn"
+    searchable: bool = False
+    files_scanned: int = 0
+    files_indexed: int = 0
+    files_reused: int = 0
+    files_skipped: int = 0
+    skipped: tuple[SkippedFile, ...] = ()
+    chunks_created: int = 0
+    chunks_embedded: int = 0
+    estimated_time_remaining_seconds: int | None = None
+    created_at: str
+    started_at: str | None = None
+    completed_at: str | None = None
+    cancelled_at: str | None = None
+    error_type: str | None = None
+    error_message: str | None = None
+
+
+class JobChanged(Event, frozen=True):
+    job: Job
+
+
+class JobStarted(Data, frozen=True, omit_defaults=True):
+    job_id: str
+    status: Status
+    message: str
+    project_id: str
+    code: str | None = None
+
+
+class StartIndexing(Command[JobStarted], frozen=True):
+    repo_path: Annotated[str, about("Absolute path of the repository's folder", minLength=1)]
+    name: Annotated[
+        str | None, about("Display name (default: the folder's)", minLength=1, maxLength=MAX_NAME_LENGTH)
+    ] = None
+    project_id: ProjectId = None
+    force_reindex: Annotated[bool, about("Parse and embed every file again, changed or not")] = False
+
+    def __post_init__(self) -> None:
+        if not self.repo_path:
+            raise invalid("repo_path", "Repository path cannot be empty")
+        if self.name is not None and not self.name.strip():
+            raise invalid("name", "Repository name cannot be empty")
+        if self.name is not None and len(self.name) > MAX_NAME_LENGTH:
+            raise invalid("name", f"Repository name exceeds maximum length ({MAX_NAME_LENGTH}): {self.name}")
+        check_project_id(self.project_id)
+
+
+class GetJob(Query[Job], frozen=True):
+    job_id: JobId
+    project_id: ProjectId = None
+
+    def __post_init__(self) -> None:
+        check_job_id(self.job_id)
+        check_project_id(self.project_id)
+
+
+class JobPage(Data, frozen=True):
+    jobs: tuple[Job, ...]
+    total_count: int
+    limit: int
+    offset: int
+    next_call: dict[str, Any] | None
+
+
+class ListJobs(Query[JobPage], frozen=True):
+    """Newest first."""
+
+    status: Annotated[str | None, about("Only jobs in this status", enum=STATUSES)] = None
+    repo_path: Annotated[str | None, about("Only jobs whose repository path contains this text")] = None
+    project_id: ProjectId = None
+    limit: Annotated[int, about("Jobs per page", minimum=1, maximum=MAX_JOBS_PER_PAGE)] = 20
+    offset: Annotated[int, about("Jobs to skip", minimum=0)] = 0
+
+    def __post_init__(self) -> None:
+        check_choice("status", self.status, STATUSES)
+        check_project_id(self.project_id)
+        check_limit(self.limit, MAX_JOBS_PER_PAGE)
+        if self.offset < 0:
+            raise invalid("offset", f"Offset must be non-negative: {self.offset}")
+
+    def next_call(self, shown: int, total: int) -> dict[str, Any] | None:
+        """The arguments that ask for the page after one of `shown` jobs, with the same filters."""
+        if self.offset + shown >= total:
+            return None
+        filters = {"status": self.status, "repo_path": self.repo_path, "project_id": self.project_id}
+        given = {name: value for name, value in filters.items() if value is not None}
+        return given | {"limit": self.limit, "offset": self.offset + shown}
+
+
+class JobCancelled(Data, frozen=True):
+    job_id: str
+    status: str
+    message: str
+    files_indexed: int
+    chunks_created: int
+
+
+class CancelJob(Command[JobCancelled], frozen=True):
+    job_id: JobId
+    confirmed: Annotated[bool, about("Must be true. Set it only when the user wants the job stopped")] = False
+    project_id: ProjectId = None
+
+    def __post_init__(self) -> None:
+        check_job_id(self.job_id)
+        check_project_id(self.project_id)
+        if not self.confirmed:
+            raise invalid("confirmed", "Confirmation required to cancel job. Set confirmed=true.")

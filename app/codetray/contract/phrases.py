@@ -1,0 +1,22 @@
+"""Counts, times and jobs in words, so that every face says them alike."""
+
+from codetray.contract.jobs import Job
+
+
+def count(number: int, singular: str, plural: str | None = None) -> str:
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 60:
+        return f"{max(round(seconds), 1)} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min"
+
+
+def work_done(job: Job) -> str:
+    """What a person weighs before cancelling a job."""
+    if job.started_at is None:
+        return "It has not started yet."
+    files = f"{job.files_indexed + job.files_reused:,} of {count(job.files_scanned - job.files_skipped, 'file')}"
+    return f"It is {job.progress_percentage}% done: {files} indexed, {count(job.chunks_created, 'chunk')} created."

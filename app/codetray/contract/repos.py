@@ -1,0 +1,92 @@
+"""Registered repositories and the state of their indexes."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from codetray.contract.base import Command, Data, Event, Query
+from codetray.contract.checks import ProjectId, about, check_project_id
+from codetray.contract.errors import invalid
+
+
+class Freshness(StrEnum):
+    """From best to worst."""
+
+    READY = "ready"
+    STALE = "stale"
+    PARTIAL = "partial"
+    UNAVAILABLE = "unavailable"
+
+
+class IndexState(Data, frozen=True):
+    state: Freshness
+    commit: str | None = None
+    pending_files: int = 0
+    job_id: str | None = None
+    semantic: bool = False
+
+
+class Repository(Data, frozen=True):
+    name: str
+    path: str
+    project_id: str
+    branch: str | None
+    files: int
+    skipped: int
+    index: IndexState
+
+
+class RepositoriesChanged(Event, frozen=True):
+    """A repository was added or removed, or its index changed outside a job."""
+
+
+class RepositoryList(Data, frozen=True):
+    repositories: tuple[Repository, ...]
+
+
+class ListRepositories(Query[RepositoryList], frozen=True):
+    project_id: ProjectId = None
+
+    def __post_init__(self) -> None:
+        check_project_id(self.project_id)
+
+
+class FindRepository(Query[Repository], frozen=True):
+    """By name, or by any absolute path inside it."""
+
+    repo: str
+    project_id: str | None = None
+
+    def __post_init__(self) -> None:
+        check_project_id(self.project_id)
+
+
+class RepositoryRemoved(Data, frozen=True):
+    name: str
+    path: str
+    message: str
+
+
+class RemoveRepository(Command[RepositoryRemoved], frozen=True):
+    """Cancels its jobs and deletes its index. With no project named, it leaves every project."""
+
+    repo: str
+    project_id: str | None = None
+
+    def __post_init__(self) -> None:
+        check_project_id(self.project_id)
+
+
+class Workspace(Data, frozen=True):
+    """The project that a folder belongs to, and the name of the registered repository around it."""
+
+    directory: str
+    project_id: str
+    repo: str | None
+
+
+class DescribeDirectory(Query[Workspace], frozen=True):
+    directory: Annotated[str, about("Absolute path of the folder you are working in", minLength=1)]
+
+    def __post_init__(self) -> None:
+        if not self.directory:
+            raise invalid("directory", "Working directory cannot be empty")

@@ -1,0 +1,138 @@
+"""Make `.venv` and the system libraries ready. Standard library only; reports on stderr only.
+
+usage: environment.py run|test|pin
+
+`pin` rewrites constraints.txt with the newest wheels that pyproject.toml admits.
+"""
+
+import ctypes
+import fcntl
+import hashlib
+import importlib.util
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+CONSTRAINTS = ROOT / "constraints.txt"
+
+INSTALLERS = {
+    "apt-get": ["install", "-y", "--no-install-recommends"],
+    "dnf": ["install", "-y"],
+    "pacman": ["-S", "--needed", "--noconfirm"],
+}
+# What Qt loads on Linux, and the package that has it under each of INSTALLERS.
+LIBRARIES = {
+    "libglib-2.0.so.0": ("libglib2.0-0", "glib2", "glib2"),
+    "libEGL.so.1": ("libegl1", "libglvnd-egl", "libglvnd"),
+    "libGL.so.1": ("libgl1", "libglvnd-glx", "libglvnd"),
+    "libfontconfig.so.1": ("libfontconfig1", "fontconfig", "fontconfig"),
+    "libdbus-1.so.3": ("libdbus-1-3", "dbus-libs", "dbus"),
+    "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"),
+    "libxcb-cursor.so.0": ("libxcb-cursor0", "xcb-util-cursor", "xcb-util-cursor"),
+    "libxcb-icccm.so.4": ("libxcb-icccm4", "xcb-util-wm", "xcb-util-wm"),
+    "libxcb-keysyms.so.1": ("libxcb-keysyms1", "xcb-util-keysyms", "xcb-util-keysyms"),
+    "libxcb-shape.so.0": ("libxcb-shape0", "libxcb", "libxcb"),
+}
+
+
+def main(purpose: str) -> None:
+    if purpose == "pin":
+        pin()
+        return
+    # Two editors may start Codetray from a fresh clone at the same moment.
+    with (ROOT / ".venv.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        # Without Qt's libraries the CLI and the headless host still work; the tests do not.
+        if not install_system_packages() and purpose == "test":
+            sys.exit(1)
+        install_python_packages(".[dev]" if purpose == "test" else ".")
+
+
+def install_system_packages() -> bool:
+    """Install what is missing when root, otherwise print how. True when nothing is left missing."""
+    if sys.platform != "linux":
+        return True
+    missing = [library for library in LIBRARIES if not loads(library)]
+    lacks_venv = not VENV.exists() and importlib.util.find_spec("ensurepip") is None
+    if not missing and not lacks_venv:
+        return True
+    installer = next((name for name in INSTALLERS if shutil.which(name)), None)
+    if installer is None:
+        say(f"Install these libraries with your package manager: {' '.join(missing)}")
+        return False
+    column = list(INSTALLERS).index(installer)
+    packages = {LIBRARIES[library][column] for library in missing}
+    if lacks_venv:
+        packages.add(f"python3.{sys.version_info.minor}-venv")
+    command = [installer, *INSTALLERS[installer], *sorted(packages)]
+    if os.geteuid() == 0:
+        say(f"Installing system packages: {' '.join(sorted(packages))}")
+        os.environ["DEBIAN_FRONTEND"] = "noninteractive"
+        if installer == "apt-get":
+            run(installer, "update", "-qq")
+        if run(*command):
+            return True
+    say(f"Some system packages are missing. Install them with:\n  sudo {shlex.join(command)}")
+    return False
+
+
+def install_python_packages(requirement: str) -> None:
+    inputs = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes() + os.fsencode(ROOT)
+    stamp = VENV / f"installed-{requirement.strip('.[]') or 'app'}"
+    digest = hashlib.sha256(inputs).hexdigest()
+    usable = (VENV / "bin/python").exists() and (VENV / "bin/pip").exists()
+    if usable and stamp.exists() and stamp.read_text() == digest:
+        return
+    say("Setting up .venv (a few minutes the first time)...")
+    if not usable and not run(sys.executable, "-m", "venv", "--clear", str(VENV)):
+        shutil.rmtree(VENV, ignore_errors=True)
+        sys.exit("Could not create .venv; see the messages above.")
+    install(VENV, requirement, "--constraint", str(CONSTRAINTS))
+    stamp.write_text(digest)
+    (VENV / "installed-app").write_text(digest)
+
+
+def install(venv: Path, requirement: str, *options: str) -> None:
+    # Wheels only: the newest release of a dependency can be source that needs a Rust toolchain.
+    pip = [str(venv / "bin/python"), "-m", "pip", "install", "--quiet", "--only-binary", ":all:", *options]
+    # Building in place keeps the build backend under the same pins as everything else.
+    if not (run(*pip, "hatchling") and run(*pip, "--no-build-isolation", "--editable", requirement)):
+        sys.exit("Could not install Codetray's Python packages; see the messages above.")
+
+
+def pin() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+        install(Path(folder), ".[dev]")
+        freeze = [f"{folder}/bin/python", "-m", "pip", "list", "--format=freeze", "--exclude-editable"]
+        pins = subprocess.check_output([*freeze, "--exclude=pip", "--exclude=setuptools"], text=True)
+    CONSTRAINTS.write_text(f"# Written by `python3 scripts/environment.py pin`.\n{pins}")
+
+
+def loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
+
+
+def run(*command: str) -> bool:
+    # Standard input and output belong to the command that runs after the set-up.
+    return subprocess.call(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr) == 0
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] not in (["run"], ["test"], ["pin"]):
+        sys.exit(__doc__)
+    main(sys.argv[1])
