@@ -1,0 +1,1 @@
+"""Turns a file's text into chunks and search terms. Nothing here knows a repository or an index."""

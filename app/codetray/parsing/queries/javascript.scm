@@ -1,0 +1,3 @@
+; inherits: ecmascript
+
+(field_definition property: (_) @name value: [(arrow_function) (function_expression)]) @definition.function
