@@ -1,0 +1,101 @@
+"""The only way from the main thread to the blocking service, and back."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from codetray.contract.base import Command, Event, Query, Service
+from codetray.contract.errors import CodetrayError
+from codetray.contract.search import SearchCode, SearchResults
+
+R = TypeVar("R")
+
+log = logging.getLogger(__name__)
+
+
+class Bridge(QObject):
+    """Both public signals are emitted on the main thread, and neither after `close`."""
+
+    happened = Signal(object)  # An Event from the host.
+    failed = Signal(str)  # Why a spawned task failed, in words for the person.
+    _arrived = Signal(object)
+
+    def __init__(self, service: Service) -> None:
+        super().__init__()
+        self._service = service
+        self._loop = asyncio.get_running_loop()
+        self._calls = ThreadPoolExecutor(4, "ui-call")
+        self._searches = ThreadPoolExecutor(2, "ui-search")  # A slow search must not hold up a cancel.
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self._unsubscribe: Callable[[], None] | None = None
+        self._closed = False
+        self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    async def query(self, request: Query[R]) -> R:
+        return await self.compute(lambda: self._service.query(request))
+
+    async def command(self, request: Command[R]) -> R:
+        return await self.compute(lambda: self._service.command(request))
+
+    async def search(self, request: SearchCode) -> SearchResults:
+        return await self._loop.run_in_executor(self._searches, lambda: self._service.query(request))
+
+    async def compute(self, work: Callable[[], R]) -> R:
+        return await self._loop.run_in_executor(self._calls, work)
+
+    def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+        """Run `work` on the main thread. Whatever it raises is reported through `failed`."""
+        task = self._loop.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+        if self._closed:
+            task.cancel()
+        return task
+
+    def listen(self) -> None:
+        self._unsubscribe = self._service.subscribe(self._arrived.emit)
+
+    def close(self) -> None:
+        self._closed = True
+        if self._unsubscribe:
+            self._unsubscribe()
+            self._unsubscribe = None
+        for task in self._tasks:
+            task.cancel()
+        for executor in (self._calls, self._searches):
+            executor.shutdown(wait=False, cancel_futures=True)
+
+    def _deliver(self, event: Event) -> None:
+        if not self._closed:
+            self.happened.emit(event)
+
+    def _finished(self, task: asyncio.Task[Any]) -> None:
+        self._tasks.discard(task)
+        error = None if task.cancelled() else task.exception()
+        if error is None or self._closed:
+            return
+        if isinstance(error, CodetrayError):
+            self.failed.emit(error.message)
+        else:
+            log.error("A task of the window failed", exc_info=error)
+            self.failed.emit(f"Something went wrong: {error}. The log has the details.")
+
+
+class Latest:
+    """Runs one task at a time. A new one cancels the last, so a late answer never lands."""
+
+    def __init__(self, bridge: Bridge) -> None:
+        self._bridge = bridge
+        self._task: asyncio.Task[Any] | None = None
+
+    def run(self, work: Coroutine[Any, Any, Any]) -> None:
+        self.cancel()
+        self._task = self._bridge.spawn(work)
+
+    def cancel(self) -> None:
+        if self._task:
+            self._task.cancel()

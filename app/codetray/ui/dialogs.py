@@ -1,0 +1,131 @@
+"""Questions that need an answer before anything happens."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
+
+from codetray.contract.jobs import Job
+from codetray.contract.phrases import work_done
+from codetray.ui.text import short_name
+from codetray.ui.widgets import Button, Label
+
+_WIDTH = 500
+_PORTS = (1024, 65535)
+
+
+def ask_for_port(message: str, suggestion: int) -> int | None:
+    """Blocks, so call it only before the asyncio loop runs. None means quit."""
+    sheet = Sheet(None, "Choose another port", f"{message}\n\nEditors will need the new address.")
+    port = QSpinBox()
+    port.setAccessibleName("Port")
+    port.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+    port.setRange(*_PORTS)
+    port.setValue(suggestion)
+    sheet.body.addWidget(port)
+    sheet.offer(Button("Quit", sheet.reject), default=Button("Use this port", sheet.accept, "primary"))
+    port.setFocus()
+    port.selectAll()
+    return port.value() if sheet.exec() else None
+
+
+def show_fatal_error(message: str) -> None:
+    """Blocks, so call it only before the asyncio loop runs."""
+    sheet = Sheet(None, "Codetray cannot start", message)
+    sheet.offer(default=Button("Quit", sheet.accept, "primary"))
+    sheet.exec()
+
+
+class Sheet(QDialog):
+    """A title, plain text, room for more in `body`, and a row of buttons."""
+
+    def __init__(self, parent: QWidget | None, title: str, text: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Codetray")
+        self.setAccessibleName(title)
+        self.title = Label(title, scale=1.25, strong=True)
+        self.text = Label(muted=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.body = QVBoxLayout(self)
+        self.body.setContentsMargins(28, 26, 28, 22)
+        self.body.setSpacing(10)
+        self.body.addWidget(self.title)
+        self.body.addWidget(self.text)
+        self.say(text)
+
+    def say(self, text: str) -> None:
+        self.text.setText(text)
+        self.setAccessibleDescription(text)
+        self._fit()
+
+    def offer(self, *others: Button, default: Button) -> None:
+        row = QHBoxLayout()
+        row.setContentsMargins(0, 14, 0, 0)
+        row.addStretch()
+        for button in (*others, default):
+            row.addWidget(button)
+        self.body.addLayout(row)
+        default.setDefault(True)
+        default.setFocus()
+        self._fit()
+
+    def _fit(self) -> None:
+        self.ensurePolished()
+        self.setFixedSize(_WIDTH, self.body.totalHeightForWidth(_WIDTH))
+
+
+class Question(Sheet):
+    """Only a click or Space on the confirming button confirms. Enter keeps, and Escape just closes."""
+
+    confirmed = Signal()
+    kept = Signal()
+
+    def __init__(self, parent: QWidget, *, title: str, text: str, keep: str, confirm: str) -> None:
+        super().__init__(parent, title, text)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.keep_button = Button(keep, self._keep, "primary")
+        self.confirm_button = Button(confirm, self._confirm, "danger")
+        self.confirm_button.installEventFilter(self)
+        self.offer(self.confirm_button, default=self.keep_button)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Some desktops make Enter press whichever button has the focus."""
+        pressed = (
+            event.key() if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress else None
+        )
+        if pressed in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._keep()
+            return True
+        return super().eventFilter(watched, event)
+
+    def _keep(self) -> None:
+        self.reject()
+        self.kept.emit()
+
+    def _confirm(self) -> None:
+        self.accept()
+        self.confirmed.emit()
+
+
+class CancelQuestion(Question):
+    def __init__(self, parent: QWidget, job: Job) -> None:
+        super().__init__(
+            parent,
+            title=f"Cancel indexing “{short_name(job.repo_name)}”?",
+            text=self._stakes(job),
+            keep="Keep indexing",
+            confirm="Cancel job",
+        )
+        self._job_id = job.job_id
+
+    def follow(self, job: Job) -> None:
+        """Keep the numbers true, and withdraw the question once there is nothing to cancel."""
+        if job.job_id != self._job_id:
+            return
+        if job.status.active:
+            self.say(self._stakes(job))
+        else:
+            self.reject()
+
+    @staticmethod
+    def _stakes(job: Job) -> str:
+        return f"{work_done(job)}\n\nWhat is already indexed is kept. Re-index to finish the rest."

@@ -1,0 +1,161 @@
+"""Search as you type, with the chosen result shown beside the list."""
+
+import asyncio
+from pathlib import PurePosixPath
+
+from PySide6.QtCore import QCoreApplication, Qt
+from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QSplitter
+
+from codetray.contract.errors import CodetrayError
+from codetray.contract.phrases import count
+from codetray.contract.search import MAX_RESULTS, SearchCode, SearchResult, SearchResults
+from codetray.ui.bridge import Bridge, Latest
+from codetray.ui.preview import Preview
+from codetray.ui.row_list import RowList
+from codetray.ui.rows import Row
+from codetray.ui.store import Store
+from codetray.ui.text import joined
+from codetray.ui.theme import Tone
+from codetray.ui.widgets import Choice, EmptyState, Field, Label, Notice, Page
+
+TYPING_PAUSE_SECONDS = 0.18
+
+_MODES = {
+    "hybrid": "Best match",
+    "keyword": "Keywords",
+    "semantic": "Meaning",
+    "text": "Exact text",
+    "regex": "Regular expression",
+}
+_LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+
+
+class SearchPage(Page):
+    def __init__(self, bridge: Bridge, store: Store) -> None:
+        super().__init__("Search", "search", "The same answers that your agents get.")
+        self._bridge, self._store = bridge, store
+        self._searching = Latest(bridge)
+        self._results: dict[str, SearchResult] = {}
+        self._answered: SearchCode | None = None
+
+        self.list = RowList("Search results")
+        self.box = SearchBox(self.list)
+        self.mode = Choice("Search mode", _MODES)
+        self.error = Notice(Tone.DANGER)
+        self.notice = Notice(Tone.ACCENT)
+        self.tally = Label(scale=0.93, muted=True)
+        self.preview = Preview(bridge)
+        self.empty = EmptyState("search")
+        self._panes = QSplitter(childrenCollapsible=False, handleWidth=10)
+        self._arrange()
+
+        self.box.textChanged.connect(self._search_soon)
+        self.box.returnPressed.connect(self._search_soon)
+        self.mode.currentIndexChanged.connect(self._search_soon)
+        self.list.current_changed.connect(self._preview_current)
+        store.repositories_changed.connect(self._refresh)
+
+    def _arrange(self) -> None:
+        question = QHBoxLayout()
+        question.setSpacing(8)
+        question.addWidget(self.box, 1)
+        question.addWidget(self.mode)
+        self.list.setMinimumWidth(220)
+        self._panes.addWidget(self.list)
+        self._panes.addWidget(self.preview)
+        self._panes.setSizes([1000, 1700])
+        self.body.addLayout(question)
+        for widget in (self.error, self.notice, self.tally):
+            self.body.addWidget(widget)
+        self.body.addWidget(self._panes, 1)
+        self.body.addWidget(self.empty, 1)
+        self.setFocusProxy(self.box)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._search_soon()
+
+    def _refresh(self) -> None:
+        """The index changed, so the answer may have too. A hidden page catches up when it is shown."""
+        if self.isVisible():
+            self._search_soon()
+
+    def _search_soon(self) -> None:
+        self._searching.cancel()
+        if not self._store.repositories:
+            self._show_nothing("Nothing to search yet", "Add a folder, and its code shows up here.")
+        elif not self.box.text().strip():
+            self._show_nothing(
+                "Ask about your code",
+                "Try a question, such as “how are passwords hashed”, or the name of a function.",
+            )
+        else:
+            self._searching.run(self._search(self.box.text(), self.mode.currentData()))
+
+    async def _search(self, query: str, mode: str) -> None:
+        await asyncio.sleep(TYPING_PAUSE_SECONDS)
+        try:
+            request = SearchCode(query, mode=mode, limit=MAX_RESULTS)
+            answer = await self._bridge.search(request)
+        except CodetrayError as error:
+            self._show_nothing("That search did not work", "Change it, or press Enter to try again.")
+            self.error.say(error.message)
+            return
+        if answer.results:
+            self._show_results(request, answer)
+        else:
+            self._show_nothing("No matches", "Try other words, or another mode from the list beside the box.")
+        self.notice.say("\n".join(answer.notices))
+
+    def _show_results(self, request: SearchCode, answer: SearchResults) -> None:
+        repeated, self._answered = request == self._answered, request
+        self._results = {
+            str(position) + result.file_path: result for position, result in enumerate(answer.results)
+        }
+        found = count(len(answer.results), "result")
+        self.tally.setText(f"The first {found}" if answer.next_cursor else found)
+        self._reveal(results=True)
+        self.list.show_rows([self._row(key, result) for key, result in self._results.items()])
+        if not (repeated and self.list.current):
+            self.list.setCurrentIndex(self.list.row_model.index(0))
+            self.list.scrollToTop()
+        self._preview_current()
+
+    def _show_nothing(self, title: str, advice: str) -> None:
+        self.list.show_rows([])
+        self.empty.say(title, advice)
+        self._reveal(results=False)
+
+    def _reveal(self, *, results: bool) -> None:
+        self.error.say(None)
+        self.notice.say(None)
+        self.tally.setVisible(results)
+        self._panes.setVisible(results)
+        self.empty.setVisible(not results)
+
+    def _preview_current(self) -> None:
+        if (row := self.list.current) and self._answered:
+            self.preview.show_result(self._results[row.key], self._answered.query or "")
+
+    def _row(self, key: str, result: SearchResult) -> Row:
+        repo = result.repo if len(self._store.repositories) > 1 else None
+        title = result.symbol or PurePosixPath(result.file_path).name
+        return Row(key, title, lines=(joined(repo, f"{result.file_path}:{result.start_line}"),))
+
+
+class SearchBox(Field):
+    """The arrow keys move through the results while the caret stays here."""
+
+    def __init__(self, results: RowList) -> None:
+        super().__init__("Search your code")
+        self._results = results
+        self.setPlaceholderText("Ask a question, or type a name")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _LIST_KEYS:
+            QCoreApplication.sendEvent(self._results, event)
+        elif event.key() == Qt.Key.Key_Escape:
+            self.clear()
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,119 @@
+"""A list of `Row`s whose actions answer to the mouse and the keyboard."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QPoint, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QListView, QMenu
+
+from codetray.ui.row_painter import RowPainter
+from codetray.ui.rows import Index, Row, RowAction, RowModel
+from codetray.ui.text import menu_text
+
+_MENU_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+_DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+_NOWHERE = QPoint(-1, -1)
+
+
+class RowList(QListView):
+    """Buttons are drawn, not widgets, so a thousand rows cost no more to show than ten."""
+
+    current_changed = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.row_model = RowModel(self)
+        self.painter = RowPainter(self, self.row_model)
+        self._pressed: tuple[str, RowAction] | None = None
+        self.setAccessibleName(name)
+        self.setModel(self.row_model)
+        self.setItemDelegate(self.painter)
+        self.setMouseTracking(True)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalScrollBar().setSingleStep(24)
+
+    @property
+    def rows(self) -> Sequence[Row]:
+        return self.row_model.rows
+
+    @property
+    def current(self) -> Row | None:
+        return self._row_at(self.currentIndex())
+
+    def show_rows(self, rows: Sequence[Row]) -> None:
+        """The selection follows its row, and the list stays scrolled where it is."""
+        current, scrolled = self.current, self.verticalScrollBar().value()
+        self.row_model.set_rows(rows)
+        if current:
+            with QSignalBlocker(self):
+                self.setCurrentIndex(self.row_model.index_of(current.key))
+            self.verticalScrollBar().setValue(scrolled)
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        self.current_changed.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        actions = self.current.actions if self.current else ()
+        destructive = next((action for action in actions if action.destructive), None)
+        if actions and event.key() in _MENU_KEYS:
+            self._open_menu(self.visualRect(self.currentIndex()).center())
+        elif destructive and event.key() in _DELETE_KEYS:
+            destructive.run()
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if event.reason() != QContextMenuEvent.Reason.Mouse:
+            self._open_menu(self.visualRect(self.currentIndex()).center())
+        elif self.indexAt(event.pos()) == self.currentIndex():
+            self._open_menu(event.pos())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = self._button_under(event)
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, self._pressed = self._pressed, None
+        released = self._button_under(event)
+        super().mouseReleaseEvent(event)
+        if released and released == pressed:  # Rows may have moved while the button was down.
+            released[1].run()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._point_at(event.position().toPoint())
+        super().mouseMoveEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(_NOWHERE)
+        super().leaveEvent(event)
+
+    def _point_at(self, point: QPoint) -> None:
+        for place in (self.painter.pointer, point):
+            self.viewport().update(self.visualRect(self.indexAt(place)))
+        self.painter.pointer = point
+
+    def _button_under(self, event: QMouseEvent) -> tuple[str, RowAction] | None:
+        point = event.position().toPoint()
+        index = self.indexAt(point)
+        if event.button() == Qt.MouseButton.LeftButton and (row := self._row_at(index)):
+            for action, box in self.painter.buttons(row, self.visualRect(index)):
+                if box.contains(point):
+                    return row.key, action
+        return None
+
+    def _open_menu(self, point: QPoint) -> None:
+        if not (row := self.current) or not row.actions:
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.setAccessibleName(f"Actions for {row.title}")
+        for action in row.actions:
+            menu.addAction(menu_text(action.label), action.run)
+        menu.popup(self.viewport().mapToGlobal(point))
+        menu.setActiveAction(menu.actions()[0])
+
+    def _row_at(self, index: Index) -> Row | None:
+        return self.rows[index.row()] if index.isValid() else None

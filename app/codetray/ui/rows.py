@@ -1,0 +1,90 @@
+"""What a list shows, as plain data. Pages describe rows; `row_list` and `row_painter` do the rest."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+
+from codetray.ui.text import tooltip_text
+from codetray.ui.theme import Tone
+
+Index = QModelIndex | QPersistentModelIndex
+
+_ROOT = QModelIndex()
+
+
+@dataclass(frozen=True)
+class RowAction:
+    label: str
+    run: Callable[[], None] = field(compare=False)
+    destructive: bool = False  # The Delete key runs it.
+
+
+@dataclass(frozen=True)
+class Row:
+    """`key` stays the same while the rest changes, so that the selection can follow it."""
+
+    key: str
+    title: str
+    heading: bool = False
+    glyph: str | None = None
+    tone: Tone = Tone.MUTED
+    status: str = ""  # Across from the title, in `tone`.
+    lines: tuple[str, ...] = ()  # Each is shortened to fit.
+    progress: int | None = None
+    note: str = ""  # Wrapped and shown whole: the cause of some trouble.
+    actions: tuple[RowAction, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return "\n".join(part for part in (self.title, self.status, *self.lines, self.note) if part)
+
+
+class RowModel(QAbstractListModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.rows: list[Row] = []
+        self._positions: dict[str, int] = {}
+
+    def set_rows(self, rows: Sequence[Row]) -> None:
+        self.beginResetModel()
+        self.rows = list(rows)
+        self._positions = {row.key: position for position, row in enumerate(rows)}
+        self.endResetModel()
+
+    def replace(self, row: Row) -> None:
+        """Change one row where it stands, at a cost that does not grow with the list."""
+        index = self.index_of(row.key)
+        if not index.isValid():
+            return
+        before, self.rows[index.row()] = self.rows[index.row()], row
+        self.dataChanged.emit(index, index)
+        if (before.note, len(before.lines)) != (row.note, len(row.lines)):
+            self.layoutAboutToBeChanged.emit()  # Its height may differ.
+            self.layoutChanged.emit()
+
+    def index_of(self, key: str) -> QModelIndex:
+        return self.index(self._positions.get(key, -1))
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        if not index.isValid() or self.rows[index.row()].heading:
+            return Qt.ItemFlag.NoItemFlags
+        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        if not index.isValid():
+            return None
+        row = self.rows[index.row()]
+        match role:
+            case Qt.ItemDataRole.DisplayRole:
+                return row.title
+            case Qt.ItemDataRole.AccessibleTextRole:
+                return row.text
+            case Qt.ItemDataRole.AccessibleDescriptionRole if row.actions:
+                return f"Press Enter for: {', '.join(action.label for action in row.actions)}"
+            case Qt.ItemDataRole.ToolTipRole if not row.heading:
+                return tooltip_text(row.text)
+        return None

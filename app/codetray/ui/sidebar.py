@@ -1,0 +1,98 @@
+"""The window's left edge: the pages, the state of the app, and what must always be at hand."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QListWidget, QVBoxLayout
+
+from codetray.ui import icons
+from codetray.ui.actions import Actions
+from codetray.ui.store import Store
+from codetray.ui.summary import State
+from codetray.ui.theme import Tone
+from codetray.ui.widgets import Button, Card, Glyph, Label, Page
+
+_WIDTH_IN_LINES = 13
+_GLYPH = 20
+_LOOKS = {
+    State.IDLE: ("done", Tone.GOOD),
+    State.INDEXING: ("running", Tone.ACCENT),
+    State.ATTENTION: ("warning", Tone.WARNING),
+}
+
+
+class Sidebar(QFrame):
+    def __init__(self, pages: Sequence[Page], store: Store, actions: Actions) -> None:
+        super().__init__()
+        self.navigation = Navigation(pages)
+        self.status = StatusCard(store)
+        self.add_button = Button("Add folder…", actions.add_folder)
+        self.quit_button = Button("Quit Codetray", actions.quit, "quiet")
+
+        logo = Label()
+        logo.setPixmap(icons.app_icon().pixmap(QSize(30, 30), self.devicePixelRatioF()))
+        logo.setFixedSize(30, 30)
+        brand = QHBoxLayout()
+        brand.setContentsMargins(6, 4, 0, 12)
+        brand.addWidget(logo)
+        brand.addWidget(Label("Codetray", scale=1.25, strong=True), 1)
+
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(14, 22, 14, 12)
+        layout.setSpacing(8)
+        layout.addLayout(brand)
+        layout.addWidget(self.navigation, 1)
+        for widget in (self.status, self.add_button, self.quit_button):
+            layout.addWidget(widget)
+        self.setFixedWidth(max(216, self.fontMetrics().height() * _WIDTH_IN_LINES))
+
+
+class Navigation(QListWidget):
+    def __init__(self, pages: Sequence[Page]) -> None:
+        self._glyphs = [page.glyph for page in pages]
+        super().__init__()
+        self.setAccessibleName("Pages")
+        self.setIconSize(QSize(_GLYPH, _GLYPH))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.addItems([page.title for page in pages])
+        self._tint()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange:
+            self._tint()
+
+    def _tint(self) -> None:
+        for position in range(self.count()):
+            icon = QIcon()
+            for mode, tone in ((QIcon.Mode.Normal, Tone.MUTED), (QIcon.Mode.Selected, Tone.ACCENT)):
+                for pixel_ratio in (1, 2):
+                    icon.addPixmap(icons.glyph(self._glyphs[position], tone, _GLYPH, pixel_ratio), mode)
+            self.item(position).setIcon(icon)
+
+
+class StatusCard(Card):
+    """Says what the tray says, for desktops that have none."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self._glyph = Glyph(*_LOOKS[State.IDLE], size=22)
+        self.headline = Label(strong=True)
+        self.detail = Label(scale=0.93, muted=True)
+        layout = QGridLayout(self)
+        layout.setContentsMargins(12, 10, 8, 10)
+        layout.setHorizontalSpacing(10)
+        layout.setVerticalSpacing(2)
+        layout.addWidget(self._glyph, 0, 0, 2, 1)
+        layout.addWidget(self.headline, 0, 1)
+        layout.addWidget(self.detail, 1, 1)
+        store.summary_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        summary = self._store.summary
+        self._glyph.change(*_LOOKS[summary.state])
+        self.headline.setText(summary.headline)
+        self.detail.setText(summary.detail)
