@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from codetray.parsing.comments import comment_text, shorten
+from codetray.parsing.comments import shorten, summarize, uncomment, without_legal
 from codetray.parsing.lines import Lines
 
 MAX_LEAD_CHARACTERS = 240
@@ -43,4 +43,5 @@ def cut_by_lines(text: str) -> Outline:
         for first, last in lines.split(1, lines.count)
     )
     comments = _LEADING_COMMENTS.match(text)
-    return Outline(chunks, (), comment_text(comments[0] if comments else "", MAX_OPENING_CHARACTERS))
+    opening = without_legal(uncomment(comments[0])) if comments else ""
+    return Outline(chunks, (), summarize(opening, MAX_OPENING_CHARACTERS))

@@ -8,10 +8,10 @@ import re
 _READ_AT_MOST = 8_000  # Characters; enough to get past the longest licence header.
 
 _OPENING_MARKER = re.compile(
-    r"""^[ \t]*(?:/\*+!?|//[/!]*|\*+(?!/)|\#+|--\[=*\[|--+|<!--|;+|=begin|=end)""", re.MULTILINE
+    r"""^[ \t]*(?:/\*+[!/]?|//[/!]*|\*+(?!/)|\#+|--\[=*\[|--+|<!--|;+|=begin|=end)""", re.MULTILINE
 )
 _CLOSING_MARKER = re.compile(r"(?:\*/|-->|\]=*\])[ \t\r]*$", re.MULTILINE)
-_QUOTED = re.compile(r"""~?[A-Za-z]{0,2}(\"\"\"|'''|"|')(.*?)(?:\1\s*)?\Z""", re.DOTALL)
+_QUOTED = re.compile(r"""(?:~[sS]|[rRuU])?(\"\"\"|'''|"|')(.*)\1""", re.DOTALL)
 # Rulers, and the tags of XML and HTML doc comments. `<see cref="X"/>` leaves its X behind.
 _DECORATION = re.compile(
     r"""[-=*#~_/+]{4,}
@@ -21,44 +21,46 @@ _DECORATION = re.compile(
 )
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _LEGAL = re.compile(
-    r"""copyright|\(c\)\ \d|\(c\)\ [A-Z]\w+\ |©|spdx-|all\ rights\ reserved|licen[cs]ed\ (?:under|to)
+    r"""copyright|^\(c\)\ |©|spdx-|all\ rights\ reserved|licen[cs]ed\ (?:under|to)
     |\b(?:the|this|mit|bsd|apache|public|style)\ licen[cs]e\b|[/@]licen[cs]e|licen[cs]e:|warrant(?:y|ies)
     |permission\ is\ hereby|redistribution|endorse\ or\ promote|this\ file\ is\ part\ of|free\ software""",
-    re.IGNORECASE | re.VERBOSE,
+    re.VERBOSE,
 )
 # Lines addressed to a tool: shebangs, editor modes, build tags, linter switches.
 _DIRECTIVE = re.compile(
-    r"""^[ \t]*(?:\#!.*|(?:\#|//|/\*|--)[-/ ]*(?:
-        .*-\*- | vim?: | (?:en)?coding[:=] | frozen_string_literal | go:\w | \+build | eslint- | @ts- | <reference
-        | (?:type|typed|mypy|ruff|flake8|pylint|pyright|rubocop|swiftlint|fmt): | noqa | shellcheck\ | @diagnostic
+    r"""^[ \t]*(?:\#!.*|(?:\#|//|/\*|--)[/ ]*+(?:
+        .*-\*- | vim?: | (?:en)?coding[:=] | frozen_string_literal | go:\w | \+build | <reference
+        | eslint- | @ts- | noqa | shellcheck\ | @diagnostic
+        | (?:type|typed|mypy|ruff|flake8|pylint|pyright|rubocop|swiftlint|fmt):
     ).*)""",
     re.MULTILINE | re.VERBOSE,
 )
 
 
-def comment_text(comment: str, limit: int) -> str:
-    """What a run of comments says, without markers, directives and legal paragraphs."""
-    bare = _DIRECTIVE.sub("", comment[:_READ_AT_MOST])
-    return _prose(_CLOSING_MARKER.sub("", _OPENING_MARKER.sub("", bare)), limit)
+def uncomment(comments: str) -> str:
+    """What a run of comments says, without markers and directives."""
+    bare = _DIRECTIVE.sub("", comments[:_READ_AT_MOST])
+    return _CLOSING_MARKER.sub("", _OPENING_MARKER.sub("", bare))
 
 
-def docstring_text(docstring: str, limit: int) -> str:
-    """What a string literal or a paragraph says, without quotes and legal paragraphs."""
-    quoted = _QUOTED.match(docstring[:_READ_AT_MOST])
-    return _prose(quoted[2] if quoted else docstring[:_READ_AT_MOST], limit)
+def unquote(docstring: str) -> str:
+    """What a string literal says. Other text stays as it is."""
+    quoted = _QUOTED.fullmatch(docstring)
+    return (quoted[2] if quoted else docstring)[:_READ_AT_MOST]
+
+
+def without_legal(prose: str) -> str:
+    """Drops the paragraphs of a copyright or licence header."""
+    paragraphs = (" ".join(paragraph.split()) for paragraph in _PARAGRAPH_BREAK.split(prose))
+    return "\n\n".join(paragraph for paragraph in paragraphs if not _LEGAL.search(paragraph.lower()))
+
+
+def summarize(prose: str, limit: int) -> str:
+    """The start of `prose` without rulers and markup, on one line of at most `limit` characters."""
+    return shorten(_DECORATION.sub(r" \1 ", shorten(prose, 3 * limit)), limit)
 
 
 def shorten(text: str, limit: int) -> str:
     """The start of `text` on one line of at most `limit` characters."""
-    return " ".join(text.split(maxsplit=limit // 2)[: limit // 2])[:limit].rstrip()
-
-
-def _prose(text: str, limit: int) -> str:
-    kept = ""
-    for paragraph in _PARAGRAPH_BREAK.split(text):
-        words = " ".join(paragraph.split())
-        if not _LEGAL.search(words):
-            kept += " " + _DECORATION.sub(r" \1 ", words)
-        if len(kept) > 2 * limit:
-            break
-    return shorten(kept, limit)
+    most_words = limit // 2
+    return " ".join(text.split(maxsplit=most_words)[:most_words])[:limit].rstrip()

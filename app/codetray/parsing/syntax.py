@@ -18,15 +18,20 @@ TYPE_KINDS = frozenset({"class", "struct", "enum", "interface", "trait", "module
 VALUE_KINDS = frozenset({"constant", "property"})
 KINDS = FUNCTION_KINDS | TYPE_KINDS | VALUE_KINDS | {"prototype", "section"}
 
+# Inside a function these are local variables; C++ reads `Lock guard(mutex);` as a prototype.
+_LOCAL_KINDS = VALUE_KINDS | {"prototype"}
+
 # No real definition lies deeper, and a query's time grows with the square of the depth it visits.
 _MAX_QUERY_DEPTH = 64
 # Scanners keep their open blocks in a buffer of fixed size. Python's overruns it and segfaults.
 _MAX_INDENTATION_LEVELS = 200
+_MAX_INDENTATION_COLUMNS = 200  # Spares a minified line from being copied once for each comment.
 _MAX_NAME_CHARACTERS = 120
 
 _DEEP_INDENTATION = re.compile(r"\n[ \t]{24,}")
 _TYPE_ARGUMENTS = re.compile(r"(?<!operator)<[\w:,&*<> ]*>")
 _PATH_SEPARATOR = re.compile(r"[.:\\]+")
+_LINE_IS_OVER = re.compile(rb"(?<=\n)|[ \t\r]*(?:\Z|[\n#@]|//)")  # Or goes on with more of the same.
 _INHERITS = re.compile(r"^; inherits: (\S+)$", re.MULTILINE)
 
 _Captures = dict[str, list[Node]]
@@ -45,11 +50,12 @@ class Definition:
 
 @dataclass(frozen=True, slots=True)
 class Preamble:
-    """A comment or an attribute that starts its line, and so belongs to what follows."""
+    """A comment or an attribute on lines of its own, which belongs to what follows."""
 
     start_line: int
     end_line: int
     is_comment: bool
+    spans_blank_line: bool  # Whether it still belongs to a definition that is one blank line away.
     docstring: str
 
 
@@ -65,7 +71,7 @@ def read_syntax(text: str, language: str) -> Syntax | None:
     if language not in BY_NAME or BY_NAME[language].grammar is None or _nests_too_deeply(text):
         return None
     parser, query = load_grammar(language)
-    source = text.encode(errors="replace")
+    source = text.removeprefix("\ufeff").encode(errors="replace")
     cursor = tree_sitter.QueryCursor(query)
     cursor.set_max_start_depth(_MAX_QUERY_DEPTH)
 
@@ -74,8 +80,8 @@ def read_syntax(text: str, language: str) -> Syntax | None:
     docstring = ""
     for pattern, captures in cursor.matches(parser.parse(source).root_node):
         if nodes := captures.get("comment") or captures.get("attribute"):
-            if _starts_its_line(nodes[0], source):
-                preambles.append(Preamble(*_span(nodes[0]), "comment" in captures, _text(captures, "doc")))
+            if preamble := _preamble(nodes, captures, source):
+                preambles.append(preamble)
         elif "opening" in captures:
             docstring = docstring or _text(captures, "opening")
         else:
@@ -113,16 +119,35 @@ def _definitions(matches: list[tuple[int, _Captures]]) -> list[Definition]:
         while enclosing and (enclosing[-1][0].end_byte < node.end_byte or enclosing[-1][0] == node):
             enclosing.pop()
         parent = enclosing[-1][1] if enclosing else None
-        is_local = kind in VALUE_KINDS and parent is not None and parent.kind in FUNCTION_KINDS
+        is_local = kind in _LOCAL_KINDS and parent is not None and parent.kind in FUNCTION_KINDS
         path = _path(captures)
-        if is_local or not path[-1]:  # Error recovery invents empty names.
+        if is_local or path[-1] in ("", "_"):  # Error recovery invents empty names.
             continue
         if kind == "function" and (len(path) > 1 or (parent and parent.kind in TYPE_KINDS)):
             kind = "method"
         symbol = ".".join([parent.symbol, *path] if parent else path)
-        definitions.append(Definition(path[-1], kind, symbol, *_span(node), parent, _text(captures, "doc")))
+        start_line, end_line = node.start_point.row + 1, _end_line(_without_trailing_comments(node))
+        definitions.append(
+            Definition(path[-1], kind, symbol, start_line, end_line, parent, _text(captures, "doc"))
+        )
         enclosing.append((node, definitions[-1]))
     return definitions
+
+
+def _preamble(nodes: list[Node], captures: _Captures, source: bytes) -> Preamble | None:
+    """None for a comment or an attribute that shares a line with code."""
+    first, last = nodes[0], nodes[-1]
+    start, (row, column) = first.start_byte, first.start_point
+    if column > _MAX_INDENTATION_COLUMNS or source[start - column : start].strip(b" \t"):
+        return None
+    if not _LINE_IS_OVER.match(source, last.end_byte):
+        return None
+    is_comment = "comment" in captures
+    # Some projects leave a blank line below each /** doc comment */. At the top, it is the file's own.
+    is_doc_block = row > 0 and source.startswith((b"/** ", b"/**\n", b"/**\r"), start)
+    return Preamble(
+        row + 1, _end_line(last), is_comment, is_doc_block or not is_comment, _text(captures, "doc")
+    )
 
 
 def _extend_sections(definitions: list[Definition], text: str) -> list[Definition]:
@@ -141,7 +166,8 @@ def _path(captures: _Captures) -> list[str]:
         return [name]
     written = " ".join(_text(captures, "path")[:_MAX_NAME_CHARACTERS].split())
     parts = [*_PATH_SEPARATOR.split(_TYPE_ARGUMENTS.sub("", written)), name]
-    return [part.strip() for part in parts if part.strip()] or [""]
+    # An unknown macro before a C++ name is read as part of it, so only the last word counts.
+    return [part if "operator " in part else part.split()[-1] for part in parts if part.strip()] or [""]
 
 
 def _text(captures: _Captures, label: str) -> str:
@@ -149,16 +175,19 @@ def _text(captures: _Captures, label: str) -> str:
     return (nodes[0].text or b"").decode(errors="replace") if nodes else ""
 
 
-def _span(node: Node) -> tuple[int, int]:
-    start_row = node.start_point.row
-    end_row, end_column = node.end_point
+def _end_line(node: Node) -> int:
+    row, column = node.end_point
     # A node that takes in its line feed ends at the very start of the next line.
-    return start_row + 1, max(start_row + 1, end_row + 1 if end_column else end_row)
+    return row + 1 if column or row == node.start_point.row else row
 
 
-def _starts_its_line(node: Node, source: bytes) -> bool:
-    column = node.start_point.column
-    return column < 200 and not source[node.start_byte - column : node.start_byte].strip(b" \t\xef\xbb\xbf")
+def _without_trailing_comments(node: Node) -> Node:
+    """The node, or its last real token: a block closed by indentation runs up to the next code."""
+    if not (node.text or b"")[-1:].isspace():
+        return node
+    while children := [c for c in node.children if not c.is_extra and c.end_byte > c.start_byte]:
+        node = children[-1]
+    return node
 
 
 def _nests_too_deeply(text: str) -> bool:

@@ -1,7 +1,7 @@
 ; inherits: c
 
-; Namespaces are left out, like packages in other languages: they would prefix every symbol.
-(template_declaration parameters: (template_parameter_list) @attribute)
+(template_declaration "template" @attribute parameters: (_) @attribute)
+(template_declaration (requires_clause) @attribute)
 
 (function_definition
   declarator: [
@@ -18,6 +18,7 @@
   ]) @definition.prototype
 (declaration declarator: (function_declarator declarator: [(destructor_name) (operator_name)] @name)) @definition.prototype
 
+; Namespaces are left out, like packages in other languages: they would prefix every symbol.
 (class_specifier name: (_) @path body: (_)) @definition.class
 (struct_specifier name: [(template_type) (qualified_identifier)] @path body: (_)) @definition.struct
 (alias_declaration name: (type_identifier) @name) @definition.type

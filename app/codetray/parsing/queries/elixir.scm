@@ -17,6 +17,12 @@
 (call
   target: (identifier) @_macro
   (arguments . (alias) @path)
+  (do_block . (unary_operator operand: (call target: (identifier) @_attribute (arguments [(string) (sigil)] @doc))))
+  (#eq? @_macro "defmodule")
+  (#eq? @_attribute "moduledoc")) @definition.module
+(call
+  target: (identifier) @_macro
+  (arguments . (alias) @path)
   (#eq? @_macro "defmodule")) @definition.module
 (call
   target: (identifier) @_macro

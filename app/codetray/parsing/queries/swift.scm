@@ -10,9 +10,10 @@
 (init_declaration "init" @name) @definition.constructor
 (deinit_declaration "deinit" @name) @definition.function
 (subscript_declaration "subscript" @name) @definition.function
-; The grammar also labels return types `name`, so the name is found by its place.
-(function_declaration "func" . _ @name) @definition.function
-(protocol_function_declaration "func" . _ @name) @definition.prototype
+(function_declaration name: (simple_identifier) @name) @definition.function
+; An operator. The grammar labels return types `name` too, hence the test.
+(function_declaration name: _ @name (#match? @name "^[-+*/=<>!&|^~%?.]+$")) @definition.function
+(protocol_function_declaration name: (simple_identifier) @name) @definition.prototype
 
 (source_file (property_declaration name: (pattern (simple_identifier) @name)) @definition.constant)
 (class_body (property_declaration name: (pattern (simple_identifier) @name)) @definition.property)
