@@ -37,6 +37,10 @@ def test_a_constant_does_not_name_a_chunk_of_imports():
     assert spans("import a\nimport b\nimport c\nimport d\n\nlog = a.logger()\n") == [(1, 6, None)]
 
 
+def test_a_definition_keeps_a_first_line_that_it_shares():
+    assert spans("int a = 1; void run() {\n  a++;\n}\n", "c") == [(1, 3, "run")]
+
+
 def test_a_class_that_fits_stays_whole():
     (chunk,) = cut(f"class Cart:\n    def add(self):\n{statements(5, 8)}", "python").chunks
     assert (chunk.symbol, chunk.names) == ("Cart", ("Cart", "add"))
@@ -183,3 +187,15 @@ def test_deeply_nested_braces_are_cut():
 def test_indentation_that_would_crash_the_grammar_is_cut_by_lines(indent):
     text = "".join(f"{indent(depth)}def f(a='x'):\n" for depth in range(600))
     assert cut(text, "python") == cut_by_lines(text)
+
+
+def test_noise_that_would_hang_the_grammar_is_cut_by_lines_and_leaves_the_parser_usable():
+    cart, second = "class Cart(val id: Id) {\n", "fun <T> List<T>.second(): T {\n"
+    text = (
+        f"{cart}    companion object {{\n{second}enum class Size {{ SMALL }}\n{cart}"
+        + "\U0003e47a\U0008442d\xab[\U000a4693\U000fa413\n"
+        + ("}\n" * 5 + "}}\n" + "}\n" * 14)
+        + f"\n{second}    val local = 1{second}}}\n"
+    )
+    assert cut(text, "kotlin") == cut_by_lines(text)
+    assert spans("fun run() {\n}\n", "kotlin") == [(1, 2, "run")]

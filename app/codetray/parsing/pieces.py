@@ -24,7 +24,7 @@ class Piece:
 def find_pieces(source: Source) -> list[Piece]:
     """Ordered pieces that cover every line with text."""
     pieces = list(_split_along_definitions(source))
-    for join in (_join_clauses, _join_tiny, _join_scrap):
+    for join in (_join_shared_line, _join_clauses, _join_tiny, _join_scrap):
         pieces = _join_neighbours(source, pieces, join)
     return pieces
 
@@ -85,6 +85,13 @@ def _join_neighbours(
         else:
             joined.append(piece)
     return joined
+
+
+def _join_shared_line(_: Source, above: Piece, below: Piece) -> Piece | None:
+    """A definition that starts on the line where another ends would lose that line."""
+    if below.definition and below.definition.start_line <= above.last:
+        return replace(below, first=above.first, stands_alone=above.stands_alone or below.stands_alone)
+    return None
 
 
 def _join_clauses(source: Source, above: Piece, below: Piece) -> Piece | None:

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module, resources
+from itertools import count
 
 import tree_sitter
 from tree_sitter import Node
@@ -67,18 +68,21 @@ class Syntax:
 
 
 def read_syntax(text: str, language: str) -> Syntax | None:
-    """What the language's query finds; None if there is no grammar or the text would crash it."""
+    """What the language's query finds; None if there is no grammar or the text would crash or hang it."""
     if language not in BY_NAME or BY_NAME[language].grammar is None or _nests_too_deeply(text):
         return None
     parser, query = load_grammar(language)
     source = text.removeprefix("\ufeff").encode(errors="replace")
+    tree = _parse(parser, source)
+    if tree is None:
+        return None
     cursor = tree_sitter.QueryCursor(query)
     cursor.set_max_start_depth(_MAX_QUERY_DEPTH)
 
     found: list[tuple[int, _Captures]] = []
     preambles: list[Preamble] = []
     docstring = ""
-    for pattern, captures in cursor.matches(parser.parse(source).root_node):
+    for pattern, captures in cursor.matches(tree.root_node):
         if nodes := captures.get("comment") or captures.get("attribute"):
             if preamble := _preamble(nodes, captures, source):
                 preambles.append(preamble)
@@ -87,7 +91,7 @@ def read_syntax(text: str, language: str) -> Syntax | None:
         else:
             found.append((pattern, captures))
     preambles.sort(key=lambda preamble: preamble.start_line)
-    return Syntax(_extend_sections(_definitions(found), text), preambles, docstring)
+    return Syntax(_extend_sections(_definitions(found, source), text), preambles, docstring)
 
 
 @cache
@@ -104,7 +108,21 @@ def query_source(name: str) -> str:
     return _INHERITS.sub(lambda line: query_source(line[1]), source)
 
 
-def _definitions(matches: list[tuple[int, _Captures]]) -> list[Definition]:
+def _parse(parser: tree_sitter.Parser, source: bytes) -> tree_sitter.Tree | None:
+    """None if error recovery goes round in circles, as Kotlin's can on a kilobyte of noise."""
+    # The parser reports every hundred steps. Counting steps, not seconds, keeps the result repeatable.
+    reports, budget = count(), 500 + len(source) // 5
+    try:
+        return parser.parse(
+            lambda offset, _: source[offset : offset + 4096],
+            progress_callback=lambda *_: next(reports) > budget,
+        )
+    except ValueError:
+        parser.reset()  # Or the next parse would resume this one.
+        return None
+
+
+def _definitions(matches: list[tuple[int, _Captures]], source: bytes) -> list[Definition]:
     # Where patterns capture the same name, the first in the query file wins: specific before general.
     by_name: dict[int, tuple[Node, str, _Captures]] = {}
     for _, captures in sorted(matches, key=lambda match: match[0]):
@@ -126,7 +144,7 @@ def _definitions(matches: list[tuple[int, _Captures]]) -> list[Definition]:
         if kind == "function" and (len(path) > 1 or (parent and parent.kind in TYPE_KINDS)):
             kind = "method"
         symbol = ".".join([parent.symbol, *path] if parent else path)
-        start_line, end_line = node.start_point.row + 1, _end_line(_without_trailing_comments(node))
+        start_line, end_line = node.start_point.row + 1, _end_line(_without_trailing_comments(node, source))
         definitions.append(
             Definition(path[-1], kind, symbol, start_line, end_line, parent, _text(captures, "doc"))
         )
@@ -181,9 +199,9 @@ def _end_line(node: Node) -> int:
     return row + 1 if column or row == node.start_point.row else row
 
 
-def _without_trailing_comments(node: Node) -> Node:
+def _without_trailing_comments(node: Node, source: bytes) -> Node:
     """The node, or its last real token: a block closed by indentation runs up to the next code."""
-    if not (node.text or b"")[-1:].isspace():
+    if not source[node.end_byte - 1 : node.end_byte].isspace():
         return node
     while children := [c for c in node.children if not c.is_extra and c.end_byte > c.start_byte]:
         node = children[-1]
