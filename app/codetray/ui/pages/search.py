@@ -111,7 +111,7 @@ class SearchPage(Page):
     def _show_results(self, request: SearchCode, answer: SearchResults) -> None:
         repeated, self._answered = request == self._answered, request
         self._results = {
-            str(position) + result.file_path: result for position, result in enumerate(answer.results)
+            f"{position}:{result.file_path}": result for position, result in enumerate(answer.results)
         }
         found = count(len(answer.results), "result")
         self.tally.setText(f"The first {found}" if answer.next_cursor else found)
