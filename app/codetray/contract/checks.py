@@ -23,6 +23,7 @@ ProjectId = Annotated[
     str | None,
     about("Project workspace", minLength=1, maxLength=MAX_NAME_LENGTH, pattern=f"^{_PROJECT_ID}$"),
 ]
+Cursor = Annotated[str | None, about("next_cursor of the page before; works alone")]
 JobId = Annotated[str, about("Job identifier", format="uuid", pattern=f"^{_JOB_ID}$")]
 
 

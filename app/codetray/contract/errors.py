@@ -1,5 +1,6 @@
 """The one error that crosses the contract."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from typing import Any
 
@@ -42,9 +43,17 @@ def invalid(field: str, message: str) -> CodetrayError:
 
 
 class BlockedError(Exception):
-    """Work cannot go on now, for a cause that may pass. A job that meets one waits and tries again."""
+    """Work cannot go on now, for a cause that may pass.
 
-    def __init__(self, kind: str, message: str) -> None:
+    A job that meets one waits, and tries again once `cleared()`, which must be quick, says yes.
+    """
+
+    def __init__(self, kind: str, message: str, cleared: Callable[[], bool] = lambda: True) -> None:
         super().__init__(message)
         self.kind = kind
         self.message = message
+        self.cleared = cleared
+
+
+class StoppedError(Exception):
+    """Unwinds a job that was cancelled, or whose host is closing."""

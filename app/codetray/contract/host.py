@@ -4,6 +4,8 @@ from codetray.contract.base import Command, Data, Event, Query
 
 LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 27615
+MCP_PATH = "/mcp"
+CONTROL_PATH = "/control/"
 
 
 class Endpoint(Data, frozen=True):
@@ -19,7 +21,9 @@ class Endpoint(Data, frozen=True):
     def token_notice(self) -> str | None:
         if self.token_file is None:
             return None
-        return f"No system keyring is available, so the token is kept in an owner-only file: {self.token_file}"
+        return (
+            f"No system keyring is available, so the token is kept in an owner-only file: {self.token_file}"
+        )
 
 
 class GetEndpoint(Query[Endpoint], frozen=True):

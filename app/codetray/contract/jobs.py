@@ -1,7 +1,7 @@
 """Indexing jobs."""
 
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, Protocol, TypedDict, Unpack
 
 from codetray.contract.base import Command, Data, Event, Query
 from codetray.contract.checks import (
@@ -80,6 +80,39 @@ class Job(Data, frozen=True, kw_only=True):
     cancelled_at: str | None = None
     error_type: str | None = None
     error_message: str | None = None
+
+
+class Progress(TypedDict, total=False):
+    """The fields of a job that its work reports."""
+
+    branch: str | None
+    phase: Phase
+    progress_percentage: int
+    progress_message: str
+    searchable: bool
+    files_scanned: int
+    files_indexed: int
+    files_reused: int
+    files_skipped: int
+    skipped: tuple[SkippedFile, ...]
+    chunks_created: int
+    chunks_embedded: int
+    estimated_time_remaining_seconds: int | None
+
+
+class Run(Protocol):
+    """A running job, as its work sees it."""
+
+    @property
+    def job(self) -> Job: ...
+
+    @property
+    def force(self) -> bool: ...
+
+    def report(self, **progress: Unpack[Progress]) -> None: ...
+
+    def check(self) -> None:
+        """Raise `StoppedError` if the work should end now."""
 
 
 class JobChanged(Event, frozen=True):

@@ -18,5 +18,8 @@ def work_done(job: Job) -> str:
     """What a person weighs before cancelling a job."""
     if job.started_at is None:
         return "It has not started yet."
-    files = f"{job.files_indexed + job.files_reused:,} of {count(job.files_scanned - job.files_skipped, 'file')}"
-    return f"It is {job.progress_percentage}% done: {files} indexed, {count(job.chunks_created, 'chunk')} created."
+    files = (
+        f"{job.files_indexed + job.files_reused:,} of {count(job.files_scanned - job.files_skipped, 'file')}"
+    )
+    chunks = count(job.chunks_created, "chunk")
+    return f"It is {job.progress_percentage}% done: {files} indexed, {chunks} created."

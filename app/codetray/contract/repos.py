@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import Annotated
 
 from codetray.contract.base import Command, Data, Event, Query
-from codetray.contract.checks import ProjectId, about, check_project_id
+from codetray.contract.checks import Cursor, ProjectId, about, check_limit, check_project_id
 from codetray.contract.errors import invalid
 
 
@@ -41,13 +41,20 @@ class RepositoriesChanged(Event, frozen=True):
 
 class RepositoryList(Data, frozen=True):
     repositories: tuple[Repository, ...]
+    next_cursor: str | None = None
 
 
 class ListRepositories(Query[RepositoryList], frozen=True):
+    """By name."""
+
     project_id: ProjectId = None
+    limit: Annotated[int | None, about("Repositories per page (default: all)", minimum=1)] = None
+    cursor: Cursor = None
 
     def __post_init__(self) -> None:
         check_project_id(self.project_id)
+        if self.limit is not None:
+            check_limit(self.limit, 10_000)
 
 
 class FindRepository(Query[Repository], frozen=True):

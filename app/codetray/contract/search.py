@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from codetray.contract.base import Data, Query
-from codetray.contract.checks import ProjectId, about, check_choice, check_limit, check_project_id
+from codetray.contract.checks import Cursor, ProjectId, about, check_choice, check_limit, check_project_id
 from codetray.contract.errors import Code, CodetrayError, invalid
 from codetray.contract.repos import IndexState
 
@@ -57,7 +57,7 @@ class SearchCode(Query[SearchResults], frozen=True):
     limit: Annotated[
         int | None, about(f"Results per page (default {DEFAULT_RESULTS})", minimum=1, maximum=MAX_RESULTS)
     ] = None
-    cursor: Annotated[str | None, about("next_cursor of the page before; works alone")] = None
+    cursor: Cursor = None
 
     def __post_init__(self) -> None:
         if self.query is None and not self.cursor:

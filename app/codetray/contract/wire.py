@@ -66,7 +66,11 @@ def _arguments(kind: type[Request[Any]]) -> dict[str, _Argument]:
         annotated = get_origin(field.type) is Annotated
         declared, meta = get_args(field.type) if annotated else (field.type, msgspec.Meta())
         plain = (get_args(declared) or [declared])[0]  # `X | None` is an optional X.
-        schema = {"type": _JSON_TYPES[plain], "description": meta.description, **(meta.extra_json_schema or {})}
+        schema = {
+            "type": _JSON_TYPES[plain],
+            "description": meta.description,
+            **(meta.extra_json_schema or {}),
+        }
         if not field.required and field.default is not None:
             schema["default"] = field.default
         arguments[field.name] = _Argument(plain, field.required, msgspec.to_builtins(schema))

@@ -1,0 +1,33 @@
+"""How the running host tells this user's other Codetray processes where it is."""
+
+from msgspec import Struct
+
+from codetray.contract.errors import CodetrayError
+from codetray.system.files import read_json, write_json
+from codetray.system.home import Home
+
+
+class Address(Struct, frozen=True):
+    """`key` admits the CLI until this host exits, so a command never waits for a locked keyring, and a
+    stranger who takes the port after a crash learns nothing of lasting use.
+    """
+
+    pid: int
+    port: int
+    key: str
+
+
+def announce(home: Home, address: Address) -> None:
+    write_json(home.address_file, address)
+
+
+def withdraw(home: Home) -> None:
+    home.address_file.unlink(missing_ok=True)
+
+
+def find_address(home: Home) -> Address | None:
+    """The last address announced. Its host may have been killed since."""
+    try:
+        return read_json(home.address_file, Address)
+    except CodetrayError:
+        return None

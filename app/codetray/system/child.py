@@ -1,0 +1,111 @@
+"""A child process that runs functions for the host and never outlives it."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from codetray.system.platform import lower_own_priority
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+T = TypeVar("T")
+
+# An orphan may finish the call it is in: ChromaDB survives a stop between writes, but not during one.
+_ORPHAN_GRACE = 2.0
+
+
+class ChildError(Exception):
+    """The function raised. The child lives on."""
+
+
+class ChildDiedError(ChildError):
+    """The child crashed, was killed, or ran out of time."""
+
+    def __init__(self, message: str, *, killed_from_outside: bool) -> None:
+        super().__init__(message)
+        self.killed_from_outside = killed_from_outside
+
+
+class Child:
+    """One call at a time. A function travels by name, so it must stand at the top of a module."""
+
+    def __init__(self, name: str, *, low_priority: bool) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, far_end = context.Pipe()
+        self._process = context.Process(target=_serve, args=(far_end, low_priority), name=name, daemon=True)
+        self._process.start()
+        far_end.close()
+
+    @property
+    def alive(self) -> bool:
+        return self._process.is_alive()
+
+    def call(self, function: Callable[..., T], *arguments: Any, timeout: float) -> T:
+        try:
+            self._pipe.send((function, arguments))
+            if not self._pipe.poll(timeout):
+                self.kill()
+                message = f"The {self._process.name} process gave no answer in {timeout:.0f} s"
+                raise ChildDiedError(message, killed_from_outside=False)
+            result, failure = self._pipe.recv()
+        except (EOFError, OSError) as error:
+            self._process.join(1)
+            code = self._process.exitcode
+            self.kill()
+            message = f"The {self._process.name} process ended unexpectedly (exit code {code})"
+            raise ChildDiedError(message, killed_from_outside=code in (-9, -15)) from error
+        if failure:
+            summary, trace = failure
+            raised = ChildError(summary)
+            raised.add_note(trace)
+            raise raised
+        return cast(T, result)
+
+    def stop(self) -> None:
+        """Between calls: let it leave by itself."""
+        self._pipe.close()
+        self._process.join(_ORPHAN_GRACE)
+        self.kill()
+
+    def kill(self) -> None:
+        """From any thread, also during a call."""
+        self._process.kill()
+        self._process.join()
+
+
+def _serve(pipe: "Connection[Any, Any]", low_priority: bool) -> None:
+    # Ctrl+C reaches the whole process group; the host decides when its children stop.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    if low_priority:
+        lower_own_priority()
+    busy = threading.Lock()
+    threading.Thread(target=_leave_with_parent, args=(busy,), daemon=True).start()
+    with suppress(EOFError, OSError):
+        while True:
+            function, arguments = pipe.recv()
+            with busy:
+                reply = _attempt(function, arguments)
+            pipe.send(reply)
+    os._exit(0)
+
+
+def _attempt(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[Any, tuple[str, str] | None]:
+    try:
+        return function(*arguments), None
+    except BaseException as error:  # A Rust panic is not an Exception.
+        return None, (f"{type(error).__name__}: {error}", traceback.format_exc())
+
+
+def _leave_with_parent(busy: threading.Lock) -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    busy.acquire(timeout=_ORPHAN_GRACE)
+    os._exit(0)

@@ -1,0 +1,14 @@
+"""Times as the contract writes them."""
+
+import time
+from datetime import UTC, datetime
+
+
+def timestamp(seconds: float | None = None) -> str:
+    """ISO 8601 in UTC. Later times sort later as text."""
+    moment = datetime.fromtimestamp(time.time() if seconds is None else seconds, UTC)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def seconds_of(stamp: str) -> float:
+    return datetime.fromisoformat(stamp).timestamp()

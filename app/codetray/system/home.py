@@ -1,0 +1,72 @@
+"""Where Codetray keeps its files."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from codetray.contract.errors import Code, CodetrayError
+
+VARIABLE = "CODETRAY_HOME"
+
+
+@dataclass(frozen=True)
+class Home:
+    config: Path
+    data: Path
+    logs: Path
+
+    @staticmethod
+    def current() -> "Home":
+        if folder := os.environ.get(VARIABLE):
+            return Home.at(Path(folder).expanduser())
+        import platformdirs
+
+        folders = platformdirs.PlatformDirs("codetray", appauthor=False)
+        return Home(folders.user_config_path, folders.user_data_path, folders.user_log_path)
+
+    @staticmethod
+    def at(folder: Path) -> "Home":
+        folder = folder.resolve()
+        return Home(folder, folder, folder / "logs")
+
+    def create(self) -> None:
+        """The index holds the user's source code, so nobody else may read these folders."""
+        for folder in (self.config, self.data, self.logs):
+            try:
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                folder.chmod(0o700)
+            except OSError as error:
+                message = f"Cannot use {folder} for Codetray's data: {error.strerror}"
+                raise CodetrayError(Code.HOST_UNAVAILABLE, message) from error
+
+    @property
+    def settings_file(self) -> Path:
+        return self.config / "settings.json"
+
+    @property
+    def repositories_file(self) -> Path:
+        return self.config / "repositories.json"
+
+    @property
+    def token_file(self) -> Path:
+        return self.data / "token"
+
+    @property
+    def lock_file(self) -> Path:
+        return self.data / "host.lock"
+
+    @property
+    def address_file(self) -> Path:
+        return self.data / "host.json"
+
+    @property
+    def index_database(self) -> Path:
+        return self.data / "index.db"
+
+    @property
+    def jobs_database(self) -> Path:
+        return self.data / "jobs.db"
+
+    @property
+    def chroma(self) -> Path:
+        return self.data / "chroma"

@@ -1,0 +1,56 @@
+"""The host's log: one JSON object a line, in files of bounded size."""
+
+import json
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from logging.handlers import RotatingFileHandler
+
+from codetray.system.clock import timestamp
+from codetray.system.home import Home
+
+_FILE_BYTES = 2_000_000
+_OLDER_FILES = 3
+_STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime", "color_message"}
+
+
+@contextmanager
+def logging_to(home: Home, secrets: list[str]) -> Iterator[None]:
+    """Whatever is in `secrets`, now or later, is struck from every line."""
+    handler = _QuietFile(
+        home.logs / "codetray.log", maxBytes=_FILE_BYTES, backupCount=_OLDER_FILES, encoding="utf-8"
+    )
+    handler.setFormatter(_JsonLines(secrets))
+    logging.getLogger("codetray").setLevel(logging.INFO)
+    logging.getLogger().addHandler(handler)
+    try:
+        yield
+    finally:
+        logging.getLogger().removeHandler(handler)
+        handler.close()
+
+
+class _QuietFile(RotatingFileHandler):
+    def handleError(self, record: logging.LogRecord) -> None:
+        """A full disk is reported by the job that meets it, not by a traceback for each lost line."""
+
+
+class _JsonLines(logging.Formatter):
+    def __init__(self, secrets: list[str]) -> None:
+        super().__init__()
+        self._secrets = secrets
+
+    def format(self, record: logging.LogRecord) -> str:
+        entry = {
+            "time": timestamp(record.created),
+            "level": record.levelname.lower(),
+            "source": record.name,
+            "message": record.getMessage(),
+            **{name: value for name, value in vars(record).items() if name not in _STANDARD_FIELDS},
+        }
+        if record.exc_info:
+            entry["traceback"] = self.formatException(record.exc_info)
+        line = json.dumps(entry, default=str)
+        for secret in self._secrets:
+            line = line.replace(secret, "[secret]")
+        return line

@@ -1,0 +1,96 @@
+"""Low-priority worker processes, shared by all jobs. They start on demand and leave when idle."""
+
+import heapq
+import itertools
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, NamedTuple, TypeVar
+
+from codetray.system.child import Child
+
+T = TypeVar("T")
+
+_IDLE_SECONDS = 20.0
+_TASK_SECONDS = 120.0
+
+
+class _Task(NamedTuple):
+    priority: int
+    order: int
+    future: Future[Any]
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+
+
+class Workers:
+    """Unlike a `ProcessPoolExecutor`, a crash fails one task, not the pool, and tasks have priorities."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._changed = threading.Condition()
+        self._queue: list[_Task] = []
+        self._order = itertools.count()
+        self._children: set[Child] = set()
+        self._threads = 0
+        self._idle = 0
+        self._closed = False
+
+    def submit(self, priority: int, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        """The lowest `priority` goes first. The future fails with `ChildError`."""
+        future: Future[T] = Future()
+        with self._changed:
+            if self._closed:
+                future.cancel()
+                return future
+            heapq.heappush(self._queue, _Task(priority, next(self._order), future, function, arguments))
+            if len(self._queue) > self._idle and self._threads < self.size:
+                self._threads += 1
+                threading.Thread(target=self._tend, name="worker", daemon=True).start()
+            self._changed.notify()
+        return future
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            for task in self._queue:
+                task.future.cancel()
+            self._queue.clear()
+            for child in self._children:
+                child.kill()
+            self._changed.notify_all()
+
+    def _tend(self) -> None:
+        """Feed one child until the work runs out."""
+        child: Child | None = None
+        while task := self._next_task():
+            if not task.future.set_running_or_notify_cancel():
+                continue
+            try:
+                if child is None or not child.alive:
+                    child = self._replace(child)
+                task.future.set_result(child.call(task.function, *task.arguments, timeout=_TASK_SECONDS))
+            except Exception as error:
+                task.future.set_exception(error)
+        if child is not None:
+            with self._changed:
+                self._children.discard(child)
+            child.stop()
+
+    def _next_task(self) -> _Task | None:
+        with self._changed:
+            self._idle += 1
+            self._changed.wait_for(lambda: self._queue or self._closed, _IDLE_SECONDS)
+            self._idle -= 1
+            if self._queue:
+                return heapq.heappop(self._queue)
+            self._threads -= 1
+            return None
+
+    def _replace(self, dead: Child | None) -> Child:
+        child = Child("worker", low_priority=True)
+        with self._changed:
+            self._children = self._children - {dead} | {child}
+            if self._closed:
+                child.kill()
+        return child
