@@ -1,0 +1,68 @@
+"""Ignore files: `.gitignore` where git is not there to read it, and our own `.codetrayignore`."""
+
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from codetray.repos.decoding import decode
+
+OVERRIDES_FILE = ".codetrayignore"
+
+
+class IgnoreFile:
+    """Paths are relative to the folder that the file governs. A folder's path ends in a slash."""
+
+    def __init__(self, path: Path) -> None:
+        self.lines: list[str] = []
+        with suppress(OSError):
+            if path.is_file():
+                self.lines = [line for line in (decode(path.read_bytes()) or "").split("\n") if _valid(line)]
+        self._spec = GitIgnoreSpec.from_lines(self.lines, backend="simple")
+
+    def ignores(self, path: str) -> bool | None:
+        """True or False as the deciding line says, and None when no line speaks of `path`."""
+        return self._spec.check_file(path).include if self.lines else None
+
+
+class Overrides(IgnoreFile):
+    """`.codetrayignore` has the last word: plain lines leave files out, and `!` lines bring them in."""
+
+    def __init__(self, root: Path) -> None:
+        super().__init__(root / OVERRIDES_FILE)
+        self._wanted = [line[1:].strip().strip("/").split("/") for line in self.lines if line.startswith("!")]
+
+    @property
+    def adds_files(self) -> bool:
+        return bool(self._wanted)
+
+    def leads_into(self, folder: str) -> bool:
+        """Whether a `!` line spells a way through `folder`. Other ignored folders are never entered."""
+        parts = folder.split("/")
+        return any(
+            len(wanted) > len(parts) and wanted[0] != "**" and _starts(wanted, parts)
+            for wanted in self._wanted
+        )
+
+    def names(self, path: str) -> bool:
+        """Whether a `!` line gives this file's very name, rather than catching it with a wildcard."""
+        name = path.rpartition("/")[2]
+        return self.ignores(path) is False and any(wanted[-1] == name for wanted in self._wanted)
+
+
+def _starts(pattern: list[str], parts: list[str]) -> bool:
+    for step, part in zip(pattern, parts, strict=False):
+        if step == "**":
+            return True
+        if not fnmatchcase(part, step):
+            return False
+    return True
+
+
+def _valid(line: str) -> bool:
+    """git passes over a pattern that makes no sense, where pathspec raises."""
+    try:
+        return bool(line.strip()) and bool(GitIgnoreSpec.from_lines([line], backend="simple").patterns)
+    except ValueError:
+        return False

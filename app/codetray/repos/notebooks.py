@@ -1,0 +1,41 @@
+"""Jupyter notebooks, read for their cells' source and not for their outputs."""
+
+import json
+import re
+
+_SOURCE_KEY = re.compile(r'\s*"source"\s*:\s*\[\s*$')
+
+
+def notebook_source(text: str) -> str | None:
+    """None when `text` is no notebook.
+
+    Jupyter writes each line of source on a line of its own. That line keeps its number here, with
+    blank lines between cells, so results point into the real file. In a notebook written any other
+    way, lines count through the cells' source.
+    """
+    try:
+        cells = [cell["source"] for cell in json.loads(text)["cells"]]
+        source = "\n\n".join("".join(cell).rstrip("\n") for cell in cells)
+        aligned = _aligned(text)
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return None
+    chosen = aligned if aligned.split() == source.split() else source
+    return chosen.encode(errors="replace").decode()
+
+
+def _aligned(text: str) -> str:
+    lines = []
+    in_source = False
+    for line in text.split("\n"):
+        item = line.strip().rstrip(",")
+        if (
+            in_source
+            and len(item) > 1
+            and item[0] == item[-1] == '"'
+            and '", "' not in item.replace('\\"', "")
+        ):
+            lines.append(json.loads(item).rstrip("\r\n").replace("\n", " "))
+        else:
+            lines.append("")
+            in_source = bool(_SOURCE_KEY.match(line))
+    return "\n".join(lines)
