@@ -1,0 +1,84 @@
+"""A file's keyword index: which terms each chunk holds, and how often.
+
+A posting is one 64-bit number, `term << 32 | chunk << 8 | count`. Sorted postings are an inverted
+index, and those of many files merge with one sort. A term is its field (2 bits) and a hash of its
+text; a rare collision can only add a weak result.
+"""
+
+import threading
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import lru_cache
+from itertools import chain
+
+import mmh3
+import numpy as np
+import Stemmer
+from numpy.typing import NDArray
+
+from codetray.parsing.chunks import Chunk
+from codetray.parsing.words import is_cjk, parts, tokens
+
+Postings = NDArray[np.uint64]
+
+TERM_SHIFT = 32
+CHUNK_SHIFT = 8
+FIELD_SHIFT = 62
+_MAX_COUNT = 255
+
+_stemmer = Stemmer.Stemmer("english", 0)
+_stemmer_lock = threading.Lock()
+
+
+class Field(IntEnum):
+    TEXT = 0
+    NAMES = 1  # The words in the names that a chunk defines.
+    DEFINES = 2  # Those names, exactly.
+
+
+def postings_of(text: str, chunks: Sequence[Chunk]) -> Postings:
+    lines = text.split("\n")
+    terms: list[int] = []
+    sizes = []
+    for chunk in chunks:
+        before = len(terms)
+        body = "\n".join(lines[chunk.start_line - 1 : chunk.end_line])
+        terms.extend(chain.from_iterable(map(_text_terms, tokens(body))))
+        for name in chunk.names:
+            terms.append(term(Field.DEFINES, name))
+            terms.extend(term(Field.NAMES, word) for token in tokens(name) for word in keywords(token))
+        sizes.append(len(terms) - before)
+    owners = np.repeat(np.arange(len(chunks), dtype=np.uint64), sizes)
+    occurrences = np.array(terms, dtype=np.uint64) << TERM_SHIFT | owners << CHUNK_SHIFT
+    postings, counts = np.unique(occurrences, return_counts=True)
+    return np.asarray(postings | np.minimum(counts, _MAX_COUNT).astype(np.uint64), "<u8")
+
+
+def keywords(token: str) -> list[str]:
+    """The stems of a token's parts, and the whole of it too when it has several."""
+    pieces = parts(token)
+    if is_cjk(token):
+        return pieces
+    whole = token.lower().replace("_", "").replace(" ", "")
+    stems = [stem(piece) for piece in pieces]
+    return stems if pieces == [whole] or not whole else [*stems, stem(whole)]
+
+
+def stem(word: str) -> str:
+    with _stemmer_lock:
+        return str(_stemmer.stemWord(word))
+
+
+def term(field: Field, word: str) -> int:
+    return field << (FIELD_SHIFT - TERM_SHIFT) | mmh3.hash(word, signed=False) >> 2
+
+
+def chunks_and_counts(postings: Postings) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+    return (postings >> CHUNK_SHIFT & 0xFFFFFF).astype(np.intp), (postings & _MAX_COUNT).astype(np.float32)
+
+
+@lru_cache(maxsize=100_000)
+def _text_terms(token: str) -> tuple[int, ...]:
+    # One CJK character is often a word, and a query may be just that.
+    singles = token if is_cjk(token) and len(token) > 1 else ""
+    return tuple(term(Field.TEXT, word) for word in (*keywords(token), *singles))

@@ -1,0 +1,35 @@
+"""The words in code and in questions. Indexing and search must split them alike."""
+
+import re
+
+_CJK = "\u1100-\u11ff\u3040-\u30ff\u3130-\u318f\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
+_TOKEN = re.compile(
+    # Names that hold punctuation come first: `operator<<`, `C++`, `C#`.
+    rf"operator ?(?:[-+*/%^&|~!=<>]+|\(\)|\[\])|[A-Za-z](?:\+\+|#)(?!\w)|[^\W{_CJK}]+|[{_CJK}]+"
+)
+_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\dA-Z_])|[A-Z]?[^\W\dA-Z_]+|\d+")
+_IS_CJK = re.compile(f"[{_CJK}]").match
+
+
+def tokens(text: str) -> list[str]:
+    """Identifiers, numbers and runs of CJK text, as they are written."""
+    return _TOKEN.findall(text)
+
+
+def parts(token: str) -> list[str]:
+    """`parseHTTPResponse` and `parse_http_response` both give parse, http, response.
+
+    CJK text has no spaces to split at, so it gives each pair of neighbouring characters.
+    """
+    if is_cjk(token):
+        return [token[start : start + 2] for start in range(max(len(token) - 1, 1))]
+    return [part.lower() for part in _PART.findall(token)]
+
+
+def is_cjk(token: str) -> bool:
+    return bool(_IS_CJK(token))
+
+
+def as_words(text: str) -> str:
+    """Code as the plain words that a language model was trained on."""
+    return " ".join(token if is_cjk(token) else " ".join(parts(token)) for token in tokens(text))

@@ -1,0 +1,70 @@
+"""The registered repositories, in a small file of their own that outlives any damage to the index."""
+
+import hashlib
+import threading
+from pathlib import Path
+
+from msgspec import Struct
+
+from codetray.storage.errors import written_by_newer_version
+from codetray.system.files import read_json, write_json
+
+FORMAT = 1
+
+
+class Registration(Struct, frozen=True):
+    """A folder in a project. One folder may be in several projects, which then share its index."""
+
+    path: str
+    project_id: str
+    name: str
+
+    @property
+    def repo_id(self) -> int:
+        return id_of(self.path)
+
+
+class _Header(Struct):
+    format: int = FORMAT
+
+
+class _File(_Header):
+    repositories: tuple[Registration, ...] = ()
+
+
+class Catalog:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lock = threading.Lock()
+        header = read_json(path, _Header) or _Header()
+        if header.format > FORMAT:
+            raise written_by_newer_version(path, header.format, FORMAT)
+        self.all = (read_json(path, _File) or _File()).repositories
+
+    def get(self, path: str, project_id: str) -> Registration | None:
+        return next((one for one in self.all if (one.path, one.project_id) == (path, project_id)), None)
+
+    def has(self, path: str) -> bool:
+        return any(one.path == path for one in self.all)
+
+    def add(self, registration: Registration) -> None:
+        """Or rename, if the folder is in that project already."""
+        with self._lock:
+            before = self.get(registration.path, registration.project_id)
+            if before is None:
+                self._save((*self.all, registration))
+            elif before != registration:
+                self._save(tuple(registration if one == before else one for one in self.all))
+
+    def remove(self, *registrations: Registration) -> None:
+        with self._lock:
+            self._save(tuple(one for one in self.all if one not in registrations))
+
+    def _save(self, repositories: tuple[Registration, ...]) -> None:
+        write_json(self._path, _File(FORMAT, repositories))
+        self.all = repositories
+
+
+def id_of(path: str) -> int:
+    """Derived from the path, so that it means the same after an index is built again."""
+    return int.from_bytes(hashlib.blake2b(path.encode(), digest_size=7).digest())

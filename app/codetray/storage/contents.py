@@ -1,0 +1,102 @@
+"""Parsed texts, stored once each whatever their path."""
+
+import hashlib
+import json
+import time
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from codetray.storage.database import Connection, DamagedError
+
+
+class StoredChunk(NamedTuple):
+    start_line: int
+    end_line: int
+    symbol: str | None
+    summary: str
+
+
+class Content(NamedTuple):
+    """Ready to store: the work of packing it is done by whoever made it."""
+
+    language: str
+    summary: str
+    chunks: list[StoredChunk]
+    postings: bytes
+    packed_text: bytes
+
+
+def pack_text(text: str) -> bytes:
+    return zlib.compress(text.encode(), 3)
+
+
+def find(db: Connection, key: bytes, since: float = 0) -> int | None:
+    """The id of the content with this key, unless it was last parsed before `since`."""
+    row = db.execute(
+        "SELECT id FROM contents WHERE key = ? AND parsed_at >= ? ORDER BY parsed_at DESC", (key, since)
+    ).fetchone()
+    return row[0] if row else None
+
+
+def put(db: Connection, key: bytes, content: Content, repo_id: int) -> None:
+    outcome = hashlib.blake2b(content.postings, digest_size=8).digest()
+    (content_id,) = db.execute(
+        """
+        INSERT INTO contents (key, outcome, language, chunk_count, parsed_at, parsed_for)
+        VALUES (?, ?, ?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET parsed_at = excluded.parsed_at RETURNING id
+        """,
+        (key, outcome, content.language, len(content.chunks), time.time(), repo_id),
+    ).fetchone()
+    db.execute(
+        "INSERT OR REPLACE INTO bodies VALUES (?, ?, ?, ?)",
+        (content_id, content.summary, content.postings, content.packed_text),
+    )
+    db.executemany(
+        "INSERT OR REPLACE INTO chunks VALUES (?, ?, ?, ?, ?, ?)",
+        [(content_id, position, *chunk) for position, chunk in enumerate(content.chunks)],
+    )
+
+
+def text(db: Connection, content_id: int) -> bytes:
+    """As UTF-8."""
+    row = db.execute("SELECT text FROM bodies WHERE content_id = ?", (content_id,)).fetchone()
+    try:
+        return zlib.decompress(row[0])
+    except (TypeError, zlib.error) as error:
+        raise DamagedError(f"the text of content {content_id} is unreadable") from error
+
+
+def summary(db: Connection, content_id: int) -> str | None:
+    row = db.execute("SELECT summary FROM bodies WHERE content_id = ?", (content_id,)).fetchone()
+    return row[0] if row else None
+
+
+def chunks(db: Connection, content_id: int) -> list[StoredChunk]:
+    rows = db.execute(
+        "SELECT start_line, end_line, symbol, summary FROM chunks WHERE content_id = ? ORDER BY position",
+        (content_id,),
+    )
+    return list(map(StoredChunk._make, rows))
+
+
+def chunk(db: Connection, content_id: int, position: int) -> StoredChunk:
+    row = db.execute(
+        "SELECT start_line, end_line, symbol, summary FROM chunks WHERE content_id = ? AND position = ?",
+        (content_id, position),
+    ).fetchone()
+    if row is None:
+        raise DamagedError(f"chunk {position} of content {content_id} is missing")
+    return StoredChunk(*row)
+
+
+def postings(db: Connection, content_ids: Iterable[int]) -> Iterator[tuple[int, int, bytes]]:
+    """Each content's id, chunk count and postings."""
+    return db.execute(
+        """
+        SELECT id, chunk_count, postings FROM contents JOIN bodies ON content_id = id
+        WHERE id IN (SELECT value FROM json_each(?))
+        """,
+        (json.dumps(list(content_ids)),),
+    )

@@ -1,0 +1,171 @@
+"""A SQLite file with one writer, many readers and versioned migrations."""
+
+import logging
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from codetray.contract.errors import BlockedError, Code, CodetrayError
+from codetray.storage.errors import disk_full, has_room, written_by_newer_version
+
+log = logging.getLogger(__name__)
+
+Connection = sqlite3.Connection
+
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_IDLE_CONNECTIONS = 4
+_PRAGMAS = """
+    PRAGMA foreign_keys = ON;
+    PRAGMA synchronous = NORMAL;
+    PRAGMA journal_size_limit = 8000000;
+"""
+
+
+class DamagedError(Exception):
+    """Raise this inside a transaction on finding data that SQLite accepts but that cannot be right."""
+
+
+class Database:
+    """A file found damaged is set aside and replaced by an empty one; then `on_replaced` is called."""
+
+    def __init__(self, path: Path, migrations: Sequence[str]) -> None:
+        self.path = path
+        self.on_replaced: Callable[[], None] = lambda: None
+        self._migrations = migrations
+        self._writer = threading.RLock()
+        self._pool = threading.Condition()
+        self._idle: list[Connection] = []
+        self._lent = 0
+        self._epoch = 0
+        with self._translating(), suppress(BlockedError), self._replacing_if_damaged():
+            self._migrate()
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """Everything read inside sees the database at one moment."""
+        with self._translating(), self._replacing_if_damaged(), self._transaction("BEGIN") as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        with (
+            self._translating(),
+            self._replacing_if_damaged(),
+            self._writer,
+            self._transaction("BEGIN IMMEDIATE") as connection,
+        ):
+            yield connection
+
+    def ping(self) -> None:
+        with self.read() as connection:
+            connection.execute("SELECT 1 FROM sqlite_schema LIMIT 1").fetchall()
+
+    def verify(self) -> None:
+        """Read every page, to find damage before a query does."""
+        with self.read() as connection:
+            (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+            if verdict != "ok":
+                raise DamagedError(verdict)
+
+    def shrink(self) -> None:
+        """Hand free pages back to the disk, a few at a time so that other writers get their turn."""
+        free = True
+        while free:
+            with self._translating(), self._writer, self._connection() as connection:
+                connection.executescript("PRAGMA incremental_vacuum(2000)")
+                free = connection.execute("PRAGMA freelist_count").fetchone()[0] > 0
+                if not free:
+                    connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
+    def close(self) -> None:
+        with self._pool:
+            self._epoch += 1
+            while self._idle:
+                self._idle.pop().close()
+
+    def _migrate(self) -> None:
+        with closing(sqlite3.connect(self.path, isolation_level=None)) as connection:
+            (version,) = connection.execute("PRAGMA user_version").fetchone()
+            if version > len(self._migrations):
+                raise written_by_newer_version(self.path, version, len(self._migrations))
+            connection.executescript("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;")
+            for number, script in enumerate(self._migrations[version:], version + 1):
+                connection.executescript(f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT;")
+            connection.execute("SELECT count(*) FROM sqlite_schema").fetchall()
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Connection]:
+        with self._connection() as connection:
+            connection.execute(begin)
+            with connection:
+                yield connection
+
+    @contextmanager
+    def _connection(self) -> Iterator[Connection]:
+        with self._pool:
+            epoch = self._epoch
+            connection = self._idle.pop() if self._idle else self._connect()
+            self._lent += 1
+        try:
+            yield connection
+        finally:
+            with self._pool:
+                self._lent -= 1
+                self._pool.notify_all()
+                if epoch == self._epoch and len(self._idle) < _IDLE_CONNECTIONS:
+                    self._idle.append(connection)
+                else:
+                    connection.close()
+
+    def _connect(self) -> Connection:
+        connection = sqlite3.connect(self.path, timeout=2, isolation_level=None, check_same_thread=False)
+        connection.executescript(_PRAGMAS)
+        return connection
+
+    @contextmanager
+    def _translating(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            code = _code(error)
+            if code == sqlite3.SQLITE_FULL or (
+                code == sqlite3.SQLITE_IOERR and not has_room(self.path.parent)
+            ):
+                raise disk_full(self.path.parent) from error
+            message = f"The database {self.path} cannot be used: {error}"
+            if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_IOERR):
+                raise BlockedError("STORAGE_UNAVAILABLE", message) from error
+            raise CodetrayError(Code.DATABASE_ERROR, message) from error
+
+    @contextmanager
+    def _replacing_if_damaged(self) -> Iterator[None]:
+        epoch = self._epoch
+        try:
+            yield
+        except (sqlite3.Error, DamagedError) as error:
+            if isinstance(error, sqlite3.Error) and _code(error) not in _DAMAGE:
+                raise
+            self._replace(epoch, error)
+            message = f"{self.path.name} was damaged. It has been set aside, and is being built again."
+            raise BlockedError("DATABASE_DAMAGED", message) from error
+
+    def _replace(self, epoch: int, cause: Exception) -> None:
+        with self._writer, self._pool:
+            if epoch != self._epoch:
+                return  # Another thread met the same damage first.
+            self._pool.wait_for(lambda: not self._lent, timeout=5)
+            self.close()
+            aside = f"{self.path}.damaged-{time.strftime('%Y%m%d-%H%M%S')}-{time.time_ns() % 1000:03}"
+            for suffix in ("-wal", "-shm", ""):
+                with suppress(FileNotFoundError):
+                    Path(f"{self.path}{suffix}").rename(aside + suffix)
+            log.error("%s was damaged (%s) and was set aside as %s", self.path.name, cause, aside)
+            self._migrate()
+        self.on_replaced()
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF

@@ -1,0 +1,86 @@
+"""The stored formats. A released migration never changes; a new format appends one."""
+
+INDEX = [
+    """
+    -- A text, parsed. It holds no path, so every file, branch and repository with that text shares it.
+    CREATE TABLE contents (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,  -- Never reused: what is cached under an id stays right.
+        key BLOB NOT NULL,                     -- Hash of the text, the language and the extractor version.
+        outcome BLOB NOT NULL,                 -- Hash of the parse, which differs if the parser crashed.
+        language TEXT NOT NULL,
+        chunk_count INTEGER NOT NULL,
+        parsed_at REAL NOT NULL,
+        parsed_for INTEGER NOT NULL,           -- The repository whose removal frees it at once if unused.
+        unused_since REAL,
+        UNIQUE (key, outcome)
+    );
+    -- The bulky part of a content, apart so that joins on contents stay quick.
+    CREATE TABLE bodies (
+        content_id INTEGER PRIMARY KEY REFERENCES contents ON DELETE CASCADE,
+        summary TEXT NOT NULL,
+        postings BLOB NOT NULL,
+        text BLOB NOT NULL                     -- UTF-8, deflated.
+    );
+    CREATE TABLE chunks (
+        content_id INTEGER NOT NULL REFERENCES contents ON DELETE CASCADE,
+        position INTEGER NOT NULL,
+        start_line INTEGER NOT NULL,
+        end_line INTEGER NOT NULL,
+        symbol TEXT,
+        summary TEXT NOT NULL,
+        PRIMARY KEY (content_id, position)
+    ) WITHOUT ROWID;
+
+    -- One state of a repository, as a map from path to content.
+    CREATE TABLE snapshots (
+        id INTEGER PRIMARY KEY,
+        repo_id INTEGER NOT NULL,
+        generation INTEGER NOT NULL,           -- Moves when its files change.
+        vector_generation INTEGER NOT NULL DEFAULT 0,
+        branch TEXT,
+        commit_id TEXT,
+        complete INTEGER NOT NULL DEFAULT 0,   -- A job ran to its end, and none was abandoned since.
+        abandoned_at REAL,                     -- When the last job was cancelled or failed.
+        pending_files INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE TABLE files (
+        snapshot_id INTEGER NOT NULL REFERENCES snapshots ON DELETE CASCADE,
+        path BLOB NOT NULL,                    -- Bytes, because a file name need not be UTF-8.
+        stamp INTEGER NOT NULL,                -- Equal stamps mean that the file need not be read again.
+        content_id INTEGER REFERENCES contents,
+        skipped TEXT,                          -- Why there is no content.
+        PRIMARY KEY (snapshot_id, path)
+    ) WITHOUT ROWID;
+    CREATE INDEX files_by_content ON files (content_id);
+
+    CREATE TABLE vectors (
+        key INTEGER PRIMARY KEY,               -- Hash of the model and the text embedded.
+        vector BLOB NOT NULL                   -- One signed byte for each dimension.
+    );
+    -- The vectors of a content at a path: the path is part of the text embedded.
+    CREATE TABLE embeddings (
+        content_id INTEGER NOT NULL REFERENCES contents ON DELETE CASCADE,
+        path BLOB NOT NULL,
+        model TEXT NOT NULL,
+        embedded_at REAL NOT NULL,
+        unused_since REAL,
+        keys BLOB NOT NULL,                    -- The file's key, then each chunk's.
+        PRIMARY KEY (content_id, path, model)
+    ) WITHOUT ROWID;
+    -- The vectors that are known to be in a repository's ChromaDB store.
+    CREATE TABLE mirrored (
+        repo_id INTEGER NOT NULL,
+        key INTEGER NOT NULL,
+        PRIMARY KEY (repo_id, key)
+    ) WITHOUT ROWID
+    """,
+]
+
+JOBS = [
+    """
+    CREATE TABLE jobs (
+        position INTEGER PRIMARY KEY,          -- The order of the queue.
+        record TEXT NOT NULL                   -- A JobRecord, as JSON.
+    )
+    """,
+]

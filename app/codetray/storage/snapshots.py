@@ -1,0 +1,129 @@
+"""Snapshots: which content is at which path."""
+
+import os
+import time
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from codetray.storage.database import Connection
+
+
+class Snapshot(NamedTuple):
+    id: int
+    repo_id: int
+    generation: int = 0
+    vector_generation: int = 0
+    branch: str | None = None
+    commit: str | None = None
+    complete: bool = False
+    abandoned_at: float | None = None
+    pending_files: int = 0
+
+
+class FileState(NamedTuple):
+    """What is known of a path: it has a content, or else a reason why it was skipped."""
+
+    stamp: int
+    content_id: int | None
+    skipped: str | None
+    parsed_at: float = 0
+    chunk_count: int = 0
+
+
+class IndexedFile(NamedTuple):
+    path: str
+    content_id: int
+    language: str
+    chunk_count: int
+
+
+def get(db: Connection, snapshot_id: int) -> Snapshot | None:
+    row = db.execute("SELECT * FROM snapshots WHERE id = ?", (snapshot_id,)).fetchone()
+    return Snapshot(*row) if row else None
+
+
+def every(db: Connection) -> list[Snapshot]:
+    return list(map(Snapshot._make, db.execute("SELECT * FROM snapshots")))
+
+
+def ensure(db: Connection, snapshot_id: int, repo_id: int) -> None:
+    # Starting from the clock keeps a snapshot that is made again from repeating a generation.
+    db.execute(
+        "INSERT OR IGNORE INTO snapshots (id, repo_id, generation) VALUES (?, ?, ?)",
+        (snapshot_id, repo_id, time.time_ns() // 1000),
+    )
+
+
+def set_head(db: Connection, snapshot_id: int, branch: str | None, commit: str | None) -> None:
+    db.execute("UPDATE snapshots SET branch = ?, commit_id = ? WHERE id = ?", (branch, commit, snapshot_id))
+
+
+def set_pending(db: Connection, snapshot_id: int, files: int) -> None:
+    db.execute("UPDATE snapshots SET pending_files = ? WHERE id = ?", (files, snapshot_id))
+
+
+def mark_complete(db: Connection, snapshot_id: int) -> None:
+    db.execute("UPDATE snapshots SET complete = 1, abandoned_at = NULL WHERE id = ?", (snapshot_id,))
+
+
+def mark_abandoned(db: Connection, snapshot_id: int) -> None:
+    db.execute("UPDATE snapshots SET complete = 0, abandoned_at = ? WHERE id = ?", (time.time(), snapshot_id))
+
+
+def touch(db: Connection, snapshot_id: int) -> None:
+    db.execute("UPDATE snapshots SET generation = generation + 1 WHERE id = ?", (snapshot_id,))
+
+
+def touch_vectors(db: Connection, snapshot_id: int) -> None:
+    db.execute("UPDATE snapshots SET vector_generation = vector_generation + 1 WHERE id = ?", (snapshot_id,))
+
+
+_STATES = """
+    SELECT path, stamp, content_id, skipped, coalesce(parsed_at, 0), coalesce(chunk_count, 0)
+    FROM files LEFT JOIN contents ON id = content_id WHERE snapshot_id = ?
+"""
+
+
+def file_states(db: Connection, snapshot_id: int) -> dict[str, FileState]:
+    return {os.fsdecode(row[0]): FileState(*row[1:]) for row in db.execute(_STATES, (snapshot_id,))}
+
+
+def file_state(db: Connection, snapshot_id: int, path: str) -> FileState | None:
+    row = db.execute(_STATES + "AND path = ?", (snapshot_id, os.fsencode(path))).fetchone()
+    return FileState(*row[1:]) if row else None
+
+
+def indexed_files(db: Connection, snapshot_id: int) -> list[IndexedFile]:
+    """In order of path."""
+    rows = db.execute(
+        """
+        SELECT path, content_id, language, chunk_count FROM files JOIN contents ON id = content_id
+        WHERE snapshot_id = ? ORDER BY path
+        """,
+        (snapshot_id,),
+    )
+    return [IndexedFile(os.fsdecode(path), *rest) for path, *rest in rows]
+
+
+def count_files(db: Connection, snapshot_id: int) -> tuple[int, int]:
+    """How many are indexed, and how many skipped."""
+    query = "SELECT count(content_id), count(skipped) FROM files WHERE snapshot_id = ?"
+    indexed, skipped = db.execute(query, (snapshot_id,)).fetchone()
+    return indexed, skipped
+
+
+def put_file(db: Connection, snapshot_id: int, path: str, state: FileState) -> None:
+    db.execute(
+        "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)",
+        (snapshot_id, os.fsencode(path), state.stamp, state.content_id, state.skipped),
+    )
+
+
+def remove_files(db: Connection, snapshot_id: int, paths: Iterable[str]) -> None:
+    rows = [(snapshot_id, os.fsencode(path)) for path in paths]
+    if db.executemany("DELETE FROM files WHERE snapshot_id = ? AND path = ?", rows).rowcount > 0:
+        touch(db, snapshot_id)
+
+
+def delete_repository(db: Connection, repo_id: int) -> None:
+    db.execute("DELETE FROM snapshots WHERE repo_id = ?", (repo_id,))

@@ -1,0 +1,107 @@
+"""The compact copy of each vector, and which vectors describe which file."""
+
+import json
+import os
+import time
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from codetray.storage.database import Connection
+from codetray.storage.snapshots import IndexedFile
+
+Keys = NDArray[np.int64]
+Vectors = NDArray[np.float32]
+
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_EMBEDDED = "files JOIN embeddings USING (content_id, path) WHERE snapshot_id = ? AND model = ?"
+
+
+def put(db: Connection, keys: Sequence[int], vectors: Vectors) -> None:
+    """A byte for each dimension changes a cosine by less than 0.002, for a quarter of the disk."""
+    scaled = np.rint(vectors / np.abs(vectors).max(axis=1, keepdims=True) * 127).astype(np.int8)
+    db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", zip(keys, map(bytes, scaled), strict=True))
+
+
+def get(db: Connection, keys: Iterable[int]) -> tuple[list[int], Vectors]:
+    """Those of `keys` that are stored, and their vectors, of length 1."""
+    rows = db.execute(f"SELECT key, vector FROM vectors WHERE key {_AMONG}", (_json(keys),)).fetchall()
+    if not rows:
+        return [], np.zeros((0, 0), np.float32)
+    found, blobs = zip(*rows, strict=True)
+    vectors = np.frombuffer(b"".join(blobs), np.int8).reshape(len(rows), -1).astype(np.float32)
+    return list(found), vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def stored(db: Connection, keys: Iterable[int]) -> set[int]:
+    return {key for (key,) in db.execute(f"SELECT key FROM vectors WHERE key {_AMONG}", (_json(keys),))}
+
+
+def assign(db: Connection, file: IndexedFile, model: str, keys: Sequence[int]) -> None:
+    """Record the file's key and its chunks', unless a clean-up has just taken something they need."""
+    if stored(db, keys) == set(keys):
+        db.execute(
+            "INSERT OR REPLACE INTO embeddings SELECT id, ?, ?, ?, NULL, ? FROM contents WHERE id = ?",
+            (os.fsencode(file.path), model, time.time(), np.array(keys, "<i8").tobytes(), file.content_id),
+        )
+
+
+def unembedded(db: Connection, snapshot_id: int, model: str, since: float = 0) -> list[IndexedFile]:
+    """The files that have no vectors, or none from `since` on."""
+    rows = db.execute(
+        """
+        SELECT path, content_id, language, chunk_count FROM files f JOIN contents ON id = content_id
+        WHERE snapshot_id = ? AND chunk_count > 0 AND NOT EXISTS (
+            SELECT 1 FROM embeddings e
+            WHERE e.content_id = f.content_id AND e.path = f.path AND model = ? AND embedded_at >= ?
+        )
+        """,
+        (snapshot_id, model, since),
+    )
+    return [IndexedFile(os.fsdecode(path), *rest) for path, *rest in rows]
+
+
+def keys_by_path(db: Connection, snapshot_id: int, model: str) -> dict[str, Keys]:
+    rows = db.execute(
+        f"SELECT path, keys FROM {_EMBEDDED}",
+        (snapshot_id, model),
+    )
+    return {os.fsdecode(path): np.frombuffer(keys, "<i8") for path, keys in rows}
+
+
+def any_in(db: Connection, snapshot_id: int, model: str) -> bool:
+    return db.execute(f"SELECT 1 FROM {_EMBEDDED} LIMIT 1", (snapshot_id, model)).fetchone() is not None
+
+
+def not_mirrored(db: Connection, repo_id: int, keys: Iterable[int]) -> set[int]:
+    rows = db.execute(
+        """
+        SELECT value FROM json_each(?) wanted
+        WHERE NOT EXISTS (SELECT 1 FROM mirrored WHERE repo_id = ? AND mirrored.key = wanted.value)
+        """,
+        (_json(keys), repo_id),
+    )
+    return {key for (key,) in rows}
+
+
+def count_mirrored(db: Connection, repo_id: int) -> int:
+    return int(db.execute("SELECT count(*) FROM mirrored WHERE repo_id = ?", (repo_id,)).fetchone()[0])
+
+
+def sample_mirrored(db: Connection, repo_id: int, size: int) -> list[int]:
+    """Keys are hashes, so the first few are as good as a random few."""
+    query = "SELECT key FROM mirrored JOIN vectors USING (key) WHERE repo_id = ? LIMIT ?"
+    return [key for (key,) in db.execute(query, (repo_id, size))]
+
+
+def mark_mirrored(db: Connection, repo_id: int, keys: Iterable[int]) -> None:
+    db.executemany("INSERT OR IGNORE INTO mirrored VALUES (?, ?)", [(repo_id, key) for key in keys])
+
+
+def forget_mirrored(db: Connection, repo_id: int) -> None:
+    db.execute("DELETE FROM mirrored WHERE repo_id = ?", (repo_id,))
+
+
+def _json(keys: Iterable[int]) -> str:
+    return json.dumps(list(keys))
