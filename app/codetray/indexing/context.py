@@ -1,0 +1,104 @@
+"""What the stages of indexing work with."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from codetray.contract.errors import StoppedError
+from codetray.embedding.source import ModelSource
+from codetray.storage.catalog import id_of
+from codetray.storage.chroma import Chroma
+from codetray.storage.database import Database
+from codetray.system.settings import Settings
+from codetray.system.workers import Workers
+
+T = TypeVar("T")
+
+
+@dataclass
+class Machinery:
+    database: Database
+    chroma: Chroma
+    workers: Workers
+    model: ModelSource
+    settings: Settings
+
+
+class Priority(IntEnum):
+    """Who gets a worker first. Every job becomes searchable before any computes more vectors."""
+
+    EDIT = 0
+    PARSE = 1
+    EMBED = 2
+
+
+class Batch(Protocol):
+    @property
+    def future(self) -> Future[Any] | None: ...
+
+
+B = TypeVar("B", bound=Batch)
+
+
+@dataclass(frozen=True)
+class Pass:
+    """One pass over a working tree.
+
+    `check` raises `StoppedError` to end it. Whatever was parsed or embedded before `redo_before` is
+    done again, which lets a forced job resume like any other.
+    """
+
+    machinery: Machinery
+    root: Path
+    check: Callable[[], None]
+    redo_before: float = 0
+    urgent: bool = False
+
+    @property
+    def repo_id(self) -> int:
+        return id_of(str(self.root))
+
+    @property
+    def snapshot_id(self) -> int:
+        """A repository's own working tree is its first snapshot, and shares its id."""
+        return self.repo_id
+
+    def submit(self, priority: Priority, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        return self.machinery.workers.submit(Priority.EDIT if self.urgent else priority, function, *arguments)
+
+    def result(self, future: Future[T]) -> T:
+        try:
+            while True:
+                self.check()
+                with suppress(TimeoutError):
+                    return future.result(timeout=0.05)
+        except CancelledError:
+            raise StoppedError from None
+        finally:
+            future.cancel()
+
+    @contextmanager
+    def pipeline(self, batches: Iterable[B]) -> Iterator[Iterator[B]]:
+        """The batches in order, made just far enough ahead to keep every worker busy."""
+        ahead: deque[B] = deque()
+
+        def in_order() -> Iterator[B]:
+            for batch in batches:
+                self.check()
+                ahead.append(batch)
+                if len(ahead) > self.machinery.workers.size + 1:
+                    yield ahead.popleft()
+            while ahead:
+                yield ahead.popleft()
+
+        try:
+            yield in_order()
+        finally:
+            for batch in ahead:
+                if batch.future is not None:
+                    batch.future.cancel()

@@ -1,0 +1,113 @@
+"""An indexing job, from start to end."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from codetray.contract.jobs import Job, Run
+from codetray.embedding.model import ModelFiles
+from codetray.indexing.context import Machinery, Pass
+from codetray.indexing.embed import embed_files, unembedded_files
+from codetray.indexing.mirror import mirror_files, mirror_snapshot
+from codetray.indexing.parse import parse_files
+from codetray.indexing.progress import Tally
+from codetray.indexing.scan import scan
+from codetray.storage import snapshots
+from codetray.storage.catalog import id_of
+from codetray.storage.chroma import ChromaError
+from codetray.system.clock import seconds_of
+
+# Files that change under a pass are left for the next. One that never rests must not hold up the job.
+_PASSES = 3
+
+
+class Indexer:
+    def __init__(self, machinery: Machinery) -> None:
+        self._machinery = machinery
+
+    def run(self, run: Run) -> None:
+        redo_before = seconds_of(run.job.started_at or run.job.created_at) if run.force else 0
+        job = Pass(self._machinery, Path(run.job.repo_path), run.check, redo_before)
+        tally = Tally(run)
+        # Both take a few seconds to get ready, which parsing hides.
+        self._machinery.model.poll()
+        self._machinery.chroma.warm_up()
+        try:
+            for _ in range(_PASSES):
+                _parse(job, run, tally)
+                if not tally.files_left:
+                    break
+            tally.flush()
+            run.report(searchable=True)
+            for _ in range(_PASSES):
+                if not _embed(job, tally):
+                    break
+            mirror_snapshot(job, tally.mirroring)
+        finally:
+            if tally.scanned:
+                tally.flush()
+        with self._machinery.database.write() as db:
+            snapshots.set_pending(db, job.snapshot_id, 0)
+            snapshots.touch_vectors(db, job.snapshot_id)
+            snapshots.mark_complete(db, job.snapshot_id)
+        tally.finish()
+
+    def abandon(self, job: Job) -> None:
+        repo_id = id_of(job.repo_path)
+        with self._machinery.database.write() as db:
+            snapshots.ensure(db, repo_id, repo_id)
+            snapshots.mark_abandoned(db, repo_id)
+
+
+def _parse(job: Pass, run: Run, tally: Tally) -> None:
+    database = job.machinery.database
+    found = scan(job)
+    tally.begin(len(found.unchanged) + len(found.changed), found.unchanged)
+    with database.write() as db:
+        snapshots.ensure(db, job.snapshot_id, job.repo_id)
+        snapshots.remove_files(db, job.snapshot_id, found.removed)
+        snapshots.set_head(db, job.snapshot_id, *found.head)
+        snapshots.set_pending(db, job.snapshot_id, tally.files_left)
+    run.report(branch=found.head.branch, searchable=not found.changed)
+
+    done, total = 0, sum(_weight(entry.size) for entry in found.changed)
+    tally.parsing(done, total)
+    for batch in parse_files(job, found.tree, found.changed):
+        for entry, state in batch:
+            done += _weight(entry.size)
+            if state is not None:
+                tally.add(entry.path, state)
+        with database.write() as db:
+            snapshots.set_pending(db, job.snapshot_id, tally.files_left)
+        tally.parsing(done, total)
+
+
+def _embed(job: Pass, tally: Tally) -> bool:
+    """Whether there was anything to do."""
+    files = unembedded_files(job)
+    if not files:
+        return False
+
+    def waiting(share: float | None) -> None:
+        job.check()
+        tally.waiting_for_model(share)
+
+    def model() -> ModelFiles:
+        return job.machinery.model.require(waiting)
+
+    # A job that resumes counts on from where it was.
+    done = tally.embedded
+    total = done + sum(file.chunk_count + 1 for file in files)
+    tally.embedding(done, total)
+    for batch in embed_files(job, files, model):
+        tally.embedded += batch.computed
+        done += sum(len(keys) for _, keys in batch.files)
+        tally.embedding(done, total)
+        # The last stage copies whatever fails here, and says so if it cannot.
+        with suppress(ChromaError):
+            mirror_files(job, batch.files)
+    return True
+
+
+def _weight(size: int) -> int:
+    """A file costs a little even when empty, and a huge one is skipped unread."""
+    return 1000 + min(size, 1_000_000)

@@ -1,0 +1,145 @@
+"""Reading changed files, parsing those whose text is new, and publishing them a batch at a time."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from codetray.indexing.context import Pass, Priority
+from codetray.indexing.extract import Source, extract, extract_by_lines
+from codetray.indexing.scan import stamp_after_reading
+from codetray.parsing.languages import language_of
+from codetray.repos.listing import Entry, Tree, printable
+from codetray.repos.reading import Skip, read_text
+from codetray.storage import contents, snapshots
+from codetray.storage.contents import Content
+from codetray.storage.database import Connection
+from codetray.storage.snapshots import FileState
+from codetray.system.child import ChildDiedError, ChildError
+
+log = logging.getLogger(__name__)
+
+_BATCH_FILES = 64
+_BATCH_CHARACTERS = 300_000
+
+
+class Published(NamedTuple):
+    """`state` is None for a file that changed again, or went away, while it was being parsed."""
+
+    entry: Entry
+    state: FileState | None
+
+
+class _File(NamedTuple):
+    entry: Entry
+    stamp: int
+    outcome: bytes | Skip  # The key of its content, or why it has none.
+
+
+@dataclass
+class _Batch:
+    files: list[_File] = field(default_factory=list)
+    new: dict[bytes, tuple[str, Source]] = field(default_factory=dict)
+    characters: int = 0
+    future: Future[list[Content]] | None = None
+
+
+def parse_files(job: Pass, tree: Tree, entries: Sequence[Entry]) -> Iterator[list[Published]]:
+    """Yields each batch once it can be searched."""
+    with job.pipeline(_read(job, tree, entries)) as batches:
+        for batch in batches:
+            yield _publish(job, tree, batch, _parsed(job, batch))
+
+
+def _read(job: Pass, tree: Tree, entries: Sequence[Entry]) -> Iterator[_Batch]:
+    size_limit = job.machinery.settings.max_file_size_kb * 1024
+    batch = _Batch()
+    for number, entry in enumerate(entries, 1):
+        stamp = stamp_after_reading(job, tree, entry)
+        text = read_text(tree, entry, size_limit)
+        if isinstance(text, Skip):
+            batch.files.append(_File(entry, stamp, text))
+        else:
+            source = Source(text, language_of(entry.path, text))
+            batch.files.append(_File(entry, stamp, key := source.key))
+            batch.new[key] = entry.path, source
+            batch.characters += len(text)
+        if (
+            len(batch.files) >= _BATCH_FILES
+            or batch.characters >= _BATCH_CHARACTERS
+            or number == len(entries)
+        ):
+            yield _submit(job, batch)
+            batch = _Batch()
+
+
+def _submit(job: Pass, batch: _Batch) -> _Batch:
+    with job.machinery.database.read() as db:
+        batch.new = {
+            key: new for key, new in batch.new.items() if not contents.find(db, key, job.redo_before)
+        }
+    if batch.new:
+        batch.future = job.submit(Priority.PARSE, extract, [source for _, source in batch.new.values()])
+    return batch
+
+
+def _parsed(job: Pass, batch: _Batch) -> dict[bytes, Content | Skip]:
+    if batch.future is None:
+        return {}
+    try:
+        return dict(zip(batch.new, job.result(batch.future), strict=True))
+    except ChildError:
+        return {key: _parse_alone(job, path, source) for key, (path, source) in batch.new.items()}
+
+
+def _parse_alone(job: Pass, path: str, source: Source) -> Content | Skip:
+    """Find out whether this is the file that broke its batch, and keep as much of it as possible."""
+    attempts = [extract, extract_by_lines]
+    kills = 0
+    while True:
+        try:
+            return job.result(job.submit(Priority.PARSE, attempts[0], [source]))[0]
+        except ChildError as error:
+            # Someone killing a worker is not the file's fault, unless it happens every time.
+            if isinstance(error, ChildDiedError) and error.killed_from_outside and (kills := kills + 1) < 4:
+                continue
+            attempts.pop(0)
+            outcome = "cutting it by lines" if attempts else "skipping it"
+            log.warning("The parser failed on %s (%s); %s", printable(path), error, outcome)
+            if not attempts:
+                return Skip(f"could not be parsed: {error}")
+
+
+def _publish(job: Pass, tree: Tree, batch: _Batch, parsed: dict[bytes, Content | Skip]) -> list[Published]:
+    job.check()
+    with job.machinery.database.write() as db:
+        for key, content in parsed.items():
+            if isinstance(content, Content):
+                contents.put(db, key, content, job.repo_id)
+        published = []
+        changed = False
+        for file in batch.files:
+            before = snapshots.file_state(db, job.snapshot_id, file.entry.path)
+            state = _state(db, file, parsed)
+            # Checked under the write lock, so that an older reading never replaces a newer one.
+            if state is None or tree.entry(file.entry.path) != file.entry:
+                published.append(Published(file.entry, None))
+                continue
+            snapshots.put_file(db, job.snapshot_id, file.entry.path, state)
+            changed |= state.content_id != (before and before.content_id)
+            published.append(
+                Published(file.entry, snapshots.file_state(db, job.snapshot_id, file.entry.path))
+            )
+        if changed:
+            snapshots.touch(db, job.snapshot_id)
+    return published
+
+
+def _state(db: Connection, file: _File, parsed: dict[bytes, Content | Skip]) -> FileState | None:
+    if isinstance(file.outcome, Skip):
+        return FileState(file.stamp, None, file.outcome.reason)
+    if isinstance(failure := parsed.get(file.outcome), Skip):
+        return FileState(file.stamp, None, failure.reason)
+    content_id = contents.find(db, file.outcome)
+    return FileState(file.stamp, content_id, None) if content_id else None

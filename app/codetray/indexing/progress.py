@@ -1,0 +1,125 @@
+"""A job's counts, percentage and time left."""
+
+import time
+from collections import deque
+from collections.abc import Mapping
+
+from codetray.contract.jobs import MAX_SKIPPED_LISTED, Phase, Run, SkippedFile
+from codetray.contract.phrases import count
+from codetray.repos.listing import printable
+from codetray.storage.snapshots import FileState
+from codetray.system.clock import seconds_of
+
+_REPORT_SECONDS = 0.1
+# Each phase's stretch of the bar, in proportion to the time that it usually takes.
+_PERCENTAGES = {Phase.SCANNING: (0, 1), Phase.PARSING: (1, 12), Phase.EMBEDDING: (12, 100)}
+# Until embedding has a pace of its own, it is reckoned from the pace of parsing.
+_EMBEDDING_PER_PARSING = 8
+
+
+class Tally:
+    """Counts come from the snapshot rather than from memory, so they are right after a restart too."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._started = seconds_of(run.job.started_at or run.job.created_at)
+        self._reported = 0.0
+        self._pace = Pace()
+        self._phase = run.job.phase
+        self._skipped: dict[str, str] = {}
+        self.scanned = self.indexed = self.reused = self.chunks = 0
+        self.embedded = run.job.chunks_embedded
+
+    @property
+    def files_left(self) -> int:
+        return self.scanned - self.indexed - self.reused - len(self._skipped)
+
+    def begin(self, scanned: int, unchanged: Mapping[str, FileState]) -> None:
+        self.scanned, self.indexed, self.reused, self.chunks = scanned, 0, 0, 0
+        self._skipped.clear()
+        for path, state in unchanged.items():
+            self.add(path, state)
+
+    def add(self, path: str, state: FileState) -> None:
+        if state.skipped is not None:
+            self._skipped[path] = state.skipped
+        elif state.parsed_at >= self._started:
+            self.indexed += 1
+            self.chunks += state.chunk_count
+        else:
+            self.reused += 1
+
+    def parsing(self, done: int, total: int) -> None:
+        """In bytes."""
+        message = f"Parsing files: {self.scanned - self.files_left:,} of {self.scanned:,}"
+        self._report(Phase.PARSING, message, done, total, afterwards=total * _EMBEDDING_PER_PARSING)
+
+    def embedding(self, done: int, total: int) -> None:
+        """In vectors."""
+        self._report(Phase.EMBEDDING, f"Computing vectors: {done:,} of {total:,}", done, total)
+
+    def waiting_for_model(self, share: float | None) -> None:
+        message = "Loading the model" if share is None else f"Downloading the model: {share:.0%}"
+        if message != self._run.job.progress_message:
+            self._run.report(progress_message=message)
+
+    def mirroring(self, done: int, total: int) -> None:
+        self._report(Phase.EMBEDDING, f"Storing vectors in ChromaDB: {done:,} of {total:,}", 0, 0)
+
+    def finish(self) -> None:
+        counts = [f"{count(self.indexed, 'file')} indexed"]
+        counts += [f"{self.reused:,} reused"] * bool(self.reused)
+        counts += [f"{len(self._skipped):,} skipped"] * bool(self._skipped)
+        self.flush()
+        self._run.report(progress_message=", ".join(counts))
+
+    def flush(self) -> None:
+        first = sorted(self._skipped)[:MAX_SKIPPED_LISTED]
+        self._run.report(
+            files_scanned=self.scanned,
+            files_indexed=self.indexed,
+            files_reused=self.reused,
+            files_skipped=len(self._skipped),
+            skipped=tuple(SkippedFile(printable(path), self._skipped[path]) for path in first),
+            chunks_created=self.chunks,
+            chunks_embedded=self.embedded,
+        )
+
+    def _report(self, phase: Phase, message: str, done: int, total: int, afterwards: int = 0) -> None:
+        if phase is not self._phase:
+            self._phase, self._pace, self._reported = phase, Pace(), 0.0
+        seconds = self._pace.seconds_for(done, total - done + afterwards) if total else None
+        if time.monotonic() - self._reported < _REPORT_SECONDS:
+            return
+        self._reported = time.monotonic()
+        low, high = _PERCENTAGES[phase]
+        self.flush()
+        self._run.report(
+            phase=phase,
+            progress_message=message,
+            progress_percentage=low + (high - low) * done // max(total, 1),
+            estimated_time_remaining_seconds=seconds,
+        )
+
+
+class Pace:
+    """The recent rate of work, since it changes as other jobs come and go."""
+
+    _WINDOW_SECONDS = 15.0
+    _ENOUGH_SECONDS = 0.3
+
+    def __init__(self) -> None:
+        self._samples: deque[tuple[float, int]] = deque()
+
+    def seconds_for(self, done: int, left: int) -> int | None:
+        now = time.monotonic()
+        # The wait for the first result is the workers starting up, which says nothing about the rest.
+        if len(self._samples) == 1 and self._samples[0][1] == 0:
+            self._samples.clear()
+        self._samples.append((now, done))
+        while len(self._samples) > 2 and now - self._samples[0][0] > self._WINDOW_SECONDS:
+            self._samples.popleft()
+        then, done_then = self._samples[0]
+        if now - then < self._ENOUGH_SECONDS or done <= done_then:
+            return None
+        return max(round(left * (now - then) / (done - done_then)), 1)

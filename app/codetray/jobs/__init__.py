@@ -1,0 +1,1 @@
+"""The job queue: a stored state machine that knows neither Qt nor what a job does."""

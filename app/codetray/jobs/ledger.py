@@ -1,0 +1,91 @@
+"""Every job, in memory for quick answers and written through to disk for the next start."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+
+from codetray.contract.errors import BlockedError, CodetrayError
+from codetray.contract.jobs import Job
+from codetray.storage.jobs import JobRecord, JobStore
+
+log = logging.getLogger(__name__)
+
+_MAX_FINISHED = 5000
+
+
+class Ledger:
+    """Writers must take turns. Readers need no lock: they get records that never change."""
+
+    def __init__(self, store: JobStore, on_change: Callable[[Job], None]) -> None:
+        self._store = store
+        self._on_change = on_change
+        self._records: dict[str, JobRecord] = {}
+        self._active: dict[str, JobRecord] = {}
+        self._unsaved: set[str] = set()
+        with suppress(BlockedError):  # The file was damaged and has been set aside.
+            for record in store.load():
+                self._remember(record)
+        store.database.on_replaced = lambda: self._unsaved.update(list(self._records))
+
+    def get(self, job_id: str) -> JobRecord | None:
+        return self._records.get(job_id)
+
+    def all(self) -> list[JobRecord]:
+        """Oldest first."""
+        return list(self._records.values())
+
+    def active(self) -> list[JobRecord]:
+        """Oldest first."""
+        return list(self._active.values())
+
+    @property
+    def unsaved(self) -> bool:
+        return bool(self._unsaved)
+
+    def add(self, job: Job, force: bool) -> None:
+        """A job that cannot be stored is not accepted."""
+        last = next(reversed(self._records.values()), None)
+        record = JobRecord(last.position + 1 if last else 1, job, force)
+        self._store.save([record])
+        self._remember(record)
+        self._announce(None, job)
+
+    def update(self, record: JobRecord) -> None:
+        """Takes effect even if it cannot be stored: a job blocked by a full disk must still say so."""
+        before = self._records[record.job.job_id].job
+        self._remember(record)
+        self._unsaved.add(record.job.job_id)
+        self.flush()
+        self._announce(before, record.job)
+
+    def flush(self) -> None:
+        with suppress(BlockedError, CodetrayError):
+            self._store.save(self._records[job_id] for job_id in list(self._unsaved))
+            self._unsaved.clear()
+
+    def forget_finished(self, before: str) -> None:
+        finished = [record for record in self.all() if not record.job.status.active]
+        surplus = len(finished) - _MAX_FINISHED
+        old = [
+            record
+            for age, record in enumerate(finished)
+            if age < surplus or (record.job.completed_at or record.job.cancelled_at or "") < before
+        ]
+        if old:
+            self._store.delete(old)
+        for record in old:
+            del self._records[record.job.job_id]
+            self._unsaved.discard(record.job.job_id)
+
+    def _remember(self, record: JobRecord) -> None:
+        self._records[record.job.job_id] = record
+        if record.job.status.active:
+            self._active[record.job.job_id] = record
+        else:
+            self._active.pop(record.job.job_id, None)
+
+    def _announce(self, before: Job | None, job: Job) -> None:
+        if before is None or (before.status, before.phase) != (job.status, job.phase):
+            fields = {"job_id": job.job_id, "repo": job.repo_path, "status": job.status, "phase": job.phase}
+            log.info("%s", job.progress_message, extra=fields)
+        self._on_change(job)
