@@ -1,0 +1,144 @@
+"""Finding the hits of one search, in each of its modes."""
+
+import time
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+
+import numpy as np
+
+from codetray.contract.errors import BlockedError, Code, CodetrayError, invalid
+from codetray.contract.search import SearchCode
+from codetray.embedding.encoder import load_encoder
+from codetray.embedding.model import Passage
+from codetray.embedding.source import ModelSource
+from codetray.parsing.languages import language_names, languages_named
+from codetray.search.exact import Finder, matching_spans, regex_finder, text_finder
+from codetray.search.filters import file_filter
+from codetray.search.hits import Hit, Target
+from codetray.search.meaning import Mask, Meaning
+from codetray.search.question import Question
+from codetray.search.ranking import Ranked, rank
+from codetray.search.view import View, Views
+from codetray.storage import snapshots
+from codetray.storage.chroma import Chroma, ChromaError
+from codetray.storage.database import Connection
+from codetray.storage.snapshots import IndexedFile, Snapshot
+from codetray.storage.vectors import Vectors
+
+_QUERY_TOKENS = 128
+# Enough for the model and ChromaDB to start, so that the first search is as good as the second.
+_VECTOR_PATIENCE = 10.0
+_SCAN_SECONDS = 20.0
+
+
+class Search:
+    """`semantic` and `notices` are settled as `hits()` is read."""
+
+    def __init__(
+        self, db: Connection, request: SearchCode, views: Views, chroma: Chroma, model: ModelSource
+    ) -> None:
+        self.semantic = False
+        self.notices: dict[str, None] = {}
+        self._db = db
+        self._request = request
+        self._views = views
+        self._chroma = chroma
+        self._model = model
+        self._question = Question.of(request.query or "")
+        self._started = time.monotonic()
+        self._files_seen = self._files_allowed = 0
+
+    def hits(self, scope: Sequence[tuple[Target, Snapshot]]) -> Iterator[Hit]:
+        query = self._request.query or ""
+        if self._request.mode == "regex":
+            yield from self._exact(scope, regex_finder(query))
+        elif self._request.mode == "text":
+            yield from self._exact(scope, text_finder(query))
+        elif not self._question.words:  # Only punctuation, such as `=>`: there is nothing to rank by.
+            yield from self._exact(scope, text_finder(query.strip()))
+        else:
+            found = [
+                Hit(one.score, target, *one[1:])
+                for target, snapshot in scope
+                for one in self._rank(target, snapshot)
+            ]
+            yield from sorted(found, key=lambda hit: -hit.score)
+        if self._files_seen and not self._files_allowed:
+            self._explain_empty_filter()
+
+    def _exact(self, scope: Sequence[tuple[Target, Snapshot]], find: Finder) -> Iterator[Hit]:
+        for target, snapshot in scope:
+            files = snapshots.indexed_files(self._db, snapshot.id)
+            for number in np.flatnonzero(self._allowed(target, files)):
+                self._check_time()
+                for span in matching_spans(self._db, files[number].content_id, find, self._check_time):
+                    yield Hit(1.0, target, files[number], span)
+
+    def _rank(self, target: Target, snapshot: Snapshot) -> list[Ranked]:
+        view = self._views.get(self._db, snapshot)
+        allowed = self._allowed(target, view.files)
+        if not allowed.any():
+            return []
+        if self._request.mode != "keyword" and (meaning := self._meaning(target, snapshot, view)):
+            try:
+                ranked = rank(view, self._question, allowed, meaning, by_words=self._request.mode == "hybrid")
+                self.semantic = True
+                return ranked
+            except (ChromaError, BlockedError, TimeoutError):
+                self._by_keyword(target, "its ChromaDB store is starting or being rebuilt")
+        return rank(view, self._question, allowed, None)
+
+    def _meaning(self, target: Target, snapshot: Snapshot, view: View) -> Meaning | None:
+        keys = view.vector_keys(self._db, snapshot)
+        if not keys.files.any():
+            self._by_keyword(target, "it has no vectors yet")
+        elif self._query_vector is None:
+            self._by_keyword(target, "the embedding model is not available")
+        else:
+            nearest = partial(self._nearest, target, self._query_vector)
+            return Meaning(self._db, view, keys, self._query_vector, nearest)
+        return None
+
+    @cached_property
+    def _query_vector(self) -> Vectors | None:
+        self._chroma.warm_up()
+        files = self._model.if_at_hand(_VECTOR_PATIENCE)
+        return load_encoder(files).encode(Passage(self._question.for_model, _QUERY_TOKENS)) if files else None
+
+    def _nearest(self, target: Target, vector: Vectors, count: int) -> list[int]:
+        future = self._chroma.nearest(target.repo_id, vector, count)
+        try:
+            keys = future.result(max(self._started + _VECTOR_PATIENCE - time.monotonic(), 0.5))
+        finally:
+            future.cancel()
+        if not keys:
+            raise ChromaError("the store is empty")
+        return keys
+
+    def _allowed(self, target: Target, files: Sequence[IndexedFile]) -> Mask:
+        passes = file_filter(target.root, self._request.path, self._request.language)
+        allowed = np.fromiter(map(passes, files), bool, len(files)) if passes else np.ones(len(files), bool)
+        self._files_seen += len(files)
+        self._files_allowed += int(allowed.sum())
+        return allowed
+
+    def _by_keyword(self, target: Target, reason: str) -> None:
+        self.notices[f"{target.name} was searched by keyword only: {reason}."] = None
+
+    def _explain_empty_filter(self) -> None:
+        path, language = self._request.path, self._request.language
+        if language and not path and not languages_named(language):
+            error = invalid(
+                "language", f"Unknown language: {language}. No indexed file has that extension either."
+            )
+            error.details["choices"] = language_names()
+            raise error
+        filters = [f"{name} {value}" for name, value in (("path", path), ("language", language)) if value]
+        self.notices[f"No indexed file matches {' and '.join(filters)}."] = None
+
+    def _check_time(self) -> None:
+        if time.monotonic() - self._started > _SCAN_SECONDS:
+            message = (
+                f"The search took more than {_SCAN_SECONDS:.0f} s. Narrow it with repo, path or language."
+            )
+            raise CodetrayError(Code.LIMIT_EXCEEDED, message)

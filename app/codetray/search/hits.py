@@ -1,0 +1,77 @@
+"""From a place in the index to a result that is true of the file on disk."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from codetray.contract.search import SearchResult
+from codetray.repos.listing import Tree, printable
+from codetray.repos.reading import HARD_SIZE_LIMIT, read_text
+from codetray.storage import contents
+from codetray.storage.database import Connection
+from codetray.storage.snapshots import IndexedFile
+
+Span = tuple[int, int, str | None]
+
+
+class Target(NamedTuple):
+    """A snapshot to search. The files of one that is not `available` cannot be looked at."""
+
+    name: str
+    root: Path
+    repo_id: int
+    snapshot_id: int
+    available: bool = True
+
+
+class Hit(NamedTuple):
+    score: float
+    target: Target
+    file: IndexedFile
+    place: int | Span  # The position of a chunk, or its own lines and symbol.
+
+
+class Results:
+    """Checks each hit against the disk, so that no answer holds text that has moved or gone."""
+
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+        self._trees: dict[Path, Tree] = {}
+        self._texts: dict[tuple[Path, str], tuple[list[str], list[str]]] = {}
+        self.changed: set[tuple[Path, str]] = set()
+
+    def of(self, hit: Hit) -> SearchResult | None:
+        span = hit.place
+        start, end, symbol = (
+            contents.chunk(self._db, hit.file.content_id, span)[:3] if isinstance(span, int) else span
+        )
+        indexed, current = self._lines(hit.target, hit.file)
+        if indexed[start - 1 : end] != current[start - 1 : end]:
+            return None
+        return SearchResult(
+            repo=hit.target.name,
+            file_path=printable(hit.file.path),
+            start_line=start,
+            end_line=end,
+            symbol=symbol,
+            content="\n".join(indexed[start - 1 : end]),
+            score=round(hit.score, 4),
+            language=hit.file.language,
+        )
+
+    def _lines(self, target: Target, file: IndexedFile) -> tuple[list[str], list[str]]:
+        key = target.root, file.path
+        if key not in self._texts:
+            indexed = contents.text(self._db, file.content_id).decode()
+            current = self._on_disk(target.root, file.path) if target.available else indexed
+            lines = indexed.split("\n")
+            self._texts[key] = lines, lines if current == indexed else current.split("\n")
+            if current != indexed:
+                self.changed.add(key)
+        return self._texts[key]
+
+    def _on_disk(self, root: Path, path: str) -> str:
+        if root not in self._trees:
+            self._trees[root] = Tree(root)
+        entry = self._trees[root].entry(path)
+        text = read_text(self._trees[root], entry, HARD_SIZE_LIMIT) if entry else ""
+        return text if isinstance(text, str) else ""

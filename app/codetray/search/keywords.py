@@ -1,0 +1,173 @@
+"""BM25 over one snapshot, for every chunk and file at once.
+
+Postings are stored by content. In memory they are merged into segments, which a snapshot's later
+generations share. Statistics count only what the snapshot holds, so a score never depends on other
+repositories, other branches, or the edits that led here.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from codetray.parsing.terms import (
+    CHUNK_SHIFT,
+    FIELD_SHIFT,
+    TERM_SHIFT,
+    Field,
+    Postings,
+    chunks_and_counts,
+    term,
+)
+from codetray.storage import contents
+from codetray.storage.database import Connection, DamagedError
+from codetray.storage.snapshots import IndexedFile
+
+Scores = NDArray[np.float32]
+Indices = NDArray[np.intp]
+
+_K1 = 1.2
+_B = 0.75
+_SEGMENT_POSTINGS = 2_000_000
+_MAX_SMALL_SEGMENTS = 6
+
+
+class Segment:
+    """The postings of some contents, with their chunks numbered in one run of slots."""
+
+    def __init__(self, members: Sequence[tuple[int, int, bytes]]) -> None:
+        self.slots: dict[int, range] = {}
+        self.size = 0
+        pieces = []
+        for content_id, chunk_count, data in members:
+            pieces.append(np.frombuffer(data, "<u8") + np.uint64(self.size << CHUNK_SHIFT))
+            self.slots[content_id] = range(self.size, self.size + chunk_count)
+            self.size += chunk_count
+        self._postings: Postings = np.concatenate(pieces)
+        self._postings.sort()
+        self.lengths = {}
+        for field in (Field.TEXT, Field.NAMES):
+            slots, counts = chunks_and_counts(self._between(field << FIELD_SHIFT, field + 1 << FIELD_SHIFT))
+            self.lengths[field] = np.bincount(slots, counts, self.size).astype(np.float32)
+            if len(self.lengths[field]) > self.size:
+                raise DamagedError("postings name a chunk that does not exist")
+
+    @property
+    def small(self) -> bool:
+        return len(self._postings) < _SEGMENT_POSTINGS // 8
+
+    def find(self, term_id: int) -> Postings:
+        return self._between(term_id << TERM_SHIFT, term_id + 1 << TERM_SHIFT)
+
+    def _between(self, low: int, high: int) -> Postings:
+        start, end = self._postings.searchsorted(np.array([low, high], np.uint64))
+        return self._postings[start:end]
+
+
+class Match(NamedTuple):
+    chunks: Scores
+    files: Scores
+    coverage: Scores  # The share of the query, by rarity, that each chunk holds.
+
+
+class KeywordIndex:
+    """Chunks are numbered through the files, in order. Files with equal text count once in statistics."""
+
+    def __init__(self, db: Connection, files: Sequence[IndexedFile], reusable: Sequence[Segment]) -> None:
+        distinct = {
+            content_id: n for n, content_id in enumerate(dict.fromkeys(file.content_id for file in files))
+        }
+        self.segments = _segments(db, set(distinct), reusable)
+        self._starts = np.cumsum([0] + [segment.size for segment in self.segments])
+        self._content_count = len(distinct)
+        self._content_of_slot = np.full(self._starts[-1], -1, np.intp)
+        first_slot = {}
+        for start, segment in zip(self._starts.tolist(), self.segments, strict=False):
+            for content_id in segment.slots.keys() & distinct.keys():
+                slots = segment.slots[content_id]
+                first_slot[content_id] = start + slots.start
+                self._content_of_slot[start + slots.start : start + slots.stop] = distinct[content_id]
+        if len(first_slot) != len(distinct):
+            raise DamagedError("a file's content is missing")
+
+        sizes = np.array([file.chunk_count for file in files], np.intp)
+        shifts = np.array([first_slot[file.content_id] for file in files], np.intp) - (sizes.cumsum() - sizes)
+        self._slot_of_chunk: Indices = np.arange(sizes.sum()) + np.repeat(shifts, sizes)
+        self._content_of_file = np.array([distinct[file.content_id] for file in files], np.intp)
+
+        live = self._content_of_slot >= 0
+        self._chunk_count = int(live.sum())
+        self._damping = {}
+        for field in (Field.TEXT, Field.NAMES):
+            lengths = np.concatenate(
+                [np.zeros(0, np.float32), *(one.lengths[field] for one in self.segments)]
+            )
+            totals = np.bincount(self._content_of_slot[live], lengths[live], len(distinct)).astype(np.float32)
+            self._damping[field] = _damping(lengths, lengths[live]), _damping(totals, totals)
+
+    def match(self, field: Field, words: Iterable[str]) -> Match:
+        chunk_damping, content_damping = self._damping[field]
+        by_slot = np.zeros(len(chunk_damping), np.float32)
+        covered = np.zeros_like(by_slot)
+        by_content = np.zeros(self._content_count, np.float32)
+        asked = 0.0
+        for word in words:
+            slots, counts = self._occurrences(term(field, word))
+            weight = rarity(len(slots), self._chunk_count)
+            asked += weight
+            covered[slots] += weight
+            by_slot[slots] += weight * counts / (counts + chunk_damping[slots])
+            totals = np.bincount(self._content_of_slot[slots], counts, self._content_count)
+            weight = rarity(int(np.count_nonzero(totals)), self._content_count)
+            by_content += weight * totals / (totals + content_damping)
+        coverage = covered[self._slot_of_chunk] / np.float32(asked or 1)
+        return Match(by_slot[self._slot_of_chunk], by_content[self._content_of_file], coverage)
+
+    def defining(self, names: Iterable[str]) -> Scores:
+        """1 for each chunk that defines one of these names, and 0 for the rest."""
+        by_slot = np.zeros(len(self._content_of_slot), np.float32)
+        for name in names:
+            by_slot[self._occurrences(term(Field.DEFINES, name))[0]] = 1
+        return by_slot[self._slot_of_chunk]
+
+    def _occurrences(self, term_id: int) -> tuple[Indices, Scores]:
+        all_slots, all_counts = [np.zeros(0, np.intp)], [np.zeros(0, np.float32)]
+        for start, segment in zip(self._starts, self.segments, strict=False):
+            slots, counts = chunks_and_counts(segment.find(term_id))
+            slots += start
+            live = self._content_of_slot[slots] >= 0
+            all_slots.append(slots[live])
+            all_counts.append(counts[live])
+        return np.concatenate(all_slots), np.concatenate(all_counts)
+
+
+def rarity(holders: int, total: int) -> float:
+    return math.log(1 + (total - holders + 0.5) / (holders + 0.5))
+
+
+def _damping(lengths: Scores, live: Scores) -> Scores:
+    mean = float(live.sum(dtype=np.float64)) / len(live) if live.any() else 1.0
+    return (_K1 * (1 - _B + _B * lengths / mean)).astype(np.float32)
+
+
+def _segments(db: Connection, wanted: set[int], reusable: Sequence[Segment]) -> list[Segment]:
+    """Keep the segments that are mostly still wanted, and load the rest into new ones."""
+    kept = [one for one in reusable if len(wanted & one.slots.keys()) * 2 > len(one.slots)]
+    if sum(one.small for one in kept) >= _MAX_SMALL_SEGMENTS:
+        kept = [one for one in kept if not one.small]
+    missing = wanted.difference(*(one.slots for one in kept))
+    return kept + list(map(Segment, _groups(contents.postings(db, sorted(missing)))))
+
+
+def _groups(members: Iterable[tuple[int, int, bytes]]) -> Iterator[list[tuple[int, int, bytes]]]:
+    group, size = [], 0
+    for member in members:
+        group.append(member)
+        size += len(member[2]) // 8
+        if size >= _SEGMENT_POSTINGS:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group

@@ -1,0 +1,98 @@
+"""What a file's path says: its words, and the role that it plays in a repository."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import lru_cache
+
+import numpy as np
+
+from codetray.parsing.languages import is_code
+from codetray.parsing.terms import stem
+from codetray.parsing.words import parts, tokens
+from codetray.repos.listing import printable
+from codetray.search.keywords import Scores, rarity
+from codetray.storage.snapshots import IndexedFile
+
+_SHORTEST_PREFIX = 3
+
+
+class Role(IntEnum):
+    CODE = 0
+    TEST = 1
+    EXAMPLE = 2
+    VENDORED = 3
+    TRANSLATION = 4
+    PROSE_OR_DATA = 5
+
+
+_FOLDER_ROLES = {
+    Role.VENDORED: "vendor vendors vendored _vendor third_party thirdparty node_modules",
+    Role.TRANSLATION: "locale locales translations",
+    Role.TEST: "test tests __tests__ spec specs testdata fixtures __mocks__ e2e",
+    Role.EXAMPLE: "example examples sample samples demo demos bench benches benchmark benchmarks",
+}
+_ROLE_OF_FOLDER = {name: role for role, names in _FOLDER_ROLES.items() for name in names.split()}
+_TEST_NAME = re.compile(
+    r"^(?:test_|tests?\.|conftest\.)|[._-](?:test|spec|unittest|benchmark)s?\.|[a-z](?:Tests?|Spec)\."
+)
+
+
+class PathIndex:
+    def __init__(self, files: Sequence[IndexedFile]) -> None:
+        self._size = len(files)
+        self._by_folder_word: dict[str, list[int]] = defaultdict(list)
+        self._by_name_word: dict[str, list[int]] = defaultdict(list)
+        roles, name_lengths = [], []
+        for number, file in enumerate(files):
+            folder, _, name = file.path.rpartition("/")
+            folder_words, folder_role = _folder(folder)
+            name_words, is_test = _name(name)
+            for word in folder_words:
+                self._by_folder_word[word].append(number)
+            for word in name_words:
+                self._by_name_word[word].append(number)
+            name_lengths.append(len(name_words) or 1)
+            own_role = Role.TEST if is_test else Role.CODE if is_code(file.language) else Role.PROSE_OR_DATA
+            roles.append(folder_role or own_role)
+        self.roles = np.array(roles, np.intp)
+        self._name_lengths = np.array(name_lengths, np.float32)
+        self._name_words = sorted(self._by_name_word)
+
+    def folder_match(self, words: Sequence[str]) -> Scores:
+        """The rarity of the words that each file's folder holds, summed."""
+        scores = np.zeros(self._size, np.float32)
+        for word in words:
+            if files := self._by_folder_word.get(word):
+                scores[files] += rarity(len(files), self._size)
+        return scores
+
+    def name_share(self, words: Sequence[str]) -> Scores:
+        """The share of each file name's words that are asked for. `conf` and `config` count as alike."""
+        alike = set(words)
+        for word in words:
+            alike.update(word[:length] for length in range(_SHORTEST_PREFIX, len(word)))
+            if len(word) >= _SHORTEST_PREFIX:
+                start, end = (bisect_left(self._name_words, bound) for bound in (word, word + "\U0010ffff"))
+                alike.update(self._name_words[start:end])
+        found = np.zeros(self._size, np.float32)
+        for word in alike & self._by_name_word.keys():
+            found[self._by_name_word[word]] += 1
+        return found / self._name_lengths
+
+
+@lru_cache(maxsize=50_000)
+def _folder(path: str) -> tuple[tuple[str, ...], Role | None]:
+    roles = (_ROLE_OF_FOLDER.get(name) for name in path.lower().split("/"))
+    return _words(path), next(filter(None, roles), None)
+
+
+@lru_cache(maxsize=50_000)
+def _name(name: str) -> tuple[tuple[str, ...], bool]:
+    return _words(name.rpartition(".")[0] or name), bool(_TEST_NAME.search(name))
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple({stem(part): None for token in tokens(printable(text)) for part in parts(token)})

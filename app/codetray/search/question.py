@@ -1,0 +1,48 @@
+"""What a query asks for. It is only ever split into words; nothing in it is syntax."""
+
+import re
+from dataclasses import dataclass
+
+from codetray.parsing.terms import keywords, stem
+from codetray.parsing.words import as_words, parts, tokens
+
+_MAX_WORDS = 128
+_FILLER = frozenset(
+    "a an and are as at be by can do does for from how i in into is it its of on or that the their this to "  # noqa: SIM905
+    "we what when where which who why with".split()
+)
+_ONE_NAME = re.compile(r"[\w$]+(?:(?:\.|::|#|->|\\)[\w$]+)*[?!]?(?:\(\))?")
+_NAME = re.compile(r"[\w$]+")
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    words: tuple[str, ...]  # Stemmed, without filler.
+    identifiers: tuple[str, ...]  # What looks like a name from the code.
+    name: str | None  # The whole query, when it is nothing but a name; `save` for `Model.save`.
+
+    @staticmethod
+    def of(text: str) -> "Question":
+        text = text.strip()
+        every = tokens(text)
+        meant = [token for token in every if token.lower() not in _FILLER] or every
+        words = list(dict.fromkeys(word for token in meant for word in keywords(token)))
+        identifiers = [
+            token for token in meant if len(parts(token)) > 1 or token[0].isupper() or "_" in token
+        ]
+        name = None
+        if _ONE_NAME.fullmatch(text):
+            name = _NAME.findall(text)[-1] + (text[-1] if text[-1] in "?!" else "")
+        # A traceback says most at its end.
+        return Question(
+            text, tuple(words[-_MAX_WORDS:]), tuple(dict.fromkeys(identifiers))[-_MAX_WORDS:], name
+        )
+
+    @property
+    def for_model(self) -> str:
+        """Split like the cards that it is compared with."""
+        return as_words(self.text[:2000])
+
+    def mentions(self, words: str) -> bool:
+        return any(stem(word) in self.words for word in words.split())

@@ -1,0 +1,59 @@
+"""One page of a search."""
+
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from codetray.contract.search import SearchCode, SearchResult
+from codetray.embedding.source import ModelSource
+from codetray.search.cursor import Position, fingerprint
+from codetray.search.finder import Search
+from codetray.search.hits import Hit, Results, Target
+from codetray.search.view import Views
+from codetray.storage import snapshots
+from codetray.storage.chroma import Chroma
+from codetray.storage.database import Database
+
+
+class Page(NamedTuple):
+    results: list[SearchResult]
+    next: Position[SearchCode] | None
+    semantic: bool
+    notices: list[str]
+    changed: set[tuple[Path, str]]  # Files, by root and path, that turned out to differ from the index.
+
+
+class Searcher:
+    def __init__(self, database: Database, chroma: Chroma, model: ModelSource) -> None:
+        self.views = Views()
+        self._database = database
+        self._chroma = chroma
+        self._model = model
+
+    def page(self, position: Position[SearchCode], targets: Sequence[Target]) -> Page:
+        with self._database.read() as db:
+            scope = [(one, snapshot) for one in targets if (snapshot := snapshots.get(db, one.snapshot_id))]
+            search = Search(db, position.request, self.views, self._chroma, self._model)
+            hits = search.hits(scope)
+
+            # The earlier pages are found again: if they come out the same, this one follows from them.
+            basis: list[object] = [(snapshot.id, snapshot.generation) for _, snapshot in scope]
+            basis += map(_identity, islice(hits, position.offset))
+            position.require(fingerprint(basis))
+
+            checker = Results(db)
+            results: list[SearchResult] = []
+            following = None
+            for offset, hit in enumerate(hits, position.offset):
+                if len(results) == position.request.limit:
+                    following = Position(position.request, offset, fingerprint(basis))
+                    break
+                basis.append(_identity(hit))
+                if result := checker.of(hit):
+                    results.append(result)
+            return Page(results, following, search.semantic, list(search.notices), checker.changed)
+
+
+def _identity(hit: Hit) -> object:
+    return hit.target.snapshot_id, hit.file.path, hit.place

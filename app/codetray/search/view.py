@@ -1,0 +1,83 @@
+"""A snapshot, laid out in memory for ranking."""
+
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from codetray.embedding.model import MODEL_ID
+from codetray.search.keywords import Indices, KeywordIndex, Segment
+from codetray.search.paths import PathIndex
+from codetray.storage import snapshots, vectors
+from codetray.storage.database import Connection
+from codetray.storage.snapshots import Snapshot
+from codetray.storage.vectors import Keys
+
+NO_VECTOR = 0
+
+
+class View:
+    """One generation of a snapshot. Chunks are numbered through the files, in order of path."""
+
+    def __init__(self, db: Connection, snapshot: Snapshot, reusable: Sequence[Segment]) -> None:
+        self.generation = snapshot.generation
+        self.files = [file for file in snapshots.indexed_files(db, snapshot.id) if file.chunk_count]
+        self.chunk_counts = np.array([file.chunk_count for file in self.files], np.intp)
+        self.first_chunk = self.chunk_counts.cumsum() - self.chunk_counts
+        self.file_of_chunk = np.repeat(np.arange(len(self.files)), self.chunk_counts)
+        self.keywords = KeywordIndex(db, self.files, reusable)
+        self.paths = PathIndex(self.files)
+        self._vector_keys: VectorKeys | None = None
+
+    def vector_keys(self, db: Connection, snapshot: Snapshot) -> "VectorKeys":
+        keys = self._vector_keys
+        if keys is None or keys.generation != snapshot.vector_generation:
+            keys = self._vector_keys = VectorKeys(db, snapshot, self)
+        return keys
+
+
+class VectorKeys:
+    """The key of each file's vector and each chunk's, or `NO_VECTOR`."""
+
+    def __init__(self, db: Connection, snapshot: Snapshot, view: View) -> None:
+        self.generation = snapshot.vector_generation
+        self.files: Keys = np.full(len(view.files), NO_VECTOR, np.int64)
+        self.chunks: Keys = np.full(len(view.file_of_chunk), NO_VECTOR, np.int64)
+        by_path = vectors.keys_by_path(db, snapshot.id, MODEL_ID)
+        for number, (file, first) in enumerate(zip(view.files, view.first_chunk.tolist(), strict=True)):
+            if (keys := by_path.get(file.path)) is not None:
+                self.files[number] = keys[0]
+                self.chunks[first : first + file.chunk_count] = keys[1:]
+        self._order = np.argsort(self.chunks)
+        self._sorted = self.chunks[self._order]
+
+    def chunks_with(self, keys: Keys) -> Indices:
+        starts, ends = (self._sorted.searchsorted(keys, side) for side in ("left", "right"))
+        return np.concatenate(
+            [self._order[:0], *(self._order[a:b] for a, b in zip(starts, ends, strict=True))]
+        )
+
+
+class Views:
+    """The newest view of each snapshot that has been searched lately."""
+
+    def __init__(self) -> None:
+        self._views: dict[int, tuple[View, float]] = {}
+        self._building: dict[int, threading.Lock] = defaultdict(threading.Lock)
+
+    def get(self, db: Connection, snapshot: Snapshot) -> View:
+        with self._building[snapshot.id]:
+            newest, _ = self._views.get(snapshot.id, (None, 0))
+            view = newest
+            if view is None or view.generation != snapshot.generation:
+                view = View(db, snapshot, newest.keywords.segments if newest else ())
+            if newest is None or view.generation >= newest.generation:
+                self._views[snapshot.id] = view, time.monotonic()
+            return view
+
+    def forget(self, unused_for: float = 0) -> None:
+        for snapshot_id, (_, used) in list(self._views.items()):
+            if time.monotonic() - used >= unused_for:
+                self._views.pop(snapshot_id, None)
