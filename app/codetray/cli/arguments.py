@@ -1,0 +1,90 @@
+"""The commands and their options."""
+
+import argparse
+
+from codetray import __version__
+from codetray.contract.jobs import STATUSES
+from codetray.contract.search import MODES
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="codetray",
+        description="One local MCP endpoint to one index of your code. With no command, opens the tray app.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"codetray {__version__}")
+    parser.set_defaults(folder=None, json=False, port=None)
+    _port_option(parser)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(
+        name: str, summary: str, *, project: bool = True, json: bool = True
+    ) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if project:
+            sub.add_argument("--project", "--project-id", metavar="ID", help="the project to act in")
+        if json:
+            sub.add_argument("--json", action="store_true", help="print the result as JSON")
+        return sub
+
+    sub = command("open", "open the tray app, or raise the running one", project=False, json=False)
+    sub.add_argument("folder", nargs="?", metavar="FOLDER", help="a folder to add and index")
+    _port_option(sub)
+
+    sub = command("serve", "run the host in the foreground", project=False, json=False)
+    sub.add_argument("--headless", action="store_true", help="with no tray icon and no window")
+    _port_option(sub)
+
+    command("endpoint", "print the running host's url, token and pid", project=False)
+
+    sub = command("index", "index a folder, showing progress")
+    sub.add_argument("path", metavar="PATH")
+    sub.add_argument("--name", help="what to call it (default: the folder's name)")
+    sub.add_argument("--force", action="store_true", help="parse and embed every file again")
+    sub.add_argument("--no-wait", action="store_true", help="start the job and return")
+
+    sub = command("search", "search the indexed code")
+    sub.add_argument("query", nargs="*", metavar="QUERY")
+    sub.add_argument("--repo", help="a repository's name, or a path inside it (default: all)")
+    sub.add_argument("--mode", choices=MODES)
+    sub.add_argument("--language", help="a language's name or a file extension")
+    sub.add_argument("--path", help="a file, folder or glob in the repository")
+    sub.add_argument("--limit", type=int, metavar="N")
+    sub.add_argument("--cursor", help="go on from an earlier page")
+
+    sub = command("jobs", "list jobs, newest first, or show one")
+    sub.add_argument("job_id", nargs="?", metavar="JOB_ID")
+    sub.add_argument("--status", choices=STATUSES)
+    sub.add_argument("--repo-path", metavar="TEXT", help="only jobs whose path contains this")
+    sub.add_argument("--limit", type=int, default=20, metavar="N")
+    sub.add_argument("--offset", type=int, default=0, metavar="N")
+
+    sub = command("cancel", "cancel a job")
+    sub.add_argument("job_id", metavar="JOB_ID")
+    sub.add_argument("-y", "--yes", action="store_true", help="do not ask")
+
+    command("repos", "list the repositories")
+
+    sub = command("remove", "forget a repository and delete its index")
+    sub.add_argument("repo", metavar="REPO", help="its name, or a path inside it")
+    sub.add_argument("-y", "--yes", action="store_true", help="do not ask")
+
+    command("quit", "stop the host; unfinished jobs resume at its next start", project=False)
+    return parser
+
+
+def _port_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--port",
+        type=_port,
+        default=argparse.SUPPRESS,
+        metavar="N",
+        help="listen here from now on; 0 picks a free port",
+    )
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"a port is a number from 0 to 65535, not {text}")
+    return int(text)

@@ -1,0 +1,160 @@
+"""What each client command does. Each returns its exit code."""
+
+import os
+import time
+from argparse import Namespace
+from collections.abc import Callable
+
+from codetray.cli import render
+from codetray.cli.terminal import ProgressBar, confirm, say, show
+from codetray.contract.errors import Code, CodetrayError
+from codetray.contract.host import GetEndpoint
+from codetray.contract.jobs import CancelJob, GetJob, Job, ListJobs, StartIndexing, Status
+from codetray.contract.phrases import count, work_done
+from codetray.contract.repos import FindRepository, ListRepositories, RemoveRepository
+from codetray.contract.search import SearchCode
+from codetray.remote.client import Remote
+from codetray.remote.lifetime import ensure_host, stop_host
+from codetray.system.home import Home
+
+_POLL_SECONDS = 0.1
+_TAKEOVER_SECONDS = 15.0
+
+
+def endpoint(home: Home, args: Namespace) -> int:
+    found = Remote(home, timeout=10).query(GetEndpoint())
+    show(found, f"url    {found.url}\ntoken  {found.token}\npid    {found.pid}", args.json)
+    if found.token_notice:
+        say(found.token_notice)
+    return 0
+
+
+def index(home: Home, args: Namespace) -> int:
+    request = StartIndexing(absolute(args.path), args.name, args.project, args.force)
+    host = ensure_host(home)
+    started = host.command(request)
+    if args.no_wait:
+        show(started, f"{started.message}\n{started.job_id}", args.json)
+        return 0
+    if started.code:
+        say(started.message)
+    try:
+        job = _follow(host, started.job_id)
+    except KeyboardInterrupt:
+        say(f"Indexing goes on in the background. To stop it: codetray cancel {started.job_id}")
+        raise
+    show(job, render.outcome(job), args.json)
+    return 0 if job.status is Status.COMPLETED else 1
+
+
+def search(home: Home, args: Namespace) -> int:
+    request = SearchCode(
+        query=" ".join(args.query) if args.query else None,
+        repo=args.repo and _name_or_path(args.repo),
+        project_id=args.project,
+        language=args.language,
+        path=args.path,
+        mode=args.mode,
+        limit=args.limit,
+        cursor=args.cursor,
+    )
+    found = ensure_host(home).query(request)
+    show(found, render.results(found), args.json)
+    for notice in () if args.json else found.notices:
+        say(notice)
+    return 0
+
+
+def jobs(home: Home, args: Namespace) -> int:
+    if args.job_id:
+        one = GetJob(args.job_id, args.project)
+        job = ensure_host(home).query(one)
+        show(job, render.job_details(job), args.json)
+    else:
+        many = ListJobs(args.status, args.repo_path, args.project, args.limit, args.offset)
+        page = ensure_host(home).query(many)
+        show(page, render.job_table(page), args.json)
+    return 0
+
+
+def cancel(home: Home, args: Namespace) -> int:
+    request = CancelJob(args.job_id, True, args.project)
+    host = ensure_host(home)
+    job = host.query(GetJob(args.job_id, args.project))
+    if job.status.active and not args.yes:
+        confirm(f"Cancel the indexing of {job.repo_name}? {work_done(job)}")
+    done = host.command(request)
+    show(done, done.message, args.json)
+    return 0
+
+
+def repos(home: Home, args: Namespace) -> int:
+    request = ListRepositories(args.project)
+    found = ensure_host(home).query(request)
+    show(found, render.repository_table(found), args.json)
+    return 0
+
+
+def remove(home: Home, args: Namespace) -> int:
+    request = FindRepository(_name_or_path(args.repo), args.project)
+    host = ensure_host(home)
+    found = host.query(request)
+    if not args.yes:
+        files = count(found.files, "file")
+        confirm(f"Remove {found.name} ({found.path}) and its index of {files}? The folder stays.")
+    done = host.command(RemoveRepository(found.path, args.project))
+    show(done, done.message, args.json)
+    return 0
+
+
+def quit_host(home: Home, args: Namespace) -> int:
+    done = stop_host(home)
+    show(done, done.message, args.json)
+    return 0
+
+
+COMMANDS: dict[str, Callable[[Home, Namespace], int]] = {
+    "endpoint": endpoint,
+    "index": index,
+    "search": search,
+    "jobs": jobs,
+    "cancel": cancel,
+    "repos": repos,
+    "remove": remove,
+    "quit": quit_host,
+}
+
+
+def absolute(path: str) -> str:
+    """The host has another working directory. `..` is left for it to resolve, after any links."""
+    path = os.path.expanduser(path)
+    return path if not path or os.path.isabs(path) else os.path.join(os.getcwd(), path.removeprefix("./"))
+
+
+def _name_or_path(repo: str) -> str:
+    return absolute(repo) if repo in (".", "..") or (os.sep in repo and os.path.exists(repo)) else repo
+
+
+def _follow(host: Remote, job_id: str) -> Job:
+    """Until the job ends or is blocked. It survives the tray app taking over from a headless host."""
+    bar = ProgressBar()
+    last_answer = time.monotonic()
+    try:
+        while True:
+            try:
+                job = host.query(GetJob(job_id))
+            except CodetrayError as error:
+                if error.code is not Code.HOST_UNAVAILABLE:
+                    raise
+                if time.monotonic() - last_answer > _TAKEOVER_SECONDS:
+                    raise CodetrayError(
+                        error.code, "Codetray has quit. The job resumes at its next start."
+                    ) from error
+            else:
+                if job.status not in (Status.PENDING, Status.RUNNING):
+                    return job
+                last_answer = time.monotonic()
+                bar.update(job)
+            time.sleep(_POLL_SECONDS)
+    finally:
+        bar.clear()

@@ -1,0 +1,83 @@
+"""Results as text for a person."""
+
+from codetray.cli.terminal import table
+from codetray.contract.jobs import Job, JobPage, Status
+from codetray.contract.phrases import count, duration
+from codetray.contract.repos import RepositoryList
+from codetray.contract.search import SearchResult, SearchResults
+
+_PREVIEW_LINES = 8
+_PREVIEW_WIDTH = 160
+_FIRST_STEP = "Index a folder with: codetray index PATH"
+
+
+def results(found: SearchResults) -> str:
+    return "\n\n".join(map(_result, found.results)) or "No results."
+
+
+def outcome(job: Job) -> str:
+    if job.status is not Status.COMPLETED:
+        return f"{job.repo_name}: {job.status}. {job.progress_message}"
+    why = f"\nSee what was skipped, and why: codetray jobs {job.job_id}" if job.files_skipped else ""
+    return f"{job.repo_name}: {job.progress_message}.{why}"
+
+
+def job_table(page: JobPage) -> str:
+    if not page.jobs:
+        return "No jobs."
+    rows = [
+        (
+            job.job_id,
+            job.status.value,
+            f"{job.progress_percentage}%",
+            job.repo_name,
+            job.project_id,
+            _progress(job),
+        )
+        for job in page.jobs
+    ]
+    more = (
+        f"\n{page.total_count:,} in all. More: --offset {page.next_call['offset']}" if page.next_call else ""
+    )
+    return table(("JOB", "STATUS", "DONE", "REPOSITORY", "PROJECT", "PROGRESS"), rows) + more
+
+
+def job_details(job: Job) -> str:
+    lines = [
+        f"{job.repo_name} ({job.repo_path}), project {job.project_id}",
+        f"{job.status}, {job.progress_percentage}%: {_progress(job)}",
+        f"{count(job.files_scanned, 'file')}: {job.files_indexed:,} indexed, {job.files_reused:,} reused, "
+        f"{job.files_skipped:,} skipped",
+        f"{count(job.chunks_created, 'chunk')} created, {count(job.chunks_embedded, 'vector')} computed",
+        *(f"  skipped {one.path}: {one.reason}" for one in job.skipped),
+    ]
+    if job.files_skipped > len(job.skipped):
+        lines.append(f"  and {job.files_skipped - len(job.skipped):,} more")
+    return "\n".join(lines)
+
+
+def repository_table(found: RepositoryList) -> str:
+    rows = [
+        (one.name, one.index.state.value, f"{one.files:,}", one.branch or "-", one.project_id, one.path)
+        for one in found.repositories
+    ]
+    header = ("NAME", "INDEX", "FILES", "BRANCH", "PROJECT", "PATH")
+    return table(header, rows) if rows else f"No repositories yet. {_FIRST_STEP}"
+
+
+def _result(result: SearchResult) -> str:
+    lines = result.content.split("\n")
+    text = [
+        f"{result.file_path}:{result.start_line}-{result.end_line}  {result.symbol or ''}".rstrip()
+        + f"  [{result.repo}]"
+    ]
+    numbered = enumerate(lines[:_PREVIEW_LINES], result.start_line)
+    text += [f"{number:6}  {line[:_PREVIEW_WIDTH]}".rstrip() for number, line in numbered]
+    if len(lines) > _PREVIEW_LINES:
+        text.append(f"{'':8}({count(len(lines) - _PREVIEW_LINES, 'more line')})")
+    return "\n".join(text)
+
+
+def _progress(job: Job) -> str:
+    seconds = job.estimated_time_remaining_seconds
+    return job.progress_message + (f", {duration(seconds)} left" if seconds else "")

@@ -1,0 +1,104 @@
+"""The host as a tray app."""
+
+import asyncio
+import signal
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+import qasync
+from PySide6.QtCore import QSocketNotifier
+
+from codetray.contract.base import Event, Requests
+from codetray.contract.errors import CodetrayError
+from codetray.contract.host import Endpoint, Quit, QuitRequested, ShowWindow
+from codetray.contract.jobs import StartIndexing
+from codetray.host.host import Host
+from codetray.host.launch import become_host
+from codetray.mcp.server.http import PortUnavailableError, free_port
+from codetray.remote.client import Remote
+from codetray.system.home import Home
+from codetray.ui.desktop import Desktop, create_application
+from codetray.ui.dialogs import ask_for_port, show_fatal_error
+
+
+def run_desktop(home: Home, port: int | None, folder: str | None, say: Callable[[str], None]) -> int:
+    """Until told to quit. A tray app that is running is raised instead; a headless host is taken over."""
+    # First, so that a display that does not work costs nobody a running host.
+    application = create_application()
+
+    def add_folder(service: Requests) -> None:
+        if folder:
+            service.command(StartIndexing(folder))
+
+    def yields_to(other: Remote, endpoint: Endpoint) -> bool:
+        if endpoint.headless:
+            other.command(Quit())
+            return False
+        add_folder(other)
+        say(other.command(ShowWindow()).message)
+        return True
+
+    with ExitStack() as stack:
+        while True:
+            host = Host(home, port)
+            try:
+                if not become_host(host, stack, yields_to):
+                    return 0
+                break
+            except PortUnavailableError as error:
+                say(f"{error.message} Pick another in the dialog, or with --port.")
+                if (port := ask_for_port(error.message, free_port())) is None:
+                    return 1
+            except CodetrayError as error:
+                say(error.message)
+                show_fatal_error(error.message)
+                return 1
+        try:
+            add_folder(host.service)
+        except CodetrayError as error:
+            say(error.message)
+            show_fatal_error(error.message)
+        with qasync.QEventLoop(application) as loop:
+            asyncio.set_event_loop(loop)
+            loop.run_until_complete(_show(host))
+    return 0
+
+
+async def _show(host: Host) -> None:
+    loop = asyncio.get_running_loop()
+    leaving = asyncio.Event()
+
+    def on_event(event: Event) -> None:
+        if isinstance(event, QuitRequested):
+            loop.call_soon_threadsafe(leaving.set)
+
+    unsubscribe = host.service.subscribe(on_event)
+    desktop = Desktop(host.service)
+    try:
+        with _on_signal(leaving.set):
+            desktop.start()
+            if not host.quit_requested:
+                await leaving.wait()
+    finally:
+        unsubscribe()
+        desktop.close()
+
+
+@contextmanager
+def _on_signal(action: Callable[[], None]) -> Iterator[None]:
+    """Python sees no signal while Qt sleeps, unless the signal also wakes Qt through a socket."""
+    reader, writer = socket.socketpair()
+    with reader, writer:
+        writer.setblocking(False)
+        notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+        notifier.activated.connect(lambda: reader.recv(64))
+        notifier.activated.connect(lambda: action())
+        signal.set_wakeup_fd(writer.fileno())
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: None)
+        try:
+            yield
+        finally:
+            signal.set_wakeup_fd(-1)
+            notifier.setEnabled(False)

@@ -1,0 +1,37 @@
+"""Becoming the host, when another may be running, starting or leaving."""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+
+from codetray.contract.errors import Code, CodetrayError
+from codetray.contract.host import Endpoint
+from codetray.host.host import AlreadyRunningError, Host
+from codetray.remote.client import Remote, running_host
+
+_PATIENCE = 45.0
+
+
+def become_host(host: Host, stack: ExitStack, yields_to: Callable[[Remote, Endpoint], bool]) -> bool:
+    """Enter `host` on `stack`, unless one is running that `yields_to` accepts in its place."""
+    host.home.create()
+    # The folder that we were started in may be deleted or unmounted, and children import from it.
+    os.chdir(host.home.data)
+    # Job threads would otherwise keep the interpreter from the window and the server for 5 ms at a time.
+    sys.setswitchinterval(0.001)
+    deadline = time.monotonic() + _PATIENCE
+    while True:
+        try:
+            stack.enter_context(host)
+            return True
+        except AlreadyRunningError:
+            if time.monotonic() > deadline:
+                raise
+        try:
+            if (other := running_host(host.home)) and yields_to(*other):
+                return False
+        except CodetrayError as error:
+            if error.code is not Code.HOST_UNAVAILABLE:  # Otherwise it has just left, and the lock is free.
+                raise

@@ -1,0 +1,1 @@
+"""The MCP face. Only `server` touches sockets and threads; tools reach data through `context`."""

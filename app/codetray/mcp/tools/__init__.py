@@ -1,0 +1,14 @@
+"""The tools. Each turns a request into fields and into text, either of which must serve an agent alone."""
+
+from codetray.mcp.tools import jobs, repositories, search
+
+TOOLS = {tool.name: tool for module in (search, repositories, jobs) for tool in module.TOOLS}
+
+INSTRUCTIONS = """\
+Codetray keeps an index of the user's code.
+- To find where something is done or defined, call search_code before reading or grepping files. Pass the \
+folder you are working in as repo.
+- If that folder is not indexed (see list_repositories), call start_indexing_background. It returns at once, \
+and search works as soon as get_job_status says searchable.
+- Every answer has index.state. Unless it is ready, results may be missing.
+- Call cancel_job only when the user asks for it."""

@@ -1,0 +1,48 @@
+"""search_code."""
+
+from msgspec.structs import replace
+
+from codetray.contract.search import SearchCode, SearchResult, SearchResults
+from codetray.mcp.context import Context
+from codetray.mcp.tools.tool import Reply, Tool, index_line, longest_that_fits
+
+
+def search_code(request: SearchCode, context: Context) -> Reply:
+    found = context.query(request)
+    reply = longest_that_fits(len(found.results), lambda kept: _with_content(found, kept))
+    # Even the bare places are too many. Asking for fewer keeps the cursor right behind the last one.
+    while not reply.fits and len(found.results) > 1:
+        found = context.query(replace(request, limit=len(found.results) * 3 // 4))
+        reply = _with_content(found, 0)
+    return reply
+
+
+def _with_content(found: SearchResults, kept: int) -> Reply:
+    if kept < len(found.results):
+        notice = f"Cut to fit: from result {kept + 1} on, content is left out. Read those lines instead."
+        bare = (replace(result, content="") for result in found.results[kept:])
+        found = replace(found, results=(*found.results[:kept], *bare), notices=(*found.notices, notice))
+    blocks = [_result_text(number, result) for number, result in enumerate(found.results, 1)] or [
+        "No results."
+    ]
+    ending = [index_line(found.index), *found.notices]
+    if found.next_cursor:
+        ending.append(f"More: search_code cursor={found.next_cursor}")
+    return Reply(found, "\n\n".join([*blocks, "\n".join(ending)]))
+
+
+def _result_text(number: int, result: SearchResult) -> str:
+    place = f"{number}. [{result.repo}] {result.file_path}:{result.start_line}-{result.end_line}"
+    return f"{place} {result.symbol or ''}".rstrip() + (f"\n{result.content}" if result.content else "")
+
+
+TOOLS = [
+    Tool(
+        "search_code",
+        "Search indexed code by question, words or identifier. Returns the best definitions with their file, "
+        "lines and text. An exact identifier finds its definition first.",
+        SearchCode,
+        search_code,
+        slow=True,
+    )
+]

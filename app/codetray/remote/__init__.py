@@ -1,0 +1,1 @@
+"""The contract over HTTP, for Codetray's own commands. It stays light: every command pays its imports."""

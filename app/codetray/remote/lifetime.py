@@ -1,0 +1,56 @@
+"""Starting a host in the background, and waiting for one to leave."""
+
+import os
+import subprocess
+import time
+
+from codetray.contract.errors import Code, CodetrayError
+from codetray.contract.host import Done, Quit
+from codetray.remote.client import Remote, running_host
+from codetray.system.address import find_address
+from codetray.system.home import VARIABLE, Home
+from codetray.system.platform import detached, own_command
+
+_PATIENCE = 60.0
+_POLL_SECONDS = 0.03
+
+
+def ensure_host(home: Home) -> Remote:
+    """The running host, or a new headless one that outlives this command."""
+    if running := running_host(home):
+        return running[0]
+    home.create()
+    output = home.logs / "start.log"
+    # The host changes directory, so a relative home must not be read again there.
+    environment = os.environ | ({VARIABLE: str(home.data)} if os.environ.get(VARIABLE) else {})
+    with output.open("wb") as file:
+        process = subprocess.Popen(
+            [*own_command(), "serve", "--headless"],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=file,
+            env=environment,
+            **detached(),
+        )
+    deadline = time.monotonic() + _PATIENCE
+    # It exits with 0 if another command's host got there first.
+    while time.monotonic() < deadline and not process.poll():
+        if running := running_host(home):
+            return running[0]
+        time.sleep(_POLL_SECONDS)
+    cause = output.read_text(errors="replace").strip().removeprefix("codetray: ")[-2000:]
+    raise CodetrayError(Code.HOST_UNAVAILABLE, cause or f"Codetray did not start within {_PATIENCE:.0f} s.")
+
+
+def stop_host(home: Home) -> Done:
+    """Returns once the host has stopped its jobs and children, and freed its port."""
+    address = find_address(home)
+    if not running_host(home):
+        return Done("Codetray is not running.")
+    done = Remote(home).command(Quit())
+    deadline = time.monotonic() + _PATIENCE
+    while find_address(home) == address:
+        if time.monotonic() > deadline:
+            raise CodetrayError(Code.HOST_UNAVAILABLE, f"Codetray has not quit after {_PATIENCE:.0f} s.")
+        time.sleep(_POLL_SECONDS)
+    return done

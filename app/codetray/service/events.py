@@ -1,0 +1,31 @@
+"""Telling listeners what happened."""
+
+import logging
+from collections.abc import Callable
+
+from codetray.contract.base import Event
+
+log = logging.getLogger(__name__)
+
+
+class Events:
+    """Listeners run on the publisher's thread, which may hold locks: they must only hand the event on."""
+
+    def __init__(self) -> None:
+        self._listeners: dict[object, Callable[[Event], None]] = {}
+
+    def subscribe(self, listener: Callable[[Event], None]) -> Callable[[], None]:
+        handle = object()
+        self._listeners[handle] = listener
+
+        def unsubscribe() -> None:
+            self._listeners.pop(handle, None)
+
+        return unsubscribe
+
+    def publish(self, event: Event) -> None:
+        for listener in list(self._listeners.values()):
+            try:
+                listener(event)
+            except Exception:
+                log.exception("A listener failed on %s", type(event).__name__)

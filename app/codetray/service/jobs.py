@@ -1,0 +1,121 @@
+"""Starting, watching and cancelling jobs."""
+
+import os
+import threading
+from dataclasses import dataclass
+
+from codetray.contract.base import Caller
+from codetray.contract.errors import Code, CodetrayError, invalid
+from codetray.contract.jobs import (
+    MAX_RUNNING_JOBS,
+    CancelJob,
+    GetJob,
+    Job,
+    JobCancelled,
+    JobPage,
+    JobStarted,
+    ListJobs,
+    StartIndexing,
+    Status,
+)
+from codetray.contract.repos import RepositoriesChanged
+from codetray.jobs.scheduler import Scheduler
+from codetray.repos import git
+from codetray.repos.folders import repository_root
+from codetray.service.events import Events
+from codetray.service.scope import named_project, project_for
+from codetray.storage.catalog import Catalog, Registration
+from codetray.storage.database import Database
+from codetray.system.home import Home
+
+_CANCEL_PATIENCE = 0.7
+
+
+@dataclass
+class JobHandlers:
+    scheduler: Scheduler
+    catalog: Catalog
+    databases: tuple[Database, ...]
+    events: Events
+    home: Home
+    registering: threading.Lock
+
+    def start(self, request: StartIndexing, caller: Caller) -> JobStarted:
+        root = repository_root(request.repo_path)
+        if root.is_relative_to(self.home.data):
+            raise invalid("repo_path", f"Repository path cannot be Codetray's own data: {request.repo_path}")
+        project_id = project_for(root, request.project_id, caller)
+        self._check_databases()
+        branch = git.head(root).branch
+        with self.registering:
+            before = self.catalog.get(str(root), project_id)
+            name = request.name or (before.name if before else root.name)
+            registration = Registration(str(root), project_id, name)
+            # Registered first: a crash in between must not leave a job with no repository.
+            if before is None:
+                self.catalog.add(registration)
+            try:
+                job, new = self.scheduler.submit(str(root), name, project_id, branch, request.force_reindex)
+            except Exception:
+                if before is None:
+                    self.catalog.remove(registration)
+                raise
+            if new:
+                self.catalog.add(registration)
+        if not new:
+            message = f"{job.repo_name} is already being indexed by job {job.job_id}"
+            return JobStarted(job.job_id, job.status, message, project_id, code="DUPLICATE_JOB")
+        self.events.publish(RepositoriesChanged())
+        message = f"Indexing {name} in the background"
+        if job.status is Status.PENDING:
+            message = f"Queued {name}: at most {MAX_RUNNING_JOBS} jobs run at once, and one for each folder"
+        return JobStarted(job.job_id, job.status, message, project_id)
+
+    def get(self, request: GetJob, caller: Caller) -> Job:
+        return self._find(request.job_id, named_project(request.project_id, caller))
+
+    def list(self, request: ListJobs, caller: Caller) -> JobPage:
+        self._check_databases()
+        project_id = named_project(request.project_id, caller)
+        paths = _spellings(request.repo_path or "")
+        jobs = [
+            job
+            for job in (record.job for record in reversed(self.scheduler.ledger.all()))
+            if request.status in (None, job.status)
+            and project_id in (None, job.project_id)
+            and any(path in os.path.join(job.repo_path, "") for path in paths)
+        ]
+        page = tuple(jobs[request.offset : request.offset + request.limit])
+        return JobPage(
+            page, len(jobs), request.limit, request.offset, request.next_call(len(page), len(jobs))
+        )
+
+    def cancel(self, request: CancelJob, caller: Caller) -> JobCancelled:
+        self._find(request.job_id, named_project(request.project_id, caller))
+        job = self.scheduler.cancel(request.job_id, _CANCEL_PATIENCE)
+        status, verb = ("cancelling", "Cancelling") if job.status.active else ("cancelled", "Cancelled")
+        message = (
+            f"{verb} the indexing of {job.repo_name}. What was indexed stays searchable, marked partial."
+        )
+        return JobCancelled(job.job_id, status, message, job.files_indexed, job.chunks_created)
+
+    def _find(self, job_id: str, project_id: str | None) -> Job:
+        self._check_databases()
+        record = self.scheduler.ledger.get(job_id)
+        if record is None:
+            raise CodetrayError(Code.JOB_NOT_FOUND, f"Job not found: {job_id}", job_id=job_id)
+        if project_id not in (None, record.job.project_id):
+            message = f"Job {job_id} not found in project {project_id}"
+            raise CodetrayError(Code.JOB_NOT_FOUND, message, job_id=job_id, project_id=project_id)
+        return record.job
+
+    def _check_databases(self) -> None:
+        for database in self.databases:
+            database.ping()
+
+
+def _spellings(path: str) -> set[str]:
+    """Jobs hold real paths, and the filter may be one that goes through a link."""
+    if os.path.isabs(path) and "\0" not in path and os.path.isdir(path):
+        return {path, os.path.join(os.path.realpath(path), "")}
+    return {path}

@@ -1,0 +1,93 @@
+"""Listing, finding and removing repositories."""
+
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from codetray.contract.base import Caller
+from codetray.contract.errors import CodetrayError
+from codetray.contract.repos import (
+    DescribeDirectory,
+    FindRepository,
+    ListRepositories,
+    RemoveRepository,
+    RepositoriesChanged,
+    Repository,
+    RepositoryList,
+    RepositoryRemoved,
+    Workspace,
+)
+from codetray.indexing.context import Machinery
+from codetray.jobs.scheduler import Scheduler
+from codetray.repos.folders import existing_folder
+from codetray.search.cursor import Cursors, Position, fingerprint
+from codetray.search.view import Views
+from codetray.service import scope
+from codetray.service.events import Events
+from codetray.service.states import IndexStates
+from codetray.storage import garbage, snapshots
+from codetray.storage.catalog import Catalog
+
+_STOP_PATIENCE = 10.0
+
+
+@dataclass
+class RepositoryHandlers:
+    catalog: Catalog
+    states: IndexStates
+    scheduler: Scheduler
+    machinery: Machinery
+    views: Views
+    events: Events
+    registering: threading.Lock
+    cursors: Cursors
+
+    def list(self, request: ListRepositories, caller: Caller) -> RepositoryList:
+        page = self.cursors.read(replace(request, project_id=scope.named_project(request.project_id, caller)))
+        every = scope.visible(self.catalog, page.request.project_id)
+        every.sort(key=lambda one: (one.name.casefold(), one.path, one.project_id))
+        basis = fingerprint(every)
+        page.require(basis)
+        end = page.offset + (page.request.limit or len(every))
+        following = self.cursors.write(Position(page.request, end, basis)) if end < len(every) else None
+        return RepositoryList(tuple(map(self.states.describe, every[page.offset : end])), following)
+
+    def find(self, request: FindRepository, caller: Caller) -> Repository:
+        project_id = scope.named_project(request.project_id, caller)
+        return self.states.describe(scope.find(self.catalog, request.repo, project_id)[0])
+
+    def describe_directory(self, request: DescribeDirectory, caller: Caller) -> Workspace:
+        directory = existing_folder(request.directory, "directory", "Working directory")
+        # The directory that this one replaces has no say.
+        project_id = scope.project_for(directory, None, Caller(caller.project_id))
+        holders = scope.around(scope.visible(self.catalog, caller.project_id), str(directory))
+        holders.sort(key=lambda one: one.project_id != project_id)
+        return Workspace(str(directory), project_id, holders[0].name if holders else None)
+
+    def remove(self, request: RemoveRepository, caller: Caller) -> RepositoryRemoved:
+        with self.registering:
+            leaving = scope.find(self.catalog, request.repo, scope.named_project(request.project_id, caller))
+            gone = leaving[0]
+            for job in self.scheduler.active_on(gone.path):
+                if any(job.project_id == one.project_id for one in leaving):
+                    with suppress(CodetrayError):  # It has just ended by itself.
+                        self.scheduler.cancel(job.job_id, _STOP_PATIENCE)
+            self.catalog.remove(*leaving)
+            shared = self.catalog.has(gone.path)
+            if not shared:
+                with self.machinery.database.write() as db:
+                    snapshots.delete_repository(db, gone.repo_id)
+                store_deleted = self.machinery.chroma.delete(gone.repo_id)
+        self.events.publish(RepositoriesChanged())
+        if shared:
+            message = (
+                f"Removed {gone.name} from project {gone.project_id}. Another project still uses its index."
+            )
+        else:
+            self.views.forget()
+            store_deleted.result(60)
+            garbage.collect(self.machinery.database)
+            message = f"Removed {gone.name} and its index. The folder itself is untouched."
+        return RepositoryRemoved(gone.name, gone.path, message)
