@@ -12,6 +12,7 @@ from codetray.contract.repos import RemoveRepository, Repository
 from codetray.ui.bridge import Bridge
 from codetray.ui.dialogs import CancelQuestion, Question
 from codetray.ui.store import Store
+from codetray.ui.text import short_name
 
 
 class Actions(QObject):
@@ -54,7 +55,7 @@ class Actions(QObject):
         request = RemoveRepository(repository.path, repository.project_id)
         question = Question(
             self._window,
-            title=f"Remove “{repository.name}”?",
+            title=f"Remove “{short_name(repository.name)}”?",
             text="Codetray stops indexing it and deletes its index, so agents can no longer search it. "
             f"Your files are not touched.\n\n{repository.path}",
             keep="Keep",

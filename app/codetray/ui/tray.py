@@ -27,8 +27,8 @@ class Tray(QObject):
         self._store = store
         self.menu = QMenu()
         self.menu.setAccessibleName("Codetray")
-        self._state = self.menu.addAction("")
-        self._state.setEnabled(False)
+        self._state = self.menu.addAction("", self.jobs_wanted.emit)
+        self.menu.addSeparator()
         # The items are made once and reworded, since a menu rebuilt while it is open flickers.
         self._jobs = [self.menu.addAction("", self.jobs_wanted.emit) for _ in range(MAX_JOBS_LISTED)]
         self._more = self.menu.addAction("", self.jobs_wanted.emit)

@@ -155,6 +155,7 @@ class Page(QWidget):
         heading = QVBoxLayout()
         heading.setContentsMargins(0, 0, 0, 6)
         heading.setSpacing(4)
-        heading.addWidget(Label(title, scale=1.75, strong=True))
-        heading.addWidget(Label(about, muted=True))
+        for label in (Label(title, scale=1.75, strong=True), Label(about, muted=True)):
+            label.setIndent(2)  # In some fonts a J hangs out to the left.
+            heading.addWidget(label)
         self.body.addLayout(heading)

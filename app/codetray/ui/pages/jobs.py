@@ -41,7 +41,7 @@ class JobsPage(Page):
             "folder",
             "Add your first folder",
             "Codetray reads the code in it, so that you and your agents can search it.\n"
-            "Your code stays on this computer.",
+            "Indexing happens on this computer.",
             Button("Add folder…", actions.add_folder, "primary"),
         )
         self.body.addWidget(self.list, 1)

@@ -15,7 +15,6 @@ from codetray.ui.preview import Preview
 from codetray.ui.row_list import RowList
 from codetray.ui.rows import Row
 from codetray.ui.store import Store
-from codetray.ui.text import joined
 from codetray.ui.theme import Tone
 from codetray.ui.widgets import Choice, EmptyState, Field, Label, Notice, Page
 
@@ -139,9 +138,9 @@ class SearchPage(Page):
             self.preview.show_result(self._results[row.key], self._answered.query or "")
 
     def _row(self, key: str, result: SearchResult) -> Row:
-        repo = result.repo if len(self._store.repositories) > 1 else None
+        place = f"{result.file_path}:{result.start_line}"
         title = result.symbol or PurePosixPath(result.file_path).name
-        return Row(key, title, lines=(joined(repo, f"{result.file_path}:{result.start_line}"),))
+        return Row(key, title, lines=(place, result.repo) if len(self._store.repositories) > 1 else (place,))
 
 
 class SearchBox(Field):
