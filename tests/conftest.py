@@ -1,29 +1,12 @@
 """Every test runs in a throwaway home, with no keyring and no display. The model is the real one."""
 
-import os
-import tempfile
-from pathlib import Path
-
 import pytest
 
 from tests.support import repos
+from tests.support.isolation import isolate
 from tests.support.process import HostProcess
 
-# Set before anything reads them. The model is downloaded once, into the checkout.
-_HOME = tempfile.TemporaryDirectory(prefix="codetray-tests-")
-os.environ.setdefault("HF_HUB_CACHE", str(Path(__file__).parent.parent / ".model_cache"))
-for _name in [name for name in os.environ if name.startswith(("XDG_", "DBUS_", "CODETRAY_"))]:
-    del os.environ[_name]
-for _name in ("DISPLAY", "WAYLAND_DISPLAY", "HF_HOME"):
-    os.environ.pop(_name, None)
-os.environ.update(
-    HOME=_HOME.name,
-    USERPROFILE=_HOME.name,
-    XDG_RUNTIME_DIR=_HOME.name,
-    GIT_CONFIG_NOSYSTEM="1",
-    PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring",
-    QT_QPA_PLATFORM="offscreen",
-)
+isolate()
 
 
 @pytest.fixture(scope="session")

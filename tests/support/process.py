@@ -11,7 +11,7 @@ import psutil
 from tests.support.agent import Agent
 from tests.support.waiting import eventually
 
-CODETRAY = [sys.executable, "-m", "codetray"]
+CODETRAY = [sys.executable, "-P", "-m", "codetray"]
 
 
 class HostProcess:

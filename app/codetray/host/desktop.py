@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 import qasync
 from PySide6.QtCore import QSocketNotifier
 
-from codetray.contract.base import Event, Requests
+from codetray.contract.base import Event
 from codetray.contract.errors import CodetrayError
 from codetray.contract.host import Endpoint, Quit, QuitRequested, ShowWindow
 from codetray.contract.jobs import StartIndexing
@@ -27,15 +27,12 @@ def run_desktop(home: Home, port: int | None, folder: str | None, say: Callable[
     # First, so that a display that does not work costs nobody a running host.
     application = create_application()
 
-    def add_folder(service: Requests) -> None:
-        if folder:
-            service.command(StartIndexing(folder))
-
     def yields_to(other: Remote, endpoint: Endpoint) -> bool:
         if endpoint.headless:
             other.command(Quit())
             return False
-        add_folder(other)
+        if folder:
+            other.command(StartIndexing(folder))
         say(other.command(ShowWindow()).message)
         return True
 
@@ -54,18 +51,13 @@ def run_desktop(home: Home, port: int | None, folder: str | None, say: Callable[
                 say(error.message)
                 show_fatal_error(error.message)
                 return 1
-        try:
-            add_folder(host.service)
-        except CodetrayError as error:
-            say(error.message)
-            show_fatal_error(error.message)
         with qasync.QEventLoop(application) as loop:
             asyncio.set_event_loop(loop)
-            loop.run_until_complete(_show(host))
+            loop.run_until_complete(_show(host, folder))
     return 0
 
 
-async def _show(host: Host) -> None:
+async def _show(host: Host, folder: str | None) -> None:
     loop = asyncio.get_running_loop()
     leaving = asyncio.Event()
 
@@ -78,6 +70,8 @@ async def _show(host: Host) -> None:
     try:
         with _on_signal(leaving.set):
             desktop.start()
+            if folder:
+                desktop.actions.index(folder)
             if not host.quit_requested:
                 await leaving.wait()
     finally:

@@ -60,6 +60,8 @@ def keywords(token: str) -> list[str]:
     if is_cjk(token):
         return pieces
     whole = token.lower().replace("_", "").replace(" ", "")
+    if not token[-1].isalnum() and token[-1] != "_":
+        return [whole, "operator"] if whole.startswith("operator") else [whole]  # C++ is not C.
     stems = [stem(piece) for piece in pieces]
     return stems if pieces == [whole] or not whole else [*stems, stem(whole)]
 

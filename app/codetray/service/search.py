@@ -84,7 +84,7 @@ def _notice(name: str, index: IndexState) -> str | None:
     if index.state is Freshness.STALE:
         return f"{name} has changes that are not indexed yet; results that no longer hold were left out."
     if index.state is Freshness.PARTIAL and index.job_id:
-        return f"{name} is still being indexed (job {index.job_id})."
+        return f"{name} is still being indexed."
     if index.state is Freshness.PARTIAL:
         return f"{name} is only partly indexed. Index it again to finish."
     return None

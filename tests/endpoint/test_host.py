@@ -1,0 +1,136 @@
+"""One host for each home: second launches, takeover, the port and the token."""
+
+import signal
+import socket
+import stat
+from urllib.parse import urlsplit
+
+import keyring
+import psutil
+import pytest
+from keyring.backend import KeyringBackend
+from keyring.errors import KeyringLocked
+
+from codetray.system.home import Home
+from codetray.system.token import load_token
+from tests.support.process import HostProcess
+from tests.support.repos import SHOP
+
+
+def test_port_and_token_survive_a_restart(app):
+    first = app.start().endpoint
+    app.quit()
+    second = app.start().endpoint
+    assert (second.url, second.token) == (first.url, first.token)
+
+
+def test_without_a_keyring_the_token_is_in_an_owner_only_file_and_the_app_says_so(app):
+    app.start()
+    token_file = app.home / "token"
+    assert token_file.read_text() == app.endpoint.token
+    assert stat.S_IMODE(token_file.stat().st_mode) == 0o600
+    assert stat.S_IMODE(app.home.stat().st_mode) == 0o700
+    assert f"owner-only file: {token_file}" in app.run("endpoint").stderr
+    app.quit()
+    assert "No system keyring" in app.process.stderr.read()
+    assert app.endpoint.token not in (app.home / "logs/codetray.log").read_text()
+
+
+class MemoryKeyring(KeyringBackend):
+    priority = 0
+
+    def __init__(self):
+        self.passwords = {}
+        self.locked = False
+
+    def get_password(self, service, username):
+        if self.locked:
+            raise KeyringLocked
+        return self.passwords.get((service, username))
+
+    def set_password(self, service, username, password):
+        self.passwords[service, username] = password
+
+
+def test_the_token_moves_into_a_keyring_once_it_is_unlocked(tmp_path):
+    before, vault = keyring.get_keyring(), MemoryKeyring()
+    keyring.set_keyring(vault)
+    home, other = Home.at(tmp_path / "one"), Home.at(tmp_path / "two")
+    home.create()
+    try:
+        vault.locked = True
+        in_file = load_token(home)
+        vault.locked = False
+        in_keyring = load_token(home)
+        assert (in_file.file, in_keyring.file) == (str(home.token_file), None)
+        assert list(vault.passwords.values()) == [in_file.value] == [in_keyring.value]
+        assert not home.token_file.exists()
+        assert load_token(other).value != in_keyring.value
+    finally:
+        keyring.set_keyring(before)
+
+
+def test_a_second_serve_reaches_the_first(app):
+    app.start()
+    second = app.run("serve", "--headless")
+    assert second.returncode == 0
+    assert f"already running at {app.endpoint.url} (pid {app.process.pid})" in second.stderr
+
+
+def test_the_tray_app_takes_over_from_a_headless_host_and_is_then_raised(app, slow_repo, make_repo):
+    headless, endpoint = app.start().process, app.endpoint
+    job_id = app.agent().start(slow_repo(files=40))
+
+    app.start("open")
+    assert headless.wait(30) == 0
+    assert (app.endpoint.url, app.endpoint.token, app.endpoint.headless) == (
+        endpoint.url,
+        endpoint.token,
+        False,
+    )
+    agent = app.agent()
+    assert agent.wait(job_id)["files_scanned"] == 40
+
+    again = app.run("open", make_repo(SHOP, "shop"))
+    assert again.returncode == 0
+    assert "already running" in again.stderr
+    assert [one["name"] for one in agent.repositories()] == ["shop", "slow"]
+    app.quit()
+
+
+def test_with_no_display_it_runs_headless(app):
+    app.start("open", QT_QPA_PLATFORM="")
+    assert app.endpoint.headless
+    app.quit()
+    assert "no display" in app.process.stderr.read()
+
+
+def test_a_taken_port_says_how_to_pick_another(app):
+    with socket.create_server(("127.0.0.1", 0)) as squatter:
+        port = squatter.getsockname()[1]
+        (app.home / "settings.json").write_text(f'{{"port": {port}}}')
+        for command in (["serve", "--headless"], ["repos"]):
+            refused = app.run(*command)
+            assert refused.returncode == 1
+            assert f"Port {port} is already in use" in refused.stderr
+            assert "Traceback" not in refused.stderr
+
+        advice = refused.stderr.rpartition("codetray ")[2].split()
+        assert urlsplit(app.start(*advice).endpoint.url).port == int(advice[-1])
+
+
+@pytest.mark.parametrize("command", [("serve", "--headless"), ("open",)])
+def test_a_signal_stops_the_host_and_its_children(app, slow_repo, command):
+    agent = app.start(*command).agent()
+    agent.wait(agent.start(slow_repo()), lambda job: job["chunks_embedded"])
+    children = app.children()
+    app.process.send_signal(signal.SIGTERM)
+    assert app.process.wait(30) == 0
+    _, alive = psutil.wait_procs(children, timeout=5)
+    assert children
+    assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def test_each_home_has_its_own_host_and_token(app, tmp_path):
+    with HostProcess(tmp_path / "other") as other:
+        assert other.start().endpoint.token != app.start().endpoint.token

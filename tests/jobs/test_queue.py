@@ -1,0 +1,141 @@
+"""Jobs as an agent sees them: the limit of three, duplicates, progress, cancelling and resuming."""
+
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+from tests.support.repos import SHOP
+
+
+def test_three_run_and_the_rest_wait_in_order(app, slow_repo):
+    agent = app.start().agent()
+    folders = [slow_repo(f"repo{number}") for number in range(5)]
+    started = [agent.call("start_indexing_background", repo_path=str(folder)) for folder in folders]
+    ids = [one["job_id"] for one in started]
+    assert [one["status"] for one in started] == ["running"] * 3 + ["pending"] * 2
+    for job_id in ids[:3]:
+        agent.wait(job_id, lambda job: job["files_indexed"])
+
+    agent.cancel(ids[1])
+    statuses = [job["status"] for job in agent.call("list_background_jobs")["jobs"]]
+    assert statuses[::-1] == ["running", "cancelled", "running", "running", "pending"]
+
+    waiting = agent.call("cancel_job", job_id=ids[4], confirmed=True)
+    assert (waiting["status"], waiting["files_indexed"]) == ("cancelled", 0)
+
+
+def test_jobs_run_in_a_qt_pool_of_three(host, slow_repo):
+    from codetray.contract.jobs import StartIndexing
+
+    for number in range(4):
+        host.service.command(StartIndexing(str(slow_repo(f"repo{number}", files=60))))
+    assert host.pool.maxThreadCount() == 3
+    assert host.pool.activeThreadCount() == 3
+
+
+def test_ten_racing_requests_make_one_job(app, slow_repo, tmp_path):
+    folder = slow_repo()
+    (tmp_path / "link").symlink_to(folder)
+    spellings = [str(folder), f"{folder}/", str(tmp_path / "link"), f"{folder}/pkg0/..", f"{folder}//"] * 2
+    app.start()
+    agents = [app.agent() for _ in spellings]
+    with ThreadPoolExecutor(10) as pool:
+        answers = list(
+            pool.map(
+                lambda one, path: one.call("start_indexing_background", repo_path=path), agents, spellings
+            )
+        )
+    assert len({answer["job_id"] for answer in answers}) == 1
+    assert sorted(answer.get("code", "") for answer in answers) == [""] + ["DUPLICATE_JOB"] * 9
+    assert [one["path"] for one in agents[0].repositories()] == [str(folder)]
+
+
+def test_progress_is_true_and_never_goes_back(app, slow_repo):
+    agent = app.start().agent()
+    seen = []
+    job_id = agent.start(slow_repo(files=100))
+    done = agent.wait(job_id, lambda job: seen.append(job) or job["status"] == "completed")
+
+    for field in ("progress_percentage", "files_indexed", "chunks_created", "chunks_embedded"):
+        values = [job[field] for job in seen]
+        assert values == sorted(values), field
+    assert list(dict.fromkeys(job["phase"] for job in seen))[-3:] == ["parsing", "embedding", "done"]
+    assert any(job["estimated_time_remaining_seconds"] for job in seen)
+    assert all(job["searchable"] for job in seen if job["phase"] == "embedding")
+    assert (done["files_scanned"], done["files_indexed"], done["chunks_created"]) == (100, 100, 2500)
+    assert (done["chunks_embedded"], done["progress_percentage"]) == (2600, 100)
+    assert done["created_at"] <= done["started_at"] < done["completed_at"]
+
+
+def test_a_cancelled_job_leaves_a_partial_index_that_nothing_finishes_unasked(app, slow_repo, make_repo):
+    agent = app.start().agent()
+    folder = slow_repo(files=80)
+    job_id = agent.start(folder)
+    agent.wait(job_id, lambda job: job["chunks_embedded"])
+    cancelled = agent.cancel(job_id)
+    assert cancelled["cancelled_at"]
+    assert agent.error("cancel_job", job_id=job_id, confirmed=True)["code"] == "INVALID_STATUS"
+
+    app.quit()
+    agent = app.start().agent()
+    agent.index(make_repo(SHOP))  # Time enough for anything that would start by itself.
+    found = agent.search("ledger", repo="slow")
+    assert found["results"]
+    assert (found["index"]["state"], found["index"]["job_id"]) == ("partial", None)
+    assert agent.job(job_id) == cancelled
+    assert agent.call("list_background_jobs")["total_count"] == 2
+
+    again = agent.index(folder)
+    assert (again["files_indexed"], again["files_reused"]) == (0, 80)
+    assert again["chunks_embedded"] == 80 * 26 - cancelled["chunks_embedded"]
+    assert agent.search("ledger", repo="slow")["index"]["state"] == "ready"
+
+
+def test_jobs_resume_after_a_restart_in_their_old_order(app, slow_repo):
+    agent = app.start().agent()
+    ids = [agent.start(slow_repo(f"repo{number}", files=30)) for number in range(4)]
+    before = agent.wait(ids[0], lambda job: job["chunks_embedded"])
+    app.quit()
+
+    agent = app.start().agent()
+    assert [agent.job(job_id)["status"] for job_id in ids] == ["running"] * 3 + ["pending"]
+    assert agent.job(ids[0])["progress_percentage"] >= before["progress_percentage"]
+    for job_id in ids:
+        done = agent.wait(job_id)
+        assert (done["files_indexed"], done["chunks_embedded"]) == (30, 30 * 26)
+
+
+def test_listing_filters_and_pages(app, make_repo):
+    agent = app.start().agent()
+    names = ["100%_a", "100%_b", "100%_c", "100x_d"]
+    ids = [agent.index(make_repo({}, name), project_id="team")["job_id"] for name in names]
+    agent.index(make_repo({}, "100%_elsewhere"))
+
+    filters = {"status": "completed", "repo_path": "100%_", "project_id": "team"}
+    first = agent.call("list_background_jobs", **filters, limit=2)
+    assert first["next_call"] == filters | {"limit": 2, "offset": 2}
+    second = agent.call("list_background_jobs", **first["next_call"])
+    assert [job["job_id"] for job in first["jobs"] + second["jobs"]] == ids[2::-1]
+    assert (first["total_count"], second["next_call"]) == (3, None)
+    assert agent.call("list_background_jobs", status="failed")["jobs"] == []
+
+
+def test_a_job_whose_folder_vanishes_fails_with_the_cause(app, slow_repo, make_repo):
+    agent = app.start().agent()
+    ahead = [agent.start(slow_repo(f"repo{number}")) for number in range(3)]
+    folder = make_repo(SHOP)
+    job_id = agent.start(folder)
+    folder.rename(folder.with_name("moved"))
+    agent.cancel(ahead[0])
+    failed = agent.wait(job_id, lambda job: job["status"] == "failed")
+    assert failed["error_message"] == f"Repository path does not exist: {folder}"
+
+
+def test_a_database_that_cannot_be_written_refuses_the_job_and_changes_nothing(app, make_repo):
+    agent = app.start().agent()
+    folder = make_repo(SHOP)
+    with closing(sqlite3.connect(app.home / "jobs.db")) as intruder:
+        intruder.execute("BEGIN IMMEDIATE")
+        assert agent.error("start_indexing_background", repo_path=str(folder))["code"] == "DATABASE_ERROR"
+    assert agent.repositories() == []
+    assert agent.index(folder)["files_indexed"] == len(SHOP)
