@@ -1,5 +1,6 @@
 """Becoming the host, when another may be running, starting or leaving."""
 
+import gc
 import os
 import sys
 import time
@@ -25,6 +26,7 @@ def become_host(host: Host, stack: ExitStack, yields_to: Callable[[Remote, Endpo
     while True:
         try:
             stack.enter_context(host)
+            gc.freeze()  # A full collection over all that was imported stops every thread for 80 ms.
             return True
         except AlreadyRunningError:
             if time.monotonic() > deadline:
