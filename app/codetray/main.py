@@ -4,13 +4,16 @@ import io
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from codetray.cli import render
 from codetray.cli.arguments import build_parser
 from codetray.cli.commands import COMMANDS, absolute
-from codetray.cli.terminal import complain, say
+from codetray.cli.terminal import complain, say, show
 from codetray.contract.errors import Code, CodetrayError
-from codetray.contract.host import Endpoint
+from codetray.contract.host import GetEndpoint
+from codetray.contract.jobs import StartIndexing
+from codetray.remote.client import Remote
 from codetray.system.home import Home
 from codetray.system.platform import has_display
 
@@ -21,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # Code can hold what the terminal cannot show.
     args = build_parser().parse_args(arguments)
     try:
-        return COMMANDS.get(args.command, _host)(Home.current(), args)
+        return {**COMMANDS, "doctor": _doctor}.get(args.command, _host)(Home.current(), args)
     except CodetrayError as error:
         complain(error, args.json)
         return 1
@@ -32,36 +35,49 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 0
 
 
+def _doctor(home: Home, args: Namespace) -> int:
+    from codetray.host.doctor import examine
+
+    report = examine(home)
+    show(report, render.report(report), args.json)
+    return 0 if report.healthy else 1
+
+
 def _host(home: Home, args: Namespace) -> int:
     folder = None
     if args.folder is not None:
-        from codetray.contract.jobs import StartIndexing
         from codetray.repos.folders import repository_root
 
         # Checked here, so that a typo neither starts an app nor takes over from a host.
         folder = str(repository_root(StartIndexing(absolute(args.folder)).repo_path))
-    if not getattr(args, "headless", False):
-        if has_display():
-            return _desktop(home, args.port, folder)
-        say("There is no display, so Codetray runs without its tray icon and window.")
+    exit_code = _way_to_run(args)(home, args.port, folder, say)
+    if exit_code is not None:
+        return exit_code
 
-    from codetray.host.headless import run_headless
-
-    run_headless(home, args.port, _announce, folder)
+    running = Remote(home)
+    endpoint = running.query(GetEndpoint())
+    say(f"Codetray is already running at {endpoint.url} (pid {endpoint.pid}).")
+    if args.port and f":{args.port}/" not in endpoint.url:
+        say(f"To move it to port {args.port}, run `codetray quit` first.")
+    if folder:
+        say(running.command(StartIndexing(folder)).message)
     return 0
 
 
-def _desktop(home: Home, port: int | None, folder: str | None) -> int:
-    try:
-        from codetray.host.desktop import run_desktop
-    except ImportError as error:
-        message = f"The desktop cannot start: {error}. Install that, or run `codetray serve --headless`."
-        raise CodetrayError(Code.HOST_UNAVAILABLE, message) from error
-    return run_desktop(home, port, folder, say)
+def _way_to_run(
+    args: Namespace,
+) -> Callable[[Home, int | None, str | None, Callable[[str], None]], int | None]:
+    if not getattr(args, "headless", False):
+        if has_display():
+            try:
+                from codetray.host.desktop import run_desktop
+            except ImportError as error:
+                message = (
+                    f"The desktop cannot start: {error}. Install that, or run `codetray serve --headless`."
+                )
+                raise CodetrayError(Code.HOST_UNAVAILABLE, message) from error
+            return run_desktop
+        say("There is no display, so Codetray runs without its tray icon and window.")
+    from codetray.host.headless import run_headless
 
-
-def _announce(endpoint: Endpoint, already_running: bool) -> None:
-    state = "already running" if already_running else "listening"
-    say(f"Codetray is {state} at {endpoint.url} (pid {endpoint.pid}). `codetray endpoint` prints its token.")
-    if endpoint.token_notice and not already_running:
-        say(endpoint.token_notice)
+    return run_headless

@@ -1,11 +1,15 @@
 """What the benchmarks share. Each runs the real command in a throwaway home and prints its figures."""
 
+import shutil
 import statistics
 import time
 from contextlib import contextmanager
 
+import psutil
+
 from tests.support.isolation import isolate
 from tests.support.process import HostProcess
+from tests.support.repos import git_repo
 
 
 @contextmanager
@@ -14,6 +18,14 @@ def fresh_host(*command):
     scratch = isolate()
     with HostProcess(scratch / "home") as app:
         yield app.start(*command), scratch
+
+
+def copy_as_repository(source, target):
+    return git_repo(shutil.copytree(source, target, symlinks=True, ignore=shutil.ignore_patterns(".git")), {})
+
+
+def family(app):
+    return [psutil.Process(app.process.pid), *app.children()]
 
 
 @contextmanager

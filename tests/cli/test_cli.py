@@ -74,6 +74,8 @@ def test_cancel_and_remove_ask_first(app, slow_repo):
     agent.wait(job_id, lambda job: job["status"] == "cancelled")
 
     assert app.run("remove", "slow").returncode == 1
+    inside = agent.repositories()[0]["path"] + "/pkg0"
+    assert "only a part of slow" in app.run("remove", inside, "--yes").stderr
     assert len(agent.repositories()) == 1
     running = app.json("index", agent.repositories()[0]["path"], "--no-wait")["job_id"]
     assert app.run("remove", "slow", answer="yes\n").returncode == 0

@@ -33,7 +33,7 @@ def test_without_a_keyring_the_token_is_in_an_owner_only_file_and_the_app_says_s
     assert f"owner-only file: {token_file}" in app.run("endpoint").stderr
     app.quit()
     assert "No system keyring" in app.process.stderr.read()
-    assert app.endpoint.token not in (app.home / "logs/codetray.log").read_text()
+    assert app.endpoint.token not in app.log()
 
 
 class MemoryKeyring(KeyringBackend):
@@ -57,6 +57,7 @@ def test_the_token_moves_into_a_keyring_once_it_is_unlocked(tmp_path):
     keyring.set_keyring(vault)
     home, other = Home.at(tmp_path / "one"), Home.at(tmp_path / "two")
     home.create()
+    other.create()
     try:
         vault.locked = True
         in_file = load_token(home)
@@ -66,6 +67,17 @@ def test_the_token_moves_into_a_keyring_once_it_is_unlocked(tmp_path):
         assert list(vault.passwords.values()) == [in_file.value] == [in_keyring.value]
         assert not home.token_file.exists()
         assert load_token(other).value != in_keyring.value
+
+        # Out of reach for one start, and back: editors set up under either token keep working.
+        vault.locked = True
+        stand_in = load_token(home)
+        vault.locked = False
+        assert stand_in.admits(in_keyring.value)
+        assert load_token(home).value == in_keyring.value
+        assert load_token(home).admits(stand_in.value)
+
+        vault.passwords.clear()
+        assert not load_token(home).admits(in_keyring.value)
     finally:
         keyring.set_keyring(before)
 
@@ -95,6 +107,8 @@ def test_the_tray_app_takes_over_from_a_headless_host_and_is_then_raised(app, sl
     assert again.returncode == 0
     assert "already running" in again.stderr
     assert [one["name"] for one in agent.repositories()] == ["shop", "slow"]
+    broken = app.run("open", make_repo({".codebase-mcp/config.json": "{"}, "broken"))
+    assert (broken.returncode, "config.json, line 1" in broken.stderr) == (1, True)
     app.quit()
 
 
@@ -103,6 +117,14 @@ def test_with_no_display_it_runs_headless(app):
     assert app.endpoint.headless
     app.quit()
     assert "no display" in app.process.stderr.read()
+
+
+def test_a_display_that_does_not_work_is_explained_and_costs_no_host(app):
+    app.start()
+    failed = app.run("open", QT_QPA_PLATFORM="no-such-platform")
+    assert failed.returncode == 1
+    assert "codetray serve --headless" in failed.stderr
+    assert app.json("endpoint")["pid"] == app.process.pid
 
 
 def test_a_taken_port_says_how_to_pick_another(app):

@@ -2,11 +2,13 @@
 
 import os
 import shutil
+import socket
 
 import chromadb
 import pytest
 
 from tests.support.repos import SHOP, write
+from tests.support.stored import Stored
 
 
 def counts(job):
@@ -24,9 +26,12 @@ def test_indexing_again_touches_only_what_changed(app, make_repo):
     os.utime(folder / "README.md")
     assert counts(agent.index(folder)) == (0, len(SHOP), 0)
 
+    before = Stored(app.home).work()
     (folder / "web/cart.ts").unlink()
     write(folder, {"mailer/send.go": SHOP["mailer/send.go"] + "\nfunc Bounce() {\n\tpanic(1)\n}\n"})
-    assert counts(agent.index(folder)) == (1, len(SHOP) - 2, 2)  # The new function, and its file.
+    agent.index(folder)
+    parses, vectors = (new - old for new, old in zip(Stored(app.home).work(), before, strict=True))
+    assert (len(parses), len(vectors)) == (1, 2)  # The vectors of the new function, and of its file.
     assert agent.paths("Bounce", mode="keyword") == ["mailer/send.go"]
     assert "web/cart.ts" not in agent.paths("addToCart")
 
@@ -106,3 +111,13 @@ def test_without_the_model_a_job_is_blocked_and_goes_on_once_it_is_there(app, ma
     done = agent.wait(ids[0])
     assert (done["error_message"], done["files_indexed"]) == (None, blocked[0]["files_indexed"])
     assert agent.search("outgoing email", repo="shop0")["index"]["semantic"]
+
+
+def test_a_hub_that_refuses_is_named_as_the_cause(app, make_repo, tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        hub = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        agent = app.start(HF_HUB_CACHE=str(tmp_path / "models"), HF_ENDPOINT=hub).agent()
+        blocked = agent.wait(agent.start(make_repo(SHOP)), lambda job: job["status"] == "blocked")
+    assert f"{hub}: [Errno 111] Connection refused" in blocked["error_message"]
+    assert "is blocked" in " ".join(agent.search("tax")["notices"])

@@ -91,6 +91,16 @@ def test_a_cancelled_job_leaves_a_partial_index_that_nothing_finishes_unasked(ap
     assert agent.search("ledger", repo="slow")["index"]["state"] == "ready"
 
 
+def test_cancelling_a_job_that_never_started_leaves_a_whole_index_whole(app, slow_repo, make_repo):
+    agent = app.start().agent()
+    folder = make_repo(SHOP)
+    agent.index(folder)
+    for number in range(3):
+        agent.start(slow_repo(f"slow{number}"))
+    assert agent.cancel(agent.start(folder))["started_at"] is None
+    assert agent.settled("repo")["index"]["state"] == "ready"
+
+
 def test_jobs_resume_after_a_restart_in_their_old_order(app, slow_repo):
     agent = app.start().agent()
     ids = [agent.start(slow_repo(f"repo{number}", files=30)) for number in range(4)]

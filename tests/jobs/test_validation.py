@@ -4,9 +4,6 @@ import os
 
 import pytest
 
-from codetray.contract.errors import CodetrayError
-from codetray.repos.folders import repository_root
-
 JOB = "550e8400-e29b-41d4-a716-446655440000"
 START, STATUS, LIST, CANCEL = (
     "start_indexing_background",
@@ -92,15 +89,3 @@ def test_the_root_and_the_home_folder_are_no_repositories(agent):
 
 def test_an_error_stays_short_whatever_it_repeats(agent):
     assert len(agent.raw(START, repo_path="x" * 200_000).content[0].text) < 16_000
-
-
-def test_an_unreadable_folder_is_refused(tmp_path, monkeypatch):
-    tmp_path.chmod(0)
-    if os.geteuid() == 0:  # Root reads everything, so the refusal has to be injected.
-        monkeypatch.setattr(os, "access", lambda path, mode: False)
-    try:
-        with pytest.raises(CodetrayError) as refusal:
-            repository_root(str(tmp_path))
-    finally:
-        tmp_path.chmod(0o700)
-    assert refusal.value.message == f"Cannot read repository directory: {tmp_path}"

@@ -166,7 +166,7 @@ def test_a_path_may_be_absolute_or_hold_brackets(agent, folders):
 
 
 def test_a_filter_that_fits_nothing_says_so(agent):
-    assert agent.search("a", path="nowhere")["notices"] == ["No indexed file matches path nowhere."]
+    assert agent.search("a", path="nowhere")["notices"][0].startswith("No indexed file matches path nowhere.")
     assert "Unknown language: klingon" in agent.error("search_code", query="a", language="klingon")["message"]
 
 

@@ -62,5 +62,14 @@ class Agent:
     def paths(self, query, **arguments):
         return [result["file_path"] for result in self.search(query, **arguments)["results"]]
 
+    def settled(self, name):
+        """The repository, once its index has taken in every change."""
+
+        def ready():
+            (found,) = (one for one in self.repositories() if one["name"] == name)
+            return found["index"]["state"] == "ready" and not found["index"]["job_id"] and found
+
+        return eventually(ready)
+
     def repositories(self, **arguments):
         return self.call("list_repositories", **arguments)["repositories"]

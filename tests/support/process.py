@@ -18,6 +18,7 @@ class HostProcess:
     def __init__(self, home):
         self.home = home
         self.environment = {"CODETRAY_HOME": str(home)}
+        self.prefix = []  # A command that the host runs under.
         self.process = None
         self._agents = []
         self._spawned = []
@@ -40,7 +41,7 @@ class HostProcess:
 
     def spawn(self, *arguments, **environment):
         process = subprocess.Popen(
-            [*CODETRAY, *map(str, arguments)],
+            [*self.prefix, *CODETRAY, *map(str, arguments)],
             env=os.environ | self.environment | environment,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -85,6 +86,9 @@ class HostProcess:
         finished = self.run(*arguments, "--json", **options)
         assert finished.returncode == 0, finished.stderr
         return json.loads(finished.stdout)
+
+    def log(self):
+        return (self.home / "logs/codetray.log").read_text()
 
     def children(self):
         return psutil.Process(self.process.pid).children(recursive=True)

@@ -67,9 +67,10 @@ def build_parser() -> argparse.ArgumentParser:
     command("repos", "list the repositories")
 
     sub = command("remove", "forget a repository and delete its index")
-    sub.add_argument("repo", metavar="REPO", help="its name, or a path inside it")
+    sub.add_argument("repo", metavar="REPO", help="its name or its path")
     sub.add_argument("-y", "--yes", action="store_true", help="do not ask")
 
+    command("doctor", "check the model, stores, port, keyring, git and watches", project=False)
     command("quit", "stop the host; unfinished jobs resume at its next start", project=False)
     return parser
 

@@ -92,17 +92,21 @@ def repos(home: Home, args: Namespace) -> int:
     request = ListRepositories(args.project)
     found = ensure_host(home).query(request)
     show(found, render.repository_table(found), args.json)
+    for one in () if args.json else found.repositories:
+        for warning in one.warnings:
+            say(warning.message)
     return 0
 
 
 def remove(home: Home, args: Namespace) -> int:
-    request = FindRepository(_name_or_path(args.repo), args.project)
+    request = RemoveRepository(_name_or_path(args.repo), args.project)
     host = ensure_host(home)
-    found = host.query(request)
     if not args.yes:
+        found = host.query(FindRepository(request.repo, args.project))
+        where = f"project {args.project}" if args.project else "every project"
         files = count(found.files, "file")
-        confirm(f"Remove {found.name} ({found.path}) and its index of {files}? The folder stays.")
-    done = host.command(RemoveRepository(found.path, args.project))
+        confirm(f"Remove {found.name} ({found.path}, {files}) from {where}? The folder stays.")
+    done = host.command(request)
     show(done, done.message, args.json)
     return 0
 

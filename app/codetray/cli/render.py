@@ -1,6 +1,7 @@
 """Results as text for a person."""
 
 from codetray.cli.terminal import table
+from codetray.contract.host import Report
 from codetray.contract.jobs import Job, JobPage, Status
 from codetray.contract.phrases import count, duration
 from codetray.contract.repos import RepositoryList
@@ -49,6 +50,7 @@ def job_details(job: Job) -> str:
         f"{count(job.files_scanned, 'file')}: {job.files_indexed:,} indexed, {job.files_reused:,} reused, "
         f"{job.files_skipped:,} skipped",
         f"{count(job.chunks_created, 'chunk')} created, {count(job.chunks_embedded, 'vector')} computed",
+        *(f"  cut by lines {one.path}: {one.reason}" for one in job.cut_by_lines),
         *(f"  skipped {one.path}: {one.reason}" for one in job.skipped),
     ]
     if job.files_skipped > len(job.skipped):
@@ -63,6 +65,14 @@ def repository_table(found: RepositoryList) -> str:
     ]
     header = ("NAME", "INDEX", "FILES", "BRANCH", "PROJECT", "PATH")
     return table(header, rows) if rows else f"No repositories yet. {_FIRST_STEP}"
+
+
+def report(found: Report) -> str:
+    lines = []
+    for check in found.checks:
+        lines.append(f"{check.status:9}{check.name:10}{check.message}")
+        lines += [f"{'':19}{check.advice}"] if check.advice else []
+    return "\n".join(lines)
 
 
 def _result(result: SearchResult) -> str:

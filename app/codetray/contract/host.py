@@ -1,5 +1,7 @@
 """The running host itself."""
 
+from typing import Literal
+
 from codetray.contract.base import Command, Data, Event, Query
 
 LOOPBACK = "127.0.0.1"
@@ -28,6 +30,20 @@ class Endpoint(Data, frozen=True):
 
 class GetEndpoint(Query[Endpoint], frozen=True):
     pass
+
+
+class Check(Data, frozen=True):
+    """With a warning Codetray works, but less well. `advice` says what to do about anything but ok."""
+
+    name: str
+    status: Literal["ok", "warning", "problem"]
+    message: str
+    advice: str | None = None
+
+
+class Report(Data, frozen=True):
+    healthy: bool
+    checks: tuple[Check, ...]
 
 
 class Done(Data, frozen=True):

@@ -71,6 +71,7 @@ class Job(Data, frozen=True, kw_only=True):
     files_reused: int = 0
     files_skipped: int = 0
     skipped: tuple[SkippedFile, ...] = ()
+    cut_by_lines: tuple[SkippedFile, ...] = ()  # Indexed, but the parser failed on them.
     chunks_created: int = 0
     chunks_embedded: int = 0
     estimated_time_remaining_seconds: int | None = None
@@ -95,6 +96,7 @@ class Progress(TypedDict, total=False):
     files_reused: int
     files_skipped: int
     skipped: tuple[SkippedFile, ...]
+    cut_by_lines: tuple[SkippedFile, ...]
     chunks_created: int
     chunks_embedded: int
     estimated_time_remaining_seconds: int | None

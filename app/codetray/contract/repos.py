@@ -1,7 +1,7 @@
 """Registered repositories and the state of their indexes."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 from codetray.contract.base import Command, Data, Event, Query
 from codetray.contract.checks import Cursor, ProjectId, about, check_limit, check_project_id
@@ -25,6 +25,13 @@ class IndexState(Data, frozen=True):
     semantic: bool = False
 
 
+class Caveat(Data, frozen=True):
+    """A lasting condition that makes an index less than it could be."""
+
+    kind: Literal["polling", "git", "blocked"]
+    message: str
+
+
 class Repository(Data, frozen=True):
     name: str
     path: str
@@ -33,6 +40,7 @@ class Repository(Data, frozen=True):
     files: int
     skipped: int
     index: IndexState
+    warnings: tuple[Caveat, ...] = ()
 
 
 class RepositoriesChanged(Event, frozen=True):
@@ -58,7 +66,7 @@ class ListRepositories(Query[RepositoryList], frozen=True):
 
 
 class FindRepository(Query[Repository], frozen=True):
-    """By name, or by any absolute path inside it."""
+    """The one that `RemoveRepository` would remove."""
 
     repo: str
     project_id: str | None = None
@@ -74,7 +82,10 @@ class RepositoryRemoved(Data, frozen=True):
 
 
 class RemoveRepository(Command[RepositoryRemoved], frozen=True):
-    """Cancels its jobs and deletes its index. With no project named, it leaves every project."""
+    """Cancels its jobs and deletes its index. With no project named, it leaves every project.
+
+    `repo` is its name or its own path; a path inside it is refused.
+    """
 
     repo: str
     project_id: str | None = None

@@ -58,12 +58,13 @@ class ModelSource:
                 break
             waiting(self._downloaded)
         if self.files is None:
-            cause = self._problem or "its download has stalled"
+            known = self._problem
+            cause = known or "its download has stalled"
             raise BlockedError(
                 "MODEL_UNAVAILABLE",
-                f"The embedding model {REPOSITORY} is not available: {cause}. "
-                "Keyword search works meanwhile, and the job goes on by itself once the model can be had.",
-                cleared=self.poll,
+                f"The embedding model {REPOSITORY} could not be had from {_hub().constants.ENDPOINT}: "
+                f"{cause}. Keyword search works meanwhile, and the job goes on by itself once it can.",
+                cleared=lambda: self.poll() or self._problem != known,  # A new cause is news too.
             )
         return self.files
 
@@ -88,6 +89,10 @@ class ModelSource:
             except Exception:
                 log.exception("The cached model is damaged; downloading it again")
         self._note_progress(0.0)
+        # A download retries for half a minute before it says what is wrong; this says so at once.
+        _hub().get_hf_file_metadata(
+            _hub().hf_hub_url(REPOSITORY, WEIGHTS, revision=REVISION), token=False, timeout=10
+        )
         damaged = files is not None
         tokenizer = _download(TOKENIZER, damaged, lambda share: self._note_progress(0.0))
         files = ModelFiles(_download(WEIGHTS, damaged, self._note_progress), tokenizer)

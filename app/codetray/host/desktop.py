@@ -1,18 +1,18 @@
 """The host as a tray app."""
 
 import asyncio
+import os
 import signal
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 import qasync
-from PySide6.QtCore import QSocketNotifier
+from PySide6.QtCore import QSocketNotifier, QtMsgType, qInstallMessageHandler
 
 from codetray.contract.base import Event
 from codetray.contract.errors import CodetrayError
 from codetray.contract.host import Endpoint, Quit, QuitRequested, ShowWindow
-from codetray.contract.jobs import StartIndexing
 from codetray.host.host import Host
 from codetray.host.launch import become_host
 from codetray.mcp.server.http import PortUnavailableError, free_port
@@ -22,26 +22,28 @@ from codetray.ui.desktop import Desktop, create_application
 from codetray.ui.dialogs import ask_for_port, show_fatal_error
 
 
-def run_desktop(home: Home, port: int | None, folder: str | None, say: Callable[[str], None]) -> int:
-    """Until told to quit. A tray app that is running is raised instead; a headless host is taken over."""
+def run_desktop(home: Home, port: int | None, folder: str | None, say: Callable[[str], None]) -> int | None:
+    """The exit code, once told to quit. It takes over from a headless host.
+
+    None at once when a tray app is running already, and has been raised instead.
+    """
     # First, so that a display that does not work costs nobody a running host.
-    application = create_application()
+    with _explaining_a_dead_display(say):
+        application = create_application()
 
     def yields_to(other: Remote, endpoint: Endpoint) -> bool:
         if endpoint.headless:
             other.command(Quit())
-            return False
-        if folder:
-            other.command(StartIndexing(folder))
-        say(other.command(ShowWindow()).message)
-        return True
+        else:
+            other.command(ShowWindow())
+        return not endpoint.headless
 
     with ExitStack() as stack:
         while True:
             host = Host(home, port)
             try:
                 if not become_host(host, stack, yields_to):
-                    return 0
+                    return None
                 break
             except PortUnavailableError as error:
                 say(f"{error.message} Pick another in the dialog, or with --port.")
@@ -96,3 +98,21 @@ def _on_signal(action: Callable[[], None]) -> Iterator[None]:
         finally:
             signal.set_wakeup_fd(-1)
             notifier.setEnabled(False)
+
+
+@contextmanager
+def _explaining_a_dead_display(say: Callable[[str], None]) -> Iterator[None]:
+    """Qt aborts when it cannot open the display, with advice to reinstall."""
+
+    def on_message(kind: QtMsgType, _: object, message: str) -> None:
+        if kind is not QtMsgType.QtFatalMsg:
+            say(message)
+            return
+        say("codetray: The display cannot be opened. To run without one: codetray serve --headless")
+        os._exit(1)
+
+    qInstallMessageHandler(on_message)
+    try:
+        yield
+    finally:
+        qInstallMessageHandler(None)

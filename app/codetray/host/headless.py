@@ -8,26 +8,16 @@ from contextlib import ExitStack
 
 from codetray.contract.base import Event
 from codetray.contract.errors import CodetrayError
-from codetray.contract.host import Endpoint, QuitRequested
+from codetray.contract.host import QuitRequested
 from codetray.contract.jobs import StartIndexing
 from codetray.host.host import Host
 from codetray.host.launch import become_host
 from codetray.mcp.server.http import PortUnavailableError, free_port
-from codetray.remote.client import Remote
 from codetray.system.home import Home
 
 
-def run_headless(
-    home: Home, port: int | None, announce: Callable[[Endpoint, bool], None], folder: str | None = None
-) -> None:
-    """Until told to quit. `announce` gets the endpoint, and whether it is that of a host already running."""
-
-    def yields_to(other: Remote, endpoint: Endpoint) -> bool:
-        if folder:
-            other.command(StartIndexing(folder))
-        announce(endpoint, True)
-        return True
-
+def run_headless(home: Home, port: int | None, folder: str | None, say: Callable[[str], None]) -> int | None:
+    """The exit code, once told to quit. None at once when a host is running already."""
     stops: queue.SimpleQueue[object] = queue.SimpleQueue()  # Unlike an Event, safe in a signal handler.
 
     def on_event(event: Event) -> None:
@@ -39,18 +29,21 @@ def run_headless(
     host = Host(home, port, headless=True)
     with ExitStack() as stack:
         try:
-            if not become_host(host, stack, yields_to):
-                return
+            if not become_host(host, stack, yields_to=lambda other, endpoint: True):
+                return None
         except PortUnavailableError as error:
             advice = f"Pick another, which is then remembered: codetray serve --headless --port {free_port()}"
             raise CodetrayError(error.code, f"{error.message} {advice}", **error.details) from error
         host.service.subscribe(on_event)
         if folder:
             host.service.command(StartIndexing(folder))
-        announce(host.endpoint, False)
+        say(f"Codetray is listening at {host.endpoint.url}. `codetray endpoint` prints its token.")
+        if notice := host.endpoint.token_notice:
+            say(notice)
         while not host.quit_requested:
             try:
                 stops.get(timeout=1 if sys.platform == "win32" else None)  # Ctrl+C ends no wait on Windows.
-                return
+                break
             except queue.Empty:
                 continue
+    return 0

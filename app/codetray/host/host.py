@@ -28,6 +28,7 @@ from codetray.contract.jobs import MAX_RUNNING_JOBS
 from codetray.mcp.server.http import listen, serving
 from codetray.mcp.server.routes import Routes
 from codetray.service.core import Core
+from codetray.storage.formats import refuse_newer_data
 from codetray.system.address import Address, announce, withdraw
 from codetray.system.home import Home
 from codetray.system.logs import logging_to
@@ -70,6 +71,7 @@ class Host:
         cleanup.callback(_lock(home))
         withdraw(home)
         cleanup.callback(withdraw, home)
+        refuse_newer_data(home)
         settings = load_settings(home)
         listener = cleanup.enter_context(listen(settings.port if self._port is None else self._port))
         port = listener.getsockname()[1]
@@ -95,7 +97,7 @@ class Host:
         self.service.start()
         routes = Routes(self.service, self.service.handlers)
         cleanup.callback(routes.close)
-        cleanup.enter_context(serving(routes.app(lambda: self.endpoint.token, key), listener))
+        cleanup.enter_context(serving(routes.app(token.admits, key), listener))
         announce(home, Address(os.getpid(), port, key))
         log.info("Codetray %s is listening at %s", __version__, url)
         if notice := self.endpoint.token_notice:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from codetray.embedding.model import Passage
 from codetray.parsing.chunks import Chunk, Outline
 from codetray.parsing.words import as_words
-from codetray.repos.listing import printable
+from codetray.repos.names import printable
 
 _FILE_TOKENS = 128
 _CHUNK_TOKENS = 48

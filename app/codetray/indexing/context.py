@@ -11,9 +11,14 @@ from typing import Any, Protocol, TypeVar
 
 from codetray.contract.errors import StoppedError
 from codetray.embedding.source import ModelSource
+from codetray.repos.listing import Tree
+from codetray.storage import snapshots
 from codetray.storage.catalog import id_of
 from codetray.storage.chroma import Chroma
 from codetray.storage.database import Database
+from codetray.storage.errors import require_room
+from codetray.storage.snapshots import Snapshot
+from codetray.system.home import Home
 from codetray.system.settings import Settings
 from codetray.system.workers import Workers
 
@@ -27,6 +32,7 @@ class Machinery:
     workers: Workers
     model: ModelSource
     settings: Settings
+    home: Home
 
 
 class Priority(IntEnum):
@@ -58,6 +64,7 @@ class Pass:
     check: Callable[[], None]
     redo_before: float = 0
     urgent: bool = False
+    job_id: str | None = None
 
     @property
     def repo_id(self) -> int:
@@ -67,6 +74,14 @@ class Pass:
     def snapshot_id(self) -> int:
         """A repository's own working tree is its first snapshot, and shares its id."""
         return self.repo_id
+
+    def tree(self) -> Tree:
+        home = self.machinery.home
+        return Tree(self.root, off_limits=(home.config, home.data, home.logs))
+
+    def snapshot(self) -> Snapshot | None:
+        with self.machinery.database.read() as db:
+            return snapshots.get(db, self.snapshot_id)
 
     def submit(self, priority: Priority, function: Callable[..., T], *arguments: Any) -> Future[T]:
         return self.machinery.workers.submit(Priority.EDIT if self.urgent else priority, function, *arguments)
@@ -89,8 +104,9 @@ class Pass:
 
         def in_order() -> Iterator[B]:
             for batch in batches:
-                self.check()
                 ahead.append(batch)
+                self.check()
+                require_room(self.machinery.home.data)
                 if len(ahead) > self.machinery.workers.size + 1:
                     yield ahead.popleft()
             while ahead:

@@ -49,4 +49,6 @@ def _content(source: Source, outline: Outline) -> Content:
         StoredChunk(one.start_line, one.end_line, one.symbol, chunk_summary(one)) for one in outline.chunks
     ]
     postings = postings_of(source.text, outline.chunks).tobytes()
-    return Content(source.language, file_summary(outline), chunks, postings, pack_text(source.text))
+    return Content(
+        source.language, file_summary(outline), chunks, postings, pack_text(source.text), outline.trouble
+    )

@@ -10,7 +10,7 @@ from codetray.indexing.embed import embed_files, unembedded_files
 from codetray.indexing.mirror import mirror_files, mirror_snapshot
 from codetray.indexing.parse import parse_files
 from codetray.indexing.progress import Tally
-from codetray.indexing.scan import scan
+from codetray.indexing.scan import record, scan
 from codetray.storage import snapshots
 from codetray.storage.catalog import id_of
 from codetray.storage.chroma import ChromaError
@@ -26,7 +26,7 @@ class Indexer:
 
     def run(self, run: Run) -> None:
         redo_before = seconds_of(run.job.started_at or run.job.created_at) if run.force else 0
-        job = Pass(self._machinery, Path(run.job.repo_path), run.check, redo_before)
+        job = Pass(self._machinery, Path(run.job.repo_path), run.check, redo_before, job_id=run.job.job_id)
         tally = Tally(run)
         # Both take a few seconds to get ready, which parsing hides.
         self._machinery.model.poll()
@@ -41,7 +41,7 @@ class Indexer:
             for _ in range(_PASSES):
                 if not _embed(job, tally):
                     break
-            mirror_snapshot(job, tally.mirroring)
+            mirror_snapshot(job, progress=tally.mirroring)
         finally:
             if tally.scanned:
                 tally.flush()
@@ -54,20 +54,18 @@ class Indexer:
     def abandon(self, job: Job) -> None:
         repo_id = id_of(job.repo_path)
         with self._machinery.database.write() as db:
+            snapshot = snapshots.get(db, repo_id)
+            if job.started_at is None and snapshot and snapshot.complete and not snapshot.pending_files:
+                return  # The index was whole, and the job never touched it.
             snapshots.ensure(db, repo_id, repo_id)
             snapshots.mark_abandoned(db, repo_id)
 
 
 def _parse(job: Pass, run: Run, tally: Tally) -> None:
-    database = job.machinery.database
     found = scan(job)
     tally.begin(len(found.unchanged) + len(found.changed), found.unchanged)
-    with database.write() as db:
-        snapshots.ensure(db, job.snapshot_id, job.repo_id)
-        snapshots.remove_files(db, job.snapshot_id, found.removed)
-        snapshots.set_head(db, job.snapshot_id, *found.head)
-        snapshots.set_pending(db, job.snapshot_id, tally.files_left)
-    run.report(branch=found.head.branch, searchable=not found.changed)
+    record(job, found, tally.files_left)
+    run.report(branch=found.head.branch if found.head else None, searchable=not found.changed)
 
     done, total = 0, sum(_weight(entry.size) for entry in found.changed)
     tally.parsing(done, total)
@@ -76,7 +74,7 @@ def _parse(job: Pass, run: Run, tally: Tally) -> None:
             done += _weight(entry.size)
             if state is not None:
                 tally.add(entry.path, state)
-        with database.write() as db:
+        with job.machinery.database.write() as db:
             snapshots.set_pending(db, job.snapshot_id, tally.files_left)
         tally.parsing(done, total)
 

@@ -6,9 +6,10 @@ from typing import Any
 from codetray.contract.errors import BlockedError
 from codetray.embedding.model import MODEL_ID
 from codetray.indexing.context import Pass
+from codetray.repos.region import EVERYTHING, Region
 from codetray.storage import contents, snapshots, vectors
 from codetray.storage.chroma import ChromaError
-from codetray.storage.errors import disk_full, has_room
+from codetray.storage.errors import require_room
 from codetray.storage.snapshots import IndexedFile
 
 # A search waits for the write under way, so writes are short.
@@ -18,24 +19,28 @@ _ATTEMPTS = 4
 KeyedFiles = Sequence[tuple[IndexedFile, Sequence[int]]]
 
 
-def mirror_snapshot(job: Pass, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
-    """Return only when ChromaDB holds every vector that the snapshot has."""
+def mirror_snapshot(
+    job: Pass, region: Region = EVERYTHING, progress: Callable[[int, int], None] = lambda done, total: None
+) -> int:
+    """Return only when ChromaDB holds every vector of the region's files, with how many it lacked."""
     chroma = job.machinery.chroma
     with job.machinery.database.read() as db:
         keys = vectors.keys_by_path(db, job.snapshot_id, MODEL_ID)
         indexed = snapshots.indexed_files(db, job.snapshot_id)
-    files = [(file, keys[file.path].tolist()) for file in indexed if file.path in keys]
+    files = [
+        (file, keys[file.path].tolist()) for file in indexed if file.path in keys and region.holds(file.path)
+    ]
     if not files:
-        return
+        return 0
     problem = "it keeps losing its store"
     for _ in range(_ATTEMPTS):
         try:
-            _require_room(job)
+            require_room(job.machinery.home.data)
             job.result(chroma.open(job.repo_id))
-            mirror_files(job, files, progress)
+            copied = mirror_files(job, files, progress)
             # The store may have been emptied midway, under a search that found it damaged.
             if not _missing(job, files):
-                return
+                return copied
         except ChromaError as error:
             problem = str(error)
     raise BlockedError("STORAGE_UNAVAILABLE", f"ChromaDB cannot write to {chroma.root}: {problem}")
@@ -43,23 +48,17 @@ def mirror_snapshot(job: Pass, progress: Callable[[int, int], None] = lambda don
 
 def mirror_files(
     job: Pass, files: KeyedFiles, progress: Callable[[int, int], None] = lambda done, total: None
-) -> None:
+) -> int:
     missing = _missing(job, files)
     total = len(missing)
     done = 0
     for batch in _batches(job, files, missing):
         job.check()
-        _require_room(job)
+        require_room(job.machinery.home.data)
         job.result(job.machinery.chroma.add(job.repo_id, batch))
         done += len(batch)
         progress(done, total)
-
-
-def _require_room(job: Pass) -> None:
-    """A write that hits a full disk costs the whole store, so stop short of one."""
-    folder = job.machinery.chroma.root.parent
-    if not has_room(folder):
-        raise disk_full(folder)
+    return done
 
 
 def _missing(job: Pass, files: KeyedFiles) -> set[int]:

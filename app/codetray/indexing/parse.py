@@ -1,7 +1,7 @@
 """Reading changed files, parsing those whose text is new, and publishing them a batch at a time."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,7 +10,8 @@ from codetray.indexing.context import Pass, Priority
 from codetray.indexing.extract import Source, extract, extract_by_lines
 from codetray.indexing.scan import stamp_after_reading
 from codetray.parsing.languages import language_of
-from codetray.repos.listing import Entry, Tree, printable
+from codetray.repos.listing import Entry, Tree
+from codetray.repos.names import printable
 from codetray.repos.reading import Skip, read_text
 from codetray.storage import contents, snapshots
 from codetray.storage.contents import Content
@@ -20,6 +21,7 @@ from codetray.system.child import ChildDiedError, ChildError
 
 log = logging.getLogger(__name__)
 
+_KILLS_FORGIVEN = 3
 _BATCH_FILES = 64
 _BATCH_CHARACTERS = 300_000
 
@@ -95,20 +97,35 @@ def _parsed(job: Pass, batch: _Batch) -> dict[bytes, Content | Skip]:
 
 def _parse_alone(job: Pass, path: str, source: Source) -> Content | Skip:
     """Find out whether this is the file that broke its batch, and keep as much of it as possible."""
-    attempts = [extract, extract_by_lines]
-    kills = 0
-    while True:
+    try:
+        return _insist(job, extract, source)
+    except ChildError as error:
+        reason = (
+            "the parser took too long"
+            if isinstance(error, ChildDiedError) and error.hung
+            else "the parser crashed"
+        )
+        log.warning(
+            "%s: %s",
+            reason,
+            error,
+            extra={"job_id": job.job_id, "repo": str(job.root), "path": printable(path)},
+        )
+    try:
+        return _insist(job, extract_by_lines, source)._replace(cut_by_lines=reason)
+    except ChildError:
+        return Skip(reason)
+
+
+def _insist(job: Pass, way: Callable[[Sequence[Source]], list[Content]], source: Source) -> Content:
+    """Someone killing a worker is not the file's fault, unless it happens every time."""
+    for _ in range(_KILLS_FORGIVEN):
         try:
-            return job.result(job.submit(Priority.PARSE, attempts[0], [source]))[0]
-        except ChildError as error:
-            # Someone killing a worker is not the file's fault, unless it happens every time.
-            if isinstance(error, ChildDiedError) and error.killed_from_outside and (kills := kills + 1) < 4:
-                continue
-            attempts.pop(0)
-            outcome = "cutting it by lines" if attempts else "skipping it"
-            log.warning("The parser failed on %s (%s); %s", printable(path), error, outcome)
-            if not attempts:
-                return Skip(f"could not be parsed: {error}")
+            return job.result(job.submit(Priority.PARSE, way, [source]))[0]
+        except ChildDiedError as error:
+            if not error.killed_from_outside:
+                raise
+    return job.result(job.submit(Priority.PARSE, way, [source]))[0]
 
 
 def _publish(job: Pass, tree: Tree, batch: _Batch, parsed: dict[bytes, Content | Skip]) -> list[Published]:

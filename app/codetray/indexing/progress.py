@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from codetray.contract.jobs import MAX_SKIPPED_LISTED, Phase, Run, SkippedFile
 from codetray.contract.phrases import count
-from codetray.repos.listing import printable
+from codetray.repos.names import printable
 from codetray.storage.snapshots import FileState
 from codetray.system.clock import seconds_of
 
@@ -27,6 +27,7 @@ class Tally:
         self._pace = Pace()
         self._phase = run.job.phase
         self._skipped: dict[str, str] = {}
+        self._cut_by_lines: dict[str, str] = {}
         self.scanned = self.indexed = self.reused = self.chunks = 0
         self.embedded = run.job.chunks_embedded
 
@@ -37,10 +38,13 @@ class Tally:
     def begin(self, scanned: int, unchanged: Mapping[str, FileState]) -> None:
         self.scanned, self.indexed, self.reused, self.chunks = scanned, 0, 0, 0
         self._skipped.clear()
+        self._cut_by_lines.clear()
         for path, state in unchanged.items():
             self.add(path, state)
 
     def add(self, path: str, state: FileState) -> None:
+        if state.cut_by_lines:
+            self._cut_by_lines[path] = state.cut_by_lines
         if state.skipped is not None:
             self._skipped[path] = state.skipped
         elif state.parsed_at >= self._started:
@@ -74,13 +78,13 @@ class Tally:
         self._run.report(progress_message=", ".join(counts))
 
     def flush(self) -> None:
-        first = sorted(self._skipped)[:MAX_SKIPPED_LISTED]
         self._run.report(
             files_scanned=self.scanned,
             files_indexed=self.indexed,
             files_reused=self.reused,
             files_skipped=len(self._skipped),
-            skipped=tuple(SkippedFile(printable(path), self._skipped[path]) for path in first),
+            skipped=_first(self._skipped),
+            cut_by_lines=_first(self._cut_by_lines),
             chunks_created=self.chunks,
             chunks_embedded=self.embedded,
         )
@@ -100,6 +104,10 @@ class Tally:
             progress_percentage=low + (high - low) * done // max(total, 1),
             estimated_time_remaining_seconds=seconds,
         )
+
+
+def _first(reasons: Mapping[str, str]) -> tuple[SkippedFile, ...]:
+    return tuple(SkippedFile(printable(path), reasons[path]) for path in sorted(reasons)[:MAX_SKIPPED_LISTED])
 
 
 class Pace:

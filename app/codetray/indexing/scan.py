@@ -1,5 +1,6 @@
 """Comparing the files on disk with a snapshot, without reading them."""
 
+import os
 import time
 from dataclasses import dataclass, field
 
@@ -9,7 +10,9 @@ from codetray.contract.errors import Code, CodetrayError
 from codetray.indexing.context import Pass
 from codetray.indexing.extract import EXTRACTOR_VERSION
 from codetray.repos import git
+from codetray.repos.folders import is_available
 from codetray.repos.listing import Entry, Tree
+from codetray.repos.region import EVERYTHING, Region
 from codetray.storage import snapshots
 from codetray.storage.snapshots import FileState
 
@@ -21,19 +24,24 @@ _CLOCK_GRAIN = 2.0
 
 @dataclass
 class Scan:
+    """`head` is looked up only for the whole tree. `links` gives each link's target."""
+
     tree: Tree
-    head: git.Head
+    head: git.Head | None
     unchanged: dict[str, FileState] = field(default_factory=dict)
     changed: list[Entry] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
+    links: dict[str, str] = field(default_factory=dict)
 
 
-def scan(job: Pass) -> Scan:
+def scan(job: Pass, region: Region = EVERYTHING) -> Scan:
     require_folder(job)
-    found = Scan(Tree(job.root), git.head(job.root))
+    found = Scan(job.tree(), git.head(job.root) if region.whole else None)
+    known: dict[str, FileState] = {}
     with job.machinery.database.read() as db:
-        known = snapshots.file_states(db, job.snapshot_id)
-    for entry in found.tree.entries():
+        for path in region.paths:
+            known |= snapshots.file_states(db, job.snapshot_id, path)
+    for entry in found.tree.entries(region):
         job.check()
         state = known.pop(entry.path, None)
         outdated = state is not None and state.content_id is not None and state.parsed_at < job.redo_before
@@ -41,14 +49,31 @@ def scan(job: Pass) -> Scan:
             found.changed.append(entry)
         else:
             found.unchanged[entry.path] = state
+        if entry.target is not None:
+            found.links[entry.path] = entry.target
     found.removed = list(known)
     require_folder(job)  # A drive that was unplugged meanwhile has not lost its files.
     return found
 
 
+def record(job: Pass, found: Scan, pending_files: int | None) -> None:
+    """Store all that a scan says without reading a file."""
+    with job.machinery.database.write() as db:
+        snapshots.ensure(db, job.snapshot_id, job.repo_id)
+        snapshots.remove_files(db, job.snapshot_id, found.removed)
+        if found.head is not None:
+            snapshots.set_head(db, job.snapshot_id, *found.head)
+            refusal = found.tree.chooser.git_refusal
+            snapshots.set_circumstances(db, job.snapshot_id, os.path.ismount(job.root), refusal)
+        if pending_files is not None:
+            snapshots.set_pending(db, job.snapshot_id, pending_files)
+
+
 def require_folder(job: Pass) -> None:
-    if not job.root.is_dir():
-        raise CodetrayError(Code.REPO_NOT_FOUND, f"Repository path does not exist: {job.root}")
+    snapshot = job.snapshot()
+    if not is_available(job.root, snapshot is not None and snapshot.mount_point):
+        problem = "is not mounted, or cannot be read" if job.root.exists() else "does not exist"
+        raise CodetrayError(Code.REPO_NOT_FOUND, f"Repository path {problem}: {job.root}")
 
 
 def stamp(job: Pass, tree: Tree, entry: Entry) -> int:

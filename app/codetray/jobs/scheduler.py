@@ -74,6 +74,16 @@ class Scheduler:
         for run in list(self._runs.values()):
             run.stop.set()
 
+    def restart(self, job_id: str) -> None:
+        """Have a job that has started look at its folder again. It keeps its place in the queue."""
+        with self._changed:
+            job = self._record(job_id).job
+            if run := self._runs.get(job_id):
+                run.stop.set()
+            elif job.status is Status.BLOCKED:
+                self._put(states.requeue(job))
+                self._admit()
+
     def submit(
         self, path: str, name: str, project_id: str, branch: str | None, force: bool
     ) -> tuple[Job, bool]:
@@ -118,6 +128,9 @@ class Scheduler:
 
     def active_on(self, path: str) -> list[Job]:
         return [record.job for record in self.ledger.active() if record.job.repo_path == path]
+
+    def last_on(self, path: str) -> Job | None:
+        return next((one.job for one in reversed(self.ledger.all()) if one.job.repo_path == path), None)
 
     def forget_finished(self, before: str) -> None:
         with self._changed:

@@ -1,15 +1,20 @@
 """Cuts a file into chunks, and gives each the name and the words that search knows it by."""
 
+from dataclasses import replace
+
 from codetray.parsing.chunks import MAX_LEAD_CHARACTERS, MAX_OPENING_CHARACTERS, Chunk, Outline, cut_by_lines
 from codetray.parsing.comments import shorten, summarize, uncomment, without_legal
 from codetray.parsing.pieces import Piece, find_pieces
 from codetray.parsing.source import Source
-from codetray.parsing.syntax import FUNCTION_KINDS, TYPE_KINDS, Definition, read_syntax
+from codetray.parsing.syntax import FUNCTION_KINDS, TYPE_KINDS, Definition, UnparsableError, read_syntax
 
 
 def cut(text: str, language: str) -> Outline:
     """Cuts `text` along its definitions, or by lines if the language has no grammar."""
-    syntax = read_syntax(text, language)
+    try:
+        syntax = read_syntax(text, language)
+    except UnparsableError as error:
+        return replace(cut_by_lines(text), trouble=str(error))
     if syntax is None:
         return cut_by_lines(text)
     source = Source(text, syntax)

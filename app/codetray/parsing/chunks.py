@@ -1,7 +1,7 @@
 """What cutting a file yields, and the cutter for text that has no grammar."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from codetray.parsing.comments import shorten, summarize, uncomment, without_legal
 from codetray.parsing.lines import Lines
@@ -33,6 +33,7 @@ class Outline:
     chunks: tuple[Chunk, ...]
     type_names: tuple[str, ...]
     opening: str  # The opening comment or docstring, without legal text.
+    trouble: str | None = field(default=None, compare=False)  # Why its grammar was not used.
 
 
 def cut_by_lines(text: str) -> Outline:

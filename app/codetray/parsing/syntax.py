@@ -67,15 +67,21 @@ class Syntax:
     docstring: str  # The file's own.
 
 
+class UnparsableError(Exception):
+    """The text would crash or hang its grammar."""
+
+
 def read_syntax(text: str, language: str) -> Syntax | None:
-    """What the language's query finds; None if there is no grammar or the text would crash or hang it."""
-    if language not in BY_NAME or BY_NAME[language].grammar is None or _nests_too_deeply(text):
+    """What the language's query finds; None if there is no grammar."""
+    if language not in BY_NAME or BY_NAME[language].grammar is None:
         return None
+    if _nests_too_deeply(text):
+        raise UnparsableError("it nests too deeply for the parser")
     parser, query = load_grammar(language)
     source = text.removeprefix("\ufeff").encode(errors="replace")
     tree = _parse(parser, source)
     if tree is None:
-        return None
+        raise UnparsableError("the parser took too long")
     cursor = tree_sitter.QueryCursor(query)
     cursor.set_max_start_depth(_MAX_QUERY_DEPTH)
 

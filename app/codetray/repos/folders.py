@@ -5,7 +5,7 @@ import stat
 from pathlib import Path
 
 from codetray.contract.errors import invalid
-from codetray.repos.listing import printable
+from codetray.repos.names import printable
 
 
 def repository_root(typed: str) -> Path:
@@ -17,6 +17,15 @@ def repository_root(typed: str) -> Path:
         what = "the filesystem root" if root == root.parent else "the home folder"
         raise invalid("repo_path", f"Repository path cannot be {what}; choose a project's folder: {typed}")
     return root
+
+
+def is_available(root: Path, was_mount_point: bool) -> bool:
+    """An unplugged drive takes its folders with it, but leaves its mount point behind, empty."""
+    try:
+        with os.scandir(root) as entries:
+            return not was_mount_point or os.path.ismount(root) or next(entries, None) is not None
+    except OSError:
+        return False
 
 
 def existing_folder(typed: str, field: str, label: str) -> Path:

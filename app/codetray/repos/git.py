@@ -2,9 +2,11 @@
 
 import os
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from codetray.contract.errors import Code, CodetrayError
 from codetray.system.platform import windowless
 
 _PATIENCE = 120.0
@@ -25,31 +27,84 @@ def head(folder: Path) -> Head:
     )
 
 
-def list_files(folder: Path) -> list[str] | None:
+def list_files(folder: Path, among: Sequence[str]) -> list[str] | None:
     """Tracked and untracked files that are not ignored. A submodule or nested clone is one entry."""
-    # A folder that the repository around it ignores, such as a virtual environment, stands alone.
-    if not (folder / ".git").exists() and run(folder, "check-ignore", "--quiet", "--", ".") is not None:
+    listed = _ls_files(folder, among, "--cached", "--others")
+    # An empty submodule lists itself as `./`.
+    return (
+        None
+        if listed is None
+        else [path.rstrip("/") for path in listed if not path.startswith(("./", "../"))]
+    )
+
+
+def ignored_folders(folder: Path, among: Sequence[str]) -> list[str]:
+    listed = _ls_files(folder, among, "--others", "--ignored", "--directory") or []
+    # That list also has folders that merely hold nothing but ignored files.
+    asked = os.fsencode("".join(f"./{path[:-1]}\0" for path in listed if path.endswith("/")))
+    ignored = run(folder, "check-ignore", "-z", "--stdin", feed=asked) if asked else None
+    return [path.removeprefix("./") for path in _paths(ignored or b"")]
+
+
+def state_folders(folder: Path) -> list[str]:
+    """Where git writes when HEAD, the index or the excluded files of this working tree change."""
+    lines = os.fsdecode(
+        run(folder, "rev-parse", "--absolute-git-dir", "--git-common-dir") or b""
+    ).splitlines()
+    if len(lines) != 2:
+        return []
+    own, common = Path(lines[0]), (folder / lines[1]).resolve()
+    branches = (common / "refs/heads" / (head(folder).branch or "HEAD")).parent
+    return [str(path) for path in (own, own / "reftable", common / "info", branches) if path.is_dir()]
+
+
+def version() -> str | None:
+    return _line(Path(), "--version")
+
+
+def refusal(folder: Path) -> str | None:
+    """Why git will not list a folder that looks like a repository, such as one owned by another user."""
+    finished = _finish(folder, "ls-files", "--", ".git") if (folder / ".git").exists() else None
+    if finished is None or finished.returncode == 0:
         return None
-    output = run(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    return None if output is None else [path.rstrip("/") for path in os.fsdecode(output).split("\0") if path]
+    return finished.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
 
 
-def run(folder: Path, *arguments: str) -> bytes | None:
+def run(folder: Path, *arguments: str, feed: bytes = b"") -> bytes | None:
+    finished = _finish(folder, *arguments, feed=feed)
+    return finished.stdout if finished and finished.returncode == 0 else None
+
+
+def _finish(folder: Path, *arguments: str, feed: bytes = b"") -> subprocess.CompletedProcess[bytes] | None:
     environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
     try:
-        finished = subprocess.run(
+        return subprocess.run(
             # A repository's own configuration can name a program as its fsmonitor.
             ["git", "--no-optional-locks", "-c", "core.fsmonitor=", "-C", str(folder), *arguments],
-            stdin=subprocess.DEVNULL,
+            input=feed,
             capture_output=True,
+            check=False,
             env=environment,
             timeout=_PATIENCE,
             **windowless(),
         )
-    except (OSError, subprocess.TimeoutExpired):
+    except (FileNotFoundError, PermissionError):
         return None
-    output: bytes = finished.stdout
-    return output if finished.returncode == 0 else None
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise CodetrayError(Code.GIT_ERROR, f"git did not answer in {folder}: {error}") from error
+
+
+def _ls_files(folder: Path, among: Sequence[str], *kinds: str) -> list[str] | None:
+    """`among` narrows the answer to those paths, unless it is empty."""
+    # A folder that the repository around it ignores, such as a virtual environment, stands alone.
+    if not (folder / ".git").exists() and run(folder, "check-ignore", "--quiet", "--", ".") is not None:
+        return None
+    output = run(folder, "--literal-pathspecs", "ls-files", "-z", "--exclude-standard", *kinds, "--", *among)
+    return None if output is None else _paths(output)
+
+
+def _paths(output: bytes) -> list[str]:
+    return os.fsdecode(output).split("\0")[:-1]
 
 
 def _line(folder: Path, *arguments: str) -> str | None:

@@ -1,5 +1,6 @@
 """Ignore files: `.gitignore` where git is not there to read it, and our own `.codetrayignore`."""
 
+import re
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from codetray.repos.decoding import decode
+from codetray.repos.names import printable
 
 OVERRIDES_FILE = ".codetrayignore"
 
@@ -18,12 +20,13 @@ class IgnoreFile:
         self.lines: list[str] = []
         with suppress(OSError):
             if path.is_file():
-                self.lines = [line for line in (decode(path.read_bytes()) or "").split("\n") if _valid(line)]
-        self._spec = GitIgnoreSpec.from_lines(self.lines, backend="simple")
+                self.lines = list(filter(_valid, (decode(path.read_bytes()) or "").split("\n")))
+        # With Python's own regular expressions, a pattern with many stars can take forever.
+        self._spec = GitIgnoreSpec.from_lines(self.lines, backend="re2") if self.lines else None
 
     def ignores(self, path: str) -> bool | None:
         """True or False as the deciding line says, and None when no line speaks of `path`."""
-        return self._spec.check_file(path).include if self.lines else None
+        return None if self._spec is None else self._spec.check_file(printable(path)).include
 
 
 class Overrides(IgnoreFile):
@@ -63,6 +66,7 @@ def _starts(pattern: list[str], parts: list[str]) -> bool:
 def _valid(line: str) -> bool:
     """git passes over a pattern that makes no sense, where pathspec raises."""
     try:
-        return bool(line.strip()) and bool(GitIgnoreSpec.from_lines([line], backend="simple").patterns)
-    except ValueError:
+        patterns = GitIgnoreSpec.from_lines([line], backend="simple").patterns
+        return any(pattern.include is not None for pattern in patterns)
+    except (ValueError, re.error):
         return False

@@ -1,61 +1,71 @@
 """Walking a folder by git's ignore rules, without git."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from codetray.repos.ignore import IgnoreFile, Overrides
+from codetray.repos.region import Region, join
 
 VCS_FOLDERS = frozenset({".git", ".hg", ".svn"})
 
-# Each ignore file with the length of the path prefix that it governs, outermost first.
-_Rules = tuple[tuple[int, IgnoreFile], ...]
+# Each ignore file with the folder that it governs, outermost first.
+_Rules = tuple[tuple[str, IgnoreFile], ...]
 
 
 class Folder(NamedTuple):
-    """`path` is relative to the root, ends in a slash, and is empty for the root itself."""
-
     path: str
-    files: list[str]
+    files: Iterator[str]
     is_repository: bool = False
     readable: bool = True
 
 
-def walk(root: Path, overrides: Overrides) -> Iterator[Folder]:
-    """Every folder that is not ignored, with its files that are not. Links are never followed."""
-    stack: list[tuple[str, _Rules, bool]] = [("", (), False)]
+def walk(
+    root: Path, start: str, region: Region, overrides: Overrides, avoid: Callable[[str], bool]
+) -> Iterator[Folder]:
+    """Each folder that touches the region and is not ignored, right before those below it.
+
+    Links are never followed. A folder that `avoid` names counts as ignored; it is asked after the
+    folder above has been yielded.
+    """
+
+    def left_out(path: str, slash: str, rules: _Rules, in_ignored: bool) -> bool:
+        verdict = overrides.ignores(path + slash)
+        return in_ignored or _ignored(path + slash, rules) if verdict is None else verdict
+
+    def files(paths: list[str], rules: _Rules, in_ignored: bool) -> Iterator[str]:
+        return (path for path in paths if region.holds(path) and not left_out(path, "", rules, in_ignored))
+
+    stack: list[tuple[str, _Rules, bool]] = [(start, (), False)]
     while stack:
-        folder, rules, folder_ignored = stack.pop()
+        folder, rules, in_ignored = stack.pop()
         try:
             with os.scandir(root / folder) as scan:
                 children = {entry.name: entry.is_dir(follow_symlinks=False) for entry in scan}
         except OSError as error:
             if isinstance(error, PermissionError):
-                yield Folder(folder, [], readable=False)
+                yield Folder(folder, iter(()), readable=False)
             continue
         if ".git" in children:  # A repository answers to its own rules alone.
-            rules = ((len(folder), IgnoreFile(root / folder / ".git/info/exclude")),)
+            rules = ((folder, IgnoreFile(root / folder / ".git/info/exclude")),)
         if ".gitignore" in children:
-            rules = (*rules, (len(folder), IgnoreFile(root / folder / ".gitignore")))
-        files = []
-        for name, is_folder in children.items():
-            if name in VCS_FOLDERS:
-                continue
-            path = f"{folder}{name}/" if is_folder else folder + name
-            ignored = overrides.ignores(path)
-            if ignored is None:
-                ignored = folder_ignored or _ignored(path, rules)
-            if is_folder and (not ignored or overrides.leads_into(path[:-1])):
-                stack.append((path, rules, ignored))
-            elif not is_folder and not ignored:
-                files.append(path)
-        yield Folder(folder, files, is_repository=".git" in children)
+            rules = (*rules, (folder, IgnoreFile(root / folder / ".gitignore")))
+        paths = {
+            join(folder, name): is_folder for name, is_folder in children.items() if name not in VCS_FOLDERS
+        }
+        plain = [path for path, is_folder in paths.items() if not is_folder]
+        yield Folder(folder, files(plain, rules, in_ignored), is_repository=".git" in children)
+        for path, is_folder in paths.items():
+            if is_folder and region.touches(path):
+                ignored = left_out(path, "/", rules, in_ignored or avoid(path))
+                if not ignored or overrides.leads_into(path):
+                    stack.append((path, rules, ignored))
 
 
 def _ignored(path: str, rules: _Rules) -> bool:
-    for prefix_length, file in reversed(rules):
-        verdict = file.ignores(path[prefix_length:])
+    for folder, file in reversed(rules):
+        verdict = file.ignores(path[len(folder) + bool(folder) :])
         if verdict is not None:
             return verdict
     return False

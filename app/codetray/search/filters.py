@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from codetray.parsing.languages import languages_named
-from codetray.repos.listing import printable
+from codetray.repos.names import printable
 from codetray.search.exact import compile_regex
 from codetray.storage.snapshots import IndexedFile
 

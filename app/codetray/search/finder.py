@@ -134,7 +134,12 @@ class Search:
             error.details["choices"] = language_names()
             raise error
         filters = [f"{name} {value}" for name, value in (("path", path), ("language", language)) if value]
-        self.notices[f"No indexed file matches {' and '.join(filters)}."] = None
+        hint = (
+            " A path starts at the repository's root; begin it with **/ to match at any depth."
+            if path
+            else ""
+        )
+        self.notices[f"No indexed file matches {' and '.join(filters)}.{hint}"] = None
 
     def _check_time(self) -> None:
         if time.monotonic() - self._started > _SCAN_SECONDS:

@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codetray.contract.search import SearchResult
-from codetray.repos.listing import Tree, printable
+from codetray.repos.listing import Tree
+from codetray.repos.names import printable
 from codetray.repos.reading import HARD_SIZE_LIMIT, read_text
 from codetray.storage import contents
 from codetray.storage.database import Connection

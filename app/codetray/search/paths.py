@@ -12,7 +12,7 @@ import numpy as np
 from codetray.parsing.languages import is_code
 from codetray.parsing.terms import stem
 from codetray.parsing.words import parts, tokens
-from codetray.repos.listing import printable
+from codetray.repos.names import printable
 from codetray.search.keywords import Scores, rarity
 from codetray.storage.snapshots import IndexedFile
 

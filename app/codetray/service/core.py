@@ -8,8 +8,14 @@ from typing import Any, cast
 
 from codetray.contract.base import ANYONE, Caller, Command, Event, Query, R, Request
 from codetray.contract.errors import BlockedError, Code, CodetrayError
-from codetray.contract.jobs import CancelJob, GetJob, JobChanged, ListJobs, StartIndexing
-from codetray.contract.repos import DescribeDirectory, FindRepository, ListRepositories, RemoveRepository
+from codetray.contract.jobs import CancelJob, GetJob, Job, JobChanged, ListJobs, StartIndexing
+from codetray.contract.repos import (
+    DescribeDirectory,
+    FindRepository,
+    ListRepositories,
+    RemoveRepository,
+    RepositoriesChanged,
+)
 from codetray.contract.search import SearchCode
 from codetray.embedding.source import ModelSource
 from codetray.indexing.context import Machinery
@@ -32,6 +38,9 @@ from codetray.system.home import Home
 from codetray.system.platform import usable_cores
 from codetray.system.settings import Settings
 from codetray.system.workers import Workers
+from codetray.upkeep.chores import Chores
+from codetray.upkeep.jobs import Jobs
+from codetray.upkeep.keeper import Keeper
 
 log = logging.getLogger(__name__)
 
@@ -49,23 +58,34 @@ class Core:
         jobs = Database(home.jobs_database, schema.JOBS)
         cleanup.callback(jobs.close)
 
-        machinery = Machinery(
-            index, Chroma(home.chroma, index), Workers(usable_cores()), ModelSource(), settings
-        )
-        cleanup.callback(machinery.chroma.close)
-        cleanup.callback(machinery.workers.close)
+        chroma = Chroma(home.chroma, index)
+        cleanup.callback(chroma.close)
+        workers = Workers(usable_cores())
+        cleanup.callback(workers.close)
+        machinery = Machinery(index, chroma, workers, ModelSource(), settings, home)
+        searcher = Searcher(index, chroma, machinery.model)
 
-        ledger = Ledger(JobStore(jobs), lambda job: self.events.publish(JobChanged(job)))
-        self._scheduler = Scheduler(ledger, Indexer(machinery), execute)
-        cleanup.callback(self._scheduler.close)
+        ledger = Ledger(JobStore(jobs), self._job_changed)
+        self._scheduler = scheduler = Scheduler(ledger, Indexer(machinery), execute)
+        cleanup.callback(scheduler.close)
 
-        searcher = Searcher(index, machinery.chroma, machinery.model)
-        states = IndexStates(index, self._scheduler)
         registering = threading.Lock()
+        self._chores = Chores(machinery, scheduler, catalog, searcher.views, registering)
+        cleanup.callback(self._chores.close)
+        self._keeper = keeper = Keeper(
+            machinery,
+            Jobs(scheduler, catalog),
+            self._chores,
+            lambda: self.events.publish(RepositoriesChanged()),
+        )
+        cleanup.callback(keeper.close)
+        index.on_replaced = self._index_replaced
+
+        states = IndexStates(index, scheduler, keeper)
         cursors = Cursors()
-        job_handlers = JobHandlers(self._scheduler, catalog, (jobs, index), self.events, home, registering)
+        job_handlers = JobHandlers(scheduler, keeper, catalog, (jobs, index), self.events, home, registering)
         repositories = RepositoryHandlers(
-            catalog, states, self._scheduler, machinery, searcher.views, self.events, registering, cursors
+            catalog, states, scheduler, keeper, machinery, searcher.views, self.events, registering, cursors
         )
         self.handlers: dict[type[Request[Any]], Handler] = {
             StartIndexing: job_handlers.start,
@@ -76,11 +96,13 @@ class Core:
             FindRepository: repositories.find,
             DescribeDirectory: repositories.describe_directory,
             RemoveRepository: repositories.remove,
-            SearchCode: SearchHandlers(searcher, catalog, states, cursors).search,
+            SearchCode: SearchHandlers(searcher, catalog, states, keeper, cursors).search,
         }
 
     def start(self) -> None:
         self._scheduler.start()
+        self._keeper.start()
+        self._chores.start()
 
     def query(self, request: Query[R], caller: Caller = ANYONE) -> R:
         return self._handle(request, caller)
@@ -90,6 +112,14 @@ class Core:
 
     def subscribe(self, listener: Callable[[Event], None]) -> Callable[[], None]:
         return self.events.subscribe(listener)
+
+    def _job_changed(self, job: Job) -> None:
+        self._keeper.job_changed(job)
+        self.events.publish(JobChanged(job))
+
+    def _index_replaced(self) -> None:
+        self._scheduler.interrupt()
+        self._keeper.distrust_everything()
 
     def _handle(self, request: Request[R], caller: Caller) -> R:
         try:

@@ -27,6 +27,7 @@ from codetray.service.scope import named_project, project_for
 from codetray.storage.catalog import Catalog, Registration
 from codetray.storage.database import Database
 from codetray.system.home import Home
+from codetray.upkeep.keeper import Keeper
 
 _CANCEL_PATIENCE = 0.7
 
@@ -34,6 +35,7 @@ _CANCEL_PATIENCE = 0.7
 @dataclass
 class JobHandlers:
     scheduler: Scheduler
+    keeper: Keeper
     catalog: Catalog
     databases: tuple[Database, ...]
     events: Events
@@ -60,10 +62,13 @@ class JobHandlers:
                 if before is None:
                     self.catalog.remove(registration)
                 raise
+            self.keeper.follow(str(root))
             if new:
                 self.catalog.add(registration)
         if not new:
             message = f"{job.repo_name} is already being indexed by job {job.job_id}"
+            if request.force_reindex:
+                message += "; to force a re-index, start again when it has ended"
             return JobStarted(job.job_id, job.status, message, project_id, code="DUPLICATE_JOB")
         self.events.publish(RepositoriesChanged())
         message = f"Indexing {name} in the background"
@@ -94,9 +99,7 @@ class JobHandlers:
         self._find(request.job_id, named_project(request.project_id, caller))
         job = self.scheduler.cancel(request.job_id, _CANCEL_PATIENCE)
         status, verb = ("cancelling", "Cancelling") if job.status.active else ("cancelled", "Cancelled")
-        message = (
-            f"{verb} the indexing of {job.repo_name}. What was indexed stays searchable, marked partial."
-        )
+        message = f"{verb} the indexing of {job.repo_name}. What was indexed stays searchable."
         return JobCancelled(job.job_id, status, message, job.files_indexed, job.chunks_created)
 
     def _find(self, job_id: str, project_id: str | None) -> Job:

@@ -29,6 +29,7 @@ from codetray.service.events import Events
 from codetray.service.states import IndexStates
 from codetray.storage import garbage, snapshots
 from codetray.storage.catalog import Catalog
+from codetray.upkeep.keeper import Keeper
 
 _STOP_PATIENCE = 10.0
 
@@ -38,6 +39,7 @@ class RepositoryHandlers:
     catalog: Catalog
     states: IndexStates
     scheduler: Scheduler
+    keeper: Keeper
     machinery: Machinery
     views: Views
     events: Events
@@ -52,11 +54,14 @@ class RepositoryHandlers:
         page.require(basis)
         end = page.offset + (page.request.limit or len(every))
         following = self.cursors.write(Position(page.request, end, basis)) if end < len(every) else None
-        return RepositoryList(tuple(map(self.states.describe, every[page.offset : end])), following)
+        described = self.states.describe(every[page.offset : end], page.request.project_id)
+        return RepositoryList(tuple(described), following)
 
     def find(self, request: FindRepository, caller: Caller) -> Repository:
         project_id = scope.named_project(request.project_id, caller)
-        return self.states.describe(scope.find(self.catalog, request.repo, project_id)[0])
+        return self.states.describe(
+            scope.find_exactly(self.catalog, request.repo, project_id)[:1], project_id
+        )[0]
 
     def describe_directory(self, request: DescribeDirectory, caller: Caller) -> Workspace:
         directory = existing_folder(request.directory, "directory", "Working directory")
@@ -68,14 +73,18 @@ class RepositoryHandlers:
 
     def remove(self, request: RemoveRepository, caller: Caller) -> RepositoryRemoved:
         with self.registering:
-            leaving = scope.find(self.catalog, request.repo, scope.named_project(request.project_id, caller))
+            leaving = scope.find_exactly(
+                self.catalog, request.repo, scope.named_project(request.project_id, caller)
+            )
             gone = leaving[0]
+            self.catalog.remove(*leaving)
+            shared = self.catalog.has(gone.path)
+            if not shared:
+                self.keeper.unfollow(gone.path)
             for job in self.scheduler.active_on(gone.path):
                 if any(job.project_id == one.project_id for one in leaving):
                     with suppress(CodetrayError):  # It has just ended by itself.
                         self.scheduler.cancel(job.job_id, _STOP_PATIENCE)
-            self.catalog.remove(*leaving)
-            shared = self.catalog.has(gone.path)
             if not shared:
                 with self.machinery.database.write() as db:
                     snapshots.delete_repository(db, gone.repo_id)

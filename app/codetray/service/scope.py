@@ -51,6 +51,15 @@ def find(catalog: Catalog, repo: str, project_id: str | None) -> list[Registrati
     return [one for one in registrations if one.path == paths[0]]
 
 
+def find_exactly(catalog: Catalog, repo: str, project_id: str | None) -> list[Registration]:
+    """For what destroys: a folder inside a repository must not stand for all of it."""
+    found = find(catalog, repo, project_id)
+    if all(one.name != repo for one in found) and os.path.realpath(repo) != found[0].path:
+        message = f"Repository not found: {repo}. That is only a part of {found[0].name} ({found[0].path})."
+        raise CodetrayError(Code.REPO_NOT_FOUND, message, repo=repo)
+    return found
+
+
 def around(registrations: Sequence[Registration], path: str) -> list[Registration]:
     """The registrations of the deepest repository that holds `path`."""
     if not os.path.isabs(path) or "\0" in path:

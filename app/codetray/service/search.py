@@ -1,5 +1,6 @@
 """Searching: scope, paging, and an honest account of the index behind the answer."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,15 +8,16 @@ from msgspec.structs import replace
 
 from codetray.contract.base import Caller
 from codetray.contract.errors import Code, CodetrayError
-from codetray.contract.repos import Freshness, IndexState
+from codetray.contract.repos import Freshness
 from codetray.contract.search import DEFAULT_MODE, DEFAULT_RESULTS, SearchCode, SearchResults
 from codetray.repos import git
 from codetray.search.cursor import Cursors
 from codetray.search.hits import Target
 from codetray.search.searcher import Searcher
 from codetray.service import scope
-from codetray.service.states import IndexStates, combined
+from codetray.service.states import IndexStates, Known, combined
 from codetray.storage.catalog import Catalog, Registration
+from codetray.upkeep.keeper import Keeper
 
 
 @dataclass
@@ -23,27 +25,22 @@ class SearchHandlers:
     searcher: Searcher
     catalog: Catalog
     states: IndexStates
+    keeper: Keeper
     cursors: Cursors
 
     def search(self, request: SearchCode, caller: Caller) -> SearchResults:
         request = replace(request, project_id=scope.named_project(request.project_id, caller))
         position = self.cursors.read(request, mode=DEFAULT_MODE, limit=DEFAULT_RESULTS)
         request = position.request
-        states = {one: self.states.of(one, request.project_id) for one in self._repositories(request)}
-        targets = [
-            Target(
-                one.name, Path(one.path), one.repo_id, one.repo_id, state.state is not Freshness.UNAVAILABLE
-            )
-            for one, state in states.items()
-        ]
-        page = self.searcher.page(position, targets)
-        for one, state in states.items():
-            changed = [path for root, path in page.changed if root == Path(one.path)]
-            if changed and state.state is Freshness.READY:
-                states[one] = replace(state, state=Freshness.STALE, pending_files=len(changed))
+        known = self.states.of(self._repositories(request), request.project_id)
+        page = self.searcher.page(position, list(map(_target, known)))
+        for root, path in page.changed:
+            self.keeper.notice(root, path)
+        for one in known:
+            _allow_for(page.changed, one)
 
-        notices = [notice for one, state in states.items() if (notice := _notice(one.name, state))]
-        if not states:
+        notices = [notice for one in known for notice in _notices(one)]
+        if not known:
             where = (
                 f"Project {request.project_id} has no repositories"
                 if request.project_id
@@ -53,7 +50,7 @@ class SearchHandlers:
         return SearchResults(
             results=tuple(page.results),
             next_cursor=self.cursors.write(page.next) if page.next else None,
-            index=combined(list(states.values()), page.semantic),
+            index=combined([one.index for one in known], page.semantic),
             notices=tuple((notices + page.notices)[:10]),
         )
 
@@ -78,13 +75,27 @@ class SearchHandlers:
         return on_branch
 
 
-def _notice(name: str, index: IndexState) -> str | None:
-    if index.state is Freshness.UNAVAILABLE:
-        return f"The folder of {name} is not there now, so its results are as last indexed."
-    if index.state is Freshness.STALE:
-        return f"{name} has changes that are not indexed yet; results that no longer hold were left out."
-    if index.state is Freshness.PARTIAL and index.job_id:
-        return f"{name} is still being indexed."
-    if index.state is Freshness.PARTIAL:
-        return f"{name} is only partly indexed. Index it again to finish."
-    return None
+def _target(known: Known) -> Target:
+    available = known.index.state is not Freshness.UNAVAILABLE
+    one = known.registration
+    return Target(one.name, Path(one.path), one.repo_id, known.snapshot.id, available)
+
+
+def _allow_for(changed: set[tuple[Path, str]], known: Known) -> None:
+    """The search itself may have met changes that no watch has reported yet."""
+    count = sum(root == Path(known.registration.path) for root, _ in changed)
+    if count and known.index.state is Freshness.READY:
+        known.index = replace(known.index, state=Freshness.STALE, pending_files=count)
+
+
+def _notices(known: Known) -> Iterator[str]:
+    name, state = known.registration.name, known.index.state
+    if state is Freshness.UNAVAILABLE:
+        yield f"The folder of {name} is not there now, so its results are as last indexed."
+    elif state is Freshness.STALE:
+        yield f"{name} has changes that are not indexed yet; results that no longer hold were left out."
+    elif state is Freshness.PARTIAL and known.index.job_id:
+        yield f"{name} is not fully indexed yet."
+    elif state is Freshness.PARTIAL:
+        yield f"{name} is only partly indexed. Index it again to finish."
+    yield from (warning.message for warning in known.warnings)

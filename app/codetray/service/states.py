@@ -1,59 +1,82 @@
 """How far an index can be trusted right now."""
 
-import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from codetray.contract.repos import Freshness, IndexState, Repository
+from msgspec.structs import replace
+
+from codetray.contract.jobs import Job, Status
+from codetray.contract.repos import Caveat, Freshness, IndexState, Repository
 from codetray.embedding.model import MODEL_ID
 from codetray.jobs.scheduler import Scheduler
+from codetray.repos.folders import is_available
 from codetray.storage import snapshots, vectors
 from codetray.storage.catalog import Registration
-from codetray.storage.database import Connection, Database
+from codetray.storage.database import Database
 from codetray.storage.snapshots import Snapshot
+from codetray.upkeep.follower import Lag
+from codetray.upkeep.keeper import Keeper
+
+
+@dataclass
+class Known:
+    registration: Registration
+    snapshot: Snapshot
+    index: IndexState
+    warnings: tuple[Caveat, ...]
 
 
 @dataclass
 class IndexStates:
     database: Database
     scheduler: Scheduler
+    keeper: Keeper
 
-    def describe(self, registration: Registration) -> Repository:
+    def of(self, registrations: Sequence[Registration], project_id: str | None) -> list[Known]:
+        """Ask before reading the index, so that what is read is at least as fresh as this says."""
+        lags = self.keeper.lags(one.path for one in registrations)
+        return [self._known(one, lags[one.path], project_id) for one in registrations]
+
+    def describe(self, registrations: Sequence[Registration], project_id: str | None) -> list[Repository]:
+        described = []
+        for known in self.of(registrations, project_id):
+            one, snapshot = known.registration, known.snapshot
+            with self.database.read() as db:
+                files, skipped = snapshots.count_files(db, snapshot.id)
+                index = replace(known.index, semantic=vectors.any_in(db, snapshot.id, MODEL_ID))
+            described.append(
+                Repository(
+                    one.name, one.path, one.project_id, snapshot.branch, files, skipped, index, known.warnings
+                )
+            )
+        return described
+
+    def _known(self, one: Registration, lag: Lag, project_id: str | None) -> Known:
+        jobs = [job for job in self.scheduler.active_on(one.path) if project_id in (None, job.project_id)]
         with self.database.read() as db:
-            snapshot = _snapshot(db, registration)
-            files, skipped = snapshots.count_files(db, snapshot.id)
-            semantic = vectors.any_in(db, snapshot.id, MODEL_ID)
-        index = self._state(registration, snapshot, registration.project_id, semantic)
-        return Repository(
-            registration.name,
-            registration.path,
-            registration.project_id,
-            snapshot.branch,
-            files,
-            skipped,
-            index,
-        )
-
-    def of(self, registration: Registration, project_id: str | None) -> IndexState:
-        with self.database.read() as db:
-            snapshot = _snapshot(db, registration)
-        return self._state(registration, snapshot, project_id, semantic=False)
-
-    def _state(
-        self, registration: Registration, snapshot: Snapshot, project_id: str | None, semantic: bool
-    ) -> IndexState:
-        jobs = [
-            job for job in self.scheduler.active_on(registration.path) if project_id in (None, job.project_id)
-        ]
-        if not os.path.isdir(registration.path):
+            snapshot = snapshots.get(db, one.repo_id) or Snapshot(one.repo_id, one.repo_id)
+        if not is_available(Path(one.path), snapshot.mount_point):
             state = Freshness.UNAVAILABLE
         elif not snapshot.complete:
             state = Freshness.PARTIAL
         else:
-            state = Freshness.STALE if snapshot.pending_files else Freshness.READY
-        return IndexState(
-            state, snapshot.commit, snapshot.pending_files, jobs[0].job_id if jobs else None, semantic
-        )
+            state = Freshness.STALE if snapshot.pending_files or lag.stale else Freshness.READY
+        pending = snapshot.pending_files + lag.pending_files
+        index = IndexState(state, snapshot.commit, pending, jobs[0].job_id if jobs else None)
+        return Known(one, snapshot, index, tuple(_caveats(one.name, snapshot, lag, jobs)))
+
+
+def _caveats(name: str, snapshot: Snapshot, lag: Lag, jobs: Sequence[Job]) -> Iterator[Caveat]:
+    if lag.polling:
+        yield Caveat("polling", f"Codetray is polling {name} for changes, because {lag.polling}.")
+    if snapshot.git_refusal:
+        message = f"git refuses {name} ({snapshot.git_refusal}), so its files are chosen by .gitignore alone."
+        yield Caveat("git", message)
+    if blocked := next((job for job in jobs if job.status is Status.BLOCKED), None):
+        yield Caveat("blocked", f"The indexing of {name} is blocked. {blocked.error_message}")
+    elif lag.trouble:
+        yield Caveat("blocked", f"Changes in {name} cannot be indexed now. {lag.trouble}")
 
 
 def combined(states: Sequence[IndexState], semantic: bool) -> IndexState:
@@ -65,8 +88,3 @@ def combined(states: Sequence[IndexState], semantic: bool) -> IndexState:
         job_id=next((one.job_id for one in states if one.job_id), None),
         semantic=semantic,
     )
-
-
-def _snapshot(db: Connection, registration: Registration) -> Snapshot:
-    """A repository whose first job has not started has an empty one."""
-    return snapshots.get(db, registration.repo_id) or Snapshot(registration.repo_id, registration.repo_id)

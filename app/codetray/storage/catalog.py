@@ -6,7 +6,6 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from codetray.storage.errors import written_by_newer_version
 from codetray.system.files import read_json, write_json
 
 FORMAT = 1
@@ -36,9 +35,6 @@ class Catalog:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._lock = threading.Lock()
-        header = read_json(path, _Header) or _Header()
-        if header.format > FORMAT:
-            raise written_by_newer_version(path, header.format, FORMAT)
         self.all = (read_json(path, _File) or _File()).repositories
 
     def get(self, path: str, project_id: str) -> Registration | None:
@@ -63,6 +59,10 @@ class Catalog:
     def _save(self, repositories: tuple[Registration, ...]) -> None:
         write_json(self._path, _File(FORMAT, repositories))
         self.all = repositories
+
+
+def catalog_format(path: Path) -> int:
+    return (read_json(path, _Header) or _Header()).format
 
 
 def id_of(path: str) -> int:

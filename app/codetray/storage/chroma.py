@@ -84,6 +84,10 @@ class Chroma:
     def delete(self, repo_id: int) -> Future[None]:
         return self._submit(_OTHER, lambda: self._discard(repo_id))
 
+    def renew(self, repo_id: int) -> None:
+        """Empty the store, and ask for it to be filled again."""
+        self.delete(repo_id).add_done_callback(lambda _: self.on_trouble(repo_id))
+
     def stores(self) -> list[int]:
         names = [path.name for path in self.root.iterdir()] if self.root.is_dir() else []
         return [int(name) for name in names if name.isdecimal()]

@@ -25,6 +25,7 @@ class Content(NamedTuple):
     chunks: list[StoredChunk]
     postings: bytes
     packed_text: bytes
+    cut_by_lines: str | None = None
 
 
 def pack_text(text: str) -> bytes:
@@ -43,11 +44,11 @@ def put(db: Connection, key: bytes, content: Content, repo_id: int) -> None:
     outcome = hashlib.blake2b(content.postings, digest_size=8).digest()
     (content_id,) = db.execute(
         """
-        INSERT INTO contents (key, outcome, language, chunk_count, parsed_at, parsed_for)
-        VALUES (?, ?, ?, ?, ?, ?)
+        INSERT INTO contents (key, outcome, language, chunk_count, cut_by_lines, parsed_at, parsed_for)
+        VALUES (?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT DO UPDATE SET parsed_at = excluded.parsed_at RETURNING id
         """,
-        (key, outcome, content.language, len(content.chunks), time.time(), repo_id),
+        (key, outcome, content.language, len(content.chunks), content.cut_by_lines, time.time(), repo_id),
     ).fetchone()
     db.execute(
         "INSERT OR REPLACE INTO bodies VALUES (?, ?, ?, ?)",

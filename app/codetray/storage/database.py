@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from codetray.contract.errors import BlockedError, Code, CodetrayError
-from codetray.storage.errors import disk_full, has_room, written_by_newer_version
+from codetray.storage.errors import disk_full, has_room
 
 log = logging.getLogger(__name__)
 
@@ -17,6 +17,7 @@ Connection = sqlite3.Connection
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _IDLE_CONNECTIONS = 4
+_MAX_LOG_BYTES = 32_000_000
 _PRAGMAS = """
     PRAGMA foreign_keys = ON;
     PRAGMA synchronous = NORMAL;
@@ -55,9 +56,13 @@ class Database:
             self._translating(),
             self._replacing_if_damaged(),
             self._writer,
-            self._transaction("BEGIN IMMEDIATE") as connection,
         ):
-            yield connection
+            with self._transaction("BEGIN IMMEDIATE") as connection:
+                yield connection
+            # SQLite starts its log afresh only in a gap between readers, and a busy host has none.
+            with suppress(FileNotFoundError):
+                if Path(f"{self.path}-wal").stat().st_size > _MAX_LOG_BYTES:
+                    self._truncate_log()
 
     def ping(self) -> None:
         with self.read() as connection:
@@ -77,8 +82,8 @@ class Database:
             with self._translating(), self._writer, self._connection() as connection:
                 connection.executescript("PRAGMA incremental_vacuum(2000)")
                 free = connection.execute("PRAGMA freelist_count").fetchone()[0] > 0
-                if not free:
-                    connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+        with self._translating(), self._writer:
+            self._truncate_log()
 
     def close(self) -> None:
         with self._pool:
@@ -86,11 +91,13 @@ class Database:
             while self._idle:
                 self._idle.pop().close()
 
+    def _truncate_log(self) -> None:
+        with self._connection() as connection:
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
     def _migrate(self) -> None:
         with closing(sqlite3.connect(self.path, isolation_level=None)) as connection:
             (version,) = connection.execute("PRAGMA user_version").fetchone()
-            if version > len(self._migrations):
-                raise written_by_newer_version(self.path, version, len(self._migrations))
             connection.executescript("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;")
             for number, script in enumerate(self._migrations[version:], version + 1):
                 connection.executescript(f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT;")
@@ -165,6 +172,31 @@ class Database:
             log.error("%s was damaged (%s) and was set aside as %s", self.path.name, cause, aside)
             self._migrate()
         self.on_replaced()
+
+
+def stored_format(path: Path) -> int:
+    """Found without changing the file. 0 when there is none, or it is no database."""
+    try:
+        with _read_only(path) as connection:
+            return int(connection.execute("PRAGMA user_version").fetchone()[0])
+    except sqlite3.Error:
+        return 0
+
+
+def damage_in(path: Path) -> str | None:
+    """Found without changing the file, and safe while a host is using it."""
+    try:
+        with _read_only(path) as connection:
+            (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+    except sqlite3.Error as error:
+        return str(error)
+    return None if verdict == "ok" else str(verdict)
+
+
+def _read_only(path: Path) -> closing[Connection]:
+    # Even a reader leaves log files behind, unless it is told that there is no log to look at.
+    immutable = int(not Path(f"{path}-wal").exists())
+    return closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable={immutable}", uri=True))
 
 
 def _code(error: sqlite3.Error) -> int:

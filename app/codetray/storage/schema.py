@@ -9,11 +9,14 @@ INDEX = [
         outcome BLOB NOT NULL,                 -- Hash of the parse, which differs if the parser crashed.
         language TEXT NOT NULL,
         chunk_count INTEGER NOT NULL,
+        cut_by_lines TEXT,                     -- Why, if its language has a grammar.
         parsed_at REAL NOT NULL,
         parsed_for INTEGER NOT NULL,           -- The repository whose removal frees it at once if unused.
-        unused_since REAL,
+        released_at REAL NOT NULL DEFAULT 0,   -- When a file last stopped having it.
         UNIQUE (key, outcome)
     );
+    -- Ids start from the clock, so that an index that is built again repeats none of the old one's.
+    INSERT INTO sqlite_sequence VALUES ('contents', strftime('%s') * 100000);
     -- The bulky part of a content, apart so that joins on contents stay quick.
     CREATE TABLE bodies (
         content_id INTEGER PRIMARY KEY REFERENCES contents ON DELETE CASCADE,
@@ -39,6 +42,8 @@ INDEX = [
         vector_generation INTEGER NOT NULL DEFAULT 0,
         branch TEXT,
         commit_id TEXT,
+        mount_point INTEGER NOT NULL DEFAULT 0,
+        git_refusal TEXT,                      -- What git said, if its files had to be chosen without it.
         complete INTEGER NOT NULL DEFAULT 0,   -- A job ran to its end, and none was abandoned since.
         abandoned_at REAL,                     -- When the last job was cancelled or failed.
         pending_files INTEGER NOT NULL DEFAULT 0
@@ -63,7 +68,7 @@ INDEX = [
         path BLOB NOT NULL,
         model TEXT NOT NULL,
         embedded_at REAL NOT NULL,
-        unused_since REAL,
+        released_at REAL NOT NULL DEFAULT 0,
         keys BLOB NOT NULL,                    -- The file's key, then each chunk's.
         PRIMARY KEY (content_id, path, model)
     ) WITHOUT ROWID;
@@ -72,7 +77,13 @@ INDEX = [
         repo_id INTEGER NOT NULL,
         key INTEGER NOT NULL,
         PRIMARY KEY (repo_id, key)
-    ) WITHOUT ROWID
+    ) WITHOUT ROWID;
+
+    CREATE TRIGGER release AFTER DELETE ON files BEGIN
+        UPDATE contents SET released_at = strftime('%s') WHERE id = old.content_id;
+        UPDATE embeddings SET released_at = strftime('%s')
+        WHERE content_id = old.content_id AND path = old.path;
+    END
     """,
 ]
 

@@ -15,6 +15,8 @@ class Snapshot(NamedTuple):
     vector_generation: int = 0
     branch: str | None = None
     commit: str | None = None
+    mount_point: bool = False
+    git_refusal: str | None = None
     complete: bool = False
     abandoned_at: float | None = None
     pending_files: int = 0
@@ -28,6 +30,7 @@ class FileState(NamedTuple):
     skipped: str | None
     parsed_at: float = 0
     chunk_count: int = 0
+    cut_by_lines: str | None = None
 
 
 class IndexedFile(NamedTuple):
@@ -58,6 +61,11 @@ def set_head(db: Connection, snapshot_id: int, branch: str | None, commit: str |
     db.execute("UPDATE snapshots SET branch = ?, commit_id = ? WHERE id = ?", (branch, commit, snapshot_id))
 
 
+def set_circumstances(db: Connection, snapshot_id: int, mount_point: bool, git_refusal: str | None) -> None:
+    query = "UPDATE snapshots SET mount_point = ?, git_refusal = ? WHERE id = ?"
+    db.execute(query, (mount_point, git_refusal, snapshot_id))
+
+
 def set_pending(db: Connection, snapshot_id: int, files: int) -> None:
     db.execute("UPDATE snapshots SET pending_files = ? WHERE id = ?", (files, snapshot_id))
 
@@ -78,14 +86,24 @@ def touch_vectors(db: Connection, snapshot_id: int) -> None:
     db.execute("UPDATE snapshots SET vector_generation = vector_generation + 1 WHERE id = ?", (snapshot_id,))
 
 
+_DELETE_FILE = "DELETE FROM files WHERE snapshot_id = ? AND path = ?"
 _STATES = """
-    SELECT path, stamp, content_id, skipped, coalesce(parsed_at, 0), coalesce(chunk_count, 0)
+    SELECT path, stamp, content_id, skipped, coalesce(parsed_at, 0), coalesce(chunk_count, 0), cut_by_lines
     FROM files LEFT JOIN contents ON id = content_id WHERE snapshot_id = ?
 """
 
 
-def file_states(db: Connection, snapshot_id: int) -> dict[str, FileState]:
-    return {os.fsdecode(row[0]): FileState(*row[1:]) for row in db.execute(_STATES, (snapshot_id,))}
+def file_states(db: Connection, snapshot_id: int, under: str = "") -> dict[str, FileState]:
+    """Of the file at `under`, or of every file below it."""
+    if under:
+        path = os.fsencode(under)
+        rows = db.execute(
+            f"{_STATES} AND path = ? UNION ALL {_STATES} AND path > ? AND path < ?",
+            (snapshot_id, path, snapshot_id, path + b"/", path + b"0"),  # "0" is the byte after "/".
+        )
+    else:
+        rows = db.execute(_STATES, (snapshot_id,))
+    return {os.fsdecode(row[0]): FileState(*row[1:]) for row in rows}
 
 
 def file_state(db: Connection, snapshot_id: int, path: str) -> FileState | None:
@@ -113,15 +131,16 @@ def count_files(db: Connection, snapshot_id: int) -> tuple[int, int]:
 
 
 def put_file(db: Connection, snapshot_id: int, path: str, state: FileState) -> None:
+    db.execute(_DELETE_FILE, (snapshot_id, os.fsencode(path)))  # A REPLACE would not release the old content.
     db.execute(
-        "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO files VALUES (?, ?, ?, ?, ?)",
         (snapshot_id, os.fsencode(path), state.stamp, state.content_id, state.skipped),
     )
 
 
 def remove_files(db: Connection, snapshot_id: int, paths: Iterable[str]) -> None:
     rows = [(snapshot_id, os.fsencode(path)) for path in paths]
-    if db.executemany("DELETE FROM files WHERE snapshot_id = ? AND path = ?", rows).rowcount > 0:
+    if db.executemany(_DELETE_FILE, rows).rowcount > 0:
         touch(db, snapshot_id)
 
 

@@ -42,7 +42,7 @@ def assign(db: Connection, file: IndexedFile, model: str, keys: Sequence[int]) -
     """Record the file's key and its chunks', unless a clean-up has just taken something they need."""
     if stored(db, keys) == set(keys):
         db.execute(
-            "INSERT OR REPLACE INTO embeddings SELECT id, ?, ?, ?, NULL, ? FROM contents WHERE id = ?",
+            "INSERT OR REPLACE INTO embeddings SELECT id, ?, ?, ?, 0, ? FROM contents WHERE id = ?",
             (os.fsencode(file.path), model, time.time(), np.array(keys, "<i8").tobytes(), file.content_id),
         )
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from codetray.system.platform import lower_own_priority
+from codetray.system.platform import OUT_OF_CPU_TIME, lower_own_priority
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -27,9 +27,12 @@ class ChildError(Exception):
 class ChildDiedError(ChildError):
     """The child crashed, was killed, or ran out of time."""
 
-    def __init__(self, message: str, *, killed_from_outside: bool) -> None:
-        super().__init__(message)
-        self.killed_from_outside = killed_from_outside
+    def __init__(self, name: str, exit_code: int | None) -> None:
+        """No exit code means that it gave no answer in time."""
+        self.killed_from_outside = exit_code in (-9, -15)
+        self.hung = exit_code is None or exit_code == OUT_OF_CPU_TIME
+        how = "took too long" if self.hung else f"ended unexpectedly (exit code {exit_code})"
+        super().__init__(f"The {name} process {how}")
 
 
 class Child:
@@ -51,15 +54,12 @@ class Child:
             self._pipe.send((function, arguments))
             if not self._pipe.poll(timeout):
                 self.kill()
-                message = f"The {self._process.name} process gave no answer in {timeout:.0f} s"
-                raise ChildDiedError(message, killed_from_outside=False)
+                raise ChildDiedError(self._process.name, None)
             result, failure = self._pipe.recv()
         except (EOFError, OSError) as error:
             self._process.join(1)
-            code = self._process.exitcode
             self.kill()
-            message = f"The {self._process.name} process ended unexpectedly (exit code {code})"
-            raise ChildDiedError(message, killed_from_outside=code in (-9, -15)) from error
+            raise ChildDiedError(self._process.name, self._process.exitcode) from error
         if failure:
             summary, trace = failure
             raised = ChildError(summary)

@@ -10,5 +10,9 @@ def timestamp(seconds: float | None = None) -> str:
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
+def ago(seconds: float) -> str:
+    return timestamp(time.time() - seconds)
+
+
 def seconds_of(stamp: str) -> float:
     return datetime.fromisoformat(stamp).timestamp()

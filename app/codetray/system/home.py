@@ -52,6 +52,14 @@ class Home:
         return self.data / "token"
 
     @property
+    def token_digests_file(self) -> Path:
+        return self.data / "token.sha256"
+
+    @property
+    def keyring_marker(self) -> Path:
+        return self.data / "keyring.used"
+
+    @property
     def lock_file(self) -> Path:
         return self.data / "host.lock"
 

@@ -5,8 +5,14 @@ import signal
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
+
+if sys.platform == "win32":
+    OUT_OF_CPU_TIME = None
+else:
+    OUT_OF_CPU_TIME = -signal.SIGPROF  # The exit code of a process that `cpu_limit` ended.
 
 
 def has_display() -> bool:
@@ -46,6 +52,19 @@ def cpu_limit(seconds: float) -> Iterator[None]:
             yield
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+def is_on_network_drive(folder: Path) -> bool:
+    """Linux hears only of the changes that this machine makes there. Other systems relay the rest."""
+    if sys.platform != "linux":
+        return False
+    kinds = {}
+    with suppress(OSError):
+        for line in Path("/proc/self/mounts").read_text(errors="replace").splitlines():
+            _, mount_point, kind, *_ = line.split(" ")
+            kinds[Path(mount_point.replace("\\040", " "))] = kind
+    kind = next((kinds[path] for path in (folder, *folder.parents) if path in kinds), "")
+    return kind in ("nfs", "nfs4", "cifs", "smb3", "9p", "vboxsf", "fuse.sshfs", "fuse.rclone")
 
 
 def own_command() -> list[str]:

@@ -1,6 +1,5 @@
 """Who may come in: a program on this machine that holds the right secret, and no web page."""
 
-import hmac
 import re
 from collections.abc import Callable
 
@@ -16,9 +15,10 @@ _LOCAL = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, secret_for: Callable[[str], str]) -> None:
+    def __init__(self, app: ASGIApp, admits: Callable[[str, str], bool]) -> None:
+        """`admits` is given a path and the secret that came with it."""
         self._app = app
-        self._secret_for = secret_for
+        self._admits = admits
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         refusal = self._refusal(scope) if scope["type"] == "http" else None
@@ -33,8 +33,7 @@ class Gate:
         if not all(_LOCAL.fullmatch(origin.removeprefix("http://")) for origin in headers.getlist("origin")):
             return _refuse(403, Code.NOT_ALLOWED, "Requests from other origins are not accepted")
         scheme, _, secret = headers.get("authorization", "").partition(" ")
-        expected = self._secret_for(scope["path"]).encode()
-        if scheme.lower() != "bearer" or not hmac.compare_digest(secret.strip().encode(), expected):
+        if scheme.lower() != "bearer" or not self._admits(scope["path"], secret.strip()):
             message = "Send the header Authorization: Bearer TOKEN. `codetray endpoint` prints the token."
             return _refuse(401, Code.NOT_ALLOWED, message, {"WWW-Authenticate": "Bearer"})
         if int(headers.get("content-length", "0")) > MAX_BODY_BYTES:

@@ -1,6 +1,7 @@
 """The two ways in: `/mcp` for agents, and `/control` for Codetray's own command line."""
 
 import asyncio
+import hmac
 import json
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -43,7 +44,7 @@ class Routes:
         self._slow = ThreadPoolExecutor(4, "search")
         self._slow_requests = {tool.request for tool in TOOLS.values() if tool.slow}
 
-    def app(self, token: Callable[[], str], control_key: str) -> ASGIApp:
+    def app(self, is_token: Callable[[str], bool], control_key: str) -> ASGIApp:
         server: Server[Any] = Server(
             "codetray",
             version=__version__,
@@ -63,7 +64,13 @@ class Routes:
             ),  # The gate's job.
             custom_starlette_routes=[Route(CONTROL_PATH + "{name}", self._control, methods=["POST"])],
         )
-        return Gate(app, lambda path: control_key if path.startswith(CONTROL_PATH) else token())
+
+        def admits(path: str, secret: str) -> bool:
+            if path.startswith(CONTROL_PATH):
+                return hmac.compare_digest(secret.encode(), control_key.encode())
+            return is_token(secret)
+
+        return Gate(app, admits)
 
     def close(self) -> None:
         for executor in (self._quick, self._slow):

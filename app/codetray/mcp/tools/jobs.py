@@ -4,7 +4,15 @@ import json
 
 from msgspec.structs import replace
 
-from codetray.contract.jobs import CancelJob, GetJob, Job, JobPage, ListJobs, StartIndexing
+from codetray.contract.jobs import (
+    MAX_SKIPPED_LISTED,
+    CancelJob,
+    GetJob,
+    Job,
+    JobPage,
+    ListJobs,
+    StartIndexing,
+)
 from codetray.contract.phrases import count, duration
 from codetray.mcp.context import Context
 from codetray.mcp.tools.tool import Reply, Tool, longest_that_fits
@@ -25,11 +33,15 @@ def get_job_status(request: GetJob, context: Context) -> Reply:
     def reply_with(listed: int) -> Reply:
         lines = [_job_text(job), _counts_text(job)]
         lines += [f"skipped {one.path}: {one.reason}" for one in job.skipped[:listed]]
+        lines += [f"cut by lines {one.path}: {one.reason}" for one in job.cut_by_lines[:listed]]
         if listed < job.files_skipped:
             lines.append(f"(and {job.files_skipped - listed:,} more skipped)")
-        return Reply(replace(job, skipped=job.skipped[:listed]), "\n".join(lines))
+        return Reply(
+            replace(job, skipped=job.skipped[:listed], cut_by_lines=job.cut_by_lines[:listed]),
+            "\n".join(lines),
+        )
 
-    return longest_that_fits(len(job.skipped), reply_with)
+    return longest_that_fits(MAX_SKIPPED_LISTED, reply_with)
 
 
 def list_background_jobs(request: ListJobs, context: Context) -> Reply:
@@ -37,7 +49,7 @@ def list_background_jobs(request: ListJobs, context: Context) -> Reply:
     reply = _page_reply(page)
     if reply.fits:
         return reply
-    brief = tuple(replace(job, skipped=()) for job in page.jobs)
+    brief = tuple(replace(job, skipped=(), cut_by_lines=()) for job in page.jobs)
 
     def reply_with(shown: int) -> Reply:
         shorter = replace(page, jobs=brief[:shown], next_call=request.next_call(shown, page.total_count))

@@ -44,7 +44,9 @@ def _repositories_reply(found: RepositoryList) -> Reply:
 def _repository_text(one: Repository) -> str:
     branch = f", branch {one.branch}" if one.branch else ""
     files = f"{count(one.files, 'file')}, {one.skipped:,} skipped"
-    return f"{one.name}: {one.path} (project {one.project_id}{branch}), {files}; {index_line(one.index)}"
+    warnings = "".join(f"\n  {warning.message}" for warning in one.warnings)
+    place = f"{one.path} (project {one.project_id}{branch})"
+    return f"{one.name}: {place}, {files}; {index_line(one.index)}{warnings}"
 
 
 TOOLS = [

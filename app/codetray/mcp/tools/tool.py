@@ -52,6 +52,6 @@ def index_line(index: IndexState) -> str:
         index.commit and f"commit {index.commit[:12]}",
         index.pending_files and f"{index.pending_files:,} files pending",
         index.job_id and f"job {index.job_id}",
-        "semantic" if index.semantic else "no vectors",
+        index.semantic and "with vectors",
     ]
     return "index: " + ", ".join(str(fact) for fact in facts if fact)

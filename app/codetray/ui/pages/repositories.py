@@ -13,9 +13,9 @@ from codetray.ui.widgets import Button, EmptyState, Page
 
 _STATES = {
     Freshness.READY: ("Up to date", Tone.GOOD),
-    Freshness.STALE: ("Out of date", Tone.WARNING),
+    Freshness.STALE: ("Catching up", Tone.WARNING),
     Freshness.PARTIAL: ("Partly indexed", Tone.WARNING),
-    Freshness.UNAVAILABLE: ("Not indexed", Tone.DANGER),
+    Freshness.UNAVAILABLE: ("Folder missing", Tone.DANGER),
 }
 
 
@@ -57,7 +57,7 @@ class RepositoriesPage(Page):
             glyph="folder",
             tone=tone,
             status=status,
-            lines=(repository.path, facts),
+            lines=(repository.path, facts, *(warning.message for warning in repository.warnings)),
             actions=(
                 RowAction("Re-index", lambda: self._actions.reindex(repository)),
                 RowAction("Remove…", lambda: self._actions.remove(repository), destructive=True),

@@ -1,0 +1,192 @@
+"""`codetray doctor`. It starts nothing and changes nothing, so it works when the host cannot."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from codetray.contract.errors import CodetrayError
+from codetray.contract.host import Check, Endpoint, Report
+from codetray.contract.jobs import ListJobs
+from codetray.contract.phrases import count
+from codetray.contract.repos import Freshness, ListRepositories, Repository
+from codetray.contract.search import SearchCode
+from codetray.embedding.encoder import embed
+from codetray.embedding.model import REPOSITORY, Passage
+from codetray.embedding.source import cached_model
+from codetray.mcp.server.http import PortUnavailableError, free_port, listen
+from codetray.remote.client import Remote, running_host
+from codetray.repos import git
+from codetray.repos.watching import system_watcher
+from codetray.repos.watching.watcher import CannotWatchError
+from codetray.storage.chroma_child import DIRTY_MARKER
+from codetray.storage.database import damage_in
+from codetray.storage.errors import has_room
+from codetray.storage.formats import refuse_newer_data
+from codetray.system.home import Home
+from codetray.system.settings import load_settings
+from codetray.system.token import keyring_answers
+
+_RAISE_WATCH_LIMIT = (
+    "Leave large folders out with .codetrayignore, or raise the limit and restart Codetray: "
+    "sudo sysctl fs.inotify.max_user_watches=524288"
+)
+
+
+@dataclass
+class _Patient:
+    home: Home
+    host: Remote | None = None
+    endpoint: Endpoint | None = None
+
+    def repositories(self) -> tuple[Repository, ...]:
+        return self.host.query(ListRepositories()).repositories if self.host else ()
+
+    def warnings(self, kind: str) -> set[str]:
+        return {
+            warning.message for one in self.repositories() for warning in one.warnings if warning.kind == kind
+        }
+
+
+def examine(home: Home) -> Report:
+    patient = _Patient(home, *running_host(home) or ())
+    checks: list[Check] = []
+    for name, examination in _EXAMINATIONS.items():
+        try:
+            checks += examination(patient)
+        except CodetrayError as error:
+            checks.append(Check(name, "problem", error.message, "Put that right, then run this again."))
+    return Report(all(check.status != "problem" for check in checks), tuple(checks))
+
+
+def _model(patient: _Patient) -> Iterator[Check]:
+    files = cached_model()
+    if files is None:
+        blocked = patient.host.query(ListJobs(status="blocked")).jobs if patient.host else ()
+        cause = next((job.error_message for job in blocked if job.error_type == "MODEL_UNAVAILABLE"), None)
+        yield Check(
+            "model",
+            "problem" if cause else "warning",
+            cause or f"{REPOSITORY} is not downloaded yet.",
+            "Indexing downloads it from huggingface.co. Offline, copy it into the Hugging Face cache.",
+        )
+        return
+    try:
+        embed(files, [Passage("a trial run", 8)])
+    except Exception as error:  # onnxruntime and tokenizers have errors of their own.
+        advice = f"Delete {files.tokenizer.parents[2]} and restart Codetray, which downloads it again."
+        yield Check("model", "problem", f"{REPOSITORY} does not run: {error}", advice)
+    else:
+        yield Check("model", "ok", f"{REPOSITORY} runs.")
+
+
+def _stores(patient: _Patient) -> Iterator[Check]:
+    home = patient.home
+    if not home.data.is_dir():
+        yield Check("stores", "ok", f"Nothing is stored yet; it will go in {home.data}.")
+        return
+    refuse_newer_data(home)
+    findings = list(_store_findings(patient))
+    free = shutil.disk_usage(home.data).free / 1e9
+    yield from findings or [
+        Check("stores", "ok", f"The data in {home.data} is sound, with {free:,.1f} GB free.")
+    ]
+
+
+def _store_findings(patient: _Patient) -> Iterator[Check]:
+    home = patient.home
+    if not has_room(home.data):
+        advice = "Free some space, or remove a repository. Indexing then goes on by itself."
+        yield Check("stores", "problem", f"The disk that holds {home.data} is full.", advice)
+    for database in (home.index_database, home.jobs_database):
+        if database.exists() and (damage := damage_in(database)):
+            advice = "Restart Codetray. It sets the file aside and builds it again from your folders."
+            yield Check("stores", "problem", f"{database} is damaged: {damage}", advice)
+    if aside := sorted(path.name for path in home.data.glob("*.damaged-*")):
+        advice = "Codetray no longer needs them. Delete them when you wish."
+        yield Check("stores", "warning", f"Damaged files were set aside: {', '.join(aside)}", advice)
+
+    rebuilding = "It is filled again from SQLite while Codetray runs; keyword search works meanwhile."
+    if patient.host is None:
+        if any(home.chroma.glob(f"*/{DIRTY_MARKER}")):
+            yield Check("stores", "warning", "A ChromaDB store was left in mid-write.", rebuilding)
+    elif cached_model():
+        for one in patient.repositories():
+            trial = SearchCode("a trial run", repo=one.path, mode="semantic", limit=1)
+            if one.index.semantic and not patient.host.query(trial).index.semantic:
+                yield Check(
+                    "stores", "warning", f"The ChromaDB store of {one.name} does not answer.", rebuilding
+                )
+
+
+def _port(patient: _Patient) -> Iterator[Check]:
+    port = load_settings(patient.home).port
+    if patient.endpoint:
+        yield Check("port", "ok", f"Codetray answers at {patient.endpoint.url} (pid {patient.endpoint.pid}).")
+        return
+    try:
+        listen(port).close()
+    except PortUnavailableError as error:
+        yield Check("port", "problem", error.message, f"Pick another: codetray --port {free_port()}")
+    else:
+        yield Check("port", "ok", f"Codetray is not running, and port {port} is free.")
+
+
+def _keyring(patient: _Patient) -> Iterator[Check]:
+    if patient.endpoint.token_file is None if patient.endpoint else keyring_answers(patient.home):
+        yield Check("keyring", "ok", "The system keyring is available for the token.")
+    else:
+        yield Check(
+            "keyring",
+            "warning",
+            f"No keyring is available, so the token is kept in an owner-only file: {patient.home.token_file}",
+            "Install or unlock a keyring, such as GNOME Keyring or KWallet, and restart Codetray.",
+        )
+
+
+def _git(patient: _Patient) -> Iterator[Check]:
+    if version := git.version():
+        advice = "Run `git status` in that folder; it says what to do."
+        refusals = [Check("git", "warning", message, advice) for message in patient.warnings("git")]
+        yield from refusals or [Check("git", "ok", f"Found {version}.")]
+    else:
+        message = "git was not found. Ignore files still count, but branches and commits are unknown."
+        yield Check("git", "warning", message, "Install git and restart Codetray.")
+
+
+def _watches(patient: _Patient) -> Iterator[Check]:
+    repositories = patient.repositories()
+    findings = []
+    for one in repositories:
+        if one.index.state is Freshness.UNAVAILABLE:
+            advice = "Plug in its drive; its index is kept. To forget it, use `codetray remove`."
+            findings.append(
+                Check("watches", "warning", f"The folder of {one.name} is missing: {one.path}", advice)
+            )
+    for message in patient.warnings("polling"):
+        advice = (
+            _RAISE_WATCH_LIMIT if "inotify" in message else "Changes are found within seconds all the same."
+        )
+        findings.append(Check("watches", "warning", message, advice))
+    if patient.host:
+        watched = count(len({one.path for one in repositories}), "folder")
+        yield from findings or [Check("watches", "ok", f"Watching {watched}.")]
+        return
+    watcher = system_watcher()
+    try:
+        watcher.add(str(Path(__file__).parent), lambda folder, name: None)
+        yield Check("watches", "ok", "Folders can be watched.")
+    except CannotWatchError as error:
+        yield Check("watches", "warning", f"Folders will be polled, because {error}.", _RAISE_WATCH_LIMIT)
+    finally:
+        watcher.close()
+
+
+_EXAMINATIONS: dict[str, Callable[[_Patient], Iterator[Check]]] = {
+    "model": _model,
+    "stores": _stores,
+    "port": _port,
+    "keyring": _keyring,
+    "git": _git,
+    "watches": _watches,
+}

@@ -1,0 +1,103 @@
+"""Which paths a repository holds: those that git would choose, amended by `.codetrayignore`."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from codetray.contract.errors import Code, CodetrayError
+from codetray.repos import git
+from codetray.repos.ignore import OVERRIDES_FILE, Overrides
+from codetray.repos.region import Region, join, parents
+from codetray.repos.walk import Folder, walk
+
+MAX_FILES = 500_000
+
+
+class Chooser:
+    """`off_limits` are folders that never count, such as Codetray's own if they lie inside the root."""
+
+    def __init__(self, root: Path, overrides: Overrides, off_limits: Sequence[Path]) -> None:
+        self.git_refusal: str | None = None
+        self._root = root
+        self._overrides = overrides
+        self._off_limits = Region(
+            folder.relative_to(root).as_posix() for folder in off_limits if folder.is_relative_to(root)
+        )
+
+    def files(self, region: Region) -> list[str]:
+        """In order. Some may have been deleted since git heard of them."""
+        paths = set(islice(filter(self._allowed, self._candidates(region)), MAX_FILES + 1))
+        if len(paths) > MAX_FILES:
+            raise CodetrayError(
+                Code.LIMIT_EXCEEDED,
+                f"{self._root} holds more than {MAX_FILES:,} files, which is the limit. "
+                f"Leave some out with {OVERRIDES_FILE}, or add smaller folders.",
+            )
+        return sorted(paths)
+
+    def folders(self, region: Region) -> Iterator[Folder]:
+        """Where a new file would count, empty folders included."""
+        ignored: set[str] = set()
+        for folder in self._walk("", region, ignored.__contains__):
+            if folder.is_repository or not folder.path:
+                # Only git knows the user's global rules, and those of the folders above the root.
+                found = git.ignored_folders(self._root / folder.path, self._asked(folder.path, region))
+                ignored.update(join(folder.path, path) for path in found)
+            if region.holds(folder.path) and not self._off_limits.holds(folder.path):
+                yield folder
+
+    def _allowed(self, path: str) -> bool:
+        return not self._overrides.ignores(path) and not (
+            self._off_limits.paths and self._off_limits.holds(path)
+        )
+
+    def _candidates(self, region: Region) -> Iterator[str]:
+        yield from self._from_git("", region)
+        if self._overrides.adds_files:
+            for folder in self._walk("", region):
+                yield from (path for path in folder.files if self._overrides.ignores(path) is False)
+
+    def _from_git(self, folder: str, region: Region) -> Iterator[str]:
+        listed = git.list_files(self._root / folder, self._asked(folder, region))
+        if listed is None:
+            self.git_refusal = self.git_refusal or git.refusal(self._root / folder)
+            yield from self._from_walk(folder, region)
+            return
+        for path in (join(folder, name) for name in listed):
+            if self._is_repository(path):  # A submodule or a nested clone is listed as one entry.
+                yield from self._from_git(path, region)
+            elif region.holds(path):
+                yield path
+
+    def _from_walk(self, start: str, region: Region) -> Iterator[str]:
+        """A plain folder may hold repositories, and git still has the say inside those."""
+        nested: set[str] = set()
+        for folder in self._walk(start, region, lambda path: path.rpartition("/")[0] in nested):
+            if not nested.isdisjoint(parents(folder.path)):
+                continue
+            if folder.is_repository and folder.path != start:
+                nested.add(folder.path)
+                yield from self._from_git(folder.path, region)
+            else:
+                yield from folder.files if folder.readable else [folder.path]
+
+    def _walk(
+        self, start: str, region: Region, avoid: Callable[[str], bool] = lambda path: False
+    ) -> Iterator[Folder]:
+        return walk(self._root, start, region, self._overrides, avoid)
+
+    def _asked(self, folder: str, region: Region) -> list[str]:
+        """The region as the repository at `folder` can be asked about it. None at all means everything."""
+        if region.holds(folder):
+            return []
+        prefix = join(folder, "")
+        asked = set()
+        for path in (path for path in region.paths if path.startswith(prefix)):
+            way = [parent for parent in parents(path) if len(parent) > len(folder)]
+            asked.add(next(filter(self._is_repository, reversed(way)), path)[len(prefix) :])
+        return sorted(asked)
+
+    def _is_repository(self, path: str) -> bool:
+        folder = f"{self._root}/{path}"
+        return os.path.lexists(f"{folder}/.git") and not os.path.islink(folder)

@@ -1,0 +1,107 @@
+"""Checking the stores and freeing space: soon after the start, then every hour."""
+
+import logging
+import threading
+from collections.abc import Callable
+
+from codetray.contract.errors import BlockedError, CodetrayError, StoppedError
+from codetray.embedding.model import MODEL_ID
+from codetray.indexing.context import Machinery
+from codetray.jobs.scheduler import Scheduler
+from codetray.search.view import Views
+from codetray.storage import garbage, snapshots, vectors
+from codetray.storage.catalog import Catalog
+from codetray.system.clock import ago
+
+log = logging.getLogger(__name__)
+
+_FIRST_SECONDS = 2.0
+_EVERY_SECONDS = 3600.0
+_SPARE_VECTORS = 2000
+
+
+class Chores:
+    def __init__(
+        self,
+        machinery: Machinery,
+        scheduler: Scheduler,
+        catalog: Catalog,
+        views: Views,
+        registering: threading.Lock,
+    ) -> None:
+        self._machinery = machinery
+        self._scheduler = scheduler
+        self._catalog = catalog
+        self._views = views
+        self._registering = registering
+        self._wake = threading.Event()
+        self._closed = False
+        self._new_chunks = 0
+        self._thread = threading.Thread(target=self._run, name="chores", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closed = True
+        self._wake.set()
+        if self._thread.is_alive():
+            self._thread.join(10)
+
+    def count_new_chunks(self, chunks: int) -> None:
+        """Each edit leaves its old text behind, so many edits bring the next round forward."""
+        self._new_chunks += chunks
+        if self._new_chunks > garbage.SPARE_CHUNKS // 2:
+            self._new_chunks = 0
+            self._wake.set()
+
+    def round(self) -> None:
+        self._views.forget(unused_for=_EVERY_SECONDS)
+        self._scheduler.forget_finished(before=ago(garbage.KEEP_SECONDS))
+        self._finish_removals()
+        garbage.collect(self._machinery.database, self._check)
+        self._renew_overgrown_stores()
+        log.info("Cleaned up")
+
+    def _run(self) -> None:
+        self._wake.wait(_FIRST_SECONDS)
+        self._attempt(self._machinery.database.verify)
+        while not self._closed:
+            self._attempt(self.round)
+            self._wake.wait(_EVERY_SECONDS)
+            self._wake.clear()
+
+    def _attempt(self, chore: Callable[[], None]) -> None:
+        try:
+            self._check()
+            chore()
+        except StoppedError:
+            pass
+        except Exception as error:
+            log.warning(
+                "Cleaning up failed: %s", error, exc_info=not isinstance(error, BlockedError | CodetrayError)
+            )
+
+    def _finish_removals(self) -> None:
+        """A crash can come between a repository leaving the list and its index going."""
+        with self._registering:
+            registered = {one.repo_id for one in self._catalog.all}
+            with self._machinery.database.write() as db:
+                indexed = {snapshot.repo_id for snapshot in snapshots.every(db)}
+                for repo_id in indexed - registered:
+                    snapshots.delete_repository(db, repo_id)
+            for repo_id in indexed.union(self._machinery.chroma.stores()) - registered:
+                self._machinery.chroma.delete(repo_id)
+
+    def _renew_overgrown_stores(self) -> None:
+        """ChromaDB never frees a deleted vector, so a store that is half outdated is filled afresh."""
+        chroma = self._machinery.chroma
+        with self._machinery.database.read() as db:
+            for snapshot in snapshots.every(db):
+                in_use = sum(map(len, vectors.keys_by_path(db, snapshot.id, MODEL_ID).values()))
+                if vectors.count_mirrored(db, snapshot.repo_id) > 2 * in_use + _SPARE_VECTORS:
+                    chroma.renew(snapshot.repo_id)
+
+    def _check(self) -> None:
+        if self._closed:
+            raise StoppedError

@@ -1,0 +1,213 @@
+"""Keeping one repository's index in step with its folder."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from codetray.contract.errors import BlockedError, Code, CodetrayError, StoppedError
+from codetray.indexing.context import Machinery, Pass
+from codetray.indexing.parse import parse_files
+from codetray.indexing.scan import Scan, record, require_folder, scan
+from codetray.repos.listing import Entry
+from codetray.repos.region import EVERYTHING, Region
+from codetray.repos.watching.watcher import Watcher
+from codetray.storage.snapshots import FileState
+from codetray.upkeep.inbox import Inbox, Work
+from codetray.upkeep.jobs import Jobs, Standing, will_scan
+from codetray.upkeep.watches import Watches
+
+log = logging.getLogger(__name__)
+
+# More than this is a job. Less is done here and now, unlisted, ahead of every job.
+_SMALL_FILES = 200
+_SMALL_BYTES = 8_000_000
+
+_RETRY_SECONDS = 2.0
+_POLL_SECONDS = 5.0
+# Some changes raise no event, such as an edit to git's global ignore file.
+_DOUBLE_CHECK_SECONDS = 600.0
+# Looks that nobody asked for take at most this share of the time, however large the repository.
+_IDLE_SHARE = 0.004
+
+# Many repositories start at once, and their scans would only fight over the interpreter.
+_whole_scans = threading.Semaphore(2)
+
+
+class Lag(NamedTuple):
+    stale: bool = False
+    pending_files: int = 0
+    polling: str | None = None
+    trouble: str | None = None
+
+
+class Follower:
+    """A thread that sleeps until something changes. `on_update` gets the files that it then published."""
+
+    def __init__(
+        self,
+        root: Path,
+        machinery: Machinery,
+        watcher: Watcher,
+        jobs: Jobs,
+        on_update: Callable[[Pass, dict[str, FileState]], None],
+    ) -> None:
+        self.inbox = Inbox()
+        self.work = Pass(machinery, root, self._check, urgent=True)
+        self._watches = Watches(root, watcher, self.inbox.notice)
+        self._jobs = jobs
+        self._on_update = on_update
+        self._identity: tuple[int, int] | None = None
+        self._behind = False  # Known changes are waiting for a job, or for a fault to pass.
+        self._trouble: str | None = None
+        self._retry_seconds = _RETRY_SECONDS
+        self._looked_at = 0.0
+        self._look_seconds = 0.0
+        self._thread = threading.Thread(target=self._run, name=f"follow {root.name}", daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self.inbox.close()
+        self._thread.join(10)
+
+    def look_again(self) -> None:
+        """A job has read the folder, or has ended."""
+        if self._behind:
+            self.inbox.notice(None)
+        else:
+            self.inbox.double_check()
+
+    def lag(self, patience: float) -> Lag:
+        """How far behind the index is, after waiting a moment for it to catch up."""
+        polling = self._watches.polling
+        overdue = polling and time.monotonic() - self._looked_at > max(0.5, 5 * self._look_seconds)
+        if overdue or _identity(self.work.root) != self._identity:
+            self.inbox.notice(None)
+        waiting = self.inbox.settle(0 if self._trouble and self._identity else patience)
+        trouble = self._trouble if self._identity else None
+        return Lag(waiting is not None or self._behind, waiting or 0, self._watches.polling, trouble)
+
+    def _run(self) -> None:
+        with suppress(StoppedError):
+            while work := self.inbox.take(self._patience()):
+                self._attempt(work)
+                self.inbox.done(work)
+        self._watches.clear()
+
+    def _patience(self) -> float:
+        if self._trouble:
+            return self._retry_seconds
+        interval = _POLL_SECONDS if self._watches.polling else _DOUBLE_CHECK_SECONDS
+        return max(interval, self._look_seconds / _IDLE_SHARE)
+
+    def _attempt(self, work: Work) -> None:
+        identity = _identity(self.work.root)
+        replaced = identity != self._identity  # The folder went, came back, or is another one.
+        if replaced:
+            self._watches.clear()
+            self._identity = identity
+        try:
+            require_folder(self.work)
+            self._catch_up(work._replace(routine=True) if replaced or self._trouble else work)
+        except StoppedError:
+            raise
+        except Exception as error:
+            self._behind = True
+            missing = isinstance(error, CodetrayError) and error.code is Code.REPO_NOT_FOUND
+            self._retry_seconds = _RETRY_SECONDS if missing else min(self._retry_seconds * 2, 60)
+            self._note_trouble(error)
+        else:
+            self._retry_seconds = _RETRY_SECONDS
+            self._note_trouble(None)
+
+    def _note_trouble(self, error: Exception | None) -> None:
+        """A lasting condition is reported once."""
+        trouble = None if error is None else str(error) or repr(error)
+        if trouble == self._trouble:
+            return
+        self._trouble = trouble
+        unexpected = None if isinstance(error, BlockedError | CodetrayError) else error
+        message = f"Not up to date: {trouble}" if trouble else "Following changes again"
+        log.warning("%s", message, exc_info=unexpected, extra={"repo": str(self.work.root)})
+        self._on_update(self.work, {})
+
+    def _catch_up(self, work: Work) -> None:
+        if work.everything or work.routine:
+            with _whole_scans:
+                started = time.monotonic()
+                self._watches.refresh(self.work.tree(), EVERYTHING)
+                standing = self._jobs.standing(self.work)
+                found = None if any(map(will_scan, standing.active)) else scan(self.work)
+            self._looked_at, self._look_seconds = started, time.monotonic() - started
+            if found is not None:
+                self._behind = not self._apply(found, EVERYTHING, standing)
+                return
+            # The job reads everything, and then there is another look. Saves do not wait for that.
+            self._behind |= work.everything
+        if work.paths:
+            region = Region(work.paths)
+            self._watches.refresh(self.work.tree(), region)
+            self._behind |= not self._apply(scan(self.work, region), region, self._jobs.standing(self.work))
+
+    def _apply(self, found: Scan, region: Region, standing: Standing) -> bool:
+        """False when the changes are left to a job."""
+        self._watches.learn(found, region)
+        if standing.unfinished:
+            self._jobs.hand_over(self.work)
+        snapshot, held_since = standing.snapshot, standing.held_since
+        if standing.unfinished or snapshot is None:
+            return False
+        changed = found.changed
+        if held_since is not None and region.whole:
+            changed = [entry for entry in changed if entry.changed_at > held_since]
+        if not _is_small(changed):
+            record(self.work, found, len(found.changed))
+            if held_since is None:
+                self._jobs.hand_over(self.work)
+            self._on_update(self.work, {})
+            return False
+        pending = len(found.changed) - len(changed) if region.whole else None
+        facts = found.head, found.tree.chooser.git_refusal, pending
+        news = region.whole and facts != (
+            (snapshot.branch, snapshot.commit),
+            snapshot.git_refusal,
+            snapshot.pending_files,
+        )
+        if changed or found.removed or news:
+            # Parsed before anything is removed, so that a renamed file is never in neither place.
+            published = self._parse(found, changed)
+            record(self.work, found, pending)
+            self._on_update(self.work, published)
+        return True
+
+    def _parse(self, found: Scan, changed: Sequence[Entry]) -> dict[str, FileState]:
+        published = {}
+        for batch in parse_files(self.work, found.tree, changed):
+            for entry, state in batch:
+                if state is None:
+                    self.inbox.notice(entry.path)
+                else:
+                    published[entry.path] = state
+        return published
+
+    def _check(self) -> None:
+        if self.inbox.closed:
+            raise StoppedError
+
+
+def _is_small(entries: Sequence[Entry]) -> bool:
+    # A file over the size limit is never read.
+    sizes = (min(entry.size, _SMALL_BYTES // 4) for entry in entries)
+    return len(entries) <= _SMALL_FILES and sum(sizes) <= _SMALL_BYTES
+
+
+def _identity(root: Path) -> tuple[int, int] | None:
+    try:
+        status = os.stat(root)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino

@@ -1,0 +1,112 @@
+"""Vectors outside jobs: those of edited files, and those that ChromaDB has lost."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from codetray.contract.errors import BlockedError, CodetrayError, StoppedError
+from codetray.contract.jobs import Status
+from codetray.indexing.context import Pass
+from codetray.indexing.embed import embed_files, unembedded_files
+from codetray.indexing.mirror import mirror_snapshot
+from codetray.repos.region import Region
+from codetray.upkeep.jobs import Jobs
+
+log = logging.getLogger(__name__)
+
+# About ten seconds of one core. More than this is a job.
+_SMALL_CHUNKS = 3000
+_RETRY_SECONDS = 15.0
+
+
+@dataclass
+class _Errand:
+    work: Pass
+    paths: set[str] = field(default_factory=set)
+    due: float = 0.0
+
+
+class VectorUpkeep:
+    """One thread for all repositories, so that neither the model nor ChromaDB ever delays a save."""
+
+    def __init__(self, jobs: Jobs, on_done: Callable[[], None]) -> None:
+        self._jobs = jobs
+        self._on_done = on_done
+        self._changed = threading.Condition()
+        self._errands: dict[Path, _Errand] = {}
+        self._current: Path | None = None
+        self._closed = False
+        self._thread = threading.Thread(target=self._run, name="vectors", daemon=True)
+        self._thread.start()
+
+    def request(self, work: Pass, paths: Iterable[str], delay: float = 0) -> None:
+        """See to the vectors of these paths. The empty path has the whole store checked."""
+        with self._changed:
+            errand = self._errands.setdefault(work.root, _Errand(work))
+            errand.paths.update(paths)
+            errand.work, errand.due = work, time.monotonic() + delay
+            self._changed.notify_all()
+
+    def release(self, root: Path) -> None:
+        """Return once nothing here touches `root`, whose pass must have been stopped."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._current != root, timeout=10)
+            self._errands.pop(root, None)
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+        self._thread.join(10)
+
+    def _run(self) -> None:
+        while errand := self._next():
+            try:
+                self._do(errand)
+            except StoppedError:
+                pass
+            except Exception as error:
+                expected = isinstance(error, BlockedError | CodetrayError)
+                fields = {"repo": str(errand.work.root)}
+                log.info("Vectors have to wait: %s", error, exc_info=not expected, extra=fields)
+                self.request(errand.work, errand.paths, _RETRY_SECONDS)
+
+    def _next(self) -> _Errand | None:
+        with self._changed:
+            self._current = None
+            self._changed.notify_all()
+            while not self._closed:
+                first = min(self._errands.values(), key=lambda errand: errand.due, default=None)
+                if first is not None and first.due <= time.monotonic():
+                    self._current = first.work.root
+                    return self._errands.pop(self._current)
+                self._changed.wait(first.due - time.monotonic() if first else None)
+            return None
+
+    def _do(self, errand: _Errand) -> None:
+        work = errand.work
+        work.check()
+        standing = self._jobs.standing(work)
+        if any(job.status is Status.RUNNING for job in standing.active) or standing.snapshot is None:
+            return  # The job sees to it, and its end brings a check of everything.
+        if (copied := mirror_snapshot(work, Region(errand.paths))) and "" in errand.paths:
+            log.info("Copied %d vectors into ChromaDB", copied, extra={"repo": str(work.root)})
+        if standing.active:
+            return
+        files = unembedded_files(work)
+        if standing.held_since is not None:
+            files = [file for file in files if file.path in errand.paths]
+        if sum(file.chunk_count for file in files) > _SMALL_CHUNKS and standing.held_since is None:
+            self._jobs.hand_over(work)
+        elif files:
+            # Behind the parsing of saves, which must show within a second.
+            patient = replace(work, urgent=False)
+            for _ in embed_files(
+                patient, files, lambda: work.machinery.model.require(lambda share: work.check())
+            ):
+                pass
+            mirror_snapshot(work, Region(file.path for file in files))
+            self._on_done()

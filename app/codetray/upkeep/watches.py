@@ -1,0 +1,138 @@
+"""The watches of one repository, and what their events mean."""
+
+import logging
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from codetray.indexing.scan import Scan
+from codetray.repos import git
+from codetray.repos.ignore import OVERRIDES_FILE
+from codetray.repos.listing import Tree
+from codetray.repos.region import Region, join, parents
+from codetray.repos.watching.watcher import CannotWatchError, Watcher
+from codetray.system.platform import is_on_network_drive
+
+log = logging.getLogger(__name__)
+
+_RULES = frozenset({".gitignore", OVERRIDES_FILE, ".git"})
+_MAX_IGNORED = 10_000
+
+
+class Watches:
+    """Calls `notice` with a changed path, or with None when anything may have changed.
+
+    `polling` says why there are no watches, if there are none.
+    """
+
+    def __init__(self, root: Path, watcher: Watcher, notice: Callable[[str | None], None]) -> None:
+        self.polling: str | None = None
+        self._root = root
+        self._watcher = watcher
+        self._notice = notice
+        self._folders: dict[str, str] = {}  # Each watched folder's path in the repository.
+        self._open: set[str] = set()  # Those that are not ignored.
+        self._git_folders: set[str] = set()
+        self._links: dict[str, str] = {}
+        self._ignored: set[str] = set()
+
+    def refresh(self, tree: Tree, region: Region) -> None:
+        """Do this before scanning the region, so that nothing can change unseen between the two."""
+        if self.polling or not any(
+            os.path.isdir(self._root / path) or path in self._open for path in region.paths
+        ):
+            return
+        try:
+            if region.whole and is_on_network_drive(self._root):
+                raise CannotWatchError("it is on a network drive")
+            # A folder can get a subfolder before it gets its watch, so look until none is new.
+            while self._watch_folders(tree, region):
+                pass
+        except CannotWatchError as error:
+            self._give_up(error)
+
+    def learn(self, found: Scan, region: Region) -> None:
+        """Take from a scan what makes later events cheaper or more complete."""
+        listed = {*found.unchanged, *(entry.path for entry in found.changed)}
+        self._links = {link: to for link, to in self._links.items() if not region.holds(link)} | found.links
+        if region.whole or len(self._ignored) > _MAX_IGNORED:
+            self._ignored = set()
+        # A log that is written all day need not be asked about twice.
+        self._ignored |= {
+            path
+            for path in region.paths - listed - {*self._links.values()}
+            if os.path.isfile(self._root / path)
+        }
+        if self.polling:
+            return
+        # An ignored folder needs a watch only if git tracks something in it all the same.
+        holders = {path.rpartition("/")[0] for path in (*listed, *found.links.values())}
+        holders = holders.union(*map(parents, holders)) - self._open
+        for absolute, path in list(self._folders.items()):
+            if path not in self._open and path not in holders and region.holds(path):
+                self._unwatch(absolute)
+        try:
+            for path in holders:
+                if self._watch(path):
+                    self._notice(path)
+        except CannotWatchError as error:
+            self._give_up(error)
+
+    def clear(self) -> None:
+        """Also gives watching another chance."""
+        for folder in list(self._folders):
+            self._unwatch(folder)
+        self._open = set()
+        self._watch_git(set())
+        self.polling = None
+
+    def _watch_folders(self, tree: Tree, region: Region) -> bool:
+        any_new = False
+        seen, git_folders = set(), set()
+        for folder in tree.chooser.folders(region):
+            seen.add(folder.path)
+            any_new |= self._watch(folder.path)
+            if folder.is_repository or not folder.path:
+                git_folders.update(git.state_folders(self._root / folder.path))
+        self._open = {path for path in self._open if not region.holds(path)} | seen
+        self._watch_git(git_folders if region.whole else git_folders | self._git_folders)
+        return any_new
+
+    def _watch(self, path: str) -> bool:
+        absolute = str(self._root / path)
+        self._folders[absolute] = path
+        return self._watcher.add(absolute, self._on_event)
+
+    def _unwatch(self, absolute: str) -> None:
+        self._watcher.remove(absolute, self._on_event)
+        del self._folders[absolute]
+
+    def _watch_git(self, folders: set[str]) -> None:
+        gone, self._git_folders = self._git_folders - folders, folders
+        for folder in gone:
+            self._watcher.remove(folder, self._on_git_event)
+        for folder in folders:
+            self._watcher.add(folder, self._on_git_event)
+
+    def _give_up(self, error: CannotWatchError) -> None:
+        self.clear()  # Half the watches are no use here, and other programs need them.
+        self.polling = str(error)
+        log.warning("Checking for changes at intervals, because %s", error, extra={"repo": str(self._root)})
+
+    def _on_event(self, absolute: str, name: str | None) -> None:
+        folder = self._folders.get(absolute)
+        if folder is None or (name is None and folder):
+            return  # The folder above reports on this one.
+        if name is None or name in _RULES:
+            self._notice(None)
+            return
+        path = join(folder, name)
+        if path not in self._ignored or os.path.isdir(f"{absolute}/{name}"):
+            self._notice(path)
+        for link, target in self._links.items():
+            if target == path or target.startswith(path + "/"):
+                self._notice(link)
+
+    def _on_git_event(self, folder: str, name: str | None) -> None:
+        if name is None or not name.endswith((".lock", "FETCH_HEAD", "_EDITMSG")):
+            self._notice(None)

@@ -1,0 +1,147 @@
+"""Stores that are damaged, missing, full, or from the future."""
+
+import json
+import random
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.support.privileges import drive
+from tests.support.process import HostProcess
+from tests.support.repos import SHOP, generated, git_repo, write
+from tests.support.stored import Stored
+from tests.support.waiting import eventually
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory, model):
+    """A home with one repository, large enough that ChromaDB has written its graph to disk."""
+    root = tmp_path_factory.mktemp("original")
+    folder = git_repo(root / "shop", SHOP | generated("damage", 85))
+    with HostProcess(root / "home") as app:
+        app.start().agent().index(folder, name="Shop", project_id="retail")
+        app.quit()
+    return app.home, folder
+
+
+@pytest.fixture
+def folder(app, original):
+    """That repository, with a copy of its home under `app`."""
+    shutil.copytree(original[0], app.home, dirs_exist_ok=True, ignore=shutil.ignore_patterns("settings.json"))
+    return original[1]
+
+
+def scramble(path, start=0, length=None):
+    data = bytearray(path.read_bytes())
+    length = len(data) - start if length is None else length
+    data[start : start + length] = random.Random(0).randbytes(length)
+    path.write_bytes(data)
+
+
+def graph_file(store, name):
+    (path,) = store.glob(f"*/{name}")
+    return path
+
+
+CHROMA_DAMAGE = {
+    "deleted": shutil.rmtree,
+    "left dirty": lambda store: (store / "dirty").touch(),
+    "database scrambled": lambda store: scramble(store / "chroma.sqlite3"),
+    "graph scrambled": lambda store: scramble(graph_file(store, "data_level0.bin")),
+    "graph emptied": lambda store: graph_file(store, "data_level0.bin").write_bytes(b""),
+}
+
+
+@pytest.mark.parametrize("damage", CHROMA_DAMAGE.values(), ids=CHROMA_DAMAGE)
+def test_chromadb_is_rebuilt_from_sqlite_without_the_model(app, folder, tmp_path, damage):
+    stored = Stored(app.home)
+    damage(stored.store(folder))
+    agent = app.start(HF_HUB_CACHE=str(tmp_path / "no model"), HF_HUB_OFFLINE="1").agent()
+    assert agent.paths("how are passwords hashed")[0] == "shop/auth/hashing.py"
+
+    eventually(lambda: f"Copied {len(stored.vector_keys(folder))} vectors into ChromaDB" in app.log())
+    app.quit()
+    assert stored.chroma_keys(folder) == stored.vector_keys(folder)
+
+
+def test_chromadb_deleted_under_a_running_host_comes_back(app, folder):
+    agent = app.start().agent()
+    assert agent.search("outgoing email")["index"]["semantic"]
+    shutil.rmtree(app.home / "chroma")
+    found = agent.search("how are passwords hashed")
+    assert (found["results"][0]["file_path"], found["index"]["semantic"]) == ("shop/auth/hashing.py", False)
+    eventually(lambda: agent.paths("outgoing email", mode="semantic")[:1] == ["mailer/send.go"])
+
+
+@pytest.mark.parametrize("place", [(0, 4096), (40_960, 400_000)], ids=["header", "middle"])
+def test_a_damaged_index_is_set_aside_and_built_again(app, folder, place):
+    expected = Stored(app.home).everything(folder)
+    scramble(app.home / "index.db", *place)
+    (app.home / "settings.json").write_text('{"port": 0, "max_file_size_kb": 99}')
+    assert app.run("doctor").returncode == 1
+
+    agent = app.start().agent()
+    (aside,) = eventually(
+        lambda: [path for path in app.home.glob("index.db.damaged-*") if path.name[-1].isdigit()]
+    )
+    repository = agent.settled("Shop")
+    assert (repository["path"], repository["project_id"]) == (str(folder), "retail")
+    assert Stored(app.home).everything(folder) == expected
+    assert agent.paths("outgoing email", mode="semantic")[0] == "mailer/send.go"
+    assert json.loads((app.home / "settings.json").read_text())["max_file_size_kb"] == 99
+    assert aside.name in app.run("doctor").stdout
+
+
+def test_a_damaged_job_list_is_set_aside_and_the_index_kept(app, folder):
+    work = Stored(app.home).work()
+    scramble(app.home / "jobs.db")
+    damaged = (app.home / "jobs.db").read_bytes()
+    agent = app.start().agent()
+    assert agent.index(folder)["files_indexed"] == 0
+    assert Stored(app.home).work() == work
+    assert [path.read_bytes() for path in app.home.glob("jobs.db.damaged-*")] == [damaged]
+
+
+@pytest.mark.parametrize("name", ["index.db", "jobs.db", "repositories.json"])
+def test_data_from_a_newer_version_is_refused_untouched(app, folder, name):
+    if name.endswith(".json"):
+        (app.home / name).write_text('{"format": 99, "repositories": {"a new": "shape"}}')
+    else:
+        with closing(sqlite3.connect(app.home / name)) as db:
+            db.execute("PRAGMA user_version = 99")
+
+    def everything():
+        return {path: path.read_bytes() for path in app.home.rglob("*") if path.is_file()}
+
+    before = everything()
+    refused = app.run("serve", "--headless")
+    assert refused.returncode == 1
+    assert f"{name} was written by a newer version of Codetray (format 99" in refused.stderr
+    assert "newer version" in app.run("doctor").stdout
+    assert everything() == before
+
+
+@pytest.mark.parametrize("moment", ["files_indexed", "chunks_embedded"])
+def test_a_full_disk_blocks_the_job_and_damages_nothing(tmp_path, model, moment):
+    folder = write(tmp_path / "repo", generated("full", 60))
+    with drive(tmp_path / "disk", 64) as disk, HostProcess(disk / "home") as app:
+        agent = app.start().agent()
+        job_id = agent.start(folder)
+        agent.wait(job_id, lambda job: job[moment])
+        with pytest.raises(OSError, match="No space left"):
+            (disk / "ballast").write_bytes(bytes(64 << 20))
+
+        blocked = agent.wait(job_id, lambda job: job["error_type"] == "DISK_FULL")
+        assert blocked["status"] == "blocked"
+        assert f"The disk that holds {app.home} is full" in blocked["error_message"]
+        assert agent.paths("ledger", mode="keyword")
+        assert "is full" in app.run("doctor").stdout
+
+        (disk / "ballast").unlink()
+        assert agent.wait(job_id)["files_indexed"] == 60
+        stored = Stored(app.home)
+        assert stored.rows("PRAGMA integrity_check") == [("ok",)]
+        app.quit()
+        assert len(stored.chroma_keys(folder)) == 60 * 26

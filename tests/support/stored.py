@@ -1,0 +1,70 @@
+"""Looking into a home's index, to compare it with another or to see what work was done."""
+
+import os
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+
+
+class Stored:
+    def __init__(self, home):
+        self.home = home
+
+    def rows(self, query, *values):
+        with closing(sqlite3.connect(f"{(self.home / 'index.db').as_uri()}?mode=ro", uri=True)) as db:
+            return db.execute(query, values).fetchall()
+
+    def work(self):
+        """Every parse and every vector. Parsing something again counts as another parse."""
+        return set(self.rows("SELECT id, parsed_at FROM contents")), set(self.rows("SELECT key FROM vectors"))
+
+    def files(self, folder):
+        """Each listed path, with the reason why it was skipped or else None."""
+        rows = self.rows("SELECT path, skipped FROM files WHERE snapshot_id = ?", _id(folder))
+        return {os.fsdecode(path): skipped for path, skipped in rows}
+
+    def everything(self, folder):
+        """By path: the skip reason, content key, postings, chunks and vector keys."""
+        rows = self.rows(
+            """
+            SELECT f.path, skipped, c.key, postings, keys,
+                (SELECT group_concat(start_line || '-' || end_line || coalesce(symbol, '')) FROM chunks
+                 WHERE content_id = c.id)
+            FROM files f LEFT JOIN contents c ON c.id = f.content_id LEFT JOIN bodies b ON b.content_id = c.id
+            LEFT JOIN embeddings e ON e.content_id = c.id AND e.path = f.path WHERE snapshot_id = ?
+            """,
+            _id(folder),
+        )
+        return {path: rest for path, *rest in rows}
+
+    def vector_keys(self, folder):
+        return {
+            key
+            for row in self.everything(folder).values()
+            for key in np.frombuffer(row[3] or b"", "<i8").tolist()
+        }
+
+    def mirrored_keys(self, folder):
+        return {key for (key,) in self.rows("SELECT key FROM mirrored WHERE repo_id = ?", _id(folder))}
+
+    def chroma_keys(self, folder):
+        """Only while no host runs."""
+        import chromadb
+
+        settings = chromadb.Settings(anonymized_telemetry=False)
+        with chromadb.PersistentClient(self.store(folder), settings) as client:
+            collection = client.get_collection("vectors")
+            pages = (
+                collection.get(include=[], limit=5000, offset=at) for at in range(0, collection.count(), 5000)
+            )
+            return {int(key) for page in pages for key in page["ids"]}
+
+    def store(self, folder):
+        return self.home / "chroma" / str(_id(folder))
+
+
+def _id(folder):
+    from codetray.storage.catalog import id_of
+
+    return id_of(str(folder))
