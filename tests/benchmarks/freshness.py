@@ -33,9 +33,8 @@ def main(source, *large):
         processes = family(app)
         before = cpu_seconds(processes)
         time.sleep(IDLE_SECONDS)
-        print(
-            f"idle: {(cpu_seconds(processes) - before) / IDLE_SECONDS:.2%} of one core, {len(processes)} processes"
-        )
+        share = (cpu_seconds(processes) - before) / IDLE_SECONDS
+        print(f"idle: {share:.2%} of one core, {len(processes)} processes")
 
         edit(agent, folder, "first after idling", rounds=1)
         edit(agent, folder, "idle", rounds=20)
