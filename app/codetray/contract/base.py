@@ -33,6 +33,7 @@ class Caller(Data, frozen=True):
 
     project_id: str | None = None
     working_directory: str | None = None
+    client: str | None = None  # What an agent calls itself. None for the window and the command line.
 
 
 ANYONE = Caller()

@@ -32,6 +32,17 @@ class GetEndpoint(Query[Endpoint], frozen=True):
     pass
 
 
+class EndpointChanged(Event, frozen=True):
+    """Connected editors have been updated, except those that `problems` tell of."""
+
+    endpoint: Endpoint
+    problems: tuple[str, ...] = ()
+
+
+class RotateToken(Command[Endpoint], frozen=True):
+    """Every earlier token stops working."""
+
+
 class Check(Data, frozen=True):
     """With a warning Codetray works, but less well. `advice` says what to do about anything but ok."""
 

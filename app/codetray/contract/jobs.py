@@ -19,6 +19,7 @@ from codetray.contract.errors import invalid
 MAX_RUNNING_JOBS = 3
 MAX_JOBS_PER_PAGE = 100
 MAX_SKIPPED_LISTED = 50
+PAUSED = "PAUSED"  # The `error_type` of a job that is blocked because the person paused indexing.
 
 
 class Status(StrEnum):
@@ -121,6 +122,12 @@ class JobChanged(Event, frozen=True):
     job: Job
 
 
+class JobsForgotten(Event, frozen=True):
+    """Finished jobs that have grown too old to keep."""
+
+    job_ids: tuple[str, ...]
+
+
 class JobStarted(Data, frozen=True, omit_defaults=True):
     job_id: str
     status: Status
@@ -154,6 +161,22 @@ class GetJob(Query[Job], frozen=True):
     def __post_init__(self) -> None:
         check_job_id(self.job_id)
         check_project_id(self.project_id)
+
+
+class JobEvent(Data, frozen=True):
+    at: str
+    status: Status
+    message: str
+
+
+class JobHistory(Data, frozen=True):
+    """Oldest first."""
+
+    events: tuple[JobEvent, ...]
+
+
+class GetJobHistory(Query[JobHistory], frozen=True):
+    job_id: str
 
 
 class JobPage(Data, frozen=True):

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from codetray.contract.base import Command, Data, Event, Query
 from codetray.contract.checks import Cursor, ProjectId, about, check_limit, check_project_id
 from codetray.contract.errors import invalid
+from codetray.contract.jobs import SkippedFile
 
 
 class Freshness(StrEnum):
@@ -45,6 +46,38 @@ class Repository(Data, frozen=True):
 
 class RepositoriesChanged(Event, frozen=True):
     """A repository was added or removed, or its index changed outside a job."""
+
+
+class FolderAdded(Event, frozen=True):
+    """`client` names the agent that added it; None means the person."""
+
+    name: str
+    path: str
+    client: str | None
+
+
+class Measures(Data, frozen=True):
+    """`languages` pairs each with its lines, most first. `updated_at` is when the index last changed."""
+
+    path: str
+    lines: int
+    index_bytes: int
+    languages: tuple[tuple[str, int], ...]
+    updated_at: str | None
+
+
+class MeasureRepository(Query[Measures], frozen=True):
+    path: str
+
+
+class SkippedFiles(Data, frozen=True):
+    files: tuple[SkippedFile, ...]
+
+
+class ListSkipped(Query[SkippedFiles], frozen=True):
+    """All that the repository at `path` leaves out now, where a job lists only the first few."""
+
+    path: str
 
 
 class RepositoryList(Data, frozen=True):

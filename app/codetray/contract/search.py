@@ -23,6 +23,7 @@ class SearchResult(Data, frozen=True):
     content: str
     score: float
     language: str
+    repo_path: str
 
 
 class SearchResults(Data, frozen=True):
@@ -74,3 +75,14 @@ class SearchCode(Query[SearchResults], frozen=True):
         check_choice("mode", self.mode, MODES)
         if self.limit is not None:
             check_limit(self.limit, MAX_RESULTS)
+
+
+class Preview(Data, frozen=True):
+    text: str
+
+
+class PreviewFile(Query[Preview], frozen=True):
+    """The whole of a result's file, as it was indexed."""
+
+    repo_path: str
+    file_path: str

@@ -57,6 +57,7 @@ class Results:
             content="\n".join(indexed[start - 1 : end]),
             score=round(hit.score, 4),
             language=hit.file.language,
+            repo_path=str(hit.target.root),
         )
 
     def _lines(self, target: Target, file: IndexedFile) -> tuple[list[str], list[str]]:

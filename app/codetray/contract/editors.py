@@ -1,0 +1,83 @@
+"""Connecting editors and agents to the endpoint."""
+
+from typing import Literal
+
+from codetray.contract.base import Command, Data, Query
+from codetray.contract.checks import check_choice
+from codetray.contract.host import Done
+
+CLIENTS = (
+    "claude-code",
+    "claude-desktop",
+    "cursor",
+    "vscode",
+    "windsurf",
+    "codex",
+    "gemini",
+    "zed",
+    "opencode",
+)
+
+
+class Editor(Data, frozen=True):
+    """`found` means that it seems to be installed. `snippet` is what to put in `file` by hand.
+
+    An `outdated` entry has another port or token; connecting again mends it. An `unreadable` file is
+    left alone, and `problem` says what is wrong with it.
+    """
+
+    client: str
+    name: str
+    found: bool
+    state: Literal["connected", "not_connected", "outdated", "unreadable"]
+    file: str
+    snippet: str
+    problem: str | None = None
+
+
+class Snippet(Data, frozen=True):
+    """For a client that Codetray cannot set up itself. `where` says where the text goes."""
+
+    name: str
+    where: str
+    text: str
+
+
+class EditorList(Data, frozen=True):
+    editors: tuple[Editor, ...]
+    snippets: tuple[Snippet, ...]
+
+
+class ListEditors(Query[EditorList], frozen=True):
+    pass
+
+
+class EditorChange(Data, frozen=True):
+    """`message` says what was done, and what the person has to do next."""
+
+    editor: Editor
+    message: str
+
+
+class ConnectEditor(Command[EditorChange], frozen=True):
+    """A file that cannot be parsed gives an error whose details hold `file` and `snippet`."""
+
+    client: str
+
+    def __post_init__(self) -> None:
+        check_choice("client", self.client, CLIENTS)
+
+
+class DisconnectEditor(Command[EditorChange], frozen=True):
+    client: str
+
+    def __post_init__(self) -> None:
+        check_choice("client", self.client, CLIENTS)
+
+
+class OpenInEditor(Command[Done], frozen=True):
+    """In a code editor that is installed. It never runs the file."""
+
+    repo_path: str
+    file_path: str
+    line: int = 1
