@@ -40,11 +40,12 @@ class Desktop(QObject):
         self.tray.window_wanted.connect(self.window.present)
         self.tray.jobs_wanted.connect(self.window.present_jobs)
 
-    def start(self) -> None:
+    def start(self, show_window: bool = True) -> None:
         self._bridge.listen()  # Before loading, so that nothing falls between the two.
         self.store.load()
         self.tray.show()
-        self.window.present()
+        if show_window:
+            self.window.present()
 
     def close(self) -> None:
         self._bridge.close()
