@@ -1,0 +1,205 @@
+"""Starting at login. The system's own entry is the only record, so its settings page and ours agree."""
+
+import os
+import plistlib
+import re
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+from xml.parsers.expat import ExpatError
+
+from codetray.contract.errors import Code, CodetrayError
+from codetray.system.files import write_atomically
+
+_NAME = "Codetray"
+_LAUNCHD_LABEL = "app.codetray.Codetray"
+
+
+def is_enabled() -> bool:
+    with _explaining("tell whether Codetray starts at login"):
+        return _entry().is_enabled()
+
+
+def enable(command: Sequence[str], environment: Mapping[str, str]) -> None:
+    """Replaces any earlier entry, also one that the system's settings have switched off."""
+    with _explaining("make Codetray start at login"):
+        _entry().write(command, environment)
+
+
+def disable() -> None:
+    with _explaining("stop Codetray from starting at login"):
+        _entry().remove()
+
+
+class Entry(Protocol):
+    def is_enabled(self) -> bool: ...
+    def write(self, command: Sequence[str], environment: Mapping[str, str]) -> None: ...
+    def remove(self) -> None: ...
+
+
+def _entry() -> Entry:
+    if sys.platform == "win32":
+        import winreg
+
+        return RunKey(winreg)
+    if sys.platform == "darwin":
+        return LaunchAgent(Path.home() / "Library/LaunchAgents" / f"{_LAUNCHD_LABEL}.plist")
+    config = Path(os.environ.get("XDG_CONFIG_HOME", ""))
+    return DesktopFile(
+        (config if config.is_absolute() else Path.home() / ".config") / "autostart/codetray.desktop"
+    )
+
+
+@dataclass(frozen=True)
+class DesktopFile:
+    """Linux: an XDG autostart entry."""
+
+    path: Path
+
+    def is_enabled(self) -> bool:
+        keys = _desktop_keys(_read(self.path).decode(errors="replace"))
+        switched_off = keys.get("Hidden") == "true" or keys.get("X-GNOME-Autostart-enabled") == "false"
+        return "Exec" in keys and not switched_off
+
+    def write(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
+        # `env` takes a program with "=" for a variable, and GLib looks for one with "%" before unescaping it.
+        if re.search("[=%]", command[0]):
+            command = ["sh", "-c", 'exec "$@"', "sh", *command]
+        if environment:
+            command = ["env", *(f"{name}={value}" for name, value in environment.items()), *command]
+        lines = [
+            "[Desktop Entry]",
+            "Type=Application",
+            f"Name={_NAME}",
+            "Comment=Keeps your code searchable for IDE agents",
+            "Icon=codetray",
+            f"Exec={' '.join(map(_exec_argument, command))}",
+            "Terminal=false",
+            "StartupNotify=false",
+            "X-GNOME-Autostart-enabled=true",
+        ]
+        _write(self.path, "".join(f"{line}\n" for line in lines).encode())
+
+    def remove(self) -> None:
+        self.path.unlink(missing_ok=True)
+
+
+def _desktop_keys(text: str) -> dict[str, str]:
+    group = re.search(r"^\[Desktop Entry\](.*?)(?=^\[|\Z)", text, re.MULTILINE | re.DOTALL)
+    pairs = (line.partition("=") for line in (group[1] if group else "").split("\n"))
+    return {key.strip(): value.strip() for key, _, value in pairs}
+
+
+def _exec_argument(argument: str) -> str:
+    """The specification escapes twice: as an argument, and then as any string in the file."""
+    if not re.fullmatch(r"[\w/.,:=+@-]+", argument):
+        argument = '"' + re.sub(r'["`$\\]', r"\\\g<0>", argument) + '"'
+    return argument.translate(str.maketrans({"\\": r"\\", "\n": r"\n", "\r": r"\r", "\t": r"\t", "%": "%%"}))
+
+
+@dataclass(frozen=True)
+class LaunchAgent:
+    """macOS: launchd reads it at the next login. Loading it now would start a second Codetray."""
+
+    path: Path
+
+    def is_enabled(self) -> bool:
+        try:
+            agent = plistlib.loads(_read(self.path))
+        except (ValueError, ExpatError):  # Missing, or too broken for launchd as well.
+            return False
+        return isinstance(agent, dict) and bool(agent.get("RunAtLoad")) and not agent.get("Disabled")
+
+    def write(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
+        agent = {
+            "Label": _LAUNCHD_LABEL,
+            "ProgramArguments": list(command),
+            "EnvironmentVariables": dict(environment),
+            "RunAtLoad": True,
+            "LimitLoadToSessionType": "Aqua",
+            "ProcessType": "Interactive",  # launchd throttles an agent's CPU and disk otherwise.
+        }
+        _write(self.path, plistlib.dumps(agent))
+
+    def remove(self) -> None:
+        self.path.unlink(missing_ok=True)
+
+
+@dataclass(frozen=True)
+class RunKey:
+    """Windows: a value under the user's Run key. `registry` is the `winreg` module."""
+
+    registry: Any
+
+    RUN = r"Software\Microsoft\Windows\CurrentVersion\Run"
+    # Task Manager's switch for each Run value: an odd first byte means off.
+    APPROVED = r"Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run"
+    LONGEST_COMMAND = 260
+
+    def is_enabled(self) -> bool:
+        approval = self._value(self.APPROVED)
+        switched_off = isinstance(approval, bytes) and int.from_bytes(approval[:1]) % 2 == 1
+        return bool(self._value(self.RUN)) and not switched_off
+
+    def write(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
+        line = _through_cmd(command, environment) if environment else subprocess.list2cmdline(command)
+        if len(line) > self.LONGEST_COMMAND:
+            raise ValueError(f"Windows allows {self.LONGEST_COMMAND} characters, and the command is {line}")
+        with self.registry.CreateKey(self.registry.HKEY_CURRENT_USER, self.RUN) as key:
+            self.registry.SetValueEx(key, _NAME, 0, self.registry.REG_SZ, line)
+        self._delete(self.APPROVED)
+
+    def remove(self) -> None:
+        self._delete(self.RUN)
+        self._delete(self.APPROVED)
+
+    def _value(self, path: str) -> object:
+        with suppress(FileNotFoundError), self._open(path, self.registry.KEY_READ) as key:
+            return self.registry.QueryValueEx(key, _NAME)[0]
+        return None
+
+    def _delete(self, path: str) -> None:
+        with suppress(FileNotFoundError), self._open(path, self.registry.KEY_SET_VALUE) as key:
+            self.registry.DeleteValue(key, _NAME)
+
+    def _open(self, path: str, access: int) -> Any:
+        return self.registry.OpenKey(self.registry.HKEY_CURRENT_USER, path, 0, access)
+
+
+def _through_cmd(command: Sequence[str], environment: Mapping[str, str]) -> str:
+    """A Run value has no place for variables. Between quotes, cmd takes all but `%` and `"` literally."""
+    assignments = [f"{name}={value}" for name, value in environment.items()]
+    for word in (*assignments, *command):
+        if re.search('[%"]', word):
+            raise ValueError(f"Windows cannot pass on the % or quote in {word}")
+    steps = [f'set "{assignment}"' for assignment in assignments]
+    steps.append('start "" ' + " ".join(f'"{word}"' for word in command))
+    return f'cmd.exe /d /v:off /s /c "{" && ".join(steps)}"'
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return b""
+
+
+def _write(path: Path, data: bytes) -> None:
+    if _read(path) != data:  # macOS announces a new background item whenever the file changes.
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, data)
+
+
+@contextmanager
+def _explaining(aim: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+        raise CodetrayError(Code.DATABASE_ERROR, f"Cannot {aim}: {cause}") from error
+    except ValueError as error:  # The entry's format cannot hold this command.
+        raise CodetrayError(Code.VALIDATION_ERROR, f"Cannot {aim}: {error}") from error
