@@ -1,0 +1,1 @@
+"""Other people's editors: connecting them to the endpoint, and opening files in them."""

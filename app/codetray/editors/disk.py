@@ -1,0 +1,88 @@
+"""Reading and replacing a file that another program owns, and may be writing at this moment."""
+
+import os
+import stat
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from codetray.editors.syntax import UnusableError
+
+OWNER_ONLY = 0o600
+BACKUP_SUFFIX = ".codetray-backup"
+
+
+class ChangedError(Exception):
+    """Somebody else wrote the file after it was read."""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A file as it was when it was read. `data` is None when there was none."""
+
+    target: Path  # Past any symlinks, which therefore stay.
+    data: bytes | None
+    mode: int
+
+    @staticmethod
+    def of(file: Path) -> "Snapshot":
+        target = Path(os.path.realpath(file))
+        try:
+            mode = target.stat().st_mode
+            if not stat.S_ISREG(mode):
+                raise UnusableError("not a regular file")
+            return Snapshot(target, target.read_bytes(), stat.S_IMODE(mode))
+        except FileNotFoundError:
+            return Snapshot(target, None, OWNER_ONLY)
+
+    def check_writable(self) -> None:
+        """A rename would get past the file's permissions, but somebody set them on purpose."""
+        if self.data is not None and not (self.mode & stat.S_IWUSR and os.access(self.target, os.W_OK)):
+            raise UnusableError("the file is read-only")
+
+    def missing_folders(self) -> list[Path]:
+        """Innermost first."""
+        return [folder for folder in self.target.parents if not folder.exists()]
+
+    def replace(self, data: bytes | None, mode: int) -> None:
+        """Whole or not at all. None deletes the file."""
+        if data is None:
+            self._check_unchanged()
+            self.target.unlink(missing_ok=True)
+        elif data != self.data:
+            self._write(data, mode)
+        elif mode != self.mode:
+            self.target.chmod(mode)
+
+    def _write(self, data: bytes, mode: int) -> None:
+        for folder in reversed(self.missing_folders()):
+            folder.mkdir(mode=0o700, exist_ok=True)
+        descriptor, temporary = tempfile.mkstemp(dir=self.target.parent, prefix=f".{self.target.name}.")
+        try:
+            with open(descriptor, "wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(descriptor)
+            os.chmod(temporary, mode)
+            self._check_unchanged()  # After the slow part: clients share no lock with us.
+            os.replace(temporary, self.target)
+        finally:
+            Path(temporary).unlink(missing_ok=True)
+
+    def _check_unchanged(self) -> None:
+        if Snapshot.of(self.target).data != self.data:
+            raise ChangedError
+
+
+def keep_backup(file: Path, data: bytes) -> None:
+    """Only the first is kept. It lies beside a symlink, not in the dotfiles repository behind it."""
+    backup = file.with_name(file.name + BACKUP_SUFFIX)
+    if not os.path.lexists(backup):
+        Snapshot(backup, None, OWNER_ONLY).replace(data, OWNER_ONLY)
+
+
+def remove_empty(folders: list[Path]) -> None:
+    for folder in folders:
+        with suppress(OSError):
+            folder.rmdir()

@@ -1,0 +1,57 @@
+"""The folders and programs of a computer, as plain data, so that any system's rules run on any other."""
+
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Machine:
+    system: str  # As `sys.platform` names it.
+    home: Path
+    environment: Mapping[str, str]
+    root: Path = Path("/")
+
+    @staticmethod
+    def current() -> "Machine":
+        return Machine(sys.platform, Path.home(), os.environ)
+
+    def folder(self, variable: str, default: Path) -> Path:
+        """A relative value is ignored: it would lead into whatever project Codetray was started in."""
+        value = self.environment.get(variable, "")
+        folder = self.home / value[2:] if value[:2] in ("~", "~/", "~\\") else Path(value)
+        return folder if folder.is_absolute() else default
+
+    @property
+    def xdg_config(self) -> Path:
+        return self.folder("XDG_CONFIG_HOME", self.home / ".config")
+
+    @property
+    def local_app_data(self) -> Path:
+        return self.folder("LOCALAPPDATA", self.home / "AppData/Local")
+
+    @property
+    def app_config(self) -> Path:
+        """Where desktop applications keep their settings."""
+        if self.system == "win32":
+            return self.folder("APPDATA", self.home / "AppData/Roaming")
+        return self.home / "Library/Application Support" if self.system == "darwin" else self.xdg_config
+
+    def flatpak_config(self, application: str) -> Path:
+        return self.home / ".var/app" / application / "config"
+
+    def applications(self, path: str) -> list[Path]:
+        """Where `path` would be, among the system's applications and among the user's."""
+        if self.system == "win32":
+            everyones = self.folder("PROGRAMFILES", self.root / "Program Files")
+            return [self.local_app_data / "Programs" / path, everyones / path]
+        return [self.root / "Applications" / path, self.home / "Applications" / path]
+
+    def program(self, name: str) -> Path | None:
+        """Unlike `shutil.which`, this never looks in the working directory, which may be a repository."""
+        suffixes = (".exe", ".cmd", ".bat") if self.system == "win32" else ("",)
+        folders = map(Path, self.environment.get("PATH", "").split(os.pathsep))
+        files = (folder / (name + end) for folder in folders if folder.is_absolute() for end in suffixes)
+        return next((file for file in files if os.path.isfile(file) and os.access(file, os.X_OK)), None)

@@ -1,0 +1,107 @@
+"""Which files this home has connected, and what it takes to restore each."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from codetray.contract.errors import Code, CodetrayError
+from codetray.system.files import read_json, write_atomically
+from codetray.system.home import Home
+
+_LOCK_SECONDS = 20
+
+
+class Undo(msgspec.Struct, frozen=True):
+    """Turns the file that Codetray wrote back into the one it found, without a copy of either."""
+
+    written: str  # A digest.
+    head: int
+    middle: bytes
+    tail: int
+
+    @staticmethod
+    def between(found: bytes, written: bytes) -> "Undo":
+        head = _shared_length(found, written)
+        tail = _shared_length(found[head:][::-1], written[head:][::-1])
+        return Undo(digest(written), head, found[head : len(found) - tail], tail)
+
+    def apply(self, data: bytes) -> bytes | None:
+        """None when the file has changed since."""
+        if digest(data) != self.written:
+            return None
+        return data[: self.head] + self.middle + data[len(data) - self.tail :]
+
+
+class Record(msgspec.Struct, frozen=True):
+    client: str
+    file: str
+
+    # What Codetray found.
+    mode: int | None  # None when there was no file.
+    missing_folders: tuple[str, ...]
+    had_container: bool
+    users_entry: str | None
+
+    # What it wrote.
+    address: str = ""
+    signatures: tuple[str, ...] = ()  # Digests, older ones too: a running client may write one back.
+    undo: Undo | None = None
+
+    @property
+    def created(self) -> list[Path]:
+        return [] if self.mode is not None else [Path(self.file), *map(Path, self.missing_folders)]
+
+
+class Records:
+    """The command line and the host both use these, so every change is made under `locked`."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._file = home.config / "editors.json"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        self._home.create()
+        lock = FileLock(self._file.with_suffix(".lock"), timeout=_LOCK_SECONDS, mode=0o600)
+        try:
+            lock.acquire()
+        except Timeout as error:
+            message = "Another Codetray process is changing editor settings. Try again in a moment."
+            raise CodetrayError(Code.DATABASE_ERROR, message) from error
+        except OSError as error:
+            message = f"Cannot lock {lock.lock_file}: {error.strerror}"
+            raise CodetrayError(Code.DATABASE_ERROR, message) from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def all(self) -> list[Record]:
+        try:
+            return read_json(self._file, list[Record]) or []
+        except CodetrayError as error:
+            message = f"{error.message}. Delete that file, then connect your editors again."
+            raise CodetrayError(error.code, message, **error.details) from error
+
+    def find(self, client: str, file: Path) -> Record | None:
+        return next((one for one in self.all() if (one.client, one.file) == (client, str(file))), None)
+
+    def set(self, client: str, file: Path, record: Record | None) -> None:
+        others = [one for one in self.all() if (one.client, one.file) != (client, str(file))]
+        records = msgspec.to_builtins([*others, record] if record else others)
+        # Unlike msgspec's, this encoder takes names and excerpts that are not valid Unicode.
+        write_atomically(self._file, json.dumps(records, indent=2).encode() + b"\n")
+
+
+def digest(data: bytes | str) -> str:
+    return hashlib.sha256(data if isinstance(data, bytes) else data.encode(errors="replace")).hexdigest()
+
+
+def _shared_length(one: bytes, other: bytes) -> int:
+    differences = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differences, min(len(one), len(other)))

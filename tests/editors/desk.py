@@ -1,0 +1,68 @@
+"""A user's editor settings, and a Codetray to connect them to."""
+
+import stat
+from dataclasses import replace
+from pathlib import Path
+
+from codetray.editors.connections import Connection, Editors
+from codetray.system.home import Home
+
+URL = "http://127.0.0.1:27615/mcp"
+HEADERS = {"Authorization": "Bearer first-secret"}
+FIRST = Connection(URL, "first-secret", ("/opt/codetray/codetray", "stdio"), {})
+SECOND = replace(FIRST, url="http://127.0.0.1:4000/mcp", token="second-secret", command=("/new/ct", "stdio"))
+PLACEHOLDER = Connection("", "", (), {})
+
+
+class Desk:
+    def __init__(self, home, codetray_home):
+        self.home = home
+        self.codetray = Home.at(codetray_home)
+
+    @property
+    def editors(self):
+        """A new one each time, as in a new process."""
+        return Editors(self.codetray)
+
+    def editor(self, client, connection=FIRST):
+        return next(one for one in self.editors.list(connection).editors if one.client == client)
+
+    def write(self, client, content, mode=0o644):
+        file = Path(self.editor(client).file)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        file.chmod(mode)
+        return file
+
+    def connect(self, client, connection=FIRST):
+        return Path(self.editors.connect(client, connection).editor.file)
+
+    def disconnect(self, client):
+        return self.editors.disconnect(client, PLACEHOLDER)
+
+
+def mode(file):
+    return stat.S_IMODE(file.stat().st_mode)
+
+
+def backup(file):
+    return file.with_name(file.name + ".codetray-backup")
+
+
+def edit(file, old, new):
+    data = file.read_bytes()
+    assert old.encode() in data
+    file.write_bytes(data.replace(old.encode(), new.encode(), 1))
+
+
+def identity(file):
+    """Changes with any write, even of the same bytes."""
+    status = file.stat()
+    return status.st_ino, status.st_mtime_ns, status.st_ctime_ns
+
+
+def program(file, script=""):
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(script)
+    file.chmod(0o755)
+    return file
