@@ -1,18 +1,24 @@
 """What a person can ask for. The tray and the window share these, so both behave alike."""
 
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QObject, Qt, QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from codetray.contract.host import Quit
+from codetray.contract.base import Command
+from codetray.contract.editors import OpenInEditor
+from codetray.contract.host import Quit, RotateToken
 from codetray.contract.jobs import CancelJob, Job, StartIndexing
+from codetray.contract.phrases import count
 from codetray.contract.repos import RemoveRepository, Repository
-from codetray.ui.bridge import Bridge
+from codetray.contract.search import SearchResult
+from codetray.contract.settings import ChangeSettings, MarkHintSeen
 from codetray.ui.dialogs import CancelQuestion, Question
-from codetray.ui.store import Store
-from codetray.ui.text import short_name
+from codetray.ui.kit.text import short_name, short_path
+from codetray.ui.state.bridge import Bridge
+from codetray.ui.state.store import Store
 
 
 class Actions(QObject):
@@ -25,6 +31,9 @@ class Actions(QObject):
         super().__init__()
         self._bridge = bridge
         self._store = store
+
+    def send(self, command: Command[Any]) -> None:
+        self._bridge.spawn(self._bridge.command(command))
 
     def add_folder(self) -> None:
         self.window_needed.emit()
@@ -40,42 +49,90 @@ class Actions(QObject):
     def index(self, path: str) -> None:
         self._bridge.spawn(self._start(StartIndexing(path)))
 
-    def reindex(self, repository: Repository) -> None:
-        request = StartIndexing(repository.path, repository.name, repository.project_id)
-        self._bridge.spawn(self._start(request))
+    def reindex(self, repository: Repository, *, force: bool = False) -> None:
+        self.send(StartIndexing(repository.path, repository.name, repository.project_id, force))
 
-    def cancel(self, job: Job) -> None:
-        request = CancelJob(job.job_id, confirmed=True)
-        question = CancelQuestion(self._window, job)
-        self._store.job_changed.connect(question.follow)
-        question.confirmed.connect(lambda: self._bridge.spawn(self._bridge.command(request)))
-        question.open()
+    def retry(self, job: Job) -> None:
+        self._bridge.spawn(self._start(StartIndexing(job.repo_path, job.repo_name, job.project_id)))
+
+    def cancel(self, job_id: str) -> None:
+        if job := self._store.active.get(job_id):  # It may have ended while its menu was open.
+            question = CancelQuestion(self._window, job)
+            self._store.job_changed.connect(question.follow)
+            self._ask(question, CancelJob(job_id, confirmed=True))
 
     def remove(self, repository: Repository) -> None:
-        request = RemoveRepository(repository.path, repository.project_id)
         question = Question(
             self._window,
             title=f"Remove “{short_name(repository.name)}”?",
             text="Codetray stops indexing it and deletes its index, so agents can no longer search it. "
-            f"Your files are not touched.\n\n{repository.path}",
+            f"Your files are not touched.\n\n{short_path(repository.path)}",
             keep="Keep",
             confirm="Remove",
         )
-        question.confirmed.connect(lambda: self._bridge.spawn(self._bridge.command(request)))
-        question.open()
+        self._ask(question, RemoveRepository(repository.path, repository.project_id))
+
+    def rotate_token(self) -> None:
+        question = Question(
+            self._window,
+            title="Replace the token?",
+            text="The present token stops working at once. Connected editors get the new one, and may need "
+            "a restart. Anything that you set up by hand needs it pasted in again.",
+            keep="Keep token",
+            confirm="Rotate token",
+        )
+        self._ask(question, RotateToken())
+
+    def toggle_pause(self) -> None:
+        self.change(ChangeSettings(paused=not self._store.paused))
+
+    def change(self, request: ChangeSettings) -> None:
+        changing = self._bridge.spawn(self._bridge.command(request))
+        changing.add_done_callback(
+            lambda _: self._store.reload_settings()
+        )  # A refusal puts the control back.
+
+    def mark_seen(self, hint: str) -> None:
+        self.send(MarkHintSeen(hint))
+
+    def open_in_editor(self, result: SearchResult) -> None:
+        self.send(OpenInEditor(result.repo_path, result.file_path, result.start_line))
+
+    def open_folder(self, path: str) -> None:
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
+            self._bridge.failed.emit(f"No file manager would open the folder. You can find it at {path}")
 
     def copy_url(self) -> None:
         if self._store.endpoint:
             QGuiApplication.clipboard().setText(self._store.endpoint.url)
 
-    def copy_token(self) -> None:
-        if self._store.endpoint:
-            QGuiApplication.clipboard().setText(self._store.endpoint.token)
-
     def quit(self) -> None:
-        self._bridge.spawn(self._bridge.command(Quit()))
+        if not self._store.active:
+            self.quit_now()
+            return
+        self.window_needed.emit()
+        question = Question(
+            self._window,
+            title="Quit while indexing?",
+            text=f"{count(len(self._store.active), 'unfinished job')} will resume the next time Codetray "
+            "starts. Until then, agents cannot search your code.",
+            keep="Keep running",
+            confirm="Quit",
+        )
+        self._ask(question, Quit())
+
+    def quit_now(self) -> None:
+        self.send(Quit())
+
+    def _ask(self, question: Question, command: Command[Any]) -> None:
+        for earlier in self._window.findChildren(Question):  # The tray's menu works while one is open.
+            if earlier is not question:
+                earlier.reject()
+        question.confirmed.connect(lambda: self.send(command))
+        question.open()
 
     async def _start(self, request: StartIndexing) -> None:
+        await self._store.loaded.wait()  # Or a folder named at launch would race with the first run.
         await self._bridge.command(request)
         self.indexing_started.emit()
 

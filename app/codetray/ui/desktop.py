@@ -1,28 +1,22 @@
 """Puts the tray icon and the window together."""
 
-import sys
-
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication
 
 from codetray.contract.base import Event, Service
-from codetray.contract.host import WindowRequested
-from codetray.ui import icons, theme
+from codetray.contract.host import EndpointChanged, WindowRequested
 from codetray.ui.actions import Actions
-from codetray.ui.bridge import Bridge
-from codetray.ui.store import Store
-from codetray.ui.tray import Tray
+from codetray.ui.application import create_application
+from codetray.ui.state.bridge import Bridge
+from codetray.ui.state.store import Store
+from codetray.ui.tray.icon import Tray
+from codetray.ui.tray.notifier import Notifier
 from codetray.ui.window import Window
 
+__all__ = ["Desktop", "create_application"]
 
-def create_application() -> QApplication:
-    existing = QApplication.instance()
-    app = existing if isinstance(existing, QApplication) else QApplication(sys.argv[:1])
-    app.setApplicationName("Codetray")
-    app.setWindowIcon(icons.app_icon())
-    app.setQuitOnLastWindowClosed(False)
-    theme.install(app)
-    return app
+# At login the panel may come up after the app.
+TRAY_GRACE_SECONDS = 5.0
+TRAY_PATIENCE_SECONDS = 60.0
 
 
 class Desktop(QObject):
@@ -30,28 +24,57 @@ class Desktop(QObject):
 
     def __init__(self, service: Service) -> None:
         super().__init__()
+        self._app = create_application()
         self._bridge = Bridge(service)
         self.store = Store(self._bridge)
         self.actions = Actions(self._bridge, self.store)
-        self.window = Window(self._bridge, self.store, self.actions)
         self.tray = Tray(self.store, self.actions)
+        self.notifier = Notifier(self._bridge, self.store)
+        self.window = Window(self._bridge, self.store, self.actions, self.tray.dock)
 
         self._bridge.happened.connect(self._on_event)
+        self.notifier.announced.connect(self._notify)
         self.tray.window_wanted.connect(self.window.present)
-        self.tray.jobs_wanted.connect(self.window.present_jobs)
+        self.tray.status_wanted.connect(self.window.present_status)
+        self.tray.jobs_wanted.connect(lambda: self.window.present_page(self.window.jobs))
+        self.tray.search_wanted.connect(self.window.present_search)
+        self.tray.settings_wanted.connect(lambda: self.window.present_page(self.window.settings))
 
     def start(self, show_window: bool = True) -> None:
+        """Without `show_window`, the window opens only if no tray turns up within a few seconds."""
+        self._app.on_quit = self.actions.quit_now  # No question may hold up a logout.
         self._bridge.listen()  # Before loading, so that nothing falls between the two.
-        self.store.load()
-        self.tray.show()
-        if show_window:
-            self.window.present()
+        self._bridge.spawn(self._open(show_window))
+        self._bridge.spawn(self._find_tray(needed=not show_window))
 
     def close(self) -> None:
+        self._app.on_quit = None
         self._bridge.close()
         self.tray.hide()
         self.window.dismiss()
 
+    async def _open(self, show_window: bool) -> None:
+        await self.store.load()
+        self.window.welcome()
+        if show_window:
+            self.window.present()
+
+    async def _find_tray(self, *, needed: bool) -> None:
+        if await self.tray.wait_to_dock(TRAY_GRACE_SECONDS):
+            return
+        if needed:
+            self.window.present()
+        await self.tray.wait_to_dock(TRAY_PATIENCE_SECONDS)
+
+    def _notify(self, title: str, text: str) -> None:
+        if self.tray.dock():
+            self.tray.notify(title, text)
+        else:
+            self.window.news.say(f"{title}. {text}")
+            self._app.alert(self.window)
+
     def _on_event(self, event: Event) -> None:
         if isinstance(event, WindowRequested):
             self.window.present()
+        elif isinstance(event, EndpointChanged):
+            self.window.error.say("\n".join(event.problems))

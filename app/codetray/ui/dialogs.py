@@ -2,24 +2,22 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
 from codetray.contract.jobs import Job
 from codetray.contract.phrases import work_done
-from codetray.ui.text import short_name
-from codetray.ui.widgets import Button, Label
+from codetray.ui.kit.blocks import Label
+from codetray.ui.kit.controls import Button, Number
+from codetray.ui.kit.layout import STRETCH, across
+from codetray.ui.kit.text import short_name
 
-_WIDTH = 500
-_PORTS = (1024, 65535)
+PORTS = (1024, 65535)
 
 
 def ask_for_port(message: str, suggestion: int) -> int | None:
     """Blocks, so call it only before the asyncio loop runs. None means quit."""
     sheet = Sheet(None, "Choose another port", f"{message}\n\nEditors will need the new address.")
-    port = QSpinBox()
-    port.setAccessibleName("Port")
-    port.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
-    port.setRange(*_PORTS)
+    port = Number("Port", *PORTS)
     port.setValue(suggestion)
     sheet.body.addWidget(port)
     sheet.offer(Button("Quit", sheet.reject), default=Button("Use this port", sheet.accept, "primary"))
@@ -38,8 +36,10 @@ def show_fatal_error(message: str) -> None:
 class Sheet(QDialog):
     """A title, plain text, room for more in `body`, and a row of buttons."""
 
-    def __init__(self, parent: QWidget | None, title: str, text: str) -> None:
+    def __init__(self, parent: QWidget | None, title: str, text: str, width: int = 500) -> None:
         super().__init__(parent)
+        self._width = width
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, parent is not None)
         self.setWindowTitle("Codetray")
         self.setAccessibleName(title)
         self.title = Label(title, scale=1.25, strong=True)
@@ -58,19 +58,14 @@ class Sheet(QDialog):
         self._fit()
 
     def offer(self, *others: Button, default: Button) -> None:
-        row = QHBoxLayout()
-        row.setContentsMargins(0, 14, 0, 0)
-        row.addStretch()
-        for button in (*others, default):
-            row.addWidget(button)
-        self.body.addLayout(row)
+        self.body.addLayout(across(STRETCH, *others, default, margins=(0, 14, 0, 0)))
         default.setDefault(True)
         default.setFocus()
         self._fit()
 
     def _fit(self) -> None:
         self.ensurePolished()
-        self.setFixedSize(_WIDTH, self.body.totalHeightForWidth(_WIDTH))
+        self.setFixedSize(self._width, self.body.totalHeightForWidth(self._width))
 
 
 class Question(Sheet):
@@ -81,7 +76,6 @@ class Question(Sheet):
 
     def __init__(self, parent: QWidget, *, title: str, text: str, keep: str, confirm: str) -> None:
         super().__init__(parent, title, text)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.keep_button = Button(keep, self._keep, "primary")
         self.confirm_button = Button(confirm, self._confirm, "danger")
         self.confirm_button.installEventFilter(self)

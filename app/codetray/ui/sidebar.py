@@ -4,20 +4,23 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QListWidget, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QListWidget
 
-from codetray.ui import icons
 from codetray.ui.actions import Actions
-from codetray.ui.store import Store
-from codetray.ui.summary import State
-from codetray.ui.theme import Tone
-from codetray.ui.widgets import Button, Card, Glyph, Label, Page
+from codetray.ui.kit import icons
+from codetray.ui.kit.blocks import Brand, Card, Glyph, Label, Page
+from codetray.ui.kit.controls import Button
+from codetray.ui.kit.layout import across, down
+from codetray.ui.kit.theme import Tone
+from codetray.ui.state.store import Store
+from codetray.ui.state.summary import State
 
 _WIDTH_IN_LINES = 13
 _GLYPH = 20
 _LOOKS = {
     State.IDLE: ("done", Tone.GOOD),
     State.INDEXING: ("running", Tone.ACCENT),
+    State.PAUSED: ("paused", Tone.MUTED),
     State.ATTENTION: ("warning", Tone.WARNING),
 }
 
@@ -29,22 +32,9 @@ class Sidebar(QFrame):
         self.status = StatusCard(store)
         self.add_button = Button("Add folder…", actions.add_folder)
         self.quit_button = Button("Quit Codetray", actions.quit, "quiet")
-
-        logo = Label()
-        logo.setPixmap(icons.app_icon().pixmap(QSize(30, 30), self.devicePixelRatioF()))
-        logo.setFixedSize(30, 30)
-        brand = QHBoxLayout()
-        brand.setContentsMargins(6, 4, 0, 12)
-        brand.addWidget(logo)
-        brand.addWidget(Label("Codetray", scale=1.25, strong=True), 1)
-
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(14, 22, 14, 12)
-        layout.setSpacing(8)
-        layout.addLayout(brand)
-        layout.addWidget(self.navigation, 1)
-        for widget in (self.status, self.add_button, self.quit_button):
-            layout.addWidget(widget)
+        brand = across(Brand(), margins=(6, 4, 0, 12))
+        parts = (brand, self.navigation, self.status, self.add_button, self.quit_button)
+        self.setLayout(down(*parts, grow=self.navigation, gap=8, margins=(14, 22, 14, 12)))
         self.setFixedWidth(max(216, self.fontMetrics().height() * _WIDTH_IN_LINES))
 
 
@@ -81,14 +71,9 @@ class StatusCard(Card):
         self._glyph = Glyph(*_LOOKS[State.IDLE], size=22)
         self.headline = Label(strong=True)
         self.detail = Label(scale=0.93, muted=True)
-        layout = QGridLayout(self)
-        layout.setContentsMargins(12, 10, 8, 10)
-        layout.setHorizontalSpacing(10)
-        layout.setVerticalSpacing(2)
-        layout.addWidget(self._glyph, 0, 0, 2, 1)
-        layout.addWidget(self.headline, 0, 1)
-        layout.addWidget(self.detail, 1, 1)
-        store.summary_changed.connect(self._refresh)
+        words = down(self.headline, self.detail, gap=2)
+        self.setLayout(across(self._glyph, words, grow=words, gap=10, margins=(12, 10, 8, 10)))
+        store.progressed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:

@@ -1,45 +1,75 @@
 """The window. It offers everything that the tray does, because some desktops have no tray."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QStackedWidget
 
-from codetray.ui import tray
+from codetray.contract.model import FetchModel
 from codetray.ui.actions import Actions
-from codetray.ui.bridge import Bridge
-from codetray.ui.dialogs import Question
+from codetray.ui.dialogs import Question, Sheet
+from codetray.ui.drops import DropTarget
+from codetray.ui.first_run import FirstRun
+from codetray.ui.kit.blocks import Notice, Page
+from codetray.ui.kit.controls import Button
+from codetray.ui.kit.layout import across, down
+from codetray.ui.kit.theme import Tone
+from codetray.ui.model_notice import ModelNotice
 from codetray.ui.pages.agents import AgentsPage
 from codetray.ui.pages.jobs import JobsPage
 from codetray.ui.pages.repositories import RepositoriesPage
 from codetray.ui.pages.search import SearchPage
+from codetray.ui.pages.settings import SettingsPage
 from codetray.ui.sidebar import Sidebar
-from codetray.ui.store import Store
-from codetray.ui.theme import Tone
-from codetray.ui.widgets import Notice, Page
+from codetray.ui.state.bridge import Bridge
+from codetray.ui.state.store import Store
+
+FIRST_RUN_HINT = "first-run"
+CLOSING_HINT = "closing-hides"
 
 
-class Window(QWidget):
-    def __init__(self, bridge: Bridge, store: Store, actions: Actions) -> None:
+class Window(DropTarget):
+    def __init__(self, bridge: Bridge, store: Store, actions: Actions, in_tray: Callable[[], bool]) -> None:
         super().__init__()
-        self._actions = actions
+        self._bridge, self._store, self._actions, self._in_tray = bridge, store, actions, in_tray
         actions.setParent(self)
-        self.jobs = JobsPage(store, actions)
-        self.repositories = RepositoriesPage(store, actions)
-        self.search = SearchPage(bridge, store)
-        self.agents = AgentsPage(store, actions)
-        self.pages: tuple[Page, ...] = (self.jobs, self.repositories, self.search, self.agents)
+        self.jobs = JobsPage(bridge, store, actions)
+        self.repositories = RepositoriesPage(bridge, store, actions)
+        self.search = SearchPage(bridge, store, actions)
+        self.agents = AgentsPage(bridge, store, actions)
+        self.settings = SettingsPage(store, actions)
+        self.pages: tuple[Page, ...] = (self.jobs, self.repositories, self.search, self.agents, self.settings)
+        self.first_run: FirstRun | None = None
         self.sidebar = Sidebar(self.pages, store, actions)
         self.error = Notice(Tone.DANGER, dismissible=True)
+        self.news = Notice(Tone.ACCENT, dismissible=True)
+        self.model = ModelNotice(store, actions)
         self._stack = QStackedWidget()
         self._arrange()
         self._add_shortcuts()
 
         self.sidebar.navigation.currentRowChanged.connect(self._stack.setCurrentIndex)
         self.sidebar.navigation.clicked.connect(self._after_navigating)
+        self.dropped.connect(actions.index)
         actions.window_needed.connect(self.present)
         actions.indexing_started.connect(self._show_started)
         bridge.failed.connect(self._show_error)
         self.turn_to(self.jobs)
+
+    def welcome(self) -> None:
+        """Begin with the first run, if this is someone new."""
+        if self._store.has_seen(FIRST_RUN_HINT):
+            return
+        if self._store.repositories:
+            self._actions.mark_seen(FIRST_RUN_HINT)  # Or removing the last of them would bring it up.
+            return
+        self.first_run = FirstRun(self._bridge, self._store, self._actions)
+        self.first_run.finished.connect(self._end_first_run)
+        self._stack.setCurrentIndex(self._stack.addWidget(self.first_run))
+        self.sidebar.hide()
+        self._actions.send(FetchModel())
 
     def present(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
@@ -47,12 +77,21 @@ class Window(QWidget):
         self.raise_()
         self.activateWindow()
 
-    def present_jobs(self) -> None:
-        self.turn_to(self.jobs)
+    def present_page(self, page: Page) -> None:
+        self.turn_to(page)
         self.present()
 
+    def present_status(self) -> None:
+        """At the page that explains what the tray says."""
+        self.present_page(self.repositories if self._store.summary.about_folders else self.jobs)
+
+    def present_search(self) -> None:
+        self.present()
+        self._focus_search()
+
     def turn_to(self, page: Page) -> None:
-        self.sidebar.navigation.setCurrentRow(self.pages.index(page))
+        if self.first_run is None:
+            self.sidebar.navigation.setCurrentRow(self.pages.index(page))
 
     def dismiss(self) -> None:
         """Go away without asking, and take any open question along."""
@@ -62,59 +101,80 @@ class Window(QWidget):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         app = QGuiApplication.instance()
-        logging_out = isinstance(app, QGuiApplication) and app.isSavingSession()
-        if tray.available() or logging_out:
-            return
-        event.ignore()
+        if isinstance(app, QGuiApplication) and app.isSavingSession():
+            return  # A question would hold up the logout.
+        if not self._in_tray():
+            event.ignore()
+            self._ask_to_keep_running()
+        elif not self._store.has_seen(CLOSING_HINT):
+            event.ignore()
+            self._explain_closing()
+
+    def _ask_to_keep_running(self) -> None:
+        resuming = " If you quit, unfinished jobs resume at the next start." if self._store.active else ""
         question = Question(
             self,
             title="Keep Codetray running?",
             text="Agents can search your code only while it runs. This desktop has no tray, "
-            "so start Codetray again whenever you want this window back.",
+            f"so start Codetray again whenever you want this window back.{resuming}",
             keep="Keep running",
             confirm="Quit",
         )
         question.kept.connect(self.hide)
-        question.confirmed.connect(self._actions.quit)
+        question.confirmed.connect(self._actions.quit_now)
         question.open()
+
+    def _explain_closing(self) -> None:
+        sheet = Sheet(
+            self,
+            "Codetray keeps running",
+            "Closing this window only hides it, so your agents can go on searching. "
+            "Use the Codetray icon in the tray to bring it back, or to quit.",
+        )
+        sheet.offer(default=Button("Got it", sheet.accept, "primary"))
+        sheet.accepted.connect(self.hide)
+        sheet.open()
+        self._actions.mark_seen(CLOSING_HINT)
 
     def _arrange(self) -> None:
         self.setWindowTitle("Codetray")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.setMinimumSize(800, 520)
-        self.resize(self.screen().availableSize().boundedTo(self.minimumSize() * 1.35))
+        self.setMinimumSize(860, 560)
+        self.resize(self.screen().availableSize().boundedTo(self.minimumSize() * 1.27))
         for page in self.pages:
             self._stack.addWidget(page)
-        content = QVBoxLayout()
-        content.setContentsMargins(32, 26, 32, 22)
-        content.setSpacing(16)
-        content.addWidget(self.error)
-        content.addWidget(self._stack, 1)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.sidebar)
-        layout.addLayout(content, 1)
+        notices = (self.error, self.news, self.model)
+        content = down(self._stack, *notices, grow=self._stack, margins=(32, 26, 32, 22))
+        self.setLayout(across(self.sidebar, content, grow=content, gap=0))
+        self.setFocus()  # On the window itself, so that no control opens with a ring around it.
 
     def _add_shortcuts(self) -> None:
-        shortcuts = {
+        shortcuts: dict[str, Callable[[], object]] = {
             "Ctrl+F": self._focus_search,
             "Ctrl+K": self._focus_search,
             "Ctrl+O": self._actions.add_folder,
+            "Ctrl+P": self._actions.toggle_pause,
+            "Ctrl+,": partial(self.turn_to, self.settings),
             "Ctrl+W": self.close,
             "Ctrl+Q": self._actions.quit,
         }
+        for number, page in enumerate(self.pages, start=1):
+            shortcuts[f"Ctrl+{number}"] = partial(self.turn_to, page)
         for keys, action in shortcuts.items():
             QShortcut(QKeySequence(keys), self).activated.connect(action)
-        for number, page in enumerate(self.pages, start=1):
-            QShortcut(QKeySequence(f"Ctrl+{number}"), self).activated.connect(
-                lambda page=page: self.turn_to(page)
-            )
+
+    def _end_first_run(self) -> None:
+        self._actions.mark_seen(FIRST_RUN_HINT)
+        self.first_run = None
+        self.sidebar.show()
+        self.turn_to(self.repositories)
+        self.setFocus()
 
     def _focus_search(self) -> None:
-        self.turn_to(self.search)
-        self.search.box.setFocus()
-        self.search.box.selectAll()
+        if self.first_run is None:
+            self.turn_to(self.search)
+            self.search.finder.box.setFocus()
+            self.search.finder.box.selectAll()
 
     def _after_navigating(self) -> None:
         """Someone who clicks Search wants to type. Arrow keys leave the focus in the sidebar."""
@@ -122,7 +182,9 @@ class Window(QWidget):
             self._focus_search()
 
     def _show_started(self) -> None:
-        self.error.say(None)
+        if self.first_run:
+            self.first_run.turn_to(0)
+        self.jobs.clear_filters()
         self.turn_to(self.jobs)
 
     def _show_error(self, message: str) -> None:

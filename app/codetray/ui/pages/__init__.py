@@ -1,1 +1,1 @@
-"""One module for each page of the window."""
+"""The pages of the window, and the lists and sheets that belong to them."""

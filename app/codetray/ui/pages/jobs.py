@@ -1,26 +1,26 @@
-"""The job queues: running, waiting and finished."""
+"""The job queues, and the filters over them."""
 
-from datetime import datetime
+from functools import partial
 
 from codetray.contract.checks import DEFAULT_PROJECT
 from codetray.contract.jobs import MAX_RUNNING_JOBS, Job, Phase, Status
-from codetray.contract.phrases import count, duration
+from codetray.contract.phrases import duration
+from codetray.ui import wording
 from codetray.ui.actions import Actions
-from codetray.ui.row_list import RowList
-from codetray.ui.rows import Row, RowAction
-from codetray.ui.store import Store
-from codetray.ui.text import joined
-from codetray.ui.theme import Tone
-from codetray.ui.widgets import Button, EmptyState, Page
+from codetray.ui.kit.blocks import EmptyState, Page
+from codetray.ui.kit.controls import Button, Choice
+from codetray.ui.kit.layout import STRETCH, across, boxed
+from codetray.ui.kit.row_list import RowList
+from codetray.ui.kit.rows import Row, RowAction
+from codetray.ui.kit.text import joined, moment, short_path
+from codetray.ui.kit.theme import Tone
+from codetray.ui.pages.job_details import RETRIABLE, JobDetails
+from codetray.ui.state.bridge import Bridge
+from codetray.ui.state.store import Store
+from codetray.ui.state.summary import is_paused, is_stuck
 
-_LOOKS = {
-    Status.RUNNING: ("running", Tone.ACCENT),
-    Status.BLOCKED: ("warning", Tone.WARNING),
-    Status.PENDING: ("waiting", Tone.MUTED),
-    Status.COMPLETED: ("done", Tone.GOOD),
-    Status.CANCELLED: ("cancelled", Tone.MUTED),
-    Status.FAILED: ("failed", Tone.DANGER),
-}
+_QUEUES = ("Blocked", "Running", "Paused", "Waiting")
+_WORDS = (*_QUEUES, "Completed", "Failed", "Cancelled")
 _PHASES = {
     Phase.QUEUED: "Starting",
     Phase.SCANNING: "Step 1 of 3",
@@ -31,91 +31,114 @@ _PHASES = {
 
 
 class JobsPage(Page):
-    def __init__(self, store: Store, actions: Actions) -> None:
-        super().__init__(
-            "Jobs", "jobs", f"Indexing runs in the background, up to {MAX_RUNNING_JOBS} jobs at a time."
-        )
-        self._store, self._actions = store, actions
+    def __init__(self, bridge: Bridge, store: Store, actions: Actions) -> None:
+        self.pause_button = Button("Pause indexing", actions.toggle_pause)
+        about = f"Indexing runs in the background, up to {MAX_RUNNING_JOBS} jobs at a time."
+        super().__init__("Jobs", "jobs", about, self.pause_button)
+        self._bridge, self._store, self._actions = bridge, store, actions
+        self._finished_rows: dict[str, Row] = {}  # They never change, and there may be thousands.
+        self.status = Choice("Filter by status", {"": "Any status"} | {word: word for word in _WORDS})
+        self.repository = Choice("Filter by repository", {})
+        self.project = Choice("Filter by project", {})
+        self._filters = boxed(across(self.status, self.repository, self.project, STRETCH))
         self.list = RowList("Jobs")
         self.empty = EmptyState(
             "folder",
-            "Add your first folder",
-            "Codetray reads the code in it, so that you and your agents can search it.\n"
-            "Indexing happens on this computer.",
+            "No jobs yet",
+            "Add a folder, or drop one on this window. Codetray reads the code in it,\n"
+            "on this computer, so that you and your agents can search it.",
             Button("Add folder…", actions.add_folder, "primary"),
         )
-        self.body.addWidget(self.list, 1)
-        self.body.addWidget(self.empty, 1)
+        self.no_match = EmptyState(
+            "jobs", "No jobs match", "The filters hide them all.", Button("Clear filters", self.clear_filters)
+        )
+        self.body.addWidget(self._filters)
+        for filling in (self.list, self.empty, self.no_match):
+            self.body.addWidget(filling, 1)
+
+        for choice in (self.status, self.repository, self.project):
+            choice.currentIndexChanged.connect(self._regroup)
         store.jobs_regrouped.connect(self._regroup)
-        store.job_changed.connect(self._update)
+        store.job_changed.connect(lambda job: self.list.row_model.replace(self._row(job)))
         self._regroup()
 
+    def clear_filters(self) -> None:
+        for choice in (self.status, self.repository, self.project):
+            choice.choose("")
+
     def _regroup(self) -> None:
-        jobs = sorted(self._store.jobs.values(), key=lambda job: job.created_at)
-        queues = {
-            "Running": [job for job in jobs if job.status in (Status.RUNNING, Status.BLOCKED)],
-            "Waiting": [job for job in jobs if job.status is Status.PENDING],
-            "Finished": sorted((job for job in jobs if not job.status.active), key=_ended_at, reverse=True),
-        }
+        jobs = self._store.jobs
+        self._finished_rows = {key: row for key, row in self._finished_rows.items() if key in jobs}
+        self._offer_filters()
         rows = []
-        for name, queue in queues.items():
+        for name, queue in self._queues().items():
             if queue:
                 rows.append(Row(name, joined(name, f"{len(queue):,}"), heading=True))
-                rows.extend(self._row(job) for job in queue)
+                rows.extend(map(self._row, queue))
         self.list.show_rows(rows)
         self.list.setVisible(bool(rows))
-        self.empty.setVisible(not rows)
+        self._filters.setVisible(bool(jobs))
+        self.empty.setVisible(not jobs)
+        self.no_match.setVisible(bool(jobs) and not rows)
+        self.pause_button.relabel("Resume indexing" if self._store.paused else "Pause indexing")
 
-    def _update(self, job: Job) -> None:
-        self.list.row_model.replace(self._row(job))
+    def _offer_filters(self) -> None:
+        jobs = self._store.jobs.values()
+        names = sorted({job.repo_path: job.repo_name for job in jobs}.items(), key=lambda pair: pair[::-1])
+        projects = sorted({job.project_id for job in jobs})
+        self.repository.offer({"": "All repositories"} | dict(names))
+        self.project.offer({"": "All projects"} | {project: project for project in projects})
+
+    def _queues(self) -> dict[str, list[Job]]:
+        status, path, project = self.status.value, self.repository.value, self.project.value
+        queues: dict[str, list[Job]] = {name: [] for name in (*_QUEUES, "Finished")}
+        for job in sorted(self._store.jobs.values(), key=lambda job: job.created_at):
+            word = wording.standing(job, all_paused=self._store.paused).word
+            if status in ("", word) and path in ("", job.repo_path) and project in ("", job.project_id):
+                queues[word if job.status.active else "Finished"].append(job)
+        queues["Finished"].sort(key=wording.ended_at, reverse=True)
+        return queues
 
     def _row(self, job: Job) -> Row:
-        glyph, tone = _LOOKS[job.status]
-        cancel = RowAction("Cancel…", lambda: self._cancel(job.job_id), destructive=True)
-        return Row(
+        if row := self._finished_rows.get(job.job_id):
+            return row
+        word, glyph, tone = wording.standing(job, all_paused=self._store.paused)
+        details = partial(self._show_details, job.job_id)
+        actions = [RowAction("Details", details)]
+        if job.status.active:
+            actions.append(RowAction("Cancel…", partial(self._actions.cancel, job.job_id), destructive=True))
+        elif job.status in RETRIABLE:
+            actions.insert(0, RowAction("Retry", partial(self._actions.retry, job)))
+        row = Row(
             job.job_id,
             joined(job.repo_name, None if job.project_id == DEFAULT_PROJECT else job.project_id),
             glyph=glyph,
             tone=tone,
-            status=_status(job),
-            lines=(_detail(job),),
+            status=wording.progress(job) if job.status is Status.RUNNING else word,
+            lines=(self._detail(job),),
             progress=job.progress_percentage if job.status in (Status.RUNNING, Status.BLOCKED) else None,
-            note=(job.error_message or "") if job.status in (Status.BLOCKED, Status.FAILED) else "",
-            actions=(cancel,) if job.status.active else (),
+            note=(job.error_message or "") if is_stuck(job) or tone is Tone.DANGER else "",
+            actions=tuple(actions),
+            open=details,
         )
+        if not job.status.active:
+            self._finished_rows[job.job_id] = row
+        return row
 
-    def _cancel(self, job_id: str) -> None:
-        job = self._store.jobs[job_id]  # The row may be older than this, if its menu stayed open.
-        if job.status.active:
-            self._actions.cancel(job)
+    def _detail(self, job: Job) -> str:
+        match job.status:
+            case Status.RUNNING:
+                return joined(_PHASES[job.phase], job.progress_message, self._store.rates.of(job))
+            case Status.BLOCKED:
+                goes_on = "Goes on when you resume" if is_paused(job) else "Goes on by itself once it can"
+                return joined(goes_on, "Already searchable by keyword" if job.searchable else None)
+            case Status.PENDING:
+                return short_path(job.repo_path)
+        took = f"took {duration(wording.seconds_taken(job))}" if job.started_at else None
+        return joined(moment(wording.ended_at(job)), wording.outcome(job), took)
 
-
-def _status(job: Job) -> str:
-    if job.status is Status.RUNNING:
-        left = job.estimated_time_remaining_seconds
-        return joined(f"{job.progress_percentage}%", None if left is None else f"about {duration(left)} left")
-    return "Waiting" if job.status is Status.PENDING else job.status.capitalize()
-
-
-def _detail(job: Job) -> str:
-    searchable = "Already searchable by keyword" if job.searchable else None
-    match job.status:
-        case Status.RUNNING:
-            return joined(_PHASES[job.phase], job.progress_message, searchable)
-        case Status.BLOCKED:
-            return joined("Goes on by itself once it can", searchable)
-        case Status.PENDING:
-            return job.repo_path
-    ended = datetime.fromisoformat(_ended_at(job)).astimezone()
-    took = (ended - datetime.fromisoformat(job.started_at)).total_seconds() if job.started_at else None
-    return joined(
-        f"{ended.day} {ended:%b, %H:%M}",
-        f"{count(job.files_indexed, 'file')} indexed",
-        f"{job.files_reused:,} unchanged" if job.files_reused else None,
-        f"{job.files_skipped:,} skipped" if job.files_skipped else None,
-        None if took is None else f"took {duration(took)}",
-    )
-
-
-def _ended_at(job: Job) -> str:
-    return job.completed_at or job.cancelled_at or job.started_at or job.created_at
+    def _show_details(self, job_id: str) -> None:
+        if job := self._store.jobs.get(job_id):
+            details = JobDetails(self.window(), job, self._bridge, self._actions)
+            self._store.job_changed.connect(details.follow)
+            details.open()

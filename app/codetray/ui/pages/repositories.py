@@ -1,65 +1,161 @@
 """The folders that Codetray knows, and the state of each one's index."""
 
-from codetray.contract.checks import DEFAULT_PROJECT
-from codetray.contract.phrases import count
-from codetray.contract.repos import Freshness, Repository
-from codetray.ui.actions import Actions
-from codetray.ui.row_list import RowList
-from codetray.ui.rows import Row, RowAction
-from codetray.ui.store import Store
-from codetray.ui.text import joined
-from codetray.ui.theme import Tone
-from codetray.ui.widgets import Button, EmptyState, Page
+from collections.abc import Iterator
+from functools import partial
 
-_STATES = {
-    Freshness.READY: ("Up to date", Tone.GOOD),
-    Freshness.STALE: ("Catching up", Tone.WARNING),
-    Freshness.PARTIAL: ("Partly indexed", Tone.WARNING),
-    Freshness.UNAVAILABLE: ("Folder missing", Tone.DANGER),
-}
+from codetray.contract.checks import DEFAULT_PROJECT
+from codetray.contract.jobs import Job, Status
+from codetray.contract.phrases import count
+from codetray.contract.repos import Freshness, ListSkipped, Measures, Repository
+from codetray.ui import wording
+from codetray.ui.actions import Actions
+from codetray.ui.kit import theme
+from codetray.ui.kit.blocks import EmptyState, Page
+from codetray.ui.kit.controls import Button
+from codetray.ui.kit.row_list import RowList
+from codetray.ui.kit.rows import Row, RowAction
+from codetray.ui.kit.text import joined, moment, short_name, short_path, size
+from codetray.ui.kit.theme import Tone
+from codetray.ui.pages.lists import ListSheet, skipped_rows
+from codetray.ui.state.bridge import Bridge
+from codetray.ui.state.store import Store
+from codetray.ui.state.summary import is_missing, is_paused, obstacle
+
+_MISSING = "Plug its drive back in, or remove it and add the folder from its new place."
+_LEAST_SHARE = 0.01
 
 
 class RepositoriesPage(Page):
-    def __init__(self, store: Store, actions: Actions) -> None:
+    def __init__(self, bridge: Bridge, store: Store, actions: Actions) -> None:
         super().__init__("Repositories", "folder", "The folders that you and your agents can search.")
-        self._store, self._actions = store, actions
-        self.list = RowList("Repositories")
+        self._store = store
+        self.list = RepositoryList(bridge, store, actions)
         self.empty = EmptyState(
             "folder",
             "No repositories yet",
-            "Add a folder of code. Codetray only reads it, and never changes your files.",
+            "Add a folder of code, or drop one on this window.\n"
+            "Codetray only reads it, and never changes your files.",
             Button("Add folder…", actions.add_folder, "primary"),
         )
         self.body.addWidget(self.list, 1)
         self.body.addWidget(self.empty, 1)
-        store.repositories_changed.connect(self._refresh)
-        self._refresh()
+        self.shown.connect(self._refresh)
+        store.index_changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        self.list.setVisible(bool(self._store.repositories))
+        self.empty.setVisible(not self._store.repositories)
+        if self.isVisible():
+            self._store.reload_measures()
+
+
+class RepositoryList(RowList):
+    def __init__(self, bridge: Bridge, store: Store, actions: Actions) -> None:
+        super().__init__("Repositories")
+        self._bridge, self._store, self._actions = bridge, store, actions
+        for change in (store.repositories_changed, store.measures_changed, store.jobs_regrouped):
+            change.connect(self._refresh)
+        store.job_changed.connect(self._follow)
 
     def _refresh(self) -> None:
         repositories = sorted(self._store.repositories, key=lambda repository: repository.name.casefold())
-        self.list.show_rows([self._row(repository) for repository in repositories])
-        self.list.setVisible(bool(repositories))
-        self.empty.setVisible(not repositories)
+        self.show_rows([self._row(repository) for repository in repositories])
+
+    def _follow(self, job: Job) -> None:
+        for repository in self._store.repositories:
+            if repository.index.job_id == job.job_id:
+                self.row_model.replace(self._row(repository))
 
     def _row(self, repository: Repository) -> Row:
-        status, tone = (
-            ("Indexing", Tone.ACCENT) if repository.index.job_id else _STATES[repository.index.state]
-        )
-        facts = joined(
-            count(repository.files, "file"),
-            f"{repository.skipped:,} skipped" if repository.skipped else None,
-            f"branch {repository.branch}" if repository.branch else None,
-            None if repository.project_id == DEFAULT_PROJECT else f"project {repository.project_id}",
-        )
+        job, measures = self._store.last_job(repository), self._store.measures.get(repository.path)
+        status, glyph, tone = _standing(repository, job, paused=self._store.paused)
+        running = job if job and job.status is Status.RUNNING else None
         return Row(
             f"{repository.project_id}:{repository.path}",
             repository.name,
-            glyph="folder",
+            glyph=glyph,
             tone=tone,
             status=status,
-            lines=(repository.path, facts, *(warning.message for warning in repository.warnings)),
-            actions=(
-                RowAction("Re-index", lambda: self._actions.reindex(repository)),
-                RowAction("Remove…", lambda: self._actions.remove(repository), destructive=True),
-            ),
+            lines=(_place(repository), _facts(repository, measures)),
+            progress=running.progress_percentage if running else None,
+            shares=_shares(measures) if measures and not running else (),
+            note="\n".join(_troubles(repository, job)),
+            actions=tuple(self._offers(repository)),
         )
+
+    def _offers(self, repository: Repository) -> Iterator[RowAction]:
+        actions, present = self._actions, not is_missing(repository)
+        if present:
+            yield RowAction("Re-index", partial(actions.reindex, repository))
+            yield RowAction(
+                "Rebuild from scratch", partial(actions.reindex, repository, force=True), tucked=True
+            )
+            yield RowAction("Open folder", partial(actions.open_folder, repository.path), tucked=True)
+        if present and repository.skipped:
+            yield RowAction("Skipped files", partial(self._list_skipped, repository), tucked=True)
+        yield RowAction("Remove…", partial(actions.remove, repository), destructive=True, tucked=present)
+
+    def _list_skipped(self, repository: Repository) -> None:
+        async def show() -> None:
+            skipped = await self._bridge.query(ListSkipped(repository.path))
+            rows = await self._bridge.compute(lambda: skipped_rows(skipped.files))
+            text = f"{count(len(rows), 'file')} cannot be searched. The size limit can be raised in Settings."
+            ListSheet(self.window(), f"Skipped in “{short_name(repository.name)}”", text, rows).open()
+
+        self._bridge.spawn(show())
+
+
+def _standing(repository: Repository, job: Job | None, *, paused: bool) -> wording.Standing:
+    if is_missing(repository):
+        return wording.Standing("Folder missing", "failed", Tone.DANGER)
+    if job and job.status is Status.RUNNING:
+        return wording.Standing(joined("Indexing", wording.progress(job)), "running", Tone.ACCENT)
+    if job and (job.status.active or job.status is Status.FAILED):
+        return wording.standing(job, all_paused=paused)
+    if obstacle(repository):
+        return wording.STANDINGS[Status.BLOCKED]
+    match repository.index.state:
+        case Freshness.PARTIAL:
+            return wording.Standing("Partly indexed", "folder", Tone.WARNING)
+        case Freshness.STALE:
+            return wording.PAUSED if paused else wording.Standing("Catching up", "running", Tone.ACCENT)
+    return wording.Standing("Up to date", "folder", Tone.GOOD)
+
+
+def _troubles(repository: Repository, job: Job | None) -> Iterator[str]:
+    if is_missing(repository):
+        yield _MISSING
+    elif job and job.error_message and not is_paused(job):
+        yield job.error_message
+    yield from (warning.message for warning in repository.warnings)
+
+
+def _place(repository: Repository) -> str:
+    return joined(
+        short_path(repository.path),
+        f"branch {repository.branch}" if repository.branch else None,
+        None if repository.project_id == DEFAULT_PROJECT else f"project {repository.project_id}",
+    )
+
+
+def _facts(repository: Repository, measures: Measures | None) -> str:
+    facts = [
+        count(repository.files, "file"),
+        f"{repository.skipped:,} skipped" if repository.skipped else None,
+    ]
+    if measures and measures.updated_at:
+        facts += [
+            count(measures.lines, "line"),
+            size(measures.index_bytes),
+            f"updated {moment(measures.updated_at)}",
+        ]
+    return joined(*facts)
+
+
+def _shares(measures: Measures) -> tuple[tuple[str, float], ...]:
+    if not (total := sum(lines for _, lines in measures.languages)):
+        return ()
+    named = [pair for pair in measures.languages[: len(theme.SERIES) - 1] if pair[1] / total >= _LEAST_SHARE]
+    shares = [(wording.language_name(language), lines / total) for language, lines in named]
+    rest = 1 - sum(share for _, share in shares)
+    return (*shares, ("Other", rest)) if rest >= _LEAST_SHARE else tuple(shares)

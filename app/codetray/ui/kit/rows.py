@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from codetray.ui.text import tooltip_text
-from codetray.ui.theme import Tone
+from codetray.ui.kit.text import tooltip_text
+from codetray.ui.kit.theme import Tone
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -18,6 +18,8 @@ class RowAction:
     label: str
     run: Callable[[], None] = field(compare=False)
     destructive: bool = False  # The Delete key runs it.
+    primary: bool = False
+    tucked: bool = False  # In the row's menu only, with no button of its own.
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,19 @@ class Row:
     status: str = ""  # Across from the title, in `tone`.
     lines: tuple[str, ...] = ()  # Each is shortened to fit.
     progress: int | None = None
+    shares: tuple[tuple[str, float], ...] = ()  # Named parts of a whole, as a bar with a legend.
     note: str = ""  # Wrapped and shown whole: the cause of some trouble.
     actions: tuple[RowAction, ...] = ()
+    open: Callable[[], None] | None = field(default=None, compare=False)  # On a double click.
+
+    @property
+    def legend(self) -> list[str]:
+        return [f"{name} {max(share, 0.01):.0%}" for name, share in self.shares]
 
     @property
     def text(self) -> str:
-        return "\n".join(part for part in (self.title, self.status, *self.lines, self.note) if part)
+        parts = (self.title, self.status, *self.lines, ", ".join(self.legend), self.note)
+        return "\n".join(part for part in parts if part)
 
 
 class RowModel(QAbstractListModel):
@@ -55,13 +64,10 @@ class RowModel(QAbstractListModel):
     def replace(self, row: Row) -> None:
         """Change one row where it stands, at a cost that does not grow with the list."""
         index = self.index_of(row.key)
-        if not index.isValid():
+        if not index.isValid() or self.rows[index.row()] == row:
             return
-        before, self.rows[index.row()] = self.rows[index.row()], row
+        self.rows[index.row()] = row
         self.dataChanged.emit(index, index)
-        if (before.note, len(before.lines)) != (row.note, len(row.lines)):
-            self.layoutAboutToBeChanged.emit()  # Its height may differ.
-            self.layoutChanged.emit()
 
     def index_of(self, key: str) -> QModelIndex:
         return self.index(self._positions.get(key, -1))

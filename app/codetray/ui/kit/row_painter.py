@@ -1,13 +1,13 @@
 """Measures and draws a `Row`."""
 
-from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from codetray.ui import icons, theme
-from codetray.ui.rows import Index, Row, RowAction, RowModel
-from codetray.ui.text import one_line
-from codetray.ui.theme import Tone
+from codetray.ui.kit import icons, theme
+from codetray.ui.kit.rows import Index, Row, RowAction, RowModel
+from codetray.ui.kit.text import one_line
+from codetray.ui.kit.theme import Tone
 
 PADDING = 14
 GAP = 6  # Between cards, and between buttons.
@@ -15,32 +15,38 @@ GLYPH = 24
 LEADING = 3
 BAR = 5
 BAR_ROOM = BAR + 12
+DOT = 8
+MORE = RowAction("More", lambda: None)  # The button that opens a row's menu.
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _WRAPPED = Qt.TextFlag.TextWordWrap
 
 
 class RowPainter(QStyledItemDelegate):
-    def __init__(self, view: QListView, model: RowModel) -> None:
+    """A `dense` list is lines between rules, where the usual one is cards."""
+
+    def __init__(self, view: QAbstractItemView, model: RowModel, *, dense: bool) -> None:
         super().__init__(view)
         self.pointer = QPoint(-1, -1)
-        self._view, self._model = view, model
-        self._title_font, self._font = theme.font(strong=True), theme.font(0.93)
+        self._view, self._model, self._dense = view, model, dense
+        self._title_font, self._font = theme.font(strong=not dense), theme.font(0.93)
+        self._inset, self._gap = (GAP, 0) if dense else (PADDING - LEADING, GAP)
         self._metrics = QFontMetrics(self._font)
         self._title_height = QFontMetrics(self._title_font).height() + LEADING
         self._line_height = self._metrics.height() + LEADING
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        row = self._model.rows[index.row()]
+    def height(self, row: Row) -> int:
         if row.heading:
-            return QSize(0, self._title_height + GAP + (PADDING if index.row() else 0))
+            return self._title_height + GAP + (0 if row is self._model.rows[0] else PADDING)
         height = self._title_height + len(row.lines) * self._line_height
         if row.progress is not None:
             height += BAR_ROOM
+        if row.shares:
+            height += BAR_ROOM + self._line_height
         if row.note:
             column = self._text_column(row, QRect(0, 0, self._view.viewport().width(), 0))
             height += LEADING + self._metrics.boundingRect(column, _WRAPPED, row.note).height()
-        return QSize(0, height + 2 * (PADDING - LEADING) + GAP)
+        return height + 2 * self._inset + self._gap
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row = self._model.rows[index.row()]
@@ -48,7 +54,7 @@ class RowPainter(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if row.heading:
             line = option.rect.adjusted(2, option.rect.height() - self._title_height - GAP, 0, -GAP)
-            _draw_line(painter, line, row.title, self._title_font, Tone.MUTED)
+            _draw_line(painter, line, row.title, theme.font(0.93, strong=True), Tone.MUTED)
         else:
             self._draw_card(painter, option, row)
             self._draw_text(painter, self._text_column(row, option.rect), row)
@@ -59,49 +65,54 @@ class RowPainter(QStyledItemDelegate):
     def buttons(self, row: Row, area: QRect) -> list[tuple[RowAction, QRect]]:
         """Where the actions of a row that fills `area` are drawn, from the right."""
         height = self._metrics.height() + PADDING
-        top = area.top() + (area.height() - GAP - height) // 2
+        top = area.top() + (area.height() - self._gap - height) // 2
         right = area.right() - PADDING
         placed = []
-        for action in reversed(row.actions):
-            width = self._metrics.horizontalAdvance(action.label) + 2 * PADDING
+        shown = [action for action in row.actions if not action.tucked]
+        for action in reversed(shown if len(shown) == len(row.actions) else [*shown, MORE]):
+            width = height if action is MORE else self._metrics.horizontalAdvance(action.label) + 2 * PADDING
             placed.append((action, QRect(right - width, top, width, height)))
             right -= width + GAP
         return placed
 
     def _text_column(self, row: Row, area: QRect) -> QRect:
         left = PADDING + (GLYPH + PADDING if row.glyph else 0)
-        column = area.adjusted(left, PADDING - LEADING, -PADDING, 0)
+        column = area.adjusted(left, self._inset + 1, -PADDING, 0)
         if buttons := self.buttons(row, area):
             column.setRight(buttons[-1][1].left() - PADDING - GAP)
-        if row.status and row.progress is None:
+        if row.status and not _has_bar(row):
             column.setRight(column.right() - self._status_width(row) - PADDING)
         return column
 
     def _status_width(self, row: Row) -> int:
-        return self._metrics.horizontalAdvance(row.status) + 2  # Rounding must not shorten it.
+        wanted = self._metrics.horizontalAdvance(row.status) + 2  # Rounding must not shorten it.
+        return min(wanted, self._view.viewport().width() // 2)
 
     def _draw_card(self, painter: QPainter, option: QStyleOptionViewItem, row: Row) -> None:
         colors = theme.colors()
-        card = option.rect.adjusted(0, 0, 0, -GAP)
+        card = option.rect.adjusted(0, 0, 0, -self._gap)
         selected = option.state & QStyle.StateFlag.State_Selected
         focused = option.state & QStyle.StateFlag.State_HasFocus
         fill = colors.accent_wash if selected else colors.card
-        _draw_box(painter, card, 9, fill, colors.accent if focused else colors.line)
+        if selected or not self._dense:
+            _draw_box(painter, card, 9, fill, colors.accent if focused else colors.line)
+        else:
+            painter.fillRect(card.adjusted(0, card.height() - 1, 0, 0), QColor(colors.line))
         if row.glyph:
             glyph = icons.glyph(row.glyph, row.tone, GLYPH, self._view.devicePixelRatioF())
             painter.drawPixmap(card.left() + PADDING, card.center().y() - GLYPH // 2, glyph)
 
     def _draw_status(self, painter: QPainter, area: QRect, row: Row) -> None:
-        """Above the end of the progress bar, if there is one, and otherwise level with the buttons."""
+        """Above the end of the bar, if there is one, and otherwise level with the buttons."""
         column, width = self._text_column(row, area), self._status_width(row)
-        if row.progress is None:
-            box = QRect(column.right() + PADDING, area.top(), width, area.height() - GAP)
+        if not _has_bar(row):
+            box = QRect(column.right() + PADDING, area.top(), width, area.height() - self._gap)
         else:
             box = QRect(column.right() - width + 1, column.top(), width, self._title_height)
         _draw_line(painter, box, row.status, self._font, row.tone)
 
     def _draw_text(self, painter: QPainter, column: QRect, row: Row) -> None:
-        taken = 0 if row.progress is None else self._status_width(row) + PADDING
+        taken = self._status_width(row) + PADDING if _has_bar(row) else 0
         line = QRect(column.left(), column.top(), column.width() - taken, self._title_height)
         _draw_line(painter, line, row.title, self._title_font, Tone.TEXT)
         line = QRect(column.left(), line.bottom() + 1, column.width(), self._line_height)
@@ -113,22 +124,50 @@ class RowPainter(QStyledItemDelegate):
         for text in row.lines:
             _draw_line(painter, line, text, self._font, Tone.MUTED)
             line.translate(0, self._line_height)
+        if row.shares:
+            self._draw_shares(painter, line, row)
+            line.translate(0, BAR_ROOM + self._line_height)
         if row.note:
             painter.setFont(self._font)
-            painter.setPen(row.tone.color)
+            painter.setPen((Tone.DANGER if row.tone is Tone.DANGER else Tone.WARNING).color)
             painter.drawText(
                 QRect(line.topLeft() + QPoint(0, LEADING), column.bottomRight()), _WRAPPED, row.note
             )
+
+    def _draw_shares(self, painter: QPainter, line: QRect, row: Row) -> None:
+        bar = QRectF(line.left(), line.top() + GAP + 1, 0, BAR)
+        legend = line.translated(0, BAR_ROOM)
+        for (_, share), words, color in zip(row.shares, row.legend, theme.SERIES, strict=False):
+            bar = QRectF(bar.right(), bar.top(), line.width() * share, BAR)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(color))
+            painter.drawRoundedRect(bar.adjusted(0, 0, -min(2, bar.width() / 2), 0), BAR / 2, BAR / 2)
+            width = DOT + GAP + self._metrics.horizontalAdvance(words) + 2
+            if width <= legend.width():
+                painter.drawEllipse(QRectF(legend.left(), legend.center().y() - DOT / 2 + 1, DOT, DOT))
+                _draw_line(painter, legend.adjusted(DOT + GAP, 0, 0, 0), words, self._font, Tone.MUTED)
+            legend.setLeft(legend.left() + width + PADDING)
 
     def _draw_buttons(self, painter: QPainter, area: QRect, row: Row) -> None:
         colors = theme.colors()
         painter.setFont(self._font)
         for action, box in self.buttons(row, area):
-            _draw_box(
-                painter, box, 7, colors.hover if box.contains(self.pointer) else colors.card, colors.line
-            )
-            painter.setPen(Tone.TEXT.color)
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, action.label)
+            hovered = box.contains(self.pointer)
+            if action.primary:
+                fill = colors.accent_hover if hovered else colors.accent_fill
+                _draw_box(painter, box, 7, fill, fill)
+            else:
+                _draw_box(painter, box, 7, colors.hover if hovered else colors.card, colors.line)
+            if action is MORE:
+                dots = icons.glyph("more", Tone.TEXT, GLYPH, self._view.devicePixelRatioF())
+                painter.drawPixmap(QRectF(box).center() - QPointF(GLYPH, GLYPH) / 2, dots)
+            else:
+                painter.setPen(QColor("white") if action.primary else Tone.TEXT.color)
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, action.label)
+
+
+def _has_bar(row: Row) -> bool:
+    return row.progress is not None or bool(row.shares)
 
 
 def _draw_line(painter: QPainter, box: QRect, text: str, font: QFont, tone: Tone) -> None:

@@ -12,6 +12,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 from codetray.system.resources import resource
 
 MIN_POINT_SIZE = 10
+# For the parts of a whole, on either background. The last is for "other".
+SERIES = ("#5865f0", "#1fa88f", "#e9a23b", "#d9589c", "#9298a9")
 
 
 @dataclass(frozen=True)
@@ -21,12 +23,15 @@ class Colors:
     card: str
     hover: str
     line: str
+    off: str  # A switch that is off.
     text: str
     muted: str
     accent: str
     accent_fill: str  # Behind white text.
+    accent_hover: str
     accent_ring: str  # Around `accent_fill`, when it has the focus.
     accent_wash: str
+    match: str  # Behind the lines that a search found.
     good: str
     warning: str
     warning_wash: str
@@ -40,12 +45,15 @@ LIGHT = Colors(
     card="#ffffff",
     hover="#eaecf3",
     line="#dddfe8",
+    off="#8d93a5",
     text="#1b1d27",
     muted="#5f6577",
     accent="#4350d8",
     accent_fill="#4d5ae3",
+    accent_hover="#404cd0",
     accent_ring="#232b8f",
-    accent_wash="#e2e5fb",
+    accent_wash="#e6e9fc",
+    match="#f2f4fe",
     good="#177a48",
     warning="#8f5a00",
     warning_wash="#fdf3dc",
@@ -58,12 +66,15 @@ DARK = Colors(
     card="#23252d",
     hover="#2d303a",
     line="#363945",
+    off="#666b7d",
     text="#ebecf1",
     muted="#a0a5b5",
     accent="#9da7ff",
     accent_fill="#5561e8",
+    accent_hover="#4954d8",
     accent_ring="#c9ceff",
     accent_wash="#2b2f52",
+    match="#292c40",
     good="#5fcf95",
     warning="#f2bd5b",
     warning_wash="#372e1b",

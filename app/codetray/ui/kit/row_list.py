@@ -1,38 +1,50 @@
 """A list of `Row`s whose actions answer to the mouse and the keyboard."""
 
 from collections.abc import Sequence
+from statistics import mode
 
 from PySide6.QtCore import QEvent, QPoint, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QListView, QMenu
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
-from codetray.ui.row_painter import RowPainter
-from codetray.ui.rows import Index, Row, RowAction, RowModel
-from codetray.ui.text import menu_text
+from codetray.ui.kit.row_painter import MORE, RowPainter
+from codetray.ui.kit.rows import Index, Row, RowAction, RowModel
+from codetray.ui.kit.text import menu_text
 
 _MENU_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 _DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 _NOWHERE = QPoint(-1, -1)
 
 
-class RowList(QListView):
-    """Buttons are drawn, not widgets, so a thousand rows cost no more to show than ten."""
+class RowList(QTableView):
+    """A thousand rows cost no more to show than ten.
+
+    Buttons are drawn, not widgets. And it is a table of one column, because a table is told its rows'
+    heights, where a list would call into Python for each, waiting for the interpreter lock every time.
+    """
 
     current_changed = Signal()
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, dense: bool = False) -> None:
         super().__init__()
         self.row_model = RowModel(self)
-        self.painter = RowPainter(self, self.row_model)
+        self.painter = RowPainter(self, self.row_model, dense=dense)
         self._pressed: tuple[str, RowAction] | None = None
         self.setAccessibleName(name)
         self.setModel(self.row_model)
         self.setItemDelegate(self.painter)
         self.setMouseTracking(True)
-        self.setResizeMode(QListView.ResizeMode.Adjust)
-        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalHeader().hide()
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.verticalScrollBar().setSingleStep(24)
+        self.row_model.dataChanged.connect(lambda index: self._fit(index.row()))
 
     @property
     def rows(self) -> Sequence[Row]:
@@ -44,12 +56,35 @@ class RowList(QListView):
 
     def show_rows(self, rows: Sequence[Row]) -> None:
         """The selection follows its row, and the list stays scrolled where it is."""
+        if [row.key for row in rows] == [row.key for row in self.rows]:
+            for before, row in zip(self.rows, rows, strict=True):
+                if row is not before:
+                    self.row_model.replace(row)
+            return
         current, scrolled = self.current, self.verticalScrollBar().value()
         self.row_model.set_rows(rows)
+        self._fit_all()
         if current:
             with QSignalBlocker(self):
                 self.setCurrentIndex(self.row_model.index_of(current.key))
-            self.verticalScrollBar().setValue(scrolled)
+        self.verticalScrollBar().setValue(scrolled)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        for position, row in enumerate(self.rows):
+            if row.note:
+                self._fit(position)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Someone who comes by Tab must see where the focus went."""
+        by_tab = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+        if (
+            by_tab
+            and not self.current
+            and (first := next((row for row in self.rows if not row.heading), None))
+        ):
+            self.setCurrentIndex(self.row_model.index_of(first.key))
+        super().focusInEvent(event)
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
@@ -60,6 +95,8 @@ class RowList(QListView):
         destructive = next((action for action in actions if action.destructive), None)
         if actions and event.key() in _MENU_KEYS:
             self._open_menu(self.visualRect(self.currentIndex()).center())
+        elif self.current and self.current.open and event.key() in _MENU_KEYS:
+            self.current.open()
         elif destructive and event.key() in _DELETE_KEYS:
             destructive.run()
         else:
@@ -79,8 +116,17 @@ class RowList(QListView):
         pressed, self._pressed = self._pressed, None
         released = self._button_under(event)
         super().mouseReleaseEvent(event)
-        if released and released == pressed:  # Rows may have moved while the button was down.
+        if not released or released != pressed:  # Rows may have moved while the button was down.
+            return
+        if released[1] is MORE:
+            self._open_menu(event.position().toPoint())
+        else:
             released[1].run()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        row = self._row_at(self.indexAt(event.position().toPoint()))
+        if row and row.open and not self._button_under(event):
+            row.open()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._point_at(event.position().toPoint())
@@ -89,6 +135,18 @@ class RowList(QListView):
     def leaveEvent(self, event: QEvent) -> None:
         self._point_at(_NOWHERE)
         super().leaveEvent(event)
+
+    def _fit_all(self) -> None:
+        heights = [self.painter.height(row) for row in self.rows]
+        usual = mode(heights or [1])
+        self.verticalHeader().setDefaultSectionSize(usual)
+        for position, height in enumerate(heights):
+            if height != usual:
+                self.setRowHeight(position, height)
+        self.updateGeometries()
+
+    def _fit(self, position: int) -> None:
+        self.setRowHeight(position, self.painter.height(self.rows[position]))
 
     def _point_at(self, point: QPoint) -> None:
         for place in (self.painter.pointer, point):

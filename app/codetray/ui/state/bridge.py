@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
@@ -92,6 +92,10 @@ class Latest:
         self._bridge = bridge
         self._task: asyncio.Task[Any] | None = None
 
+    @property
+    def busy(self) -> bool:
+        return self._task is not None and not self._task.done()
+
     def run(self, work: Coroutine[Any, Any, Any]) -> None:
         self.cancel()
         self._task = self._bridge.spawn(work)
@@ -99,3 +103,22 @@ class Latest:
     def cancel(self) -> None:
         if self._task:
             self._task.cancel()
+
+
+class Reloader:
+    """Calling it runs `load`. Calls made meanwhile add up to one more run, so a burst of news is cheap."""
+
+    def __init__(self, bridge: Bridge, load: Callable[[], Awaitable[None]]) -> None:
+        self._bridge, self._load = bridge, load
+        self._task: asyncio.Task[None] | None = None
+        self._wanted = False
+
+    def __call__(self) -> None:
+        self._wanted = True
+        if self._task is None or self._task.done():
+            self._task = self._bridge.spawn(self._run())
+
+    async def _run(self) -> None:
+        while self._wanted:
+            self._wanted = False
+            await self._load()

@@ -1,0 +1,31 @@
+"""Qt's application object."""
+
+import sys
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from codetray.ui.kit import icons, theme
+
+
+class Application(QApplication):
+    """Left alone, the system's quit (the Dock, a logout) would end the event loop under a running host."""
+
+    on_quit: Callable[[], None] | None = None
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Quit and self.on_quit:
+            self.on_quit()
+            return True
+        return super().event(event)
+
+
+def create_application() -> Application:
+    existing = QApplication.instance()
+    app = existing if isinstance(existing, Application) else Application(sys.argv[:1])
+    app.setApplicationName("Codetray")
+    app.setWindowIcon(icons.app_icon())
+    app.setQuitOnLastWindowClosed(False)
+    theme.install(app)
+    return app

@@ -1,0 +1,161 @@
+"""What a person clicks or types in. Each must be given its name. `style.qss` knows them by class."""
+
+from collections.abc import Callable, Mapping
+from typing import Literal
+
+from PySide6.QtCore import QPoint, QRectF, QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QPushButton,
+    QSpinBox,
+    QStackedWidget,
+    QStyledItemDelegate,
+    QTabBar,
+    QWidget,
+)
+
+from codetray.ui.kit import theme
+from codetray.ui.kit.layout import STRETCH, across, down
+from codetray.ui.kit.text import short_name
+
+_CONFIRMATION_MS = 1500
+
+
+class Button(QPushButton):
+    def __init__(
+        self,
+        text: str,
+        on_click: Callable[[], object],
+        kind: Literal["plain", "primary", "danger", "quiet"] = "plain",
+    ) -> None:
+        super().__init__()
+        self.relabel(text)
+        self.setProperty("kind", kind)
+        self.setAutoDefault(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves no focus ring behind.
+        self.clicked.connect(lambda: on_click())
+
+    def relabel(self, text: str) -> None:
+        self.setText(text)
+        self.setAccessibleName(text.removesuffix("…"))
+
+
+class CopyButton(Button):
+    """Says "Copied" for a moment, since the clipboard shows nothing."""
+
+    def __init__(self, text: str, what: Callable[[], str]) -> None:
+        super().__init__(text, lambda: self._copy(what()))
+        self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 18)
+        self._restore = QTimer(self, singleShot=True, interval=_CONFIRMATION_MS)
+        self._restore.timeout.connect(lambda: self.setText(text))
+
+    def _copy(self, text: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        self.setText("Copied")
+        self._restore.start()
+
+
+class Field(QLineEdit):
+    def __init__(self, name: str, placeholder: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setPlaceholderText(placeholder)
+        self.setAcceptDrops(False)  # A dropped folder is for the window.
+
+
+class Number(QSpinBox):
+    def __init__(self, name: str, least: int, most: int, unit: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setRange(least, most)
+        self.setSuffix(unit and f" {unit}")
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # Scrolling past it must not change it.
+
+
+class Choice(QComboBox):
+    """`labels` maps each value to its words."""
+
+    def __init__(self, name: str, labels: Mapping[str, str]) -> None:
+        super().__init__()
+        self._labels: list[tuple[str, str]] = []
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setMinimumWidth(110)
+        self.setMaximumWidth(260)
+        self.setItemDelegate(QStyledItemDelegate(self))  # The default one ignores the style sheet.
+        self.offer(labels)
+
+    @property
+    def value(self) -> str:
+        return self.currentData() or ""
+
+    def choose(self, value: str) -> None:
+        self.setCurrentIndex(max(self.findData(value), 0))
+
+    def offer(self, labels: Mapping[str, str]) -> None:
+        """Silently. What was chosen stays so if it is still on offer."""
+        if list(labels.items()) == self._labels:
+            return
+        self._labels, chosen = list(labels.items()), self.value
+        with QSignalBlocker(self):
+            self.clear()
+            for value, label in labels.items():
+                self.addItem(short_name(label), value)
+            self.choose(chosen)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Switch(QCheckBox):
+    """On or off, told apart by the knob's side as well as by colour."""
+
+    def __init__(self, name: str, on_click: Callable[[bool], object]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFixedSize(46, 28)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.clicked.connect(lambda: on_click(self.isChecked()))
+
+    def hitButton(self, position: QPoint) -> bool:
+        return self.rect().contains(position)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colors, on = theme.colors(), self.isChecked()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.hasFocus():
+                painter.setPen(QPen(QColor(colors.accent), 2))
+                painter.drawRoundedRect(QRectF(1, 1, 44, 26), 13, 13)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colors.accent_fill if on else colors.off))
+            painter.drawRoundedRect(QRectF(3, 3, 40, 22), 11, 11)
+            painter.setBrush(QColor("white"))
+            painter.drawEllipse(QRectF(24 if on else 6, 6, 16, 16))
+
+
+class Tabs(QWidget):
+    def __init__(self, name: str, panes: Mapping[str, QWidget]) -> None:
+        super().__init__()
+        self.bar = QTabBar()
+        self.bar.setAccessibleName(name)
+        self.bar.setDrawBase(False)
+        self.bar.setUsesScrollButtons(False)
+        self._stack = QStackedWidget()
+        for title, pane in panes.items():
+            self.bar.addTab(title)
+            self._stack.addWidget(pane)
+        self.bar.currentChanged.connect(self._stack.setCurrentIndex)
+        self.setLayout(down(across(self.bar, STRETCH), self._stack, grow=self._stack))
+
+    def turn_to(self, pane: QWidget) -> None:
+        self.bar.setCurrentIndex(self._stack.indexOf(pane))

@@ -1,0 +1,56 @@
+"""Names, times and sizes in words, kept plain in the places that would read meaning into them."""
+
+import html
+import os
+from datetime import datetime
+from pathlib import Path
+
+MAX_NAME_LENGTH = 48
+
+_LOOKALIKES = str.maketrans("<>&", "‹›＆")
+
+
+def menu_text(text: str) -> str:
+    """In a menu, `&` marks a mnemonic and a tab starts the shortcut column."""
+    return one_line(text).replace("&", "&&")
+
+
+def tooltip_text(text: str) -> str:
+    """A tooltip has no plain mode: Qt guesses. Escaped markup leaves it nothing to guess."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
+
+
+def notification_text(text: str) -> str:
+    """Some notification daemons read markup and others would show its escapes, so neither is sent."""
+    return one_line(text).translate(_LOOKALIKES)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def short_name(name: str) -> str:
+    name = one_line(name)
+    return name if len(name) <= MAX_NAME_LENGTH else f"{name[: MAX_NAME_LENGTH - 1]}…"
+
+
+def short_path(path: str) -> str:
+    home = f"{Path.home()}{os.sep}"
+    return f"~{os.sep}{path.removeprefix(home)}" if path.startswith(home) else path
+
+
+def joined(*parts: str | None) -> str:
+    return " · ".join(part for part in parts if part)
+
+
+def moment(timestamp: str, *, seconds: bool = False) -> str:
+    """Never "5 minutes ago", which would need a timer to stay true."""
+    local = datetime.fromisoformat(timestamp).astimezone()
+    return f"{local.day} {local:%b, %H:%M}" + (f"{local::%S}" if seconds else "")
+
+
+def size(number_of_bytes: int) -> str:
+    for unit, scale in (("GB", 1024**3), ("MB", 1024**2)):
+        if number_of_bytes >= scale:
+            return f"{number_of_bytes / scale:,.1f} {unit}"
+    return f"{round(number_of_bytes / 1024):,} KB"

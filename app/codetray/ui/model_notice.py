@@ -1,0 +1,39 @@
+"""The model's download, shown while there is something to say about it."""
+
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from codetray.contract.model import FetchModel
+from codetray.ui.actions import Actions
+from codetray.ui.kit.blocks import Notice
+from codetray.ui.kit.controls import Button
+from codetray.ui.kit.layout import down
+from codetray.ui.kit.theme import Tone
+from codetray.ui.state.store import Store
+
+
+class ModelNotice(QWidget):
+    def __init__(self, store: Store, actions: Actions) -> None:
+        super().__init__()
+        self._store = store
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName("Model download")
+        self.bar.setFixedSize(180, 6)
+        self.retry_button = Button("Try again", lambda: actions.send(FetchModel()))
+        self.progress = Notice(Tone.ACCENT, self.bar)
+        self.failure = Notice(Tone.WARNING, self.retry_button)
+        self.setLayout(down(self.progress, self.failure))
+        self.hide()
+        store.model_changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        model = self._store.model
+        downloading, failed = model.state == "downloading", model.state == "failed"
+        progress = f"Downloading the model that lets Codetray search by meaning: {model.percentage}%"
+        failure = (
+            "Search by meaning needs a model, which is downloaded once. Check your internet connection; "
+            f"Codetray keeps trying, and search by keyword works meanwhile.\n{model.problem or ''}"
+        )
+        self.bar.setValue(model.percentage)
+        self.progress.say(progress if downloading else None)
+        self.failure.say(failure.strip() if failed else None)
+        self.setVisible(downloading or failed)

@@ -1,0 +1,87 @@
+"""All about one job: its counts, what it left out and why, and what happened when."""
+
+from PySide6.QtWidgets import QWidget
+
+from codetray.contract.jobs import GetJobHistory, Job, Status
+from codetray.contract.phrases import count
+from codetray.ui import wording
+from codetray.ui.actions import Actions
+from codetray.ui.dialogs import Sheet
+from codetray.ui.kit.blocks import Notice
+from codetray.ui.kit.controls import Button, Tabs
+from codetray.ui.kit.row_list import RowList
+from codetray.ui.kit.rows import Row
+from codetray.ui.kit.text import joined, moment, short_name, short_path
+from codetray.ui.kit.theme import Tone
+from codetray.ui.pages.lists import LIST_HEIGHT, SHEET_WIDTH, skipped_rows
+from codetray.ui.state.bridge import Bridge, Latest
+from codetray.ui.state.summary import is_paused
+
+RETRIABLE = (Status.FAILED, Status.CANCELLED)
+
+
+class JobDetails(Sheet):
+    def __init__(self, parent: QWidget, job: Job, bridge: Bridge, actions: Actions) -> None:
+        super().__init__(parent, short_name(job.repo_name), "", SHEET_WIDTH)
+        self._job, self._bridge, self._actions = job, bridge, actions
+        self._loading = Latest(bridge)
+        self.trouble = Notice(Tone.WARNING)
+        self.events = RowList("Events", dense=True)
+        self.skipped = RowList("Skipped files", dense=True)
+        self.tabs = Tabs("Job details", {"Skipped files": self.skipped, "Events": self.events})
+        self.tabs.setFixedHeight(LIST_HEIGHT)
+        self.retry_button = Button("Retry", self._retry)
+        self.body.addWidget(self.trouble)
+        self.body.addSpacing(4)
+        self.body.addWidget(self.tabs)
+        self.offer(self.retry_button, default=Button("Close", self.accept, "primary"))
+        if not (job.skipped or job.cut_by_lines):
+            self.tabs.turn_to(self.events)
+        self.finished.connect(lambda: self._loading.cancel())
+        self._show(job)
+        self._loading.run(self._load_events())
+
+    def follow(self, job: Job) -> None:
+        if job.job_id != self._job.job_id or not self.isVisible():
+            return
+        if (job.status, job.phase) != (self._job.status, self._job.phase):
+            self._loading.run(self._load_events())
+        self._show(job)
+
+    def _show(self, job: Job) -> None:
+        self._job = job
+        self.trouble.say(None if is_paused(job) else job.error_message)
+        self.retry_button.setVisible(job.status in RETRIABLE)
+        self.skipped.show_rows(_left_out(job))
+        progress = wording.progress(job) if job.status.active else moment(wording.ended_at(job))
+        branch = f"branch {job.branch}" if job.branch else None
+        lines = (
+            joined(wording.standing(job).word, progress),
+            joined(wording.outcome(job), count(job.chunks_created, "chunk")),
+            joined(short_path(job.repo_path), branch, f"project {job.project_id}"),
+        )
+        self.say("\n".join(lines))
+
+    async def _load_events(self) -> None:
+        history = await self._bridge.query(GetJobHistory(self._job.job_id))
+        self.events.show_rows(
+            [
+                Row(str(number), event.message, status=moment(event.at, seconds=True))
+                for number, event in enumerate(history.events)
+            ]
+        )
+
+    def _retry(self) -> None:
+        self.accept()
+        self._actions.retry(self._job)
+
+
+def _left_out(job: Job) -> list[Row]:
+    rows = skipped_rows(job.skipped)
+    if job.files_skipped > len(job.skipped):
+        first = f"The first {len(job.skipped)} of {job.files_skipped:,}. Repositories lists them all."
+        rows.insert(0, Row("first", first, heading=True))
+    if job.cut_by_lines:
+        rows.append(Row("cut", "Indexed as plain lines, because they could not be parsed", heading=True))
+        rows.extend(skipped_rows(job.cut_by_lines))
+    return rows or [Row("none", "No file was skipped.", heading=True)]

@@ -1,0 +1,122 @@
+"""What a person can set, and where Codetray keeps its things."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
+
+from codetray.contract.settings import MAX_FILE_SIZE_KB, ChangeSettings
+from codetray.ui.actions import Actions
+from codetray.ui.dialogs import PORTS
+from codetray.ui.kit.blocks import Card, Label, Page, Rule, captioned
+from codetray.ui.kit.controls import Button, Choice, Number, Switch
+from codetray.ui.kit.layout import STRETCH, across, boxed, down
+from codetray.ui.kit.text import joined, short_path, size
+from codetray.ui.state.store import Store
+
+_CPU_USES = {"low": "Low: one core", "medium": "Medium: half the cores", "full": "Full: all cores"}
+
+
+class SettingsPage(Page):
+    def __init__(self, store: Store, actions: Actions) -> None:
+        super().__init__("Settings", "settings", "Changes take effect at once.")
+        self._store, self._actions = store, actions
+        change = actions.change
+        self.start_at_login = LoginSwitch(store, actions)
+        self.paused = Switch("Pause indexing", lambda on: change(ChangeSettings(paused=on)))
+        self.cpu_use = Choice("CPU use", _CPU_USES)
+        self.cpu_use.activated.connect(lambda: change(ChangeSettings(cpu_use=self.cpu_use.value)))
+        self.file_size = NumberEntry(
+            Number("File size limit", 1, MAX_FILE_SIZE_KB, "KB"),
+            lambda limit: change(ChangeSettings(max_file_size_kb=limit)),
+        )
+        self.port = NumberEntry(Number("Port", *PORTS), lambda port: change(ChangeSettings(port=port)))
+        self.data = Label(scale=0.93, muted=True)
+        self.open_data = Button("Open folder", lambda: self._open(logs=False))
+        self.open_logs = Button("Open logs", lambda: self._open(logs=True))
+        self._arrange()
+        self.shown.connect(lambda: store.reload_settings())  # For the folder's size.
+        store.settings_changed.connect(self._refresh)
+
+    def _arrange(self) -> None:
+        general = _card(
+            self.start_at_login.captioned(),
+            captioned("Port", "Where editors reach Codetray. Connected editors follow a change.", self.port),
+        )
+        indexing = _card(
+            captioned(
+                "Pause indexing", "Search still works, but misses changes until you resume.", self.paused
+            ),
+            captioned("CPU use", "More cores index sooner. Fewer keep the computer quiet.", self.cpu_use),
+            captioned("File size limit", "Larger files are skipped.", self.file_size),
+        )
+        files = _card(
+            captioned("Data folder", self.data, self.open_data),
+            captioned("Logs", "Useful when something goes wrong.", self.open_logs),
+        )
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # It scrolls to whichever control has the focus.
+        scroller.setWidget(boxed(down(general, indexing, files, STRETCH)))
+        self.body.addWidget(scroller, 1)
+
+    def _refresh(self) -> None:
+        if settings := self._store.settings:
+            self.paused.setChecked(settings.paused)
+            self.cpu_use.choose(settings.cpu_use)
+            self.file_size.settle(settings.max_file_size_kb)
+            self.port.settle(settings.port)
+            self.data.setText(joined(short_path(settings.data_folder), size(settings.data_bytes)))
+
+    def _open(self, *, logs: bool) -> None:
+        if settings := self._store.settings:
+            self._actions.open_folder(settings.log_folder if logs else settings.data_folder)
+
+
+class LoginSwitch(Switch):
+    def __init__(self, store: Store, actions: Actions) -> None:
+        super().__init__("Start at login", lambda on: actions.change(ChangeSettings(start_at_login=on)))
+        self._store = store
+        store.settings_changed.connect(self._refresh)
+
+    def captioned(self) -> QLayout:
+        return captioned("Start at login", "Codetray waits in the tray, so agents can always search.", self)
+
+    def _refresh(self) -> None:
+        self.setChecked(self._store.settings is not None and self._store.settings.start_at_login)
+
+
+class NumberEntry(QWidget):
+    """A half-typed number must not take effect, so it waits for Enter or Apply."""
+
+    def __init__(self, number: Number, apply: Callable[[int], None]) -> None:
+        super().__init__()
+        self.number, self._apply = number, apply
+        self._settled = number.value()
+        self._editing = False
+        self.button = Button("Apply", self._submit, "primary")
+        self.button.setAccessibleName(f"Apply {number.accessibleName().lower()}")
+        self.button.hide()
+        number.setFixedWidth(number.fontMetrics().averageCharWidth() * 16)
+        self.setLayout(across(number, self.button))
+        number.valueChanged.connect(lambda value: self._set_editing(value != self._settled))
+        number.returnPressed.connect(self._submit)
+
+    def settle(self, value: int) -> None:
+        """What is in force. It does not overwrite a number that is being typed."""
+        self._settled = value
+        if not self._editing:
+            self.number.setValue(value)
+
+    def _set_editing(self, editing: bool) -> None:
+        self._editing = editing
+        self.button.setVisible(editing)
+
+    def _submit(self) -> None:
+        self.number.interpretText()
+        if self._editing:
+            self._set_editing(False)
+            self._apply(self.number.value())
+
+
+def _card(first: QLayout, *rest: QLayout) -> Card:
+    return Card(down(first, *(part for entry in rest for part in (Rule(), entry)), gap=0))

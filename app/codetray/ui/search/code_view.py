@@ -1,0 +1,150 @@
+"""Read-only code with line numbers, and one stretch of it marked."""
+
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextCharFormat,
+    QTextCursor,
+    QTextFormat,
+    QTextLayout,
+)
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
+
+from codetray.ui.kit import theme
+from codetray.ui.kit.theme import Tone
+from codetray.ui.search.syntax import Excerpt, Span
+
+_GUTTER_PADDING = 16
+_LINES_ABOVE_MATCH = 3
+_MAX_MARKS = 200
+
+
+class CodeView(QPlainTextEdit):
+    """Lines are coloured as they scroll into view, so a long file shows as quickly as a short one."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.excerpt = Excerpt("", 1)
+        self.match = range(0)
+        self._query = ""
+        self._spans: list[list[Span]] = []
+        self._coloured: set[int] = set()
+        self._gutter = _Gutter(self)
+        self.setAccessibleName("Code preview")
+        self.setReadOnly(True)
+        self.setAcceptDrops(False)
+        self.setUndoRedoEnabled(False)
+        self.setTabChangesFocus(True)
+        self.setTextInteractionFlags(
+            Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
+        )
+        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.setFont(theme.code_font())
+        self.setTabStopDistance(4 * self.fontMetrics().horizontalAdvance(" "))
+        self.document().setDocumentMargin(8)
+        self.verticalScrollBar().valueChanged.connect(self._colour_visible)
+
+    def show_code(self, excerpt: Excerpt, match: range, query: str) -> None:
+        """`match` holds line numbers."""
+        if excerpt != self.excerpt:
+            self.excerpt, self._spans = excerpt, []
+            self.setPlainText(excerpt.code)
+            self._place_gutter()
+        self.match, self._query = match, query
+        self.setTextCursor(self._cursor_at(match.start))
+        self.verticalScrollBar().setValue(match.start - excerpt.first_line - _LINES_ABOVE_MATCH)
+        self.horizontalScrollBar().setValue(0)
+        self._mark()
+
+    def colour(self, spans: list[list[Span]]) -> None:
+        self._spans = spans
+        self._coloured.clear()
+        self._colour_visible()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and self.match:  # Light became dark, or the reverse.
+            self.colour(self._spans)
+            self._mark()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._place_gutter()
+        self._colour_visible()
+
+    def _colour_visible(self) -> None:
+        self._gutter.update()
+        top = self.verticalScrollBar().value()
+        bottom = top + self.viewport().height() // self.fontMetrics().height() + 2
+        for number in set(range(top, min(bottom, len(self._spans)))) - self._coloured:
+            self._coloured.add(number)
+            block = self.document().findBlockByNumber(number)
+            if block.isValid():
+                block.layout().setFormats([_format(span) for span in self._spans[number]])
+        self.viewport().update()
+
+    def _mark(self) -> None:
+        colors = theme.colors()
+        lines = [_selection(self._cursor_at(line), colors.match) for line in self.match[:_MAX_MARKS]]
+        for line in lines:
+            line.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
+        words: list[QTextEdit.ExtraSelection] = []
+        found = self.document().find(self._query, self._cursor_at(self.match.start))
+        while not found.isNull() and len(words) < _MAX_MARKS:
+            words.append(_selection(found, colors.warning_wash))
+            found = self.document().find(self._query, found)
+        self.setExtraSelections(lines + words)
+        self._gutter.update()
+
+    def _cursor_at(self, line: int) -> QTextCursor:
+        number = min(max(line - self.excerpt.first_line, 0), self.blockCount() - 1)
+        return QTextCursor(self.document().findBlockByNumber(number))
+
+    def _place_gutter(self) -> None:
+        widest = str(self.excerpt.first_line + self.blockCount())
+        width = self.fontMetrics().horizontalAdvance(widest) + _GUTTER_PADDING
+        self.setViewportMargins(width, 0, 0, 0)
+        self._gutter.setGeometry(QRect(0, self.viewport().y(), width, self.viewport().height()))
+
+
+class _Gutter(QWidget):
+    """The numbers are beside the text, not in it, so that copying takes only code."""
+
+    def __init__(self, view: CodeView) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        view = self._view
+        with QPainter(self) as painter:
+            painter.setFont(view.font())
+            block = view.firstVisibleBlock()
+            while block.isValid():
+                box = view.blockBoundingGeometry(block).translated(view.contentOffset())
+                if box.top() > self.height():
+                    break
+                number = view.excerpt.first_line + block.blockNumber()
+                if number in view.match:
+                    painter.fillRect(QRectF(0, box.top(), 3, box.height()), Tone.ACCENT.color)
+                painter.setPen((Tone.ACCENT if number in view.match else Tone.MUTED).color)
+                line = QRectF(0, box.top(), self.width() - 4, box.height())
+                painter.drawText(line, Qt.AlignmentFlag.AlignRight, str(number))
+                block = block.next()
+
+
+def _format(span: Span) -> QTextLayout.FormatRange:
+    style = QTextCharFormat()
+    style.setForeground(span.tone.color)
+    result = QTextLayout.FormatRange()
+    result.start, result.length, result.format = span.start, span.length, style
+    return result
+
+
+def _selection(cursor: QTextCursor, color: str) -> QTextEdit.ExtraSelection:
+    selection = QTextEdit.ExtraSelection()
+    selection.cursor = cursor
+    selection.format.setBackground(QColor(color))
+    return selection

@@ -1,0 +1,41 @@
+"""How fast each running job goes, worked out from its successive reports."""
+
+from collections import deque
+from typing import NamedTuple
+
+from codetray.contract.jobs import Job, Phase, Status
+
+_WINDOW_SECONDS = 10
+_ENOUGH_SECONDS = 1
+
+
+class _Sample(NamedTuple):
+    at: float
+    phase: Phase
+    done: int
+
+
+class Rates:
+    def __init__(self) -> None:
+        self._samples: dict[str, deque[_Sample]] = {}
+
+    def note(self, job: Job, now: float) -> None:
+        if job.status is not Status.RUNNING:
+            self._samples.pop(job.job_id, None)
+            return
+        embedding = job.phase is Phase.EMBEDDING
+        done = job.chunks_embedded if embedding else job.files_indexed + job.files_reused + job.files_skipped
+        samples = self._samples.setdefault(job.job_id, deque())
+        samples.append(_Sample(now, job.phase, done))
+        while samples[0].phase is not job.phase or now - samples[0].at > _WINDOW_SECONDS:
+            samples.popleft()
+
+    def of(self, job: Job) -> str | None:
+        """None until there is enough to go by."""
+        if not (samples := self._samples.get(job.job_id)):
+            return None
+        first, last = samples[0], samples[-1]
+        if last.at - first.at < _ENOUGH_SECONDS or last.done <= first.done:
+            return None
+        rate = max(round((last.done - first.done) / (last.at - first.at)), 1)
+        return f"{rate:,} {'chunks' if last.phase is Phase.EMBEDDING else 'files'}/s"

@@ -1,0 +1,81 @@
+"""The state of the whole app at a glance, as the tray and the sidebar give it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import StrEnum
+
+from codetray.contract.jobs import PAUSED, Job, Status
+from codetray.contract.phrases import count
+from codetray.contract.repos import Freshness, Repository
+
+
+class State(StrEnum):
+    """Each has its own pictures, `tray-<value>.svg` and `mask-<value>.svg`."""
+
+    IDLE = "idle"
+    INDEXING = "indexing"
+    PAUSED = "paused"
+    ATTENTION = "attention"
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The words hold no names: some panels read a tooltip as markup and others do not."""
+
+    state: State
+    headline: str
+    detail: str
+    percentage: int = 0
+    about_folders: bool = False  # The Repositories page explains it, rather than Jobs.
+
+
+def is_paused(job: Job) -> bool:
+    return job.status is Status.BLOCKED and job.error_type == PAUSED
+
+
+def is_stuck(job: Job) -> bool:
+    return job.status is Status.BLOCKED and not is_paused(job)
+
+
+def is_missing(repository: Repository) -> bool:
+    return repository.index.state is Freshness.UNAVAILABLE
+
+
+def obstacle(repository: Repository) -> str | None:
+    """What keeps changes out of its index. Its other warnings ask nothing of anyone."""
+    return next((warning.message for warning in repository.warnings if warning.kind == "blocked"), None)
+
+
+def summarize(
+    active: Collection[Job], repositories: Collection[Repository], *, failed: int, paused: bool
+) -> Summary:
+    if trouble := _trouble(active, repositories, failed):
+        return trouble
+    if paused:
+        waiting = f"{count(len(active), 'job')} waiting" if active else "Search still works"
+        return Summary(State.PAUSED, "Paused", waiting)
+    if active:
+        running = [job.progress_percentage for job in active if job.status is Status.RUNNING]
+        percentage = sum(running) // max(len(running), 1)
+        detail = f"{count(len(active), 'job')}, {percentage}% done"
+        return Summary(State.INDEXING, "Indexing", detail, percentage)
+    if not repositories:
+        return Summary(State.IDLE, "Ready", "No folders yet")
+    # A stale index catches up in a moment, and routine work should not blink.
+    if partial := sum(repository.index.state is Freshness.PARTIAL for repository in repositories):
+        return Summary(State.IDLE, "Idle", f"{partial:,} not fully indexed", about_folders=True)
+    folders = count(len(repositories), "repository", "repositories")
+    return Summary(State.IDLE, "Up to date", folders, about_folders=True)
+
+
+def _trouble(active: Collection[Job], repositories: Collection[Repository], failed: int) -> Summary | None:
+    for number, noun, what in (
+        (sum(map(is_missing, repositories)), "folder", "missing"),
+        (sum(map(is_stuck, active)), "job", "blocked"),
+        (failed, "job", "failed"),
+        (sum(obstacle(repository) is not None for repository in repositories), "folder", "blocked"),
+    ):
+        if number:
+            detail = f"{count(number, noun)} {what}"
+            return Summary(State.ATTENTION, "Needs attention", detail, about_folders=noun == "folder")
+    return None

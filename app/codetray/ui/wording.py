@@ -1,0 +1,70 @@
+"""Jobs and languages in the words of the window, so that every page and the tray say them alike."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from codetray.contract.jobs import Job, Status
+from codetray.contract.phrases import count, duration
+from codetray.ui.kit.text import joined
+from codetray.ui.kit.theme import Tone
+from codetray.ui.state.summary import is_paused
+
+_LANGUAGES = {
+    "cpp": "C++",
+    "csharp": "C#",
+    "javascript": "JavaScript",
+    "typescript": "TypeScript",
+    "restructuredtext": "reStructuredText",
+}
+_ACRONYMS = {"css", "html", "ini", "json", "php", "rst", "scss", "sql", "toml", "tsx", "xml", "yaml"}
+
+
+class Standing(NamedTuple):
+    word: str
+    glyph: str
+    tone: Tone
+
+
+PAUSED = Standing("Paused", "paused", Tone.MUTED)
+STANDINGS = {
+    Status.RUNNING: Standing("Running", "running", Tone.ACCENT),
+    Status.BLOCKED: Standing("Blocked", "warning", Tone.WARNING),
+    Status.PENDING: Standing("Waiting", "waiting", Tone.MUTED),
+    Status.COMPLETED: Standing("Completed", "done", Tone.GOOD),
+    Status.FAILED: Standing("Failed", "failed", Tone.DANGER),
+    Status.CANCELLED: Standing("Cancelled", "cancelled", Tone.MUTED),
+}
+
+
+def standing(job: Job, *, all_paused: bool = False) -> Standing:
+    if is_paused(job) or (all_paused and job.status is Status.PENDING):
+        return PAUSED
+    return STANDINGS[job.status]
+
+
+def progress(job: Job) -> str:
+    left = job.estimated_time_remaining_seconds
+    return joined(f"{job.progress_percentage}%", None if left is None else f"about {duration(left)} left")
+
+
+def outcome(job: Job) -> str:
+    return joined(
+        f"{count(job.files_indexed, 'file')} indexed",
+        f"{job.files_reused:,} unchanged" if job.files_reused else None,
+        f"{job.files_skipped:,} skipped" if job.files_skipped else None,
+    )
+
+
+def ended_at(job: Job) -> str:
+    return job.completed_at or job.cancelled_at or job.started_at or job.created_at
+
+
+def seconds_taken(job: Job) -> float:
+    started, ended = (
+        datetime.fromisoformat(time) for time in (job.started_at or ended_at(job), ended_at(job))
+    )
+    return (ended - started).total_seconds()
+
+
+def language_name(language: str) -> str:
+    return language.upper() if language in _ACRONYMS else _LANGUAGES.get(language, language.capitalize())
