@@ -39,6 +39,15 @@ LIBRARIES = {
     "libxcb-keysyms.so.1": ("libxcb-keysyms1", "xcb-util-keysyms", "xcb-util-keysyms"),
     "libxcb-shape.so.0": ("libxcb-shape0", "libxcb", "libxcb"),
 }
+# The tests also drive a real tray and a real keyring. Elsewhere than on Debian, those tests skip.
+TEST_PROGRAMS = {
+    "Xvfb": "xvfb",
+    "xauth": "xauth",
+    "trayer": "trayer",
+    "xdotool": "xdotool",
+    "dbus-daemon": "dbus",
+    "gnome-keyring-daemon": "gnome-keyring",
+}
 
 
 def main(purpose: str) -> None:
@@ -49,25 +58,27 @@ def main(purpose: str) -> None:
     with (ROOT / ".venv.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         # Without Qt's libraries the CLI and the headless host still work; the tests do not.
-        if not install_system_packages() and purpose == "test":
+        if not install_system_packages(purpose) and purpose == "test":
             sys.exit(1)
         install_python_packages(".[dev]" if purpose == "test" else ".")
 
 
-def install_system_packages() -> bool:
+def install_system_packages(purpose: str) -> bool:
     """Install what is missing when root, otherwise print how. True when nothing is left missing."""
     if sys.platform != "linux":
         return True
     missing = [library for library in LIBRARIES if not loads(library)]
     lacks_venv = not VENV.exists() and importlib.util.find_spec("ensurepip") is None
-    if not missing and not lacks_venv:
-        return True
     installer = next((name for name in INSTALLERS if shutil.which(name)), None)
+    programs = TEST_PROGRAMS if (purpose, installer) == ("test", "apt-get") else {}
+    packages = {package for program, package in programs.items() if not shutil.which(program)}
+    if not missing and not lacks_venv and not packages:
+        return True
     if installer is None:
         say(f"Install these libraries with your package manager: {' '.join(missing)}")
         return False
     column = list(INSTALLERS).index(installer)
-    packages = {LIBRARIES[library][column] for library in missing}
+    packages |= {LIBRARIES[library][column] for library in missing}
     if lacks_venv:
         packages.add(f"python3.{sys.version_info.minor}-venv")
     command = [installer, *INSTALLERS[installer], *sorted(packages)]

@@ -5,6 +5,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from codetray.cli import render
 from codetray.cli.arguments import build_parser
@@ -13,7 +14,8 @@ from codetray.cli.terminal import complain, say, show
 from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.host import GetEndpoint
 from codetray.contract.jobs import StartIndexing
-from codetray.remote.client import Remote
+from codetray.remote.client import Remote, running_host
+from codetray.remote.lifetime import ensure_host
 from codetray.system.home import Home
 from codetray.system.platform import has_display
 
@@ -24,7 +26,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # Code can hold what the terminal cannot show.
     args = build_parser().parse_args(arguments)
     try:
-        return {**COMMANDS, "doctor": _doctor}.get(args.command, _host)(Home.current(), args)
+        in_process = {"doctor": _doctor} | dict.fromkeys(("config", "connect", "disconnect"), _set_up)
+        return {**COMMANDS, **in_process}.get(args.command, _host)(Home.current(), args)
     except CodetrayError as error:
         complain(error, args.json)
         return 1
@@ -41,6 +44,19 @@ def _doctor(home: Home, args: Namespace) -> int:
     report = examine(home)
     show(report, render.report(report), args.json)
     return 0 if report.healthy else 1
+
+
+def _set_up(home: Home, args: Namespace) -> int:
+    from codetray.cli import setup
+    from codetray.service.setup import setup_service
+
+    if args.command == "connect" and args.client:
+        ensure_host(home)  # The editor will want an answer right away.
+    host, endpoint = running_host(home) or (None, None)
+    if args.command == "config":
+        return setup.config(host or setup_service(home, None, say), args)
+    command = setup.connect if args.command == "connect" else setup.disconnect
+    return command(setup_service(home, endpoint, say), args)
 
 
 def _host(home: Home, args: Namespace) -> int:
@@ -67,7 +83,7 @@ def _host(home: Home, args: Namespace) -> int:
 def _way_to_run(
     args: Namespace,
 ) -> Callable[[Home, int | None, str | None, Callable[[str], None]], int | None]:
-    if not getattr(args, "headless", False):
+    if not args.headless:
         if has_display():
             try:
                 from codetray.host.desktop import run_desktop
@@ -76,7 +92,7 @@ def _way_to_run(
                     f"The desktop cannot start: {error}. Install that, or run `codetray serve --headless`."
                 )
                 raise CodetrayError(Code.HOST_UNAVAILABLE, message) from error
-            return run_desktop
+            return partial(run_desktop, show_window=not args.background)
         say("There is no display, so Codetray runs without its tray icon and window.")
     from codetray.host.headless import run_headless
 

@@ -1,5 +1,6 @@
 """What the benchmarks share. Each runs the real command in a throwaway home and prints its figures."""
 
+import logging
 import shutil
 import statistics
 import time
@@ -16,6 +17,7 @@ from tests.support.repos import git_repo
 def fresh_host(*command):
     """A running host, and a folder for scratch files."""
     scratch = isolate()
+    logging.getLogger("mcp").setLevel(logging.ERROR)  # Its client warns of each host that is killed.
     with HostProcess(scratch / "home") as app:
         yield app.start(*command), scratch
 

@@ -55,7 +55,8 @@ class Jobs(RuleBasedStateMachine):
         self.database.close()
         shutil.rmtree(self.folder)
 
-    def observe(self, job):
+    def observe(self, event):
+        job = event.job
         before = self.seen.get(job.job_id)
         if job.status not in ALLOWED.get(before and before.status, ()):
             self.faults.append(f"{before and before.status} -> {job.status}")

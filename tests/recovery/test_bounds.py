@@ -6,10 +6,11 @@ import threading
 import time
 from contextlib import closing
 
+import numpy as np
 import pytest
 
 from codetray.contract.errors import CodetrayError
-from codetray.storage import database, garbage, schema
+from codetray.storage import database, garbage, schema, vectors
 from codetray.storage.database import Database
 from codetray.system.home import Home
 from codetray.system.logs import logging_to
@@ -50,9 +51,17 @@ def test_finished_jobs_and_unused_content_go_after_seven_days(app, make_repo, tm
 
     assert (after(6), stored.work()) == (2, work)
     assert after(8) == 0
-    parses, vectors = stored.work()
+    parses, keys = stored.work()
     assert len(parses) == len(SHOP) - 1
-    assert {key for (key,) in vectors} == stored.vector_keys(folder)
+    assert {key for (key,) in keys} == stored.vector_keys(folder)
+
+
+def test_cleaning_up_spares_the_vectors_of_a_file_that_is_half_embedded(tmp_path):
+    with closing(Database(tmp_path / "index.db", schema.INDEX)) as index:
+        with index.write() as db:
+            vectors.put(db, [7], np.ones((1, 4), np.float32))
+        garbage.collect(index)
+    assert Stored(tmp_path).work()[1] == {(7,)}
 
 
 def test_removing_a_repository_frees_its_space(app, slow_repo):

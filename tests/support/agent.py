@@ -6,15 +6,19 @@ from contextlib import ExitStack
 from anyio.from_thread import start_blocking_portal
 from mcp import Client
 from mcp.client.oauth import BearerAuth
+from mcp.types import Implementation
 
 from tests.support.waiting import eventually
 
 
 class Agent:
-    def __init__(self, url, token, mode="legacy"):
+    def __init__(self, url, token, mode="legacy", name="tests"):
         self._cleanup = ExitStack()
         self.portal = self._cleanup.enter_context(start_blocking_portal())
-        client = Client(url, auth=BearerAuth(token), mode=mode, keep_open_on_network_error=True)
+        info = Implementation(name=name, version="1")
+        client = Client(
+            url, auth=BearerAuth(token), mode=mode, client_info=info, keep_open_on_network_error=True
+        )
         self.client = self._cleanup.enter_context(self.portal.wrap_async_context_manager(client))
 
     def close(self):

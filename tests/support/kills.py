@@ -77,13 +77,15 @@ def assert_same_index(app, reference_home, folders):
 def _find(app, victim, choose):
     if victim == "host":
         return app.process
-    found = []
-    for child in app.children():
-        with suppress(psutil.Error):
-            is_chroma = any(file.path.endswith("chroma.lock") for file in child.open_files())
-            if is_chroma if victim == "chroma" else child.nice() > psutil.Process().nice():
-                found.append(child)
+    found = app.workers() if victim == "worker" else list(filter(_is_chroma, app.children()))
     return choose.choice(found) if found else None
+
+
+def _is_chroma(process):
+    try:
+        return any(file.path.endswith("chroma.lock") for file in process.open_files())
+    except psutil.Error:
+        return False
 
 
 def _lives(process):

@@ -4,10 +4,14 @@ import json
 import os
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import psutil
 
+from codetray.remote.client import running_host
+from codetray.system.home import Home
 from tests.support.agent import Agent
 from tests.support.waiting import eventually
 
@@ -53,9 +57,6 @@ class HostProcess:
 
     def start(self, *arguments, **environment):
         """`codetray serve --headless`, unless other arguments are given."""
-        from codetray.remote.client import running_host
-        from codetray.system.home import Home
-
         self.process = self.spawn(*(arguments or ("serve", "--headless")), **environment)
 
         def answering():
@@ -65,6 +66,16 @@ class HostProcess:
 
         self.endpoint = eventually(answering)
         return self
+
+    def refresh(self):
+        """After the port or the token has changed."""
+        _, self.endpoint = running_host(Home.at(self.home))
+        return self
+
+    def status_with(self, token):
+        with closing(HTTPConnection(urlsplit(self.endpoint.url).netloc, timeout=30)) as connection:
+            connection.request("POST", "/mcp", "{}", {"Authorization": f"Bearer {token}"})
+            return connection.getresponse().status
 
     def agent(self, project=None, mode="legacy"):
         url = self.endpoint.url + (f"?project={project}" if project else "")
@@ -92,6 +103,13 @@ class HostProcess:
 
     def children(self):
         return psutil.Process(self.process.pid).children(recursive=True)
+
+    def workers(self):
+        found = []
+        for child in self.children():
+            with suppress(psutil.NoSuchProcess):
+                found += [child] * (child.nice() > psutil.Process().nice())
+        return found
 
     def quit(self):
         self._close_agents()

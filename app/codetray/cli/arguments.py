@@ -3,6 +3,7 @@
 import argparse
 
 from codetray import __version__
+from codetray.contract.editors import CLIENTS
 from codetray.contract.jobs import STATUSES
 from codetray.contract.search import MODES
 
@@ -14,7 +15,7 @@ def build_parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"codetray {__version__}")
-    parser.set_defaults(folder=None, json=False, port=None)
+    parser.set_defaults(folder=None, json=False, port=None, background=False, headless=False)
     _port_option(parser)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
@@ -30,13 +31,29 @@ def build_parser() -> argparse.ArgumentParser:
 
     sub = command("open", "open the tray app, or raise the running one", project=False, json=False)
     sub.add_argument("folder", nargs="?", metavar="FOLDER", help="a folder to add and index")
+    sub.add_argument("--background", action="store_true", help="start in the tray, with no window")
     _port_option(sub)
 
     sub = command("serve", "run the host in the foreground", project=False, json=False)
     sub.add_argument("--headless", action="store_true", help="with no tray icon and no window")
     _port_option(sub)
 
-    command("endpoint", "print the running host's url, token and pid", project=False)
+    sub = command("endpoint", "print the running host's url, token and pid", project=False)
+    sub.add_argument(
+        "--rotate", action="store_true", help="replace the token first; connected editors follow"
+    )
+
+    sub = command("connect", "connect an editor or agent, or list them", project=False)
+    sub.add_argument("client", nargs="?", choices=CLIENTS, metavar="CLIENT", help=", ".join(CLIENTS))
+    sub.add_argument("--snippets", action="store_true", help="also print what to paste into other clients")
+
+    sub = command("disconnect", "take Codetray out of an editor's settings", project=False)
+    sub.add_argument("client", choices=CLIENTS, metavar="CLIENT", help=", ".join(CLIENTS))
+
+    command("stdio", "serve MCP on standard input and output, through the host", json=False)
+
+    sub = command("config", "show the settings, or one, or set one", project=False)
+    sub.add_argument("words", nargs="*", metavar="NAME [VALUE]")
 
     sub = command("index", "index a folder, showing progress")
     sub.add_argument("path", metavar="PATH")

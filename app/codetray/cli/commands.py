@@ -7,8 +7,9 @@ from collections.abc import Callable
 
 from codetray.cli import render
 from codetray.cli.terminal import ProgressBar, confirm, say, show
+from codetray.contract.checks import check_project_id
 from codetray.contract.errors import Code, CodetrayError
-from codetray.contract.host import GetEndpoint
+from codetray.contract.host import GetEndpoint, RotateToken
 from codetray.contract.jobs import CancelJob, GetJob, Job, ListJobs, StartIndexing, Status
 from codetray.contract.phrases import count, work_done
 from codetray.contract.repos import FindRepository, ListRepositories, RemoveRepository
@@ -22,7 +23,7 @@ _TAKEOVER_SECONDS = 15.0
 
 
 def endpoint(home: Home, args: Namespace) -> int:
-    found = Remote(home, timeout=10).query(GetEndpoint())
+    found = Remote(home).command(RotateToken()) if args.rotate else Remote(home, 10).query(GetEndpoint())
     show(found, f"url    {found.url}\ntoken  {found.token}\npid    {found.pid}", args.json)
     if found.token_notice:
         say(found.token_notice)
@@ -111,6 +112,13 @@ def remove(home: Home, args: Namespace) -> int:
     return 0
 
 
+def stdio(home: Home, args: Namespace) -> int:
+    from codetray.remote.bridge import run_bridge
+
+    check_project_id(args.project)
+    return run_bridge(home, args.project)
+
+
 def quit_host(home: Home, args: Namespace) -> int:
     done = stop_host(home)
     show(done, done.message, args.json)
@@ -125,6 +133,7 @@ COMMANDS: dict[str, Callable[[Home, Namespace], int]] = {
     "cancel": cancel,
     "repos": repos,
     "remove": remove,
+    "stdio": stdio,
     "quit": quit_host,
 }
 

@@ -10,6 +10,10 @@ MCP_PATH = "/mcp"
 CONTROL_PATH = "/control/"
 
 
+def url_for(port: int) -> str:
+    return f"http://{LOOPBACK}:{port}{MCP_PATH}"
+
+
 class Endpoint(Data, frozen=True):
     """`token_file` is set when there was no keyring to hold the token."""
 

@@ -29,7 +29,7 @@ class IndexState(Data, frozen=True):
 class Caveat(Data, frozen=True):
     """A lasting condition that makes an index less than it could be."""
 
-    kind: Literal["polling", "git", "blocked"]
+    kind: Literal["polling", "git", "blocked", "paused"]
     message: str
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from codetray.contract.errors import BlockedError
+from codetray.contract.model import ModelState
 from codetray.embedding.encoder import load_encoder
 from codetray.embedding.model import REPOSITORY, REVISION, TOKENIZER, WEIGHTS, ModelFiles
 
@@ -21,7 +22,9 @@ _STALL_SECONDS = 15.0
 class ModelSource:
     """`files` is set once the model has been loaded here, where queries are embedded, and so works."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_change: Callable[[ModelState], None] = lambda state: None) -> None:
+        self.state = ModelState("not_loaded")
+        self._on_change = on_change
         self.files: ModelFiles | None = None
         self._lock = threading.Lock()
         self._settled = threading.Event()
@@ -40,6 +43,13 @@ class ModelSource:
                 self._last_progress = time.monotonic()
                 threading.Thread(target=self._attempt, name="model", daemon=True).start()
         return self.files is not None
+
+    def try_now(self) -> None:
+        """Without waiting out the pause after a failure."""
+        self._retry_at = 0
+        if self._settled.is_set() and self.files is None:
+            self._enter(ModelState("loading"))
+        self.poll()
 
     def if_at_hand(self, timeout: float) -> ModelFiles | None:
         """For a search: wait for the model to load, but not for a download."""
@@ -70,12 +80,16 @@ class ModelSource:
 
     def _attempt(self) -> None:
         try:
+            if not self._failures:  # Routine retries leave the last failure showing.
+                self._enter(ModelState("loading"))
             self.files = self._load()
+            self._enter(ModelState("ready", 100))
         except Exception as error:  # The network, the disk and onnxruntime each have errors of their own.
             self._problem = _first_cause(error)
             log.warning("The model is not available: %s", self._problem)
             self._retry_at = time.monotonic() + _RETRY_SECONDS[min(self._failures, len(_RETRY_SECONDS) - 1)]
             self._failures += 1
+            self._enter(ModelState("failed", problem=f"{_hub().constants.ENDPOINT}: {self._problem}"))
         finally:
             self._downloaded = None
             self._settled.set()
@@ -102,6 +116,13 @@ class ModelSource:
     def _note_progress(self, share: float) -> None:
         self._downloaded = share
         self._last_progress = time.monotonic()
+        if share or not self._failures:
+            self._enter(ModelState("downloading", int(share * 100)))
+
+    def _enter(self, state: ModelState) -> None:
+        if state != self.state:
+            self.state = state
+            self._on_change(state)
 
 
 def cached_model() -> ModelFiles | None:

@@ -15,14 +15,16 @@ from codetray.contract.errors import CodetrayError
 from codetray.contract.host import Endpoint, Quit, QuitRequested, ShowWindow
 from codetray.host.host import Host
 from codetray.host.launch import become_host
-from codetray.mcp.server.http import PortUnavailableError, free_port
 from codetray.remote.client import Remote
 from codetray.system.home import Home
+from codetray.system.ports import PortUnavailableError, free_port
 from codetray.ui.desktop import Desktop, create_application
 from codetray.ui.dialogs import ask_for_port, show_fatal_error
 
 
-def run_desktop(home: Home, port: int | None, folder: str | None, say: Callable[[str], None]) -> int | None:
+def run_desktop(
+    home: Home, port: int | None, folder: str | None, say: Callable[[str], None], show_window: bool
+) -> int | None:
     """The exit code, once told to quit. It takes over from a headless host.
 
     None at once when a tray app is running already, and has been raised instead.
@@ -34,7 +36,7 @@ def run_desktop(home: Home, port: int | None, folder: str | None, say: Callable[
     def yields_to(other: Remote, endpoint: Endpoint) -> bool:
         if endpoint.headless:
             other.command(Quit())
-        else:
+        elif show_window:
             other.command(ShowWindow())
         return not endpoint.headless
 
@@ -55,11 +57,11 @@ def run_desktop(home: Home, port: int | None, folder: str | None, say: Callable[
                 return 1
         with qasync.QEventLoop(application) as loop:
             asyncio.set_event_loop(loop)
-            loop.run_until_complete(_show(host, folder))
+            loop.run_until_complete(_show(host, folder, show_window))
     return 0
 
 
-async def _show(host: Host, folder: str | None) -> None:
+async def _show(host: Host, folder: str | None, show_window: bool) -> None:
     loop = asyncio.get_running_loop()
     leaving = asyncio.Event()
 
@@ -71,7 +73,7 @@ async def _show(host: Host, folder: str | None) -> None:
     desktop = Desktop(host.service)
     try:
         with _on_signal(leaving.set):
-            desktop.start()
+            desktop.start(show_window)
             if folder:
                 desktop.actions.index(folder)
             if not host.quit_requested:

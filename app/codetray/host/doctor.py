@@ -14,7 +14,6 @@ from codetray.contract.search import SearchCode
 from codetray.embedding.encoder import embed
 from codetray.embedding.model import REPOSITORY, Passage
 from codetray.embedding.source import cached_model
-from codetray.mcp.server.http import PortUnavailableError, free_port, listen
 from codetray.remote.client import Remote, running_host
 from codetray.repos import git
 from codetray.repos.watching import system_watcher
@@ -24,6 +23,7 @@ from codetray.storage.database import damage_in
 from codetray.storage.errors import has_room
 from codetray.storage.formats import refuse_newer_data
 from codetray.system.home import Home
+from codetray.system.ports import PortUnavailableError, free_port, listen
 from codetray.system.settings import load_settings
 from codetray.system.token import keyring_answers
 

@@ -12,8 +12,8 @@ from codetray.contract.host import QuitRequested
 from codetray.contract.jobs import StartIndexing
 from codetray.host.host import Host
 from codetray.host.launch import become_host
-from codetray.mcp.server.http import PortUnavailableError, free_port
 from codetray.system.home import Home
+from codetray.system.ports import PortUnavailableError, free_port
 
 
 def run_headless(home: Home, port: int | None, folder: str | None, say: Callable[[str], None]) -> int | None:

@@ -1,8 +1,6 @@
 """A running host, with or without a desktop."""
 
 import logging
-import os
-import secrets
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Self
@@ -11,29 +9,40 @@ from filelock import FileLock, Timeout
 from PySide6.QtCore import QThreadPool
 
 from codetray import __version__
+from codetray.contract.activity import RecordCall
 from codetray.contract.base import Caller
+from codetray.contract.editors import ConnectEditor, DisconnectEditor, ListEditors, OpenInEditor
 from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.host import (
-    LOOPBACK,
-    MCP_PATH,
     Done,
     Endpoint,
+    EndpointChanged,
     GetEndpoint,
     Quit,
     QuitRequested,
+    RotateToken,
     ShowWindow,
     WindowRequested,
 )
 from codetray.contract.jobs import MAX_RUNNING_JOBS
-from codetray.mcp.server.http import listen, serving
+from codetray.contract.settings import (
+    ChangeSettings,
+    GetSettings,
+    MarkHintSeen,
+    SettingsChanged,
+    SettingsView,
+)
+from codetray.host.endpoint import LiveEndpoint
 from codetray.mcp.server.routes import Routes
 from codetray.service.core import Core
+from codetray.service.editors import EditorHandlers
+from codetray.service.settings import SettingsHandlers
 from codetray.storage.formats import refuse_newer_data
-from codetray.system.address import Address, announce, withdraw
+from codetray.system.address import withdraw
 from codetray.system.home import Home
 from codetray.system.logs import logging_to
-from codetray.system.settings import load_settings, save_setting
-from codetray.system.token import load_token
+from codetray.system.ports import listen
+from codetray.system.settings import Settings, load_settings
 
 log = logging.getLogger(__name__)
 
@@ -46,13 +55,16 @@ class Host:
     """Runs while it is entered. `port` overrides the setting, and the port that it gets is remembered."""
 
     service: Core
-    endpoint: Endpoint
 
     def __init__(self, home: Home, port: int | None = None, *, headless: bool = False) -> None:
         self.home = home
         self.quit_requested = False
         self._port = port
         self._headless = headless
+
+    @property
+    def endpoint(self) -> Endpoint:
+        return self._endpoint.current
 
     def __enter__(self) -> Self:
         with ExitStack() as cleanup:
@@ -74,36 +86,56 @@ class Host:
         refuse_newer_data(home)
         settings = load_settings(home)
         listener = cleanup.enter_context(listen(settings.port if self._port is None else self._port))
-        port = listener.getsockname()[1]
         hidden: list[str] = []
         cleanup.enter_context(logging_to(home, hidden))
+        log.info("Starting Codetray %s", __version__)
 
         self.pool = QThreadPool()
         self.pool.setMaxThreadCount(MAX_RUNNING_JOBS)
         cleanup.callback(self.pool.waitForDone, 5000)
         self.service = Core(home, settings, self.pool.start, cleanup)
-        self.service.handlers |= {
-            GetEndpoint: self._endpoint,
-            ShowWindow: self._show_window,
-            Quit: self._quit,
-        }
-
-        token, key = load_token(home), secrets.token_urlsafe(32)
-        hidden += [token.value, key]
-        url = f"http://{LOOPBACK}:{port}{MCP_PATH}"
-        self.endpoint = Endpoint(url, token.value, os.getpid(), self._headless, token.file)
-        save_setting(home, "port", port)
+        self._endpoint = LiveEndpoint(home, self._headless, hidden, self._endpoint_changed)
+        self._add_handlers()
 
         self.service.start()
-        routes = Routes(self.service, self.service.handlers)
+        routes = Routes(self.service, self.service.handlers.keys() - {RecordCall})
         cleanup.callback(routes.close)
-        cleanup.enter_context(serving(routes.app(token.admits, key), listener))
-        announce(home, Address(os.getpid(), port, key))
-        log.info("Codetray %s is listening at %s", __version__, url)
+        cleanup.callback(self._endpoint.close)
+        self._endpoint.open(routes, listener)
+        self._endpoint_changed()
         if notice := self.endpoint.token_notice:
             log.warning("%s", notice)
 
-    def _endpoint(self, request: GetEndpoint, caller: Caller) -> Endpoint:
+    def _add_handlers(self) -> None:
+        """For the requests that concern the host itself, rather than the index."""
+        self._editors = editors = EditorHandlers(self.home, lambda: (self.endpoint.url, self.endpoint.token))
+        settings = SettingsHandlers(self.home, self._endpoint.move, self._settings_changed)
+        self.service.handlers |= {
+            GetEndpoint: lambda request, caller: self.endpoint,
+            RotateToken: self._rotate_token,
+            ShowWindow: self._show_window,
+            Quit: self._quit,
+            GetSettings: settings.get,
+            ChangeSettings: settings.change,
+            MarkHintSeen: settings.mark_seen,
+            ListEditors: editors.every,
+            ConnectEditor: editors.connect,
+            DisconnectEditor: editors.disconnect,
+            OpenInEditor: editors.open_file,
+        }
+
+    def _endpoint_changed(self) -> None:
+        problems = self._editors.update()
+        for problem in problems:
+            log.warning("%s", problem)
+        self.service.events.publish(EndpointChanged(self.endpoint, problems))
+
+    def _settings_changed(self, settings: Settings, view: SettingsView) -> None:
+        self.service.apply(settings)
+        self.service.events.publish(SettingsChanged(view))
+
+    def _rotate_token(self, request: RotateToken, caller: Caller) -> Endpoint:
+        self._endpoint.rotate()
         return self.endpoint
 
     def _show_window(self, request: ShowWindow, caller: Caller) -> Done:

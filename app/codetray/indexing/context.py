@@ -9,7 +9,8 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from codetray.contract.errors import StoppedError
+from codetray.contract.errors import BlockedError, StoppedError
+from codetray.contract.jobs import PAUSED
 from codetray.embedding.source import ModelSource
 from codetray.repos.listing import Tree
 from codetray.storage import snapshots
@@ -30,17 +31,22 @@ class Machinery:
     database: Database
     chroma: Chroma
     workers: Workers
+    express: Workers  # For saves, which must not wait for a job's batch to end.
     model: ModelSource
     settings: Settings
     home: Home
+
+    def refuse_if_paused(self) -> None:
+        if self.settings.paused:
+            message = "Indexing is paused. Resume it from the tray, or with `codetray config paused false`."
+            raise BlockedError(PAUSED, message, cleared=lambda: not self.settings.paused)
 
 
 class Priority(IntEnum):
     """Who gets a worker first. Every job becomes searchable before any computes more vectors."""
 
-    EDIT = 0
-    PARSE = 1
-    EMBED = 2
+    PARSE = 0
+    EMBED = 1
 
 
 class Batch(Protocol):
@@ -84,7 +90,8 @@ class Pass:
             return snapshots.get(db, self.snapshot_id)
 
     def submit(self, priority: Priority, function: Callable[..., T], *arguments: Any) -> Future[T]:
-        return self.machinery.workers.submit(Priority.EDIT if self.urgent else priority, function, *arguments)
+        workers = self.machinery.express if self.urgent else self.machinery.workers
+        return workers.submit(priority, function, *arguments)
 
     def result(self, future: Future[T]) -> T:
         try:

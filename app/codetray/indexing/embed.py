@@ -15,7 +15,7 @@ from codetray.storage import contents, snapshots, vectors
 from codetray.storage.snapshots import IndexedFile
 from codetray.system.child import ChildError
 
-# A fifth of a second's work: the longest that an edit waits for a worker.
+# A fifth of a second's work, which is what a cancel or a crash can waste.
 _BATCH_PASSAGES = 64
 _BATCH_FILES = 200
 _ATTEMPTS = 3

@@ -25,8 +25,13 @@ class Indexer:
         self._machinery = machinery
 
     def run(self, run: Run) -> None:
+        def check() -> None:
+            run.check()
+            self._machinery.refuse_if_paused()
+
+        check()
         redo_before = seconds_of(run.job.started_at or run.job.created_at) if run.force else 0
-        job = Pass(self._machinery, Path(run.job.repo_path), run.check, redo_before, job_id=run.job.job_id)
+        job = Pass(self._machinery, Path(run.job.repo_path), check, redo_before, job_id=run.job.job_id)
         tally = Tally(run)
         # Both take a few seconds to get ready, which parsing hides.
         self._machinery.model.poll()

@@ -80,7 +80,13 @@ def stamp(job: Pass, tree: Tree, entry: Entry) -> int:
     """Stands for everything that decides what a file is indexed as, short of reading it."""
     size_limit = job.machinery.settings.max_file_size_kb
     override = tree.overrides.ignores(entry.path) is False and (True, tree.overrides.names(entry.path))
-    facts = (entry.version, entry.problem, size_limit, override, EXTRACTOR_VERSION)
+    facts = (
+        entry.version,
+        entry.problem,
+        entry.size > size_limit * 1024 and size_limit,
+        override,
+        EXTRACTOR_VERSION,
+    )
     return mmh3.hash64(repr(facts))[0]
 
 

@@ -4,21 +4,26 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 
+from msgspec.structs import replace
+
+from codetray.contract.base import Event
 from codetray.contract.errors import BlockedError, CodetrayError
-from codetray.contract.jobs import Job
+from codetray.contract.jobs import Job, JobChanged, JobEvent, JobsForgotten
 from codetray.storage.jobs import JobRecord, JobStore
+from codetray.system.clock import timestamp
 
 log = logging.getLogger(__name__)
 
 _MAX_FINISHED = 5000
+_MAX_EVENTS = 100
 
 
 class Ledger:
     """Writers must take turns. Readers need no lock: they get records that never change."""
 
-    def __init__(self, store: JobStore, on_change: Callable[[Job], None]) -> None:
+    def __init__(self, store: JobStore, publish: Callable[[Event], None]) -> None:
         self._store = store
-        self._on_change = on_change
+        self._publish = publish
         self._records: dict[str, JobRecord] = {}
         self._active: dict[str, JobRecord] = {}
         self._unsaved: set[str] = set()
@@ -45,18 +50,20 @@ class Ledger:
     def add(self, job: Job, force: bool) -> None:
         """A job that cannot be stored is not accepted."""
         last = next(reversed(self._records.values()), None)
-        record = JobRecord(last.position + 1 if last else 1, job, force)
+        record = _with_event(JobRecord(last.position + 1 if last else 1, job, force))
         self._store.save([record])
         self._remember(record)
-        self._announce(None, job)
+        self._publish(JobChanged(job))
 
     def update(self, record: JobRecord) -> None:
         """Takes effect even if it cannot be stored: a job blocked by a full disk must still say so."""
         before = self._records[record.job.job_id].job
+        if (before.status, before.phase) != (record.job.status, record.job.phase):
+            record = _with_event(record)
         self._remember(record)
         self._unsaved.add(record.job.job_id)
         self.flush()
-        self._announce(before, record.job)
+        self._publish(JobChanged(record.job))
 
     def flush(self) -> None:
         with suppress(BlockedError, CodetrayError):
@@ -71,11 +78,13 @@ class Ledger:
             for age, record in enumerate(finished)
             if age < surplus or (record.job.completed_at or record.job.cancelled_at or "") < before
         ]
-        if old:
-            self._store.delete(old)
+        if not old:
+            return
+        self._store.delete(old)
         for record in old:
             del self._records[record.job.job_id]
             self._unsaved.discard(record.job.job_id)
+        self._publish(JobsForgotten(tuple(record.job.job_id for record in old)))
 
     def _remember(self, record: JobRecord) -> None:
         self._records[record.job.job_id] = record
@@ -84,8 +93,10 @@ class Ledger:
         else:
             self._active.pop(record.job.job_id, None)
 
-    def _announce(self, before: Job | None, job: Job) -> None:
-        if before is None or (before.status, before.phase) != (job.status, job.phase):
-            fields = {"job_id": job.job_id, "repo": job.repo_path, "status": job.status, "phase": job.phase}
-            log.info("%s", job.progress_message, extra=fields)
-        self._on_change(job)
+
+def _with_event(record: JobRecord) -> JobRecord:
+    job = record.job
+    fields = {"job_id": job.job_id, "repo": job.repo_path, "status": job.status, "phase": job.phase}
+    log.info("%s", job.progress_message, extra=fields)
+    event = JobEvent(timestamp(), job.status, job.progress_message)
+    return replace(record, events=(*record.events, event)[-_MAX_EVENTS:])

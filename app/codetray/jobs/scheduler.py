@@ -84,6 +84,15 @@ class Scheduler:
                 self._put(states.requeue(job))
                 self._admit()
 
+    def unblock(self) -> None:
+        """Let every blocked job try again now, all at once so that they keep their order."""
+        with self._changed:
+            for record in self.ledger.active():
+                if record.job.status is Status.BLOCKED:
+                    self._put(states.requeue(record.job))
+            self._waits.clear()
+            self._admit()
+
     def submit(
         self, path: str, name: str, project_id: str, branch: str | None, force: bool
     ) -> tuple[Job, bool]:

@@ -23,16 +23,13 @@ class WorkingDirectories:
 
 class Context:
     def __init__(
-        self,
-        service: Requests,
-        directories: WorkingDirectories,
-        session_id: str | None,
-        project_id: str | None,
+        self, service: Requests, connection: Caller, directories: WorkingDirectories, session_id: str | None
     ) -> None:
         self._service = service
         self._directories = directories
         self._session_id = session_id
-        self._caller = Caller(project_id, directories.get(session_id))
+        directory = directories.get(session_id) or connection.working_directory
+        self._caller = Caller(connection.project_id, directory, connection.client)
 
     def query(self, request: Query[R]) -> R:
         return self._service.query(request, self._caller)

@@ -8,7 +8,7 @@ from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.host import Done, Quit
 from codetray.remote.client import Remote, running_host
 from codetray.system.address import find_address
-from codetray.system.home import VARIABLE, Home
+from codetray.system.home import Home
 from codetray.system.platform import detached, own_command
 
 _PATIENCE = 60.0
@@ -21,15 +21,13 @@ def ensure_host(home: Home) -> Remote:
         return running[0]
     home.create()
     output = home.logs / "start.log"
-    # The host changes directory, so a relative home must not be read again there.
-    environment = os.environ | ({VARIABLE: str(home.data)} if os.environ.get(VARIABLE) else {})
     with output.open("wb") as file:
         process = subprocess.Popen(
             [*own_command(), "serve", "--headless"],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=file,
-            env=environment,
+            env=os.environ | home.environment,
             **detached(),
         )
     deadline = time.monotonic() + _PATIENCE

@@ -1,22 +1,22 @@
-"""The service: opens the stores, wires the parts, and routes each request to its handler."""
+"""The host's service: opens the stores and wires the parts."""
 
-import logging
 import threading
-from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, cast
 
-from codetray.contract.base import ANYONE, Caller, Command, Event, Query, R, Request
-from codetray.contract.errors import BlockedError, Code, CodetrayError
-from codetray.contract.jobs import CancelJob, GetJob, Job, JobChanged, ListJobs, StartIndexing
+from codetray.contract.activity import GetActivity, RecordCall
+from codetray.contract.base import Caller, Event
+from codetray.contract.jobs import CancelJob, GetJob, GetJobHistory, JobChanged, ListJobs, StartIndexing
+from codetray.contract.model import FetchModel, GetModel, ModelChanged, ModelState
 from codetray.contract.repos import (
     DescribeDirectory,
     FindRepository,
     ListRepositories,
+    ListSkipped,
+    MeasureRepository,
     RemoveRepository,
     RepositoriesChanged,
 )
-from codetray.contract.search import SearchCode
+from codetray.contract.search import PreviewFile, SearchCode
 from codetray.embedding.source import ModelSource
 from codetray.indexing.context import Machinery
 from codetray.indexing.indexer import Indexer
@@ -24,9 +24,11 @@ from codetray.jobs.ledger import Ledger
 from codetray.jobs.scheduler import Executor, Scheduler
 from codetray.search.cursor import Cursors
 from codetray.search.searcher import Searcher
-from codetray.service.events import Events
+from codetray.service.activity import ActivityHandlers
+from codetray.service.details import DetailHandlers
 from codetray.service.jobs import JobHandlers
 from codetray.service.repositories import RepositoryHandlers
+from codetray.service.router import Router
 from codetray.service.search import SearchHandlers
 from codetray.service.states import IndexStates
 from codetray.storage import schema
@@ -35,23 +37,18 @@ from codetray.storage.chroma import Chroma
 from codetray.storage.database import Database
 from codetray.storage.jobs import JobStore
 from codetray.system.home import Home
-from codetray.system.platform import usable_cores
 from codetray.system.settings import Settings
 from codetray.system.workers import Workers
 from codetray.upkeep.chores import Chores
 from codetray.upkeep.jobs import Jobs
 from codetray.upkeep.keeper import Keeper
 
-log = logging.getLogger(__name__)
 
-Handler = Callable[[Any, Caller], Any]
-
-
-class Core:
-    """Implements `contract.base.Service`. Whatever it opens is closed by `cleanup`, last first."""
+class Core(Router):
+    """Whatever it opens is closed by `cleanup`, last first."""
 
     def __init__(self, home: Home, settings: Settings, execute: Executor, cleanup: ExitStack) -> None:
-        self.events = Events()
+        super().__init__()
         catalog = Catalog(home.repositories_file)
         index = Database(home.index_database, schema.INDEX)
         cleanup.callback(index.close)
@@ -60,12 +57,14 @@ class Core:
 
         chroma = Chroma(home.chroma, index)
         cleanup.callback(chroma.close)
-        workers = Workers(usable_cores())
+        workers, express = Workers(settings.workers, low_priority=True), Workers(1, low_priority=False)
         cleanup.callback(workers.close)
-        machinery = Machinery(index, chroma, workers, ModelSource(), settings, home)
-        searcher = Searcher(index, chroma, machinery.model)
+        cleanup.callback(express.close)
+        model = ModelSource(lambda state: self.events.publish(ModelChanged(state)))
+        self._machinery = machinery = Machinery(index, chroma, workers, express, model, settings, home)
+        searcher = Searcher(index, chroma, model)
 
-        ledger = Ledger(JobStore(jobs), self._job_changed)
+        ledger = Ledger(JobStore(jobs), self._on_job_event)
         self._scheduler = scheduler = Scheduler(ledger, Indexer(machinery), execute)
         cleanup.callback(scheduler.close)
 
@@ -81,22 +80,32 @@ class Core:
         cleanup.callback(keeper.close)
         index.on_replaced = self._index_replaced
 
-        states = IndexStates(index, scheduler, keeper)
+        states = IndexStates(index, scheduler, keeper, lambda: machinery.settings.paused)
         cursors = Cursors()
         job_handlers = JobHandlers(scheduler, keeper, catalog, (jobs, index), self.events, home, registering)
         repositories = RepositoryHandlers(
             catalog, states, scheduler, keeper, machinery, searcher.views, self.events, registering, cursors
         )
-        self.handlers: dict[type[Request[Any]], Handler] = {
+        details = DetailHandlers(machinery)
+        activity = ActivityHandlers(self.events)
+        self.handlers = {
             StartIndexing: job_handlers.start,
             GetJob: job_handlers.get,
             ListJobs: job_handlers.list,
+            GetJobHistory: job_handlers.history,
             CancelJob: job_handlers.cancel,
             ListRepositories: repositories.list,
             FindRepository: repositories.find,
             DescribeDirectory: repositories.describe_directory,
             RemoveRepository: repositories.remove,
             SearchCode: SearchHandlers(searcher, catalog, states, keeper, cursors).search,
+            MeasureRepository: details.measure,
+            ListSkipped: details.skipped,
+            PreviewFile: details.preview,
+            RecordCall: activity.record,
+            GetActivity: activity.list,
+            GetModel: lambda request, caller: model.state,
+            FetchModel: self._fetch_model,
         }
 
     def start(self) -> None:
@@ -104,33 +113,24 @@ class Core:
         self._keeper.start()
         self._chores.start()
 
-    def query(self, request: Query[R], caller: Caller = ANYONE) -> R:
-        return self._handle(request, caller)
+    def apply(self, settings: Settings) -> None:
+        """Take up changed settings."""
+        before, self._machinery.settings = self._machinery.settings, settings
+        self._machinery.workers.size = settings.workers
+        if before.paused and not settings.paused:
+            self._scheduler.unblock()
+        if (before.paused, before.max_file_size_kb) != (settings.paused, settings.max_file_size_kb):
+            self._keeper.distrust_everything()
 
-    def command(self, request: Command[R], caller: Caller = ANYONE) -> R:
-        return self._handle(request, caller)
+    def _fetch_model(self, request: FetchModel, caller: Caller) -> ModelState:
+        self._machinery.model.try_now()
+        return self._machinery.model.state
 
-    def subscribe(self, listener: Callable[[Event], None]) -> Callable[[], None]:
-        return self.events.subscribe(listener)
-
-    def _job_changed(self, job: Job) -> None:
-        self._keeper.job_changed(job)
-        self.events.publish(JobChanged(job))
+    def _on_job_event(self, event: Event) -> None:
+        if isinstance(event, JobChanged):
+            self._keeper.job_changed(event.job)
+        self.events.publish(event)
 
     def _index_replaced(self) -> None:
         self._scheduler.interrupt()
         self._keeper.distrust_everything()
-
-    def _handle(self, request: Request[R], caller: Caller) -> R:
-        try:
-            return cast(R, self.handlers[type(request)](request, caller))
-        except CodetrayError:
-            raise
-        except BlockedError as error:
-            raise CodetrayError(Code.DATABASE_ERROR, error.message, cause=error.kind) from error
-        except Exception as error:
-            log.exception("%s failed", type(request).__name__)
-            message = (
-                f"Codetray failed unexpectedly ({type(error).__name__}: {error}). Its log has the details."
-            )
-            raise CodetrayError(Code.INTERNAL_ERROR, message) from error

@@ -10,15 +10,17 @@ from codetray.contract.jobs import (
     MAX_RUNNING_JOBS,
     CancelJob,
     GetJob,
+    GetJobHistory,
     Job,
     JobCancelled,
+    JobHistory,
     JobPage,
     JobStarted,
     ListJobs,
     StartIndexing,
     Status,
 )
-from codetray.contract.repos import RepositoriesChanged
+from codetray.contract.repos import FolderAdded, RepositoriesChanged
 from codetray.jobs.scheduler import Scheduler
 from codetray.repos import git
 from codetray.repos.folders import repository_root
@@ -26,6 +28,7 @@ from codetray.service.events import Events
 from codetray.service.scope import named_project, project_for
 from codetray.storage.catalog import Catalog, Registration
 from codetray.storage.database import Database
+from codetray.storage.jobs import JobRecord
 from codetray.system.home import Home
 from codetray.upkeep.keeper import Keeper
 
@@ -71,13 +74,18 @@ class JobHandlers:
                 message += "; to force a re-index, start again when it has ended"
             return JobStarted(job.job_id, job.status, message, project_id, code="DUPLICATE_JOB")
         self.events.publish(RepositoriesChanged())
+        if before is None:
+            self.events.publish(FolderAdded(name, str(root), caller.client))
         message = f"Indexing {name} in the background"
         if job.status is Status.PENDING:
             message = f"Queued {name}: at most {MAX_RUNNING_JOBS} jobs run at once, and one for each folder"
         return JobStarted(job.job_id, job.status, message, project_id)
 
     def get(self, request: GetJob, caller: Caller) -> Job:
-        return self._find(request.job_id, named_project(request.project_id, caller))
+        return self._find(request.job_id, named_project(request.project_id, caller)).job
+
+    def history(self, request: GetJobHistory, caller: Caller) -> JobHistory:
+        return JobHistory(self._find(request.job_id, caller.project_id).events)
 
     def list(self, request: ListJobs, caller: Caller) -> JobPage:
         self._check_databases()
@@ -102,7 +110,7 @@ class JobHandlers:
         message = f"{verb} the indexing of {job.repo_name}. What was indexed stays searchable."
         return JobCancelled(job.job_id, status, message, job.files_indexed, job.chunks_created)
 
-    def _find(self, job_id: str, project_id: str | None) -> Job:
+    def _find(self, job_id: str, project_id: str | None) -> JobRecord:
         self._check_databases()
         record = self.scheduler.ledger.get(job_id)
         if record is None:
@@ -110,7 +118,7 @@ class JobHandlers:
         if project_id not in (None, record.job.project_id):
             message = f"Job {job_id} not found in project {project_id}"
             raise CodetrayError(Code.JOB_NOT_FOUND, message, job_id=job_id, project_id=project_id)
-        return record.job
+        return record
 
     def _check_databases(self) -> None:
         for database in self.databases:

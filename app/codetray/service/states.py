@@ -1,6 +1,6 @@
 """How far an index can be trusted right now."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,6 +32,7 @@ class IndexStates:
     database: Database
     scheduler: Scheduler
     keeper: Keeper
+    paused: Callable[[], bool]
 
     def of(self, registrations: Sequence[Registration], project_id: str | None) -> list[Known]:
         """Ask before reading the index, so that what is read is at least as fresh as this says."""
@@ -64,16 +65,18 @@ class IndexStates:
             state = Freshness.STALE if snapshot.pending_files or lag.stale else Freshness.READY
         pending = snapshot.pending_files + lag.pending_files
         index = IndexState(state, snapshot.commit, pending, jobs[0].job_id if jobs else None)
-        return Known(one, snapshot, index, tuple(_caveats(one.name, snapshot, lag, jobs)))
+        return Known(one, snapshot, index, tuple(_caveats(one.name, snapshot, lag, jobs, self.paused())))
 
 
-def _caveats(name: str, snapshot: Snapshot, lag: Lag, jobs: Sequence[Job]) -> Iterator[Caveat]:
+def _caveats(name: str, snapshot: Snapshot, lag: Lag, jobs: Sequence[Job], paused: bool) -> Iterator[Caveat]:
     if lag.polling:
         yield Caveat("polling", f"Codetray is polling {name} for changes, because {lag.polling}.")
     if snapshot.git_refusal:
         message = f"git refuses {name} ({snapshot.git_refusal}), so its files are chosen by .gitignore alone."
         yield Caveat("git", message)
-    if blocked := next((job for job in jobs if job.status is Status.BLOCKED), None):
+    if paused:
+        yield Caveat("paused", f"Indexing is paused, so changes in {name} are not being indexed.")
+    elif blocked := next((job for job in jobs if job.status is Status.BLOCKED), None):
         yield Caveat("blocked", f"The indexing of {name} is blocked. {blocked.error_message}")
     elif lag.trouble:
         yield Caveat("blocked", f"Changes in {name} cannot be indexed now. {lag.trouble}")

@@ -88,6 +88,9 @@ class Chroma:
         """Empty the store, and ask for it to be filled again."""
         self.delete(repo_id).add_done_callback(lambda _: self.on_trouble(repo_id))
 
+    def folder(self, repo_id: int) -> Path:
+        return self.root / str(repo_id)
+
     def stores(self) -> list[int]:
         names = [path.name for path in self.root.iterdir()] if self.root.is_dir() else []
         return [int(name) for name in names if name.isdecimal()]
@@ -118,15 +121,12 @@ class Chroma:
         assert self._child is not None
         return self._child.call(function, *arguments, timeout=_CALL_SECONDS)
 
-    def _folder(self, repo_id: int) -> Path:
-        return self.root / str(repo_id)
-
     @contextmanager
     def _store(self, repo_id: int) -> Iterator[Path]:
         self._running_child()
         try:
             self._ensure_open(repo_id)
-            yield self._folder(repo_id)
+            yield self.folder(repo_id)
         except ChildError as error:
             log.warning("ChromaDB failed on store %d: %s", repo_id, error)
             # A kill says nothing about the store; if it came in mid-write, the marker does.
@@ -147,7 +147,7 @@ class Chroma:
             raise ChromaError(f"ChromaDB did not start: {error}") from error
 
     def _ensure_open(self, repo_id: int) -> None:
-        folder = self._folder(repo_id)
+        folder = self.folder(repo_id)
         if repo_id in self._open:
             if not folder.is_dir():
                 raise ChildError("its folder has been deleted")
@@ -156,7 +156,7 @@ class Chroma:
         if len(self._open) >= _OPEN_STORES:
             oldest = next(iter(self._open))
             del self._open[oldest]
-            self._call(chroma_child.close_store, self._folder(oldest))
+            self._call(chroma_child.close_store, self.folder(oldest))
         if not self._is_whole(repo_id, self._call(chroma_child.open_store, folder)):
             log.warning("ChromaDB store %d is incomplete; it will be filled again from SQLite", repo_id)
             self._discard(repo_id)
@@ -173,11 +173,11 @@ class Chroma:
             keys, probes = vectors.get(db, vectors.sample_mirrored(db, repo_id, _PROBES))
         if not keys:
             return True
-        answers = self._call(chroma_child.nearest, self._folder(repo_id), probes, 20)
+        answers = self._call(chroma_child.nearest, self.folder(repo_id), probes, 20)
         return sum(key in found for key, found in zip(keys, answers, strict=True)) > len(keys) / 2
 
     def _discard(self, repo_id: int) -> None:
-        folder = self._folder(repo_id)
+        folder = self.folder(repo_id)
         self._open.pop(repo_id, None)
         if self._child is not None and self._child.alive:
             try:

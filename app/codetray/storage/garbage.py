@@ -37,7 +37,9 @@ def collect(database: Database, check: Callable[[], None] = lambda: None) -> Non
             """,
             (expired,),
         ).rowcount
-        _delete_unused_vectors(db)
+        # Only when some have lost their owner: those of a file that is half embedded have none yet.
+        if doomed or renamed:
+            _delete_unused_vectors(db)
     if doomed or renamed:
         database.shrink()
 

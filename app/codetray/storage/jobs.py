@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from codetray.contract.jobs import Job
+from codetray.contract.jobs import Job, JobEvent
 from codetray.storage.database import Database
 
 log = logging.getLogger(__name__)
@@ -16,6 +16,7 @@ class JobRecord(msgspec.Struct, frozen=True):
     job: Job
     force: bool = False
     cancelling: bool = False
+    events: tuple[JobEvent, ...] = ()
 
 
 class JobStore:

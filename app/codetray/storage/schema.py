@@ -46,7 +46,8 @@ INDEX = [
         git_refusal TEXT,                      -- What git said, if its files had to be chosen without it.
         complete INTEGER NOT NULL DEFAULT 0,   -- A job ran to its end, and none was abandoned since.
         abandoned_at REAL,                     -- When the last job was cancelled or failed.
-        pending_files INTEGER NOT NULL DEFAULT 0
+        pending_files INTEGER NOT NULL DEFAULT 0,
+        updated_at REAL                        -- When its files last changed, or a job last completed.
     );
     CREATE TABLE files (
         snapshot_id INTEGER NOT NULL REFERENCES snapshots ON DELETE CASCADE,

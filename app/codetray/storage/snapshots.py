@@ -20,6 +20,7 @@ class Snapshot(NamedTuple):
     complete: bool = False
     abandoned_at: float | None = None
     pending_files: int = 0
+    updated_at: float | None = None
 
 
 class FileState(NamedTuple):
@@ -71,7 +72,8 @@ def set_pending(db: Connection, snapshot_id: int, files: int) -> None:
 
 
 def mark_complete(db: Connection, snapshot_id: int) -> None:
-    db.execute("UPDATE snapshots SET complete = 1, abandoned_at = NULL WHERE id = ?", (snapshot_id,))
+    query = "UPDATE snapshots SET complete = 1, abandoned_at = NULL, updated_at = ? WHERE id = ?"
+    db.execute(query, (time.time(), snapshot_id))
 
 
 def mark_abandoned(db: Connection, snapshot_id: int) -> None:
@@ -79,7 +81,8 @@ def mark_abandoned(db: Connection, snapshot_id: int) -> None:
 
 
 def touch(db: Connection, snapshot_id: int) -> None:
-    db.execute("UPDATE snapshots SET generation = generation + 1 WHERE id = ?", (snapshot_id,))
+    query = "UPDATE snapshots SET generation = generation + 1, updated_at = ? WHERE id = ?"
+    db.execute(query, (time.time(), snapshot_id))
 
 
 def touch_vectors(db: Connection, snapshot_id: int) -> None:

@@ -3,6 +3,7 @@
 import json
 import os
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -51,6 +52,15 @@ def read_json(path: Path, kind: type[T]) -> T | None:
         raise _broken(path, _line_of(str(error), text), str(error)) from error
     except (ValueError, RecursionError) as error:
         raise _broken(path, None, f"not valid JSON: {error}") from error
+
+
+def size_of(folder: Path) -> int:
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(OSError):  # Stores come and go.
+                total += os.lstat(os.path.join(parent, name)).st_size
+    return total
 
 
 def _decode(data: bytes) -> str:

@@ -40,6 +40,11 @@ class Home:
                 raise CodetrayError(Code.HOST_UNAVAILABLE, message) from error
 
     @property
+    def environment(self) -> dict[str, str]:
+        """What another process needs to find this home, wherever it is started."""
+        return {VARIABLE: str(self.data)} if self == Home.at(self.data) else {}
+
+    @property
     def settings_file(self) -> Path:
         return self.config / "settings.json"
 

@@ -39,21 +39,27 @@ def load_token(home: Home) -> Token:
     """The same token as last time, or a new one. It moves into the keyring as soon as there is one."""
     stand_in = _read_file(home.token_file)
     fresh = secrets.token_urlsafe(32)
-    kept = _ask_keyring(lambda: _keep(str(home.data), stand_in or fresh))
-    value = kept or stand_in or fresh
-    if kept is None and not stand_in:
-        write_atomically(home.token_file, value.encode())
+    recorded = frozenset(_read_file(home.token_digests_file).split())
 
-    recorded = set(_read_file(home.token_digests_file).split())
+    def from_keyring() -> str | None:
+        existing = keyring.get_password(_SERVICE, str(home.data))
+        # One that is not on record was rotated away while the keyring was out of reach.
+        if existing and (_digest(existing) in recorded or not recorded):
+            return existing
+        return _put_in_keyring(home, stand_in or fresh)
+
+    kept = _ask_keyring(from_keyring)
+    value = kept or stand_in or fresh
     # Whoever deleted the token from where it was last kept wanted it revoked.
     revoked = value == fresh and (kept is not None or not home.keyring_marker.exists())
-    digests = {_digest(value)} | (set() if revoked else recorded)
-    if digests != recorded:
-        write_atomically(home.token_digests_file, "\n".join(sorted(digests)).encode())
-    if kept is not None:
-        home.keyring_marker.touch()
-        home.token_file.unlink(missing_ok=True)
-    return Token(value, None if kept else str(home.token_file), frozenset(digests))
+    return _settle(home, value, in_keyring=kept is not None, others=frozenset() if revoked else recorded)
+
+
+def rotate_token(home: Home) -> Token:
+    """A new token, and from now on the only one."""
+    fresh = secrets.token_urlsafe(32)
+    kept = _ask_keyring(lambda: _put_in_keyring(home, fresh))
+    return _settle(home, fresh, in_keyring=kept == fresh, others=frozenset())
 
 
 def keyring_answers(home: Home) -> bool:
@@ -61,12 +67,21 @@ def keyring_answers(home: Home) -> bool:
     return _ask_keyring(lambda: keyring.get_password(_SERVICE, str(home.data)) or "") is not None
 
 
-def _keep(account: str, token: str) -> str | None:
-    if existing := keyring.get_password(_SERVICE, account):
-        return existing
-    keyring.set_password(_SERVICE, account, token)
+def _settle(home: Home, value: str, in_keyring: bool, others: frozenset[str]) -> Token:
+    digests = others | {_digest(value)}
+    if not in_keyring:
+        _write_file(home.token_file, value)
+    _write_file(home.token_digests_file, "\n".join(sorted(digests)))
+    if in_keyring:
+        home.keyring_marker.touch()
+        home.token_file.unlink(missing_ok=True)
+    return Token(value, None if in_keyring else str(home.token_file), digests)
+
+
+def _put_in_keyring(home: Home, token: str) -> str | None:
+    keyring.set_password(_SERVICE, str(home.data), token)
     # Some backends accept a password and keep nothing.
-    return keyring.get_password(_SERVICE, account)
+    return keyring.get_password(_SERVICE, str(home.data))
 
 
 def _ask_keyring(question: Callable[[], str | None]) -> str | None:
@@ -89,6 +104,11 @@ def _read_file(path: Path) -> str:
         return path.read_text(encoding="ascii").strip()
     except (FileNotFoundError, UnicodeDecodeError):
         return ""
+
+
+def _write_file(path: Path, text: str) -> None:
+    if _read_file(path) != text:
+        write_atomically(path, text.encode())
 
 
 def _digest(token: str) -> str:

@@ -1,4 +1,4 @@
-"""Low-priority worker processes, shared by all jobs. They start on demand and leave when idle."""
+"""Worker processes. They start on demand and leave when idle."""
 
 import heapq
 import itertools
@@ -26,8 +26,10 @@ class _Task(NamedTuple):
 class Workers:
     """Unlike a `ProcessPoolExecutor`, a crash fails one task, not the pool, and tasks have priorities."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, *, low_priority: bool) -> None:
+        """`size` may be changed at any time."""
         self.size = size
+        self._low_priority = low_priority
         self._changed = threading.Condition()
         self._queue: list[_Task] = []
         self._order = itertools.count()
@@ -82,13 +84,14 @@ class Workers:
             self._idle += 1
             self._changed.wait_for(lambda: self._queue or self._closed, _IDLE_SECONDS)
             self._idle -= 1
-            if self._queue:
+            if self._queue and self._threads <= self.size:
                 return heapq.heappop(self._queue)
             self._threads -= 1
+            self._changed.notify()
             return None
 
     def _replace(self, dead: Child | None) -> Child:
-        child = Child("worker", low_priority=True)
+        child = Child("worker", low_priority=self._low_priority)
         with self._changed:
             self._children = self._children - {dead} | {child}
             if self._closed:

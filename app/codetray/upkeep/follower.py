@@ -112,6 +112,7 @@ class Follower:
             self._identity = identity
         try:
             require_folder(self.work)
+            self._check()
             self._catch_up(work._replace(routine=True) if replaced or self._trouble else work)
         except StoppedError:
             raise
@@ -197,6 +198,7 @@ class Follower:
     def _check(self) -> None:
         if self.inbox.closed:
             raise StoppedError
+        self.work.machinery.refuse_if_paused()
 
 
 def _is_small(entries: Sequence[Entry]) -> bool:

@@ -3,6 +3,7 @@
 import asyncio
 import hmac
 import json
+import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -18,13 +19,14 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from codetray import __version__
-from codetray.contract.base import Command, Query, Request, Requests
+from codetray.contract.base import Caller, Command, Query, Request, Requests
 from codetray.contract.checks import check_project_id
 from codetray.contract.errors import CodetrayError, invalid
 from codetray.contract.host import CONTROL_PATH, MCP_PATH
 from codetray.contract.wire import input_schema, read_request
 from codetray.mcp.context import Context, WorkingDirectories
 from codetray.mcp.server.gate import MAX_BODY_BYTES, Gate
+from codetray.mcp.server.recorder import Recorder, brief
 from codetray.mcp.tools import INSTRUCTIONS, TOOLS
 from codetray.mcp.tools.tool import BUDGET, Tool
 
@@ -87,11 +89,15 @@ class Routes:
             raise MCPError(
                 types.INVALID_PARAMS, f"Unknown tool: {params.name}. The tools are {', '.join(TOOLS)}"
             )
+        arguments = params.arguments or {}
+        recorder = Recorder(self._service, _client_name(call), tool.name, arguments)
         try:
-            request = read_request(tool.request, params.arguments or {})
+            request = read_request(tool.request, arguments)
             reply = await self._run(tool.request, tool.answer, request, self._context(call))
         except CodetrayError as error:
+            recorder.failed(error)
             return types.CallToolResult(content=[types.TextContent(text=_error_text(error))], is_error=True)
+        recorder.answered(reply.fields)
         return types.CallToolResult(
             content=[types.TextContent(text=reply.text)], structured_content=reply.fields
         )
@@ -99,12 +105,15 @@ class Routes:
     def _context(self, call: ServerRequestContext[Any]) -> Context:
         http = call.request
         assert isinstance(http, HttpRequest)
-        project_id = http.query_params.get("project")
+        project_id, directory = http.query_params.get("project"), http.query_params.get("directory")
         check_project_id(project_id)
+        if directory is not None and ("\0" in directory or not os.path.isabs(directory)):
+            raise invalid("directory", f"Working directory must be absolute: {directory}")
         # The newest revision has no sessions, and there nothing vouches for the header.
         has_sessions = call.protocol_version in HANDSHAKE_PROTOCOL_VERSIONS
         session_id = http.headers.get("mcp-session-id") if has_sessions else None
-        return Context(self._service, self._directories, session_id, project_id)
+        connection = Caller(project_id, directory, _client_name(call))
+        return Context(self._service, connection, self._directories, session_id)
 
     async def _control(self, http: HttpRequest) -> Response:
         try:
@@ -127,6 +136,11 @@ class Routes:
     async def _run(self, kind: type[Request[Any]], function: Callable[..., T], *arguments: object) -> T:
         executor = self._slow if kind in self._slow_requests else self._quick
         return await asyncio.get_running_loop().run_in_executor(executor, function, *arguments)
+
+
+def _client_name(call: ServerRequestContext[Any]) -> str:
+    introduction = call.session.client_params
+    return brief(introduction.client_info.name if introduction else "", 80) or "An unnamed client"
 
 
 def _describe(tool: Tool) -> types.Tool:

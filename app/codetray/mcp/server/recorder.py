@@ -1,0 +1,41 @@
+"""Noting each tool call for the window's list of activity."""
+
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from codetray.contract.activity import RecordCall, ToolCall
+from codetray.contract.base import Requests
+from codetray.contract.errors import CodetrayError
+from codetray.system.clock import timestamp
+
+# The first of these that a call has says what it is about.
+_SUBJECTS = ("query", "repo_path", "directory", "job_id", "repo")
+
+
+class Recorder:
+    def __init__(self, service: Requests, client: str, tool: str, arguments: Mapping[str, Any]) -> None:
+        self._service = service
+        self._client = client
+        self._tool = tool
+        self._about = next((brief(str(arguments[name])) for name in _SUBJECTS if arguments.get(name)), "")
+        self._at = timestamp()
+        self._started = time.perf_counter()
+
+    def answered(self, fields: Mapping[str, Any]) -> None:
+        files = dict.fromkeys(f"{one['repo']}/{one['file_path']}" for one in fields.get("results", ()))
+        self._record(tuple(files), None)
+
+    def failed(self, error: CodetrayError) -> None:
+        self._record((), brief(error.message))
+
+    def _record(self, files: tuple[str, ...], error: str | None) -> None:
+        milliseconds = round((time.perf_counter() - self._started) * 1000)
+        call = ToolCall(self._client, self._tool, self._about, self._at, milliseconds, files, error)
+        self._service.command(RecordCall(call))
+
+
+def brief(text: str, length: int = 300) -> str:
+    """One line of valid Unicode, whatever a client sent."""
+    line = " ".join(text[: length * 2].encode(errors="replace").decode().split())
+    return line if len(line) <= length else line[: length - 1] + "…"

@@ -1,0 +1,54 @@
+"""A closer look at one repository's index, for the window."""
+
+from dataclasses import dataclass
+
+from codetray.contract.base import Caller
+from codetray.contract.errors import Code, CodetrayError
+from codetray.contract.jobs import SkippedFile
+from codetray.contract.repos import ListSkipped, MeasureRepository, Measures, SkippedFiles
+from codetray.contract.search import Preview, PreviewFile
+from codetray.indexing.context import Machinery
+from codetray.repos.names import printable
+from codetray.storage import contents, measures, snapshots
+from codetray.storage.catalog import id_of
+from codetray.system.clock import timestamp
+from codetray.system.files import size_of
+
+
+@dataclass
+class DetailHandlers:
+    machinery: Machinery
+
+    def measure(self, request: MeasureRepository, caller: Caller) -> Measures:
+        repo_id = id_of(request.path)
+        with self.machinery.database.read() as db:
+            snapshot = snapshots.get(db, repo_id)
+            languages = measures.lines_by_language(db, repo_id)
+            stored = measures.stored_bytes(db, repo_id)
+        return Measures(
+            path=request.path,
+            lines=sum(lines for _, lines in languages),
+            index_bytes=stored + size_of(self.machinery.chroma.folder(repo_id)),
+            languages=tuple(languages),
+            updated_at=timestamp(snapshot.updated_at) if snapshot and snapshot.updated_at else None,
+        )
+
+    def skipped(self, request: ListSkipped, caller: Caller) -> SkippedFiles:
+        with self.machinery.database.read() as db:
+            states = snapshots.file_states(db, id_of(request.path))
+        return SkippedFiles(
+            tuple(
+                SkippedFile(printable(path), state.skipped) for path, state in states.items() if state.skipped
+            )
+        )
+
+    def preview(self, request: PreviewFile, caller: Caller) -> Preview:
+        snapshot_id = id_of(request.repo_path)
+        with self.machinery.database.read() as db:
+            state = snapshots.file_state(db, snapshot_id, request.file_path)
+            if state is None and "\\x" in request.file_path:  # A name that is not UTF-8, as it is shown.
+                states = snapshots.file_states(db, snapshot_id).items()
+                state = next((one for path, one in states if printable(path) == request.file_path), None)
+            if state is None or state.content_id is None:
+                raise CodetrayError(Code.FILE_NOT_FOUND, f"{request.file_path} is no longer in the index.")
+            return Preview(contents.text(db, state.content_id).decode())

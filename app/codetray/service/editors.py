@@ -1,0 +1,51 @@
+"""Connecting editors. Like settings, it runs in the host and also in a command's own process."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from codetray.contract.base import Caller
+from codetray.contract.editors import (
+    ConnectEditor,
+    DisconnectEditor,
+    EditorChange,
+    EditorList,
+    ListEditors,
+    OpenInEditor,
+)
+from codetray.contract.errors import Code, CodetrayError
+from codetray.contract.host import Done
+from codetray.editors.connections import Connection, Editors
+from codetray.editors.opening import open_in_editor
+from codetray.system.home import Home
+from codetray.system.platform import own_command
+
+
+class EditorHandlers:
+    """`credentials` gives the endpoint's URL and token as they are now."""
+
+    def __init__(self, home: Home, credentials: Callable[[], tuple[str, str]]) -> None:
+        self._home = home
+        self._editors = Editors(home)
+        self._credentials = credentials
+
+    def every(self, request: ListEditors, caller: Caller) -> EditorList:
+        return self._editors.list(self._connection())
+
+    def connect(self, request: ConnectEditor, caller: Caller) -> EditorChange:
+        return self._editors.connect(request.client, self._connection())
+
+    def disconnect(self, request: DisconnectEditor, caller: Caller) -> EditorChange:
+        return self._editors.disconnect(request.client, self._connection())
+
+    def update(self) -> tuple[str, ...]:
+        """Bring connected editors up to date. Returns a sentence for each that could not be."""
+        return tuple(self._editors.update(self._connection()))
+
+    def open_file(self, request: OpenInEditor, caller: Caller) -> Done:
+        file = Path(request.repo_path, request.file_path)
+        if not file.is_file():
+            raise CodetrayError(Code.FILE_NOT_FOUND, f"{file} is not there any more.")
+        return Done(open_in_editor(file, request.line))
+
+    def _connection(self) -> Connection:
+        return Connection(*self._credentials(), (*own_command(), "stdio"), self._home.environment)

@@ -1,0 +1,42 @@
+"""Routing each request to its handler."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, cast
+
+from codetray.contract.base import ANYONE, Caller, Command, Event, Query, R, Request
+from codetray.contract.errors import BlockedError, Code, CodetrayError
+from codetray.service.events import Events
+
+log = logging.getLogger(__name__)
+
+Handler = Callable[[Any, Caller], Any]
+
+
+class Router:
+    """Implements `contract.base.Service`, for the requests that have been given handlers."""
+
+    def __init__(self) -> None:
+        self.events = Events()
+        self.handlers: dict[type[Request[Any]], Handler] = {}
+
+    def query(self, request: Query[R], caller: Caller = ANYONE) -> R:
+        return self._handle(request, caller)
+
+    def command(self, request: Command[R], caller: Caller = ANYONE) -> R:
+        return self._handle(request, caller)
+
+    def subscribe(self, listener: Callable[[Event], None]) -> Callable[[], None]:
+        return self.events.subscribe(listener)
+
+    def _handle(self, request: Request[R], caller: Caller) -> R:
+        try:
+            return cast(R, self.handlers[type(request)](request, caller))
+        except CodetrayError:
+            raise
+        except BlockedError as error:
+            raise CodetrayError(Code.DATABASE_ERROR, error.message, cause=error.kind) from error
+        except Exception as error:
+            log.exception("%s failed", type(request).__name__)
+            message = f"Codetray failed unexpectedly ({type(error).__name__}: {error}). See its log."
+            raise CodetrayError(Code.INTERNAL_ERROR, message) from error

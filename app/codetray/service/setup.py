@@ -1,0 +1,45 @@
+"""Settings and editors for a command, in its own process.
+
+There the editors' files are found by the person's own environment, and no host has to be running.
+"""
+
+from collections.abc import Callable
+
+from codetray.contract.base import Requests
+from codetray.contract.editors import ConnectEditor, DisconnectEditor, ListEditors
+from codetray.contract.host import Endpoint, url_for
+from codetray.contract.settings import ChangeSettings, GetSettings
+from codetray.service.editors import EditorHandlers
+from codetray.service.router import Router
+from codetray.service.settings import SettingsHandlers
+from codetray.system.home import Home
+from codetray.system.ports import listen
+from codetray.system.settings import load_settings, save_settings
+
+
+def setup_service(home: Home, running: Endpoint | None, warn: Callable[[str], None]) -> Requests:
+    def credentials() -> tuple[str, str]:
+        if running:
+            return running.url, running.token
+        from codetray.system.token import load_token  # The keyring is slow to import.
+
+        return url_for(load_settings(home).port), load_token(home).value
+
+    def move_port(port: int) -> None:
+        with listen(port) as trial:
+            save_settings(home, port=trial.getsockname()[1])
+        for problem in editors.update():
+            warn(problem)
+
+    home.create()
+    editors = EditorHandlers(home, credentials)
+    settings = SettingsHandlers(home, move_port)
+    router = Router()
+    router.handlers = {
+        GetSettings: settings.get,
+        ChangeSettings: settings.change,
+        ListEditors: editors.every,
+        ConnectEditor: editors.connect,
+        DisconnectEditor: editors.disconnect,
+    }
+    return router
