@@ -1,6 +1,8 @@
 """`codetray connect` and `disconnect`, with a real host behind them."""
 
 import json
+import os
+import subprocess
 
 from tests.editors.desk import mode
 from tests.support.agent import Agent
@@ -35,6 +37,22 @@ def test_a_connected_editor_follows_the_host_and_is_restored_without_one(desk, a
     assert "Disconnected Zed" in app.run("disconnect", "zed").stdout
     assert (zed.read_text(), mode(zed)) == (SETTINGS, 0o644)
     assert app.run("endpoint").returncode == 1
+
+
+def test_the_command_that_claude_desktop_gets_reaches_this_host(desk, app):
+    app.json("connect", "claude-desktop")
+    file = desk.home / ".config/Claude/claude_desktop_config.json"
+    entry = json.loads(file.read_text())["mcpServers"]["codetray"]
+    assert entry["env"] == {"CODETRAY_HOME": str(app.home)}
+
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}
+    request = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}
+    command, pipe = [entry["command"], *entry["args"]], subprocess.PIPE
+    with subprocess.Popen(
+        command, env=os.environ | entry["env"], stdin=pipe, stdout=pipe, text=True
+    ) as bridge:
+        print(json.dumps(request), file=bridge.stdin, flush=True)
+        assert json.loads(bridge.stdout.readline())["result"]["serverInfo"]["name"] == "codetray"
 
 
 def test_a_broken_file_is_named_and_the_snippet_shown(desk, app):

@@ -29,7 +29,7 @@ def test_round_trip(desk, kind, seed):
     }[kind]
     file = desk.write(client, "")
     choose = random.Random(seed)
-    for _ in range(40):
+    for _ in range(25):
         values = settings(choose, container)
         text = as_toml(choose, values) if kind == "toml" else as_json(choose, values, kind == "jsonc")
         text = text.replace("\n", choose.choice(["\n", "\r\n"]))

@@ -6,6 +6,7 @@ offsets it finds are used to cut the real text.
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,6 +51,8 @@ class _Object:
 
 
 def parse(text: str) -> Any:
+    with suppress(json.JSONDecodeError):  # The largest files are strict, and need no blanking.
+        return json.loads(text)
     plain = _blank(_TRAILING_COMMA, _blank(_COMMENT, text))
     try:
         return json.loads(plain) if plain.strip() else {}
