@@ -6,8 +6,30 @@ import pytest
 import qasync
 from PySide6.QtCore import QCoreApplication, QEvent
 
-from codetray.ui.desktop import Desktop, create_application
-from tests.ui.driver import Driver
+from codetray.contract.settings import MarkHintSeen
+from codetray.ui import desktop as desktop_module
+from codetray.ui.application import Application, create_application
+from codetray.ui.desktop import Desktop
+from codetray.ui.tray import icon
+from codetray.ui.window import FIRST_RUN_HINT
+from tests.ui.driver import Driver, Tapped
+
+
+@pytest.fixture(scope="session")
+def qapp_cls():
+    return Application
+
+
+@pytest.fixture(autouse=True)
+def user_home(tmp_path, monkeypatch):
+    """Editors' settings and login items of this test's own."""
+    home = tmp_path / "user"
+    home.mkdir()
+    for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"):
+        monkeypatch.setenv(name, str(home))
+    for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    return home
 
 
 @pytest.fixture
@@ -21,16 +43,21 @@ def loop(qapp):
 
 
 @pytest.fixture
-def launch(loop, qtbot):
-    """Start a desktop on a service. Most tests take `ui` instead."""
+def launch(host, loop, qtbot, monkeypatch):
+    """Start a desktop on the host. Most tests take `ui` instead."""
+    monkeypatch.setattr(desktop_module, "TRAY_GRACE_SECONDS", 0)
+    monkeypatch.setattr(desktop_module, "TRAY_PATIENCE_SECONDS", 0)
     desktops = []
 
-    def launch(service):
-        desktop = Desktop(service)
-        desktops.append(desktop)
-        desktop.start()
+    def launch(*, new_user=False, show_window=True):
+        if not new_user:
+            host.service.command(MarkHintSeen(FIRST_RUN_HINT))
+        service = Tapped(host.service)
+        desktops.append(desktop := Desktop(service))
         driver = Driver(desktop, service, qtbot)
-        driver.until(lambda: desktop.store.endpoint and desktop.window.isActiveWindow())
+        desktop.start(show_window)
+        driver.until(lambda: desktop.store.endpoint and desktop.store.loaded.is_set())
+        driver.until(lambda: desktop.window.isActiveWindow() or not show_window)
         return driver
 
     yield launch
@@ -43,5 +70,18 @@ def launch(loop, qtbot):
 
 
 @pytest.fixture
-def ui(host, launch):
-    return launch(host.service)
+def ui(launch):
+    return launch()
+
+
+@pytest.fixture
+def panel(monkeypatch):
+    """Offscreen Qt has no tray, so this claims one. Ask for it before `ui`."""
+    monkeypatch.setattr(icon, "available", lambda: True)
+
+
+@pytest.fixture
+def cursor(user_home):
+    """An installed editor's settings file."""
+    (user_home / ".cursor").mkdir()
+    return user_home / ".cursor/mcp.json"

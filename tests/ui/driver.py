@@ -1,10 +1,12 @@
 """Works the desktop as a person would, and reads what it shows."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QDialog, QMenu
 
 from codetray.contract.base import ANYONE
-from codetray.contract.jobs import GetJob, Job, StartIndexing, Status
+from codetray.contract.jobs import GetJob, Job, JobChanged, StartIndexing, Status
+from codetray.contract.settings import GetSettings
 
 DEADLINE_MS = 60_000
 
@@ -18,6 +20,8 @@ class Driver:
     def __init__(self, desktop, service, qtbot):
         self.desktop, self.service, self.qtbot = desktop, service, qtbot
         self.window, self.tray = desktop.window, desktop.tray
+        self.notifications = []
+        desktop.notifier.announced.connect(lambda title, text: self.notifications.append((title, text)))
 
     def until(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=DEADLINE_MS)
@@ -39,7 +43,28 @@ class Driver:
         return self.service.query(GetJob(job_id)).status
 
     def job_row(self, job_id):
-        return next((row for row in self.window.jobs.list.rows if row.key == job_id), None)
+        return self.row(self.window.jobs.list, job_id)
+
+    def row(self, rows, key):
+        return next((row for row in rows.rows if row.key == key), None)
+
+    def repository_row(self, status):
+        """The only one, once it reads so."""
+        rows = self.window.repositories.list
+        self.until(lambda: [row.status for row in rows.rows] == [status])
+        return rows.rows[0]
+
+    def feign(self, *jobs):
+        """Announce jobs that the host does not have, and wait until the window knows the last."""
+        for job in jobs:
+            self.service.emit(JobChanged(job))
+        self.until(lambda: self.desktop.store.jobs.get(jobs[-1].job_id) is jobs[-1])
+
+    def settings(self):
+        return self.service.query(GetSettings())
+
+    def sent(self, kind):
+        return [request for request in self.service.requests if isinstance(request, kind)]
 
     def queues(self):
         """The titles under each heading of the job list."""
@@ -54,17 +79,44 @@ class Driver:
     def click(self, button):
         self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
 
-    def click_in_row(self, page, row, label):
-        self.window.turn_to(page)
-        area = page.list.visualRect(page.list.row_model.index_of(row.key))
-        [box] = [box for action, box in page.list.painter.buttons(row, area) if action.label == label]
-        self.qtbot.mouseClick(page.list.viewport(), Qt.MouseButton.LeftButton, pos=box.center())
+    def click_in_row(self, rows, row, label):
+        """Its button, or else the item of that name in the row's menu."""
+        for page in self.window.pages:
+            if page.isAncestorOf(rows):
+                self.window.turn_to(page)
+        index = rows.row_model.index_of(row.key)
+        rows.scrollTo(index)
+        boxes = {action.label: box for action, box in rows.painter.buttons(row, rows.visualRect(index))}
+        box = boxes.get(label) or boxes["More"]
+        self.qtbot.mouseClick(rows.viewport(), Qt.MouseButton.LeftButton, pos=box.center())
+        if label not in boxes:
+            [menu] = [menu for menu in rows.findChildren(QMenu) if menu.isVisible()]
+            [item] = [item for item in menu.actions() if item.text() == label]
+            menu.setActiveAction(item)
+            self.qtbot.keyClick(menu, Qt.Key.Key_Return)
+
+    def drop(self, *urls):
+        """As a file manager that would rather move them. Returns the action taken, if any."""
+        data = QMimeData()
+        data.setUrls([QUrl(url) for url in urls])
+        offered = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
+        for kind in (QDragEnterEvent, QDropEvent):
+            event = kind(
+                QPointF(400, 300), offered, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
+            )
+            QApplication.sendEvent(self.window, event)
+            if not event.isAccepted():
+                return None
+        return event.dropAction()
 
     def dialog(self):
         return next((dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()), None)
 
     def menu(self):
         return [item.text() for item in self.tray.menu.actions() if item.isVisible() and item.text()]
+
+    def tray_says(self, *lines):
+        self.until(lambda: tuple(self.menu()[: len(lines)]) == lines)
 
     def choose(self, text):
         [item] = [item for item in self.tray.menu.actions() if item.text().replace("&", "") == text]
@@ -74,19 +126,20 @@ class Driver:
 class Tapped:
     """The real service, with room for a fault: `before` sees each request, and `emit` adds an event."""
 
-    def __init__(self, service, before=lambda request: None):
-        self._service, self._before = service, before
+    def __init__(self, service):
+        self._service = service
+        self.before = lambda request: None
         self.requests = []
         self.listeners = []
 
     def query(self, request, caller=ANYONE):
         self.requests.append(request)
-        self._before(request)
+        self.before(request)
         return self._service.query(request, caller)
 
     def command(self, request, caller=ANYONE):
         self.requests.append(request)
-        self._before(request)
+        self.before(request)
         return self._service.command(request, caller)
 
     def subscribe(self, listener):

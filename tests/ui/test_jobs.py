@@ -2,9 +2,19 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
-from codetray.contract.jobs import CancelJob, JobChanged, ListJobs, Status
-from codetray.ui import store
-from tests.ui.driver import AUTH, Tapped, a_job
+from codetray.contract.jobs import (
+    CancelJob,
+    JobChanged,
+    JobsForgotten,
+    ListJobs,
+    Phase,
+    StartIndexing,
+    Status,
+)
+from codetray.ui.state import store
+from codetray.ui.state.rates import Rates
+from tests.support.repos import write
+from tests.ui.driver import AUTH, a_job
 
 
 def test_a_job_shows_live_progress_in_the_window_and_the_tray(ui, slow_repo):
@@ -19,8 +29,10 @@ def test_a_job_shows_live_progress_in_the_window_and_the_tray(ui, slow_repo):
     assert not ui.window.jobs.empty.isVisible()
     assert row.status.startswith(f"{row.progress}%")
     assert ui.desktop.store.jobs[job_id].progress_message in row.text
-    assert ui.menu()[1].startswith(f"shop · {row.progress}%")
-    assert ui.tray.icon.toolTip() == f"Codetray: Indexing · 1 job, {row.progress}% done"
+    assert ui.window.repositories.list.rows[0].status.startswith("Indexing")
+    ui.until(lambda: ui.menu()[1].startswith(f"shop · {ui.job_row(job_id).progress}%"))
+    assert ui.menu()[0].startswith("Indexing · 1 job")
+    ui.until(lambda: ui.job_row(job_id).lines[0].endswith("chunks/s"))
 
 
 def test_jobs_beyond_three_wait_in_order(ui, slow_repo, make_repo):
@@ -35,26 +47,24 @@ def test_jobs_beyond_three_wait_in_order(ui, slow_repo, make_repo):
     ui.until(lambda: "a" in ui.queues().get("Finished", ()) and ui.job_row(job_ids[3]).status != "Waiting")
 
 
-def test_earlier_jobs_are_loaded_page_by_page(ui, host, launch, make_repo, monkeypatch):
+def test_earlier_jobs_are_loaded_page_by_page(ui, launch, make_repo, monkeypatch):
     for name in "abc":
         ui.index(make_repo(AUTH, name))
     ui.desktop.close()
     monkeypatch.setattr(store, "MAX_JOBS_PER_PAGE", 2)
-    service = Tapped(host.service)
 
-    later = launch(service)
+    later = launch()
 
     later.until(lambda: later.queues() == {"Finished": ["c", "b", "a"]})
-    assert [request.offset for request in service.requests if isinstance(request, ListJobs)] == [0, 2]
+    assert [request.offset for request in later.sent(ListJobs)] == [0, 2]
 
 
-def test_only_an_explicit_confirmation_cancels(host, launch, slow_repo, qtbot):
-    ui = launch(Tapped(host.service))
+def test_only_an_explicit_confirmation_cancels(ui, slow_repo, qtbot):
     job_id = ui.start(slow_repo("shop"))
     ui.until(lambda: ui.job_row(job_id).progress)
 
     def ask():
-        ui.click_in_row(ui.window.jobs, ui.job_row(job_id), "Cancel…")
+        ui.click_in_row(ui.window.jobs.list, ui.job_row(job_id), "Cancel…")
         return ui.until(ui.dialog)
 
     for key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
@@ -71,8 +81,8 @@ def test_only_an_explicit_confirmation_cancels(host, launch, slow_repo, qtbot):
     qtbot.keyClick(ask().confirm_button, Qt.Key.Key_Space)
 
     ui.until(lambda: ui.job_row(job_id).status == "Cancelled")
-    assert sum(isinstance(request, CancelJob) for request in ui.service.requests) == 1
-    ui.until(lambda: ui.window.repositories.list.rows[0].status == "Partly indexed")
+    assert len(ui.sent(CancelJob)) == 1
+    ui.repository_row("Partly indexed")
 
 
 @pytest.mark.parametrize("way", ["delete key", "row menu"])
@@ -84,6 +94,7 @@ def test_the_question_opens_by_keyboard_and_closes_when_the_job_ends(ui, slow_re
         qtbot.keyClick(jobs, Qt.Key.Key_Delete)
     else:
         qtbot.keyClick(jobs, Qt.Key.Key_Return)
+        qtbot.keyClick(jobs.findChild(QMenu), Qt.Key.Key_Down)
         qtbot.keyClick(jobs.findChild(QMenu), Qt.Key.Key_Return)
     assert "shop" in ui.until(ui.dialog).title.text()
 
@@ -93,15 +104,14 @@ def test_the_question_opens_by_keyboard_and_closes_when_the_job_ends(ui, slow_re
     assert ui.dialog() is None
 
 
-def test_a_blocked_job_gives_its_cause_and_late_progress_cannot_revive_it(host, launch):
-    ui = launch(Tapped(host.service))
+def test_a_blocked_job_gives_its_cause_and_late_progress_cannot_revive_it(ui):
     blocked = a_job(1, Status.BLOCKED, error_message="The model cannot be downloaded")
 
     ui.service.emit(JobChanged(blocked))
 
     assert ui.until(lambda: ui.job_row(blocked.job_id)).note == "The model cannot be downloaded"
-    assert ui.queues() == {"Running": ["shop"]}
-    assert ui.menu()[:2] == ["Needs attention · 1 job blocked", "shop · blocked"]
+    assert ui.queues() == {"Blocked": ["shop"]}
+    ui.tray_says("Needs attention · 1 job blocked", "shop · blocked")
 
     for job in (
         a_job(1, Status.CANCELLED),
@@ -112,3 +122,91 @@ def test_a_blocked_job_gives_its_cause_and_late_progress_cannot_revive_it(host, 
 
     ui.until(lambda: "Waiting" in ui.queues())
     assert ui.queues() == {"Waiting": ["next"], "Finished": ["shop"]}
+
+
+def test_a_pause_reads_as_one_everywhere_and_needs_no_attention(ui, slow_repo):
+    job_id = ui.start(slow_repo("shop", 400))
+    ui.until(lambda: ui.job_row(job_id).progress)
+
+    ui.choose("Pause indexing")
+
+    ui.tray_says("Paused · 1 job waiting", "shop · paused")
+    assert ui.queues() == {"Paused": ["shop"]}
+    assert (ui.job_row(job_id).status, ui.job_row(job_id).note) == ("Paused", "")
+    assert ui.repository_row("Paused").note == ""
+    assert ui.window.settings.paused.isChecked()
+    assert ui.window.jobs.pause_button.text() == "Resume indexing"
+
+    ui.click(ui.window.jobs.pause_button)
+
+    ui.until(lambda: "Running" in ui.queues())
+    assert ui.notifications == []
+
+
+def test_filters_narrow_a_thousand_jobs_and_old_ones_are_forgotten(ui):
+    page = ui.window.jobs
+    jobs = [
+        a_job(
+            number,
+            Status.CANCELLED if number % 2 else Status.COMPLETED,
+            repo_path=f"/code/{number % 5}",
+            repo_name=f"repo{number % 5}",
+            project_id="work" if number < 100 else "default",
+        )
+        for number in range(1000)
+    ]
+    ui.feign(*jobs)
+    ui.until(lambda: len(page.list.rows) == 1001)
+
+    for choice, text, left in ((page.status, "Cancelled", 500), (page.repository, "repo3", 100)):
+        choice.setCurrentText(text)
+        assert len(ui.queues()["Finished"]) == left
+    page.project.setCurrentText("work")
+    assert ui.queues() == {"Finished": ["repo3 · work"] * 10}
+
+    page.status.setCurrentText("Failed")
+    assert page.no_match.isVisible()
+    ui.click(page.no_match.button)
+    assert len(page.list.rows) == 1001
+
+    ui.service.emit(JobsForgotten(tuple(job.job_id for job in jobs[1:])))
+    ui.until(lambda: ui.queues() == {"Finished": ["repo0 · work"]})
+
+
+def test_details_give_skipped_files_with_reasons_and_events(ui, make_repo):
+    job_id = ui.index(make_repo(AUTH | {"blob.py": b"\0\1\2"}, "shop"))
+
+    ui.click_in_row(ui.window.jobs.list, ui.job_row(job_id), "Details")
+
+    details = ui.dialog()
+    assert "2 files indexed · 1 skipped" in details.text.text()
+    assert [(row.title, row.status) for row in details.skipped.rows] == [("blob.py", "binary")]
+    assert "2 files indexed" in ui.until(lambda: details.events.rows)[-1].title
+    assert not details.retry_button.isVisible()
+
+
+def test_retry_starts_the_same_work_again(ui, tmp_path):
+    path = write(tmp_path / "shop", AUTH)
+    failed = a_job(1, Status.FAILED, repo_path=str(path), repo_name="Shop", error_message="The disk is full")
+    ui.feign(failed)
+    row = ui.until(lambda: ui.job_row(failed.job_id))
+    assert row.note == "The disk is full"
+
+    ui.click_in_row(ui.window.jobs.list, row, "Retry")
+
+    ui.until(lambda: "Completed" in {row.status for row in ui.window.jobs.list.rows})
+    assert ui.sent(StartIndexing) == [StartIndexing(str(path), "Shop", "default")]
+
+
+def test_the_rate_is_of_the_present_phase():
+    rates = Rates()
+
+    def after(seconds, **fields):
+        rates.note(job := a_job(**fields), seconds)
+        return rates.of(job)
+
+    assert after(0, phase=Phase.PARSING) is None
+    assert after(2, phase=Phase.PARSING, files_indexed=150, files_reused=50) == "100 files/s"
+    assert after(3, phase=Phase.EMBEDDING, chunks_embedded=10) is None
+    assert after(5, phase=Phase.EMBEDDING, chunks_embedded=70) == "30 chunks/s"
+    assert after(6, status=Status.BLOCKED) is None

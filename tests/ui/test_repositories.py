@@ -1,8 +1,12 @@
+import shutil
+
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
-from codetray.contract.repos import ListRepositories
-from tests.ui.driver import AUTH
+from codetray.contract.jobs import Status
+from codetray.contract.repos import Caveat, ListRepositories, RepositoriesChanged, RepositoryList
+from tests.ui.driver import AUTH, a_job
 
 
 def test_add_reindex_and_remove_a_folder(ui, make_repo, qtbot):
@@ -13,20 +17,20 @@ def test_add_reindex_and_remove_a_folder(ui, make_repo, qtbot):
     picker.findChild(QLineEdit, "fileNameEdit").setText(str(path))
     picker.accept()
 
-    ui.until(lambda: [row.status for row in page.list.rows] == ["Up to date"])
-    [row] = page.list.rows
-    assert (row.title, row.lines[0]) == ("shop", str(path))
+    row = ui.repository_row("Up to date")
+    assert (row.title, row.lines[0]) == ("shop", f"{path} · branch main")
     assert row.lines[1].startswith("2 files")
 
-    ui.click_in_row(page, row, "Re-index")
+    ui.click_in_row(page.list, row, "Re-index")
     ui.until(lambda: ui.queues() == {"Finished": ["shop", "shop"]})
     assert "2 unchanged" in ui.window.jobs.list.rows[1].text
 
-    ui.click_in_row(page, row, "Remove…")
+    row = ui.repository_row("Up to date")
+    ui.click_in_row(page.list, row, "Remove…")
     question = ui.until(ui.dialog)
     with qtbot.assertNotEmitted(question.confirmed):
         qtbot.keyPress(question.confirm_button, Qt.Key.Key_Return)
-    ui.click_in_row(page, row, "Remove…")
+    ui.click_in_row(page.list, row, "Remove…")
     ui.click(ui.until(ui.dialog).confirm_button)
 
     ui.until(page.empty.isVisible)
@@ -42,3 +46,77 @@ def test_a_refused_folder_is_explained_even_if_the_window_was_hidden(ui, tmp_pat
     ui.until(ui.window.error.isVisible)
     assert str(tmp_path / "missing") in ui.window.error.label.text()
     assert ui.queues() == {}
+
+
+def test_size_languages_and_skipped_files(ui, make_repo):
+    ui.index(make_repo(AUTH | {"cart.ts": "export const cart = [];\n", "blob.py": b"\0"}))
+    rows = ui.window.repositories.list
+    ui.window.turn_to(ui.window.repositories)
+
+    ui.until(lambda: rows.rows[0].shares)
+    [row] = rows.rows
+    assert [name for name, _ in row.shares] == ["Python", "TypeScript"]
+    assert row.lines[1].startswith("3 files · 1 skipped")
+    assert "B · updated " in row.lines[1]
+
+    ui.click_in_row(rows, row, "Skipped files")
+    assert [row.text for row in ui.until(ui.dialog).list.rows] == ["blob.py\nbinary"]
+
+
+def test_dropped_folders_are_added_and_never_moved(ui, make_repo):
+    assert ui.drop("https://example.invalid/shop") is None
+
+    action = ui.drop(make_repo(AUTH, "a").as_uri(), make_repo(AUTH, "b c").as_uri())
+
+    assert action == Qt.DropAction.CopyAction
+    assert not ui.window.overlay.isVisible()
+    ui.until(lambda: [row.title for row in ui.window.repositories.list.rows] == ["a", "b c"])
+
+
+def test_a_missing_folder_needs_attention_and_is_told_once(ui, make_repo):
+    path = make_repo(AUTH, "shop")
+    ui.index(path)
+
+    shutil.rmtree(path)
+
+    assert "remove it" in ui.repository_row("Folder missing").note
+    ui.tray_says("Needs attention · 1 folder missing")
+    ui.choose("Needs attention · 1 folder missing")
+    assert ui.window.repositories.isVisible()
+    ui.start(make_repo(AUTH, "other"))
+    ui.until(lambda: len(ui.window.repositories.list.rows) == 2)
+    assert [title for title, _ in ui.notifications] == ["“shop” is missing"]
+
+
+def test_every_warning_shows_but_only_an_obstacle_needs_attention(ui, make_repo, monkeypatch):
+    ui.index(make_repo(AUTH))
+    [healthy], query = ui.desktop.store.repositories, ui.service.query
+
+    def warn(caveat):
+        listed = RepositoryList((replace(healthy, warnings=(caveat,)),))
+        monkeypatch.setattr(
+            ui.service, "query", lambda ask: listed if ask == ListRepositories() else query(ask)
+        )
+        with ui.qtbot.waitSignals([ui.desktop.store.repositories_changed, ui.desktop.store.progressed]):
+            ui.service.emit(RepositoriesChanged())
+
+    warn(Caveat("polling", "Codetray is polling."))
+    assert ui.repository_row("Up to date").note == "Codetray is polling."
+    ui.tray_says("Up to date · 1 repository")
+
+    warn(Caveat("blocked", "The disk is full."))
+    assert ui.repository_row("Blocked").note == "The disk is full."
+    ui.tray_says("Needs attention · 1 folder blocked")
+
+
+def test_a_repository_reads_as_its_job_does_until_that_is_dealt_with(ui, make_repo):
+    ui.index(make_repo(AUTH))
+    path = ui.desktop.store.repositories[0].path
+
+    for status, word in ((Status.BLOCKED, "Blocked"), (Status.FAILED, "Failed")):
+        ui.feign(a_job(1, status, repo_path=path, error_message="No room"))
+        assert ui.repository_row(word).note == "No room"
+        ui.tray_says(f"Needs attention · 1 job {status}")
+
+    ui.feign(a_job(2, Status.COMPLETED, repo_path=path))
+    ui.tray_says("Up to date · 1 repository")

@@ -4,16 +4,17 @@ import threading
 import pytest
 from PySide6.QtCore import Qt
 
-from codetray.contract.search import SearchCode
-from codetray.ui import syntax
-from codetray.ui.theme import Tone
-from tests.ui.driver import AUTH, Tapped
+from codetray.contract.editors import OpenInEditor
+from codetray.contract.errors import Code, CodetrayError
+from codetray.contract.search import PreviewFile, SearchCode
+from codetray.ui.kit.theme import Tone
+from codetray.ui.search import syntax
+from tests.ui.driver import AUTH
 
 
-def test_search_as_you_type_by_keyboard(host, launch, make_repo, qtbot):
-    ui = launch(Tapped(host.service))
+def test_search_as_you_type_by_keyboard(ui, make_repo, qtbot):
     ui.index(make_repo(AUTH))
-    page = ui.window.search
+    page = ui.window.search.finder
 
     qtbot.keyClick(ui.window, Qt.Key.Key_K, Qt.KeyboardModifier.ControlModifier)
     assert page.box.hasFocus()
@@ -21,8 +22,9 @@ def test_search_as_you_type_by_keyboard(host, launch, make_repo, qtbot):
 
     ui.until(lambda: page.preview.path.text() == "auth.py")
     code = page.preview.code
-    line = code.toPlainText().splitlines().index("def hash_password(password):")
-    assert code.first_line + line == 4
+    assert code.toPlainText() == AUTH["auth.py"].rstrip()
+    assert 4 in code.match
+    ui.until(lambda: code.document().findBlockByNumber(3).layout().formats())
     assert searches(ui) == ["how are passwords hashed"]
 
     qtbot.keyClick(page.box, Qt.Key.Key_Down)
@@ -35,17 +37,17 @@ def test_search_as_you_type_by_keyboard(host, launch, make_repo, qtbot):
 
 
 def test_modes_errors_and_no_matches(ui, make_repo):
-    page = ui.window.search
-    ui.window.turn_to(page)
+    page = ui.window.search.finder
+    ui.window.turn_to(ui.window.search)
     assert page.empty.title.text() == "Nothing to search yet"
     ui.index(make_repo(AUTH))
 
     page.box.setText("deliver(")
-    page.mode.setCurrentText("Regular expression")
+    page.filters.mode.setCurrentText("Regular expression")
     ui.until(page.error.isVisible)
     assert not page.list.rows
 
-    page.mode.setCurrentText("Exact text")
+    page.filters.mode.setCurrentText("Exact text")
     ui.until(lambda: page.preview.path.text() == "mail.py")
     assert not page.error.isVisible()
 
@@ -53,17 +55,17 @@ def test_modes_errors_and_no_matches(ui, make_repo):
     ui.until(lambda: page.empty.isVisible() and page.empty.title.text() == "No matches")
 
 
-def test_a_slow_search_holds_nothing_up_and_its_late_answer_is_dropped(host, launch, make_repo):
+def test_a_slow_search_holds_nothing_up_and_its_late_answer_is_dropped(ui, make_repo):
     release = threading.Event()
 
     def stall(request):
         if isinstance(request, SearchCode) and request.query == "hash_password":
             release.wait(60)
 
-    ui = launch(Tapped(host.service, stall))
+    ui.service.before = stall
     ui.index(make_repo(AUTH))
-    page = ui.window.search
-    ui.window.turn_to(page)
+    page = ui.window.search.finder
+    ui.window.turn_to(ui.window.search)
     try:
         page.box.setText("hash_password")
         ui.until(lambda: searches(ui))
@@ -82,20 +84,75 @@ def test_a_slow_search_holds_nothing_up_and_its_late_answer_is_dropped(host, lau
         ("\n\ndef f():\r\n    return '🙂'\r\n", "a.py", "\n\ndef f():\n    return '🙂'"),
         ("one\rline\u2029still", "notes.unknown", "one line still"),
         ("<b>bold</b>", "a.html", "<b>bold</b>"),
-        ("x=1;" * 9000, "a.min.js", "x=1;" * 9000),
+        ("x=1;" * 9000, "a.min.js", "x=1;" * 250 + "…"),
         ("", "a.py", ""),
     ],
     ids=["windows", "false breaks", "markup", "minified", "empty"],
 )
 def test_colouring_keeps_the_text_and_its_lines(code, file_path, shown):
-    assert "".join(text for _, text in syntax.colour(code, "", file_path)) == shown
+    assert syntax.excerpt(code, 1, around=1).code == shown
+    assert len(syntax.colour(shown, "", file_path)) == len((shown + "\n").split("\n"))
 
 
 def test_colouring_tells_keywords_from_names():
-    runs = syntax.colour("def greet(): pass", "python", "script")
-    assert (Tone.DANGER, "def") in runs
-    assert (Tone.ACCENT, "greet") in runs
+    first, second, _ = syntax.colour("def greet():\n '🙂' or x", "python", "script")
+    assert first == [(0, 3, Tone.DANGER), (4, 5, Tone.ACCENT)]
+    assert second[-1] == (6, 2, Tone.DANGER)  # Qt counts the face as two.
+
+
+def test_a_huge_file_opens_at_the_match_with_true_line_numbers(ui, make_repo):
+    ui.index(make_repo({"log.txt": "\n" * 9000 + "needle\n" + "hay\n" * 50}))
+    finder = ui.window.search.finder
+    ui.window.turn_to(ui.window.search)
+    finder.filters.mode.setCurrentText("Exact text")
+    finder.box.setText("needle")
+
+    code = finder.preview.code
+    ui.until(lambda: 9001 in code.match)
+    assert code.blockCount() < 9000
+    assert code.document().findBlockByNumber(9001 - code.excerpt.first_line).text() == "needle"
+    assert code.viewport().rect().contains(code.cursorRect())
+
+
+def test_filters_narrow_the_results(ui, make_repo):
+    ui.index(
+        make_repo({"a.py": "token = 1\n", "web/b.ts": "let token = 2\n", "c.ts": "let token = 3\n"}, "one")
+    )
+    ui.index(make_repo({"d.py": "token = 4\n"}, "two"))
+    finder = ui.window.search.finder
+    ui.window.turn_to(ui.window.search)
+
+    finder.box.setText("token")
+    ui.until(lambda: len(finder.list.rows) == 4)
+    finder.filters.repository.setCurrentText("one")
+    ui.until(lambda: len(finder.list.rows) == 3)
+    ui.until(lambda: finder.filters.language.count() == 3)
+    finder.filters.language.setCurrentText("TypeScript")
+    ui.until(lambda: len(finder.list.rows) == 2)
+    finder.filters.path.setText("web")
+    ui.until(lambda: len(finder.list.rows) == 1)
+    assert finder.list.rows[0].lines == ("one · web/b.ts:1",)
+
+
+def test_enter_asks_for_the_editor_and_failures_are_survived(ui, make_repo, qtbot):
+    def refuse(request):  # Which also keeps a real editor from opening.
+        if isinstance(request, OpenInEditor | PreviewFile):
+            raise CodetrayError(Code.NOT_ALLOWED, "No code editor was found.")
+
+    path = make_repo(AUTH)
+    ui.index(path)
+    ui.service.before = refuse
+    finder = ui.window.search.finder
+    ui.choose("Search…")
+    qtbot.keyClicks(finder.box, "send_invoice")
+    ui.until(lambda: finder.preview.code.toPlainText().startswith("def send_invoice"))
+
+    qtbot.keyClick(finder.box, Qt.Key.Key_Return)
+
+    ui.until(ui.window.error.isVisible)
+    assert ui.window.error.label.text() == "No code editor was found."
+    assert ui.sent(OpenInEditor) == [OpenInEditor(str(path), "mail.py", 1)]
 
 
 def searches(ui):
-    return [request.query for request in ui.service.requests if isinstance(request, SearchCode)]
+    return [request.query for request in ui.sent(SearchCode)]

@@ -1,22 +1,32 @@
+import sys
+
 import pytest
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QSystemTrayIcon
 
+from codetray.contract.base import Caller
 from codetray.contract.host import GetEndpoint, Quit, QuitRequested
-from codetray.contract.jobs import Status
-from codetray.contract.repos import Freshness, IndexState, Repository
-from codetray.ui import icons, tray
-from codetray.ui.summary import State, summarize
-from tests.ui.driver import Tapped, a_job
+from codetray.contract.jobs import StartIndexing, Status
+from codetray.ui import desktop
+from codetray.ui.state.summary import State
+from codetray.ui.tray import icon
+from codetray.ui.tray.pictures import picture
+from codetray.ui.window import CLOSING_HINT
+from tests.ui.driver import AUTH, a_job
+
+pytestmark = pytest.mark.qt_log_ignore("systemTrayWindowChanged", extend=True)  # Offscreen has no real tray.
 
 
-def test_the_menu_does_what_it_says(ui):
+def test_the_menu_does_what_it_says(panel, ui):
     events = []
     ui.service.subscribe(events.append)
     assert ui.menu()[0] == "Ready · No folders yet"
+    assert ui.tray.icon.toolTip() == "Codetray: Ready · No folders yet"
 
-    ui.window.hide()
-    ui.choose("Open Codetray")
-    assert ui.window.isVisible()
+    for item, shown in (("Open Codetray", ui.window), ("Settings…", ui.window.settings)):
+        ui.window.hide()
+        ui.choose(item)
+        assert shown.isVisible()
 
     ui.choose("Copy endpoint")
     assert QGuiApplication.clipboard().text() == ui.service.query(GetEndpoint()).url
@@ -25,44 +35,91 @@ def test_the_menu_does_what_it_says(ui):
     assert ui.dialog().windowTitle() == "Add a folder to Codetray"
     ui.dialog().reject()
 
+    ui.choose("Pause indexing")
+    ui.until(lambda: ui.tray.icon.toolTip() == "Codetray: Paused · Search still works")
+    assert ui.tray.icon.icon().cacheKey() == picture(State.PAUSED).cacheKey()
+    ui.choose("Resume indexing")
+    ui.tray_says("Ready · No folders yet")
+
     ui.choose("Quit Codetray")
     ui.until(lambda: QuitRequested() in events)
 
 
-@pytest.mark.qt_log_ignore("systemTrayWindowChanged", extend=True)  # Offscreen has no real tray.
-def test_with_a_tray_closing_hides_and_a_late_tray_is_found(host, launch, monkeypatch):
-    monkeypatch.setattr(tray, "LOOK_AGAIN_MS", 10)
-    ui = launch(Tapped(host.service))
-    assert not ui.tray.icon.isVisible()
+def test_closing_hides_and_is_explained_once(panel, ui):
+    ui.window.close()
+    assert "only hides it" in ui.dialog().text.text()
+    ui.dialog().accept()
+    assert not ui.window.isVisible()
+    ui.until(lambda: ui.desktop.store.has_seen(CLOSING_HINT))
 
-    monkeypatch.setattr(tray, "available", lambda: True)
-    ui.until(ui.tray.icon.isVisible)
+    ui.choose("Open Codetray")
     ui.window.close()
 
     assert not ui.window.isVisible()
     assert ui.dialog() is None
-    assert Quit() not in ui.service.requests
+    assert ui.sent(Quit) == []
 
 
-def test_states_differ_in_shape_and_progress_shows(qapp):
-    def picture(state, percentage=0):
-        return icons.tray_icon(state, percentage).pixmap(22).toImage()
+def test_at_login_the_window_stays_hidden_for_a_tray_that_comes_late(launch, monkeypatch):
+    monkeypatch.setattr(desktop, "TRAY_GRACE_SECONDS", 60)
+    monkeypatch.setattr(icon, "LOOK_AGAIN_SECONDS", 0.01)
+    ui = launch(show_window=False)
+    assert ui.tray.icon is None
 
-    outlines = {bytes(picture(state).createAlphaMask().constBits()) for state in State}
-    assert len(outlines) == len(State)
-    assert picture(State.INDEXING, 20) != picture(State.INDEXING, 70)
+    monkeypatch.setattr(icon, "available", lambda: True)
+
+    assert ui.until(lambda: ui.tray.icon).isVisible()
+    assert not ui.window.isVisible()
 
 
-@pytest.mark.parametrize(
-    ("statuses", "registered", "state"),
-    [
-        ([Status.COMPLETED, Status.FAILED], True, State.ATTENTION),
-        ([Status.FAILED, Status.RUNNING], True, State.INDEXING),
-        ([Status.FAILED, Status.COMPLETED], True, State.IDLE),
-        ([Status.FAILED], False, State.IDLE),
-    ],
-)
-def test_a_failure_needs_attention_until_it_is_dealt_with(statuses, registered, state):
-    jobs = [a_job(number, status) for number, status in enumerate(statuses)]
-    shop = Repository("shop", "/code/shop", "default", None, 1, 0, IndexState(Freshness.READY))
-    assert summarize(jobs, [shop] if registered else []).state is state
+def test_at_login_the_window_opens_when_no_tray_comes(launch):
+    ui = launch(show_window=False)
+    assert ui.until(ui.window.isVisible)
+
+
+@pytest.mark.parametrize("platform", ["linux", "darwin"])
+def test_states_differ_in_shape_and_progress_shows(qapp, monkeypatch, platform):
+    monkeypatch.setattr(sys, "platform", platform)
+
+    def image(state, percentage=0):
+        return picture(state, percentage).pixmap(22).toImage()
+
+    outlines = [image(state).createAlphaMask() for state in State]
+    assert all(outlines.count(outline) == 1 for outline in outlines)
+    assert image(State.INDEXING, 20) != image(State.INDEXING, 70)
+    assert picture(State.IDLE).isMask() == (platform == "darwin")
+
+
+def test_an_agents_folder_is_announced_as_plain_text_and_routine_work_is_not(
+    panel, ui, make_repo, monkeypatch
+):
+    shown = []
+    monkeypatch.setattr(
+        QSystemTrayIcon, "showMessage", lambda _, title, text, icon: shown.append((title, text))
+    )
+    ui.index(make_repo(AUTH, "mine"))
+    assert shown == []
+
+    ui.service.command(StartIndexing(str(make_repo(AUTH, "<b>R&D"))), Caller(client="<i>Cursor"))
+
+    [(title, text)] = ui.until(lambda: shown)
+    assert title == "‹i›Cursor added “‹b›R＆D”"
+    assert not set("<>&") & set(text)
+
+
+def test_failures_blocks_and_long_jobs_are_announced_once_each(ui):
+    def troubled(number, status):
+        return a_job(number, status, error_type="DISK_FULL", error_message="No room")
+
+    long = {"started_at": "2100-01-01T00:00:00+00:00", "completed_at": "2100-01-01T00:05:00+00:00"}
+    ui.feign(troubled(1, Status.BLOCKED), a_job(1), troubled(1, Status.BLOCKED), troubled(2, Status.BLOCKED))
+    ui.feign(troubled(1, Status.FAILED), troubled(2, Status.FAILED))
+    ui.feign(a_job(3, Status.COMPLETED, **long), troubled(4, Status.FAILED))
+
+    assert [title for title, _ in ui.notifications] == [
+        "Indexing of “shop” is blocked",
+        "“shop” could not be indexed",
+        "“shop” is ready to search",
+        "“shop” could not be indexed",
+    ]
+    assert ui.window.news.label.text() == "“shop” could not be indexed. No room"  # There is no tray.

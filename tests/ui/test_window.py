@@ -1,26 +1,19 @@
 import pytest
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QColor, QGuiApplication, QPalette, QTextDocumentFragment
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QColor, QPalette, QTextDocumentFragment
 from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractScrollArea,
-    QComboBox,
     QLabel,
-    QLineEdit,
     QSpinBox,
-    QWidget,
 )
 
-from codetray.contract.host import GetEndpoint, Quit, ShowWindow, WindowRequested
-from codetray.contract.jobs import JobChanged
-from codetray.ui import dialogs, theme
-from tests.ui.driver import AUTH, Tapped, a_job
+from codetray.contract.host import Quit, ShowWindow, WindowRequested
+from codetray.contract.jobs import JobChanged, Status
+from codetray.ui import dialogs
+from codetray.ui.kit import theme
+from tests.ui.driver import a_job
 
-CONTROLS = (QAbstractButton, QAbstractScrollArea, QComboBox, QLineEdit)
 
-
-def test_without_a_tray_closing_asks(host, launch, qtbot):
-    ui = launch(Tapped(host.service))
+def test_without_a_tray_closing_asks(ui, qtbot):
 
     ui.window.close()
     qtbot.keyPress(ui.dialog(), Qt.Key.Key_Escape)
@@ -30,7 +23,7 @@ def test_without_a_tray_closing_asks(host, launch, qtbot):
     ui.click(ui.dialog().keep_button)
     assert not ui.window.isVisible()
 
-    host.service.command(ShowWindow())
+    ui.service.command(ShowWindow())
     ui.until(ui.window.isVisible)
     assert Quit() not in ui.service.requests
 
@@ -39,25 +32,30 @@ def test_without_a_tray_closing_asks(host, launch, qtbot):
     ui.until(lambda: Quit() in ui.service.requests)
 
 
-def test_the_window_offers_the_endpoint_and_quit(host, launch):
-    ui = launch(Tapped(host.service))
-    endpoint, page = host.service.query(GetEndpoint()), ui.window.agents
-    ui.window.turn_to(page)
-
-    assert page.url.text() == endpoint.url
-    assert endpoint.token not in page.token.displayText()
-    assert page.notice.isVisible()
-    assert page.notice.label.text() == endpoint.token_notice
-    for button, copied in ((page.copy_url, endpoint.url), (page.copy_token, endpoint.token)):
-        ui.click(button)
-        assert QGuiApplication.clipboard().text() == copied
+def test_quitting_with_jobs_says_that_they_resume(ui):
+    ui.feign(a_job(1), a_job(2, Status.PENDING))
 
     ui.click(ui.window.sidebar.quit_button)
-    ui.until(lambda: Quit() in ui.service.requests)
+    assert "2 unfinished jobs will resume" in ui.dialog().text.text()
+    ui.click(ui.dialog().keep_button)
+
+    ui.window.hide()
+    ui.choose("Quit Codetray")
+    assert ui.sent(Quit) == []
+    ui.click(ui.dialog().confirm_button)
+    assert ui.until(lambda: ui.sent(Quit)) == [Quit()]
 
 
-def test_a_closed_desktop_stays_closed(host, launch, qapp):
-    ui = launch(Tapped(host.service))
+def test_the_system_quits_through_the_host_without_a_question(ui, qapp):
+    ui.feign(a_job())
+
+    qapp.sendEvent(qapp, QEvent(QEvent.Type.Quit))
+
+    ui.until(lambda: ui.sent(Quit))
+    assert ui.dialog() is None
+
+
+def test_a_closed_desktop_stays_closed(ui, qapp):
     ui.window.close()
     ui.service.emit(WindowRequested())
 
@@ -68,43 +66,22 @@ def test_a_closed_desktop_stays_closed(host, launch, qapp):
     assert not any(widget.isVisible() for widget in qapp.topLevelWidgets())
 
 
-def test_markup_stays_text(host, launch, make_repo):
+def test_markup_stays_text(ui, make_repo):
     name, code = "<b>R&D", "<h1>marker</h1> &amp;"
-    ui = launch(Tapped(host.service))
     ui.index(make_repo({"<i>page.txt": code}, name))
     ui.window.turn_to(ui.window.search)
-    ui.window.search.box.setText("marker")
-    ui.until(lambda: ui.window.search.preview.code.toPlainText() == code)
+    ui.window.search.finder.box.setText("marker")
+    ui.until(lambda: ui.window.search.finder.preview.code.toPlainText() == code)
     job = a_job(repo_name=name)
     ui.service.emit(JobChanged(job))
-    ui.click_in_row(ui.window.jobs, ui.until(lambda: ui.job_row(job.job_id)), "Cancel…")
+    ui.click_in_row(ui.window.jobs.list, ui.until(lambda: ui.job_row(job.job_id)), "Cancel…")
 
     assert name in ui.dialog().title.text()
     assert {label.textFormat() for label in ui.window.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
-    assert "<b>R&&D · 0%" in ui.menu()
+    ui.until(lambda: "<b>R&&D · 0%" in ui.menu())
     tooltip = ui.window.repositories.list.row_model.index(0).data(Qt.ItemDataRole.ToolTipRole)
     assert QTextDocumentFragment.fromHtml(tooltip).toPlainText().startswith(name)
-    assert name not in ui.tray.icon.toolTip()
-
-
-def test_every_control_has_a_name_and_is_reached_by_tab(ui, make_repo, qapp, qtbot):
-    ui.index(make_repo(AUTH))
-    ui.window.turn_to(ui.window.search)
-    ui.window.search.box.setText("password")
-    ui.until(ui.window.search.preview.isVisible)
-    ui.window.error.say("Something to dismiss")
-
-    for number, page in enumerate(ui.window.pages, start=1):
-        qtbot.keyClick(ui.window, str(number), Qt.KeyboardModifier.ControlModifier)
-        assert page.isVisible()
-        widgets = ui.window.findChildren(QWidget)
-        controls = {widget for widget in widgets if isinstance(widget, CONTROLS) and widget.isVisible()}
-        reached = set()
-        for _ in controls:
-            qtbot.keyClick(qapp.focusWidget(), Qt.Key.Key_Tab)
-            reached.add(qapp.focusWidget())
-        assert reached == controls
-        assert all(control.accessibleName() for control in controls)
+    assert name not in ui.menu()[0]
 
 
 def test_the_look_follows_the_system_palette(loop, qapp, qtbot):

@@ -26,6 +26,7 @@ class Actions(QObject):
 
     window_needed = Signal()
     indexing_started = Signal()
+    trying_anew = Signal()  # A folder or a setting is about to be put to the host.
 
     def __init__(self, bridge: Bridge, store: Store) -> None:
         super().__init__()
@@ -47,6 +48,7 @@ class Actions(QObject):
         picker.open()
 
     def index(self, path: str) -> None:
+        self.trying_anew.emit()
         self._bridge.spawn(self._start(StartIndexing(path)))
 
     def reindex(self, repository: Repository, *, force: bool = False) -> None:
@@ -87,10 +89,8 @@ class Actions(QObject):
         self.change(ChangeSettings(paused=not self._store.paused))
 
     def change(self, request: ChangeSettings) -> None:
-        changing = self._bridge.spawn(self._bridge.command(request))
-        changing.add_done_callback(
-            lambda _: self._store.reload_settings()
-        )  # A refusal puts the control back.
+        self.trying_anew.emit()
+        self._bridge.spawn(self._change(request))
 
     def mark_seen(self, hint: str) -> None:
         self.send(MarkHintSeen(hint))
@@ -135,6 +135,12 @@ class Actions(QObject):
         await self._store.loaded.wait()  # Or a folder named at launch would race with the first run.
         await self._bridge.command(request)
         self.indexing_started.emit()
+
+    async def _change(self, request: ChangeSettings) -> None:
+        try:
+            await self._bridge.command(request)
+        finally:
+            self._store.reload_settings()  # After a refusal, this puts the control back.
 
     @property
     def _window(self) -> QWidget:

@@ -76,5 +76,5 @@ class Desktop(QObject):
     def _on_event(self, event: Event) -> None:
         if isinstance(event, WindowRequested):
             self.window.present()
-        elif isinstance(event, EndpointChanged):
+        elif isinstance(event, EndpointChanged) and event.problems:
             self.window.error.say("\n".join(event.problems))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from codetray.ui.actions import Actions
 from codetray.ui.kit.blocks import Brand, Card, EmptyState, Label, Rule
@@ -39,9 +39,11 @@ _STEPS = (
 
 
 class FirstRun(QWidget):
+    """It borrows the window's `notices`, so that its buttons stay put as those come and go."""
+
     finished = Signal()
 
-    def __init__(self, bridge: Bridge, store: Store, actions: Actions) -> None:
+    def __init__(self, bridge: Bridge, store: Store, actions: Actions, notices: QLayout) -> None:
         super().__init__()
         self.setAccessibleName("Set up Codetray")
         self.folders = FoldersStep(bridge, store, actions)
@@ -64,7 +66,7 @@ class FirstRun(QWidget):
         top = across(brand, self._trail, grow=brand)
         words = down(self.title, self._about, gap=4, margins=(2, 6, 0, 0))
         buttons = across(self.skip_button, STRETCH, self.back_button, self.next_button)
-        self.setLayout(down(top, words, self._stack, buttons, grow=self._stack, gap=16))
+        self.setLayout(down(top, words, self._stack, notices, buttons, grow=self._stack, gap=16))
         self.turn_to(0)
 
     @property

@@ -46,7 +46,9 @@ class Window(DropTarget):
         self.error = Notice(Tone.DANGER, dismissible=True)
         self.news = Notice(Tone.ACCENT, dismissible=True)
         self.model = ModelNotice(store, actions)
+        self._notices = (self.error, self.news, self.model)
         self._stack = QStackedWidget()
+        self._content = down(self._stack, *self._notices, grow=self._stack, margins=(32, 26, 32, 22))
         self._arrange()
         self._add_shortcuts()
 
@@ -55,6 +57,7 @@ class Window(DropTarget):
         self.dropped.connect(actions.index)
         actions.window_needed.connect(self.present)
         actions.indexing_started.connect(self._show_started)
+        actions.trying_anew.connect(self.error.hide)  # An old refusal would read as news of this.
         bridge.failed.connect(self._show_error)
         self.turn_to(self.jobs)
 
@@ -65,7 +68,7 @@ class Window(DropTarget):
         if self._store.repositories:
             self._actions.mark_seen(FIRST_RUN_HINT)  # Or removing the last of them would bring it up.
             return
-        self.first_run = FirstRun(self._bridge, self._store, self._actions)
+        self.first_run = FirstRun(self._bridge, self._store, self._actions, down(*self._notices))
         self.first_run.finished.connect(self._end_first_run)
         self._stack.setCurrentIndex(self._stack.addWidget(self.first_run))
         self.sidebar.hide()
@@ -143,9 +146,7 @@ class Window(DropTarget):
         self.resize(self.screen().availableSize().boundedTo(self.minimumSize() * 1.27))
         for page in self.pages:
             self._stack.addWidget(page)
-        notices = (self.error, self.news, self.model)
-        content = down(self._stack, *notices, grow=self._stack, margins=(32, 26, 32, 22))
-        self.setLayout(across(self.sidebar, content, grow=content, gap=0))
+        self.setLayout(across(self.sidebar, self._content, grow=self._content, gap=0))
         self.setFocus()  # On the window itself, so that no control opens with a ring around it.
 
     def _add_shortcuts(self) -> None:
@@ -165,7 +166,9 @@ class Window(DropTarget):
 
     def _end_first_run(self) -> None:
         self._actions.mark_seen(FIRST_RUN_HINT)
-        self.first_run = None
+        for notice in self._notices:
+            self._content.addWidget(notice)
+        self.first_run = None  # It stays in the stack, unseen, since a search of its may be under way.
         self.sidebar.show()
         self.turn_to(self.repositories)
         self.setFocus()

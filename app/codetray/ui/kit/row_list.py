@@ -13,6 +13,7 @@ from codetray.ui.kit.text import menu_text
 
 _MENU_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 _DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+_TAB_REASONS = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 _NOWHERE = QPoint(-1, -1)
 
 
@@ -77,13 +78,8 @@ class RowList(QTableView):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         """Someone who comes by Tab must see where the focus went."""
-        by_tab = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
-        if (
-            by_tab
-            and not self.current
-            and (first := next((row for row in self.rows if not row.heading), None))
-        ):
-            self.setCurrentIndex(self.row_model.index_of(first.key))
+        if event.reason() in _TAB_REASONS and not self.current:
+            self._choose_first()
         super().focusInEvent(event)
 
     def currentChanged(self, current: Index, previous: Index) -> None:
@@ -99,6 +95,10 @@ class RowList(QTableView):
             self.current.open()
         elif destructive and event.key() in _DELETE_KEYS:
             destructive.run()
+        elif event.key() == Qt.Key.Key_Home or (event.key() == Qt.Key.Key_Down and not self.current):
+            self._choose_first()  # The table would stop at the heading.
+        elif event.key() == Qt.Key.Key_End:
+            self.setCurrentIndex(self.row_model.index(len(self.rows) - 1))
         else:
             super().keyPressEvent(event)
 
@@ -136,12 +136,16 @@ class RowList(QTableView):
         self._point_at(_NOWHERE)
         super().leaveEvent(event)
 
+    def _choose_first(self) -> None:
+        if first := next((row for row in self.rows if not row.heading), None):
+            self.setCurrentIndex(self.row_model.index_of(first.key))
+            self.scrollToTop()
+
     def _fit_all(self) -> None:
         heights = [self.painter.height(row) for row in self.rows]
-        usual = mode(heights or [1])
-        self.verticalHeader().setDefaultSectionSize(usual)
+        self.verticalHeader().setDefaultSectionSize(mode(heights or [1]))
         for position, height in enumerate(heights):
-            if height != usual:
+            if height != self.rowHeight(position):
                 self.setRowHeight(position, height)
         self.updateGeometries()
 

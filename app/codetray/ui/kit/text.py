@@ -2,10 +2,12 @@
 
 import html
 import os
+import re
 from datetime import datetime
 from pathlib import Path
 
 MAX_NAME_LENGTH = 48
+MAX_NOTIFICATION_LENGTH = 200
 
 _LOOKALIKES = str.maketrans("<>&", "‹›＆")
 
@@ -22,21 +24,21 @@ def tooltip_text(text: str) -> str:
 
 def notification_text(text: str) -> str:
     """Some notification daemons read markup and others would show its escapes, so neither is sent."""
-    return one_line(text).translate(_LOOKALIKES)
+    return short_name(text, MAX_NOTIFICATION_LENGTH).translate(_LOOKALIKES)
 
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def short_name(name: str) -> str:
+def short_name(name: str, limit: int = MAX_NAME_LENGTH) -> str:
     name = one_line(name)
-    return name if len(name) <= MAX_NAME_LENGTH else f"{name[: MAX_NAME_LENGTH - 1]}…"
+    return name if len(name) <= limit else f"{name[: limit - 1]}…"
 
 
-def short_path(path: str) -> str:
-    home = f"{Path.home()}{os.sep}"
-    return f"~{os.sep}{path.removeprefix(home)}" if path.startswith(home) else path
+def short_path(text: str) -> str:
+    """A path, or words with paths among them, with the home folder as a tilde."""
+    return re.sub(rf"(?<!\S){re.escape(str(Path.home()))}(?={re.escape(os.sep)})", "~", text)
 
 
 def joined(*parts: str | None) -> str:

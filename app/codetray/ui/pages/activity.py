@@ -54,13 +54,13 @@ class ActivityPane(Pane):
             joined(short_name(call.client), call.tool),
             glyph="failed" if call.error else "code",
             tone=Tone.DANGER if call.error else Tone.MUTED,
-            lines=(joined(when, call.about[:_MAX_TEXT_LENGTH]),),
-            note=(call.error or "")[:_MAX_TEXT_LENGTH],
+            lines=(joined(when, short_name(call.about, _MAX_TEXT_LENGTH)),),
+            note=short_name(call.error or "", _MAX_TEXT_LENGTH),
             actions=(files,) if call.files else (),
             open=files.run if call.files else None,
         )
 
     def _show_files(self, call: ToolCall) -> None:
-        text = joined(call.tool, moment(call.at, seconds=True), call.about[:_MAX_TEXT_LENGTH])
+        text = joined(call.tool, moment(call.at, seconds=True), short_name(call.about, _MAX_TEXT_LENGTH))
         rows = [Row(path, path) for path in call.files]
         ListSheet(self.window(), f"What {short_name(call.client)} was shown", text, rows).open()

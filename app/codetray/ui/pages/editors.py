@@ -65,7 +65,7 @@ class EditorsPane(Pane):
             tone=tone,
             status=status,
             lines=(short_path(editor.file),),
-            note=editor.problem or "",
+            note=short_path(editor.problem or ""),
             actions=tuple(self._offers(editor)),
         )
 
@@ -87,13 +87,15 @@ class EditorsPane(Pane):
 
     def _snippet_row(self, snippet: Snippet) -> Row:
         show = RowAction("Show how…", partial(self._show_snippet, snippet))
-        return Row(snippet.name, snippet.name, glyph="code", lines=(snippet.where,), actions=(show,))
+        return Row(
+            snippet.name, snippet.name, glyph="code", lines=(short_path(snippet.where),), actions=(show,)
+        )
 
     def _change(self, editor: Editor, request: ConnectEditor | DisconnectEditor) -> None:
         async def change() -> None:
             self.news.say(None)
             try:
-                self.news.say((await self._bridge.command(request)).message)
+                self.news.say(short_path((await self._bridge.command(request)).message))
             except CodetrayError as error:
                 if "snippet" not in error.details:
                     raise
@@ -113,7 +115,7 @@ class SnippetSheet(Sheet):
 
     def __init__(self, parent: QWidget, snippet: Snippet, token: str) -> None:
         caution = "\n\nThe copy includes your token. Treat it like a password." * (token in snippet.text)
-        super().__init__(parent, f"Set up {snippet.name}", snippet.where + caution, width=620)
+        super().__init__(parent, f"Set up {snippet.name}", short_path(snippet.where) + caution, width=620)
         self.snippet = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.snippet.setAccessibleName("Text to paste")
         self.snippet.setFont(theme.code_font())
@@ -125,4 +127,4 @@ class SnippetSheet(Sheet):
 
 
 def _snippet(editor: Editor) -> Snippet:
-    return Snippet(editor.name, f"Add this to {short_path(editor.file)}", editor.snippet)
+    return Snippet(editor.name, f"Add this to {editor.file}", editor.snippet)

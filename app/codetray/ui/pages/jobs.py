@@ -15,6 +15,7 @@ from codetray.ui.kit.rows import Row, RowAction
 from codetray.ui.kit.text import joined, moment, short_path
 from codetray.ui.kit.theme import Tone
 from codetray.ui.pages.job_details import RETRIABLE, JobDetails
+from codetray.ui.pages.no_folders import NoFolders
 from codetray.ui.state.bridge import Bridge
 from codetray.ui.state.store import Store
 from codetray.ui.state.summary import is_paused, is_stuck
@@ -42,13 +43,7 @@ class JobsPage(Page):
         self.project = Choice("Filter by project", {})
         self._filters = boxed(across(self.status, self.repository, self.project, STRETCH))
         self.list = RowList("Jobs")
-        self.empty = EmptyState(
-            "folder",
-            "No jobs yet",
-            "Add a folder, or drop one on this window. Codetray reads the code in it,\n"
-            "on this computer, so that you and your agents can search it.",
-            Button("Add folder…", actions.add_folder, "primary"),
-        )
+        self.empty = NoFolders("No jobs yet", actions)
         self.no_match = EmptyState(
             "jobs", "No jobs match", "The filters hide them all.", Button("Clear filters", self.clear_filters)
         )

@@ -10,13 +10,13 @@ from codetray.contract.repos import Freshness, ListSkipped, Measures, Repository
 from codetray.ui import wording
 from codetray.ui.actions import Actions
 from codetray.ui.kit import theme
-from codetray.ui.kit.blocks import EmptyState, Page
-from codetray.ui.kit.controls import Button
+from codetray.ui.kit.blocks import Page
 from codetray.ui.kit.row_list import RowList
 from codetray.ui.kit.rows import Row, RowAction
 from codetray.ui.kit.text import joined, moment, short_name, short_path, size
 from codetray.ui.kit.theme import Tone
 from codetray.ui.pages.lists import ListSheet, skipped_rows
+from codetray.ui.pages.no_folders import NoFolders
 from codetray.ui.state.bridge import Bridge
 from codetray.ui.state.store import Store
 from codetray.ui.state.summary import is_missing, is_paused, obstacle
@@ -30,13 +30,7 @@ class RepositoriesPage(Page):
         super().__init__("Repositories", "folder", "The folders that you and your agents can search.")
         self._store = store
         self.list = RepositoryList(bridge, store, actions)
-        self.empty = EmptyState(
-            "folder",
-            "No repositories yet",
-            "Add a folder of code, or drop one on this window.\n"
-            "Codetray only reads it, and never changes your files.",
-            Button("Add folder…", actions.add_folder, "primary"),
-        )
+        self.empty = NoFolders("No repositories yet", actions)
         self.body.addWidget(self.list, 1)
         self.body.addWidget(self.empty, 1)
         self.shown.connect(self._refresh)

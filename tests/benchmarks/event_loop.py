@@ -1,0 +1,106 @@
+"""The longest that the window's event loop stalls: with three jobs running, then with 1,000 listed too.
+
+usage: python -m tests.benchmarks.event_loop LARGE_FOLDER LARGE_FOLDER LARGE_FOLDER [SECONDS]
+
+All the while it turns pages, searches, scrolls and filters. It exits with 1 on a stall of 100 ms or more.
+"""
+
+import asyncio
+import itertools
+import sys
+import time
+
+import qasync
+from PySide6.QtCore import Qt, QTimer
+
+from codetray.contract.jobs import JobChanged, StartIndexing, Status
+from codetray.contract.settings import MarkHintSeen
+from codetray.host.host import Host
+from codetray.system.home import Home
+from codetray.ui.desktop import Desktop, create_application
+from codetray.ui.window import FIRST_RUN_HINT
+from tests.benchmarks.measure import report
+from tests.support.isolation import isolate
+from tests.ui.driver import a_job
+
+LIMIT_SECONDS = 0.1
+TICK_MS = 5
+JOBS_LISTED = 1000
+QUESTIONS = ("how are passwords hashed", "parse the request headers", "cache expiry")
+
+
+def main(folders, seconds):
+    home = Home.at(isolate() / "home")
+    application = create_application()
+    with Host(home, port=0) as host, qasync.QEventLoop(application) as loop:
+        asyncio.set_event_loop(loop)
+        longest = loop.run_until_complete(measure(host.service, folders, seconds))
+    sys.exit(longest >= LIMIT_SECONDS)
+
+
+async def measure(service, folders, seconds):
+    service.command(MarkHintSeen(FIRST_RUN_HINT))
+    desktop = Desktop(service)
+    desktop.start()
+    while not desktop.window.isActiveWindow():  # noqa: ASYNC110
+        await asyncio.sleep(0.1)
+
+    def start_jobs():
+        for folder in folders:
+            service.command(StartIndexing(folder))
+
+    def list_jobs():
+        for number in range(JOBS_LISTED):
+            status = Status.CANCELLED if number % 10 == 0 else Status.COMPLETED
+            service.events.publish(JobChanged(a_job(number, status, repo_name=f"repo{number % 20}")))
+
+    try:
+        return max(
+            await stalls("three jobs running", desktop, start_jobs, seconds),
+            await stalls(f"and {JOBS_LISTED:,} jobs listed", desktop, list_jobs, seconds),
+        )
+    finally:
+        desktop.close()
+
+
+async def stalls(name, desktop, begin, seconds):
+    """Times the gaps between the ticks of a timer that should fire every few milliseconds."""
+    ticks = [time.perf_counter()]
+    timer = QTimer(interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    await asyncio.get_running_loop().run_in_executor(None, begin)
+    for _ in use(desktop.window):
+        await asyncio.sleep(0.15)
+        if ticks[-1] - ticks[0] > seconds:
+            break
+    timer.stop()
+    running = sum(job.status is Status.RUNNING for job in desktop.store.active.values())
+    assert running == len(desktop.store.repositories) == 3, "the folders are too small"
+    gaps = [later - earlier for earlier, later in itertools.pairwise(ticks)]
+    report(name, gaps)
+    return max(gaps)
+
+
+def use(window):
+    """Yields after each thing that a person does."""
+    jobs, finder = window.jobs, window.search.finder
+    for question in itertools.cycle(QUESTIONS):
+        yield window.turn_to(jobs)
+        bar = jobs.list.verticalScrollBar()
+        for tenth in range(11):
+            yield bar.setValue(bar.maximum() * tenth // 10)
+        for status in ("Completed", ""):
+            yield jobs.status.choose(status)
+        yield window.turn_to(window.search)
+        yield finder.box.setText(question)
+        for row in range(10):
+            yield finder.list.setCurrentIndex(finder.list.row_model.index(row))
+        for page in (window.repositories, window.agents, window.settings):
+            yield window.turn_to(page)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) not in (4, 5):
+        sys.exit(__doc__)
+    main(sys.argv[1:4], float(sys.argv[4]) if len(sys.argv) == 5 else 20)

@@ -1,0 +1,70 @@
+from codetray.contract.jobs import StartIndexing
+from codetray.contract.model import FetchModel, ModelChanged, ModelState
+from codetray.ui.window import FIRST_RUN_HINT
+from tests.ui.driver import AUTH
+
+
+def test_from_a_dropped_folder_to_a_first_result(launch, make_repo, cursor, qtbot):
+    ui = launch(new_user=True)
+    steps = ui.window.first_run
+    assert steps.folders.target.isVisible()
+    assert not ui.window.sidebar.isVisible()
+
+    ui.drop(make_repo(AUTH, "shop").as_uri())
+    ui.until(lambda: [row.status for row in steps.folders.list.rows] == ["Up to date"])
+    assert steps.folders.list.isVisible()
+    ui.click(steps.next_button)
+
+    editors = steps.editors.list
+    ui.click_in_row(editors, ui.until(lambda: ui.row(editors, "cursor")), "Connect")
+    ui.until(lambda: ui.row(editors, "cursor").status == "Connected")
+    assert ui.desktop.store.endpoint.url in cursor.read_text()
+    ui.click(steps.next_button)
+
+    assert steps.finder.box.hasFocus()
+    assert not steps.start_at_login.isChecked()
+    qtbot.keyClicks(steps.finder.box, "how are passwords hashed")
+    ui.until(lambda: steps.finder.preview.path.text() == "auth.py")
+    ui.click(steps.next_button)
+
+    assert ui.window.sidebar.isVisible()
+    assert ui.window.repositories.list.isVisible()
+    ui.until(lambda: FIRST_RUN_HINT in ui.settings().hints_seen)
+
+
+def test_once_skipped_it_stays_away(launch):
+    ui = launch(new_user=True)
+
+    ui.click(ui.window.first_run.skip_button)
+
+    assert ui.window.repositories.empty.isVisible()
+    ui.until(lambda: ui.desktop.store.has_seen(FIRST_RUN_HINT))
+    ui.desktop.close()
+    assert launch(new_user=True).window.first_run is None
+
+
+def test_someone_with_repositories_is_not_new(host, launch, make_repo):
+    host.service.command(StartIndexing(str(make_repo(AUTH))))
+
+    ui = launch(new_user=True)
+
+    assert ui.window.first_run is None
+    ui.until(lambda: FIRST_RUN_HINT in ui.settings().hints_seen)
+
+
+def test_the_download_shows_progress_and_failing_explains_itself(launch):
+    ui = launch(new_user=True)
+    notice = ui.window.model
+    ui.until(lambda: ui.desktop.store.model.state == "ready")  # The first run fetches it unasked.
+    assert not notice.isVisible()
+
+    ui.service.emit(ModelChanged(ModelState("downloading", 42)))
+    ui.until(notice.bar.isVisible)
+    assert notice.bar.value() == 42
+
+    ui.service.emit(ModelChanged(ModelState("failed", problem="The hub cannot be reached.")))
+    ui.until(notice.failure.isVisible)
+    assert "internet connection" in notice.failure.label.text()
+    assert "The hub cannot be reached." in notice.failure.label.text()
+    ui.click(notice.retry_button)
+    ui.until(lambda: len(ui.sent(FetchModel)) == 2)
