@@ -1,4 +1,4 @@
-"""The longest that the window's event loop stalls: with three jobs running, then with 1,000 listed too.
+"""The longest that the window's event loop stalls while three jobs start and run, and 1,000 are listed.
 
 usage: python -m tests.benchmarks.event_loop LARGE_FOLDER LARGE_FOLDER LARGE_FOLDER [SECONDS]
 
@@ -7,8 +7,10 @@ All the while it turns pages, searches, scrolls and filters. It exits with 1 on 
 
 import asyncio
 import itertools
+import os
 import sys
 import time
+from contextlib import ExitStack
 
 import qasync
 from PySide6.QtCore import Qt, QTimer
@@ -16,6 +18,7 @@ from PySide6.QtCore import Qt, QTimer
 from codetray.contract.jobs import JobChanged, StartIndexing, Status
 from codetray.contract.settings import MarkHintSeen
 from codetray.host.host import Host
+from codetray.host.launch import become_host
 from codetray.system.home import Home
 from codetray.ui.desktop import Desktop, create_application
 from codetray.ui.window import FIRST_RUN_HINT
@@ -24,15 +27,18 @@ from tests.support.isolation import isolate
 from tests.ui.driver import a_job
 
 LIMIT_SECONDS = 0.1
+START_SECONDS = 3  # In which the host starts its workers and loads the model.
 TICK_MS = 5
 JOBS_LISTED = 1000
 QUESTIONS = ("how are passwords hashed", "parse the request headers", "cache expiry")
 
 
 def main(folders, seconds):
-    home = Home.at(isolate() / "home")
+    host = Host(Home.at(isolate() / "home"), port=0)
     application = create_application()
-    with Host(home, port=0) as host, qasync.QEventLoop(application) as loop:
+    with ExitStack() as cleanup:
+        become_host(host, cleanup, lambda other, endpoint: True)  # It also tunes the interpreter.
+        loop = cleanup.enter_context(qasync.QEventLoop(application))
         asyncio.set_event_loop(loop)
         longest = loop.run_until_complete(measure(host.service, folders, seconds))
     sys.exit(longest >= LIMIT_SECONDS)
@@ -56,7 +62,8 @@ async def measure(service, folders, seconds):
 
     try:
         return max(
-            await stalls("three jobs running", desktop, start_jobs, seconds),
+            await stalls("three jobs starting, from cold", desktop, start_jobs, START_SECONDS),
+            await stalls("three jobs running", desktop, lambda: None, seconds),
             await stalls(f"and {JOBS_LISTED:,} jobs listed", desktop, list_jobs, seconds),
         )
     finally:
@@ -103,4 +110,7 @@ def use(window):
 if __name__ == "__main__":
     if len(sys.argv) not in (4, 5):
         sys.exit(__doc__)
-    main(sys.argv[1:4], float(sys.argv[4]) if len(sys.argv) == 5 else 20)
+    main(
+        [os.path.abspath(folder) for folder in sys.argv[1:4]],
+        float(sys.argv[4]) if len(sys.argv) == 5 else 20,
+    )

@@ -83,11 +83,12 @@ def test_every_dialog(ui, make_repo, monkeypatch):
 
     for show in (
         offered(window.jobs.list, "Cancel…"),
-        window.jobs.list.rows[-1].open,
+        next(row.open for row in window.jobs.list.rows if row.status == "Completed"),
         offered(window.repositories.list, "Remove…"),
         offered(window.repositories.list, "Skipped files"),
         offered(window.agents.editors.list, "Show how…"),
         offered(window.agents.activity.list, "1 file"),
+        window.model.details_button.click,
         actions.rotate_token,
         actions.quit,
         window.close,

@@ -65,6 +65,17 @@ def test_the_download_shows_progress_and_failing_explains_itself(launch):
     ui.service.emit(ModelChanged(ModelState("failed", problem="The hub cannot be reached.")))
     ui.until(notice.failure.isVisible)
     assert "internet connection" in notice.failure.label.text()
-    assert "The hub cannot be reached." in notice.failure.label.text()
+    ui.click(notice.details_button)
+    assert ui.dialog().text.text() == "The hub cannot be reached."
+    ui.dialog().accept()
     ui.click(notice.retry_button)
     ui.until(lambda: len(ui.sent(FetchModel)) == 2)
+
+
+def test_asking_the_tray_for_a_page_leaves_the_first_run(launch):
+    ui = launch(new_user=True)
+
+    ui.choose("Settings…")
+
+    assert ui.window.settings.isVisible()
+    assert ui.window.sidebar.isVisible()

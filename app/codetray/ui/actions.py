@@ -43,7 +43,7 @@ class Actions(QObject):
         picker = QFileDialog(self._window, "Add a folder to Codetray", str(Path.home()))
         picker.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         picker.setFileMode(QFileDialog.FileMode.Directory)
-        picker.setOption(QFileDialog.Option.ShowDirsOnly)
+        picker.setOptions(QFileDialog.Option.ShowDirsOnly | QFileDialog.Option.ReadOnly)
         picker.fileSelected.connect(self.index)
         picker.open()
 

@@ -4,11 +4,17 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from codetray.contract.model import FetchModel
 from codetray.ui.actions import Actions
+from codetray.ui.dialogs import Sheet
 from codetray.ui.kit.blocks import Notice
 from codetray.ui.kit.controls import Button
 from codetray.ui.kit.layout import down
 from codetray.ui.kit.theme import Tone
 from codetray.ui.state.store import Store
+
+_FAILURE = (
+    "The model for search by meaning could not be downloaded.\n"
+    "Check your internet connection. Search by keyword works meanwhile."
+)
 
 
 class ModelNotice(QWidget):
@@ -19,8 +25,10 @@ class ModelNotice(QWidget):
         self.bar.setAccessibleName("Model download")
         self.bar.setFixedSize(180, 6)
         self.retry_button = Button("Try again", lambda: actions.send(FetchModel()))
+        self.details_button = Button("Why?", self._explain, "quiet")
+        self.details_button.setAccessibleName("Why the download failed")
         self.progress = Notice(Tone.ACCENT, self.bar)
-        self.failure = Notice(Tone.WARNING, self.retry_button)
+        self.failure = Notice(Tone.WARNING, self.details_button, self.retry_button)
         self.setLayout(down(self.progress, self.failure))
         self.hide()
         store.model_changed.connect(self._refresh)
@@ -29,11 +37,12 @@ class ModelNotice(QWidget):
         model = self._store.model
         downloading, failed = model.state == "downloading", model.state == "failed"
         progress = f"Downloading the model that lets Codetray search by meaning: {model.percentage}%"
-        failure = (
-            "Search by meaning needs a model, which is downloaded once. Check your internet connection; "
-            f"Codetray keeps trying, and search by keyword works meanwhile.\n{model.problem or ''}"
-        )
         self.bar.setValue(model.percentage)
         self.progress.say(progress if downloading else None)
-        self.failure.say(failure.strip() if failed else None)
+        self.failure.say(_FAILURE if failed else None)
         self.setVisible(downloading or failed)
+
+    def _explain(self) -> None:
+        sheet = Sheet(self.window(), "The download failed", self._store.model.problem or "", width=620)
+        sheet.offer(default=Button("Close", sheet.accept, "primary"))
+        sheet.open()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QStackedWidget
 
@@ -81,15 +81,18 @@ class Window(DropTarget):
         self.activateWindow()
 
     def present_page(self, page: Page) -> None:
+        if self.first_run:
+            self._end_first_run()  # Whoever asks for a page by name wants no more guiding.
         self.turn_to(page)
         self.present()
 
     def present_status(self) -> None:
         """At the page that explains what the tray says."""
-        self.present_page(self.repositories if self._store.summary.about_folders else self.jobs)
+        self.turn_to(self.repositories if self._store.summary.about_folders else self.jobs)
+        self.present()
 
     def present_search(self) -> None:
-        self.present()
+        self.present_page(self.search)
         self._focus_search()
 
     def turn_to(self, page: Page) -> None:
@@ -101,6 +104,11 @@ class Window(DropTarget):
         for dialog in self.findChildren(QDialog):
             dialog.reject()
         self.hide()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self._store.editors:
+            self._store.reload_editors()  # The person may be back from editing an editor's settings.
 
     def closeEvent(self, event: QCloseEvent) -> None:
         app = QGuiApplication.instance()

@@ -47,6 +47,13 @@ def progress(job: Job) -> str:
     return joined(f"{job.progress_percentage}%", None if left is None else f"about {duration(left)} left")
 
 
+def trouble(job: Job) -> str:
+    """Why it is blocked or failed. The job's details keep the technical cause of a missing model."""
+    if job.error_type == "MODEL_UNAVAILABLE":
+        return "It is waiting for the model to be downloaded. Check your internet connection."
+    return "" if is_paused(job) else job.error_message or ""
+
+
 def outcome(job: Job) -> str:
     return joined(
         f"{count(job.files_indexed, 'file')} indexed",

@@ -29,6 +29,7 @@ class RowPainter(QStyledItemDelegate):
         super().__init__(view)
         self.pointer = QPoint(-1, -1)
         self._view, self._model, self._dense = view, model, dense
+        self._viewport = view.viewport()  # PySide takes 30 ms over the first such call: not in a repaint.
         self._title_font, self._font = theme.font(strong=not dense), theme.font(0.93)
         self._inset, self._gap = (GAP, 0) if dense else (PADDING - LEADING, GAP)
         self._metrics = QFontMetrics(self._font)
@@ -44,7 +45,7 @@ class RowPainter(QStyledItemDelegate):
         if row.shares:
             height += BAR_ROOM + self._line_height
         if row.note:
-            column = self._text_column(row, QRect(0, 0, self._view.viewport().width(), 0))
+            column = self._text_column(row, QRect(0, 0, self._viewport.width(), 0))
             height += LEADING + self._metrics.boundingRect(column, _WRAPPED, row.note).height()
         return height + 2 * self._inset + self._gap
 
@@ -86,7 +87,7 @@ class RowPainter(QStyledItemDelegate):
 
     def _status_width(self, row: Row) -> int:
         wanted = self._metrics.horizontalAdvance(row.status) + 2  # Rounding must not shorten it.
-        return min(wanted, self._view.viewport().width() // 2)
+        return min(wanted, self._viewport.width() // 2)
 
     def _draw_card(self, painter: QPainter, option: QStyleOptionViewItem, row: Row) -> None:
         colors = theme.colors()

@@ -21,6 +21,7 @@ class Colors:
     page: str
     sidebar: str
     card: str
+    raised: str  # Dialogs and menus, over the page.
     hover: str
     line: str
     off: str  # A switch that is off.
@@ -43,6 +44,7 @@ LIGHT = Colors(
     page="#fbfbfd",
     sidebar="#f0f1f6",
     card="#ffffff",
+    raised="#ffffff",
     hover="#eaecf3",
     line="#dddfe8",
     off="#8d93a5",
@@ -64,8 +66,9 @@ DARK = Colors(
     page="#1b1c22",
     sidebar="#15161b",
     card="#23252d",
-    hover="#2d303a",
-    line="#363945",
+    raised="#292b35",
+    hover="#323541",
+    line="#3a3d4a",
     off="#666b7d",
     text="#ebecf1",
     muted="#a0a5b5",
@@ -116,7 +119,7 @@ def font(scale: float = 1, *, strong: bool = False) -> QFont:
 
 def code_font() -> QFont:
     result = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-    result.setPointSizeF(QApplication.font().pointSizeF() * 0.95)
+    result.setPointSizeF(QApplication.font().pointSizeF() * 0.9)
     return result
 
 

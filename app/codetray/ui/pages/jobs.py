@@ -13,12 +13,11 @@ from codetray.ui.kit.layout import STRETCH, across, boxed
 from codetray.ui.kit.row_list import RowList
 from codetray.ui.kit.rows import Row, RowAction
 from codetray.ui.kit.text import joined, moment, short_path
-from codetray.ui.kit.theme import Tone
 from codetray.ui.pages.job_details import RETRIABLE, JobDetails
 from codetray.ui.pages.no_folders import NoFolders
 from codetray.ui.state.bridge import Bridge
 from codetray.ui.state.store import Store
-from codetray.ui.state.summary import is_paused, is_stuck
+from codetray.ui.state.summary import is_paused
 
 _QUEUES = ("Blocked", "Running", "Paused", "Waiting")
 _WORDS = (*_QUEUES, "Completed", "Failed", "Cancelled")
@@ -112,7 +111,7 @@ class JobsPage(Page):
             status=wording.progress(job) if job.status is Status.RUNNING else word,
             lines=(self._detail(job),),
             progress=job.progress_percentage if job.status in (Status.RUNNING, Status.BLOCKED) else None,
-            note=(job.error_message or "") if is_stuck(job) or tone is Tone.DANGER else "",
+            note=wording.trouble(job),
             actions=tuple(actions),
             open=details,
         )

@@ -19,7 +19,7 @@ from codetray.ui.pages.lists import ListSheet, skipped_rows
 from codetray.ui.pages.no_folders import NoFolders
 from codetray.ui.state.bridge import Bridge
 from codetray.ui.state.store import Store
-from codetray.ui.state.summary import is_missing, is_paused, obstacle
+from codetray.ui.state.summary import is_missing, obstacle
 
 _MISSING = "Plug its drive back in, or remove it and add the folder from its new place."
 _LEAST_SHARE = 0.01
@@ -70,20 +70,23 @@ class RepositoryList(RowList):
             glyph=glyph,
             tone=tone,
             status=status,
-            lines=(_place(repository), _facts(repository, measures)),
+            lines=(_place(repository), running.progress_message if running else _facts(repository, measures)),
             progress=running.progress_percentage if running else None,
             shares=_shares(measures) if measures and not running else (),
             note="\n".join(_troubles(repository, job)),
-            actions=tuple(self._offers(repository)),
+            actions=tuple(self._offers(repository, job)),
         )
 
-    def _offers(self, repository: Repository) -> Iterator[RowAction]:
+    def _offers(self, repository: Repository, job: Job | None) -> Iterator[RowAction]:
         actions, present = self._actions, not is_missing(repository)
-        if present:
+        if job and job.status.active:
+            yield RowAction("Cancel…", partial(actions.cancel, job.job_id))
+        elif present:
             yield RowAction("Re-index", partial(actions.reindex, repository))
             yield RowAction(
                 "Rebuild from scratch", partial(actions.reindex, repository, force=True), tucked=True
             )
+        if present:
             yield RowAction("Open folder", partial(actions.open_folder, repository.path), tucked=True)
         if present and repository.skipped:
             yield RowAction("Skipped files", partial(self._list_skipped, repository), tucked=True)
@@ -119,8 +122,8 @@ def _standing(repository: Repository, job: Job | None, *, paused: bool) -> wordi
 def _troubles(repository: Repository, job: Job | None) -> Iterator[str]:
     if is_missing(repository):
         yield _MISSING
-    elif job and job.error_message and not is_paused(job):
-        yield job.error_message
+    elif job and (trouble := wording.trouble(job)):
+        yield trouble
     yield from (warning.message for warning in repository.warnings)
 
 

@@ -102,7 +102,7 @@ class Finder(Pane):
             self._show_results(request, answer)
         else:
             self._show_nothing("No matches", "Try other words, or search more widely.")
-        self.notice.say("\n".join(answer.notices))
+        self.notice.say(" ".join(answer.notices))
 
     def _show_results(self, request: SearchCode, answer: SearchResults) -> None:
         repeated, self._answered = request == self._answered, request

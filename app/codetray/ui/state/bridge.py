@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+import time
+from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from codetray.contract.base import Command, Event, Query, Service
 from codetray.contract.errors import CodetrayError
@@ -16,13 +18,15 @@ R = TypeVar("R")
 
 log = logging.getLogger(__name__)
 
+_SLICE_SECONDS = 0.01
+
 
 class Bridge(QObject):
     """Both public signals are emitted on the main thread, and neither after `close`."""
 
     happened = Signal(object)  # An Event from the host.
     failed = Signal(str)  # Why a spawned task failed, in words for the person.
-    _arrived = Signal(object)
+    _arrived = Signal()
 
     def __init__(self, service: Service) -> None:
         super().__init__()
@@ -33,6 +37,9 @@ class Bridge(QObject):
         self._tasks: set[asyncio.Task[Any]] = set()
         self._unsubscribe: Callable[[], None] | None = None
         self._closed = False
+        self._inbox: deque[Event] = deque()
+        self._breather = QTimer(self, singleShot=True, interval=1)
+        self._breather.timeout.connect(self._deliver)
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     async def query(self, request: Query[R]) -> R:
@@ -57,7 +64,7 @@ class Bridge(QObject):
         return task
 
     def listen(self) -> None:
-        self._unsubscribe = self._service.subscribe(self._arrived.emit)
+        self._unsubscribe = self._service.subscribe(self._receive)
 
     def close(self) -> None:
         self._closed = True
@@ -69,9 +76,18 @@ class Bridge(QObject):
         for executor in (self._calls, self._searches):
             executor.shutdown(wait=False, cancel_futures=True)
 
-    def _deliver(self, event: Event) -> None:
-        if not self._closed:
-            self.happened.emit(event)
+    def _receive(self, event: Event) -> None:
+        """On any thread."""
+        self._inbox.append(event)
+        self._arrived.emit()
+
+    def _deliver(self) -> None:
+        """A flood of events is handed on in slices, with time between them to paint and to hear keys."""
+        deadline = time.monotonic() + _SLICE_SECONDS
+        while self._inbox and not self._closed and not self._breather.isActive():
+            self.happened.emit(self._inbox.popleft())
+            if time.monotonic() > deadline:
+                self._breather.start()
 
     def _finished(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)

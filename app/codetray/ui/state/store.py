@@ -88,8 +88,7 @@ class Store(QObject):
         for rest in (self._load_endpoint(), self._load_jobs(), self._load_model(), self._load_calls()):
             self._bridge.spawn(rest)
         try:
-            await self._load_settings()
-            await self._load_repositories()
+            await asyncio.gather(self._load_settings(), self._load_repositories())
         finally:
             self.loaded.set()
 

@@ -40,7 +40,7 @@ class Notifier(QObject):
             # A blocked job runs now and then to try again, so only its end shows that the cause passed.
             met = self._blocking.setdefault(job.error_type, set())
             if not met:
-                self.announced.emit(f"Indexing of “{name}” is blocked", job.error_message)
+                self.announced.emit(f"Indexing of “{name}” is blocked", wording.trouble(job))
             met.add(job.job_id)
         elif not job.status.active:
             for met in self._blocking.values():
@@ -48,7 +48,7 @@ class Notifier(QObject):
 
         if job.status is Status.FAILED and self._failures.get(job.repo_path, "") != job.error_type:
             self._failures[job.repo_path] = job.error_type
-            self.announced.emit(f"“{name}” could not be indexed", job.error_message)
+            self.announced.emit(f"“{name}” could not be indexed", wording.trouble(job))
         elif job.status is Status.COMPLETED:
             self._failures.pop(job.repo_path, None)
             if wording.seconds_taken(job) >= LONG_JOB_SECONDS:
