@@ -73,7 +73,9 @@ def test_one_folder_in_two_projects_has_one_index(shared_app, tmp_path):
     assert two.index(folder)["files_reused"] == 1
     assert shared_app.agent().paths("in_common", mode="text") == ["a.py"]
 
+    one.start(folder, force_reindex=True)
     shared_app.json("remove", "common", "--project", "one", "--yes")
+    assert two.settled("common")["files"] == 1
     assert (one.paths("in_common"), two.paths("in_common")) == ([], ["a.py"])
 
 

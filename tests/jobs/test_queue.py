@@ -140,6 +140,9 @@ def test_a_job_whose_folder_vanishes_fails_with_the_cause(app, slow_repo, make_r
     failed = agent.wait(job_id, lambda job: job["status"] == "failed")
     assert failed["error_message"] == f"Repository path does not exist: {folder}"
 
+    folder.with_name("moved").rename(folder)
+    assert agent.settled("repo")["files"] == len(SHOP)
+
 
 def test_a_database_that_cannot_be_written_refuses_the_job_and_changes_nothing(app, make_repo):
     agent = app.start().agent()

@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+from tests.support.repos import write
+
 JOB = "550e8400-e29b-41d4-a716-446655440000"
 START, STATUS, LIST, CANCEL = (
     "start_indexing_background",
@@ -82,8 +84,9 @@ def test_nulls_and_whole_floats_are_read_as_json_means_them(agent):
     assert agent.call(LIST, status=None, limit=5.0)["limit"] == 5
 
 
-def test_the_root_and_the_home_folder_are_no_repositories(agent):
+def test_the_root_and_the_home_folder_are_no_repositories(agent, tmp_path):
     assert "the filesystem root" in agent.error(START, repo_path="/")["message"]
+    assert "git's own folder" in agent.error(START, repo_path=str(write(tmp_path / ".git", {})))["message"]
     assert "the home folder" in agent.error(START, repo_path=os.environ["HOME"] + "/")["message"]
 
 

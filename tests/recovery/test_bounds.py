@@ -14,12 +14,12 @@ from codetray.storage import database, garbage, schema, vectors
 from codetray.storage.database import Database
 from codetray.system.home import Home
 from codetray.system.logs import logging_to
+from tests.support.clock import clock_at
 from tests.support.repos import SHOP, generated, write
 from tests.support.stored import Stored
 from tests.support.waiting import eventually
 
 DAY = 24 * 3600
-LATER = "import time\n_now = time.time\ntime.time = lambda: _now() + {seconds}\n"
 
 
 def size(folder):
@@ -40,9 +40,8 @@ def test_finished_jobs_and_unused_content_go_after_seven_days(app, make_repo, tm
     work = stored.work()
 
     def after(days):
-        clock = write(tmp_path / f"day{days}", {"sitecustomize.py": LATER.format(seconds=days * DAY)})
         rounds = app.log().count("Cleaned up")
-        agent = app.start(PYTHONPATH=str(clock)).agent()
+        agent = app.start(**clock_at(time.time() + days * DAY, tmp_path)).agent()
         eventually(lambda: app.log().count("Cleaned up") > rounds)
         jobs = agent.call("list_background_jobs")["total_count"]
         assert agent.paths("outgoing email", mode="semantic")[0] == "mailer/send.go"

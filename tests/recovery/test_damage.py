@@ -94,6 +94,15 @@ def test_a_damaged_index_is_set_aside_and_built_again(app, folder, place):
     assert aside.name in app.run("doctor").stdout
 
 
+def test_an_index_deleted_under_a_running_host_is_built_again(app, folder):
+    agent = app.start().agent()
+    files = agent.settled("Shop")["files"]
+    for path in app.home.glob("index.db*"):
+        path.unlink()
+    eventually(lambda: not agent.raw("list_repositories").is_error)
+    assert agent.settled("Shop")["files"] == files
+
+
 def test_a_damaged_job_list_is_set_aside_and_the_index_kept(app, folder):
     work = Stored(app.home).work()
     scramble(app.home / "jobs.db")

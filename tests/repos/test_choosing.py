@@ -38,7 +38,8 @@ PLAIN = [
 
 
 def listed(root, region=EVERYTHING, off_limits=()):
-    return {entry.path for entry in Tree(root, off_limits).entries(region)}
+    tree = Tree(root, off_limits)
+    return set(filter(tree.entry, tree.chooser.files(region)))
 
 
 def by_git(root):
@@ -138,7 +139,7 @@ def test_a_repository_that_git_refuses_is_walked_and_says_why(repo):
     expected = by_git(repo)
     write(repo, {".git/index": "not an index, though long enough to be taken for one"})
     tree = Tree(repo)
-    assert {entry.path for entry in tree.entries(EVERYTHING)} == expected
+    assert set(tree.chooser.files(EVERYTHING)) == expected
     assert "signature" in tree.chooser.git_refusal
 
 

@@ -3,7 +3,9 @@
 import os
 import re
 import shutil
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -88,6 +90,51 @@ def test_folders_that_are_made_moved_and_made_again(shop):
     finds(agent, "def again", "z/b/again.py")
 
 
+def test_a_file_that_is_deleted_and_written_again_is_still_followed(shop):
+    agent, folder = shop
+    for number, pause in enumerate(range(25, 65)):  # Around the moment when the deletion is looked at.
+        (folder / "README.md").unlink()
+        time.sleep(pause / 1000)
+        write(folder, {"README.md": "again"})
+        agent.settled("shop")
+        write(folder, {"README.md": f"edit {number}."})
+        finds(agent, f"edit {number}.", "README.md")
+
+
+def test_a_file_that_never_rests_is_indexed_but_not_all_the_time(shared_app, shop):
+    agent, folder = shop
+    before = len(Stored(shared_app.home).work()[0])
+    stop = threading.Event()
+
+    def append():
+        with (folder / "run.txt").open("a", buffering=1) as file:
+            file.write("needle\n" + "hay in a long line\n" * 100_000)
+            while not stop.wait(0.005):
+                file.write("more hay\n")
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(append)
+        try:
+            eventually(lambda: agent.paths("needle", mode="text") == ["run.txt"])
+            eventually(lambda: len(Stored(shared_app.home).work()[0]) >= before + 7)
+            write(folder, {"calm.py": function("calm")})
+            eventually(lambda: agent.paths("def calm", mode="text"))
+            assert agent.search("calm")["index"]["state"] == "stale"
+        finally:
+            stop.set()
+    shared_app.json("remove", folder, "--yes")
+
+
+def test_ignore_rules_above_a_registered_subfolder(shared_app, make_repo):
+    agent = shared_app.agent("subfolder")
+    top = make_repo({"src/a.py": function("inside")})
+    agent.index(top / "src")
+    write(top, {"src/b.py": function("loose")})
+    finds(agent, "def loose", "b.py")
+    write(top, {".gitignore": "b.py\n"})
+    finds(agent, "def loose")
+
+
 def test_a_link_follows_its_target(shop):
     agent, folder = shop
     (folder / "alias.md").symlink_to("README.md")
@@ -152,6 +199,11 @@ def test_a_tracked_file_in_an_ignored_folder_is_followed(shop):
     finds(agent, "def kept", "out/deep/kept.py")
     write(folder, {"out/deep/kept.py": function("changed")})
     finds(agent, "def changed", "out/deep/kept.py")
+    (folder / "out/deep/kept.py").unlink()
+    write(folder, {".gitignore": "out/\n"})
+    finds(agent, "def changed")
+    write(folder, {"out/deep/kept.py": function("restored")})
+    finds(agent, "def restored", "out/deep/kept.py")
 
 
 def test_a_change_that_no_watch_reports_is_never_answered_with_old_text(shop, tmp_path):
@@ -177,6 +229,7 @@ def test_a_large_change_becomes_one_job_and_going_back_costs_nothing(shared_app,
         git(folder, "checkout", branch)
         assert agent.settled("shop")["files"] == files
     assert Stored(shared_app.home).work() == work
+    assert agent.call("list_background_jobs")["total_count"] == 2
 
 
 def test_a_folder_that_vanishes_keeps_its_index(shared_app, shop):
@@ -224,6 +277,9 @@ def test_a_save_does_not_wait_behind_three_long_jobs(app, make_repo, slow_repo):
 
     write(folder, {"saved.py": function("saved")})
     finds(agent, "def saved", "saved.py")
+    agent.start(folder)  # A job of its own, queued behind the three, holds up nothing either.
+    write(folder, {".gitignore": "saved.py\n"})
+    finds(agent, "def saved")
     write(long_folders[0], {"during.py": function("during")})
     eventually(lambda: others.paths("def during", mode="text"))
     assert [others.job(job_id)["status"] for job_id in ids] == ["running"] * 3
@@ -279,3 +335,6 @@ def test_at_the_watch_limit_it_polls_and_says_so(app, make_repo):
 
     write(folder, {"shop/auth/polled.py": function("polled")})
     eventually(lambda: "shop/auth/polled.py" in Stored(app.home).files(folder))
+    for number in range(3):
+        write(folder, {"quick.py": function(f"quick{number}")})
+        finds(agent, f"def quick{number}", "quick.py")

@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from codetray.contract.errors import CodetrayError
 from codetray.contract.host import Check, Endpoint, Report
@@ -22,8 +21,10 @@ from codetray.storage.chroma_child import DIRTY_MARKER
 from codetray.storage.database import damage_in
 from codetray.storage.errors import has_room
 from codetray.storage.formats import refuse_newer_data
+from codetray.system import bundle
 from codetray.system.home import Home
 from codetray.system.ports import PortUnavailableError, free_port, listen
+from codetray.system.resources import resource
 from codetray.system.settings import load_settings
 from codetray.system.token import keyring_answers
 
@@ -75,6 +76,7 @@ def _model(patient: _Patient) -> Iterator[Check]:
         embed(files, [Passage("a trial run", 8)])
     except Exception as error:  # onnxruntime and tokenizers have errors of their own.
         advice = f"Delete {files.tokenizer.parents[2]} and restart Codetray, which downloads it again."
+        advice = "Install Codetray again." if bundle.FOLDER else advice
         yield Check("model", "problem", f"{REPOSITORY} does not run: {error}", advice)
     else:
         yield Check("model", "ok", f"{REPOSITORY} runs.")
@@ -163,6 +165,9 @@ def _watches(patient: _Patient) -> Iterator[Check]:
             findings.append(
                 Check("watches", "warning", f"The folder of {one.name} is missing: {one.path}", advice)
             )
+        elif one.index.state is Freshness.PARTIAL and not one.index.job_id:
+            message = f"The last job on {one.name} did not finish, so only small changes are followed."
+            findings.append(Check("watches", "warning", message, f"Finish it: codetray index {one.path}"))
     for message in patient.warnings("polling"):
         advice = (
             _RAISE_WATCH_LIMIT if "inotify" in message else "Changes are found within seconds all the same."
@@ -174,7 +179,7 @@ def _watches(patient: _Patient) -> Iterator[Check]:
         return
     watcher = system_watcher()
     try:
-        watcher.add(str(Path(__file__).parent), lambda folder, name: None)
+        watcher.add(str(resource("icons")), lambda folder, name: None)
         yield Check("watches", "ok", "Folders can be watched.")
     except CannotWatchError as error:
         yield Check("watches", "warning", f"Folders will be polled, because {error}.", _RAISE_WATCH_LIMIT)

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
+from codetray.contract.errors import Code
 from codetray.contract.jobs import Job, Run
 from codetray.embedding.model import ModelFiles
 from codetray.indexing.context import Machinery, Pass
@@ -60,6 +61,8 @@ class Indexer:
         repo_id = id_of(job.repo_path)
         with self._machinery.database.write() as db:
             snapshot = snapshots.get(db, repo_id)
+            if job.error_type == Code.REPO_NOT_FOUND:
+                return  # Nobody gave up on it: when its folder is back, it is followed as before.
             if job.started_at is None and snapshot and snapshot.complete and not snapshot.pending_files:
                 return  # The index was whole, and the job never touched it.
             snapshots.ensure(db, repo_id, repo_id)
@@ -75,7 +78,7 @@ def _parse(job: Pass, run: Run, tally: Tally) -> None:
     done, total = 0, sum(_weight(entry.size) for entry in found.changed)
     tally.parsing(done, total)
     for batch in parse_files(job, found.tree, found.changed):
-        for entry, state in batch:
+        for entry, state, _ in batch:
             done += _weight(entry.size)
             if state is not None:
                 tally.add(entry.path, state)

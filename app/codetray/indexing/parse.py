@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from codetray.indexing.context import Pass, Priority
 from codetray.indexing.extract import Source, extract, extract_by_lines
-from codetray.indexing.scan import stamp_after_reading
+from codetray.indexing.scan import UNSURE, stamp, stamp_after_reading
 from codetray.parsing.languages import language_of
 from codetray.repos.listing import Entry, Tree
 from codetray.repos.names import printable
@@ -27,10 +27,11 @@ _BATCH_CHARACTERS = 300_000
 
 
 class Published(NamedTuple):
-    """`state` is None for a file that changed again, or went away, while it was being parsed."""
+    """`state` is None if nothing was stored. An `overtaken` file changed again while it was being parsed."""
 
     entry: Entry
     state: FileState | None
+    overtaken: bool
 
 
 class _File(NamedTuple):
@@ -54,17 +55,29 @@ def parse_files(job: Pass, tree: Tree, entries: Sequence[Entry]) -> Iterator[lis
             yield _publish(job, tree, batch, _parsed(job, batch))
 
 
+def unseen(job: Pass, tree: Tree, entries: Sequence[Entry]) -> Iterator[Entry]:
+    """Those whose text has never been parsed. The rest cost no more than reading them."""
+    for entry in entries:
+        job.check()
+        text = read_text(tree, entry, job.machinery.settings.max_file_size_kb * 1024)
+        if not isinstance(text, Skip):
+            with job.machinery.database.read() as db:
+                known = contents.find(db, Source(text, language_of(entry.path, text)).key)
+            if known is None:
+                yield entry
+
+
 def _read(job: Pass, tree: Tree, entries: Sequence[Entry]) -> Iterator[_Batch]:
     size_limit = job.machinery.settings.max_file_size_kb * 1024
     batch = _Batch()
     for number, entry in enumerate(entries, 1):
-        stamp = stamp_after_reading(job, tree, entry)
+        read_as = stamp_after_reading(job, tree, entry)
         text = read_text(tree, entry, size_limit)
         if isinstance(text, Skip):
-            batch.files.append(_File(entry, stamp, text))
+            batch.files.append(_File(entry, read_as, text))
         else:
             source = Source(text, language_of(entry.path, text))
-            batch.files.append(_File(entry, stamp, key := source.key))
+            batch.files.append(_File(entry, read_as, key := source.key))
             batch.new[key] = entry.path, source
             batch.characters += len(text)
         if (
@@ -134,23 +147,24 @@ def _publish(job: Pass, tree: Tree, batch: _Batch, parsed: dict[bytes, Content |
         for key, content in parsed.items():
             if isinstance(content, Content):
                 contents.put(db, key, content, job.repo_id)
-        published = []
-        changed = False
-        for file in batch.files:
-            before = snapshots.file_state(db, job.snapshot_id, file.entry.path)
-            state = _state(db, file, parsed)
-            # Checked under the write lock, so that an older reading never replaces a newer one.
-            if state is None or tree.entry(file.entry.path) != file.entry:
-                published.append(Published(file.entry, None))
-                continue
-            snapshots.put_file(db, job.snapshot_id, file.entry.path, state)
-            changed |= state.content_id != (before and before.content_id)
-            published.append(
-                Published(file.entry, snapshots.file_state(db, job.snapshot_id, file.entry.path))
-            )
-        if changed:
-            snapshots.touch(db, job.snapshot_id)
-    return published
+        return [_publish_file(job, db, tree, file, _state(db, file, parsed)) for file in batch.files]
+
+
+def _publish_file(job: Pass, db: Connection, tree: Tree, file: _File, state: FileState | None) -> Published:
+    """It looks at the file again under the write lock, so an older reading never replaces a current one."""
+    path = file.entry.path
+    before, now = snapshots.file_state(db, job.snapshot_id, path), tree.entry(path)
+    if state is None or now is None:
+        return Published(file.entry, None, overtaken=True)
+    if now == file.entry:
+        snapshots.put_file(db, job.snapshot_id, path, state)
+    elif before is None or before.stamp != stamp(job, tree, now):
+        # Better than nothing, which is all that a file that never rests would otherwise get.
+        snapshots.put_file(db, job.snapshot_id, path, state._replace(stamp=UNSURE))
+    after = snapshots.file_state(db, job.snapshot_id, path)
+    if (after and after.content_id) != (before and before.content_id):
+        snapshots.touch(db, job.snapshot_id)
+    return Published(file.entry, after, overtaken=now != file.entry)
 
 
 def _state(db: Connection, file: _File, parsed: dict[bytes, Content | Skip]) -> FileState | None:

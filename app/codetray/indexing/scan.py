@@ -31,6 +31,7 @@ class Scan:
     unchanged: dict[str, FileState] = field(default_factory=dict)
     changed: list[Entry] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
+    absent: list[str] = field(default_factory=list)  # Tracked by git, but deleted.
     links: dict[str, str] = field(default_factory=dict)
 
 
@@ -41,8 +42,11 @@ def scan(job: Pass, region: Region = EVERYTHING) -> Scan:
     with job.machinery.database.read() as db:
         for path in region.paths:
             known |= snapshots.file_states(db, job.snapshot_id, path)
-    for entry in found.tree.entries(region):
+    for path in found.tree.chooser.files(region):
         job.check()
+        if (entry := found.tree.entry(path)) is None:
+            found.absent.append(path)
+            continue
         state = known.pop(entry.path, None)
         outdated = state is not None and state.content_id is not None and state.parsed_at < job.redo_before
         if state is None or outdated or state.stamp != stamp(job, found.tree, entry):

@@ -21,7 +21,7 @@ _CONTROLS = bytes(set(range(32)) - set(b"\b\t\n\v\f\r\x1b"))
 def decode(data: bytes) -> str | None:
     """None for binary data. Lines end in `\\n` alone; form feeds and the like end no line."""
     text = _text(data)
-    if text is None or "\0" in text[:_SAMPLE]:
+    if text is None or _has_many_zeros(text[:_SAMPLE].count("\0"), len(text)):
         return None
     return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
 
@@ -31,7 +31,7 @@ def _text(data: bytes) -> str | None:
         if data.startswith(mark):
             return data.decode(encoding, errors="replace")
     sample = data[:_SAMPLE]
-    if b"\0" in sample:
+    if _has_many_zeros(sample.count(0), len(sample)):
         return _unmarked_utf16(data, sample)
     if _mostly_controls(sample):
         return None
@@ -47,6 +47,11 @@ def _unmarked_utf16(data: bytes, sample: bytes) -> str | None:
             with suppress(UnicodeDecodeError):
                 return data.decode(encoding)
     return None
+
+
+def _has_many_zeros(zeros: int, length: int) -> bool:
+    """Source code may hold a zero or two, in a string."""
+    return zeros > min(length // 200, 2)
 
 
 def _mostly_controls(sample: bytes) -> bool:

@@ -16,6 +16,10 @@ def repository_root(typed: str) -> Path:
     if root == root.parent or root == Path.home().resolve():
         what = "the filesystem root" if root == root.parent else "the home folder"
         raise invalid("repo_path", f"Repository path cannot be {what}; choose a project's folder: {typed}")
+    if ".git" in root.parts:
+        raise invalid(
+            "repo_path", f"Repository path cannot be git's own folder; choose the one above: {typed}"
+        )
     return root
 
 

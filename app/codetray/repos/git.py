@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codetray.contract.errors import Code, CodetrayError
+from codetray.system.bundle import user_environment
 from codetray.system.platform import windowless
 
 _PATIENCE = 120.0
@@ -58,6 +59,12 @@ def state_folders(folder: Path) -> list[str]:
     return [str(path) for path in (own, own / "reftable", common / "info", branches) if path.is_dir()]
 
 
+def folders_above(folder: Path) -> list[str]:
+    """Those between a folder and the top of its repository, whose ignore files reach down into it."""
+    depth = (_line(folder, "rev-parse", "--show-cdup") or "").count("..")
+    return [str(parent) for parent in folder.parents[:depth]]
+
+
 def version() -> str | None:
     return _line(Path(), "--version")
 
@@ -76,7 +83,7 @@ def run(folder: Path, *arguments: str, feed: bytes = b"") -> bytes | None:
 
 
 def _finish(folder: Path, *arguments: str, feed: bytes = b"") -> subprocess.CompletedProcess[bytes] | None:
-    environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
+    environment = {name: value for name, value in user_environment().items() if name not in _REDIRECTS}
     try:
         return subprocess.run(
             # A repository's own configuration can name a program as its fsmonitor.

@@ -2,13 +2,12 @@
 
 import os
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from codetray.repos.choosing import Chooser
 from codetray.repos.ignore import Overrides
-from codetray.repos.region import Region
 from codetray.repos.walk import VCS_FOLDERS
 
 
@@ -36,9 +35,6 @@ class Tree:
         self.chooser = Chooser(root, self.overrides, off_limits)
         self._prefix = os.path.join(root, "")
         self._real_folders: dict[str, bool] = {"": True}
-
-    def entries(self, region: Region) -> Iterator[Entry]:
-        return filter(None, map(self.entry, self.chooser.files(region)))
 
     def entry(self, path: str) -> Entry | None:
         """None when there is no such file any more."""

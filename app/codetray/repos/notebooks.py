@@ -3,7 +3,7 @@
 import json
 import re
 
-_SOURCE_KEY = re.compile(r'\s*"source"\s*:\s*\[\s*$')
+_SOURCE_KEY = re.compile(r'\s*"(source|input)"\s*:\s*\[\s*$')
 
 
 def notebook_source(text: str) -> str | None:
@@ -14,10 +14,12 @@ def notebook_source(text: str) -> str | None:
     way, lines count through the cells' source.
     """
     try:
-        cells = [cell["source"] for cell in json.loads(text)["cells"]]
+        notebook = json.loads(text)
+        sheets = notebook.get("worksheets", [notebook])  # Before version 4.
+        cells = [cell.get("source", cell.get("input", "")) for sheet in sheets for cell in sheet["cells"]]
         source = "\n\n".join("".join(cell).rstrip("\n") for cell in cells)
         aligned = _aligned(text)
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return None
     chosen = aligned if aligned.split() == source.split() else source
     return chosen.encode(errors="replace").decode()

@@ -22,7 +22,9 @@ class _Config(Struct):
 def declared_project(folder: Path) -> str | None:
     """From the nearest config file at or above `folder` that names one."""
     for parent in (folder, *folder.parents):
-        config = read_json(parent / CONFIG_FILE, _Config)
+        config = read_json(
+            parent / CONFIG_FILE, _Config, "A project's name has only letters, digits, - and _."
+        )
         if config and config.project:
             return config.project.name
     return None

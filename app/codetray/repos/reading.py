@@ -78,7 +78,9 @@ def _is_bulk(path: str, text: str) -> bool:
         return True
     if len(text) < 2 * _MINIFIED_LINE or path.lower().endswith(_PROSE):
         return False
-    # One long string in a file that people edit leaves plenty of ordinary lines around it.
+    # One long string in a file that people edit leaves ordinary, indented lines around it.
+    if len(text) < _GENERATED_BULK // 8 and text.count("\n ") + text.count("\n\t") > 2:
+        return False
     return len(text) / (text.count("\n") + 1) > 300 and max(map(len, text.split("\n"))) > _MINIFIED_LINE
 
 

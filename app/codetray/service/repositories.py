@@ -81,10 +81,14 @@ class RepositoryHandlers:
             shared = self.catalog.has(gone.path)
             if not shared:
                 self.keeper.unfollow(gone.path)
+            resume = shared and self._is_whole(gone.repo_id)
             for job in self.scheduler.active_on(gone.path):
                 if any(job.project_id == one.project_id for one in leaving):
                     with suppress(CodetrayError):  # It has just ended by itself.
                         self.scheduler.cancel(job.job_id, _STOP_PATIENCE)
+            if resume and not self._is_whole(gone.repo_id):  # That cancel was not the other project's.
+                other = next(one for one in self.catalog.all if one.path == gone.path)
+                self.scheduler.submit(other.path, other.name, other.project_id, None, force=False)
             if not shared:
                 with self.machinery.database.write() as db:
                     snapshots.delete_repository(db, gone.repo_id)
@@ -100,3 +104,8 @@ class RepositoryHandlers:
             garbage.collect(self.machinery.database)
             message = f"Removed {gone.name} and its index. The folder itself is untouched."
         return RepositoryRemoved(gone.name, gone.path, message)
+
+    def _is_whole(self, snapshot_id: int) -> bool:
+        with self.machinery.database.read() as db:
+            snapshot = snapshots.get(db, snapshot_id)
+        return snapshot is not None and snapshot.complete

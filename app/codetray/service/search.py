@@ -94,7 +94,7 @@ def _notices(known: Known) -> Iterator[str]:
         yield f"The folder of {name} is not there now, so its results are as last indexed."
     elif state is Freshness.STALE:
         yield f"{name} has changes that are not indexed yet; results that no longer hold were left out."
-    elif state is Freshness.PARTIAL and known.index.job_id:
+    elif state is Freshness.PARTIAL and (known.index.job_id or known.snapshot.abandoned_at is None):
         yield f"{name} is not fully indexed yet."
     elif state is Freshness.PARTIAL:
         yield f"{name} is only partly indexed. Index it again to finish."

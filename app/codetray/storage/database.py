@@ -41,6 +41,7 @@ class Database:
         self._idle: list[Connection] = []
         self._lent = 0
         self._epoch = 0
+        self._identity: int | None = None
         with self._translating(), suppress(BlockedError), self._replacing_if_damaged():
             self._migrate()
 
@@ -102,6 +103,7 @@ class Database:
             for number, script in enumerate(self._migrations[version:], version + 1):
                 connection.executescript(f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT;")
             connection.execute("SELECT count(*) FROM sqlite_schema").fetchall()
+        self._identity = _identity(self.path)
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
@@ -113,6 +115,9 @@ class Database:
     @contextmanager
     def _connection(self) -> Iterator[Connection]:
         with self._pool:
+            # Connections would go on using a deleted file, and new ones would make an empty one.
+            if _identity(self.path) != self._identity:
+                raise DamagedError("it was deleted or replaced")
             epoch = self._epoch
             connection = self._idle.pop() if self._idle else self._connect()
             self._lent += 1
@@ -197,6 +202,13 @@ def _read_only(path: Path) -> closing[Connection]:
     # Even a reader leaves log files behind, unless it is told that there is no log to look at.
     immutable = int(not Path(f"{path}-wal").exists())
     return closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable={immutable}", uri=True))
+
+
+def _identity(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except FileNotFoundError:
+        return None
 
 
 def _code(error: sqlite3.Error) -> int:

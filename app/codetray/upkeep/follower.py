@@ -6,19 +6,21 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from codetray.contract.errors import BlockedError, Code, CodetrayError, StoppedError
 from codetray.indexing.context import Machinery, Pass
-from codetray.indexing.parse import parse_files
+from codetray.indexing.parse import parse_files, unseen
 from codetray.indexing.scan import Scan, record, require_folder, scan
 from codetray.repos.listing import Entry
 from codetray.repos.region import EVERYTHING, Region
 from codetray.repos.watching.watcher import Watcher
 from codetray.storage.snapshots import FileState
 from codetray.upkeep.inbox import Inbox, Work
-from codetray.upkeep.jobs import Jobs, Standing, will_scan
+from codetray.upkeep.jobs import Jobs, Standing
+from codetray.upkeep.throttle import Throttle
 from codetray.upkeep.watches import Watches
 
 log = logging.getLogger(__name__)
@@ -26,6 +28,7 @@ log = logging.getLogger(__name__)
 # More than this is a job. Less is done here and now, unlisted, ahead of every job.
 _SMALL_FILES = 200
 _SMALL_BYTES = 8_000_000
+_READS_PER_PARSE = 15
 
 _RETRY_SECONDS = 2.0
 _POLL_SECONDS = 5.0
@@ -59,6 +62,7 @@ class Follower:
         self.inbox = Inbox()
         self.work = Pass(machinery, root, self._check, urgent=True)
         self._watches = Watches(root, watcher, self.inbox.notice)
+        self._throttle = Throttle()
         self._jobs = jobs
         self._on_update = on_update
         self._identity: tuple[int, int] | None = None
@@ -84,12 +88,16 @@ class Follower:
     def lag(self, patience: float) -> Lag:
         """How far behind the index is, after waiting a moment for it to catch up."""
         polling = self._watches.polling
-        overdue = polling and time.monotonic() - self._looked_at > max(0.5, 5 * self._look_seconds)
+        # A folder that takes long to look at is not looked at for every search.
+        rest = 5 * self._look_seconds if self._look_seconds > patience else 0
+        overdue = polling and time.monotonic() - self._looked_at > rest
         if overdue or _identity(self.work.root) != self._identity:
             self.inbox.notice(None)
         waiting = self.inbox.settle(0 if self._trouble and self._identity else patience)
         trouble = self._trouble if self._identity else None
-        return Lag(waiting is not None or self._behind, waiting or 0, self._watches.polling, trouble)
+        throttled = len(self._throttle.waiting)
+        stale = waiting is not None or self._behind or throttled > 0
+        return Lag(stale, max(waiting or 0, throttled), self._watches.polling, trouble)
 
     def _run(self) -> None:
         with suppress(StoppedError):
@@ -102,7 +110,7 @@ class Follower:
         if self._trouble:
             return self._retry_seconds
         interval = _POLL_SECONDS if self._watches.polling else _DOUBLE_CHECK_SECONDS
-        return max(interval, self._look_seconds / _IDLE_SHARE)
+        return min(max(interval, self._look_seconds / _IDLE_SHARE), self._throttle.seconds_to_next())
 
     def _attempt(self, work: Work) -> None:
         identity = _identity(self.work.root)
@@ -142,7 +150,7 @@ class Follower:
                 started = time.monotonic()
                 self._watches.refresh(self.work.tree(), EVERYTHING)
                 standing = self._jobs.standing(self.work)
-                found = None if any(map(will_scan, standing.active)) else scan(self.work)
+                found = None if standing.is_a_jobs_to_scan else scan(self.work)
             self._looked_at, self._look_seconds = started, time.monotonic() - started
             if found is not None:
                 self._behind = not self._apply(found, EVERYTHING, standing)
@@ -165,19 +173,16 @@ class Follower:
         changed = found.changed
         if held_since is not None and region.whole:
             changed = [entry for entry in changed if entry.changed_at > held_since]
-        if not _is_small(changed):
+        if not self._is_small(found, changed):
             record(self.work, found, len(found.changed))
             if held_since is None:
                 self._jobs.hand_over(self.work)
             self._on_update(self.work, {})
             return False
         pending = len(found.changed) - len(changed) if region.whole else None
-        facts = found.head, found.tree.chooser.git_refusal, pending
-        news = region.whole and facts != (
-            (snapshot.branch, snapshot.commit),
-            snapshot.git_refusal,
-            snapshot.pending_files,
-        )
+        changed = self._throttle.admit(changed, region)
+        stored = (snapshot.branch, snapshot.commit), snapshot.git_refusal, snapshot.pending_files
+        news = region.whole and (found.head, found.tree.chooser.git_refusal, pending) != stored
         if changed or found.removed or news:
             # Parsed before anything is removed, so that a renamed file is never in neither place.
             published = self._parse(found, changed)
@@ -185,13 +190,22 @@ class Follower:
             self._on_update(self.work, published)
         return True
 
+    def _is_small(self, found: Scan, changed: Sequence[Entry]) -> bool:
+        if _within(changed, _SMALL_FILES, _SMALL_BYTES):
+            return True
+        # Going back to a branch changes many files, and none needs parsing.
+        if not _within(changed, _SMALL_FILES * _READS_PER_PARSE, _SMALL_BYTES * _READS_PER_PARSE):
+            return False
+        new = list(islice(unseen(self.work, found.tree, changed), _SMALL_FILES + 1))
+        return _within(new, _SMALL_FILES, _SMALL_BYTES)
+
     def _parse(self, found: Scan, changed: Sequence[Entry]) -> dict[str, FileState]:
         published = {}
         for batch in parse_files(self.work, found.tree, changed):
-            for entry, state in batch:
-                if state is None:
+            for entry, state, overtaken in batch:
+                if overtaken:
                     self.inbox.notice(entry.path)
-                else:
+                if state is not None:
                     published[entry.path] = state
         return published
 
@@ -201,10 +215,10 @@ class Follower:
         self.work.machinery.refuse_if_paused()
 
 
-def _is_small(entries: Sequence[Entry]) -> bool:
+def _within(entries: Sequence[Entry], files: int, size: int) -> bool:
     # A file over the size limit is never read.
     sizes = (min(entry.size, _SMALL_BYTES // 4) for entry in entries)
-    return len(entries) <= _SMALL_FILES and sum(sizes) <= _SMALL_BYTES
+    return len(entries) <= files and sum(sizes) <= size
 
 
 def _identity(root: Path) -> tuple[int, int] | None:

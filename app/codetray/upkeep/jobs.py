@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from codetray.contract.errors import CodetrayError
+from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.jobs import Job, Phase, Status
 from codetray.indexing.context import Pass
 from codetray.jobs.scheduler import Scheduler
@@ -18,6 +18,10 @@ def will_scan(job: Job) -> bool:
     return job.status.active and job.phase is not Phase.EMBEDDING
 
 
+def _gave_up(job: Job) -> bool:
+    return job.status in (Status.CANCELLED, Status.FAILED) and job.error_type != Code.REPO_NOT_FOUND
+
+
 @dataclass(frozen=True)
 class Standing:
     """`held_since` is when the last job was cancelled or failed: what it left undone stays undone."""
@@ -25,6 +29,12 @@ class Standing:
     active: list[Job]
     snapshot: Snapshot | None
     held_since: float | None
+
+    @property
+    def is_a_jobs_to_scan(self) -> bool:
+        """A job that merely waits to index a whole index again is no reason for changes to wait too."""
+        whole = self.snapshot is not None and self.snapshot.complete
+        return any(will_scan(job) and not (whole and job.status is Status.PENDING) for job in self.active)
 
     @property
     def unfinished(self) -> bool:
@@ -44,7 +54,7 @@ class Jobs:
         snapshot = work.snapshot()
         held_since = snapshot.abandoned_at if snapshot else None
         # On a full disk, or after damage, the snapshot has not heard of it.
-        if held_since is None and last and last.status in (Status.CANCELLED, Status.FAILED):
+        if held_since is None and last and _gave_up(last):
             ended = last.cancelled_at or last.completed_at or last.created_at
             held_since = None if snapshot and snapshot.complete else seconds_of(ended)
         return Standing(active, snapshot, None if active else held_since)

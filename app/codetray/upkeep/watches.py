@@ -10,7 +10,7 @@ from codetray.repos import git
 from codetray.repos.ignore import OVERRIDES_FILE
 from codetray.repos.listing import Tree
 from codetray.repos.region import Region, join, parents
-from codetray.repos.watching.watcher import CannotWatchError, Watcher
+from codetray.repos.watching.watcher import CannotWatchError, Listener, Watcher
 from codetray.system.platform import is_on_network_drive
 
 log = logging.getLogger(__name__)
@@ -35,9 +35,15 @@ class Watches:
         self._git_folders: set[str] = set()
         self._links: dict[str, str] = {}
         self._ignored: set[str] = set()
+        self._files_before: set[str] = set()
+        self._above: set[str] = set()
 
     def refresh(self, tree: Tree, region: Region) -> None:
         """Do this before scanning the region, so that nothing can change unseen between the two."""
+        self._ignored = (
+            set() if region.whole or len(self._ignored) > _MAX_IGNORED else self._ignored - region.paths
+        )
+        self._files_before = {path for path in region.paths if os.path.isfile(self._root / path)}
         if self.polling or not any(
             os.path.isdir(self._root / path) or path in self._open for path in region.paths
         ):
@@ -48,6 +54,8 @@ class Watches:
             # A folder can get a subfolder before it gets its watch, so look until none is new.
             while self._watch_folders(tree, region):
                 pass
+            if region.whole:
+                self._watch_above(set(git.folders_above(self._root)))
         except CannotWatchError as error:
             self._give_up(error)
 
@@ -55,18 +63,14 @@ class Watches:
         """Take from a scan what makes later events cheaper or more complete."""
         listed = {*found.unchanged, *(entry.path for entry in found.changed)}
         self._links = {link: to for link, to in self._links.items() if not region.holds(link)} | found.links
-        if region.whole or len(self._ignored) > _MAX_IGNORED:
-            self._ignored = set()
-        # A log that is written all day need not be asked about twice.
-        self._ignored |= {
-            path
-            for path in region.paths - listed - {*self._links.values()}
-            if os.path.isfile(self._root / path)
-        }
+        # A log that is written all day need not be asked about twice. One that was unlisted only because
+        # it was deleted during the scan gets another look, from the news that is delivered first.
+        self._watcher.drain()
+        self._ignored |= self._files_before - listed - {*found.absent, *self._links.values()}
         if self.polling:
             return
         # An ignored folder needs a watch only if git tracks something in it all the same.
-        holders = {path.rpartition("/")[0] for path in (*listed, *found.links.values())}
+        holders = {path.rpartition("/")[0] for path in (*listed, *found.absent, *found.links.values())}
         holders = holders.union(*map(parents, holders)) - self._open
         for absolute, path in list(self._folders.items()):
             if path not in self._open and path not in holders and region.holds(path):
@@ -84,6 +88,7 @@ class Watches:
             self._unwatch(folder)
         self._open = set()
         self._watch_git(set())
+        self._watch_above(set())
         self.polling = None
 
     def _watch_folders(self, tree: Tree, region: Region) -> bool:
@@ -108,11 +113,17 @@ class Watches:
         del self._folders[absolute]
 
     def _watch_git(self, folders: set[str]) -> None:
-        gone, self._git_folders = self._git_folders - folders, folders
-        for folder in gone:
-            self._watcher.remove(folder, self._on_git_event)
-        for folder in folders:
-            self._watcher.add(folder, self._on_git_event)
+        self._git_folders = self._rewatch(self._git_folders, folders, self._on_git_event)
+
+    def _watch_above(self, folders: set[str]) -> None:
+        self._above = self._rewatch(self._above, folders, self._on_event_above)
+
+    def _rewatch(self, before: set[str], now: set[str], listener: Listener) -> set[str]:
+        for folder in before - now:
+            self._watcher.remove(folder, listener)
+        for folder in now:
+            self._watcher.add(folder, listener)
+        return now
 
     def _give_up(self, error: CannotWatchError) -> None:
         self.clear()  # Half the watches are no use here, and other programs need them.
@@ -135,4 +146,8 @@ class Watches:
 
     def _on_git_event(self, folder: str, name: str | None) -> None:
         if name is None or not name.endswith((".lock", "FETCH_HEAD", "_EDITMSG")):
+            self._notice(None)
+
+    def _on_event_above(self, folder: str, name: str | None) -> None:
+        if name == ".gitignore":
             self._notice(None)

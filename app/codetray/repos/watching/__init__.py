@@ -1,12 +1,11 @@
 """Hearing from the system when something in a folder changes."""
 
-import sys
-
 from codetray.repos.watching.watcher import Watcher
+from codetray.system.platform import LINUX
 
 
 def system_watcher() -> Watcher:
-    if sys.platform == "linux":
+    if LINUX:
         from codetray.repos.watching.inotify import InotifyWatcher
 
         return InotifyWatcher()
