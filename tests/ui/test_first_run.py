@@ -1,3 +1,5 @@
+from PySide6.QtCore import Qt
+
 from codetray.contract.jobs import StartIndexing
 from codetray.contract.model import FetchModel, ModelChanged, ModelState
 from codetray.ui.window import FIRST_RUN_HINT
@@ -70,6 +72,32 @@ def test_the_download_shows_progress_and_failing_explains_itself(launch):
     ui.dialog().accept()
     ui.click(notice.retry_button)
     ui.until(lambda: len(ui.sent(FetchModel)) == 2)
+
+
+def test_a_new_try_at_the_download_shows_at_once_but_a_usual_load_does_not(ui):
+    def enter(state):
+        ui.service.emit(ModelChanged(ModelState(state)))
+        ui.until(lambda: ui.desktop.store.model.state == state)
+        return ui.window.model.progress.isVisible()
+
+    shown = [enter(state) for state in ("loading", "failed", "loading", "downloading", "ready", "loading")]
+
+    assert shown == [False, False, True, True, False, False]
+
+
+def test_enter_presses_the_button_that_has_the_focus(launch, qtbot):
+    ui = launch(new_user=True)
+    steps = ui.window.first_run
+
+    qtbot.keyClick(steps.next_button, Qt.Key.Key_Return)
+    assert steps.step == 1
+
+    editors = steps.editors.list
+    ui.click_in_row(editors, ui.until(lambda: ui.row(editors, "cursor")), "Set up by hand…")
+    sheet = ui.until(ui.dialog)
+    qtbot.keyClick(sheet.copy_button, Qt.Key.Key_Return)
+    assert sheet.copy_button.text() == "Copied"
+    assert sheet.isVisible()
 
 
 def test_asking_the_tray_for_a_page_leaves_the_first_run(launch):

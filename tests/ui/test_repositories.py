@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
@@ -120,3 +121,25 @@ def test_a_repository_reads_as_its_job_does_until_that_is_dealt_with(ui, make_re
 
     ui.feign(a_job(2, Status.COMPLETED, repo_path=path))
     ui.tray_says("Up to date · 1 repository")
+
+
+def test_a_folder_with_nothing_to_search_says_so(ui, tmp_path):
+    (photos := tmp_path / "photos").mkdir()
+    (photos / "cat.jpg").write_bytes(bytes(range(256)))
+
+    ui.start(photos)
+
+    assert "right folder" in ui.repository_row("Nothing to search").note
+    (photos / "notes.py").write_text("cats = 1\n")
+    assert not ui.repository_row("Up to date").note
+
+
+def test_filters_tell_apart_folders_of_one_name(ui, tmp_path):
+    for owner in ("mine", "theirs"):
+        (folder := tmp_path / owner / "shop").mkdir(parents=True)
+        (folder / "mail.py").write_text(AUTH["mail.py"])
+        ui.index(folder)
+
+    for choice in (ui.window.jobs.repository, ui.window.search.finder.filters.repository):
+        ui.until(lambda choice=choice: choice.count() == 3)
+        assert {Path(choice.itemText(position)).parent.name for position in (1, 2)} == {"mine", "theirs"}

@@ -156,3 +156,19 @@ def test_enter_asks_for_the_editor_and_failures_are_survived(ui, make_repo, qtbo
 
 def searches(ui):
     return [request.query for request in ui.sent(SearchCode)]
+
+
+def test_long_caveats_take_one_line_and_leave_room_for_results(ui, make_repo):
+    for name in ("shop", "blog", "wiki", "game"):
+        ui.index(make_repo(AUTH, name))
+    ui.choose("Pause indexing")
+    ui.until(lambda: ui.desktop.store.paused)
+    ui.window.present_search()
+    page = ui.window.search.finder
+
+    page.box.setText("hash_password")
+
+    ui.until(page.notice.isVisible)
+    assert page.notice.label.text() == "Indexing is paused, so some results may be missing."
+    ui.click(page.notice.why_button)
+    assert "wiki" in ui.dialog().text.text()

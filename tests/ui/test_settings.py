@@ -1,4 +1,6 @@
+import os
 import socket
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
@@ -6,6 +8,9 @@ from PySide6.QtGui import QDesktopServices
 
 from codetray.contract.host import LOOPBACK, url_for
 from codetray.contract.settings import ChangeSettings
+from codetray.system import bundle
+from codetray.system.platform import LINUX
+from codetray.ui import file_manager
 
 
 @pytest.fixture
@@ -59,14 +64,44 @@ def test_a_taken_port_is_refused_and_a_free_one_moves_the_endpoint(ui, page, qtb
     assert not ui.window.error.isVisible()
 
 
+def test_a_port_that_only_the_command_line_allows_shows_as_it_is(page):
+    page.port.settle(99)
+
+    assert page.port.number.value() == 99
+    assert not page.port.button.isVisible()
+
+
 def test_the_folders_open_or_are_named(ui, page, monkeypatch):
     opened, settings = [], ui.settings()
     assert page.data.text().startswith(settings.data_folder)
     assert page.data.text().endswith("B")
-    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.toLocalFile()))
+    os.makedirs(settings.log_folder, exist_ok=True)
+    monkeypatch.setattr(file_manager, "LINUX", False)
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(Path(url.toLocalFile())))
 
-    ui.click(page.open_data)
-    ui.click(page.open_logs)
+    for button, folder in ((page.open_data, settings.data_folder), (page.open_logs, settings.log_folder)):
+        ui.click(button)
+        ui.until(lambda folder=folder: ui.window.error.label.text().endswith(folder))
+        assert opened.pop() == Path(folder)
 
-    assert opened == [settings.data_folder, settings.log_folder]
-    assert settings.log_folder in ui.window.error.label.text()
+
+@pytest.mark.skipif(not LINUX, reason="xdg-open is for Linux")
+def test_the_file_manager_gets_no_library_of_a_packaged_build(ui, page, tmp_path, monkeypatch):
+    folder, report, program = ui.settings().data_folder, tmp_path / "report", tmp_path / "xdg-open"
+    monkeypatch.setattr(bundle, "FOLDER", tmp_path / "bundle")
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path / "bundle"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(file_manager, "REFUSAL_SECONDS", 60)
+
+    def is_refused():
+        ui.click(page.open_data)
+        ui.until(ui.window.error.isVisible)
+        ui.window.error.hide()
+        return folder in ui.window.error.label.text()
+
+    assert is_refused()  # There is no xdg-open.
+
+    program.write_text(f'#!/bin/sh\necho "$1|$LD_LIBRARY_PATH" > "{report}"\nexit 3\n')
+    program.chmod(0o755)
+    assert is_refused()  # It finds no file manager.
+    assert report.read_text() == f"{folder}|\n"

@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QSystemTrayIcon
@@ -9,7 +7,7 @@ from codetray.contract.host import GetEndpoint, Quit, QuitRequested
 from codetray.contract.jobs import StartIndexing, Status
 from codetray.ui import desktop
 from codetray.ui.state.summary import State
-from codetray.ui.tray import icon
+from codetray.ui.tray import icon, pictures
 from codetray.ui.tray.pictures import picture
 from codetray.ui.window import CLOSING_HINT
 from tests.ui.driver import AUTH, a_job
@@ -77,9 +75,9 @@ def test_at_login_the_window_opens_when_no_tray_comes(launch):
     assert ui.until(ui.window.isVisible)
 
 
-@pytest.mark.parametrize("platform", ["linux", "darwin"])
-def test_states_differ_in_shape_and_progress_shows(qapp, monkeypatch, platform):
-    monkeypatch.setattr(sys, "platform", platform)
+@pytest.mark.parametrize("macos", [False, True])
+def test_states_differ_in_shape_and_progress_shows(qapp, monkeypatch, macos):
+    monkeypatch.setattr(pictures, "MACOS", macos)
 
     def image(state, percentage=0):
         return picture(state, percentage).pixmap(22).toImage()
@@ -87,7 +85,7 @@ def test_states_differ_in_shape_and_progress_shows(qapp, monkeypatch, platform):
     outlines = [image(state).createAlphaMask() for state in State]
     assert all(outlines.count(outline) == 1 for outline in outlines)
     assert image(State.INDEXING, 20) != image(State.INDEXING, 70)
-    assert picture(State.IDLE).isMask() == (platform == "darwin")
+    assert picture(State.IDLE).isMask() == macos
 
 
 def test_an_agents_folder_is_announced_as_plain_text_and_routine_work_is_not(

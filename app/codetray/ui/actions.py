@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, QUrl, Signal
-from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from codetray.contract.base import Command
@@ -16,6 +16,7 @@ from codetray.contract.repos import RemoveRepository, Repository
 from codetray.contract.search import SearchResult
 from codetray.contract.settings import ChangeSettings, MarkHintSeen
 from codetray.ui.dialogs import CancelQuestion, Question
+from codetray.ui.file_manager import show_folder
 from codetray.ui.kit.text import short_name, short_path
 from codetray.ui.state.bridge import Bridge
 from codetray.ui.state.store import Store
@@ -99,8 +100,7 @@ class Actions(QObject):
         self.send(OpenInEditor(result.repo_path, result.file_path, result.start_line))
 
     def open_folder(self, path: str) -> None:
-        if not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
-            self._bridge.failed.emit(f"No file manager would open the folder. You can find it at {path}")
+        self._bridge.spawn(self._open_folder(path))
 
     def copy_url(self) -> None:
         if self._store.endpoint:
@@ -135,6 +135,10 @@ class Actions(QObject):
         await self._store.loaded.wait()  # Or a folder named at launch would race with the first run.
         await self._bridge.command(request)
         self.indexing_started.emit()
+
+    async def _open_folder(self, path: str) -> None:
+        if not await show_folder(self._bridge, path):
+            self._bridge.failed.emit(f"No file manager would open the folder. You can find it at {path}")
 
     async def _change(self, request: ChangeSettings) -> None:
         try:

@@ -82,7 +82,7 @@ class Question(Sheet):
         self.offer(self.confirm_button, default=self.keep_button)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Some desktops make Enter press whichever button has the focus."""
+        """Elsewhere, Enter presses whichever button has the focus."""
         pressed = (
             event.key() if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress else None
         )

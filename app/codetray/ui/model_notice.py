@@ -29,18 +29,23 @@ class ModelNotice(QWidget):
         self.details_button.setAccessibleName("Why the download failed")
         self.progress = Notice(Tone.ACCENT, self.bar)
         self.failure = Notice(Tone.WARNING, self.details_button, self.retry_button)
+        self._fetching = False
         self.setLayout(down(self.progress, self.failure))
         self.hide()
         store.model_changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         model = self._store.model
-        downloading, failed = model.state == "downloading", model.state == "failed"
+        failed = model.state == "failed"
+        # A new try reads as "loading" until much has arrived. The usual load from disk goes unmentioned.
+        self._fetching = (
+            failed or model.state == "downloading" or (self._fetching and model.state == "loading")
+        )
         progress = f"Downloading the model that lets Codetray search by meaning: {model.percentage}%"
         self.bar.setValue(model.percentage)
-        self.progress.say(progress if downloading else None)
+        self.progress.say(progress if self._fetching and not failed else None)
         self.failure.say(_FAILURE if failed else None)
-        self.setVisible(downloading or failed)
+        self.setVisible(self._fetching)
 
     def _explain(self) -> None:
         sheet = Sheet(self.window(), "The download failed", self._store.model.problem or "", width=620)

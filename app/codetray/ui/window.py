@@ -151,7 +151,8 @@ class Window(DropTarget):
         self.setWindowTitle("Codetray")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setMinimumSize(860, 560)
-        self.resize(self.screen().availableSize().boundedTo(self.minimumSize() * 1.27))
+        room = self.screen().availableSize() * 0.92  # The title bar comes on top of the size given.
+        self.resize(room.boundedTo(self.minimumSize() * 1.27))
         for page in self.pages:
             self._stack.addWidget(page)
         self.setLayout(across(self.sidebar, self._content, grow=self._content, gap=0))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Literal
 
 from PySide6.QtCore import QPoint, QRectF, QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -41,6 +41,13 @@ class Button(QPushButton):
     def relabel(self, text: str) -> None:
         self.setText(text)
         self.setAccessibleName(text.removesuffix("…"))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Left to Qt, Enter does nothing in a window, and presses some other button in a dialog."""
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self.click()
 
 
 class CopyButton(Button):

@@ -3,6 +3,8 @@
 import html
 import os
 import re
+from collections import Counter
+from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 
@@ -39,6 +41,16 @@ def short_name(name: str, limit: int = MAX_NAME_LENGTH) -> str:
 def short_path(text: str) -> str:
     """A path, or words with paths among them, with the home folder as a tilde."""
     return re.sub(rf"(?<!\S){re.escape(str(Path.home()))}(?={re.escape(os.sep)})", "~", text)
+
+
+def told_apart(names: Mapping[str, str]) -> dict[str, str]:
+    """Folders' names by their paths. A name that several share gives way to the end of the path."""
+    uses = Counter(names.values())
+    return {path: name if uses[name] == 1 else _end_of(short_path(path)) for path, name in names.items()}
+
+
+def _end_of(path: str) -> str:
+    return path if len(path) <= MAX_NAME_LENGTH else f"…{path[1 - MAX_NAME_LENGTH :]}"
 
 
 def joined(*parts: str | None) -> str:

@@ -22,6 +22,7 @@ from codetray.ui.state.store import Store
 from codetray.ui.state.summary import is_missing, obstacle
 
 _MISSING = "Plug its drive back in, or remove it and add the folder from its new place."
+_NO_FILES = "It holds no code or text that Codetray can read. Check that it is the right folder."
 _LEAST_SHARE = 0.01
 
 
@@ -116,6 +117,8 @@ def _standing(repository: Repository, job: Job | None, *, paused: bool) -> wordi
             return wording.Standing("Partly indexed", "folder", Tone.WARNING)
         case Freshness.STALE:
             return wording.PAUSED if paused else wording.Standing("Catching up", "running", Tone.ACCENT)
+    if _is_empty(repository):
+        return wording.Standing("Nothing to search", "folder", Tone.WARNING)
     return wording.Standing("Up to date", "folder", Tone.GOOD)
 
 
@@ -124,7 +127,14 @@ def _troubles(repository: Repository, job: Job | None) -> Iterator[str]:
         yield _MISSING
     elif job and (trouble := wording.trouble(job)):
         yield trouble
+    elif _is_empty(repository):
+        yield _NO_FILES
     yield from (warning.message for warning in repository.warnings)
+
+
+def _is_empty(repository: Repository) -> bool:
+    index = repository.index
+    return not repository.files and index.state is Freshness.READY and index.job_id is None
 
 
 def _place(repository: Repository) -> str:

@@ -105,6 +105,7 @@ class NumberEntry(QWidget):
         """What is in force. It does not overwrite a number that is being typed."""
         self._settled = value
         if not self._editing:
+            self.number.setMinimum(min(value, self.number.minimum()))  # The command line allows more.
             self.number.setValue(value)
 
     def _set_editing(self, editing: bool) -> None:

@@ -18,6 +18,7 @@ from codetray.ui.kit.row_list import RowList
 from codetray.ui.kit.rows import Row
 from codetray.ui.kit.text import joined
 from codetray.ui.kit.theme import Tone
+from codetray.ui.search.caveats import Caveats
 from codetray.ui.search.filters import Filters
 from codetray.ui.search.preview import Preview
 from codetray.ui.state.bridge import Bridge, Latest
@@ -40,7 +41,7 @@ class Finder(Pane):
         self.box = SearchBox(self.list)
         self.filters = Filters(store)
         self.error = Notice(Tone.DANGER)
-        self.notice = Notice(Tone.ACCENT)
+        self.notice = Caveats()
         self.tally = Label(scale=0.93, muted=True)
         self.preview = Preview(bridge, self._open_current)
         self.empty = EmptyState("search")
@@ -102,7 +103,7 @@ class Finder(Pane):
             self._show_results(request, answer)
         else:
             self._show_nothing("No matches", "Try other words, or search more widely.")
-        self.notice.say(" ".join(answer.notices))
+        self.notice.tell_of(answer, paused=self._store.paused)
 
     def _show_results(self, request: SearchCode, answer: SearchResults) -> None:
         repeated, self._answered = request == self._answered, request

@@ -1,13 +1,13 @@
 """The tray icon and its menu."""
 
 import asyncio
-import sys
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from codetray.contract.jobs import Job, Status
 from codetray.contract.phrases import count
+from codetray.system.platform import MACOS
 from codetray.ui import wording
 from codetray.ui.actions import Actions
 from codetray.ui.kit import icons
@@ -84,7 +84,7 @@ class Tray(QObject):
 
     def _on_activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         # On macOS the same click opens the menu.
-        if reason == QSystemTrayIcon.ActivationReason.Trigger and sys.platform != "darwin":
+        if reason == QSystemTrayIcon.ActivationReason.Trigger and not MACOS:
             self.window_wanted.emit()
 
     def _refresh(self) -> None:

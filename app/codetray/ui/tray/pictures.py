@@ -1,11 +1,11 @@
 """The tray icon's pictures."""
 
-import sys
 from functools import cache
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 
+from codetray.system.platform import MACOS
 from codetray.ui.kit import icons
 from codetray.ui.state.summary import State
 
@@ -15,7 +15,7 @@ _PROGRESS_STEP = 5  # Finer steps would not show, and some panels flicker at eac
 
 def picture(state: State, percentage: int = 0) -> QIcon:
     """A white mark on a filled shape, which reads on a panel of any colour. macOS tints a mask itself."""
-    return _picture(state, percentage - percentage % _PROGRESS_STEP, mask=sys.platform == "darwin")
+    return _picture(state, percentage - percentage % _PROGRESS_STEP, mask=MACOS)
 
 
 @cache

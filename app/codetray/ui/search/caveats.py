@@ -1,0 +1,44 @@
+"""What kept an answer from being whole, in a line. The host's full account is a click away."""
+
+from codetray.contract.repos import Freshness
+from codetray.contract.search import SearchResults
+from codetray.ui.dialogs import Sheet
+from codetray.ui.kit.blocks import Notice
+from codetray.ui.kit.controls import Button
+from codetray.ui.kit.text import short_name, short_path
+from codetray.ui.kit.theme import Tone
+
+_MAX_SHOWN_LENGTH = 180
+_MAX_EXPLAINED_LENGTH = 400
+
+
+class Caveats(Notice):
+    """The host has a few sentences on each repository, which would crowd out the results."""
+
+    def __init__(self) -> None:
+        why_button = Button("Why?", self._explain, "quiet")
+        why_button.setAccessibleName("Why results may be missing")
+        super().__init__(Tone.ACCENT, why_button)
+        self.why_button = why_button
+        self._notices: tuple[str, ...] = ()
+
+    def tell_of(self, answer: SearchResults, *, paused: bool) -> None:
+        self._notices = answer.notices
+        whole = " ".join(answer.notices)
+        fits = len(whole) <= _MAX_SHOWN_LENGTH
+        self.why_button.setVisible(not fits)
+        self.say(whole if fits else _gist(answer, paused=paused))
+
+    def _explain(self) -> None:
+        text = "\n".join(f"• {short_name(short_path(one), _MAX_EXPLAINED_LENGTH)}" for one in self._notices)
+        sheet = Sheet(self.window(), "Why results may be missing", text, width=680)
+        sheet.offer(default=Button("Close", sheet.accept, "primary"))
+        sheet.open()
+
+
+def _gist(answer: SearchResults, *, paused: bool) -> str:
+    if paused:
+        return "Indexing is paused, so some results may be missing."
+    if answer.index.state is Freshness.PARTIAL:
+        return "Indexing is not finished, so some results may be missing."
+    return "Some results may be missing or out of date."
