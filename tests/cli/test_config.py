@@ -99,6 +99,20 @@ def test_a_pause_blocks_jobs_and_updates_until_it_ends_even_across_a_restart(app
     assert agent.settled("repo")["files"] == len(SHOP) + 1
 
 
+def test_a_pause_is_no_trouble_and_no_change(app, make_repo):
+    agent = app.start().agent()
+    folder = make_repo(SHOP)
+    agent.index(folder)
+    agent.settled("repo")
+    app.json("config", "paused", "true")
+    assert agent.search("invoice")["index"]["state"] == "ready"
+    write(folder, {"later.py": "def later():\n    pass\n"})
+    assert agent.search("later")["index"]["state"] == "stale"
+    app.json("config", "paused", "false")
+    assert agent.repositories()[0]["warnings"] == []
+    assert "Not up to date" not in app.log()
+
+
 def test_low_cpu_use_leaves_one_worker(app, slow_repo):
     agent = app.start().agent()
     job_id = agent.start(slow_repo(files=400))

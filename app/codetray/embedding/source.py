@@ -12,8 +12,11 @@ from codetray.contract.errors import BlockedError
 from codetray.contract.model import ModelState
 from codetray.embedding.encoder import load_encoder
 from codetray.embedding.model import REPOSITORY, REVISION, TOKENIZER, WEIGHTS, ModelFiles
+from codetray.system import bundle
 
 log = logging.getLogger(__name__)
+
+BUNDLED = "model"
 
 _RETRY_SECONDS = (3, 5, 10, 20, 30)
 _STALL_SECONDS = 15.0
@@ -63,7 +66,7 @@ class ModelSource:
     def require(self, waiting: Callable[[float | None], None]) -> ModelFiles:
         """For a job: wait while the download advances, telling `waiting` the share that has arrived."""
         self.poll()
-        while not self._failures and not self._settled.wait(0.1):
+        while (self._downloading or not self._failures) and not self._settled.wait(0.1):
             if self._downloaded is not None and time.monotonic() - self._last_progress > _STALL_SECONDS:
                 break
             waiting(self._downloaded)
@@ -74,9 +77,14 @@ class ModelSource:
                 "MODEL_UNAVAILABLE",
                 f"The embedding model {REPOSITORY} could not be had from {_hub().constants.ENDPOINT}: "
                 f"{cause}. Keyword search works meanwhile, and the job goes on by itself once it can.",
-                cleared=lambda: self.poll() or self._problem != known,  # A new cause is news too.
+                # A download that has got going, or a new cause, is news too.
+                cleared=lambda: self.poll() or self._downloading or self._problem != known,
             )
         return self.files
+
+    @property
+    def _downloading(self) -> bool:
+        return bool(self._downloaded) and time.monotonic() - self._last_progress < _STALL_SECONDS
 
     def _attempt(self) -> None:
         try:
@@ -126,7 +134,9 @@ class ModelSource:
 
 
 def cached_model() -> ModelFiles | None:
-    """Asks no server."""
+    """A packaged build's own, or else the cache's. Asks no server."""
+    if bundle.FOLDER is not None:
+        return ModelFiles(bundle.FOLDER / BUNDLED / WEIGHTS, bundle.FOLDER / BUNDLED / TOKENIZER)
     weights, tokenizer = (
         _hub().try_to_load_from_cache(REPOSITORY, name, revision=REVISION) for name in (WEIGHTS, TOKENIZER)
     )
@@ -160,8 +170,11 @@ def _download(name: str, again: bool, progress: Callable[[float], None]) -> Path
 def _hub() -> Any:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # Both are read on import.
     os.environ["HF_HUB_DISABLE_XET"] = "1"
+    import huggingface_hub.constants
     import huggingface_hub.utils
 
+    # Progress is told once a chunk, and the usual chunk is half of the model.
+    huggingface_hub.constants.DOWNLOAD_CHUNK_SIZE = 256 * 1024
     return huggingface_hub
 
 

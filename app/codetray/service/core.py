@@ -117,9 +117,10 @@ class Core(Router):
         """Take up changed settings."""
         before, self._machinery.settings = self._machinery.settings, settings
         self._machinery.workers.size = settings.workers
-        if before.paused and not settings.paused:
+        resumed = before.paused and not settings.paused
+        if resumed:
             self._scheduler.unblock()
-        if (before.paused, before.max_file_size_kb) != (settings.paused, settings.max_file_size_kb):
+        if resumed or before.max_file_size_kb != settings.max_file_size_kb:
             self._keeper.distrust_everything()
 
     def _fetch_model(self, request: FetchModel, caller: Caller) -> ModelState:

@@ -51,7 +51,7 @@ class SearchHandlers:
             results=tuple(page.results),
             next_cursor=self.cursors.write(page.next) if page.next else None,
             index=combined([one.index for one in known], page.semantic),
-            notices=tuple((notices + page.notices)[:10]),
+            notices=tuple(dict.fromkeys(notices + page.notices))[:10],
         )
 
     def _repositories(self, request: SearchCode) -> list[Registration]:

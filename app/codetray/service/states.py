@@ -75,7 +75,7 @@ def _caveats(name: str, snapshot: Snapshot, lag: Lag, jobs: Sequence[Job], pause
         message = f"git refuses {name} ({snapshot.git_refusal}), so its files are chosen by .gitignore alone."
         yield Caveat("git", message)
     if paused:
-        yield Caveat("paused", f"Indexing is paused, so changes in {name} are not being indexed.")
+        yield Caveat("paused", "Indexing is paused, so changes are not being indexed.")
     elif blocked := next((job for job in jobs if job.status is Status.BLOCKED), None):
         yield Caveat("blocked", f"The indexing of {name} is blocked. {blocked.error_message}")
     elif lag.trouble:

@@ -120,12 +120,16 @@ class Follower:
             self._identity = identity
         try:
             require_folder(self.work)
-            self._check()
+            if self.work.machinery.settings.paused:  # Resuming brings a look at everything.
+                self._behind |= work.everything or bool(work.paths)
+                return
             self._catch_up(work._replace(routine=True) if replaced or self._trouble else work)
         except StoppedError:
             raise
         except Exception as error:
             self._behind = True
+            if self.work.machinery.settings.paused and isinstance(error, BlockedError):
+                return
             missing = isinstance(error, CodetrayError) and error.code is Code.REPO_NOT_FOUND
             self._retry_seconds = _RETRY_SECONDS if missing else min(self._retry_seconds * 2, 60)
             self._note_trouble(error)
