@@ -1,12 +1,11 @@
 """Make `.venv` and the system libraries ready. Standard library only; reports on stderr only.
 
-usage: environment.py run|test|pin
+usage: environment.py run|test|build|pin
 
 `pin` rewrites constraints.txt with the newest wheels that pyproject.toml admits.
 """
 
 import ctypes
-import fcntl
 import hashlib
 import importlib.util
 import os
@@ -19,6 +18,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
+PYTHON = "Scripts/python.exe" if sys.platform == "win32" else "bin/python"
+REQUIREMENTS = {"run": ".", "build": ".[build]", "test": ".[build,dev]"}
 CONSTRAINTS = ROOT / "constraints.txt"
 
 INSTALLERS = {
@@ -39,8 +40,11 @@ LIBRARIES = {
     "libxcb-keysyms.so.1": ("libxcb-keysyms1", "xcb-util-keysyms", "xcb-util-keysyms"),
     "libxcb-shape.so.0": ("libxcb-shape0", "libxcb", "libxcb"),
 }
-# The tests also drive a real tray and a real keyring. Elsewhere than on Debian, those tests skip.
-TEST_PROGRAMS = {
+# Programs, and Debian's package for each. Elsewhere, the tests that need a missing one skip.
+BUILD_PROGRAMS = {"objdump": "binutils"}
+TEST_PROGRAMS = BUILD_PROGRAMS | {
+    "curl": "curl",
+    "xwininfo": "x11-utils",
     "Xvfb": "xvfb",
     "xauth": "xauth",
     "trayer": "trayer",
@@ -56,11 +60,14 @@ def main(purpose: str) -> None:
         return
     # Two editors may start Codetray from a fresh clone at the same moment.
     with (ROOT / ".venv.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        # Without Qt's libraries the CLI and the headless host still work; the tests do not.
-        if not install_system_packages(purpose) and purpose == "test":
+        if sys.platform != "win32":
+            import fcntl
+
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        # Without Qt's libraries the CLI and the headless host still work; tests and builds do not.
+        if not install_system_packages(purpose) and purpose != "run":
             sys.exit(1)
-        install_python_packages(".[dev]" if purpose == "test" else ".")
+        install_python_packages(purpose)
 
 
 def install_system_packages(purpose: str) -> bool:
@@ -70,7 +77,9 @@ def install_system_packages(purpose: str) -> bool:
     missing = [library for library in LIBRARIES if not loads(library)]
     lacks_venv = not VENV.exists() and importlib.util.find_spec("ensurepip") is None
     installer = next((name for name in INSTALLERS if shutil.which(name)), None)
-    programs = TEST_PROGRAMS if (purpose, installer) == ("test", "apt-get") else {}
+    programs = (
+        {"test": TEST_PROGRAMS, "build": BUILD_PROGRAMS}.get(purpose, {}) if installer == "apt-get" else {}
+    )
     packages = {package for program, package in programs.items() if not shutil.which(program)}
     if not missing and not lacks_venv and not packages:
         return True
@@ -93,25 +102,25 @@ def install_system_packages(purpose: str) -> bool:
     return False
 
 
-def install_python_packages(requirement: str) -> None:
+def install_python_packages(purpose: str) -> None:
     inputs = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes() + os.fsencode(ROOT)
-    stamp = VENV / f"installed-{requirement.strip('.[]') or 'app'}"
+    stamp = VENV / f"installed-for-{purpose}"
     digest = hashlib.sha256(inputs).hexdigest()
-    usable = (VENV / "bin/python").exists() and (VENV / "bin/pip").exists()
+    usable = (VENV / PYTHON).exists() and any((VENV / PYTHON).parent.glob("pip*"))
     if usable and stamp.exists() and stamp.read_text() == digest:
         return
     say("Setting up .venv (a few minutes the first time)...")
     if not usable and not run(sys.executable, "-m", "venv", "--clear", str(VENV)):
         shutil.rmtree(VENV, ignore_errors=True)
         sys.exit("Could not create .venv; see the messages above.")
-    install(VENV, requirement, "--constraint", str(CONSTRAINTS))
-    stamp.write_text(digest)
-    (VENV / "installed-app").write_text(digest)
+    install(VENV, REQUIREMENTS[purpose], "--constraint", str(CONSTRAINTS))
+    for covered in list(REQUIREMENTS)[: list(REQUIREMENTS).index(purpose) + 1]:
+        (VENV / f"installed-for-{covered}").write_text(digest)
 
 
 def install(venv: Path, requirement: str, *options: str) -> None:
     # Wheels only: the newest release of a dependency can be source that needs a Rust toolchain.
-    pip = [str(venv / "bin/python"), "-m", "pip", "install", "--quiet", "--only-binary", ":all:", *options]
+    pip = [str(venv / PYTHON), "-m", "pip", "install", "--quiet", "--only-binary", ":all:", *options]
     # Building in place keeps the build backend under the same pins as everything else.
     if not (run(*pip, "hatchling") and run(*pip, "--no-build-isolation", "--editable", requirement)):
         sys.exit("Could not install Codetray's Python packages; see the messages above.")
@@ -120,8 +129,8 @@ def install(venv: Path, requirement: str, *options: str) -> None:
 def pin() -> None:
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-        install(Path(folder), ".[dev]")
-        freeze = [f"{folder}/bin/python", "-m", "pip", "list", "--format=freeze", "--exclude-editable"]
+        install(Path(folder), REQUIREMENTS["test"])
+        freeze = [f"{folder}/{PYTHON}", "-m", "pip", "list", "--format=freeze", "--exclude-editable"]
         pins = subprocess.check_output([*freeze, "--exclude=pip", "--exclude=setuptools"], text=True)
     CONSTRAINTS.write_text(f"# Written by `python3 scripts/environment.py pin`.\n{pins}")
 
@@ -144,6 +153,6 @@ def say(message: str) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] not in (["run"], ["test"], ["pin"]):
+    if sys.argv[1:] not in (["run"], ["test"], ["build"], ["pin"]):
         sys.exit(__doc__)
     main(sys.argv[1])

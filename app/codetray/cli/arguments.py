@@ -88,6 +88,7 @@ def build_parser() -> argparse.ArgumentParser:
     sub.add_argument("-y", "--yes", action="store_true", help="do not ask")
 
     command("doctor", "check the model, stores, port, keyring, git and watches", project=False)
+    command("licenses", "print the licences of what a packaged build holds", project=False, json=False)
     command("quit", "stop the host; unfinished jobs resume at its next start", project=False)
     return parser
 

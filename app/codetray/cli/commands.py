@@ -16,6 +16,7 @@ from codetray.contract.repos import FindRepository, ListRepositories, RemoveRepo
 from codetray.contract.search import SearchCode
 from codetray.remote.client import Remote
 from codetray.remote.lifetime import ensure_host, stop_host
+from codetray.system import bundle
 from codetray.system.home import Home
 
 _POLL_SECONDS = 0.1
@@ -119,6 +120,14 @@ def stdio(home: Home, args: Namespace) -> int:
     return run_bridge(home, args.project)
 
 
+def licenses(home: Home, args: Namespace) -> int:
+    if bundle.FOLDER is None:
+        say("Codetray is under the MIT licence. This copy bundles nothing; pip installed its dependencies.")
+    else:
+        show(None, (bundle.FOLDER / bundle.LICENSES).read_text(encoding="utf-8"), as_json=False)
+    return 0
+
+
 def quit_host(home: Home, args: Namespace) -> int:
     done = stop_host(home)
     show(done, done.message, args.json)
@@ -133,6 +142,7 @@ COMMANDS: dict[str, Callable[[Home, Namespace], int]] = {
     "cancel": cancel,
     "repos": repos,
     "remove": remove,
+    "licenses": licenses,
     "stdio": stdio,
     "quit": quit_host,
 }

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from codetray.contract.errors import CodetrayError, invalid
+from codetray.contract.errors import Code, CodetrayError, invalid
 from codetray.contract.jobs import Job
 from codetray.contract.phrases import duration
 
@@ -26,7 +26,8 @@ def say(message: str) -> None:
 
 
 def complain(error: CodetrayError, as_json: bool) -> None:
-    say(f"codetray: {error.message}")
+    choices = error.details.get("choices", ()) if error.code is Code.VALIDATION_ERROR else ()
+    say(f"codetray: {error.message}" + (f" (one of {', '.join(choices)})" if choices else ""))
     if as_json:
         show(error.to_json(), "", as_json)
 

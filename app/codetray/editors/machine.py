@@ -1,22 +1,23 @@
 """The folders and programs of a computer, as plain data, so that any system's rules run on any other."""
 
 import os
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from codetray.system.platform import SYSTEM
+
 
 @dataclass(frozen=True)
 class Machine:
-    system: str  # As `sys.platform` names it.
+    system: str  # linux, darwin or win32.
     home: Path
     environment: Mapping[str, str]
     root: Path = Path("/")
 
     @staticmethod
     def current() -> "Machine":
-        return Machine(sys.platform, Path.home(), os.environ)
+        return Machine(SYSTEM, Path.home(), os.environ)
 
     def folder(self, variable: str, default: Path) -> Path:
         """A relative value is ignored: it would lead into whatever project Codetray was started in."""

@@ -5,14 +5,14 @@ Only the editors named here are started. The system's default application for a 
 
 import os
 import subprocess
-import sys
 import threading
 from dataclasses import dataclass
 from pathlib import Path
 
 from codetray.contract.errors import Code, CodetrayError
 from codetray.editors.machine import Machine
-from codetray.system.platform import detached
+from codetray.system.bundle import user_environment
+from codetray.system.platform import start_detached
 
 
 def open_in_editor(file: Path, line: int) -> str:
@@ -21,14 +21,13 @@ def open_in_editor(file: Path, line: int) -> str:
         raise CodetrayError(Code.FILE_NOT_FOUND, f"There is no file at {file}.", file=str(file))
     editor, command = choose(Machine.current(), file, line)
     try:
-        process = subprocess.Popen(
+        process = start_detached(
             command,
             cwd=Path(command[0]).parent,
             env=_environment(),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            **detached(),
         )
     except OSError as error:
         message = f"Cannot start {editor.name} ({command[0]}): {error.strerror}."
@@ -86,14 +85,9 @@ def _plain_editor(machine: Machine) -> tuple[CodeEditor, Path | None]:
 
 
 def _environment() -> dict[str, str]:
-    environment = dict(os.environ)
+    environment = user_environment()
     # Inherited from an editor that started Codetray, this makes VS Code and its forks run the file.
     environment.pop("ELECTRON_RUN_AS_NODE", None)
-    if getattr(sys, "frozen", False):  # A packaged build's libraries would break another program.
-        for name in ("LD_LIBRARY_PATH", "QT_PLUGIN_PATH"):
-            environment.pop(name, None)
-        if original := environment.pop("LD_LIBRARY_PATH_ORIG", None):
-            environment["LD_LIBRARY_PATH"] = original
     return environment
 
 

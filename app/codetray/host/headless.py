@@ -2,7 +2,6 @@
 
 import queue
 import signal
-import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 
@@ -13,6 +12,7 @@ from codetray.contract.jobs import StartIndexing
 from codetray.host.host import Host
 from codetray.host.launch import become_host
 from codetray.system.home import Home
+from codetray.system.platform import WINDOWS
 from codetray.system.ports import PortUnavailableError, free_port
 
 
@@ -42,7 +42,7 @@ def run_headless(home: Home, port: int | None, folder: str | None, say: Callable
             say(notice)
         while not host.quit_requested:
             try:
-                stops.get(timeout=1 if sys.platform == "win32" else None)  # Ctrl+C ends no wait on Windows.
+                stops.get(timeout=1 if WINDOWS else None)  # Ctrl+C ends no wait on Windows.
                 break
             except queue.Empty:
                 continue

@@ -11,6 +11,7 @@ from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.host import Endpoint
 from codetray.host.host import AlreadyRunningError, Host
 from codetray.remote.client import Remote, running_host
+from codetray.system.unpacked import remove_abandoned_folders
 
 _PATIENCE = 45.0
 
@@ -22,6 +23,7 @@ def become_host(host: Host, stack: ExitStack, yields_to: Callable[[Remote, Endpo
     os.chdir(host.home.data)
     # Job threads would otherwise keep the interpreter from the window and the server for 5 ms at a time.
     sys.setswitchinterval(0.001)
+    remove_abandoned_folders()
     deadline = time.monotonic() + _PATIENCE
     while True:
         try:

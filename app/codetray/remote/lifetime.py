@@ -1,6 +1,5 @@
 """Starting a host in the background, and waiting for one to leave."""
 
-import os
 import subprocess
 import time
 
@@ -8,8 +7,9 @@ from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.host import Done, Quit
 from codetray.remote.client import Remote, running_host
 from codetray.system.address import find_address
+from codetray.system.bundle import own_command, user_environment
 from codetray.system.home import Home
-from codetray.system.platform import detached, own_command
+from codetray.system.platform import start_detached
 
 _PATIENCE = 60.0
 _POLL_SECONDS = 0.03
@@ -22,13 +22,12 @@ def ensure_host(home: Home) -> Remote:
     home.create()
     output = home.logs / "start.log"
     with output.open("wb") as file:
-        process = subprocess.Popen(
+        process = start_detached(
             [*own_command(), "serve", "--headless"],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=file,
-            env=os.environ | home.environment,
-            **detached(),
+            env=user_environment() | home.environment,
         )
     deadline = time.monotonic() + _PATIENCE
     # It exits with 0 if another command's host got there first.

@@ -16,8 +16,8 @@ from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.host import Done
 from codetray.editors.connections import Connection, Editors
 from codetray.editors.opening import open_in_editor
+from codetray.system.bundle import own_command
 from codetray.system.home import Home
-from codetray.system.platform import own_command
 
 
 class EditorHandlers:

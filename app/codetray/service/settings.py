@@ -8,9 +8,9 @@ from msgspec.structs import asdict
 from codetray.contract.base import Caller
 from codetray.contract.settings import ChangeSettings, GetSettings, MarkHintSeen, SettingsView
 from codetray.system import autostart
+from codetray.system.bundle import own_command
 from codetray.system.files import size_of
 from codetray.system.home import Home
-from codetray.system.platform import own_command
 from codetray.system.settings import Settings, load_settings, save_settings
 
 
@@ -48,7 +48,7 @@ class SettingsHandlers:
     def _start_at_login(self, wanted: bool) -> None:
         """The system's own record is the setting, since people also change it there."""
         if wanted:
-            autostart.enable([*own_command(), "open", "--background"], self._home.environment)
+            autostart.enable([*own_command(windowed=True), "open", "--background"], self._home.environment)
         else:
             autostart.disable()
 

@@ -16,7 +16,7 @@ from codetray.contract.errors import Code, CodetrayError
 from codetray.system.files import write_atomically
 
 _NAME = "Codetray"
-_LAUNCHD_LABEL = "app.codetray.Codetray"
+_LAUNCHD_LABEL = "app.codetray.codetray"
 
 
 def is_enabled() -> bool:

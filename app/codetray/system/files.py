@@ -35,8 +35,11 @@ def write_json(path: Path, value: object) -> None:
     write_atomically(path, msgspec.json.format(msgspec.json.encode(value), indent=2) + b"\n")
 
 
-def read_json(path: Path, kind: type[T]) -> T | None:
-    """None when there is no such file. A broken one is an error that names the file and the line."""
+def read_json(path: Path, kind: type[T], rule: str = "") -> T | None:
+    """None when there is no such file. A broken one is an error that names the file and the line.
+
+    `rule` says in words what its values must be.
+    """
     try:
         data = path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
@@ -49,7 +52,7 @@ def read_json(path: Path, kind: type[T]) -> T | None:
     except json.JSONDecodeError as error:
         raise _broken(path, error.lineno, f"not valid JSON: {error.msg}") from error
     except msgspec.ValidationError as error:
-        raise _broken(path, _line_of(str(error), text), str(error)) from error
+        raise _broken(path, _line_of(str(error), text), f"{error}. {rule}".strip()) from error
     except (ValueError, RecursionError) as error:
         raise _broken(path, None, f"not valid JSON: {error}") from error
 

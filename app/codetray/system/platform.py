@@ -2,12 +2,16 @@
 
 import os
 import signal
+import socket
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+SYSTEM: str = sys.platform
+LINUX, MACOS, WINDOWS = (name == SYSTEM for name in ("linux", "darwin", "win32"))
 
 if sys.platform == "win32":
     OUT_OF_CPU_TIME = None
@@ -67,16 +71,24 @@ def is_on_network_drive(folder: Path) -> bool:
     return kind in ("nfs", "nfs4", "cifs", "smb3", "9p", "vboxsf", "fuse.sshfs", "fuse.rclone")
 
 
-def own_command() -> list[str]:
-    """How to run `codetray` again. -P keeps the working directory's modules from shadowing ours."""
-    return [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-P", "-m", "codetray"]
-
-
-def detached() -> dict[str, Any]:
-    """Options for `Popen` that let a process outlive its parent and the parent's terminal."""
+def port_option() -> int:
+    """The socket option that lets a restarted host have its port back, and nobody share it meanwhile."""
     if sys.platform == "win32":
-        return {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
-    return {"start_new_session": True}
+        return socket.SO_EXCLUSIVEADDRUSE
+    return socket.SO_REUSEADDR
+
+
+def start_detached(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
+    """A process that outlives its parent, and the parent's terminal."""
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+        # An editor may have put us in a job that ends with it. Not every job lets a process leave.
+        with suppress(PermissionError):
+            return subprocess.Popen(
+                command, creationflags=flags | subprocess.CREATE_BREAKAWAY_FROM_JOB, **options
+            )
+        return subprocess.Popen(command, creationflags=flags, **options)
+    return subprocess.Popen(command, start_new_session=True, **options)
 
 
 def windowless() -> dict[str, Any]:

@@ -2,10 +2,10 @@
 
 import errno
 import socket
-import sys
 
 from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.host import LOOPBACK
+from codetray.system.platform import port_option
 
 
 class PortUnavailableError(CodetrayError):
@@ -16,10 +16,7 @@ def listen(port: int) -> socket.socket:
     # asyncio turns off Nagle's delay only on a socket that says it is TCP; without it a call takes 40 ms.
     listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
     try:
-        if sys.platform == "win32":
-            listener.setsockopt(socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE, 1)
-        else:
-            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.setsockopt(socket.SOL_SOCKET, port_option(), 1)
         listener.bind((LOOPBACK, port))
         listener.listen(512)
     except OSError as error:

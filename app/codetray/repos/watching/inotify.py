@@ -6,7 +6,7 @@ folder, or else watch the ignored ones too.
 
 import errno
 import os
-import select
+import selectors
 import threading
 import time
 from contextlib import suppress
@@ -80,12 +80,12 @@ class InotifyWatcher:
         return self._inotify
 
     def _listen(self, events: int, closed: int) -> None:
-        waiting = select.poll()
-        waiting.register(events, select.POLLIN)
-        waiting.register(closed, select.POLLIN)
-        while closed not in dict(waiting.poll()):
-            self.drain()
-            time.sleep(0.01)  # Lets the system merge the events of a file that is written piece by piece.
+        with selectors.DefaultSelector() as waiting:
+            for descriptor in (events, closed):
+                waiting.register(descriptor, selectors.EVENT_READ)
+            while all(key.fd != closed for key, _ in waiting.select()):
+                self.drain()
+                time.sleep(0.01)  # Lets the system merge the events of a file that is written piece by piece.
         os.close(closed)
 
     def _forget(self, watch: _Watch) -> None:

@@ -1,0 +1,46 @@
+# PyInstaller's recipe. One analysis feeds the single file and the folder that installers wrap.
+# ruff: noqa: E402, F821 (PyInstaller defines the capitalised names)
+
+import sys
+
+sys.path.insert(0, SPECPATH)
+
+import contents
+from notices import write_notices
+from project import ICONS, LICENSES, NAME, SYSTEM, VERSION, app_settings
+
+found = Analysis(
+    ["entry.py"],
+    datas=contents.data_files(),
+    hiddenimports=contents.HIDDEN_IMPORTS,
+    excludes=contents.EXCLUDED_MODULES,
+)
+binaries = contents.in_use(found.binaries)
+write_notices(source for _, source, _ in binaries)
+datas = [*contents.in_use(found.datas), (LICENSES.name, str(LICENSES), "DATA")]
+modules = PYZ(found.pure)
+icon = {"windows": str(ICONS / f"{NAME}.ico"), "macOS": str(ICONS / f"{NAME}.icns")}.get(SYSTEM)
+
+if "single-file" in sys.argv:
+    # One program is both app and command line, so on Windows it hides a console that only it is using.
+    EXE(modules, found.scripts, binaries, datas, name="single-file", icon=icon, hide_console="hide-early")
+
+if "folder" in sys.argv:
+    settings = app_settings(SYSTEM)
+    consoles = {NAME: SYSTEM != "macOS"}
+    if SYSTEM == "windows":
+        consoles[settings["external_package_executable_path"].removesuffix(".exe")] = False
+    programs = [
+        EXE(modules, found.scripts, exclude_binaries=True, name=name, icon=icon, console=console)
+        for name, console in consoles.items()
+    ]
+    folder = COLLECT(*programs, binaries, datas, name=NAME)
+    if SYSTEM == "macOS":
+        BUNDLE(
+            folder,
+            name=f"{settings['formal_name']}.app",
+            icon=icon,
+            bundle_identifier=settings["identifier"],
+            version=VERSION,
+            info_plist=settings["info"],
+        )

@@ -1,0 +1,95 @@
+"""What a Debian package holds around the frozen folder."""
+
+import datetime
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from icons import DRAWING, LINUX_SIZES
+from project import FROZEN, ICONS, LICENSE, LICENSES, NAME, ROOT, VERSION, app_settings
+
+
+def lay_out(root: Path) -> Path:
+    """The files as they will be installed. Nothing is in a user's home, so upgrades and removal keep it."""
+    settings = app_settings("linux")
+    identifier, share = settings["identifier"], root / "usr/share"
+    shutil.copytree(FROZEN / NAME, root / "usr/lib" / NAME, symlinks=True)
+    (root / "usr/bin").mkdir()
+    (root / "usr/bin" / NAME).symlink_to(f"../lib/{NAME}/{NAME}")
+    files = {
+        f"applications/{identifier}.desktop": desktop_entry(settings).encode(),
+        f"metainfo/{identifier}.metainfo.xml": metainfo(settings),
+        f"icons/hicolor/scalable/apps/{NAME}.svg": DRAWING.read_bytes(),
+        f"doc/{NAME}/copyright": (ROOT / "LICENSE").read_bytes(),
+        f"doc/{NAME}/{LICENSES.name}": LICENSES.read_bytes(),
+    }
+    for size in LINUX_SIZES:
+        files[f"icons/hicolor/{size}x{size}/apps/{NAME}.png"] = (ICONS / f"{NAME}-{size}.png").read_bytes()
+    for name, data in files.items():
+        (share / name).parent.mkdir(parents=True, exist_ok=True)
+        (share / name).write_bytes(data)
+    # Whatever the builder's umask was, every user must be able to run it.
+    subprocess.run(["chmod", "--recursive", "u=rwX,go=rX", root], check=True)
+    return root
+
+
+def repack(root: Path, package: Path) -> None:
+    control = root / "DEBIAN/control"
+    kilobytes = sum(path.lstat().st_size for path in root.rglob("*")) // 1024
+    control.write_text(amended(control.read_text(encoding="utf-8"), kilobytes), encoding="utf-8")
+    control.chmod(0o644)
+    subprocess.run(["dpkg-deb", "--build", "--root-owner-group", "-Zxz", "-z3", root, package], check=True)
+
+
+def amended(control: str, kilobytes: int) -> str:
+    """Briefcase makes every package depend on the system's Python, but this one brings its own."""
+    lines = []
+    for line in control.splitlines():
+        if line.startswith("Depends: "):
+            lines.append(", ".join(one for one in line.split(", ") if not one.startswith("libpython")))
+        elif not (line.startswith("Homepage: ") and line.endswith(".invalid")):
+            lines.append(line)
+    recommends = ", ".join(app_settings("linux")["system_recommends"])
+    return "\n".join([*lines, f"Recommends: {recommends}", f"Installed-Size: {kilobytes}", ""])
+
+
+def desktop_entry(settings: dict[str, Any]) -> str:
+    fields = {
+        "Type": "Application",
+        "Name": settings["formal_name"],
+        "Comment": settings["description"],
+        "Exec": f"{NAME} open %f",
+        "Icon": NAME,
+        "Categories": "".join(f"{one};" for one in settings["desktop_categories"]),
+        "Keywords": "".join(f"{one};" for one in settings["desktop_keywords"]),
+        "StartupWMClass": settings["formal_name"],
+    }
+    return "[Desktop Entry]\n" + "".join(f"{name}={value}\n" for name, value in fields.items())
+
+
+def metainfo(settings: dict[str, Any]) -> bytes:
+    component = ElementTree.Element("component", type="desktop-application")
+
+    def add(parent: ElementTree.Element, tag: str, text: str = "", **attributes: str) -> ElementTree.Element:
+        element = ElementTree.SubElement(parent, tag, attributes)
+        element.text = text
+        return element
+
+    add(component, "id", settings["identifier"])
+    add(component, "name", settings["formal_name"])
+    add(component, "summary", settings["description"])
+    add(component, "metadata_license", "CC0-1.0")
+    add(component, "project_license", LICENSE)
+    add(component, "developer_name", settings["author"])
+    add(add(component, "description"), "p", " ".join(settings["long_description"].split()))
+    add(component, "launchable", f"{settings['identifier']}.desktop", type="desktop-id")
+    if not settings["url"].endswith(".invalid"):
+        add(component, "url", settings["url"], type="homepage")
+    add(add(component, "provides"), "binary", NAME)
+    add(component, "content_rating", type="oars-1.1")
+    today = datetime.datetime.now(datetime.UTC).date().isoformat()
+    add(add(component, "releases"), "release", version=VERSION, date=today)
+    ElementTree.indent(component)
+    return bytes(ElementTree.tostring(component, encoding="utf-8", xml_declaration=True))

@@ -1,0 +1,27 @@
+"""Freezing the app with PyInstaller, as `codetray.spec` describes."""
+
+import platform
+import subprocess
+import sys
+from pathlib import Path
+
+from project import BUILD, DIST, FROZEN, NAME, ROOT, SYSTEM, VERSION
+
+MAX_SINGLE_FILE_BYTES = 200_000_000
+
+
+def freeze(*, single_file: bool, folder: bool) -> list[Path]:
+    """Returns the single file, if it was asked for. The folder is left in `FROZEN` for the installer."""
+    wanted = ["single-file"] * single_file + ["folder"] * folder
+    options = ["--noconfirm", "--log-level=WARN", f"--workpath={BUILD / 'work'}", f"--distpath={FROZEN}"]
+    spec = ROOT / "packaging/codetray.spec"
+    subprocess.run([sys.executable, "-m", "PyInstaller", *options, spec, "--", *wanted], check=True)
+    if not single_file:
+        return []
+    (built,) = FROZEN.glob("single-file*")
+    if built.stat().st_size > MAX_SINGLE_FILE_BYTES:
+        sys.exit(
+            f"The single file has grown to {built.stat().st_size:,} bytes, past {MAX_SINGLE_FILE_BYTES:,}."
+        )
+    name = f"{NAME}-{VERSION}-{SYSTEM}-{platform.machine()}".lower() + built.suffix
+    return [built.replace(DIST / name)]

@@ -1,0 +1,35 @@
+"""What the builds know about the project, each fact from its one source."""
+
+import sys
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from codetray import __version__
+from codetray.system import bundle
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build/packaging"
+DIST = ROOT / "dist"
+ICONS = BUILD / "icons"
+FROZEN = BUILD / "frozen"
+LICENSES = BUILD / bundle.LICENSES
+
+SYSTEM = {"darwin": "macOS", "win32": "windows"}.get(sys.platform, "linux")  # As Briefcase names it.
+VERSION = __version__
+
+_PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+NAME: str = _PROJECT["name"]
+LICENSE: str = _PROJECT["license"]
+
+
+def briefcase_settings() -> dict[str, Any]:
+    return dict(tomllib.loads((ROOT / "briefcase.toml").read_text(encoding="utf-8"))["tool"]["briefcase"])
+
+
+def app_settings(system: str) -> dict[str, Any]:
+    """Merged as Briefcase merges them: the more specific table wins."""
+    settings = briefcase_settings()
+    app = settings["app"][NAME]
+    merged: dict[str, Any] = settings | app | app[system] | app[system].get("system", {}).get("debian", {})
+    return merged | {"identifier": f"{merged['bundle']}.{NAME}"}

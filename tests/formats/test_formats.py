@@ -1,0 +1,61 @@
+"""A data folder from any released version opens whole. Its repository's folder is gone, so nothing can be
+made again from the source.
+"""
+
+import json
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from codetray.storage import schema
+from codetray.storage.database import stored_format
+from codetray.system.clock import seconds_of
+from tests.formats.record import FILES, FOLDER, QUESTIONS
+from tests.support.clock import clock_at
+from tests.support.stored import Stored
+
+RECORDINGS = sorted(Path(__file__).parent.glob("*.tar.xz"))
+
+
+def unpack(recording, home):
+    with tarfile.open(recording) as archive:
+        archive.extractall(home, filter="data")
+    return json.loads((home / "expected.json").read_text())
+
+
+@pytest.mark.parametrize("recording", RECORDINGS, ids=lambda path: path.name)
+def test_it_opens_whole(app, tmp_path, recording):
+    expected = unpack(recording, app.home)
+    (job,) = expected["jobs"]
+    work = Stored(app.home).work()
+    # On the day that it was recorded, since finished jobs are kept for a week.
+    agent = app.start(**clock_at(seconds_of(job["completed_at"]), tmp_path)).agent()
+
+    assert (app.endpoint.token, app.json("config", "cpu_use")) == (expected["token"], {"cpu_use": "low"})
+    assert agent.job(job["job_id"]).items() >= job.items()
+    (repository,) = agent.repositories()
+    registered = {
+        "name": "Shop",
+        "project_id": "retail",
+        "path": str(FOLDER),
+        "files": len(FILES) - 1,
+        "skipped": 1,
+    }
+    assert repository.items() >= registered.items()
+    for question, answer in zip(QUESTIONS, expected["answers"], strict=True):
+        found = agent.search(**question)
+        assert found["index"]["semantic"] == (question.get("mode") != "text")
+        assert (found["results"][0] | {"score": answer["score"]}).items() >= answer.items()
+    assert Stored(app.home).work() == work
+    assert not list(app.home.glob("*.damaged-*"))
+
+
+def test_the_current_format_has_been_recorded(tmp_path):
+    recorded = set()
+    for recording in RECORDINGS:
+        unpack(recording, tmp_path / recording.name)
+        recorded.add(
+            tuple(stored_format(tmp_path / recording.name / name) for name in ("index.db", "jobs.db"))
+        )
+    assert (len(schema.INDEX), len(schema.JOBS)) in recorded
