@@ -24,6 +24,8 @@ ProjectId = Annotated[
     about("Project workspace", minLength=1, maxLength=MAX_NAME_LENGTH, pattern=f"^{_PROJECT_ID}$"),
 ]
 Cursor = Annotated[str | None, about("next_cursor of the page before; works alone")]
+Repo = Annotated[str | None, about("Repository name, or any absolute path inside it or one of its worktrees")]
+Branch = Annotated[str | None, about("Branch, tag or commit (default: the checkout, with its edits)")]
 JobId = Annotated[str, about("Job identifier", format="uuid", pattern=f"^{_JOB_ID}$")]
 
 

@@ -42,6 +42,7 @@ class Repository(Data, frozen=True):
     skipped: int
     index: IndexState
     warnings: tuple[Caveat, ...] = ()
+    builds_allowed: bool = False
 
 
 class RepositoriesChanged(Event, frozen=True):

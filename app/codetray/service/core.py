@@ -49,7 +49,7 @@ class Core(Router):
 
     def __init__(self, home: Home, settings: Settings, execute: Executor, cleanup: ExitStack) -> None:
         super().__init__()
-        catalog = Catalog(home.repositories_file)
+        self.catalog = catalog = Catalog(home.repositories_file)
         index = Database(home.index_database, schema.INDEX)
         cleanup.callback(index.close)
         jobs = Database(home.jobs_database, schema.JOBS)

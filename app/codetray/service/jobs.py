@@ -55,7 +55,13 @@ class JobHandlers:
         with self.registering:
             before = self.catalog.get(str(root), project_id)
             name = request.name or (before.name if before else root.name)
-            registration = Registration(str(root), project_id, name)
+            registration = Registration(
+                str(root),
+                project_id,
+                name,
+                None,
+                any(one.builds_allowed for one in self.catalog.all if one.path == str(root)),
+            )
             # Registered first: a crash in between must not leave a job with no repository.
             if before is None:
                 self.catalog.add(registration)

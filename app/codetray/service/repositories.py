@@ -59,21 +59,23 @@ class RepositoryHandlers:
 
     def find(self, request: FindRepository, caller: Caller) -> Repository:
         project_id = scope.named_project(request.project_id, caller)
-        return self.states.describe(
-            scope.find_exactly(self.catalog, request.repo, project_id)[:1], project_id
-        )[0]
+        return self.states.describe(scope.registered(self.catalog, request.repo, project_id)[:1], project_id)[
+            0
+        ]
 
     def describe_directory(self, request: DescribeDirectory, caller: Caller) -> Workspace:
         directory = existing_folder(request.directory, "directory", "Working directory")
         # The directory that this one replaces has no say.
         project_id = scope.project_for(directory, None, Caller(caller.project_id))
-        holders = scope.around(scope.visible(self.catalog, caller.project_id), str(directory))
-        holders.sort(key=lambda one: one.project_id != project_id)
-        return Workspace(str(directory), project_id, holders[0].name if holders else None)
+        own_first = sorted(
+            scope.visible(self.catalog, caller.project_id), key=lambda one: one.project_id != project_id
+        )
+        holder = scope.around(own_first, str(directory))
+        return Workspace(str(directory), project_id, holder.registration.name if holder else None)
 
     def remove(self, request: RemoveRepository, caller: Caller) -> RepositoryRemoved:
         with self.registering:
-            leaving = scope.find_exactly(
+            leaving = scope.registered(
                 self.catalog, request.repo, scope.named_project(request.project_id, caller)
             )
             gone = leaving[0]

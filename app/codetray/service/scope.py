@@ -1,14 +1,28 @@
-"""Which project and which repositories a call means."""
+"""Which project, which repository and which of its checkouts a call means."""
 
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from codetray.contract.base import Caller
 from codetray.contract.checks import DEFAULT_PROJECT
 from codetray.contract.errors import Code, CodetrayError
+from codetray.repos.names import printable
 from codetray.repos.projects import declared_project
-from codetray.storage.catalog import Catalog, Registration
+from codetray.repos.worktrees import checkouts_around
+from codetray.storage.catalog import Catalog, Place, Registration
+
+
+class Checkout(NamedTuple):
+    """`root` is the registered folder, or the same folder in another of the repository's worktrees."""
+
+    registration: Registration
+    root: Path
+
+    def place(self, ref: str | None = None) -> Place:
+        """All of a repository's worktrees have the same branches, so those go by the registered folder."""
+        return Place(self.registration.repo_id, Path(self.registration.path) if ref else self.root, ref)
 
 
 def named_project(argument: str | None, caller: Caller) -> str | None:
@@ -30,41 +44,75 @@ def visible(catalog: Catalog, project_id: str | None) -> list[Registration]:
     return [one for one in catalog.all if project_id in (None, one.project_id)]
 
 
-def find(catalog: Catalog, repo: str, project_id: str | None) -> list[Registration]:
-    """One folder, by name or by a path inside it: its registration in each project that can be seen."""
+def checkout(catalog: Catalog, repo: str | None, project_id: str | None, caller: Caller) -> Checkout:
+    """The one that `repo` names; or else the working directory's; or else the only one."""
+    project_id = named_project(project_id, caller)
     registrations = visible(catalog, project_id)
-    matches = [one for one in registrations if one.name == repo] or around(registrations, repo)
-    if not matches:
-        where = f" in project {project_id}" if project_id else ""
-        raise CodetrayError(
-            Code.REPO_NOT_FOUND,
-            f"Repository not found{where}: {repo}",
-            repo=repo,
-            registered=sorted({one.name for one in registrations})[:50],
-        )
-    paths = sorted({one.path for one in matches})
-    if len(paths) > 1:
-        message = (
-            f"Several repositories are named {repo}. Give one of their paths instead: {', '.join(paths)}"
-        )
-        raise CodetrayError(Code.AMBIGUOUS, message, choices=paths)
-    return [one for one in registrations if one.path == paths[0]]
+    if repo:
+        return _named(registrations, repo, project_id)
+    if found := around(registrations, caller.working_directory or ""):
+        return found
+    if not registrations:
+        where = f"Project {project_id} has no repositories" if project_id else "Nothing is indexed"
+        raise CodetrayError(Code.REPO_NOT_FOUND, f"{where} yet. Add a folder first.")
+    return _only(registrations, "There are several repositories. Give one as repo")
 
 
-def find_exactly(catalog: Catalog, repo: str, project_id: str | None) -> list[Registration]:
-    """For what destroys: a folder inside a repository must not stand for all of it."""
-    found = find(catalog, repo, project_id)
-    if all(one.name != repo for one in found) and os.path.realpath(repo) != found[0].path:
-        message = f"Repository not found: {repo}. That is only a part of {found[0].name} ({found[0].path})."
+def every_checkout(catalog: Catalog, project_id: str | None, caller: Caller) -> list[Checkout]:
+    """Each folder once. An agent that works in a worktree gets that, rather than the main checkout."""
+    registrations = visible(catalog, project_id)
+    by_path = {one.path: Checkout(one, Path(one.path)) for one in reversed(registrations)}
+    if here := around(registrations, caller.working_directory or ""):
+        by_path[here.registration.path] = here
+    return sorted(by_path.values(), key=lambda one: (one != here, bool(one.registration.origin), one.root))
+
+
+def registered(catalog: Catalog, repo: str, project_id: str | None) -> list[Registration]:
+    """A folder's registration in each project that can be seen, by its name or its very own path.
+
+    This is for what destroys, where a folder inside a repository must not stand for all of it.
+    """
+    registrations = visible(catalog, project_id)
+    found = _named(registrations, repo, project_id).registration
+    if found.name != repo and os.path.realpath(repo) != found.path:
+        message = f"Repository not found: {repo}. That is only a part of {found.name} ({found.path})."
         raise CodetrayError(Code.REPO_NOT_FOUND, message, repo=repo)
-    return found
+    return [one for one in registrations if one.path == found.path]
 
 
-def around(registrations: Sequence[Registration], path: str) -> list[Registration]:
-    """The registrations of the deepest repository that holds `path`."""
+def around(registrations: Sequence[Registration], path: str) -> Checkout | None:
+    """The deepest that holds `path`, whether it is registered itself or is a worktree of one that is."""
     if not os.path.isabs(path) or "\0" in path:
-        return []
+        return None
     real = Path(os.path.realpath(path))
-    holders = [one for one in registrations if real.is_relative_to(one.path)]
-    deepest = max((one.path for one in holders), key=len, default=None)
-    return [one for one in holders if one.path == deepest]
+    holders = [Checkout(one, Path(one.path)) for one in registrations if real.is_relative_to(one.path)]
+    for top, main in checkouts_around(real):
+        for one in registrations:
+            origin = Path(one.origin or one.path)
+            if (top != main or one.origin) and (main / real.relative_to(top)).is_relative_to(origin):
+                inside = origin.is_relative_to(main)  # Or it is a folder that holds the whole repository.
+                root = top / origin.relative_to(main) if inside else top
+                if (inside or top != main) and printable(str(root)) == str(root):
+                    holders.append(Checkout(one, root))
+    return max(holders, key=lambda one: len(one.root.parts), default=None)
+
+
+def _named(registrations: Sequence[Registration], repo: str, project_id: str | None) -> Checkout:
+    if namesakes := [one for one in registrations if one.name == repo]:
+        return _only(namesakes, f"Several repositories are named {repo}. Give one of their paths instead")
+    if found := around(registrations, repo):
+        return found
+    where = f" in project {project_id}" if project_id else ""
+    raise CodetrayError(
+        Code.REPO_NOT_FOUND,
+        f"Repository not found{where}: {repo}",
+        repo=repo,
+        registered=sorted({one.name for one in registrations})[:50],
+    )
+
+
+def _only(registrations: Sequence[Registration], complaint: str) -> Checkout:
+    paths = sorted({one.path for one in registrations})
+    if len(paths) > 1:
+        raise CodetrayError(Code.AMBIGUOUS, f"{complaint}: {', '.join(paths)}", choices=paths)
+    return Checkout(registrations[0], Path(paths[0]))

@@ -57,8 +57,7 @@ class SearchHandlers:
     def _repositories(self, request: SearchCode) -> list[Registration]:
         """Each folder once, however many projects it is in."""
         if request.repo:
-            found = scope.find(self.catalog, request.repo, request.project_id)
-            chosen = [next((one for one in found if one.name == request.repo), found[0])]
+            chosen = [scope.checkout(self.catalog, request.repo, request.project_id, Caller()).registration]
         else:
             by_path = {one.path: one for one in reversed(scope.visible(self.catalog, request.project_id))}
             chosen = [by_path[path] for path in sorted(by_path)]

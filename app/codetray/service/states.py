@@ -48,7 +48,15 @@ class IndexStates:
                 index = replace(known.index, semantic=vectors.any_in(db, snapshot.id, MODEL_ID))
             described.append(
                 Repository(
-                    one.name, one.path, one.project_id, snapshot.branch, files, skipped, index, known.warnings
+                    one.name,
+                    one.path,
+                    one.project_id,
+                    snapshot.branch,
+                    files,
+                    skipped,
+                    index,
+                    known.warnings,
+                    one.builds_allowed,
                 )
             )
         return described

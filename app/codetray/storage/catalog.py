@@ -3,8 +3,10 @@
 import hashlib
 import threading
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from codetray.system.files import read_json, write_json
 
@@ -12,15 +14,37 @@ FORMAT = 1
 
 
 class Registration(Struct, frozen=True):
-    """A folder in a project. One folder may be in several projects, which then share its index."""
+    """A folder in a project. One folder may be in several projects, which then share its index.
+
+    `origin` is set for a folder in a linked worktree: it is the same folder in the main checkout.
+    """
 
     path: str
     project_id: str
     name: str
+    origin: str | None = None
+    builds_allowed: bool = False
 
     @property
     def repo_id(self) -> int:
-        return id_of(self.path)
+        """The same for every checkout of one repository."""
+        return id_of(self.origin or self.path)
+
+    @property
+    def place(self) -> "Place":
+        return Place(self.repo_id, Path(self.path))
+
+
+class Place(NamedTuple):
+    """What a snapshot is of: the files in `root`, or else those of `ref` in the repository there."""
+
+    repo_id: int
+    root: Path
+    ref: str | None = None
+
+    @property
+    def snapshot_id(self) -> int:
+        return id_of(str(self.root), self.ref)
 
 
 class _Header(Struct):
@@ -52,6 +76,13 @@ class Catalog:
             elif before != registration:
                 self._save(tuple(registration if one == before else one for one in self.all))
 
+    def allow_builds(self, path: str, allowed: bool) -> None:
+        """In every project that has the folder, since it is the folder's code that is trusted."""
+        with self._lock:
+            self._save(
+                tuple(replace(one, builds_allowed=allowed) if one.path == path else one for one in self.all)
+            )
+
     def remove(self, *registrations: Registration) -> None:
         with self._lock:
             self._save(tuple(one for one in self.all if one not in registrations))
@@ -65,6 +96,7 @@ def catalog_format(path: Path) -> int:
     return (read_json(path, _Header) or _Header()).format
 
 
-def id_of(path: str) -> int:
+def id_of(path: str, ref: str | None = None) -> int:
     """Derived from the path, so that it means the same after an index is built again."""
-    return int.from_bytes(hashlib.blake2b(path.encode(), digest_size=7).digest())
+    named = path if ref is None else f"{path}\0{ref}"
+    return int.from_bytes(hashlib.blake2b(named.encode(), digest_size=7).digest())

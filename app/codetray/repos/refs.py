@@ -1,0 +1,68 @@
+"""What a `branch` argument names: a branch, a remote-tracking branch, a tag or a commit."""
+
+import re
+from difflib import get_close_matches
+from pathlib import Path
+from typing import NamedTuple
+
+from codetray.contract.errors import Code, CodetrayError, invalid
+from codetray.repos import git
+
+# In this order, so that a branch wins over a tag of the same name.
+_SPACES = ("refs/heads/", "refs/remotes/", "refs/tags/")
+# Options, and the ways in which git lets a revision name a file, a range or a search.
+_REFUSED = re.compile(r"^[-^]|[\x00-\x20\x7f:?*\[\\]|\.\.|[@^]\{")
+_MAX_LENGTH = 255
+
+
+class Ref(NamedTuple):
+    """`name` is a full name such as `refs/heads/main`, or else the commit's id."""
+
+    name: str
+    commit: str
+
+    @property
+    def short_name(self) -> str:
+        return short_name(self.name)
+
+
+def resolve(folder: Path, typed: str) -> Ref:
+    if found := find(folder, typed):
+        return found
+    if git.run(folder, "rev-parse", "--git-dir") is None:
+        cause = f"{folder} is not a git repository" if git.version() else "git is not installed"
+        raise CodetrayError(Code.GIT_ERROR, f"There is no branch {typed}: {cause}.", branch=typed)
+    close = get_close_matches(typed, names(folder), n=3)
+    hint = f" Did you mean {' or '.join(close)}?" if close else ""
+    message = f"No branch, tag or commit is named {typed} in {folder}.{hint}"
+    raise CodetrayError(Code.GIT_ERROR, message, branch=typed, choices=close)
+
+
+def find(folder: Path, typed: str) -> Ref | None:
+    if not typed or len(typed) > _MAX_LENGTH or _REFUSED.search(typed):
+        raise invalid("branch", f"Invalid branch: {typed!r} is not the name of a branch, a tag or a commit")
+    candidates = [typed] if typed.startswith("refs/") else [space + typed for space in _SPACES]
+    # As `git switch` does, a branch that is only on the remote goes by its bare name too.
+    candidates += [typed, f"refs/remotes/origin/{typed}"]
+    # On standard input, a name cannot be taken for an option.
+    asked = "".join(f"{name}^{{commit}}\n" for name in candidates).encode()
+    answers = (git.run(folder, "cat-file", "--batch-check", feed=asked) or b"").splitlines()
+    for name, answer in zip(candidates, answers, strict=False):
+        commit, kind, *_ = answer.decode(errors="replace").split(" ")
+        if kind == "commit":
+            moves = name.startswith("refs/") and not re.search("[~^]", name)
+            return Ref(name if moves else commit, commit)
+    return None
+
+
+def names(folder: Path) -> list[str]:
+    """Branches, remote-tracking branches and then tags, each with the newest first."""
+    listed = git.run(folder, "for-each-ref", "--sort=-creatordate", "--format=%(refname)", *_SPACES) or b""
+    full = [name for name in listed.decode(errors="replace").splitlines() if not name.endswith("/HEAD")]
+    return list(
+        dict.fromkeys(short_name(name) for space in _SPACES for name in full if name.startswith(space))
+    )
+
+
+def short_name(name: str) -> str:
+    return next((name.removeprefix(space) for space in _SPACES if name.startswith(space)), name)

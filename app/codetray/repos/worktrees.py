@@ -1,0 +1,37 @@
+"""Telling which checkouts belong to one repository, from git's own files and without running it."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+
+def checkouts_around(path: Path) -> Iterator[tuple[Path, Path]]:
+    """The top of each checkout that holds `path`, innermost first, with the top of its main checkout."""
+    for folder in (path, *path.parents):
+        if os.path.lexists(folder / ".git"):
+            yield folder, main_checkout(folder) or folder
+
+
+def origin_of(folder: Path) -> Path:
+    """The same folder in the main checkout, which is the folder itself unless it is in a linked worktree."""
+    for top, main in checkouts_around(folder):
+        return main / folder.relative_to(top)
+    return folder
+
+
+def main_checkout(top: Path) -> Path | None:
+    """None unless `top` is a linked worktree. A bare repository stands in for the checkout that it lacks."""
+    own = _pointer(top / ".git", "gitdir: ")
+    common = own and _pointer(own / "commondir")
+    return common and (common.parent if common.name == ".git" else common)
+
+
+def _pointer(file: Path, prefix: str = "") -> Path | None:
+    if not os.path.isfile(file):
+        return None
+    try:
+        with file.open("rb") as opened:
+            line = os.fsdecode(opened.readline(8192)).rstrip("\r\n")
+        return (file.parent / line.removeprefix(prefix)).resolve() if line.startswith(prefix) else None
+    except (OSError, ValueError, RuntimeError):
+        return None
