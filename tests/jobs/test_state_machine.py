@@ -15,6 +15,7 @@ from codetray.jobs import scheduler as scheduler_module
 from codetray.jobs.ledger import Ledger
 from codetray.jobs.scheduler import Scheduler
 from codetray.storage import schema
+from codetray.storage.catalog import Place
 from codetray.storage.database import Database
 from codetray.storage.jobs import JobStore
 
@@ -64,13 +65,13 @@ class Jobs(RuleBasedStateMachine):
             self.faults.append("progress went back")
         self.seen[job.job_id] = job
 
-    def run(self, run):
+    def run(self, run, place):
         run.report(progress_percentage=self.percentage)
         run.check()
         if self.ending:
             raise self.ending
 
-    def abandon(self, job):
+    def abandon(self, job, place):
         self.abandoned.add(job.job_id)
 
     def having(self, *statuses):
@@ -83,7 +84,7 @@ class Jobs(RuleBasedStateMachine):
             for job in self.having("pending", "running", "blocked")
             if (job.repo_path, job.project_id) == (path, project) and job.job_id not in self.cancelled
         ]
-        job, new = self.scheduler.submit(path, path, project, None, force=False)
+        job, new = self.scheduler.submit(Place(1, Path(path)), path, project, None, force=False)
         assert twins == ([] if new else [job.job_id])
 
     @precondition(lambda self: self.seen)

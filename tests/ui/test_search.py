@@ -9,6 +9,7 @@ from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.search import PreviewFile, SearchCode
 from codetray.ui.kit.theme import Tone
 from codetray.ui.search import syntax
+from tests.support.repos import commit, git, write
 from tests.ui.driver import AUTH
 
 
@@ -34,6 +35,24 @@ def test_search_as_you_type_by_keyboard(ui, make_repo, qtbot):
     qtbot.keyClick(page.box, Qt.Key.Key_Escape)
     assert page.empty.isVisible()
     assert not page.list.rows
+
+
+def test_the_branch_picker_searches_and_previews_another_branch(ui, make_repo):
+    folder = make_repo(AUTH)
+    git(folder, "switch", "--create", "next")
+    commit(write(folder, {"refund.py": "import os\n\n\ndef refund():\n    pass\n"}))
+    git(folder, "switch", "main")
+    ui.index(folder)
+    page = ui.window.search.finder
+    ui.window.turn_to(ui.window.search)
+    ui.until(page.filters.branch.isVisible)
+
+    page.box.setText("refund")
+    page.filters.branch.setCurrentText("next")
+    ui.until(lambda: page.preview.path.text() == "refund.py")
+    assert page.preview.code.toPlainText().startswith("import os")
+    assert "next" in page.preview.place.text()
+    assert not page.preview.open_button.isVisible()
 
 
 def test_modes_errors_and_no_matches(ui, make_repo):

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Protocol, TypedDict, Unpack
 from codetray.contract.base import Command, Data, Event, Query
 from codetray.contract.checks import (
     MAX_NAME_LENGTH,
+    Branch,
     JobId,
     ProjectId,
     about,
@@ -63,6 +64,7 @@ class Job(Data, frozen=True, kw_only=True):
     repo_name: str
     branch: str | None
     project_id: str
+    ref: str | None = None  # Set when it indexes a branch, a tag or a commit rather than the checkout.
     phase: Phase = Phase.QUEUED
     progress_percentage: int = 0
     progress_message: str = "Waiting for its turn"
@@ -143,6 +145,7 @@ class StartIndexing(Command[JobStarted], frozen=True):
     ] = None
     project_id: ProjectId = None
     force_reindex: Annotated[bool, about("Parse and embed every file again, changed or not")] = False
+    branch: Branch = None
 
     def __post_init__(self) -> None:
         if not self.repo_path:

@@ -81,6 +81,16 @@ class ListSkipped(Query[SkippedFiles], frozen=True):
     path: str
 
 
+class Branches(Data, frozen=True):
+    names: tuple[str, ...]
+
+
+class ListBranches(Query[Branches], frozen=True):
+    """Branches, remote-tracking branches and tags of the repository at `path`."""
+
+    path: str
+
+
 class RepositoryList(Data, frozen=True):
     repositories: tuple[Repository, ...]
     next_cursor: str | None = None

@@ -3,7 +3,15 @@
 from typing import Annotated
 
 from codetray.contract.base import Data, Query
-from codetray.contract.checks import Cursor, ProjectId, about, check_choice, check_limit, check_project_id
+from codetray.contract.checks import (
+    Branch,
+    Cursor,
+    ProjectId,
+    about,
+    check_choice,
+    check_limit,
+    check_project_id,
+)
 from codetray.contract.errors import Code, CodetrayError, invalid
 from codetray.contract.repos import IndexState
 
@@ -24,6 +32,7 @@ class SearchResult(Data, frozen=True):
     score: float
     language: str
     repo_path: str
+    branch: str | None = None  # None in a checkout, whose files are on disk.
 
 
 class SearchResults(Data, frozen=True):
@@ -44,7 +53,7 @@ class SearchCode(Query[SearchResults], frozen=True):
     repo: Annotated[
         str | None, about("Repository name, or any absolute path inside one (default: all of them)")
     ] = None
-    branch: Annotated[str | None, about("Must be the branch that is checked out")] = None
+    branch: Branch = None
     project_id: ProjectId = None
     language: Annotated[str | None, about("Language name or file extension")] = None
     path: Annotated[str | None, about("Only this file, folder or glob")] = None
@@ -86,3 +95,4 @@ class PreviewFile(Query[Preview], frozen=True):
 
     repo_path: str
     file_path: str
+    branch: str | None = None

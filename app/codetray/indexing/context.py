@@ -6,15 +6,18 @@ from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from codetray.contract.errors import BlockedError, StoppedError
 from codetray.contract.jobs import PAUSED
 from codetray.embedding.source import ModelSource
-from codetray.repos.listing import Tree
+from codetray.repos import refs
+from codetray.repos.commits import CommitTree
+from codetray.repos.listing import Files, Tree
 from codetray.storage import snapshots
-from codetray.storage.catalog import id_of
+from codetray.storage.catalog import Place
 from codetray.storage.chroma import Chroma
 from codetray.storage.database import Database
 from codetray.storage.errors import require_room
@@ -59,27 +62,34 @@ B = TypeVar("B", bound=Batch)
 
 @dataclass(frozen=True)
 class Pass:
-    """One pass over a working tree.
+    """One pass over a checkout or a branch.
 
     `check` raises `StoppedError` to end it. Whatever was parsed or embedded before `redo_before` is
     done again, which lets a forced job resume like any other.
     """
 
     machinery: Machinery
-    root: Path
+    place: Place
     check: Callable[[], None]
     redo_before: float = 0
     urgent: bool = False
     job_id: str | None = None
 
     @property
-    def repo_id(self) -> int:
-        return id_of(str(self.root))
+    def root(self) -> Path:
+        return self.place.root
 
     @property
+    def repo_id(self) -> int:
+        return self.place.repo_id
+
+    @cached_property
     def snapshot_id(self) -> int:
-        """A repository's own working tree is its first snapshot, and shares its id."""
-        return self.repo_id
+        return self.place.snapshot_id
+
+    def files(self) -> Files:
+        ref = self.place.ref
+        return self.tree() if ref is None else CommitTree(self.root, refs.resolve(self.root, ref))
 
     def tree(self) -> Tree:
         home = self.machinery.home

@@ -61,7 +61,7 @@ def embed_files(
                     vectors.put(db, list(batch.passages), computed)
                 for file, keys in batch.files:
                     vectors.assign(db, file, MODEL_ID, keys)
-                snapshots.touch_vectors(db, job.snapshot_id)
+                snapshots.touch_vectors(db, job.repo_id)
             yield Embedded(batch.files, len(batch.passages))
 
 

@@ -1,10 +1,12 @@
 """An indexing job, from start to end."""
 
-from contextlib import suppress
-from pathlib import Path
+import threading
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from codetray.contract.errors import Code
-from codetray.contract.jobs import Job, Run
+from codetray.contract.jobs import Job, Phase, Run
 from codetray.embedding.model import ModelFiles
 from codetray.indexing.context import Machinery, Pass
 from codetray.indexing.embed import embed_files, unembedded_files
@@ -13,7 +15,7 @@ from codetray.indexing.parse import parse_files
 from codetray.indexing.progress import Tally
 from codetray.indexing.scan import record, scan
 from codetray.storage import snapshots
-from codetray.storage.catalog import id_of
+from codetray.storage.catalog import Place
 from codetray.storage.chroma import ChromaError
 from codetray.system.clock import seconds_of
 
@@ -24,15 +26,16 @@ _PASSES = 3
 class Indexer:
     def __init__(self, machinery: Machinery) -> None:
         self._machinery = machinery
+        self._turns: dict[int, threading.Lock] = defaultdict(threading.Lock)
 
-    def run(self, run: Run) -> None:
+    def run(self, run: Run, place: Place) -> None:
         def check() -> None:
             run.check()
             self._machinery.refuse_if_paused()
 
         check()
         redo_before = seconds_of(run.job.started_at or run.job.created_at) if run.force else 0
-        job = Pass(self._machinery, Path(run.job.repo_path), check, redo_before, job_id=run.job.job_id)
+        job = Pass(self._machinery, place, check, redo_before, job_id=run.job.job_id)
         tally = Tally(run)
         # Both take a few seconds to get ready, which parsing hides.
         self._machinery.model.poll()
@@ -44,29 +47,42 @@ class Indexer:
                     break
             tally.flush()
             run.report(searchable=True)
-            for _ in range(_PASSES):
-                if not _embed(job, tally):
-                    break
-            mirror_snapshot(job, progress=tally.mirroring)
+            with self._turn(job, run):
+                for _ in range(_PASSES):
+                    if not _embed(job, tally):
+                        break
+                mirror_snapshot(job, progress=tally.mirroring)
         finally:
             if tally.scanned:
                 tally.flush()
         with self._machinery.database.write() as db:
             snapshots.set_pending(db, job.snapshot_id, 0)
-            snapshots.touch_vectors(db, job.snapshot_id)
+            snapshots.touch_vectors(db, job.repo_id)
             snapshots.mark_complete(db, job.snapshot_id)
         tally.finish()
 
-    def abandon(self, job: Job) -> None:
-        repo_id = id_of(job.repo_path)
+    def abandon(self, job: Job, place: Place) -> None:
         with self._machinery.database.write() as db:
-            snapshot = snapshots.get(db, repo_id)
+            snapshot = snapshots.get(db, place.snapshot_id)
             if job.error_type == Code.REPO_NOT_FOUND:
                 return  # Nobody gave up on it: when its folder is back, it is followed as before.
             if job.started_at is None and snapshot and snapshot.complete and not snapshot.pending_files:
                 return  # The index was whole, and the job never touched it.
-            snapshots.ensure(db, repo_id, repo_id)
-            snapshots.mark_abandoned(db, repo_id)
+            snapshots.ensure(db, place)
+            snapshots.mark_abandoned(db, place.snapshot_id)
+
+    @contextmanager
+    def _turn(self, job: Pass, run: Run) -> Iterator[None]:
+        """Two branches need mostly the same vectors, and side by side both would compute them."""
+        turn = self._turns[job.repo_id]
+        if not turn.acquire(blocking=False):
+            run.report(phase=Phase.EMBEDDING, progress_message="Waiting for vectors from another job")
+            while not turn.acquire(timeout=0.05):
+                job.check()
+        try:
+            yield
+        finally:
+            turn.release()
 
 
 def _parse(job: Pass, run: Run, tally: Tally) -> None:

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from codetray.indexing.context import Pass, Priority
 from codetray.indexing.extract import Source, extract, extract_by_lines
-from codetray.indexing.scan import UNSURE, stamp, stamp_after_reading
+from codetray.indexing.scan import UNSURE, digest, stamp, stamp_after_reading
 from codetray.parsing.languages import language_of
-from codetray.repos.listing import Entry, Tree
+from codetray.repos.commits import blob_id
+from codetray.repos.listing import Entry, Files
 from codetray.repos.names import printable
-from codetray.repos.reading import Skip, read_text
+from codetray.repos.reading import Skip, as_text, read_bytes, refusal
 from codetray.storage import contents, snapshots
 from codetray.storage.contents import Content
 from codetray.storage.database import Connection
@@ -23,7 +24,7 @@ log = logging.getLogger(__name__)
 
 _KILLS_FORGIVEN = 3
 _BATCH_FILES = 64
-_BATCH_CHARACTERS = 300_000
+_BATCH_BYTES = 300_000
 
 
 class Published(NamedTuple):
@@ -37,6 +38,7 @@ class Published(NamedTuple):
 class _File(NamedTuple):
     entry: Entry
     stamp: int
+    digest: int
     outcome: bytes | Skip  # The key of its content, or why it has none.
 
 
@@ -44,56 +46,67 @@ class _File(NamedTuple):
 class _Batch:
     files: list[_File] = field(default_factory=list)
     new: dict[bytes, tuple[str, Source]] = field(default_factory=dict)
-    characters: int = 0
     future: Future[list[Content]] | None = None
 
 
-def parse_files(job: Pass, tree: Tree, entries: Sequence[Entry]) -> Iterator[list[Published]]:
+def parse_files(job: Pass, tree: Files, entries: Sequence[Entry]) -> Iterator[list[Published]]:
     """Yields each batch once it can be searched."""
-    with job.pipeline(_read(job, tree, entries)) as batches:
+    submitted = (_submit(job, _read(job, tree, group)) for group in _in_batches(entries))
+    with job.pipeline(submitted) as batches:
         for batch in batches:
             yield _publish(job, tree, batch, _parsed(job, batch))
 
 
-def unseen(job: Pass, tree: Tree, entries: Sequence[Entry]) -> Iterator[Entry]:
+def unseen(job: Pass, tree: Files, entries: Sequence[Entry]) -> Iterator[Entry]:
     """Those whose text has never been parsed. The rest cost no more than reading them."""
-    for entry in entries:
+    for group in _in_batches(entries):
         job.check()
-        text = read_text(tree, entry, job.machinery.settings.max_file_size_kb * 1024)
-        if not isinstance(text, Skip):
-            with job.machinery.database.read() as db:
-                known = contents.find(db, Source(text, language_of(entry.path, text)).key)
-            if known is None:
-                yield entry
+        batch = _read(job, tree, group)
+        yield from (file.entry for file in batch.files if file.outcome in batch.new)
 
 
-def _read(job: Pass, tree: Tree, entries: Sequence[Entry]) -> Iterator[_Batch]:
-    size_limit = job.machinery.settings.max_file_size_kb * 1024
+def _in_batches(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
+    batch, size = [], 0
+    for entry in entries:
+        batch.append(entry)
+        size += entry.size
+        if len(batch) >= _BATCH_FILES or size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _read(job: Pass, tree: Files, entries: Sequence[Entry]) -> _Batch:
     batch = _Batch()
-    for number, entry in enumerate(entries, 1):
-        read_as = stamp_after_reading(job, tree, entry)
-        text = read_text(tree, entry, size_limit)
-        if isinstance(text, Skip):
-            batch.files.append(_File(entry, read_as, text))
-        else:
-            source = Source(text, language_of(entry.path, text))
-            batch.files.append(_File(entry, read_as, key := source.key))
-            batch.new[key] = entry.path, source
-            batch.characters += len(text)
-        if (
-            len(batch.files) >= _BATCH_FILES
-            or batch.characters >= _BATCH_CHARACTERS
-            or number == len(entries)
-        ):
-            yield _submit(job, batch)
-            batch = _Batch()
+    with job.machinery.database.read() as db:
+        for entry in entries:
+            read_as = stamp_after_reading(job, tree, entry)
+            known_as, outcome = _look(job, db, tree, entry)
+            if isinstance(outcome, Source):
+                source, outcome = outcome, outcome.key
+                if not contents.find(db, outcome, job.redo_before):
+                    batch.new[outcome] = entry.path, source
+            batch.files.append(_File(entry, read_as, known_as, outcome))
+    return batch
+
+
+def _look(job: Pass, db: Connection, tree: Files, entry: Entry) -> tuple[int, Source | bytes | Skip]:
+    """The file's digest and its text. Bytes that another snapshot has are not decoded, nor read from git."""
+    size_limit = job.machinery.settings.max_file_size_kb * 1024
+    data = refusal(tree, entry, size_limit) or (b"" if entry.blob else read_bytes(tree, entry))
+    if isinstance(data, Skip):
+        return UNSURE, data
+    known_as = digest(job, tree, entry, entry.blob or blob_id(data))
+    if not job.redo_before and (seen := snapshots.seen_elsewhere(db, job.repo_id, entry.path, known_as)):
+        return known_as, Skip(seen) if isinstance(seen, str) else seen
+    if entry.blob and isinstance(data := read_bytes(tree, entry), Skip):
+        return UNSURE, data
+    text = as_text(tree, entry, data, size_limit)
+    return known_as, text if isinstance(text, Skip) else Source(text, language_of(entry.path, text))
 
 
 def _submit(job: Pass, batch: _Batch) -> _Batch:
-    with job.machinery.database.read() as db:
-        batch.new = {
-            key: new for key, new in batch.new.items() if not contents.find(db, key, job.redo_before)
-        }
     if batch.new:
         batch.future = job.submit(Priority.PARSE, extract, [source for _, source in batch.new.values()])
     return batch
@@ -141,36 +154,36 @@ def _insist(job: Pass, way: Callable[[Sequence[Source]], list[Content]], source:
     return job.result(job.submit(Priority.PARSE, way, [source]))[0]
 
 
-def _publish(job: Pass, tree: Tree, batch: _Batch, parsed: dict[bytes, Content | Skip]) -> list[Published]:
+def _publish(job: Pass, tree: Files, batch: _Batch, parsed: dict[bytes, Content | Skip]) -> list[Published]:
+    """It looks at each file again under the write lock, so an older reading never replaces a current one."""
     job.check()
+    published, any_change = [], False
     with job.machinery.database.write() as db:
         for key, content in parsed.items():
             if isinstance(content, Content):
                 contents.put(db, key, content, job.repo_id)
-        return [_publish_file(job, db, tree, file, _state(db, file, parsed)) for file in batch.files]
-
-
-def _publish_file(job: Pass, db: Connection, tree: Tree, file: _File, state: FileState | None) -> Published:
-    """It looks at the file again under the write lock, so an older reading never replaces a current one."""
-    path = file.entry.path
-    before, now = snapshots.file_state(db, job.snapshot_id, path), tree.entry(path)
-    if state is None or now is None:
-        return Published(file.entry, None, overtaken=True)
-    if now == file.entry:
-        snapshots.put_file(db, job.snapshot_id, path, state)
-    elif before is None or before.stamp != stamp(job, tree, now):
-        # Better than nothing, which is all that a file that never rests would otherwise get.
-        snapshots.put_file(db, job.snapshot_id, path, state._replace(stamp=UNSURE))
-    after = snapshots.file_state(db, job.snapshot_id, path)
-    if (after and after.content_id) != (before and before.content_id):
-        snapshots.touch(db, job.snapshot_id)
-    return Published(file.entry, after, overtaken=now != file.entry)
+        for file in batch.files:
+            path, state = file.entry.path, _state(db, file, parsed)
+            before, now = snapshots.file_state(db, job.snapshot_id, path), tree.entry(path)
+            if state is None or now is None:
+                published.append(Published(file.entry, None, overtaken=True))
+                continue
+            if now != file.entry:
+                # Better than nothing, which is all that a file that never rests would otherwise get.
+                current = before if before and before.stamp == stamp(job, tree, now) else None
+                state = current or state._replace(stamp=UNSURE)
+            snapshots.put_file(db, job.snapshot_id, path, state)
+            any_change |= state.content_id != (before and before.content_id)
+            published.append(Published(file.entry, state, overtaken=now != file.entry))
+        if any_change:
+            snapshots.touch(db, job.snapshot_id)
+    return published
 
 
 def _state(db: Connection, file: _File, parsed: dict[bytes, Content | Skip]) -> FileState | None:
     if isinstance(file.outcome, Skip):
-        return FileState(file.stamp, None, file.outcome.reason)
+        return FileState(file.stamp, file.digest, None, file.outcome.reason)
     if isinstance(failure := parsed.get(file.outcome), Skip):
-        return FileState(file.stamp, None, failure.reason)
-    content_id = contents.find(db, file.outcome)
-    return FileState(file.stamp, content_id, None) if content_id else None
+        return FileState(file.stamp, file.digest, None, failure.reason)
+    found = contents.find(db, file.outcome)
+    return found and FileState(file.stamp, file.digest, found.id, None, *found[1:])

@@ -1,4 +1,4 @@
-"""Comparing the files on disk with a snapshot, without reading them."""
+"""Comparing the files of a checkout or a branch with its snapshot, without reading them."""
 
 import os
 import time
@@ -11,7 +11,7 @@ from codetray.indexing.context import Pass
 from codetray.indexing.extract import EXTRACTOR_VERSION
 from codetray.repos import git
 from codetray.repos.folders import is_available
-from codetray.repos.listing import Entry, Tree
+from codetray.repos.listing import Entry, Files
 from codetray.repos.region import EVERYTHING, Region
 from codetray.storage import snapshots
 from codetray.storage.snapshots import FileState
@@ -26,7 +26,7 @@ _CLOCK_GRAIN = 2.0
 class Scan:
     """`head` is looked up only for the whole tree. `links` gives each link's target."""
 
-    tree: Tree
+    tree: Files
     head: git.Head | None
     unchanged: dict[str, FileState] = field(default_factory=dict)
     changed: list[Entry] = field(default_factory=list)
@@ -37,12 +37,13 @@ class Scan:
 
 def scan(job: Pass, region: Region = EVERYTHING) -> Scan:
     require_folder(job)
-    found = Scan(job.tree(), git.head(job.root) if region.whole else None)
+    files = job.files()
+    found = Scan(files, files.head() if region.whole else None)
     known: dict[str, FileState] = {}
     with job.machinery.database.read() as db:
         for path in region.paths:
             known |= snapshots.file_states(db, job.snapshot_id, path)
-    for path in found.tree.chooser.files(region):
+    for path in files.paths(region):
         job.check()
         if (entry := found.tree.entry(path)) is None:
             found.absent.append(path)
@@ -63,11 +64,13 @@ def scan(job: Pass, region: Region = EVERYTHING) -> Scan:
 def record(job: Pass, found: Scan, pending_files: int | None) -> None:
     """Store all that a scan says without reading a file."""
     with job.machinery.database.write() as db:
-        snapshots.ensure(db, job.snapshot_id, job.repo_id)
+        snapshots.ensure(db, job.place)
         snapshots.remove_files(db, job.snapshot_id, found.removed)
+        if job.place.ref is not None:  # There is no disk to check its results against.
+            snapshots.remove_files(db, job.snapshot_id, (entry.path for entry in found.changed))
         if found.head is not None:
             snapshots.set_head(db, job.snapshot_id, *found.head)
-            refusal = found.tree.chooser.git_refusal
+            refusal = found.tree.git_refusal
             snapshots.set_circumstances(db, job.snapshot_id, os.path.ismount(job.root), refusal)
         if pending_files is not None:
             snapshots.set_pending(db, job.snapshot_id, pending_files)
@@ -80,7 +83,7 @@ def require_folder(job: Pass) -> None:
         raise CodetrayError(Code.REPO_NOT_FOUND, f"Repository path {problem}: {job.root}")
 
 
-def stamp(job: Pass, tree: Tree, entry: Entry) -> int:
+def stamp(job: Pass, tree: Files, entry: Entry) -> int:
     """Stands for everything that decides what a file is indexed as, short of reading it."""
     size_limit = job.machinery.settings.max_file_size_kb
     override = tree.overrides.ignores(entry.path) is False and (True, tree.overrides.names(entry.path))
@@ -94,7 +97,12 @@ def stamp(job: Pass, tree: Tree, entry: Entry) -> int:
     return mmh3.hash64(repr(facts))[0]
 
 
-def stamp_after_reading(job: Pass, tree: Tree, entry: Entry) -> int:
+def digest(job: Pass, tree: Files, entry: Entry, blob: str) -> int:
+    """A stamp that goes by the file's bytes rather than its times."""
+    return stamp(job, tree, entry._replace(version=(blob,)))
+
+
+def stamp_after_reading(job: Pass, tree: Files, entry: Entry) -> int:
     coarse_clock = entry.changed_at % 1 == 0
     young = abs(time.time() - entry.changed_at) < (_CLOCK_GRAIN if coarse_clock else 0.02)
     return UNSURE if young else stamp(job, tree, entry)

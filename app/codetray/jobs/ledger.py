@@ -47,10 +47,10 @@ class Ledger:
     def unsaved(self) -> bool:
         return bool(self._unsaved)
 
-    def add(self, job: Job, force: bool) -> None:
+    def add(self, job: Job, repo_id: int, force: bool) -> None:
         """A job that cannot be stored is not accepted."""
         last = next(reversed(self._records.values()), None)
-        record = _with_event(JobRecord(last.position + 1 if last else 1, job, force))
+        record = _with_event(JobRecord(last.position + 1 if last else 1, job, repo_id, force))
         self._store.save([record])
         self._remember(record)
         self._publish(JobChanged(job))

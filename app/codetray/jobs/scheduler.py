@@ -16,6 +16,7 @@ from codetray.contract.errors import BlockedError, Code, CodetrayError, StoppedE
 from codetray.contract.jobs import MAX_RUNNING_JOBS, Job, Progress, Run, Status
 from codetray.jobs import states
 from codetray.jobs.ledger import Ledger
+from codetray.storage.catalog import Place
 from codetray.storage.jobs import JobRecord
 from codetray.system.clock import timestamp
 
@@ -29,15 +30,15 @@ Executor = Callable[[Callable[[], None]], None]
 
 
 class Work(Protocol):
-    def run(self, run: Run) -> None:
+    def run(self, run: Run, place: Place) -> None:
         """Do what is left of the job. Raises `BlockedError` to wait, and anything else to fail."""
 
-    def abandon(self, job: Job) -> None:
+    def abandon(self, job: Job, place: Place) -> None:
         """The job was cancelled or failed, and will not run again."""
 
 
 class Scheduler:
-    """At most three jobs run, oldest first. Jobs on one folder take turns."""
+    """At most three jobs run, oldest first. Jobs on one place take turns."""
 
     def __init__(self, ledger: Ledger, work: Work, execute: Executor) -> None:
         self.ledger = ledger
@@ -94,16 +95,13 @@ class Scheduler:
             self._admit()
 
     def submit(
-        self, path: str, name: str, project_id: str, branch: str | None, force: bool
+        self, place: Place, name: str, project_id: str, branch: str | None, force: bool
     ) -> tuple[Job, bool]:
-        """The job that will index `path` for the project, and whether it is a new one."""
+        """The job that will index `place` for the project, and whether it is a new one."""
         with self._changed:
             active = self.ledger.active()
             for record in active:
-                if (record.job.repo_path, record.job.project_id) == (
-                    path,
-                    project_id,
-                ) and not record.cancelling:
+                if (record.place, record.job.project_id) == (place, project_id) and not record.cancelling:
                     return record.job, False
             if len(active) >= MAX_QUEUED_JOBS:
                 message = f"{MAX_QUEUED_JOBS:,} jobs are queued already, which is the limit. Try again later."
@@ -111,13 +109,14 @@ class Scheduler:
             job = Job(
                 job_id=str(uuid.uuid4()),
                 status=Status.PENDING,
-                repo_path=path,
+                repo_path=str(place.root),
+                ref=place.ref,
                 repo_name=name,
                 branch=branch,
                 project_id=project_id,
                 created_at=timestamp(),
             )
-            self.ledger.add(job, force)
+            self.ledger.add(job, place.repo_id, force)
             self._admit()
             return self._record(job.job_id).job, True
 
@@ -135,11 +134,15 @@ class Scheduler:
                 self._admit()
             return self._record(job_id).job
 
-    def active_on(self, path: str) -> list[Job]:
-        return [record.job for record in self.ledger.active() if record.job.repo_path == path]
+    def active_in(self, repo_id: int) -> list[Job]:
+        """On any checkout or branch of the repository."""
+        return [record.job for record in self.ledger.active() if record.repo_id == repo_id]
 
-    def last_on(self, path: str) -> Job | None:
-        return next((one.job for one in reversed(self.ledger.all()) if one.job.repo_path == path), None)
+    def active_on(self, place: Place) -> list[Job]:
+        return [job for job in self.active_in(place.repo_id) if _is_on(job, place)]
+
+    def last_on(self, place: Place) -> Job | None:
+        return next((one.job for one in reversed(self.ledger.all()) if _is_on(one.job, place)), None)
 
     def forget_finished(self, before: str) -> None:
         with self._changed:
@@ -150,17 +153,17 @@ class Scheduler:
             if not self._open or len(self._runs) >= MAX_RUNNING_JOBS:
                 return
             job = record.job
-            busy = any(run.job.repo_path == job.repo_path for run in self._runs.values())
+            busy = any(_is_on(run.job, record.place) for run in self._runs.values())
             if job.status is Status.PENDING and not busy:
                 run = self._runs[job.job_id] = _Run(states.start(job), record.force, self._report)
                 self._put(run.job)
-                self._execute(partial(self._perform, run))
+                self._execute(partial(self._perform, run, record.place))
 
-    def _perform(self, run: "_Run") -> None:
+    def _perform(self, run: "_Run", place: Place) -> None:
         """On a thread of the executor."""
         problem: Exception | None = None
         try:
-            self._work.run(run)
+            self._work.run(run, place)
         except Exception as error:
             problem = error
         with self._changed:
@@ -194,7 +197,7 @@ class Scheduler:
         if job.status is not Status.COMPLETED:
             # First, so that whoever sees the job end also sees its index marked partial.
             with suppress(BlockedError, CodetrayError):
-                self._work.abandon(job)
+                self._work.abandon(job, record.place)
         self.ledger.update(replace(record, job=job, cancelling=False))
 
     def _report(self, run: "_Run", progress: Progress) -> None:
@@ -225,6 +228,10 @@ class Scheduler:
         if record is None:
             raise CodetrayError(Code.JOB_NOT_FOUND, f"Job not found: {job_id}", job_id=job_id)
         return record
+
+
+def _is_on(job: Job, place: Place) -> bool:
+    return (job.repo_path, job.ref) == (str(place.root), place.ref)
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """Which paths a repository holds: those that git would choose, amended by `.codetrayignore`."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from codetray.repos import git
 from codetray.repos.ignore import OVERRIDES_FILE, Overrides
 from codetray.repos.region import Region, join, parents
 from codetray.repos.walk import Folder, walk
+from codetray.repos.worktrees import main_checkout, origin_of
 
 MAX_FILES = 500_000
 
@@ -27,14 +28,7 @@ class Chooser:
 
     def files(self, region: Region) -> list[str]:
         """In order. Some may have been deleted since git heard of them."""
-        paths = set(islice(filter(self._allowed, self._candidates(region)), MAX_FILES + 1))
-        if len(paths) > MAX_FILES:
-            raise CodetrayError(
-                Code.LIMIT_EXCEEDED,
-                f"{self._root} holds more than {MAX_FILES:,} files, which is the limit. "
-                f"Leave some out with {OVERRIDES_FILE}, or add smaller folders.",
-            )
-        return sorted(paths)
+        return limited(filter(self._allowed, self._candidates(region)), self._root)
 
     def folders(self, region: Region) -> Iterator[Folder]:
         """Where a new file would count, empty folders included."""
@@ -65,10 +59,10 @@ class Chooser:
             yield from self._from_walk(folder, region)
             return
         for path in (join(folder, name) for name in listed):
-            if self._is_repository(path):  # A submodule or a nested clone is listed as one entry.
+            if not self._is_repository(path):
+                yield from [path] if region.holds(path) else []
+            elif not self._is_worktree(path):  # A submodule or a nested clone is listed as one entry.
                 yield from self._from_git(path, region)
-            elif region.holds(path):
-                yield path
 
     def _from_walk(self, start: str, region: Region) -> Iterator[str]:
         """A plain folder may hold repositories, and git still has the say inside those."""
@@ -85,7 +79,14 @@ class Chooser:
     def _walk(
         self, start: str, region: Region, avoid: Callable[[str], bool] = lambda path: False
     ) -> Iterator[Folder]:
-        return walk(self._root, start, region, self._overrides, avoid)
+        return walk(self._root, start, region, self._overrides, avoid, self._is_worktree)
+
+    def _is_worktree(self, path: str) -> bool:
+        """Another checkout of what is here already. It has an index of its own."""
+        main = main_checkout(self._root / path)
+        if main is None or not (main / ".git").is_dir():
+            return main is not None and main == origin_of(self._root)  # A bare repository has no other.
+        return main.is_relative_to(self._root) or origin_of(self._root).is_relative_to(main)
 
     def _asked(self, folder: str, region: Region) -> list[str]:
         """The region as the repository at `folder` can be asked about it. None at all means everything."""
@@ -101,3 +102,15 @@ class Chooser:
     def _is_repository(self, path: str) -> bool:
         folder = f"{self._root}/{path}"
         return os.path.lexists(f"{folder}/.git") and not os.path.islink(folder)
+
+
+def limited(paths: Iterable[str], root: Path) -> list[str]:
+    """In order, and each once."""
+    distinct = set(islice(paths, MAX_FILES + 1))
+    if len(distinct) > MAX_FILES:
+        raise CodetrayError(
+            Code.LIMIT_EXCEEDED,
+            f"{root} holds more than {MAX_FILES:,} files, which is the limit. "
+            f"Leave some out with {OVERRIDES_FILE}, or add smaller folders.",
+        )
+    return sorted(distinct)

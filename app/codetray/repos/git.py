@@ -4,7 +4,7 @@ import os
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from codetray.contract.errors import Code, CodetrayError
 from codetray.system.bundle import user_environment
@@ -82,18 +82,23 @@ def run(folder: Path, *arguments: str, feed: bytes = b"") -> bytes | None:
     return finished.stdout if finished and finished.returncode == 0 else None
 
 
-def _finish(folder: Path, *arguments: str, feed: bytes = b"") -> subprocess.CompletedProcess[bytes] | None:
+def start(folder: Path, *arguments: str) -> subprocess.Popen[bytes]:
+    """For a conversation on its standard input and output."""
+    pipe = subprocess.PIPE
+    return subprocess.Popen(**_launch(folder, arguments), stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+
+
+def _launch(folder: Path, arguments: Sequence[str]) -> dict[str, Any]:
     environment = {name: value for name, value in user_environment().items() if name not in _REDIRECTS}
+    # A repository's own configuration can name a program as its fsmonitor.
+    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=", "-C", str(folder), *arguments]
+    return {"args": command, "env": environment | {"GIT_TERMINAL_PROMPT": "0"}, **windowless()}
+
+
+def _finish(folder: Path, *arguments: str, feed: bytes = b"") -> subprocess.CompletedProcess[bytes] | None:
     try:
         return subprocess.run(
-            # A repository's own configuration can name a program as its fsmonitor.
-            ["git", "--no-optional-locks", "-c", "core.fsmonitor=", "-C", str(folder), *arguments],
-            input=feed,
-            capture_output=True,
-            check=False,
-            env=environment,
-            timeout=_PATIENCE,
-            **windowless(),
+            **_launch(folder, arguments), input=feed, capture_output=True, check=False, timeout=_PATIENCE
         )
     except (FileNotFoundError, PermissionError):
         return None

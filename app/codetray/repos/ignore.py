@@ -16,11 +16,12 @@ OVERRIDES_FILE = ".codetrayignore"
 class IgnoreFile:
     """Paths are relative to the folder that the file governs. A folder's path ends in a slash."""
 
-    def __init__(self, path: Path) -> None:
-        self.lines: list[str] = []
+    def __init__(self, path: Path, otherwise: bytes = b"") -> None:
+        data = otherwise
         with suppress(OSError):
             if path.is_file():
-                self.lines = list(filter(_valid, (decode(path.read_bytes()) or "").split("\n")))
+                data = path.read_bytes()
+        self.lines = list(filter(_valid, (decode(data) or "").split("\n"))) if data else []
         # With Python's own regular expressions, a pattern with many stars can take forever.
         self._spec = GitIgnoreSpec.from_lines(self.lines, backend="re2") if self.lines else None
 
@@ -32,8 +33,8 @@ class IgnoreFile:
 class Overrides(IgnoreFile):
     """`.codetrayignore` has the last word: plain lines leave files out, and `!` lines bring them in."""
 
-    def __init__(self, root: Path) -> None:
-        super().__init__(root / OVERRIDES_FILE)
+    def __init__(self, root: Path, otherwise: bytes = b"") -> None:
+        super().__init__(root / OVERRIDES_FILE, otherwise)
         self._wanted = [line[1:].strip().strip("/").split("/") for line in self.lines if line.startswith("!")]
 
     @property

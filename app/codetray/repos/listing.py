@@ -4,10 +4,12 @@ import os
 import stat
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
+from codetray.repos import git
 from codetray.repos.choosing import Chooser
 from codetray.repos.ignore import Overrides
+from codetray.repos.region import Region
 from codetray.repos.walk import VCS_FOLDERS
 
 
@@ -15,19 +17,40 @@ class Entry(NamedTuple):
     """A listed file, not yet read.
 
     `version` changes whenever the file does. `target` is where a link leads, inside the repository.
-    `problem` says why there is nothing to read.
+    `problem` says why there is nothing to read. `blob` is git's id for its bytes, where that is known.
     """
 
     path: str
     size: int
-    version: tuple[int, ...]
+    version: tuple[int | str, ...]
     changed_at: float
     target: str | None = None
     problem: str | None = None
+    blob: str | None = None
+
+
+class Files(Protocol):
+    """One look at a working tree or a commit. Paths are relative to its root and use `/`."""
+
+    overrides: Overrides
+
+    @property
+    def git_refusal(self) -> str | None: ...
+
+    def head(self) -> git.Head: ...
+
+    def paths(self, region: Region) -> list[str]:
+        """In order."""
+
+    def entry(self, path: str) -> Entry | None:
+        """None when there is no such file any more."""
+
+    def read(self, entry: Entry) -> bytes:
+        """Raises `OSError`."""
 
 
 class Tree:
-    """One look at a working tree. Paths are relative to its root and use `/`."""
+    """The `Files` of a working tree."""
 
     def __init__(self, root: Path, off_limits: Sequence[Path] = ()) -> None:
         self.root = root
@@ -36,8 +59,25 @@ class Tree:
         self._prefix = os.path.join(root, "")
         self._real_folders: dict[str, bool] = {"": True}
 
+    @property
+    def git_refusal(self) -> str | None:
+        return self.chooser.git_refusal
+
+    def head(self) -> git.Head:
+        return git.head(self.root)
+
+    def paths(self, region: Region) -> list[str]:
+        return self.chooser.files(region)
+
+    def read(self, entry: Entry) -> bytes:
+        # Since it was listed, the file may have become a link, or a pipe that would block forever.
+        flags = sum(getattr(os, name, 0) for name in ("O_RDONLY", "O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
+        with open(os.open(self._prefix + (entry.target or entry.path), flags), "rb") as file:
+            if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+                raise OSError("not a regular file")
+            return file.read(entry.size + 1)
+
     def entry(self, path: str) -> Entry | None:
-        """None when there is no such file any more."""
         if not self._is_real_folder(path.rpartition("/")[0]):
             return None
         try:

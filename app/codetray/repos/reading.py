@@ -1,12 +1,10 @@
 """Reading a listed file, or saying why it is left out."""
 
-import os
 import re
-import stat
 from typing import NamedTuple
 
 from codetray.repos.decoding import decode
-from codetray.repos.listing import Entry, Tree
+from codetray.repos.listing import Entry, Files
 from codetray.repos.notebooks import notebook_source
 from codetray.repos.secrets import has_secret_name, holds_private_key
 
@@ -28,49 +26,50 @@ class Skip(NamedTuple):
     reason: str
 
 
-def read_text(tree: Tree, entry: Entry, size_limit: int) -> str | Skip:
+def read_text(files: Files, entry: Entry, size_limit: int) -> str | Skip:
+    data = refusal(files, entry, size_limit) or read_bytes(files, entry)
+    return data if isinstance(data, Skip) else as_text(files, entry, data, size_limit)
+
+
+def refusal(files: Files, entry: Entry, size_limit: int) -> Skip | None:
+    """Why the file need not even be read."""
     if entry.problem:
         return Skip(entry.problem)
-    wanted = tree.overrides.ignores(entry.path) is False
-    trusted = wanted and tree.overrides.names(entry.path)
-    if not trusted and (has_secret_name(entry.path) or has_secret_name(entry.target or "")):
+    secret = has_secret_name(entry.path) or (entry.target and has_secret_name(entry.target))
+    if secret and not files.overrides.names(entry.path):
         return Skip("likely secrets")
+    wanted = files.overrides.ignores(entry.path) is False
     if not wanted and _BULK_NAME.fullmatch(entry.path.rpartition("/")[2]):
         return Skip("minified or generated")
+    limit = _NOTEBOOK_SIZE_LIMIT if _is_notebook(entry) else HARD_SIZE_LIMIT if wanted else size_limit
+    return _too_large(entry.size, limit) if entry.size > limit else None
 
-    limit = HARD_SIZE_LIMIT if wanted else size_limit
-    is_notebook = entry.path.lower().endswith(".ipynb")
-    text = _read(tree, entry, _NOTEBOOK_SIZE_LIMIT if is_notebook else limit)
-    if isinstance(text, Skip):
-        return text
-    if is_notebook and (source := notebook_source(text)) is not None:
+
+def read_bytes(files: Files, entry: Entry) -> bytes | Skip:
+    try:
+        return files.read(entry)
+    except OSError as error:
+        return Skip(f"unreadable: {error.strerror}" if error.errno else str(error))
+
+
+def as_text(files: Files, entry: Entry, data: bytes, size_limit: int) -> str | Skip:
+    text = decode(data)
+    if text is None:
+        return Skip("binary")
+    if _is_notebook(entry) and (source := notebook_source(text)) is not None:
         text = source
-    if len(text) > limit:
+    wanted = files.overrides.ignores(entry.path) is False
+    if len(text) > (limit := HARD_SIZE_LIMIT if wanted else size_limit):
         return _too_large(len(text), limit)
-    if not trusted and holds_private_key(text):
+    if holds_private_key(text) and not files.overrides.names(entry.path):
         return Skip("likely secrets: a private key")
     if not wanted and _is_bulk(entry.path, text):
         return Skip("minified or generated")
     return text
 
 
-def _read(tree: Tree, entry: Entry, limit: int) -> str | Skip:
-    if entry.size > limit:
-        return _too_large(entry.size, limit)
-    try:
-        with open(tree.root / (entry.target or entry.path), "rb", opener=_open_without_surprises) as file:
-            if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
-                return Skip("not a regular file")
-            data = file.read(entry.size + 1)
-    except OSError as error:
-        return Skip(f"unreadable: {error.strerror}")
-    text = decode(data)
-    return Skip("binary") if text is None else text
-
-
-def _open_without_surprises(path: str, flags: int) -> int:
-    """Since it was listed, the file may have become a link, or a pipe that would block forever."""
-    return os.open(path, flags | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0))
+def _is_notebook(entry: Entry) -> bool:
+    return entry.path.lower().endswith(".ipynb")
 
 
 def _is_bulk(path: str, text: str) -> bool:

@@ -22,12 +22,17 @@ class Folder(NamedTuple):
 
 
 def walk(
-    root: Path, start: str, region: Region, overrides: Overrides, avoid: Callable[[str], bool]
+    root: Path,
+    start: str,
+    region: Region,
+    overrides: Overrides,
+    avoid: Callable[[str], bool],
+    is_apart: Callable[[str], bool],
 ) -> Iterator[Folder]:
     """Each folder that touches the region and is not ignored, right before those below it.
 
     Links are never followed. A folder that `avoid` names counts as ignored; it is asked after the
-    folder above has been yielded.
+    folder above has been yielded. A repository that `is_apart` is passed over whatever the rules say.
     """
 
     def left_out(path: str, slash: str, rules: _Rules, in_ignored: bool) -> bool:
@@ -48,6 +53,8 @@ def walk(
                 yield Folder(folder, iter(()), readable=False)
             continue
         if ".git" in children:  # A repository answers to its own rules alone.
+            if folder != start and is_apart(folder):
+                continue
             rules = ((folder, IgnoreFile(root / folder / ".git/info/exclude")),)
         if ".gitignore" in children:
             rules = (*rules, (folder, IgnoreFile(root / folder / ".gitignore")))

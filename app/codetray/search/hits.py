@@ -15,13 +15,14 @@ Span = tuple[int, int, str | None]
 
 
 class Target(NamedTuple):
-    """A snapshot to search. The files of one that is not `available` cannot be looked at."""
+    """A snapshot to search. Only one that is `on_disk` has files to check its results against."""
 
     name: str
     root: Path
     repo_id: int
     snapshot_id: int
-    available: bool = True
+    on_disk: bool
+    branch: str | None
 
 
 class Hit(NamedTuple):
@@ -58,13 +59,14 @@ class Results:
             score=round(hit.score, 4),
             language=hit.file.language,
             repo_path=str(hit.target.root),
+            branch=hit.target.branch,
         )
 
     def _lines(self, target: Target, file: IndexedFile) -> tuple[list[str], list[str]]:
         key = target.root, file.path
         if key not in self._texts:
             indexed = contents.text(self._db, file.content_id).decode()
-            current = self._on_disk(target.root, file.path) if target.available else indexed
+            current = self._on_disk(target.root, file.path) if target.on_disk else indexed
             lines = indexed.split("\n")
             self._texts[key] = lines, lines if current == indexed else current.split("\n")
             if current != indexed:

@@ -16,6 +16,7 @@ Mask = NDArray[np.bool_]
 
 _NEIGHBOURS = 100
 _MAX_FETCHED = 1000
+_LEAST_OWN_SHARE = 0.8
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,10 @@ class Meaning:
             best = np.argsort(-self._cosines(self.keys.chunks[chunks]), kind="stable")[:_NEIGHBOURS]
             return chunks[best], chunks[:0]
         found = np.array(self.nearest(wanted), np.int64)
+        # The store also holds other branches' vectors and outdated ones, which must not crowd these out.
+        own_share = max(self.keys.count_among(found), 1) / len(found)
+        if own_share < _LEAST_OWN_SHARE and len(found) == wanted:
+            found = np.array(self.nearest(min(round(wanted / own_share), 4 * _MAX_FETCHED)), np.int64)
         chunks = self.keys.chunks_with(found)
         return chunks[allowed[chunks]], np.flatnonzero(np.isin(self.keys.files, found) & allowed_files)
 

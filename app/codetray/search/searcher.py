@@ -1,6 +1,6 @@
 """One page of a search."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -35,7 +35,7 @@ class Searcher:
         with self._database.read() as db:
             scope = [(one, snapshot) for one in targets if (snapshot := snapshots.get(db, one.snapshot_id))]
             search = Search(db, position.request, self.views, self._chroma, self._model)
-            hits = search.hits(scope)
+            hits = _distinct(search.hits(scope))
 
             # The earlier pages are found again: if they come out the same, this one follows from them.
             basis: list[object] = [(snapshot.id, snapshot.generation) for _, snapshot in scope]
@@ -53,6 +53,15 @@ class Searcher:
                 if result := checker.of(hit):
                     results.append(result)
             return Page(results, following, search.semantic, list(search.notices), checker.changed)
+
+
+def _distinct(hits: Iterable[Hit]) -> Iterator[Hit]:
+    """Several checkouts of one repository hold mostly the same, which is worth showing once."""
+    seen = set()
+    for hit in hits:
+        if (key := (hit.target.repo_id, hit.file, hit.place)) not in seen:
+            seen.add(key)
+            yield hit
 
 
 def _identity(hit: Hit) -> object:

@@ -16,12 +16,14 @@ from codetray.storage.snapshots import Snapshot
 from codetray.storage.vectors import Keys
 
 NO_VECTOR = 0
+_VIEWS_PER_REPOSITORY = 12
 
 
 class View:
     """One generation of a snapshot. Chunks are numbered through the files, in order of path."""
 
     def __init__(self, db: Connection, snapshot: Snapshot, reusable: Sequence[Segment]) -> None:
+        self.repo_id = snapshot.repo_id
         self.generation = snapshot.generation
         self.files = [file for file in snapshots.indexed_files(db, snapshot.id) if file.chunk_count]
         self.chunk_counts = np.array([file.chunk_count for file in self.files], np.intp)
@@ -53,6 +55,10 @@ class VectorKeys:
         self._order = np.argsort(self.chunks)
         self._sorted = self.chunks[self._order]
 
+    def count_among(self, keys: Keys) -> int:
+        at = self._sorted.searchsorted(keys).clip(max=len(self._sorted) - 1)
+        return int(((self._sorted[at] == keys) | np.isin(keys, self.files)).sum())
+
     def chunks_with(self, keys: Keys) -> Indices:
         starts, ends = (self._sorted.searchsorted(keys, side) for side in ("left", "right"))
         return np.concatenate(
@@ -72,10 +78,22 @@ class Views:
             newest, _ = self._views.get(snapshot.id, (None, 0))
             view = newest
             if view is None or view.generation != snapshot.generation:
-                view = View(db, snapshot, newest.keywords.segments if newest else ())
+                view = View(db, snapshot, self._segments(snapshot, newest))
             if newest is None or view.generation >= newest.generation:
                 self._views[snapshot.id] = view, time.monotonic()
-            return view
+        if newest is None:
+            family = sorted(
+                (used, key) for key, (one, used) in list(self._views.items()) if one.repo_id == view.repo_id
+            )
+            for _, snapshot_id in family[:-_VIEWS_PER_REPOSITORY]:
+                self._views.pop(snapshot_id, None)
+        return view
+
+    def _segments(self, snapshot: Snapshot, newest: View | None) -> Sequence[Segment]:
+        """Its own from before, or else those of another branch, which holds mostly the same."""
+        family = (view for view, _ in list(self._views.values()) if view.repo_id == snapshot.repo_id)
+        donor = newest or next(family, None)
+        return donor.keywords.segments if donor else ()
 
     def forget(self, unused_for: float = 0) -> None:
         for snapshot_id, (_, used) in list(self._views.items()):

@@ -10,6 +10,7 @@ from codetray.contract.model import FetchModel, GetModel, ModelChanged, ModelSta
 from codetray.contract.repos import (
     DescribeDirectory,
     FindRepository,
+    ListBranches,
     ListRepositories,
     ListSkipped,
     MeasureRepository,
@@ -101,6 +102,7 @@ class Core(Router):
             SearchCode: SearchHandlers(searcher, catalog, states, keeper, cursors).search,
             MeasureRepository: details.measure,
             ListSkipped: details.skipped,
+            ListBranches: details.branches,
             PreviewFile: details.preview,
             RecordCall: activity.record,
             GetActivity: activity.list,
@@ -128,8 +130,8 @@ class Core(Router):
         return self._machinery.model.state
 
     def _on_job_event(self, event: Event) -> None:
-        if isinstance(event, JobChanged):
-            self._keeper.job_changed(event.job)
+        if isinstance(event, JobChanged) and (record := self._scheduler.ledger.get(event.job.job_id)):
+            self._keeper.job_changed(event.job, record.place)
         self.events.publish(event)
 
     def _index_replaced(self) -> None:

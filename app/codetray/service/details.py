@@ -1,13 +1,22 @@
 """A closer look at one repository's index, for the window."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from codetray.contract.base import Caller
 from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.jobs import SkippedFile
-from codetray.contract.repos import ListSkipped, MeasureRepository, Measures, SkippedFiles
+from codetray.contract.repos import (
+    Branches,
+    ListBranches,
+    ListSkipped,
+    MeasureRepository,
+    Measures,
+    SkippedFiles,
+)
 from codetray.contract.search import Preview, PreviewFile
 from codetray.indexing.context import Machinery
+from codetray.repos import refs
 from codetray.repos.names import printable
 from codetray.storage import contents, measures, snapshots
 from codetray.storage.catalog import id_of
@@ -20,15 +29,15 @@ class DetailHandlers:
     machinery: Machinery
 
     def measure(self, request: MeasureRepository, caller: Caller) -> Measures:
-        repo_id = id_of(request.path)
+        snapshot_id = id_of(request.path)
         with self.machinery.database.read() as db:
-            snapshot = snapshots.get(db, repo_id)
-            languages = measures.lines_by_language(db, repo_id)
-            stored = measures.stored_bytes(db, repo_id)
+            snapshot = snapshots.get(db, snapshot_id)
+            languages = measures.lines_by_language(db, snapshot_id)
+            stored = measures.stored_bytes(db, snapshot_id)
         return Measures(
             path=request.path,
             lines=sum(lines for _, lines in languages),
-            index_bytes=stored + size_of(self.machinery.chroma.folder(repo_id)),
+            index_bytes=stored + (size_of(self.machinery.chroma.folder(snapshot.repo_id)) if snapshot else 0),
             languages=tuple(languages),
             updated_at=timestamp(snapshot.updated_at) if snapshot and snapshot.updated_at else None,
         )
@@ -42,8 +51,12 @@ class DetailHandlers:
             )
         )
 
+    def branches(self, request: ListBranches, caller: Caller) -> Branches:
+        return Branches(tuple(refs.names(Path(request.path))))
+
     def preview(self, request: PreviewFile, caller: Caller) -> Preview:
-        snapshot_id = id_of(request.repo_path)
+        ref = refs.resolve(Path(request.repo_path), request.branch).name if request.branch else None
+        snapshot_id = id_of(request.repo_path, ref)
         with self.machinery.database.read() as db:
             state = snapshots.file_state(db, snapshot_id, request.file_path)
             if state is None and "\\x" in request.file_path:  # A name that is not UTF-8, as it is shown.

@@ -3,6 +3,9 @@
 import os
 import threading
 from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
 
 from codetray.contract.base import Caller
 from codetray.contract.errors import Code, CodetrayError, invalid
@@ -22,14 +25,17 @@ from codetray.contract.jobs import (
 )
 from codetray.contract.repos import FolderAdded, RepositoriesChanged
 from codetray.jobs.scheduler import Scheduler
-from codetray.repos import git
+from codetray.repos import refs
 from codetray.repos.folders import repository_root
+from codetray.repos.names import printable
+from codetray.repos.worktrees import origin_of
 from codetray.service.events import Events
 from codetray.service.scope import named_project, project_for
 from codetray.storage.catalog import Catalog, Registration
 from codetray.storage.database import Database
 from codetray.storage.jobs import JobRecord
 from codetray.system.home import Home
+from codetray.upkeep.jobs import branch_of
 from codetray.upkeep.keeper import Keeper
 
 _CANCEL_PATIENCE = 0.7
@@ -51,27 +57,24 @@ class JobHandlers:
             raise invalid("repo_path", f"Repository path cannot be Codetray's own data: {request.repo_path}")
         project_id = project_for(root, request.project_id, caller)
         self._check_databases()
-        branch = git.head(root).branch
+        ref = refs.resolve(root, request.branch).name if request.branch else None
         with self.registering:
             before = self.catalog.get(str(root), project_id)
-            name = request.name or (before.name if before else root.name)
-            registration = Registration(
-                str(root),
-                project_id,
-                name,
-                None,
-                any(one.builds_allowed for one in self.catalog.all if one.path == str(root)),
-            )
+            registration = before or self._registration(root, project_id)
+            registration = replace(registration, name=(name := request.name or registration.name))
+            place = registration.place._replace(ref=ref)
             # Registered first: a crash in between must not leave a job with no repository.
             if before is None:
                 self.catalog.add(registration)
             try:
-                job, new = self.scheduler.submit(str(root), name, project_id, branch, request.force_reindex)
+                job, new = self.scheduler.submit(
+                    place, name, project_id, branch_of(place), request.force_reindex
+                )
             except Exception:
                 if before is None:
                     self.catalog.remove(registration)
                 raise
-            self.keeper.follow(str(root))
+            self.keeper.follow(registration.place)
             if new:
                 self.catalog.add(registration)
         if not new:
@@ -115,6 +118,13 @@ class JobHandlers:
         status, verb = ("cancelling", "Cancelling") if job.status.active else ("cancelled", "Cancelled")
         message = f"{verb} the indexing of {job.repo_name}. What was indexed stays searchable."
         return JobCancelled(job.job_id, status, message, job.files_indexed, job.chunks_created)
+
+    def _registration(self, root: Path, project_id: str) -> Registration:
+        """What is known of a folder holds in every project that it joins."""
+        if known := next((one for one in self.catalog.all if one.path == str(root)), None):
+            return replace(known, project_id=project_id, name=root.name)
+        origin = printable(str(origin_of(root)))
+        return Registration(str(root), project_id, root.name, origin if origin != str(root) else None)
 
     def _find(self, job_id: str, project_id: str | None) -> JobRecord:
         self._check_databases()

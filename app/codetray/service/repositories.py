@@ -1,6 +1,7 @@
 """Listing, finding and removing repositories."""
 
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -28,7 +29,7 @@ from codetray.service import scope
 from codetray.service.events import Events
 from codetray.service.states import IndexStates
 from codetray.storage import garbage, snapshots
-from codetray.storage.catalog import Catalog
+from codetray.storage.catalog import Catalog, Place, Registration
 from codetray.upkeep.keeper import Keeper
 
 _STOP_PATIENCE = 10.0
@@ -81,20 +82,16 @@ class RepositoryHandlers:
             gone = leaving[0]
             self.catalog.remove(*leaving)
             shared = self.catalog.has(gone.path)
+            last = self.catalog.owner(gone.place) is None
             if not shared:
-                self.keeper.unfollow(gone.path)
-            resume = shared and self._is_whole(gone.repo_id)
-            for job in self.scheduler.active_on(gone.path):
-                if any(job.project_id == one.project_id for one in leaving):
-                    with suppress(CodetrayError):  # It has just ended by itself.
-                        self.scheduler.cancel(job.job_id, _STOP_PATIENCE)
-            if resume and not self._is_whole(gone.repo_id):  # That cancel was not the other project's.
-                other = next(one for one in self.catalog.all if one.path == gone.path)
-                self.scheduler.submit(other.path, other.name, other.project_id, None, force=False)
+                self.keeper.unfollow(gone)
+            self._cancel_jobs(leaving, shared)
             if not shared:
                 with self.machinery.database.write() as db:
-                    snapshots.delete_repository(db, gone.repo_id)
-                store_deleted = self.machinery.chroma.delete(gone.repo_id)
+                    snapshots.delete(db, gone.place.snapshot_id)
+                    if last:
+                        snapshots.delete_repository(db, gone.repo_id)
+            store_deleted = self.machinery.chroma.delete(gone.repo_id) if last else None
         self.events.publish(RepositoriesChanged())
         if shared:
             message = (
@@ -102,12 +99,27 @@ class RepositoryHandlers:
             )
         else:
             self.views.forget()
-            store_deleted.result(60)
+            if store_deleted:
+                store_deleted.result(60)
             garbage.collect(self.machinery.database)
             message = f"Removed {gone.name} and its index. The folder itself is untouched."
         return RepositoryRemoved(gone.name, gone.path, message)
 
-    def _is_whole(self, snapshot_id: int) -> bool:
+    def _cancel_jobs(self, leaving: Sequence[Registration], shared: bool) -> None:
+        """Those of the folder, and those of its branches and worktrees that nothing else vouches for."""
+        place = leaving[0].place
+        was_whole = self._is_whole(place)
+        staying = {one.project_id for one in self.catalog.all if one.repo_id == place.repo_id}
+        for job in self.scheduler.active_in(place.repo_id):
+            own = job.repo_path == str(place.root) or job.project_id not in staying
+            if own and any(job.project_id == one.project_id for one in leaving):
+                with suppress(CodetrayError):  # It has just ended by itself.
+                    self.scheduler.cancel(job.job_id, _STOP_PATIENCE)
+        # That cancel was not the other project's.
+        if shared and was_whole and not self._is_whole(place) and (other := self.catalog.owner(place)):
+            self.scheduler.submit(place, other.name, other.project_id, None, force=False)
+
+    def _is_whole(self, place: Place) -> bool:
         with self.machinery.database.read() as db:
-            snapshot = snapshots.get(db, snapshot_id)
+            snapshot = snapshots.get(db, place.snapshot_id)
         return snapshot is not None and snapshot.complete

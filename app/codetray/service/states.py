@@ -6,66 +6,86 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.jobs import Job, Status
 from codetray.contract.repos import Caveat, Freshness, IndexState, Repository
 from codetray.embedding.model import MODEL_ID
 from codetray.jobs.scheduler import Scheduler
+from codetray.repos import refs
 from codetray.repos.folders import is_available
+from codetray.service.scope import Checkout
 from codetray.storage import snapshots, vectors
-from codetray.storage.catalog import Registration
+from codetray.storage.catalog import Place, Registration
 from codetray.storage.database import Database
 from codetray.storage.snapshots import Snapshot
 from codetray.upkeep.follower import Lag
-from codetray.upkeep.keeper import Keeper
+from codetray.upkeep.keeper import Asked, Keeper
 
 
 @dataclass
 class Known:
     registration: Registration
+    place: Place
     snapshot: Snapshot
     index: IndexState
     warnings: tuple[Caveat, ...]
 
+    @property
+    def name(self) -> str:
+        name, ref = self.registration.name, self.place.ref
+        return name if ref is None else f"{name} at {refs.short_name(ref)}"
+
+    @property
+    def notices(self) -> Iterator[str]:
+        """In words, whatever keeps an answer from this index from being whole."""
+        name, state = self.name, self.index.state
+        if state is Freshness.UNAVAILABLE:
+            yield f"The folder of {name} is not there now, so its results are as last indexed."
+        elif state is Freshness.STALE:
+            yield f"{name} has changes that are not indexed yet; results that no longer hold were left out."
+        elif state is Freshness.PARTIAL and (self.index.job_id or self.snapshot.abandoned_at is None):
+            yield f"{name} is not fully indexed yet."
+        elif state is Freshness.PARTIAL:
+            yield f"{name} is only partly indexed. Index it again to finish."
+        yield from (warning.message for warning in self.warnings)
+
 
 @dataclass
 class IndexStates:
+    """Ask before reading the index, so that what is read is at least as fresh as this says."""
+
     database: Database
     scheduler: Scheduler
     keeper: Keeper
     paused: Callable[[], bool]
 
-    def of(self, registrations: Sequence[Registration], project_id: str | None) -> list[Known]:
-        """Ask before reading the index, so that what is read is at least as fresh as this says."""
-        lags = self.keeper.lags(one.path for one in registrations)
-        return [self._known(one, lags[one.path], project_id) for one in registrations]
+    def of(self, checkouts: Sequence[Checkout], branch: str | None, project_id: str | None) -> list[Known]:
+        """With `branch`, that branch of each repository that has it."""
+        asked = (
+            _on_branch(checkouts, branch)
+            if branch
+            else [Asked(one.registration, one.place()) for one in checkouts]
+        )
+        lags = self.keeper.lags(asked)
+        return [self._known(one, lag, project_id) for one, lag in zip(asked, lags, strict=True)]
 
     def describe(self, registrations: Sequence[Registration], project_id: str | None) -> list[Repository]:
         described = []
-        for known in self.of(registrations, project_id):
+        for known in self.of([Checkout(one, Path(one.path)) for one in registrations], None, project_id):
             one, snapshot = known.registration, known.snapshot
             with self.database.read() as db:
                 files, skipped = snapshots.count_files(db, snapshot.id)
                 index = replace(known.index, semantic=vectors.any_in(db, snapshot.id, MODEL_ID))
-            described.append(
-                Repository(
-                    one.name,
-                    one.path,
-                    one.project_id,
-                    snapshot.branch,
-                    files,
-                    skipped,
-                    index,
-                    known.warnings,
-                    one.builds_allowed,
-                )
-            )
+            facts = snapshot.branch, files, skipped, index, known.warnings, one.builds_allowed
+            described.append(Repository(one.name, one.path, one.project_id, *facts))
         return described
 
-    def _known(self, one: Registration, lag: Lag, project_id: str | None) -> Known:
-        jobs = [job for job in self.scheduler.active_on(one.path) if project_id in (None, job.project_id)]
+    def _known(self, asked: Asked, lag: Lag, project_id: str | None) -> Known:
+        one, place, _ = asked
+        jobs = [job for job in self.scheduler.active_on(place) if project_id in (None, job.project_id)]
         with self.database.read() as db:
-            snapshot = snapshots.get(db, one.repo_id) or Snapshot(one.repo_id, one.repo_id)
-        if not is_available(Path(one.path), snapshot.mount_point):
+            snapshot = snapshots.get(db, place.snapshot_id) or Snapshot(place.snapshot_id, place.repo_id)
+        if not is_available(place.root, snapshot.mount_point):
             state = Freshness.UNAVAILABLE
         elif not snapshot.complete:
             state = Freshness.PARTIAL
@@ -73,7 +93,22 @@ class IndexStates:
             state = Freshness.STALE if snapshot.pending_files or lag.stale else Freshness.READY
         pending = snapshot.pending_files + lag.pending_files
         index = IndexState(state, snapshot.commit, pending, jobs[0].job_id if jobs else None)
-        return Known(one, snapshot, index, tuple(_caveats(one.name, snapshot, lag, jobs, self.paused())))
+        return Known(
+            one, place, snapshot, index, tuple(_caveats(one.name, snapshot, lag, jobs, self.paused()))
+        )
+
+
+def _on_branch(checkouts: Sequence[Checkout], branch: str) -> list[Asked]:
+    asked: dict[tuple[int, str], Asked] = {}
+    for one in checkouts:
+        look_up = refs.resolve if len(checkouts) == 1 else refs.find
+        if ref := look_up(one.root, branch):
+            place = one.place(ref.name)
+            asked.setdefault((place.repo_id, ref.name), Asked(one.registration, place, ref.commit))
+    if checkouts and not asked:
+        message = f"No repository has a branch, tag or commit named {branch}."
+        raise CodetrayError(Code.GIT_ERROR, message, branch=branch)
+    return list(asked.values())
 
 
 def _caveats(name: str, snapshot: Snapshot, lag: Lag, jobs: Sequence[Job], paused: bool) -> Iterator[Caveat]:

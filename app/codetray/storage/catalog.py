@@ -64,6 +64,11 @@ class Catalog:
     def get(self, path: str, project_id: str) -> Registration | None:
         return next((one for one in self.all if (one.path, one.project_id) == (path, project_id)), None)
 
+    def owner(self, place: Place) -> Registration | None:
+        """The registration of that very folder, or else of another checkout of its repository."""
+        family = [one for one in self.all if one.repo_id == place.repo_id]
+        return min(family, key=lambda one: one.path != str(place.root), default=None)
+
     def has(self, path: str) -> bool:
         return any(one.path == path for one in self.all)
 

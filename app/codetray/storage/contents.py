@@ -28,16 +28,27 @@ class Content(NamedTuple):
     cut_by_lines: str | None = None
 
 
+class Found(NamedTuple):
+    id: int
+    parsed_at: float
+    chunk_count: int
+    cut_by_lines: str | None
+
+
 def pack_text(text: str) -> bytes:
     return zlib.compress(text.encode(), 3)
 
 
-def find(db: Connection, key: bytes, since: float = 0) -> int | None:
-    """The id of the content with this key, unless it was last parsed before `since`."""
+def find(db: Connection, key: bytes, since: float = 0) -> Found | None:
+    """The content with this key, unless it was last parsed before `since`."""
     row = db.execute(
-        "SELECT id FROM contents WHERE key = ? AND parsed_at >= ? ORDER BY parsed_at DESC", (key, since)
+        """
+        SELECT id, parsed_at, chunk_count, cut_by_lines FROM contents
+        WHERE key = ? AND parsed_at >= ? ORDER BY parsed_at DESC
+        """,
+        (key, since),
     ).fetchone()
-    return row[0] if row else None
+    return Found(*row) if row else None
 
 
 def put(db: Connection, key: bytes, content: Content, repo_id: int) -> None:

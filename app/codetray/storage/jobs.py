@@ -2,10 +2,12 @@
 
 import logging
 from collections.abc import Iterable
+from pathlib import Path
 
 import msgspec
 
 from codetray.contract.jobs import Job, JobEvent
+from codetray.storage.catalog import Place
 from codetray.storage.database import Database
 
 log = logging.getLogger(__name__)
@@ -14,9 +16,14 @@ log = logging.getLogger(__name__)
 class JobRecord(msgspec.Struct, frozen=True):
     position: int
     job: Job
+    repo_id: int
     force: bool = False
     cancelling: bool = False
     events: tuple[JobEvent, ...] = ()
+
+    @property
+    def place(self) -> Place:
+        return Place(self.repo_id, Path(self.job.repo_path), self.job.ref)
 
 
 class JobStore:

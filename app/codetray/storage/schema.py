@@ -34,7 +34,7 @@ INDEX = [
         PRIMARY KEY (content_id, position)
     ) WITHOUT ROWID;
 
-    -- One state of a repository, as a map from path to content.
+    -- A checkout, a worktree or a branch of a repository, as a map from path to content.
     CREATE TABLE snapshots (
         id INTEGER PRIMARY KEY,
         repo_id INTEGER NOT NULL,
@@ -47,12 +47,14 @@ INDEX = [
         complete INTEGER NOT NULL DEFAULT 0,   -- A job ran to its end, and none was abandoned since.
         abandoned_at REAL,                     -- When the last job was cancelled or failed.
         pending_files INTEGER NOT NULL DEFAULT 0,
-        updated_at REAL                        -- When its files last changed, or a job last completed.
+        updated_at REAL,                       -- When its files last changed, or a job last completed.
+        used_at REAL NOT NULL                  -- When it was last asked about, to the hour.
     );
     CREATE TABLE files (
         snapshot_id INTEGER NOT NULL REFERENCES snapshots ON DELETE CASCADE,
         path BLOB NOT NULL,                    -- Bytes, because a file name need not be UTF-8.
         stamp INTEGER NOT NULL,                -- Equal stamps mean that the file need not be read again.
+        digest INTEGER NOT NULL,               -- The same for its bytes, so it holds in every checkout.
         content_id INTEGER REFERENCES contents,
         skipped TEXT,                          -- Why there is no content.
         PRIMARY KEY (snapshot_id, path)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from codetray.storage.catalog import Place
 from codetray.storage.database import Connection
 
 
@@ -21,12 +22,14 @@ class Snapshot(NamedTuple):
     abandoned_at: float | None = None
     pending_files: int = 0
     updated_at: float | None = None
+    used_at: float = 0
 
 
 class FileState(NamedTuple):
     """What is known of a path: it has a content, or else a reason why it was skipped."""
 
     stamp: int
+    digest: int
     content_id: int | None
     skipped: str | None
     parsed_at: float = 0
@@ -50,12 +53,20 @@ def every(db: Connection) -> list[Snapshot]:
     return list(map(Snapshot._make, db.execute("SELECT * FROM snapshots")))
 
 
-def ensure(db: Connection, snapshot_id: int, repo_id: int) -> None:
+def ensure(db: Connection, place: Place) -> None:
+    """Also counts as using it."""
     # Starting from the clock keeps a snapshot that is made again from repeating a generation.
     db.execute(
-        "INSERT OR IGNORE INTO snapshots (id, repo_id, generation) VALUES (?, ?, ?)",
-        (snapshot_id, repo_id, time.time_ns() // 1000),
+        """
+        INSERT INTO snapshots (id, repo_id, generation, used_at) VALUES (?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET repo_id = excluded.repo_id, used_at = excluded.used_at
+        """,
+        (place.snapshot_id, place.repo_id, time.time_ns() // 1000, time.time()),
     )
+
+
+def mark_used(db: Connection, snapshot_id: int) -> None:
+    db.execute("UPDATE snapshots SET used_at = ? WHERE id = ?", (time.time(), snapshot_id))
 
 
 def set_head(db: Connection, snapshot_id: int, branch: str | None, commit: str | None) -> None:
@@ -76,6 +87,10 @@ def mark_complete(db: Connection, snapshot_id: int) -> None:
     db.execute(query, (time.time(), snapshot_id))
 
 
+def mark_unfinished(db: Connection, snapshot_id: int) -> None:
+    db.execute("UPDATE snapshots SET complete = 0 WHERE id = ?", (snapshot_id,))
+
+
 def mark_abandoned(db: Connection, snapshot_id: int) -> None:
     db.execute("UPDATE snapshots SET complete = 0, abandoned_at = ? WHERE id = ?", (time.time(), snapshot_id))
 
@@ -85,13 +100,15 @@ def touch(db: Connection, snapshot_id: int) -> None:
     db.execute(query, (time.time(), snapshot_id))
 
 
-def touch_vectors(db: Connection, snapshot_id: int) -> None:
-    db.execute("UPDATE snapshots SET vector_generation = vector_generation + 1 WHERE id = ?", (snapshot_id,))
+def touch_vectors(db: Connection, repo_id: int) -> None:
+    """A file's vectors serve every snapshot that has the same text at that path."""
+    db.execute("UPDATE snapshots SET vector_generation = vector_generation + 1 WHERE repo_id = ?", (repo_id,))
 
 
 _DELETE_FILE = "DELETE FROM files WHERE snapshot_id = ? AND path = ?"
 _STATES = """
-    SELECT path, stamp, content_id, skipped, coalesce(parsed_at, 0), coalesce(chunk_count, 0), cut_by_lines
+    SELECT path, stamp, digest, content_id, skipped,
+        coalesce(parsed_at, 0), coalesce(chunk_count, 0), cut_by_lines
     FROM files LEFT JOIN contents ON id = content_id WHERE snapshot_id = ?
 """
 
@@ -112,6 +129,18 @@ def file_states(db: Connection, snapshot_id: int, under: str = "") -> dict[str, 
 def file_state(db: Connection, snapshot_id: int, path: str) -> FileState | None:
     row = db.execute(_STATES + "AND path = ?", (snapshot_id, os.fsencode(path))).fetchone()
     return FileState(*row[1:]) if row else None
+
+
+def seen_elsewhere(db: Connection, repo_id: int, path: str, digest: int) -> bytes | str | None:
+    """What these bytes came to in any snapshot of the repository: a content's key, or why they have none."""
+    row = db.execute(
+        """
+        SELECT coalesce(key, skipped) FROM files LEFT JOIN contents ON id = content_id
+        WHERE snapshot_id IN (SELECT id FROM snapshots WHERE repo_id = ?) AND path = ? AND digest = ? LIMIT 1
+        """,
+        (repo_id, os.fsencode(path), digest),
+    ).fetchone()
+    return row[0] if row else None
 
 
 def indexed_files(db: Connection, snapshot_id: int) -> list[IndexedFile]:
@@ -136,8 +165,8 @@ def count_files(db: Connection, snapshot_id: int) -> tuple[int, int]:
 def put_file(db: Connection, snapshot_id: int, path: str, state: FileState) -> None:
     db.execute(_DELETE_FILE, (snapshot_id, os.fsencode(path)))  # A REPLACE would not release the old content.
     db.execute(
-        "INSERT INTO files VALUES (?, ?, ?, ?, ?)",
-        (snapshot_id, os.fsencode(path), state.stamp, state.content_id, state.skipped),
+        "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?)",
+        (snapshot_id, os.fsencode(path), state.stamp, state.digest, state.content_id, state.skipped),
     )
 
 
@@ -145,6 +174,10 @@ def remove_files(db: Connection, snapshot_id: int, paths: Iterable[str]) -> None
     rows = [(snapshot_id, os.fsencode(path)) for path in paths]
     if db.executemany(_DELETE_FILE, rows).rowcount > 0:
         touch(db, snapshot_id)
+
+
+def delete(db: Connection, snapshot_id: int) -> None:
+    db.execute("DELETE FROM snapshots WHERE id = ?", (snapshot_id,))
 
 
 def delete_repository(db: Connection, repo_id: int) -> None:

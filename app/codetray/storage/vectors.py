@@ -70,6 +70,20 @@ def keys_by_path(db: Connection, snapshot_id: int, model: str) -> dict[str, Keys
     return {os.fsdecode(path): np.frombuffer(keys, "<i8") for path, keys in rows}
 
 
+def count_in_use(db: Connection, repo_id: int, model: str) -> int:
+    """By any snapshot of the repository."""
+    (size,) = db.execute(
+        """
+        SELECT total(length(keys)) FROM embeddings e WHERE model = ? AND EXISTS (
+            SELECT 1 FROM files f JOIN snapshots ON id = snapshot_id
+            WHERE f.content_id = e.content_id AND f.path = e.path AND repo_id = ?
+        )
+        """,
+        (model, repo_id),
+    ).fetchone()
+    return int(size) // 8
+
+
 def any_in(db: Connection, snapshot_id: int, model: str) -> bool:
     return db.execute(f"SELECT 1 FROM {_EMBEDDED} LIMIT 1", (snapshot_id, model)).fetchone() is not None
 

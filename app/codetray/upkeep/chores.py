@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 
 from codetray.contract.errors import BlockedError, CodetrayError, StoppedError
@@ -18,6 +19,7 @@ log = logging.getLogger(__name__)
 _FIRST_SECONDS = 2.0
 _EVERY_SECONDS = 3600.0
 _SPARE_VECTORS = 2000
+_VISITS_KEPT = 200
 
 
 class Chores:
@@ -29,6 +31,7 @@ class Chores:
         views: Views,
         registering: threading.Lock,
     ) -> None:
+        self.before_round: Callable[[], None] = lambda: None
         self._machinery = machinery
         self._scheduler = scheduler
         self._catalog = catalog
@@ -56,9 +59,11 @@ class Chores:
             self._wake.set()
 
     def round(self) -> None:
+        self.before_round()
         self._views.forget(unused_for=_EVERY_SECONDS)
         self._scheduler.forget_finished(before=ago(garbage.KEEP_SECONDS))
         self._finish_removals()
+        self._forget_old_visits()
         garbage.collect(self._machinery.database, self._check)
         self._renew_overgrown_stores()
         log.info("Cleaned up")
@@ -93,14 +98,25 @@ class Chores:
             for repo_id in indexed.union(self._machinery.chroma.stores()) - registered:
                 self._machinery.chroma.delete(repo_id)
 
+    def _forget_old_visits(self) -> None:
+        """Branches and worktrees that nobody has asked about for a week, or the oldest of too many."""
+        kept = {one.place.snapshot_id for one in self._catalog.all}
+        kept |= {record.place.snapshot_id for record in self._scheduler.ledger.active()}
+        with self._machinery.database.write() as db:
+            visited = [snapshot for snapshot in snapshots.every(db) if snapshot.id not in kept]
+            for age, snapshot in enumerate(sorted(visited, key=lambda one: -one.used_at)):
+                unused_for = time.time() - snapshot.used_at
+                if unused_for > (garbage.KEEP_SECONDS if age < _VISITS_KEPT else _EVERY_SECONDS):
+                    snapshots.delete(db, snapshot.id)
+
     def _renew_overgrown_stores(self) -> None:
         """ChromaDB never frees a deleted vector, so a store that is half outdated is filled afresh."""
         chroma = self._machinery.chroma
         with self._machinery.database.read() as db:
-            for snapshot in snapshots.every(db):
-                in_use = sum(map(len, vectors.keys_by_path(db, snapshot.id, MODEL_ID).values()))
-                if vectors.count_mirrored(db, snapshot.repo_id) > 2 * in_use + _SPARE_VECTORS:
-                    chroma.renew(snapshot.repo_id)
+            for repo_id in {snapshot.repo_id for snapshot in snapshots.every(db)}:
+                in_use = vectors.count_in_use(db, repo_id, MODEL_ID)
+                if vectors.count_mirrored(db, repo_id) > 2 * in_use + _SPARE_VECTORS:
+                    chroma.renew(repo_id)
 
     def _check(self) -> None:
         if self._closed:

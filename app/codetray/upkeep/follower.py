@@ -1,4 +1,4 @@
-"""Keeping one repository's index in step with its folder."""
+"""Keeping one checkout's index in step with its folder."""
 
 import logging
 import os
@@ -17,6 +17,7 @@ from codetray.indexing.scan import Scan, record, require_folder, scan
 from codetray.repos.listing import Entry
 from codetray.repos.region import EVERYTHING, Region
 from codetray.repos.watching.watcher import Watcher
+from codetray.storage.catalog import Place
 from codetray.storage.snapshots import FileState
 from codetray.upkeep.inbox import Inbox, Work
 from codetray.upkeep.jobs import Jobs, Standing
@@ -53,15 +54,15 @@ class Follower:
 
     def __init__(
         self,
-        root: Path,
+        place: Place,
         machinery: Machinery,
         watcher: Watcher,
         jobs: Jobs,
         on_update: Callable[[Pass, dict[str, FileState]], None],
     ) -> None:
         self.inbox = Inbox()
-        self.work = Pass(machinery, root, self._check, urgent=True)
-        self._watches = Watches(root, watcher, self.inbox.notice)
+        self.work = Pass(machinery, place, self._check, urgent=True)
+        self._watches = Watches(place.root, watcher, self.inbox.notice)
         self._throttle = Throttle()
         self._jobs = jobs
         self._on_update = on_update
@@ -71,7 +72,7 @@ class Follower:
         self._retry_seconds = _RETRY_SECONDS
         self._looked_at = 0.0
         self._look_seconds = 0.0
-        self._thread = threading.Thread(target=self._run, name=f"follow {root.name}", daemon=True)
+        self._thread = threading.Thread(target=self._run, name=f"follow {place.root.name}", daemon=True)
         self._thread.start()
 
     def close(self) -> None:
@@ -186,7 +187,7 @@ class Follower:
         pending = len(found.changed) - len(changed) if region.whole else None
         changed = self._throttle.admit(changed, region)
         stored = (snapshot.branch, snapshot.commit), snapshot.git_refusal, snapshot.pending_files
-        news = region.whole and (found.head, found.tree.chooser.git_refusal, pending) != stored
+        news = region.whole and (found.head, found.tree.git_refusal, pending) != stored
         if changed or found.removed or news:
             # Parsed before anything is removed, so that a renamed file is never in neither place.
             published = self._parse(found, changed)

@@ -1,14 +1,14 @@
 """How upkeep shares the work with jobs."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.jobs import Job, Phase, Status
 from codetray.indexing.context import Pass
 from codetray.jobs.scheduler import Scheduler
-from codetray.repos import git
-from codetray.storage.catalog import Catalog
+from codetray.repos import git, refs
+from codetray.storage.catalog import Catalog, Place, Registration
 from codetray.storage.snapshots import Snapshot
 from codetray.system.clock import seconds_of
 
@@ -16,6 +16,10 @@ from codetray.system.clock import seconds_of
 def will_scan(job: Job) -> bool:
     """Whether the job is still to read the folder, so that changes can be left to it."""
     return job.status.active and job.phase is not Phase.EMBEDDING
+
+
+def branch_of(place: Place) -> str | None:
+    return git.head(place.root).branch if place.ref is None else refs.short_name(place.ref)
 
 
 def _gave_up(job: Job) -> bool:
@@ -49,8 +53,8 @@ class Jobs:
 
     def standing(self, work: Pass) -> Standing:
         # Jobs first: one that ends has marked its snapshot by then.
-        active = self.scheduler.active_on(str(work.root))
-        last = self.scheduler.last_on(str(work.root))
+        active = self.scheduler.active_on(work.place)
+        last = self.scheduler.last_on(work.place)
         snapshot = work.snapshot()
         held_since = snapshot.abandoned_at if snapshot else None
         # On a full disk, or after damage, the snapshot has not heard of it.
@@ -59,13 +63,19 @@ class Jobs:
             held_since = None if snapshot and snapshot.complete else seconds_of(ended)
         return Standing(active, snapshot, None if active else held_since)
 
-    def hand_over(self, work: Pass) -> None:
+    def is_left_to_others(self, work: Pass) -> bool:
+        """Whether another place's job is computing the vectors that both need, or was told not to."""
+        owner = self.catalog.owner(work.place)
+        held = owner is not None and self.standing(replace(work, place=owner.place)).held_since is not None
+        return held or bool(self.scheduler.active_in(work.repo_id))
+
+    def hand_over(self, work: Pass, owner: Registration | None = None) -> None:
         """Have a job do it, where it shows, waits its turn and can be cancelled."""
-        path = str(work.root)
-        active = self.scheduler.active_on(path)
+        place = work.place
+        active = self.scheduler.active_on(place)
         if active and not any(map(will_scan, active)):
             with suppress(CodetrayError):  # It has just ended, and its end brings another look.
                 self.scheduler.restart(active[0].job_id)
-        owner = next((one for one in self.catalog.all if one.path == path), None)
+        owner = owner or self.catalog.owner(place)
         if not active and owner is not None:
-            self.scheduler.submit(path, owner.name, owner.project_id, git.head(work.root).branch, force=False)
+            self.scheduler.submit(place, owner.name, owner.project_id, branch_of(place), force=False)

@@ -1,20 +1,35 @@
-"""Following every registered folder."""
+"""Following every registered folder, and the branches and worktrees that were asked about lately."""
 
+import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from codetray.contract.jobs import Job
 from codetray.indexing.context import Machinery, Pass
 from codetray.repos.watching import system_watcher
+from codetray.storage import snapshots
+from codetray.storage.catalog import Place, Registration
 from codetray.storage.snapshots import FileState
 from codetray.upkeep.chores import Chores
 from codetray.upkeep.follower import Follower, Lag
 from codetray.upkeep.jobs import Jobs, will_scan
 from codetray.upkeep.vectors import VectorUpkeep
+from codetray.upkeep.visits import Visit
 
 # An agent searches right after it saves. A short wait gives it the new text instead of a warning.
 _PATIENCE = 0.5
+# A worktree takes a thread and many watches, so one that nobody asks about is let go.
+_VISIT_SECONDS = 3600.0
+
+
+class Asked(NamedTuple):
+    """A place that a call is about. `commit` is where its ref points now."""
+
+    registration: Registration
+    place: Place
+    commit: str | None = None
 
 
 class Keeper:
@@ -27,69 +42,124 @@ class Keeper:
         self._on_change = on_change
         self._watcher = system_watcher()
         self._vectors = VectorUpkeep(jobs, on_change)
-        self._followers: dict[str, Follower] = {}
+        self._joining = threading.Lock()
+        self._followers: dict[Place, Follower] = {}
+        self._visits: dict[Place, Visit] = {}
         self._scanning: set[str] = set()
-        machinery.chroma.on_trouble = self._refill_store
+        machinery.chroma.on_trouble = self._check_vectors
+        chores.before_round = self._end_idle_visits
 
     def start(self) -> None:
         """Catch up with all that happened while no host ran."""
-        for path in {one.path for one in self._jobs.catalog.all}:
-            self._add(path)
+        for place in {one.place for one in self._jobs.catalog.all}:
+            self._follower(place)
             self._machinery.model.poll()  # So that the first search need not wait for it.
         self.distrust_everything()
 
     def close(self) -> None:
-        followers = list(self._followers.values())
-        for follower in followers:
-            follower.inbox.close()
-        for follower in followers:
-            follower.close()
+        self._let_go({*self._followers, *self._visits})
         self._vectors.close()
         self._watcher.close()
 
-    def follow(self, path: str) -> None:
-        """For a folder whose first job has just been started."""
-        if path not in self._followers:
-            self._add(path).inbox.double_check()
+    def follow(self, place: Place) -> None:
+        """For a registered folder whose job has just been started."""
+        if place not in self._followers:
+            self._follower(place).inbox.double_check()
 
-    def unfollow(self, path: str) -> None:
-        if follower := self._followers.pop(path, None):
-            follower.close()
-            self._vectors.release(Path(path))
+    def unfollow(self, gone: Registration) -> None:
+        """For a folder that has left every project. With the last checkout, all of the repository goes."""
+        remains = self._jobs.catalog.owner(gone.place) is not None
+        known = {*self._followers, *self._visits}
+        self._let_go(
+            place
+            for place in known
+            if place.repo_id == gone.repo_id and (str(place.root) == gone.path or not remains)
+        )
 
     def distrust_everything(self) -> None:
+        for visit in list(self._visits.values()):
+            visit.distrust()
         for follower in list(self._followers.values()):
             follower.inbox.notice(None)
             self._vectors.request(follower.work, [""])
 
-    def lags(self, paths: Iterable[str]) -> dict[str, Lag]:
+    def lags(self, asked: Sequence[Asked]) -> list[Lag]:
+        """How far behind each index is, after a moment for it to catch up."""
         self._watcher.drain()
         deadline = time.monotonic() + _PATIENCE
-        followers = {path: self._followers.get(path) for path in paths}
-        return {
-            path: one.lag(deadline - time.monotonic()) if one else Lag() for path, one in followers.items()
-        }
+        return [self._lag(one, deadline) for one in asked]
 
     def notice(self, root: Path, path: str) -> None:
         """A change that was found some other way than by a watch."""
-        if follower := self._followers.get(str(root)):
-            follower.inbox.notice(path)
+        for place, follower in list(self._followers.items()):
+            if place.root == root:
+                follower.inbox.notice(path)
 
-    def job_changed(self, job: Job) -> None:
+    def job_changed(self, job: Job, place: Place) -> None:
         if will_scan(job):
             self._scanning.add(job.job_id)
         elif job.job_id in self._scanning or not job.status.active:
             self._scanning.discard(job.job_id)
-            if follower := self._followers.get(job.repo_path):
+            if follower := self._followers.get(place):
                 follower.look_again()
-                if not job.status.active:
-                    self._vectors.request(follower.work, [""])
+            if not job.status.active:
+                self._check_vectors(place.repo_id)
 
-    def _add(self, path: str) -> Follower:
-        self._followers[path] = Follower(
-            Path(path), self._machinery, self._watcher, self._jobs, self._updated
-        )
-        return self._followers[path]
+    def _lag(self, asked: Asked, deadline: float) -> Lag:
+        place = asked.place
+        visit = None if place == asked.registration.place else self._visit(place)
+        if follower := self._followers.get(place):
+            return follower.lag(deadline - time.monotonic())
+        if visit is None:
+            return Lag()
+        current = visit.catch_up(asked.registration, asked.commit)
+        if place.ref is None and not visit.closed:
+            # Its watches come afterwards, so the next call waits for a look that closes the gap.
+            self._follower(place).inbox.notice(None)
+        return Lag(stale=not current)
+
+    def _visit(self, place: Place) -> Visit:
+        with self._joining:
+            if place not in self._visits:
+                self._visits[place] = Visit(place, self._machinery, self._jobs, self._visited)
+            self._visits[place].asked_at = time.monotonic()
+            return self._visits[place]
+
+    def _follower(self, place: Place) -> Follower:
+        with self._joining:
+            if place not in self._followers:
+                self._followers[place] = Follower(
+                    place, self._machinery, self._watcher, self._jobs, self._updated
+                )
+            return self._followers[place]
+
+    def _end_idle_visits(self) -> None:
+        registered = {one.place for one in self._jobs.catalog.all}
+        visits = {place: visit for place, visit in list(self._visits.items()) if place not in registered}
+        gone = {place for place in visits if place.ref is None and not place.root.exists()}
+        idle = {
+            place for place, visit in visits.items() if time.monotonic() - visit.asked_at > _VISIT_SECONDS
+        }
+        self._let_go(gone | idle)
+        with self._machinery.database.write() as db:
+            for place in visits.keys() - gone:
+                snapshots.mark_used(db, place.snapshot_id)
+            for place in gone:
+                snapshots.delete(db, place.snapshot_id)
+
+    def _let_go(self, places: Iterable[Place]) -> None:
+        followers = {}
+        with self._joining:
+            for place in (places := list(places)):
+                if visit := self._visits.pop(place, None):
+                    visit.closed = True
+                if follower := self._followers.pop(place, None):
+                    follower.inbox.close()  # All are told before any is waited for.
+                    followers[place] = follower
+        for place in places:
+            if place in followers:
+                followers[place].close()
+            self._vectors.release(place)
 
     def _updated(self, work: Pass, published: dict[str, FileState]) -> None:
         if published:
@@ -97,7 +167,11 @@ class Keeper:
             self._chores.count_new_chunks(sum(state.chunk_count for state in published.values()))
         self._on_change()
 
-    def _refill_store(self, repo_id: int) -> None:
-        for follower in list(self._followers.values()):
-            if follower.work.repo_id == repo_id:
-                self._vectors.request(follower.work, [""])
+    def _visited(self, work: Pass) -> None:
+        self._vectors.request(work, [""], delay=_PATIENCE)  # After the answer that the call is waiting for.
+
+    def _check_vectors(self, repo_id: int) -> None:
+        known: dict[Place, Visit | Follower] = {**self._visits, **self._followers}
+        for place, one in known.items():
+            if place.repo_id == repo_id:
+                self._vectors.request(one.work, [""])

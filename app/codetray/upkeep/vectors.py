@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from codetray.contract.errors import BlockedError, CodetrayError, StoppedError
 from codetray.contract.jobs import Status
@@ -13,6 +12,7 @@ from codetray.indexing.context import Pass
 from codetray.indexing.embed import embed_files, unembedded_files
 from codetray.indexing.mirror import mirror_snapshot
 from codetray.repos.region import Region
+from codetray.storage.catalog import Place
 from codetray.upkeep.jobs import Jobs
 
 log = logging.getLogger(__name__)
@@ -36,8 +36,8 @@ class VectorUpkeep:
         self._jobs = jobs
         self._on_done = on_done
         self._changed = threading.Condition()
-        self._errands: dict[Path, _Errand] = {}
-        self._current: Path | None = None
+        self._errands: dict[Place, _Errand] = {}
+        self._current: Place | None = None
         self._closed = False
         self._thread = threading.Thread(target=self._run, name="vectors", daemon=True)
         self._thread.start()
@@ -45,16 +45,16 @@ class VectorUpkeep:
     def request(self, work: Pass, paths: Iterable[str], delay: float = 0) -> None:
         """See to the vectors of these paths. The empty path has the whole store checked."""
         with self._changed:
-            errand = self._errands.setdefault(work.root, _Errand(work))
+            errand = self._errands.setdefault(work.place, _Errand(work))
             errand.paths.update(paths)
             errand.work, errand.due = work, time.monotonic() + delay
             self._changed.notify_all()
 
-    def release(self, root: Path) -> None:
-        """Return once nothing here touches `root`, whose pass must have been stopped."""
+    def release(self, place: Place) -> None:
+        """Return once nothing here touches `place`, whose pass must have been stopped."""
         with self._changed:
-            self._changed.wait_for(lambda: self._current != root, timeout=10)
-            self._errands.pop(root, None)
+            self._changed.wait_for(lambda: self._current != place, timeout=10)
+            self._errands.pop(place, None)
 
     def close(self) -> None:
         with self._changed:
@@ -81,7 +81,7 @@ class VectorUpkeep:
             while not self._closed:
                 first = min(self._errands.values(), key=lambda errand: errand.due, default=None)
                 if first is not None and first.due <= time.monotonic():
-                    self._current = first.work.root
+                    self._current = first.work.place
                     return self._errands.pop(self._current)
                 self._changed.wait(first.due - time.monotonic() if first else None)
             return None
@@ -97,9 +97,10 @@ class VectorUpkeep:
         if standing.active:
             return
         files = unembedded_files(work)
-        if standing.held_since is not None:
+        edits_only = standing.held_since is not None or self._jobs.is_left_to_others(work)
+        if edits_only:
             files = [file for file in files if file.path in errand.paths]
-        if sum(file.chunk_count for file in files) > _SMALL_CHUNKS and standing.held_since is None:
+        if sum(file.chunk_count for file in files) > _SMALL_CHUNKS and not edits_only:
             self._jobs.hand_over(work)
         elif files:
             # Behind the parsing of saves, which must show within a second.

@@ -2,11 +2,13 @@
 
 from PySide6.QtCore import Signal
 
+from codetray.contract.repos import ListBranches
 from codetray.contract.search import MAX_RESULTS, SearchCode
 from codetray.ui.kit.blocks import Pane
 from codetray.ui.kit.controls import Choice, Field
 from codetray.ui.kit.layout import across
 from codetray.ui.kit.text import told_apart
+from codetray.ui.state.bridge import Bridge, Latest
 from codetray.ui.state.store import Store
 from codetray.ui.wording import language_name
 
@@ -17,21 +19,30 @@ _MODES = {
     "text": "Exact text",
     "regex": "Regular expression",
 }
+_CHECKOUT = {"": "Files on disk"}
+_BRANCHES_OFFERED = 300
 
 
 class Filters(Pane):
     changed = Signal()
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, bridge: Bridge, store: Store) -> None:
         super().__init__()
-        self._store = store
+        self._bridge, self._store = bridge, store
+        self._listing = Latest(bridge)
         self.mode = Choice("Search mode", _MODES)
         self.repository = Choice("Repository to search", {})
+        self.branch = Choice("Branch to search", _CHECKOUT)
+        self.branch.setMaximumWidth(170)
+        self.branch.hide()
         self.language = Choice("Language to search", {})
         self.path = Field("Folder or file pattern", "In folder, or *.py")
-        self.setLayout(across(self.mode, self.repository, self.language, self.path, grow=self.path))
+        choices = self.mode, self.repository, self.branch, self.language
+        self.setLayout(across(*choices, self.path, grow=self.path))
 
-        for choice in (self.mode, self.repository, self.language):
+        self.repository.currentIndexChanged.connect(lambda: self.branch.choose(""))
+        self.repository.currentIndexChanged.connect(self._measure)
+        for choice in choices:
             choice.currentIndexChanged.connect(self.changed)
         self.path.textChanged.connect(self.changed)
         self.shown.connect(self._measure)
@@ -45,6 +56,7 @@ class Filters(Pane):
             query,
             mode=self.mode.value,
             repo=self.repository.value or None,
+            branch=self.branch.value or None,
             language=self.language.value or None,
             path=self.path.text().strip() or None,
             limit=MAX_RESULTS,
@@ -53,6 +65,17 @@ class Filters(Pane):
     def _measure(self) -> None:
         if self.isVisible():
             self._store.reload_measures()
+            self._listing.run(self._offer_branches())
+
+    async def _offer_branches(self) -> None:
+        """Only when one repository is searched, since each has its own."""
+        paths = {self.repository.value} - {""} or {repository.path for repository in self._store.repositories}
+        names = (await self._bridge.query(ListBranches(*paths))).names if len(paths) == 1 else ()
+        chosen = self.branch.value
+        self.branch.offer(_CHECKOUT | {name: name for name in names[:_BRANCHES_OFFERED]})
+        self.branch.setVisible(bool(names))
+        if self.branch.value != chosen:
+            self.changed.emit()
 
     def _offer(self) -> None:
         names = {repository.path: repository.name for repository in self._store.repositories}

@@ -39,7 +39,7 @@ class Finder(Pane):
 
         self.list = RowList("Search results")
         self.box = SearchBox(self.list)
-        self.filters = Filters(store)
+        self.filters = Filters(bridge, store)
         self.error = Notice(Tone.DANGER)
         self.notice = Caveats()
         self.tally = Label(scale=0.93, muted=True)
@@ -112,7 +112,9 @@ class Finder(Pane):
         }
         found = count(len(answer.results), "result")
         found = f"The first {found}" if answer.next_cursor else found
-        self.tally.setText(joined(found, "↑ ↓ to choose", "Enter to open in your editor"))
+        self.tally.setText(
+            joined(found, "↑ ↓ to choose", None if request.branch else "Enter to open in your editor")
+        )
         self._reveal(results=True)
         self.list.show_rows([self._row(key, result) for key, result in self._results.items()])
         if not (repeated and self.list.current):

@@ -40,12 +40,15 @@ class Preview(Card):
     async def _show(self, result: SearchResult, query: str) -> None:
         first, last = result.start_line, result.end_line
         try:
-            text, begins = (await self._bridge.query(PreviewFile(result.repo_path, result.file_path))).text, 1
+            request = PreviewFile(result.repo_path, result.file_path, result.branch)
+            text, begins = (await self._bridge.query(request)).text, 1
         except CodetrayError:  # The file has left the index since the search.
             text, begins = result.content, first
         excerpt = await self._bridge.compute(lambda: syntax.excerpt(text, begins, around=first))
         self.path.setText(result.file_path)
-        self.place.setText(joined(result.repo, f"line {first}" if first == last else f"lines {first}–{last}"))
+        lines = f"line {first}" if first == last else f"lines {first}–{last}"
+        self.place.setText(joined(result.repo, result.branch, lines))
+        self.open_button.setVisible(result.branch is None)  # A branch's file is not on disk.
         self.code.show_code(excerpt, range(first, last + 1), query.strip())
         self.code.colour(
             await self._bridge.compute(lambda: syntax.colour(excerpt.code, result.language, result.file_path))
