@@ -178,10 +178,13 @@ def searches(ui):
 
 
 def test_long_caveats_take_one_line_and_leave_room_for_results(ui, make_repo):
-    for name in ("shop", "blog", "wiki", "game"):
-        ui.index(make_repo(AUTH, name))
+    folders = [make_repo(AUTH, name) for name in ("shop", "blog", "wiki", "game")]
+    for folder in folders:
+        ui.index(folder)
     ui.choose("Pause indexing")
     ui.until(lambda: ui.desktop.store.paused)
+    for folder in folders:
+        write(folder, {"new.py": "new = 1\n"})
     ui.window.present_search()
     page = ui.window.search.finder
 

@@ -19,7 +19,7 @@ def cut(text: str, language: str) -> Outline:
         return cut_by_lines(text)
     source = Source(text, syntax)
     chunks = tuple(_chunk(source, piece) for piece in find_pieces(source))
-    return Outline(chunks, _type_names(source), _opening(source))
+    return Outline(chunks, _type_names(source), _opening(source), facts=syntax.facts)
 
 
 def _chunk(source: Source, piece: Piece) -> Chunk:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from codetray.parsing.comments import shorten, summarize, uncomment, without_legal
+from codetray.parsing.facts import Facts
 from codetray.parsing.lines import Lines
 
 MAX_LEAD_CHARACTERS = 240
@@ -34,6 +35,7 @@ class Outline:
     type_names: tuple[str, ...]
     opening: str  # The opening comment or docstring, without legal text.
     trouble: str | None = field(default=None, compare=False)  # Why its grammar was not used.
+    facts: Facts | None = field(default=None, compare=False)
 
 
 def cut_by_lines(text: str) -> Outline:

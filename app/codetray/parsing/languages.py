@@ -129,6 +129,20 @@ LANGUAGES = (
     Language("yaml", "yaml yml", is_code=False),
 )
 
+# The module that reads a language's definitions and references in full.
+READERS = {
+    language: f"codetray.parsing.readers.{reader}"
+    for reader, languages in {
+        "csharp": "csharp",
+        "ecmascript": "javascript typescript tsx",
+        "go": "go",
+        "java": "java",
+        "python": "python",
+        "rust": "rust",
+    }.items()
+    for language in languages.split()
+}
+
 BY_NAME = {language.name: language for language in LANGUAGES}
 _BY_EXTENSION = {word: language.name for language in LANGUAGES for word in language.extensions.split()}
 _BY_ALIAS = {word: language.name for language in LANGUAGES for word in language.aliases.split()}

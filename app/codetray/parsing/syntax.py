@@ -1,4 +1,4 @@
-"""Parses a file and runs its language's query, giving plain data. The only user of tree-sitter.
+"""Parses a file and runs its language's query, giving plain data.
 
 docs/languages.md lists the captures that a query may use.
 """
@@ -7,12 +7,16 @@ import re
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module, resources
+from importlib.util import find_spec
 from itertools import count
 
 import tree_sitter
 from tree_sitter import Node
 
-from codetray.parsing.languages import BY_NAME
+from codetray.parsing.facts import Facts
+from codetray.parsing.languages import BY_NAME, READERS
+from codetray.parsing.readers import read_facts
+from codetray.parsing.readers.notes import last_line
 
 FUNCTION_KINDS = frozenset({"function", "method", "constructor", "macro"})
 TYPE_KINDS = frozenset({"class", "struct", "enum", "interface", "trait", "module", "type", "extension"})
@@ -65,6 +69,7 @@ class Syntax:
     definitions: list[Definition]  # In source order, parents first.
     preambles: list[Preamble]  # In source order.
     docstring: str  # The file's own.
+    facts: Facts
 
 
 class UnparsableError(Exception):
@@ -75,14 +80,8 @@ def read_syntax(text: str, language: str) -> Syntax | None:
     """What the language's query finds; None if there is no grammar."""
     if language not in BY_NAME or BY_NAME[language].grammar is None:
         return None
-    if _nests_too_deeply(text):
-        raise UnparsableError("it nests too deeply for the parser")
-    parser, query = load_grammar(language)
-    source = text.removeprefix("\ufeff").encode(errors="replace")
-    tree = _parse(parser, source)
-    if tree is None:
-        raise UnparsableError("the parser took too long")
-    cursor = tree_sitter.QueryCursor(query)
+    tree, source = parse(text, language)
+    cursor = tree_sitter.QueryCursor(load_grammar(language)[1])
     cursor.set_max_start_depth(_MAX_QUERY_DEPTH)
 
     found: list[tuple[int, _Captures]] = []
@@ -97,7 +96,29 @@ def read_syntax(text: str, language: str) -> Syntax | None:
         else:
             found.append((pattern, captures))
     preambles.sort(key=lambda preamble: preamble.start_line)
-    return Syntax(_extend_sections(_definitions(found, source), text), preambles, docstring)
+    definitions = _extend_sections(_definitions(found, source), text)
+    return Syntax(
+        definitions, preambles, docstring, read_facts(language, tree.root_node, source, definitions)
+    )
+
+
+def only_facts(text: str, language: str) -> Facts | None:
+    """The same facts as `read_syntax` gives, without the work that only chunks need."""
+    if language in READERS and find_spec(READERS[language]):
+        tree, source = parse(text, language)
+        return read_facts(language, tree.root_node, source, ())
+    syntax = read_syntax(text, language)
+    return syntax and syntax.facts
+
+
+def parse(text: str, language: str) -> tuple[tree_sitter.Tree, bytes]:
+    if _nests_too_deeply(text):
+        raise UnparsableError("it nests too deeply for the parser")
+    source = text.removeprefix("\ufeff").encode(errors="replace")
+    tree = _parse(load_grammar(language)[0], source)
+    if tree is None:
+        raise UnparsableError("the parser took too long")
+    return tree, source
 
 
 @cache
@@ -150,7 +171,7 @@ def _definitions(matches: list[tuple[int, _Captures]], source: bytes) -> list[De
         if kind == "function" and (len(path) > 1 or (parent and parent.kind in TYPE_KINDS)):
             kind = "method"
         symbol = ".".join([parent.symbol, *path] if parent else path)
-        start_line, end_line = node.start_point.row + 1, _end_line(_without_trailing_comments(node, source))
+        start_line, end_line = node.start_point.row + 1, last_line(_without_trailing_comments(node, source))
         definitions.append(
             Definition(path[-1], kind, symbol, start_line, end_line, parent, _text(captures, "doc"))
         )
@@ -170,7 +191,7 @@ def _preamble(nodes: list[Node], captures: _Captures, source: bytes) -> Preamble
     # Some projects leave a blank line below each /** doc comment */. At the top, it is the file's own.
     is_doc_block = row > 0 and source.startswith((b"/** ", b"/**\n", b"/**\r"), start)
     return Preamble(
-        row + 1, _end_line(last), is_comment, is_doc_block or not is_comment, _text(captures, "doc")
+        row + 1, last_line(last), is_comment, is_doc_block or not is_comment, _text(captures, "doc")
     )
 
 
@@ -197,12 +218,6 @@ def _path(captures: _Captures) -> list[str]:
 def _text(captures: _Captures, label: str) -> str:
     nodes = captures.get(label)
     return (nodes[0].text or b"").decode(errors="replace") if nodes else ""
-
-
-def _end_line(node: Node) -> int:
-    row, column = node.end_point
-    # A node that takes in its line feed ends at the very start of the next line.
-    return row + 1 if column or row == node.start_point.row else row
 
 
 def _without_trailing_comments(node: Node, source: bytes) -> Node:

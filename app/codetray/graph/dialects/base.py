@@ -1,0 +1,90 @@
+"""The questions that linking asks of a language, answered for those that are linked by name alone."""
+
+import posixpath
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from codetray.graph.monikers import Moniker
+from codetray.graph.units import Definition, Meaning, Unit, Value
+from codetray.parsing.facts import CALL_KINDS, NONE, SELF, Import, Reference
+
+if TYPE_CHECKING:
+    from codetray.graph.graph import Graph
+
+
+class Dialect:
+    """One serves a whole graph, so it may remember what it works out about the files."""
+
+    members_in_scope = False  # A method can use its type's members by their bare names.
+    has_overloads = False  # Callables of one name in one scope are different things.
+    has_extensions = False  # A type can get members in other blocks or files.
+
+    def __init__(self, graph: "Graph") -> None:
+        self.graph = graph
+
+    def tag(self, unit: Unit) -> str:
+        return unit.language
+
+    def location(self, unit: Unit) -> Moniker:
+        """The moniker of the file's module."""
+        return self.by_folders(unit, "dir")
+
+    def by_folders(self, unit: Unit, kind: str) -> Moniker:
+        *folders, name = unit.path.split("/")
+        stem = posixpath.splitext(name)[0]
+        return (*self.root(unit), *((kind, folder) for folder in folders), ("module", stem))
+
+    def root(self, unit: Unit) -> Moniker:
+        language = ("lang", self.tag(unit))
+        for folder, source_set in (("main", "main"), ("test", "test"), ("tests", "test")):
+            if f"/src/{folder}/" in f"/{unit.path}":
+                return ("srcset", source_set), language
+        return (language,)
+
+    def find_module(self, unit: Unit, imported: Import) -> Meaning:
+        """What `imported.module` names."""
+        return None
+
+    def further_member(self, owner: Value, name: str) -> Meaning:
+        """Of a module or a package that defines and imports no such name: a submodule, say."""
+        return None
+
+    def ambient(self, unit: Unit) -> Iterable[Value]:
+        """The modules and packages whose members the file can use without importing them."""
+        return ()
+
+    def unbound(self, unit: Unit, scope: int, name: str) -> Meaning:
+        """Of a name that nothing in reach defines: `OUTSIDE` for what the language has built in."""
+        return None
+
+    def is_offered(self, definition: Definition, name: str) -> bool:
+        """Whether a wildcard import of its module brings it in."""
+        return True
+
+    def import_target(self, unit: Unit, imported: Import) -> Moniker:
+        """The moniker of what is imported, as far as this file alone tells."""
+        return (("external_pkg", imported.module), *[("path", imported.member)] * bool(imported.member))
+
+    def written_target(self, unit: Unit, reference: Reference) -> tuple[Moniker, str]:
+        """The moniker of what is referred to, as far as this file alone tells, and the confidence in it."""
+        if reference.imported != NONE:
+            return _imported(self.import_target(unit, unit.facts.imports[reference.imported]))
+        first, *rest = reference.chain.split(".")
+        names = [step for step in rest if step[:1] not in "({"]
+        for scope in unit.outwards(reference.source):
+            is_own_type = first == SELF and unit.symbols[scope].shape == "type"
+            if found := [scope] if is_own_type else unit.children.get((scope, first)):
+                for name in names:
+                    found = found and unit.children.get((found[0], name))
+                if not found:
+                    break
+                is_local = unit.symbols[found[0]].kind in ("param", "local")
+                return unit.moniker(found[0]), "local" if is_local else "resolved"
+            if imports := unit.imports.get((scope, first)):
+                return _imported((*self.import_target(unit, imports[0]), *(("path", name) for name in names)))
+        kind = "path" if reference.kind not in CALL_KINDS else "method" if names else "function"
+        return (*unit.moniker(), (kind, names[-1] if names else first)), "unresolved"
+
+
+def _imported(target: Moniker) -> tuple[Moniker, str]:
+    return target, "external" if target[0][0] in ("sdk", "external_pkg") else "imported"

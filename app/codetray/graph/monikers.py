@@ -1,0 +1,38 @@
+"""The stable name of a definition: a list of (kind, name) pairs."""
+
+import re
+
+Moniker = tuple[tuple[str, str], ...]
+
+SCHEME = "code+moniker://"
+
+_NEEDS_QUOTES = re.compile(r"[/\s`]").search
+_SEGMENT = re.compile(r"([^:/]+):(?:`((?:[^`]|``)*)`|([^/]*))(?:/|$)")
+
+
+def as_uri(moniker: Moniker) -> str:
+    return f"{SCHEME}./" + "/".join(f"{kind}:{_quoted(name)}" for kind, name in moniker)
+
+
+def from_uri(text: str) -> Moniker | None:
+    """None unless it is one. The scheme and the project may be left out."""
+    if text.startswith(SCHEME):
+        text = text.removeprefix(SCHEME).partition("/")[2]
+    elif not text.startswith(("lang:", "srcset:")):
+        return None
+    segments, position = [], 0
+    while position < len(text):
+        if (found := _SEGMENT.match(text, position)) is None:
+            return None
+        segments.append((found[1], found[3] if found[2] is None else found[2].replace("``", "`")))
+        position = found.end()
+    return tuple(segments) or None
+
+
+def bare(name: str) -> str:
+    """Without a callable's parameters."""
+    return name.partition("(")[0] or name
+
+
+def _quoted(name: str) -> str:
+    return f"`{name.replace('`', '``')}`" if _NEEDS_QUOTES(name) else name

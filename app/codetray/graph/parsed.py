@@ -1,0 +1,42 @@
+"""Sources that are held in memory, for when there is no index."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from codetray.graph.mentions import Mentions
+from codetray.parsing.facts import Facts
+
+
+class ParsedFile(NamedTuple):
+    language: str
+    text: str
+    facts: Facts | None
+
+
+class ParsedSources:
+    def __init__(self, files: Mapping[str, ParsedFile]) -> None:
+        self._files = dict(sorted(files.items()))
+        self.languages = {path: file.language for path, file in self._files.items()}
+
+    def facts(self, path: str) -> Facts | None:
+        return self._files[path].facts
+
+    def text(self, path: str) -> str | None:
+        return self._files[path].text if path in self._files else None
+
+    def version(self, path: str) -> object:
+        return self._files[path].text
+
+    def mentioning(self, name: str) -> Sequence[str]:
+        return self._mentions.of(name)
+
+    def defined_names(self) -> Sequence[str]:
+        return list(
+            {name: None for file in self._files.values() if file.facts for name in file.facts.defined()}
+        )
+
+    @cached_property
+    def _mentions(self) -> Mentions:
+        keys = {path: file.facts.mentions() for path, file in self._files.items() if file.facts}
+        return Mentions(list(keys), list(keys.values()))

@@ -1,0 +1,141 @@
+"""What one file defines, imports and refers to. Like all of a parse, it holds no path.
+
+An expression is kept as a chain of steps joined by dots. A step is a name or one of the marks below:
+`cart.total()` is the call of `cart.total`, and `x = Cart().items` gives `x` the value `Cart.().items`.
+"""
+
+import re
+import zlib
+from collections.abc import Iterator
+
+import mmh3
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+CALL = "()"  # What calling it gives.
+INSTANCE = "{}"  # Something declared to be of this type.
+SELF = "<self>"  # The enclosing type, or the object that a method was called on.
+SUPER = "<super>"
+UNKNOWN = "<?>"  # Anything that cannot be followed, such as `rows[0]`.
+FOREIGN = "<foreign>"  # A value that is surely not of the repository's own types, such as a literal.
+WILDCARD = "*"
+
+MODULE = 0  # The index of the file's own symbol, which comes first.
+NONE = -1
+
+IMPORT_KINDS = frozenset({"imports_module", "imports_symbol", "reexports"})
+CALL_KINDS = frozenset({"calls", "method_call", "instantiates"})
+BASE_KINDS = frozenset({"extends", "implements"})
+MINOR_KINDS = frozenset({"param", "local", "comment"})
+SHAPES = {
+    kind: shape
+    for shape, kinds in {
+        "namespace": "module namespace impl",
+        "type": "class struct interface trait enum record type annotation_type delegate",
+        "callable": "function async_function fn func method constructor test macro",
+        "annotation": "comment",
+    }.items()
+    for kind in kinds.split()
+}
+
+_WORD = re.compile(r"[\w$-]+")
+
+
+class Symbol(Struct, array_like=True, omit_defaults=True, gc=False):
+    """A definition. Lines count from 1; `start` and `end` are offsets in the UTF-8 text.
+
+    A `hidden` one has no entry of its own, but names are found through it: an attribute set on `self`,
+    or the type that an `impl` block or a Go receiver adds to, whose `value` then names the real type.
+    """
+
+    kind: str
+    name: str
+    parent: int
+    start_line: int
+    end_line: int
+    start: int
+    end: int
+    visibility: str = ""
+    value: str = ""  # What a variable holds, an alias stands for, or a callable returns. Empty if unknown.
+    parameters: str = ""  # As in its moniker, with the brackets.
+    name_line: int = 0  # Where that is not `start_line`.
+    hidden: bool = False
+    value_scope: int = NONE  # Where the names in `value` are looked up, if not around the symbol itself.
+
+    @property
+    def shape(self) -> str:
+        return SHAPES.get(self.kind, "value")
+
+
+class Import(Struct, array_like=True, omit_defaults=True, gc=False):
+    """Gives the name `local`, within `scope`, to a module or to one `member` of it.
+
+    `local` is `WILDCARD` for all of its members, and empty when the import gives no name.
+    """
+
+    scope: int
+    local: str
+    module: str  # As written.
+    member: str = ""
+    exported: bool = False  # Whether other files can import it from this one.
+
+
+class Reference(Struct, array_like=True, omit_defaults=True, gc=False):
+    """A use of `chain` within the symbol `source`. `line` is that of the name used, the chain's last step."""
+
+    kind: str
+    source: int
+    chain: str
+    line: int
+    start_line: int
+    end_line: int
+    start: int
+    end: int
+    arguments: int = NONE  # How many a call passes, where that tells overloads apart.
+    imported: int = NONE  # For the kinds in `IMPORT_KINDS`, the import that it stands for.
+
+
+class Facts(Struct, array_like=True, omit_defaults=True, gc=False):
+    """Parents come before their children. `packages` are those that the file declares itself to be in."""
+
+    symbols: list[Symbol]
+    imports: list[Import] = []
+    references: list[Reference] = []
+    packages: list[str] = []
+
+    def pack(self) -> bytes:
+        return zlib.compress(msgspec.msgpack.encode(self), 3)
+
+    def defined(self) -> list[str]:
+        """The names that someone might look for."""
+        symbols = self.symbols[1:]
+        return list({one.name: None for one in symbols if not one.hidden and one.kind not in MINOR_KINDS})
+
+    def mentions(self) -> bytes:
+        """The key of every name in here, by which a file is found without unpacking it."""
+        return np.array(sorted(map(name_key, set(self._names()))), "<u4").tobytes()
+
+    def _names(self) -> Iterator[str]:
+        yield from (symbol.name for symbol in self.symbols if symbol.kind not in MINOR_KINDS)
+        yield from ".".join({reference.chain for reference in self.references}).split(".")
+        yield from ".".join({symbol.value for symbol in self.symbols}).split(".")
+        yield from self.packages
+        for one in self.imports:
+            yield from (one.local, one.member, *module_words(one.module))
+
+
+_DECODER = msgspec.msgpack.Decoder(Facts)
+
+
+def unpack(packed: bytes) -> Facts:
+    return _DECODER.decode(zlib.decompress(packed))
+
+
+def module_words(written: str) -> list[str]:
+    """A module that is named by dots and slashes alone counts as mentioning a dot."""
+    return _WORD.findall(written) or ["."]
+
+
+def name_key(name: str) -> int:
+    return mmh3.hash(name.encode(errors="replace"), signed=False)
