@@ -1,0 +1,162 @@
+"""The subcommands and options that may be run. git is then given only what was recognised here."""
+
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from codetray.contract.errors import Code, CodetrayError, invalid
+
+# `-x=` needs a value. `-x?` may have one attached. `-x@` takes a commit, which is HEAD if none follows.
+_SEARCH = "-S= -G= --pickaxe-regex"
+_COMPARISON = """
+    -M? -C? --find-renames? --find-copies? --no-renames --diff-filter= -w -b --ignore-all-space
+    --ignore-space-change --ignore-space-at-eol --ignore-cr-at-eol --ignore-blank-lines
+    --patience --histogram --minimal --diff-algorithm=
+"""
+_DIFF_LAYOUT = """
+    -p -u --patch -s --no-patch -U= --unified= -W --function-context --stat? --shortstat --numstat --dirstat?
+    --compact-summary --summary --name-only --name-status --raw --full-index --abbrev? --exit-code --quiet
+    --no-color --no-ext-diff --no-textconv
+"""
+_COMMIT_LAYOUT = """
+    --oneline --format= --pretty? --date= --relative-date --abbrev-commit --no-abbrev-commit --decorate?
+    --no-decorate --no-notes
+"""
+_HISTORY = """
+    -n= --max-count= --skip= --since= --after= --until= --before= --author= --committer= --grep= --all-match
+    --invert-grep -i --regexp-ignore-case -E --extended-regexp -F --fixed-strings -P --perl-regexp --all
+    --branches? --remotes? --tags? --merges --no-merges --first-parent --ancestry-path --full-history
+    --simplify-by-decoration --left-right --left-only --right-only --cherry --cherry-pick --cherry-mark
+    --boundary --parents --reverse --topo-order --date-order --author-date-order --no-walk --follow -L=
+"""
+_ALLOWED = {
+    "status": """
+        -s --short -b --branch --long --porcelain? -u? --untracked-files? --ignored? --show-stash
+        --renames --no-renames --ahead-behind --no-ahead-behind
+    """,
+    "log": f"{_HISTORY} {_SEARCH} {_COMPARISON} {_DIFF_LAYOUT} {_COMMIT_LAYOUT} --graph",
+    "diff": f"{_SEARCH} {_COMPARISON} {_DIFF_LAYOUT} --cached --staged --merge-base -R",
+    "show": f"{_COMPARISON} {_DIFF_LAYOUT} {_COMMIT_LAYOUT} --first-parent",
+    "blame": """
+        -L= -w -M? -C? -s -l -t -e --show-email -n --show-number -f --show-name -p --porcelain
+        --line-porcelain --date= --abbrev? --root --first-parent --since= --ignore-rev=
+    """,
+    "branch": """
+        -l --list -a --all -r --remotes -v --verbose -i --ignore-case --show-current --sort= --format=
+        --contains@ --no-contains@ --merged@ --no-merged@ --points-at= --abbrev? --no-abbrev --no-color
+    """,
+    "fetch": "--all -p --prune -q --quiet -v --verbose --dry-run --no-tags",
+}
+_MOVES_THE_CHECKOUT = ("checkout", "switch", "pull", "worktree")
+
+
+def _kinds(table: str) -> dict[str, str]:
+    return {entry.rstrip("=?@"): entry[-1] if entry[-1] in "=?@" else "" for entry in table.split()}
+
+
+_LAYOUT = _kinds(f"{_DIFF_LAYOUT} {_COMMIT_LAYOUT} --graph")
+
+
+class Option(NamedTuple):
+    name: str
+    value: str | None = None
+
+    def __str__(self) -> str:
+        """As one word, so that git cannot take the value for anything else."""
+        separator = "=" if self.name.startswith("--") else ""
+        return self.name if self.value is None else self.name + separator + self.value
+
+
+class Command(NamedTuple):
+    """`paths` are the words after `--`, and None without one."""
+
+    name: str
+    options: list[Option]
+    words: list[str]
+    paths: list[str] | None
+
+    def has(self, *names: str) -> bool:
+        return any(option.name in names for option in self.options)
+
+    @property
+    def operands(self) -> list[str]:
+        return [*self.words, *(self.paths or [])]
+
+    @property
+    def flags(self) -> list[str]:
+        return [str(option) for option in self.options]
+
+    @property
+    def selection(self) -> list[str]:
+        """The flags that choose commits and files, without those that lay them out."""
+        return [str(option) for option in self.options if option.name not in _LAYOUT]
+
+
+def parse(words: list[str]) -> Command:
+    rest = iter(words[1:] if words[:1] == ["--no-pager"] else words)
+    name = _subcommand(next(rest, ""))
+    options: list[Option] = []
+    operands: list[str] = []
+    for word in rest:
+        if word == "--":
+            return Command(name, options, operands, list(rest))
+        if name in ("log", "show") and re.fullmatch("-[0-9]+", word):
+            options.append(Option("--max-count", word[1:]))
+        elif word.startswith("-"):
+            options += _options(name, word, rest)
+        else:
+            operands.append(word)
+    return Command(name, options, operands, None)
+
+
+def not_allowed(message: str) -> CodetrayError:
+    return CodetrayError(Code.NOT_ALLOWED, message)
+
+
+def _subcommand(name: str) -> str:
+    if name in _ALLOWED:
+        return name
+    choices = f"Start args with one of: {', '.join(_ALLOWED)}."
+    if not name:
+        raise invalid("args", f"Invalid args: there is no git subcommand. {choices}")
+    if name in _MOVES_THE_CHECKOUT:
+        raise not_allowed(
+            f"git {name} is not allowed: the user's checkout is never changed. To work on another branch, "
+            "pass it as the `branch` argument. For the newest commits, fetch and then pass origin/NAME."
+        )
+    raise not_allowed(f"git {name} is not allowed. {choices}")
+
+
+def _options(subcommand: str, word: str, rest: Iterator[str]) -> Iterator[Option]:
+    """One long option, or a run of short ones such as `-sb` or `-pU5`."""
+    if word.startswith("--") or word == "-":
+        name, equals, attached = word.partition("=")
+        kind = _kind(subcommand, name)
+        if equals and not kind:
+            raise invalid("args", f"Invalid args: {name} takes no value.")
+        yield Option(name, attached if equals else _next_value(name, kind, rest))
+        return
+    for end, letter in enumerate(word[1:], 2):
+        name = f"-{letter}"
+        if kind := _kind(subcommand, name):
+            yield Option(name, word[end:] or _next_value(name, kind, rest))
+            return
+        yield Option(name)
+
+
+def _kind(subcommand: str, name: str) -> str:
+    kinds = _kinds(_ALLOWED[subcommand])
+    if name in kinds:
+        return kinds[name]
+    close = get_close_matches(name, kinds, n=3, cutoff=0.8)
+    hint = f"Did you mean {' or '.join(close)}?" if close else f"These are allowed: {' '.join(kinds)}"
+    raise not_allowed(f"The option {name} is not allowed for git {subcommand}. {hint}")
+
+
+def _next_value(name: str, kind: str, rest: Iterator[str]) -> str | None:
+    if kind not in ("=", "@"):
+        return None
+    if value := next(rest, "HEAD" if kind == "@" else ""):
+        return value
+    raise invalid("args", f"Invalid args: {name} needs a value.")

@@ -1,0 +1,82 @@
+"""An environment in which git runs no program that a repository names, and asks nothing."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from codetray.system.bundle import user_environment
+
+# Of git's own variables, only those that say how this user reaches a server, or where git is set up.
+_INHERITED = (
+    "GIT_SSH",
+    "GIT_SSL_",
+    "GIT_CONFIG_GLOBAL",
+    "GIT_CONFIG_SYSTEM",
+    "GIT_CONFIG_NOSYSTEM",
+    "GIT_EXEC_PATH",
+)
+_VARIABLES = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_PAGER": "cat",
+    "GIT_ALLOW_PROTOCOL": "",  # A partial clone would go to the network for whatever it lacks.
+    "GIT_PROXY_COMMAND": "",
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_ASKPASS": "",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "GCM_INTERACTIVE": "never",
+    "LANGUAGE": "en",
+}
+_NO_PROGRAMS = {
+    "core.fsmonitor": "",
+    "core.hooksPath": os.devnull,
+    "core.alternateRefsCommand": "exit",
+    "core.sshCommand": "ssh",
+    "credential.helper": "",
+    "log.showSignature": "false",
+    "gpg.program": "",
+    "gpg.x509.program": "",
+    "gpg.ssh.program": "",
+}
+# Patches must come in the one shape that `patches` can read.
+_PLAIN_OUTPUT = {
+    "color.ui": "false",
+    "color.diff": "false",
+    "color.status": "false",
+    "color.branch": "false",
+    "core.quotePath": "false",
+    "core.splitIndex": "false",
+    "diff.suppressBlankEmpty": "false",
+    "diff.submodule": "short",
+    "log.follow": "false",
+    "status.relativePaths": "true",
+    "status.submoduleSummary": "false",
+}
+_FILTER_OFF = {"clean": "", "smudge": "", "process": "", "required": "false"}
+# A fetch needs these, so they count where the user rather than the repository has set them.
+_USERS_OWN = (("credential", "helper"), ("core", "sshcommand"))
+
+
+class Setting(NamedTuple):
+    scope: str
+    key: str
+    value: str
+
+
+def guarded_environment(configured: Sequence[Setting] = ()) -> dict[str, str]:
+    """Settings made here outrank every file. `configured` is what those files say."""
+    settings = [*_NO_PROGRAMS.items(), *_PLAIN_OUTPUT.items()]
+    for scope, key, value in configured:
+        section, name = key.partition(".")[0], key.rpartition(".")[2]
+        if section == "filter":
+            settings += [(key.removesuffix(name) + step, off) for step, off in _FILTER_OFF.items()]
+        elif scope in ("system", "global") and (section, name) in _USERS_OWN:
+            settings.append((key, value))
+
+    environment = {
+        name: value
+        for name, value in user_environment().items()
+        if not name.startswith("GIT_") or name.startswith(_INHERITED)
+    }
+    for number, (key, value) in enumerate(settings):
+        environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    return environment | _VARIABLES | {"GIT_CONFIG_COUNT": str(len(settings))}

@@ -1,0 +1,138 @@
+"""Running git in a root, within one call's limits of time and output."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from codetray.checkouts.guarded_git.environment import Setting, guarded_environment
+from codetray.contract.errors import Code, CodetrayError
+from codetray.system.platform import windowless
+
+SECONDS = 40.0  # With time to spare before a client gives up.
+MAX_OUTPUT = 256 * 1024
+_OLDEST = "2.31"  # The first to take settings from the environment.
+
+
+class Output(NamedTuple):
+    stdout: bytes
+    stderr: bytes = b""
+    exit_code: int = 0
+    is_cut: bool = False
+
+
+class FailedError(Exception):
+    """A preparatory question failed, as the command itself would have. Its output is the answer."""
+
+    def __init__(self, output: Output) -> None:
+        self.output = output._replace(stdout=b"")
+
+
+class Git:
+    """`prefix` is the way from the top of the working tree to the root: empty, or ending in a slash."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._deadline = time.monotonic() + SECONDS
+        self.environment = guarded_environment()
+        self.prefix, self._index = self._locate()
+        self.settings = self._read_settings()
+        self.environment = guarded_environment(self.settings)
+
+    @property
+    def seconds_left(self) -> float:
+        return max(self._deadline - time.monotonic(), 0)
+
+    def values(self, key: str) -> list[str]:
+        return [setting.value for setting in self.settings if setting.key == key]
+
+    def run(self, *arguments: str, limit: int = MAX_OUTPUT) -> Output:
+        # The streams stay apart: a warning in the middle of a patch would hide where a hunk ends.
+        with tempfile.TemporaryFile() as errors:
+            with self.started(*arguments, errors=errors) as process:
+                assert process.stdout is not None
+                stdout = process.stdout.read(limit + 1)
+                if len(stdout) > limit:
+                    return Output(stdout[: stdout.rfind(b"\n") + 1 or limit], is_cut=True)
+                exit_code = process.wait()
+            errors.seek(0)
+            return Output(stdout, errors.read(limit), exit_code)
+
+    def ask(self, *arguments: str) -> bytes:
+        """The whole answer to a question that must not fail."""
+        output = self.run(*arguments, limit=64 * MAX_OUTPUT)
+        if output.is_cut:
+            raise too_much("found too much to check for secrets")
+        if output.exit_code:
+            raise FailedError(output)
+        return output.stdout
+
+    @contextmanager
+    def started(
+        self, *arguments: str, errors: IO[bytes] | int = subprocess.DEVNULL, stdin: int = subprocess.DEVNULL
+    ) -> Iterator[subprocess.Popen[bytes]]:
+        try:
+            process = subprocess.Popen(
+                ["git", "-C", str(self.root), *arguments],
+                stdin=stdin,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                env=self.environment,
+                **windowless(),
+            )
+        except OSError as error:
+            message = f"git could not be started: {error.strerror}. Check that it is installed."
+            raise CodetrayError(Code.GIT_ERROR, message) from error
+        timer = threading.Timer(self.seconds_left, process.kill)
+        timer.start()
+        with process:
+            try:
+                yield process
+            finally:
+                timer.cancel()
+                process.kill()
+        if not self.seconds_left:
+            raise too_much(f"did not finish in {SECONDS:.0f} s")
+
+    @contextmanager
+    def sparing_the_index(self) -> Iterator[None]:
+        """`git diff` locks and rewrites the index even when told to take no optional lock. Give it a copy."""
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            self.environment["GIT_INDEX_FILE"] = copy = os.path.join(folder, "index")
+            if self._index.is_file():
+                shutil.copy2(self._index, copy)
+            try:
+                yield
+            finally:
+                del self.environment["GIT_INDEX_FILE"]
+
+    def _locate(self) -> tuple[str, Path]:
+        output = self.run("rev-parse", "--is-inside-work-tree", "--show-prefix", "--git-path", "index")
+        match os.fsdecode(output.stdout).split("\n"):
+            case ["true", prefix, index, ""]:
+                return prefix, self.root / index
+        cause = output.stderr.decode(errors="replace").partition("\n")[0].removeprefix("fatal: ")
+        message = f"git cannot work in {self.root}: {cause or 'it is no working tree'}. Use ls and read_file."
+        raise CodetrayError(Code.GIT_ERROR, message)
+
+    def _read_settings(self) -> list[Setting]:
+        listed = os.fsdecode(self.run("config", "--list", "--show-scope", "-z", limit=64 * MAX_OUTPUT).stdout)
+        fields = listed.split("\0")
+        settings = [
+            Setting(scope, *entry.partition("\n")[::2])
+            for scope, entry in zip(fields[::2], fields[1::2], strict=False)
+        ]
+        if Setting("command", "core.hookspath", os.devnull) not in settings:
+            message = f"This git is too old to be run safely. Install git {_OLDEST} or later."
+            raise CodetrayError(Code.GIT_ERROR, message)
+        return settings
+
+
+def too_much(what_happened: str) -> CodetrayError:
+    return CodetrayError(Code.GIT_ERROR, f"git {what_happened}. Narrow it with -n, a range or a path.")

@@ -1,0 +1,80 @@
+"""An `args` string as words, quoted as in a shell. No shell ever sees it."""
+
+import re
+from typing import NamedTuple
+
+from codetray.contract.errors import CodetrayError, invalid
+
+_PIECE = re.compile(
+    r"""
+      (?P<space>[ \t]+)
+    | '(?P<single>[^']*)'
+    | "(?P<double>(?:[^"\\]|\\.)*)"
+    # Any other backslash stands for itself, as in a Windows path or a regular expression.
+    | \\(?P<escaped>[ \t'"\\;&|<>()$`*?\[\]])
+    | (?P<operator>[;&|<>]+|[\r\n])
+    | (?P<substitution>`|\$[({]|\$\w+)
+    | (?P<unclosed>['"])
+    | (?P<plain>.)
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_IN_DOUBLE_QUOTES = re.compile(r"""\\(?P<escaped>["\\$`])|`|\$[({]|\$\w+""")
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+
+
+class Word(NamedTuple):
+    """`quoted` holds the positions in `text` that were quoted or escaped, and so are no wildcards."""
+
+    text: str
+    quoted: frozenset[int] = frozenset()
+
+
+def split_args(args: str) -> list[str]:
+    return [word.text for word in split_words(args)]
+
+
+def split_words(args: str) -> list[Word]:
+    if stray := _NOT_TEXT.search(args):
+        raise invalid("args", f"Invalid args: remove the character {stray[0]!r}.")
+    words: list[list[tuple[str, bool]]] = [[]]
+    for piece in _PIECE.finditer(args.strip("\r\n")):
+        if piece["space"]:
+            words.append([])
+        else:
+            words[-1].append((_text(piece), not piece["plain"]))
+    return [_join(pieces) for pieces in words if pieces]
+
+
+def _text(piece: re.Match[str]) -> str:
+    match piece.lastgroup:
+        case "operator":
+            raise _no_shell("operator", piece[0])
+        case "substitution":
+            raise _no_shell("substitution", piece[0])
+        case "unclosed":
+            raise invalid("args", f"Invalid args: the quote {piece[0]} is never closed. Close or escape it.")
+        case "double":
+            return _IN_DOUBLE_QUOTES.sub(_unescape, piece["double"])
+        case kind:
+            return piece[kind or 0]
+
+
+def _unescape(found: re.Match[str]) -> str:
+    if not found["escaped"]:
+        raise _no_shell("substitution", found[0])
+    return found["escaped"]
+
+
+def _join(pieces: list[tuple[str, bool]]) -> Word:
+    marks = [is_quoted for text, is_quoted in pieces for _ in text]
+    quoted = frozenset(position for position, is_quoted in enumerate(marks) if is_quoted)
+    return Word("".join(text for text, _ in pieces), quoted)
+
+
+def _no_shell(kind: str, text: str) -> CodetrayError:
+    return invalid(
+        "args",
+        f"Invalid args: the shell {kind} {text!r} is refused, because there is no shell. "
+        "Make one call for each command, or put it in single quotes if it is meant as text.",
+    )
