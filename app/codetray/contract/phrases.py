@@ -14,6 +14,10 @@ def duration(seconds: float) -> str:
     return f"{hours} h {minutes} min" if hours else f"{minutes} min"
 
 
+def on_branch(repo: str, branch: str | None) -> str:
+    return f"{repo}@{branch}" if branch else repo
+
+
 def work_done(job: Job) -> str:
     """What a person weighs before cancelling a job."""
     if job.started_at is None:

@@ -32,6 +32,7 @@ from codetray.contract.settings import (
     SettingsChanged,
     SettingsView,
 )
+from codetray.host.checkouts import add_checkouts
 from codetray.host.endpoint import LiveEndpoint
 from codetray.mcp.server.routes import Routes
 from codetray.service.core import Core
@@ -77,7 +78,7 @@ class Host:
         self._cleanup.close()
 
     def _start(self, cleanup: ExitStack) -> None:
-        """Shutdown is this in reverse: stop answering, stop the jobs, stop the children, release the lock."""
+        """Shutdown is this in reverse: stop answering, stop builds and jobs, stop the children, unlock."""
         home = self.home
         home.create()
         cleanup.callback(_lock(home))
@@ -96,6 +97,7 @@ class Host:
         self.service = Core(home, settings, self.pool.start, cleanup)
         self._endpoint = LiveEndpoint(home, self._headless, hidden, self._endpoint_changed)
         self._add_handlers()
+        add_checkouts(self.service, home, cleanup)
 
         self.service.start()
         routes = Routes(self.service, self.service.handlers.keys() - {RecordCall})

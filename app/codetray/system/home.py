@@ -83,3 +83,7 @@ class Home:
     @property
     def chroma(self) -> Path:
         return self.data / "chroma"
+
+    @property
+    def worktrees(self) -> Path:
+        return self.data / "worktrees"

@@ -1,0 +1,48 @@
+"""A program at work, with a transcript of what it prints."""
+
+import shutil
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from codetray.checkouts.make_arguments import clean_environment
+from codetray.checkouts.transcript import Transcript
+from codetray.contract.errors import Code, CodetrayError
+from codetray.system.process_group import ProcessGroup
+
+# A daemon that has left the group may hold the pipe open for ever.
+_LAST_WORDS_SECONDS = 1.0
+
+
+def installed(name: str) -> str:
+    if program := shutil.which(name):
+        return program
+    raise CodetrayError(Code.FILE_NOT_FOUND, f"{name} is not installed, or is not on Codetray's PATH.")
+
+
+@contextmanager
+def running(
+    command: Sequence[str], folder: Path, transcript: Transcript, **variables: str
+) -> Iterator[ProcessGroup]:
+    """When the block is left, the program has ended, with all that it started."""
+    try:
+        group = ProcessGroup(command, folder, clean_environment() | variables)
+    except OSError as error:
+        message = f"Cannot run {Path(command[0]).name} in {folder}: {error.strerror}"
+        raise CodetrayError(Code.FILE_NOT_FOUND, message) from error
+    reader = threading.Thread(target=transcript.follow, args=(group.output,), name="output", daemon=True)
+    try:
+        reader.start()
+        yield group
+    finally:
+        group.end()
+    reader.join(_LAST_WORDS_SECONDS)
+
+
+def run(command: Sequence[str], folder: Path, seconds: float, **variables: str) -> tuple[int | None, str]:
+    """The exit code, which is None if time ran out, and the output."""
+    transcript = Transcript()
+    with running(command, folder, transcript, **variables) as group:
+        in_time = group.wait(seconds)
+    return group.exit_code if in_time else None, transcript.read()[0]

@@ -1,0 +1,103 @@
+"""A linked worktree on disk, and git's record of it. No command here can reach any other checkout."""
+
+import os
+import shutil
+import stat
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from codetray.checkouts.running import installed, run
+from codetray.contract.errors import Code, CodetrayError
+from codetray.repos import git
+
+_PATIENCE = 600.0
+_SETTINGS = (
+    f"core.hooksPath={os.devnull}",
+    "core.fsmonitor=",
+    "core.sparseCheckout=false",
+    "core.longpaths=true",
+    "submodule.recurse=false",
+)
+# git reads all of a repository's records when it adds one, and trips over one that is half written.
+_RECORDS = threading.Lock()
+
+
+def locate(folder: Path) -> tuple[Path, str]:
+    """The git folder that all of a repository's worktrees share, and `folder`'s path from the top."""
+    answer = git.run(folder, "rev-parse", "--git-common-dir", "--show-prefix")
+    if answer is None:
+        raise CodetrayError(Code.GIT_ERROR, f"{folder} is not a git repository.")
+    common, _, prefix = os.fsdecode(answer).removesuffix("\n").partition("\n")
+    return (folder / common).resolve(), prefix
+
+
+def create(common: Path, top: Path, commit: str) -> None:
+    """Detached, because git lets a branch be checked out in only one place."""
+    with _RECORDS:
+        _git(common, top.parent, "worktree", "add", "--quiet", "--detach", "--no-checkout", str(top), commit)
+    reset(common, top, commit)
+
+
+def reset(common: Path, top: Path, commit: str) -> None:
+    """Tracked files become the commit's. Others, such as build outputs, stay."""
+    own = _named_in(top / ".git", "gitdir: ")
+    if own is None or own not in _records(common, top):
+        raise CodetrayError(Code.GIT_ERROR, f"git has no record of the worktree {top}.")
+    # Not `git reset`, which would move a branch if a build had checked one out here.
+    command = ("checkout", "--quiet", "--force", "--detach", commit, "--")
+    _git(own, top, *_no_filters(top), f"--work-tree={top}", *command)
+
+
+def delete(common: Path, top: Path) -> None:
+    """`git worktree prune` would also forget the user's own, such as one on a drive that is unplugged."""
+    with _RECORDS:
+        for record in _records(common, top):
+            delete_folder(record)
+        with suppress(OSError):  # It stays unless that was the last.
+            (common / "worktrees").rmdir()
+    delete_folder(top)
+
+
+def delete_folder(folder: Path) -> None:
+    if folder.is_symlink() or folder.is_file():
+        folder.unlink()
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists():  # Some build tools make their outputs read-only.
+        folder.chmod(stat.S_IRWXU)
+        for parent, folders, files in os.walk(folder):
+            for path in (Path(parent, name) for name in (*folders, *files)):
+                # A file with a second name may be a package cache's, too.
+                if not path.is_symlink() and (path.is_dir() or path.stat().st_nlink == 1):
+                    path.chmod(stat.S_IRWXU)
+        shutil.rmtree(folder)
+
+
+def _records(common: Path, top: Path) -> list[Path]:
+    pointers = common.glob("worktrees/*/gitdir")
+    return [pointer.parent for pointer in pointers if _named_in(pointer) == top / ".git"]
+
+
+def _named_in(pointer: Path, prefix: str = "") -> Path | None:
+    with suppress(OSError, ValueError):
+        named = os.fsdecode(pointer.read_bytes()).rstrip("\r\n").removeprefix(prefix)
+        return (pointer.parent / named).resolve()
+    return None
+
+
+def _no_filters(top: Path) -> list[str]:
+    """A filter's command can be a script of the branch, and reading a branch must run none of its code."""
+    listed = git.run(top, "config", "--null", "--name-only", "--get-regexp", r"^filter\.") or b""
+    names = {key.rpartition(".")[0] for key in os.fsdecode(listed).split("\0") if key}
+    keys = [f"{name}.{part}" for name in sorted(names) for part in ("smudge", "clean", "process", "required")]
+    return [word for key in keys for word in ("-c", f"{key}=")]
+
+
+def _git(git_folder: Path, folder: Path, *arguments: str) -> None:
+    """Git is told its folder. Left to look, it could find a repository that is around the data folder."""
+    settings = [word for setting in _SETTINGS for word in ("-c", setting)]
+    command = [installed("git"), f"--git-dir={git_folder}", *settings, *arguments]
+    exit_code, output = run(command, folder, _PATIENCE, GIT_TERMINAL_PROMPT="0")
+    if exit_code != 0:
+        cause = "git took too long" if exit_code is None else output.strip()[-1000:]
+        raise CodetrayError(Code.GIT_ERROR, f"Cannot check the branch out in a hidden worktree: {cause}")

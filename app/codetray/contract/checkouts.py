@@ -1,0 +1,106 @@
+"""Looking at a repository's files and history, in its checkout or in a hidden worktree of a branch."""
+
+from typing import Annotated
+
+from codetray.contract.base import Command, Data, Event, Query
+from codetray.contract.checks import Branch, ProjectId, Repo, about, check_project_id
+from codetray.contract.errors import invalid
+from codetray.contract.host import Done
+
+
+class Source(Data, frozen=True):
+    """Whose files an answer is from. `branch` and `commit` are None for the checkout itself."""
+
+    repo: str
+    branch: str | None = None
+    commit: str | None = None
+    notice: str | None = None
+
+
+class Listing(Data, frozen=True):
+    output: str
+    source: Source
+
+
+class ListFiles(Query[Listing], frozen=True):
+    repo: Annotated[str, about("Repository name, or any absolute path inside it")]
+    args: Annotated[str, about("Flags (-laAhRtSr1dF), paths and globs, e.g. '-lh build/'")] = ""
+    branch: Branch = None
+    project_id: ProjectId = None
+
+    def __post_init__(self) -> None:
+        if not self.repo:
+            raise invalid("repo", "Repository cannot be empty")
+        check_project_id(self.project_id)
+
+
+class FileText(Data, frozen=True):
+    file_path: str
+    content: str
+    start_line: int
+    end_line: int
+    total_lines: int
+    source: Source
+
+
+class ReadFile(Query[FileText], frozen=True):
+    path: Annotated[str, about("Relative to the repository, or absolute")]
+    start_line: Annotated[int | None, about("First line", minimum=1)] = None
+    end_line: Annotated[int | None, about("Last line", minimum=1)] = None
+    repo: Repo = None
+    branch: Branch = None
+    project_id: ProjectId = None
+
+    def __post_init__(self) -> None:
+        check_project_id(self.project_id)
+
+
+class GitOutput(Data, frozen=True):
+    output: str
+    exit_code: int
+    source: Source
+
+
+class RunGit(Command[GitOutput], frozen=True):
+    """A command only because of `fetch`."""
+
+    args: Annotated[str, about("E.g. 'log --oneline -10'")]
+    repo: Repo = None
+    branch: Branch = None
+    project_id: ProjectId = None
+
+    def __post_init__(self) -> None:
+        check_project_id(self.project_id)
+
+
+class HiddenWorktree(Data, frozen=True):
+    """`commit` is None while it is being made or moved."""
+
+    worktree_id: str
+    repo: str
+    branch: str
+    commit: str | None
+    path: str
+    size_bytes: int
+    used_at: str
+    building: bool
+
+
+class WorktreeList(Data, frozen=True):
+    """Last used first."""
+
+    worktrees: tuple[HiddenWorktree, ...]
+
+
+class ListWorktrees(Query[WorktreeList], frozen=True):
+    """Measures each, which takes a while."""
+
+
+class RemoveWorktree(Command[Done], frozen=True):
+    """With its build outputs. Refused while it is in use."""
+
+    worktree_id: str
+
+
+class WorktreesChanged(Event, frozen=True):
+    """A hidden worktree was made, moved, built in or removed."""

@@ -1,0 +1,109 @@
+"""`ls`, `read_file` and `git`, and the hidden worktrees in which they see a branch."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from codetray.checkouts.git_tool import run_git
+from codetray.checkouts.ls import list_files
+from codetray.checkouts.reading import read_lines
+from codetray.checkouts.words import split_args
+from codetray.checkouts.worktrees import Worktrees
+from codetray.contract.base import Caller
+from codetray.contract.checkouts import (
+    FileText,
+    GitOutput,
+    ListFiles,
+    Listing,
+    ListWorktrees,
+    ReadFile,
+    RemoveWorktree,
+    RunGit,
+    Source,
+    WorktreeList,
+)
+from codetray.contract.errors import Code, CodetrayError
+from codetray.contract.host import Done
+from codetray.repos import refs
+from codetray.service import scope
+from codetray.storage.catalog import Catalog
+
+
+@dataclass
+class CheckoutHandlers:
+    catalog: Catalog
+    worktrees: Worktrees
+
+    def list_files(self, request: ListFiles, caller: Caller) -> Listing:
+        checkout = present_checkout(self.catalog, request.repo, request.project_id, caller)
+        with self._files(checkout, request.branch) as (root, source):
+            return Listing(list_files(root, request.args), source)
+
+    def read_file(self, request: ReadFile, caller: Caller) -> FileText:
+        path = request.path
+        repo = request.repo or (path if os.path.isabs(path) else None)
+        checkout = present_checkout(self.catalog, repo, request.project_id, caller)
+        if request.branch:
+            path = _from_root(path, checkout.root)
+        with self._files(checkout, request.branch) as (root, source):
+            text = read_lines(root, path, request.start_line, request.end_line)
+        return FileText(
+            text.file_path, text.content, text.start_line, text.end_line, text.total_lines, source
+        )
+
+    def run_git(self, request: RunGit, caller: Caller) -> GitOutput:
+        checkout = present_checkout(self.catalog, request.repo, request.project_id, caller)
+        branch = request.branch
+        if branch and split_args(request.args)[:1] == ["fetch"]:
+            # All worktrees share what is fetched, and the branch may be one that this fetch brings.
+            refs.find(checkout.root, branch)  # It still refuses what could not be a name.
+            branch = None
+        with self._files(checkout, branch) as (root, source):
+            finished = run_git(root, request.args)
+        return GitOutput(finished.output, finished.exit_code, source)
+
+    def list_worktrees(self, request: ListWorktrees, caller: Caller) -> WorktreeList:
+        return WorktreeList(tuple(self.worktrees.describe()))
+
+    def remove_worktree(self, request: RemoveWorktree, caller: Caller) -> Done:
+        self.worktrees.remove(request.worktree_id)
+        return Done("Removed. It is made again when an agent next asks for that branch.")
+
+    @contextmanager
+    def _files(self, checkout: scope.Checkout, branch: str | None) -> Iterator[tuple[Path, Source]]:
+        name = checkout.registration.name
+        if not branch:
+            yield checkout.root, Source(name)
+            return
+        ref = refs.resolve(checkout.root, branch)
+        with self.worktrees.visit(checkout.registration, ref) as visit:
+            notice = (
+                "A build is running here, so its outputs may be half written." if visit.during_build else None
+            )
+            if visit.commit != ref.commit:
+                notice = (
+                    f"A build holds these files at {visit.commit[:12]}, but {ref.short_name} has moved to "
+                    f"{ref.commit[:12]}. To see that now, pass it as branch."
+                )
+            yield visit.root, Source(name, ref.short_name, visit.commit, notice)
+
+
+def present_checkout(
+    catalog: Catalog, repo: str | None, project_id: str | None, caller: Caller
+) -> scope.Checkout:
+    checkout = scope.checkout(catalog, repo, project_id, caller)
+    if not checkout.root.is_dir():
+        message = f"The folder of {checkout.registration.name} is missing: {checkout.root}"
+        raise CodetrayError(Code.REPO_NOT_FOUND, message, repo=repo)
+    return checkout
+
+
+def _from_root(path: str, root: Path) -> str:
+    """An absolute path in the checkout means the same file on a branch. It is confined afterwards."""
+    if os.path.isabs(path) and "\0" not in path:
+        for above in reversed(Path(path).parents):
+            if Path(os.path.realpath(above)) == root:
+                return Path(path).relative_to(above).as_posix()
+    return path
