@@ -98,6 +98,11 @@ def test_tools_are_short_flat_and_hinted(shared_app):
         "set_working_directory",
         "list_repositories",
         "search_code",
+        "ls",
+        "read_file",
+        "git",
+        "make",
+        "env",
     }
     assert (
         sum(len(one.name + one.description + json.dumps(one.input_schema)) for one in tools.values()) < 14_000
@@ -107,7 +112,8 @@ def test_tools_are_short_flat_and_hinted(shared_app):
         for argument in tool.input_schema["properties"].values():
             assert argument["type"] in ("string", "integer", "boolean")
             assert argument["description"]
-    assert [name for name, tool in tools.items() if tool.annotations.destructive_hint] == ["cancel_job"]
+    destructive = [name for name, tool in tools.items() if tool.annotations.destructive_hint]
+    assert destructive == ["cancel_job", "make"]
     assert tools["search_code"].annotations.read_only_hint
     assert not tools["start_indexing_background"].annotations.read_only_hint
 

@@ -58,12 +58,14 @@ def build_parser() -> argparse.ArgumentParser:
     sub = command("index", "index a folder, showing progress")
     sub.add_argument("path", metavar="PATH")
     sub.add_argument("--name", help="what to call it (default: the folder's name)")
+    sub.add_argument("--branch", help="a branch, tag or commit to index (default: the checkout)")
     sub.add_argument("--force", action="store_true", help="parse and embed every file again")
     sub.add_argument("--no-wait", action="store_true", help="start the job and return")
 
     sub = command("search", "search the indexed code")
     sub.add_argument("query", nargs="*", metavar="QUERY")
     sub.add_argument("--repo", help="a repository's name, or a path inside it (default: all)")
+    sub.add_argument("--branch", help="a branch, tag or commit (default: the checkout, with its edits)")
     sub.add_argument("--mode", choices=MODES)
     sub.add_argument("--language", help="a language's name or a file extension")
     sub.add_argument("--path", help="a file, folder or glob in the repository")
@@ -86,6 +88,10 @@ def build_parser() -> argparse.ArgumentParser:
     sub = command("remove", "forget a repository and delete its index")
     sub.add_argument("repo", metavar="REPO", help="its name or its path")
     sub.add_argument("-y", "--yes", action="store_true", help="do not ask")
+
+    sub = command("allow-builds", "let agents run make in a repository, which runs its code as you")
+    sub.add_argument("repo", metavar="REPO", help="its name or its path")
+    sub.add_argument("--off", action="store_true", help="take that back, and stop its builds")
 
     command("doctor", "check the model, stores, port, keyring, git and watches", project=False)
     command("licenses", "print the licences of what a packaged build holds", project=False, json=False)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from codetray.cli import render
 from codetray.cli.terminal import ProgressBar, confirm, say, show
+from codetray.contract.builds import AllowBuilds
 from codetray.contract.checks import check_project_id
 from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.host import GetEndpoint, RotateToken
@@ -32,7 +33,7 @@ def endpoint(home: Home, args: Namespace) -> int:
 
 
 def index(home: Home, args: Namespace) -> int:
-    request = StartIndexing(absolute(args.path), args.name, args.project, args.force)
+    request = StartIndexing(absolute(args.path), args.name, args.project, args.force, branch=args.branch)
     host = ensure_host(home)
     started = host.command(request)
     if args.no_wait:
@@ -53,6 +54,7 @@ def search(home: Home, args: Namespace) -> int:
     request = SearchCode(
         query=" ".join(args.query) if args.query else None,
         repo=args.repo and _name_or_path(args.repo),
+        branch=args.branch,
         project_id=args.project,
         language=args.language,
         path=args.path,
@@ -113,6 +115,13 @@ def remove(home: Home, args: Namespace) -> int:
     return 0
 
 
+def allow_builds(home: Home, args: Namespace) -> int:
+    request = AllowBuilds(_name_or_path(args.repo), not args.off, args.project)
+    done = ensure_host(home).command(request)
+    show(done, done.message, args.json)
+    return 0
+
+
 def stdio(home: Home, args: Namespace) -> int:
     from codetray.remote.bridge import run_bridge
 
@@ -142,6 +151,7 @@ COMMANDS: dict[str, Callable[[Home, Namespace], int]] = {
     "cancel": cancel,
     "repos": repos,
     "remove": remove,
+    "allow-builds": allow_builds,
     "licenses": licenses,
     "stdio": stdio,
     "quit": quit_host,

@@ -3,7 +3,7 @@
 from codetray.cli.terminal import table
 from codetray.contract.host import Report
 from codetray.contract.jobs import Job, JobPage, Status
-from codetray.contract.phrases import count, duration
+from codetray.contract.phrases import count, duration, on_branch
 from codetray.contract.repos import RepositoryList
 from codetray.contract.search import SearchResult, SearchResults
 
@@ -79,7 +79,7 @@ def _result(result: SearchResult) -> str:
     lines = result.content.split("\n")
     text = [
         f"{result.file_path}:{result.start_line}-{result.end_line}  {result.symbol or ''}".rstrip()
-        + f"  [{result.repo}]"
+        + f"  [{on_branch(result.repo, result.branch)}]"
     ]
     numbered = enumerate(lines[:_PREVIEW_LINES], result.start_line)
     text += [f"{number:6}  {line[:_PREVIEW_WIDTH]}".rstrip() for number, line in numbered]

@@ -1,5 +1,8 @@
 """What a tool may do: ask the service, on behalf of one connection."""
 
+import time
+from collections.abc import Callable
+
 from codetray.contract.base import Caller, Command, Query, R, Requests
 
 _SESSIONS_KEPT = 10_000
@@ -22,14 +25,29 @@ class WorkingDirectories:
 
 
 class Context:
+    """One call. `cancelled` is set once the client has given up on it."""
+
     def __init__(
-        self, service: Requests, connection: Caller, directories: WorkingDirectories, session_id: str | None
+        self,
+        service: Requests,
+        connection: Caller,
+        directories: WorkingDirectories,
+        session_id: str | None,
+        report_progress: Callable[[str], None],
     ) -> None:
+        self.report_progress = report_progress
+        self.cancelled = False
+        self._arrived = time.monotonic()
         self._service = service
         self._directories = directories
         self._session_id = session_id
         directory = directories.get(session_id) or connection.working_directory
         self._caller = Caller(connection.project_id, directory, connection.client)
+
+    @property
+    def seconds(self) -> float:
+        """How long the client has waited, which includes any wait for a thread."""
+        return time.monotonic() - self._arrived
 
     def query(self, request: Query[R]) -> R:
         return self._service.query(request, self._caller)

@@ -10,7 +10,9 @@ from codetray.contract.errors import CodetrayError
 from codetray.system.clock import timestamp
 
 # The first of these that a call has says what it is about.
-_SUBJECTS = ("query", "repo_path", "directory", "job_id", "repo")
+_SUBJECTS = ("query", "repo_path", "directory", "job_id")
+# A call with none of them is about these together.
+_DETAILS = ("repo", "branch", "path", "args", "run_id")
 
 
 class Recorder:
@@ -18,12 +20,14 @@ class Recorder:
         self._service = service
         self._client = client
         self._tool = tool
-        self._about = next((brief(str(arguments[name])) for name in _SUBJECTS if arguments.get(name)), "")
+        self._about = _about(arguments)
         self._at = timestamp()
         self._started = time.perf_counter()
 
     def answered(self, fields: Mapping[str, Any]) -> None:
         files = dict.fromkeys(f"{one['repo']}/{one['file_path']}" for one in fields.get("results", ()))
+        if "source" in fields and "file_path" in fields:
+            files[f"{fields['source']['repo']}/{fields['file_path']}"] = None
         self._record(tuple(files), None)
 
     def failed(self, error: CodetrayError) -> None:
@@ -33,6 +37,11 @@ class Recorder:
         milliseconds = round((time.perf_counter() - self._started) * 1000)
         call = ToolCall(self._client, self._tool, self._about, self._at, milliseconds, files, error)
         self._service.command(RecordCall(call))
+
+
+def _about(arguments: Mapping[str, Any]) -> str:
+    subjects = [name for name in _SUBJECTS if arguments.get(name)][:1]
+    return " · ".join(brief(str(arguments[name])) for name in subjects or _DETAILS if arguments.get(name))
 
 
 def brief(text: str, length: int = 300) -> str:

@@ -26,14 +26,16 @@ from codetray.contract.host import CONTROL_PATH, MCP_PATH
 from codetray.contract.wire import input_schema, read_request
 from codetray.mcp.context import Context, WorkingDirectories
 from codetray.mcp.server.gate import MAX_BODY_BYTES, Gate
+from codetray.mcp.server.progress import reporter, with_progress
 from codetray.mcp.server.recorder import Recorder, brief
 from codetray.mcp.tools import INSTRUCTIONS, TOOLS
-from codetray.mcp.tools.tool import BUDGET, Tool
+from codetray.mcp.tools.tool import BUDGET, Lane, Reply, Tool
 
 T = TypeVar("T")
 
 # An editor left open overnight keeps its session; not every client can start a new one.
 _SESSION_SECONDS = 3 * 24 * 3600
+_THREADS: dict[Lane, int] = {"quick": 8, "search": 4, "files": 16, "build": 64}  # The last two mostly wait.
 
 
 class Routes:
@@ -41,10 +43,8 @@ class Routes:
         self._service = service
         self._requests = {kind.__name__: kind for kind in requests}
         self._directories = WorkingDirectories()
-        # Apart, so that a crowd of searches never delays a job's status.
-        self._quick = ThreadPoolExecutor(8, "request")
-        self._slow = ThreadPoolExecutor(4, "search")
-        self._slow_requests = {tool.request for tool in TOOLS.values() if tool.slow}
+        self._executors = {lane: ThreadPoolExecutor(threads, lane) for lane, threads in _THREADS.items()}
+        self._lanes = {tool.request: tool.lane for tool in TOOLS.values()}
 
     def app(self, is_token: Callable[[str], bool], control_key: str) -> ASGIApp:
         server: Server[Any] = Server(
@@ -72,10 +72,10 @@ class Routes:
                 return hmac.compare_digest(secret.encode(), control_key.encode())
             return is_token(secret)
 
-        return Gate(app, admits)
+        return Gate(with_progress(app), admits)
 
     def close(self) -> None:
-        for executor in (self._quick, self._slow):
+        for executor in self._executors.values():
             executor.shutdown(wait=False, cancel_futures=True)
 
     async def _list_tools(self, call: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
@@ -92,8 +92,7 @@ class Routes:
         arguments = params.arguments or {}
         recorder = Recorder(self._service, _client_name(call), tool.name, arguments)
         try:
-            request = read_request(tool.request, arguments)
-            reply = await self._run(tool.request, tool.answer, request, self._context(call))
+            reply = await self._answer(tool, read_request(tool.request, arguments), self._context(call))
         except CodetrayError as error:
             recorder.failed(error)
             return types.CallToolResult(content=[types.TextContent(text=_error_text(error))], is_error=True)
@@ -101,6 +100,13 @@ class Routes:
         return types.CallToolResult(
             content=[types.TextContent(text=reply.text)], structured_content=reply.fields
         )
+
+    async def _answer(self, tool: Tool, request: Request[Any], context: Context) -> Reply:
+        try:
+            return await self._run(tool.request, tool.answer, request, context)
+        except asyncio.CancelledError:
+            context.cancelled = True  # Its thread cannot be interrupted, only told.
+            raise
 
     def _context(self, call: ServerRequestContext[Any]) -> Context:
         http = call.request
@@ -113,7 +119,8 @@ class Routes:
         has_sessions = call.protocol_version in HANDSHAKE_PROTOCOL_VERSIONS
         session_id = http.headers.get("mcp-session-id") if has_sessions else None
         connection = Caller(project_id, directory, _client_name(call))
-        return Context(self._service, connection, self._directories, session_id)
+        report = reporter(http.scope, (call.meta or {}).get("progress_token"))
+        return Context(self._service, connection, self._directories, session_id, report)
 
     async def _control(self, http: HttpRequest) -> Response:
         try:
@@ -134,7 +141,7 @@ class Routes:
             return JSONResponse(error.to_json(), 400)
 
     async def _run(self, kind: type[Request[Any]], function: Callable[..., T], *arguments: object) -> T:
-        executor = self._slow if kind in self._slow_requests else self._quick
+        executor = self._executors[self._lanes.get(kind, "quick")]
         return await asyncio.get_running_loop().run_in_executor(executor, function, *arguments)
 
 

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from codetray.contract.phrases import on_branch
 from codetray.contract.search import SearchCode, SearchResult, SearchResults
 from codetray.mcp.context import Context
 from codetray.mcp.tools.tool import Reply, Tool, index_line, longest_that_fits
@@ -32,7 +33,8 @@ def _with_content(found: SearchResults, kept: int) -> Reply:
 
 
 def _result_text(number: int, result: SearchResult) -> str:
-    place = f"{number}. [{result.repo}] {result.file_path}:{result.start_line}-{result.end_line}"
+    repo = on_branch(result.repo, result.branch)
+    place = f"{number}. [{repo}] {result.file_path}:{result.start_line}-{result.end_line}"
     return f"{place} {result.symbol or ''}".rstrip() + (f"\n{result.content}" if result.content else "")
 
 
@@ -43,6 +45,6 @@ TOOLS = [
         "lines and text. An exact identifier finds its definition first.",
         SearchCode,
         search_code,
-        slow=True,
+        lane="search",
     )
 ]

@@ -8,11 +8,15 @@ from typing import Any, Literal
 import msgspec
 
 from codetray.contract.base import Request
+from codetray.contract.phrases import on_branch
 from codetray.contract.repos import IndexState
 from codetray.mcp.context import Context
 
 # Some clients show only the text and some only the fields, and each cuts off what is much longer.
 BUDGET = 15_800
+
+# Each lane has threads of its own, so that a crowd of searches or builds never delays a job's status.
+Lane = Literal["quick", "search", "files", "build"]
 
 
 class Reply:
@@ -32,7 +36,7 @@ class Tool:
     request: type[Request[Any]]
     answer: Callable[[Any, Context], Reply]
     effect: Literal["reads", "adds", "destroys"] = "reads"
-    slow: bool = False
+    lane: Lane = "quick"
 
 
 def longest_that_fits(count: int, reply_with: Callable[[int], Reply], least: int = 0) -> Reply:
@@ -44,6 +48,10 @@ def longest_that_fits(count: int, reply_with: Callable[[int], Reply], least: int
         middle = (low + high + 1) // 2
         low, high = (middle, high) if reply_with(middle).fits else (low, middle - 1)
     return reply_with(low)
+
+
+def commit_label(repo: str, branch: str | None, commit: str | None) -> str | None:
+    return commit and f"[{on_branch(repo, branch)}, commit {commit[:12]}]"
 
 
 def index_line(index: IndexState) -> str:

@@ -1,0 +1,91 @@
+"""ls, read_file and git."""
+
+from msgspec.structs import replace
+
+from codetray.contract.checkouts import FileText, GitOutput, ListFiles, Listing, ReadFile, RunGit, Source
+from codetray.mcp.context import Context
+from codetray.mcp.tools.tool import BUDGET, Reply, Tool, commit_label, longest_that_fits
+
+
+def ls(request: ListFiles, context: Context) -> Reply:
+    listing = context.query(request)
+    return _output_reply(listing, listing.output or "(empty)", "List fewer paths.")
+
+
+def git(request: RunGit, context: Context) -> Reply:
+    finished = context.command(request)
+    advice = "Ask for less, with -n, --stat or a path."
+    ending = f"exit code {finished.exit_code}" if finished.exit_code else None
+    return _output_reply(finished, finished.output or "(no output)", advice, ending)
+
+
+def read_file(request: ReadFile, context: Context) -> Reply:
+    file = context.query(request)
+    lines = file.content[: BUDGET + 1].split("\n")[: file.end_line - file.start_line + 1]
+    if len(file.content) <= BUDGET and (whole := _file_reply(file, None)).fits:
+        return whole
+
+    def first_lines(kept: int) -> Reply:
+        part = replace(file, content="\n".join(lines[:kept]), end_line=file.start_line + kept - 1)
+        return _file_reply(part, f"Cut to fit. Go on with start_line={part.end_line + 1}.")
+
+    def start_of_one_line(kept: int) -> Reply:
+        part = replace(file, content=lines[0][:kept], end_line=file.start_line)
+        rest = f" Go on with start_line={file.start_line + 1}." if file.end_line > file.start_line else ""
+        return _file_reply(part, f"Line {file.start_line} is cut after {kept:,} characters.{rest}")
+
+    reply = longest_that_fits(max(len(lines) - 1, 1), first_lines, least=1)
+    return reply if reply.fits else longest_that_fits(len(lines[0]), start_of_one_line)
+
+
+def _file_reply(file: FileText, cut: str | None) -> Reply:
+    extent = f"lines {file.start_line}-{file.end_line} of {file.total_lines}" if file.total_lines else "empty"
+    text = _lines(f"{file.file_path} ({extent})", file.content, cut, *_source_lines(file.source))
+    goes_on = file.end_line + 1 if file.end_line < file.total_lines else None
+    return Reply(file, text, cut=cut, next_start_line=goes_on)
+
+
+def _output_reply(result: Listing | GitOutput, shown: str, advice: str, ending: str | None = None) -> Reply:
+    def reply_with(kept: int) -> Reply:
+        if kept == len(shown):
+            return Reply(result, _lines(shown, ending, *_source_lines(result.source)), cut=None)
+        output = shown[:kept].rpartition("\n")[0] or shown[:kept]
+        cut = f"Cut to fit: {len(output):,} of {len(shown):,} characters. {advice}"
+        text = _lines(output, cut, ending, *_source_lines(result.source))
+        return Reply(result, text, output=output, cut=cut)
+
+    return longest_that_fits(min(len(shown), BUDGET + 1), reply_with)
+
+
+def _source_lines(source: Source) -> tuple[str | None, ...]:
+    return commit_label(source.repo, source.branch, source.commit), source.notice
+
+
+def _lines(*parts: str | None) -> str:
+    return "\n".join(part.removesuffix("\n") for part in parts if part)
+
+
+TOOLS = [
+    Tool(
+        "ls",
+        "List files and folders inside a repository. With branch, uses a hidden worktree (.repo@branch).",
+        ListFiles,
+        ls,
+        lane="files",
+    ),
+    Tool(
+        "read_file",
+        "Read a text file of a repository, or some of its lines. Refuses binaries and likely secrets.",
+        ReadFile,
+        read_file,
+        lane="files",
+    ),
+    Tool(
+        "git",
+        "Run git status, log, diff, show, blame, branch (listing) or fetch. For checkout, pass branch.",
+        RunGit,
+        git,
+        effect="adds",
+        lane="files",
+    ),
+]
