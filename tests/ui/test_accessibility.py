@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from codetray.contract.activity import ToolCall, ToolCalled
+from codetray.contract.builds import AllowBuilds, Make
 from codetray.contract.jobs import Status
 from codetray.contract.model import ModelChanged, ModelState
 from codetray.ui.kit.controls import Tabs
@@ -73,6 +74,8 @@ def test_every_dialog(ui, make_repo, monkeypatch):
     window.turn_to(window.agents)
     ui.until(lambda: window.agents.editors.list.rows)
     window.agents.tabs.turn_to(window.agents.activity)
+    window.agents.tabs.turn_to(window.agents.worktrees)
+    ui.until(lambda: window.agents.worktrees.list.rows)
 
     def offered(rows, label):
         return next(action.run for row in rows.rows for action in row.actions if action.label == label)
@@ -88,6 +91,9 @@ def test_every_dialog(ui, make_repo, monkeypatch):
         offered(window.repositories.list, "Skipped files"),
         offered(window.agents.editors.list, "Show how…"),
         offered(window.agents.activity.list, "1 file"),
+        offered(window.repositories.list, "Stop allowing builds…"),
+        offered(window.agents.builds.list, "Output"),
+        offered(window.agents.worktrees.list, "Remove…"),
         window.model.details_button.click,
         actions.rotate_token,
         actions.quit,
@@ -104,6 +110,9 @@ def test_every_dialog(ui, make_repo, monkeypatch):
 
 def fill(ui, make_repo):
     ui.index(make_repo(AUTH | {"blob.py": b"\0"}))
+    ui.service.command(AllowBuilds("repo"))
+    ui.service.command(Make(branch="main"))
+    ui.until(lambda: [row.status for row in ui.window.agents.builds.list.rows] == ["Failed"])
     call = ToolCall("Cursor", "search_code", "password", "2100-01-01T00:00:00+00:00", 5, ("auth.py",))
     ui.service.emit(ToolCalled(call))
     ui.feign(a_job(1), a_job(2, Status.FAILED, created_at="2000-01-01T00:00:00+00:00"))

@@ -8,10 +8,12 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from codetray.contract.base import Command
+from codetray.contract.builds import AllowBuilds
+from codetray.contract.checkouts import HiddenWorktree, RemoveWorktree
 from codetray.contract.editors import OpenInEditor
 from codetray.contract.host import Quit, RotateToken
 from codetray.contract.jobs import CancelJob, Job, StartIndexing
-from codetray.contract.phrases import count
+from codetray.contract.phrases import count, on_branch
 from codetray.contract.repos import RemoveRepository, Repository
 from codetray.contract.search import SearchResult
 from codetray.contract.settings import ChangeSettings, MarkHintSeen
@@ -56,7 +58,8 @@ class Actions(QObject):
         self.send(StartIndexing(repository.path, repository.name, repository.project_id, force))
 
     def retry(self, job: Job) -> None:
-        self._bridge.spawn(self._start(StartIndexing(job.repo_path, job.repo_name, job.project_id)))
+        again = StartIndexing(job.repo_path, job.repo_name, job.project_id, branch=job.ref)
+        self._bridge.spawn(self._start(again))
 
     def cancel(self, job_id: str) -> None:
         if job := self._store.active.get(job_id):  # It may have ended while its menu was open.
@@ -74,6 +77,39 @@ class Actions(QObject):
             confirm="Remove",
         )
         self._ask(question, RemoveRepository(repository.path, repository.project_id))
+
+    def allow_builds(self, repository: Repository) -> None:
+        question = Question(
+            self._window,
+            title=f"Allow builds in “{short_name(repository.name)}”?",
+            text="Every connected agent can then run make there, on any branch, without asking you. A "
+            "Makefile can do whatever you can, so allow this only if you trust everyone who can push to it."
+            f"\n\n{short_path(repository.path)}",
+            keep="Don’t allow",
+            confirm="Allow builds",
+        )
+        self._ask(question, AllowBuilds(repository.path, True, repository.project_id))
+
+    def forbid_builds(self, repository: Repository) -> None:
+        question = Question(
+            self._window,
+            title=f"Stop allowing builds in “{short_name(repository.name)}”?",
+            text="Any build that is running there is stopped. Agents can still search and read it.",
+            keep="Keep allowing",
+            confirm="Stop allowing",
+        )
+        self._ask(question, AllowBuilds(repository.path, False, repository.project_id))
+
+    def remove_worktree(self, worktree: HiddenWorktree) -> None:
+        question = Question(
+            self._window,
+            title=f"Remove the worktree of “{short_name(on_branch(worktree.repo, worktree.branch))}”?",
+            text="Its build outputs are deleted too. The branch and your own files are not touched, and it "
+            "is made again when an agent next asks for it.",
+            keep="Keep",
+            confirm="Remove",
+        )
+        self._ask(question, RemoveWorktree(worktree.worktree_id))
 
     def rotate_token(self) -> None:
         question = Question(
@@ -97,7 +133,13 @@ class Actions(QObject):
         self.send(MarkHintSeen(hint))
 
     def open_in_editor(self, result: SearchResult) -> None:
-        self.send(OpenInEditor(result.repo_path, result.file_path, result.start_line))
+        if result.branch:
+            self._bridge.failed.emit(
+                f"This is {result.file_path} as it is on {result.branch}. An editor would show your "
+                "checkout’s file instead, so check that branch out first."
+            )
+        else:
+            self.send(OpenInEditor(result.repo_path, result.file_path, result.start_line))
 
     def open_folder(self, path: str) -> None:
         self._bridge.spawn(self._open_folder(path))
@@ -107,15 +149,22 @@ class Actions(QObject):
             QGuiApplication.clipboard().setText(self._store.endpoint.url)
 
     def quit(self) -> None:
-        if not self._store.active:
+        jobs = len(self._store.active)
+        builds = sum(build.status.active for build in self._store.builds)
+        if not jobs and not builds:
             self.quit_now()
             return
+        stakes = [f"{count(builds, 'build')} will be stopped."] if builds else []
+        if jobs:
+            stakes.append(
+                f"{count(jobs, 'unfinished job')} will resume the next time Codetray starts. "
+                "Until then, agents cannot search your code."
+            )
         self.window_needed.emit()
         question = Question(
             self._window,
-            title="Quit while indexing?",
-            text=f"{count(len(self._store.active), 'unfinished job')} will resume the next time Codetray "
-            "starts. Until then, agents cannot search your code.",
+            title="Quit while indexing?" if jobs else "Quit while building?",
+            text=" ".join(stakes),
             keep="Keep running",
             confirm="Quit",
         )

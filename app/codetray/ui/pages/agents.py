@@ -4,8 +4,10 @@ from codetray.ui.actions import Actions
 from codetray.ui.kit.blocks import Page
 from codetray.ui.kit.controls import Tabs
 from codetray.ui.pages.activity import ActivityPane
+from codetray.ui.pages.builds import BuildsPane
 from codetray.ui.pages.editors import EditorsPane
 from codetray.ui.pages.endpoint import EndpointPane
+from codetray.ui.pages.worktrees import WorktreesPane
 from codetray.ui.state.bridge import Bridge
 from codetray.ui.state.store import Store
 
@@ -16,6 +18,14 @@ class AgentsPage(Page):
         self.editors = EditorsPane(bridge, store)
         self.activity = ActivityPane(store)
         self.endpoint = EndpointPane(store, actions)
-        panes = {"Editors": self.editors, "Activity": self.activity, "Address and token": self.endpoint}
+        self.builds = BuildsPane(bridge, store, actions)
+        self.worktrees = WorktreesPane(bridge, actions)
+        panes = {
+            "Editors": self.editors,
+            "Activity": self.activity,
+            "Builds": self.builds,
+            "Worktrees": self.worktrees,
+            "Address and token": self.endpoint,
+        }
         self.tabs = Tabs("Sections of Agents", panes)
         self.body.addWidget(self.tabs, 1)

@@ -4,7 +4,7 @@ from functools import partial
 
 from codetray.contract.checks import DEFAULT_PROJECT
 from codetray.contract.jobs import MAX_RUNNING_JOBS, Job, Phase, Status
-from codetray.contract.phrases import duration
+from codetray.contract.phrases import duration, on_branch
 from codetray.ui import wording
 from codetray.ui.actions import Actions
 from codetray.ui.kit.blocks import EmptyState, Page
@@ -105,7 +105,10 @@ class JobsPage(Page):
             actions.insert(0, RowAction("Retry", partial(self._actions.retry, job)))
         row = Row(
             job.job_id,
-            joined(job.repo_name, None if job.project_id == DEFAULT_PROJECT else job.project_id),
+            joined(
+                on_branch(job.repo_name, job.ref and job.branch),
+                None if job.project_id == DEFAULT_PROJECT else job.project_id,
+            ),
             glyph=glyph,
             tone=tone,
             status=wording.progress(job) if job.status is Status.RUNNING else word,

@@ -91,6 +91,10 @@ class RepositoryList(RowList):
             yield RowAction("Open folder", partial(actions.open_folder, repository.path), tucked=True)
         if present and repository.skipped:
             yield RowAction("Skipped files", partial(self._list_skipped, repository), tucked=True)
+        if repository.builds_allowed:
+            yield RowAction("Stop allowing builds…", partial(actions.forbid_builds, repository), tucked=True)
+        elif present:
+            yield RowAction("Allow builds…", partial(actions.allow_builds, repository), tucked=True)
         yield RowAction("Remove…", partial(actions.remove, repository), destructive=True, tucked=present)
 
     def _list_skipped(self, repository: Repository) -> None:
@@ -142,6 +146,7 @@ def _place(repository: Repository) -> str:
         short_path(repository.path),
         f"branch {repository.branch}" if repository.branch else None,
         None if repository.project_id == DEFAULT_PROJECT else f"project {repository.project_id}",
+        "builds allowed" if repository.builds_allowed else None,
     )
 
 

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from codetray.contract.activity import MAX_CALLS_KEPT, GetActivity, ToolCall, ToolCalled
 from codetray.contract.base import Event
+from codetray.contract.builds import Build, BuildsChanged, ListBuilds
 from codetray.contract.editors import EditorList, ListEditors
 from codetray.contract.errors import CodetrayError
 from codetray.contract.host import Endpoint, EndpointChanged, GetEndpoint
@@ -42,6 +43,7 @@ class Store(QObject):
     model_changed = Signal()
     editors_changed = Signal()
     calls_changed = Signal()
+    builds_changed = Signal()
 
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
@@ -55,6 +57,7 @@ class Store(QObject):
         self.model = ModelState("not_loaded")
         self.editors: EditorList | None = None
         self.calls: deque[ToolCall] = deque(maxlen=MAX_CALLS_KEPT)  # Newest first.
+        self.builds: tuple[Build, ...] = ()  # Newest first.
         self.summary = summarize((), (), failed=0, paused=False)
         self.loaded = asyncio.Event()  # The settings and the repositories have been asked for.
 
@@ -62,6 +65,7 @@ class Store(QObject):
         self.reload_settings = Reloader(bridge, self._load_settings)
         self.reload_measures = Reloader(bridge, self._load_measures)
         self.reload_editors = Reloader(bridge, self._load_editors)
+        self.reload_builds = Reloader(bridge, self._load_builds)
 
         self._bridge = bridge
         self._reload_repositories = Reloader(bridge, self._load_repositories)
@@ -79,14 +83,17 @@ class Store(QObject):
         return self.settings is None or hint in self.settings.hints_seen
 
     def last_job(self, repository: Repository) -> Job | None:
-        """The one at work on it, or else the latest."""
+        """The one at work on its checkout, or else the latest. A branch's job does not count."""
         at_work = self.active.get(repository.index.job_id or "")
-        return at_work or self._last_jobs.get((repository.path, repository.project_id))
+        if at_work and at_work.ref is None:
+            return at_work
+        return self._last_jobs.get((repository.path, repository.project_id))
 
     async def load(self) -> None:
         """Returns once there is enough to choose the first page. The rest follows."""
         for rest in (self._load_endpoint(), self._load_jobs(), self._load_model(), self._load_calls()):
             self._bridge.spawn(rest)
+        self.reload_builds()
         try:
             await asyncio.gather(self._load_settings(), self._load_repositories())
         finally:
@@ -108,6 +115,8 @@ class Store(QObject):
             case EndpointChanged():
                 self._bridge.spawn(self._load_endpoint())
                 self.reload_editors()
+            case BuildsChanged():
+                self.reload_builds()
             case ToolCalled(call):
                 self.calls.appendleft(call)
                 self.calls_changed.emit()
@@ -132,7 +141,7 @@ class Store(QObject):
         else:
             self.active.pop(job.job_id, None)
         place = job.repo_path, job.project_id
-        if job.created_at >= self._last_jobs.get(place, job).created_at:
+        if job.ref is None and job.created_at >= self._last_jobs.get(place, job).created_at:
             self._last_jobs[place] = job
 
     def _forget(self, job_ids: set[str]) -> None:
@@ -203,6 +212,10 @@ class Store(QObject):
     async def _load_editors(self) -> None:
         self.editors = await self._bridge.query(ListEditors())
         self.editors_changed.emit()
+
+    async def _load_builds(self) -> None:
+        self.builds = (await self._bridge.query(ListBuilds())).builds
+        self.builds_changed.emit()
 
     async def _load_calls(self) -> None:
         earlier = (await self._bridge.query(GetActivity())).calls
