@@ -37,7 +37,9 @@ class Linker:
             return self.imported(unit, unit.facts.imports[reference.imported])
         # A base is named outside the type that it is a base of.
         scope = unit.symbols[reference.source].parent if reference.kind in BASE_KINDS else reference.source
-        meaning = self.evaluate(unit, max(scope, 0), reference.chain)
+        meaning = self.evaluate(
+            unit, max(scope, 0) if reference.scope == NONE else reference.scope, reference.chain
+        )
         if meaning and len(meaning) > 1 and reference.arguments != NONE:
             return tuple(one for one in meaning if _takes(one, reference.arguments)) or meaning
         return meaning

@@ -19,7 +19,10 @@ SELF = "<self>"  # The enclosing type, or the object that a method was called on
 SUPER = "<super>"
 UNKNOWN = "<?>"  # Anything that cannot be followed, such as `rows[0]`.
 FOREIGN = "<foreign>"  # A value that is surely not of the repository's own types, such as a literal.
+NOTHING = "<none>"  # The value of a placeholder, which says nothing of what will take its place.
+OBJECT = "<object>"  # The value of a variable whose own children are its members.
 WILDCARD = "*"
+MAX_STEPS = 12  # A reader follows a chain no further back.
 
 MODULE = 0  # The index of the file's own symbol, which comes first.
 NONE = -1
@@ -62,6 +65,7 @@ class Symbol(Struct, array_like=True, omit_defaults=True, gc=False):
     name_line: int = 0  # Where that is not `start_line`.
     hidden: bool = False
     value_scope: int = NONE  # Where the names in `value` are looked up, if not around the symbol itself.
+    is_getter: bool = False  # A callable that is read like a variable.
 
     @property
     def shape(self) -> str:
@@ -94,6 +98,7 @@ class Reference(Struct, array_like=True, omit_defaults=True, gc=False):
     end: int
     arguments: int = NONE  # How many a call passes, where that tells overloads apart.
     imported: int = NONE  # For the kinds in `IMPORT_KINDS`, the import that it stands for.
+    scope: int = NONE  # Where the chain is looked up, if not in `source`: a decorator's is, outside.
 
 
 class Facts(Struct, array_like=True, omit_defaults=True, gc=False):

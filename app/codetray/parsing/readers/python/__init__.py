@@ -1,0 +1,24 @@
+"""The facts of a Python file.
+
+Plain reads and writes of a function's own params and locals are left out: they link to nothing that anyone
+looks for, and would nearly double the references.
+"""
+
+from tree_sitter import Node
+
+from codetray.parsing.facts import Facts
+from codetray.parsing.readers.python import definitions, imports, statements, uses
+from codetray.parsing.readers.python.walk import Walk
+
+_HANDLERS = definitions.HANDLERS | imports.HANDLERS | statements.HANDLERS | uses.HANDLERS
+
+
+def read(language: str, root: Node, source: bytes) -> Facts:
+    walk = Walk(source)
+    walk.run(root, _HANDLERS)
+    # A call looks like any other until the file's classes are known.
+    classes = {symbol.name for symbol in walk.symbols if symbol.kind == "class"}
+    for reference in walk.facts.references:
+        if reference.kind == "calls" and reference.chain in classes:
+            reference.kind = "instantiates"
+    return walk.facts

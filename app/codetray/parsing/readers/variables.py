@@ -1,0 +1,44 @@
+"""Variables of languages in which one name can be given many values."""
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from codetray.parsing.facts import INSTANCE, NONE, NOTHING
+from codetray.parsing.readers.notes import Notes
+
+
+class Variables:
+    """A variable is defined where it is first bound. Each further value is a hidden twin of it."""
+
+    def __init__(self, notes: Notes) -> None:
+        self._notes = notes
+        self._first: dict[tuple[int, str, bool], int] = {}
+
+    def bind(
+        self,
+        node: Node,
+        kind: str,
+        name: str,
+        parent: int,
+        value: str = "",
+        value_scope: int = NONE,
+        *,
+        hidden: bool = False,
+    ) -> int:
+        """Returns the index of the variable's symbol."""
+        symbols = self._notes.symbols
+        index = self._first.setdefault((parent, name, hidden), len(symbols))
+        value_scope = value_scope if value and value_scope != parent else NONE
+        if index == len(symbols):
+            self._notes.define(node, kind, name, parent, value=value)
+            symbols[index].hidden, symbols[index].value_scope = hidden, value_scope
+            return index
+        first = symbols[index]
+        is_settled = not first.value or first.value.endswith(INSTANCE)
+        if is_settled or value == NOTHING or (value, value_scope) == (first.value, first.value_scope):
+            return index
+        if value and first.value != NOTHING:
+            symbols.append(replace(first, value=value, value_scope=value_scope, hidden=True))
+        else:
+            first.value, first.value_scope = value, value_scope
+        return index
