@@ -9,7 +9,8 @@ from functools import partial
 
 from codetray.cli import render
 from codetray.cli.arguments import build_parser
-from codetray.cli.commands import COMMANDS, absolute
+from codetray.cli.commands import COMMANDS
+from codetray.cli.paths import absolute
 from codetray.cli.terminal import complain, say, show
 from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.host import GetEndpoint

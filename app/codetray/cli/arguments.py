@@ -6,6 +6,7 @@ from codetray import __version__
 from codetray.contract.editors import CLIENTS
 from codetray.contract.jobs import STATUSES
 from codetray.contract.search import MODES
+from codetray.contract.symbols import DIRECTIONS
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -72,6 +73,20 @@ def build_parser() -> argparse.ArgumentParser:
     sub.add_argument("--limit", type=int, metavar="N")
     sub.add_argument("--cursor", help="go on from an earlier page")
 
+    sub = command("symbols", "find definitions by name, or list them")
+    sub.add_argument("name", nargs="?", metavar="NAME")
+    sub.add_argument("--kind", help="such as class, function or method; or type, callable or value")
+    sub.add_argument("--language", help="a language's name or a file extension")
+    sub.add_argument("--path", help="a file, folder or glob in the repository")
+    _scope_options(sub)
+
+    sub = command("usages", "list who uses a definition, or what it uses")
+    sub.add_argument("symbol", nargs="?", metavar="SYMBOL", help="a dotted name, a moniker or a file")
+    sub.add_argument("--direction", choices=DIRECTIONS)
+    sub.add_argument("--kind", help="calls, imports, implements, or a result's kind")
+    sub.add_argument("--depth", type=int, metavar="N")
+    _scope_options(sub)
+
     sub = command("jobs", "list jobs, newest first, or show one")
     sub.add_argument("job_id", nargs="?", metavar="JOB_ID")
     sub.add_argument("--status", choices=STATUSES)
@@ -97,6 +112,13 @@ def build_parser() -> argparse.ArgumentParser:
     command("licenses", "print the licences of what a packaged build holds", project=False, json=False)
     command("quit", "stop the host; unfinished jobs resume at its next start", project=False)
     return parser
+
+
+def _scope_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--repo", help="a repository's name, or a path inside it (default: this folder's)")
+    parser.add_argument("--branch", help="a branch, tag or commit (default: the checkout, with its edits)")
+    parser.add_argument("--limit", type=int, metavar="N")
+    parser.add_argument("--cursor", help="go on from an earlier page")
 
 
 def _port_option(parser: argparse.ArgumentParser) -> None:

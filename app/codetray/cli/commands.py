@@ -1,11 +1,11 @@
 """What each client command does. Each returns its exit code."""
 
-import os
 import time
 from argparse import Namespace
 from collections.abc import Callable
 
-from codetray.cli import render
+from codetray.cli import render, symbols
+from codetray.cli.paths import absolute, name_or_path
 from codetray.cli.terminal import ProgressBar, confirm, say, show
 from codetray.contract.builds import AllowBuilds
 from codetray.contract.checks import check_project_id
@@ -53,7 +53,7 @@ def index(home: Home, args: Namespace) -> int:
 def search(home: Home, args: Namespace) -> int:
     request = SearchCode(
         query=" ".join(args.query) if args.query else None,
-        repo=args.repo and _name_or_path(args.repo),
+        repo=args.repo and name_or_path(args.repo),
         branch=args.branch,
         project_id=args.project,
         language=args.language,
@@ -103,7 +103,7 @@ def repos(home: Home, args: Namespace) -> int:
 
 
 def remove(home: Home, args: Namespace) -> int:
-    request = RemoveRepository(_name_or_path(args.repo), args.project)
+    request = RemoveRepository(name_or_path(args.repo), args.project)
     host = ensure_host(home)
     if not args.yes:
         found = host.query(FindRepository(request.repo, args.project))
@@ -116,7 +116,7 @@ def remove(home: Home, args: Namespace) -> int:
 
 
 def allow_builds(home: Home, args: Namespace) -> int:
-    request = AllowBuilds(_name_or_path(args.repo), not args.off, args.project)
+    request = AllowBuilds(name_or_path(args.repo), not args.off, args.project)
     done = ensure_host(home).command(request)
     show(done, done.message, args.json)
     return 0
@@ -147,6 +147,8 @@ COMMANDS: dict[str, Callable[[Home, Namespace], int]] = {
     "endpoint": endpoint,
     "index": index,
     "search": search,
+    "symbols": symbols.symbols,
+    "usages": symbols.usages,
     "jobs": jobs,
     "cancel": cancel,
     "repos": repos,
@@ -156,16 +158,6 @@ COMMANDS: dict[str, Callable[[Home, Namespace], int]] = {
     "stdio": stdio,
     "quit": quit_host,
 }
-
-
-def absolute(path: str) -> str:
-    """The host has another working directory. `..` is left for it to resolve, after any links."""
-    path = os.path.expanduser(path)
-    return path if not path or os.path.isabs(path) else os.path.join(os.getcwd(), path.removeprefix("./"))
-
-
-def _name_or_path(repo: str) -> str:
-    return absolute(repo) if repo in (".", "..") or (os.sep in repo and os.path.exists(repo)) else repo
 
 
 def _follow(host: Remote, job_id: str) -> Job:

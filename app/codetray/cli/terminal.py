@@ -26,8 +26,13 @@ def say(message: str) -> None:
 
 
 def complain(error: CodetrayError, as_json: bool) -> None:
-    choices = error.details.get("choices", ()) if error.code is Code.VALIDATION_ERROR else ()
-    say(f"codetray: {error.message}" + (f" (one of {', '.join(choices)})" if choices else ""))
+    choices = error.details.get("choices", ())
+    if error.code is Code.VALIDATION_ERROR and choices:
+        say(f"codetray: {error.message} (one of {', '.join(choices)})")
+    else:
+        say(
+            "\n  ".join([f"codetray: {error.message}", *(one for one in choices if one not in error.message)])
+        )
     if as_json:
         show(error.to_json(), "", as_json)
 

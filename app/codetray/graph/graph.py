@@ -27,8 +27,6 @@ class Sources(Protocol):
     def mentioning(self, name: str) -> Sequence[str]:
         """In order, the files whose facts hold the name, and rarely one more."""
 
-    def defined_names(self) -> Sequence[str]: ...
-
 
 class Graph:
     """Its files never change. One thread uses it at a time."""

@@ -31,11 +31,6 @@ class ParsedSources:
     def mentioning(self, name: str) -> Sequence[str]:
         return self._mentions.of(name)
 
-    def defined_names(self) -> Sequence[str]:
-        return list(
-            {name: None for file in self._files.values() if file.facts for name in file.facts.defined()}
-        )
-
     @cached_property
     def _mentions(self) -> Mentions:
         keys = {path: file.facts.mentions() for path, file in self._files.items() if file.facts}

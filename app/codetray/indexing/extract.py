@@ -7,10 +7,10 @@ from typing import NamedTuple
 from codetray.indexing.cards import chunk_summary, file_summary
 from codetray.parsing.chunks import Outline, cut_by_lines
 from codetray.parsing.terms import postings_of
-from codetray.storage.contents import Content, StoredChunk, pack_text
+from codetray.storage.contents import Content, StoredChunk, StoredFacts, pack_text
 from codetray.system.platform import cpu_limit
 
-# Raise this when chunks, terms or summaries would come out differently: every file is then parsed again.
+# Raise this when chunks, terms, summaries or facts would change: every file is then parsed again.
 EXTRACTOR_VERSION = 1
 
 # Ordinary code takes a fifth of a second for each megabyte.
@@ -49,6 +49,7 @@ def _content(source: Source, outline: Outline) -> Content:
         StoredChunk(one.start_line, one.end_line, one.symbol, chunk_summary(one)) for one in outline.chunks
     ]
     postings = postings_of(source.text, outline.chunks).tobytes()
-    return Content(
-        source.language, file_summary(outline), chunks, postings, pack_text(source.text), outline.trouble
-    )
+    facts = outline.facts
+    stored = StoredFacts("\n".join(facts.defined()), facts.mentions(), facts.pack()) if facts else None
+    summary, text = file_summary(outline), pack_text(source.text)
+    return Content(source.language, summary, chunks, postings, text, stored, outline.trouble)

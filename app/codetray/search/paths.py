@@ -48,15 +48,13 @@ class PathIndex:
         roles, name_lengths = [], []
         for number, file in enumerate(files):
             folder, _, name = file.path.rpartition("/")
-            folder_words, folder_role = _folder(folder)
-            name_words, is_test = _name(name)
+            folder_words, name_words = _folder(folder)[0], _name(name)[0]
             for word in folder_words:
                 self._by_folder_word[word].append(number)
             for word in name_words:
                 self._by_name_word[word].append(number)
             name_lengths.append(len(name_words) or 1)
-            own_role = Role.TEST if is_test else Role.CODE if is_code(file.language) else Role.PROSE_OR_DATA
-            roles.append(folder_role or own_role)
+            roles.append(role_of(file.path, file.language))
         self.roles = np.array(roles, np.intp)
         self._name_lengths = np.array(name_lengths, np.float32)
         self._name_words = sorted(self._by_name_word)
@@ -81,6 +79,12 @@ class PathIndex:
         for word in alike & self._by_name_word.keys():
             found[self._by_name_word[word]] += 1
         return found / self._name_lengths
+
+
+def role_of(path: str, language: str) -> Role:
+    folder, _, name = path.rpartition("/")
+    own = Role.TEST if _name(name)[1] else Role.CODE if is_code(language) else Role.PROSE_OR_DATA
+    return _folder(folder)[1] or own
 
 
 @lru_cache(maxsize=50_000)

@@ -18,6 +18,7 @@ from codetray.contract.repos import (
     RepositoriesChanged,
 )
 from codetray.contract.search import PreviewFile, SearchCode
+from codetray.contract.symbols import FindSymbols, FindUsages
 from codetray.embedding.source import ModelSource
 from codetray.indexing.context import Machinery
 from codetray.indexing.indexer import Indexer
@@ -27,11 +28,13 @@ from codetray.search.cursor import Cursors
 from codetray.search.searcher import Searcher
 from codetray.service.activity import ActivityHandlers
 from codetray.service.details import DetailHandlers
+from codetray.service.graphs import Graphs
 from codetray.service.jobs import JobHandlers
 from codetray.service.repositories import RepositoryHandlers
 from codetray.service.router import Router
 from codetray.service.search import SearchHandlers
 from codetray.service.states import IndexStates
+from codetray.service.symbols import SymbolHandlers
 from codetray.storage import schema
 from codetray.storage.catalog import Catalog
 from codetray.storage.chroma import Chroma
@@ -43,6 +46,8 @@ from codetray.system.workers import Workers
 from codetray.upkeep.chores import Chores
 from codetray.upkeep.jobs import Jobs
 from codetray.upkeep.keeper import Keeper
+
+_IDLE_SECONDS = 3600.0
 
 
 class Core(Router):
@@ -70,7 +75,7 @@ class Core(Router):
         cleanup.callback(scheduler.close)
 
         registering = threading.Lock()
-        self._chores = Chores(machinery, scheduler, catalog, searcher.views, registering)
+        self._chores = Chores(machinery, scheduler, catalog, registering)
         cleanup.callback(self._chores.close)
         self._keeper = keeper = Keeper(
             machinery,
@@ -83,9 +88,21 @@ class Core(Router):
 
         states = IndexStates(index, scheduler, keeper, lambda: machinery.settings.paused)
         cursors = Cursors()
+        self._graphs = graphs = Graphs(index, catalog, states)
+        self._views = searcher.views
+        self._chores.also.append(lambda: self._free_memory(unused_for=_IDLE_SECONDS))
+        symbols = SymbolHandlers(graphs, cursors)
         job_handlers = JobHandlers(scheduler, keeper, catalog, (jobs, index), self.events, home, registering)
         repositories = RepositoryHandlers(
-            catalog, states, scheduler, keeper, machinery, searcher.views, self.events, registering, cursors
+            catalog,
+            states,
+            scheduler,
+            keeper,
+            machinery,
+            self._free_memory,
+            self.events,
+            registering,
+            cursors,
         )
         details = DetailHandlers(machinery)
         activity = ActivityHandlers(self.events)
@@ -100,6 +117,8 @@ class Core(Router):
             DescribeDirectory: repositories.describe_directory,
             RemoveRepository: repositories.remove,
             SearchCode: SearchHandlers(searcher, catalog, states, keeper, cursors).search,
+            FindSymbols: symbols.symbols,
+            FindUsages: symbols.usages,
             MeasureRepository: details.measure,
             ListSkipped: details.skipped,
             ListBranches: details.branches,
@@ -124,6 +143,10 @@ class Core(Router):
             self._scheduler.unblock()
         if resumed or before.max_file_size_kb != settings.max_file_size_kb:
             self._keeper.distrust_everything()
+
+    def _free_memory(self, unused_for: float = 0) -> None:
+        self._views.forget(unused_for)
+        self._graphs.forget(unused_for)
 
     def _fetch_model(self, request: FetchModel, caller: Caller) -> ModelState:
         self._machinery.model.try_now()

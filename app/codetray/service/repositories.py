@@ -1,7 +1,7 @@
 """Listing, finding and removing repositories."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -24,7 +24,6 @@ from codetray.indexing.context import Machinery
 from codetray.jobs.scheduler import Scheduler
 from codetray.repos.folders import existing_folder
 from codetray.search.cursor import Cursors, Position, fingerprint
-from codetray.search.view import Views
 from codetray.service import scope
 from codetray.service.events import Events
 from codetray.service.states import IndexStates
@@ -42,7 +41,7 @@ class RepositoryHandlers:
     scheduler: Scheduler
     keeper: Keeper
     machinery: Machinery
-    views: Views
+    free_memory: Callable[[], None]
     events: Events
     registering: threading.Lock
     cursors: Cursors
@@ -98,7 +97,7 @@ class RepositoryHandlers:
                 f"Removed {gone.name} from project {gone.project_id}. Another project still uses its index."
             )
         else:
-            self.views.forget()
+            self.free_memory()
             if store_deleted:
                 store_deleted.result(60)
             garbage.collect(self.machinery.database)

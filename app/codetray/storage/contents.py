@@ -17,6 +17,12 @@ class StoredChunk(NamedTuple):
     summary: str
 
 
+class StoredFacts(NamedTuple):
+    defined: str
+    mentions: bytes
+    packed: bytes
+
+
 class Content(NamedTuple):
     """Ready to store: the work of packing it is done by whoever made it."""
 
@@ -25,6 +31,7 @@ class Content(NamedTuple):
     chunks: list[StoredChunk]
     postings: bytes
     packed_text: bytes
+    facts: StoredFacts | None
     cut_by_lines: str | None = None
 
 
@@ -65,6 +72,8 @@ def put(db: Connection, key: bytes, content: Content, repo_id: int) -> None:
         "INSERT OR REPLACE INTO bodies VALUES (?, ?, ?, ?)",
         (content_id, content.summary, content.postings, content.packed_text),
     )
+    if content.facts:
+        db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?)", (content_id, *content.facts))
     db.executemany(
         "INSERT OR REPLACE INTO chunks VALUES (?, ?, ?, ?, ?, ?)",
         [(content_id, position, *chunk) for position, chunk in enumerate(content.chunks)],
@@ -110,5 +119,18 @@ def postings(db: Connection, content_ids: Iterable[int]) -> Iterator[tuple[int, 
         SELECT id, chunk_count, postings FROM contents JOIN bodies ON content_id = id
         WHERE id IN (SELECT value FROM json_each(?))
         """,
+        (json.dumps(list(content_ids)),),
+    )
+
+
+def packed_facts(db: Connection, content_id: int) -> bytes | None:
+    row = db.execute("SELECT packed FROM facts WHERE content_id = ?", (content_id,)).fetchone()
+    return row[0] if row else None
+
+
+def names(db: Connection, content_ids: Iterable[int]) -> Iterator[tuple[int, str, bytes]]:
+    """For each that has facts: its id, the names that it defines, and its mentions."""
+    return db.execute(
+        "SELECT content_id, defined, mentions FROM facts JOIN json_each(?) ON content_id = value",
         (json.dumps(list(content_ids)),),
     )

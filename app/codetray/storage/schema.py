@@ -24,6 +24,13 @@ INDEX = [
         postings BLOB NOT NULL,
         text BLOB NOT NULL                     -- UTF-8, deflated.
     );
+    -- What a content defines and refers to, if its language is parsed.
+    CREATE TABLE facts (
+        content_id INTEGER PRIMARY KEY REFERENCES contents ON DELETE CASCADE,
+        defined TEXT NOT NULL,                 -- The names that it defines, one on each line.
+        mentions BLOB NOT NULL,                -- A hash of every name in it.
+        packed BLOB NOT NULL
+    );
     CREATE TABLE chunks (
         content_id INTEGER NOT NULL REFERENCES contents ON DELETE CASCADE,
         position INTEGER NOT NULL,

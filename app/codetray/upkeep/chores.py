@@ -9,7 +9,6 @@ from codetray.contract.errors import BlockedError, CodetrayError, StoppedError
 from codetray.embedding.model import MODEL_ID
 from codetray.indexing.context import Machinery
 from codetray.jobs.scheduler import Scheduler
-from codetray.search.view import Views
 from codetray.storage import garbage, snapshots, vectors
 from codetray.storage.catalog import Catalog
 from codetray.system.clock import ago
@@ -28,14 +27,12 @@ class Chores:
         machinery: Machinery,
         scheduler: Scheduler,
         catalog: Catalog,
-        views: Views,
         registering: threading.Lock,
     ) -> None:
-        self.before_round: Callable[[], None] = lambda: None
+        self.also: list[Callable[[], None]] = []  # What others want done in each round.
         self._machinery = machinery
         self._scheduler = scheduler
         self._catalog = catalog
-        self._views = views
         self._registering = registering
         self._wake = threading.Event()
         self._closed = False
@@ -59,8 +56,8 @@ class Chores:
             self._wake.set()
 
     def round(self) -> None:
-        self.before_round()
-        self._views.forget(unused_for=_EVERY_SECONDS)
+        for chore in self.also:
+            chore()
         self._scheduler.forget_finished(before=ago(garbage.KEEP_SECONDS))
         self._finish_removals()
         self._forget_old_visits()

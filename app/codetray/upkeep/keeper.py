@@ -47,7 +47,7 @@ class Keeper:
         self._visits: dict[Place, Visit] = {}
         self._scanning: set[str] = set()
         machinery.chroma.on_trouble = self._check_vectors
-        chores.before_round = self._end_idle_visits
+        chores.also.append(self._end_idle_visits)
 
     def start(self) -> None:
         """Catch up with all that happened while no host ran."""

@@ -10,7 +10,7 @@ from codetray.contract.errors import CodetrayError
 from codetray.system.clock import timestamp
 
 # The first of these that a call has says what it is about.
-_SUBJECTS = ("query", "repo_path", "directory", "job_id")
+_SUBJECTS = ("query", "symbol", "repo_path", "name", "directory", "job_id")
 # A call with none of them is about these together.
 _DETAILS = ("repo", "branch", "path", "args", "run_id")
 

@@ -1,9 +1,11 @@
 """The tools. Each turns a request into fields and into text, either of which must serve an agent alone."""
 
-from codetray.mcp.tools import builds, checkouts, jobs, repositories, search
+from codetray.mcp.tools import builds, checkouts, jobs, repositories, search, symbols
 
 TOOLS = {
-    tool.name: tool for module in (search, repositories, jobs, checkouts, builds) for tool in module.TOOLS
+    tool.name: tool
+    for module in (search, symbols, repositories, jobs, checkouts, builds)
+    for tool in module.TOOLS
 }
 
 INSTRUCTIONS = """\
@@ -12,6 +14,7 @@ Codetray keeps an index of the user's code.
 folder you are working in as repo.
 - If that folder is not indexed (see list_repositories), call start_indexing_background. It returns at once, \
 and search works as soon as get_job_status says searchable.
+- For a file's outline or a name's definitions, call find_symbols. Before changing one, call find_usages.
 - Every answer has index.state. Unless it is ready, results may be missing.
 - To search, read or build another branch, pass branch. Never check it out: the user's files stay as they are.
 - If make answers NOT_ALLOWED, ask the user to allow builds. Do not allow them yourself.

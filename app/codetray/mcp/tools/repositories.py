@@ -1,20 +1,13 @@
 """list_repositories and set_working_directory."""
 
-from msgspec.structs import replace
-
 from codetray.contract.phrases import count
 from codetray.contract.repos import DescribeDirectory, ListRepositories, Repository, RepositoryList
 from codetray.mcp.context import Context
-from codetray.mcp.tools.tool import Reply, Tool, index_line
+from codetray.mcp.tools.tool import Reply, Tool, index_line, page_that_fits
 
 
 def list_repositories(request: ListRepositories, context: Context) -> Reply:
-    found = context.query(request)
-    reply = _repositories_reply(found)
-    while not reply.fits and len(found.repositories) > 1:
-        found = context.query(replace(request, limit=len(found.repositories) * 3 // 4))
-        reply = _repositories_reply(found)
-    return reply
+    return page_that_fits(request, context, _repositories_reply, lambda found: len(found.repositories))
 
 
 def set_working_directory(request: DescribeDirectory, context: Context) -> Reply:

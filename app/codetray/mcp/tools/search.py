@@ -5,17 +5,14 @@ from msgspec.structs import replace
 from codetray.contract.phrases import on_branch
 from codetray.contract.search import SearchCode, SearchResult, SearchResults
 from codetray.mcp.context import Context
-from codetray.mcp.tools.tool import Reply, Tool, index_line, longest_that_fits
+from codetray.mcp.tools.tool import Reply, Tool, ending, longest_that_fits, page_that_fits
 
 
 def search_code(request: SearchCode, context: Context) -> Reply:
-    found = context.query(request)
-    reply = longest_that_fits(len(found.results), lambda kept: _with_content(found, kept))
-    # Even the bare places are too many. Asking for fewer keeps the cursor right behind the last one.
-    while not reply.fits and len(found.results) > 1:
-        found = context.query(replace(request, limit=len(found.results) * 3 // 4))
-        reply = _with_content(found, 0)
-    return reply
+    def reply(found: SearchResults) -> Reply:
+        return longest_that_fits(len(found.results), lambda kept: _with_content(found, kept))
+
+    return page_that_fits(request, context, reply, lambda found: len(found.results))
 
 
 def _with_content(found: SearchResults, kept: int) -> Reply:
@@ -26,10 +23,7 @@ def _with_content(found: SearchResults, kept: int) -> Reply:
     blocks = [_result_text(number, result) for number, result in enumerate(found.results, 1)] or [
         "No results."
     ]
-    ending = [index_line(found.index), *found.notices]
-    if found.next_cursor:
-        ending.append(f"More: search_code cursor={found.next_cursor}")
-    return Reply(found, "\n\n".join([*blocks, "\n".join(ending)]))
+    return Reply(found, "\n\n".join([*blocks, ending("search_code", found)]))
 
 
 def _result_text(number: int, result: SearchResult) -> str:

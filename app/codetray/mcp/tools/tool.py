@@ -3,11 +3,12 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 import msgspec
+from msgspec.structs import replace
 
-from codetray.contract.base import Request
+from codetray.contract.base import Query, R, Request
 from codetray.contract.phrases import on_branch
 from codetray.contract.repos import IndexState
 from codetray.mcp.context import Context
@@ -25,8 +26,25 @@ class Reply:
         self.text = text
 
     @property
+    def size(self) -> int:
+        return max(len(self.text), len(json.dumps(self.fields)))
+
+    @property
     def fits(self) -> bool:
-        return len(self.text) <= BUDGET and len(json.dumps(self.fields)) <= BUDGET
+        return self.size <= BUDGET
+
+
+class Listing(Protocol):
+    """A page of an answer from the index."""
+
+    @property
+    def index(self) -> IndexState: ...
+
+    @property
+    def notices(self) -> tuple[str, ...]: ...
+
+    @property
+    def next_cursor(self) -> str | None: ...
 
 
 @dataclass(frozen=True)
@@ -48,6 +66,23 @@ def longest_that_fits(count: int, reply_with: Callable[[int], Reply], least: int
         middle = (low + high + 1) // 2
         low, high = (middle, high) if reply_with(middle).fits else (low, middle - 1)
     return reply_with(low)
+
+
+def page_that_fits(
+    request: Query[R], context: Context, reply_to: Callable[[R], Reply], size_of: Callable[[R], int]
+) -> Reply:
+    """Asking again for fewer keeps the cursor right behind the last one shown."""
+    while True:
+        found = context.query(request)
+        reply = reply_to(found)
+        if reply.fits or size_of(found) <= 1:
+            return reply
+        request = replace(request, limit=max(int(size_of(found) * 0.95 * BUDGET / reply.size), 1))
+
+
+def ending(tool: str, found: Listing) -> str:
+    more = [f"More: {tool} cursor={found.next_cursor}"] if found.next_cursor else []
+    return "\n".join([index_line(found.index), *found.notices, *more])
 
 
 def commit_label(repo: str, branch: str | None, commit: str | None) -> str | None:
