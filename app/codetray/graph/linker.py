@@ -1,15 +1,21 @@
 """Following a chain of names to the definitions that it stands for. It never guesses."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING
 
+from codetray.graph.meanings import agreed, by_arguments, each
+from codetray.graph.memo import Memo
 from codetray.graph.units import OUTSIDE, Definition, Meaning, Package, Unit, Value
 from codetray.parsing.facts import (
+    ANY_ROLE,
     BASE_KINDS,
     CALL,
     FOREIGN,
     INSTANCE,
     NONE,
+    NOTHING,
+    OBJECT,
     SELF,
     SUPER,
     UNKNOWN,
@@ -21,7 +27,15 @@ from codetray.parsing.facts import (
 if TYPE_CHECKING:
     from codetray.graph.graph import Graph
 
-_MAX_DEPTH = 40
+# What a reference asks of its last step. Any other kind asks for a type.
+_ROLES = {
+    "calls": CALL,
+    "method_call": CALL,
+    "reads": "",
+    "writes": "",
+    "references": "",
+    "reexports": ANY_ROLE,
+}
 
 
 class Linker:
@@ -29,39 +43,53 @@ class Linker:
 
     def __init__(self, graph: "Graph") -> None:
         self._graph = graph
-        self._known: dict[Hashable, Meaning] = {}
-        self._depth = 0
+        self._once = Memo().once
 
     def link(self, unit: Unit, reference: Reference) -> Meaning:
         if reference.imported != NONE:
             return self.imported(unit, unit.facts.imports[reference.imported])
-        # A base is named outside the type that it is a base of.
-        scope = unit.symbols[reference.source].parent if reference.kind in BASE_KINDS else reference.source
-        meaning = self.evaluate(
-            unit, max(scope, 0) if reference.scope == NONE else reference.scope, reference.chain
-        )
-        if meaning and len(meaning) > 1 and reference.arguments != NONE:
-            return tuple(one for one in meaning if _takes(one, reference.arguments)) or meaning
+        is_base = reference.kind in BASE_KINDS
+        scope = reference.scope
+        if scope == NONE:
+            # A base is named outside the type that it is a base of.
+            scope = max(unit.symbols[reference.source].parent, 0) if is_base else reference.source
+        meaning = self.evaluate(unit, scope, reference.chain, _ROLES.get(reference.kind, INSTANCE))
+        if is_base and meaning:
+            return tuple(one for one in meaning if one != Definition(unit, reference.source))
+        return by_arguments(meaning, reference.arguments)
+
+    def evaluate(self, unit: Unit, scope: int, chain: str, role: str = "") -> Meaning:
+        """`role` is `CALL` if the chain is called, and `INSTANCE` if it names a type."""
+        first, *steps = chain.split(".")
+        roles = [role]
+        for step in reversed(steps):
+            roles.append(step if step in (CALL, INSTANCE) else INSTANCE if roles[-1] == INSTANCE else "")
+        role = roles.pop()
+        if first == SUPER and steps:
+            inherited = partial(self._inherited, name=steps.pop(0), skip=1)
+            meaning = unit.dialect.fitting(each(self._enclosing_type(unit, scope), inherited), roles.pop())
+        else:
+            meaning = self._once(
+                (unit, scope, first, role), lambda: self._first_step(unit, scope, first, role)
+            )
+        for step, role in zip(steps, reversed(roles), strict=True):
+            if step == CALL:
+                # A foreign function may well return something of the repository's.
+                meaning = agreed(meaning, self._result) if meaning else None
+            elif step == INSTANCE:
+                meaning = agreed(meaning, self.value_of)
+            else:
+                members = each(agreed(meaning, self.value_of), partial(self.member, name=step))
+                meaning = unit.dialect.fitting(members, role)
         return meaning
 
-    def evaluate(self, unit: Unit, scope: int, chain: str) -> Meaning:
-        before, _, step = chain.rpartition(".")
-        if not before:
-            return self._once((unit, scope, step), lambda: self._first_step(unit, scope, step))
-        if before == SUPER:
-            owner = self._enclosing_type(unit, scope)
-            return _each(owner, lambda one: self._inherited(one, step, skip=1))
-        meaning = self.evaluate(unit, scope, before)
-        if step == CALL:
-            return _each(meaning, self._result) if meaning else None
-        values = _each(meaning, self.value_of)
-        return values if step == INSTANCE else _each(values, lambda one: self.member(one, step))
-
     def imported(self, unit: Unit, one: Import) -> Meaning:
+        if not one.module and one.member:
+            return self.evaluate(unit, one.scope, one.member, ANY_ROLE)
         module = self._once(
             (unit, one.scope, "import", one.module), lambda: unit.dialect.find_module(unit, one)
         )
-        return _each(module, lambda found: self.member(found, one.member)) if one.member else module
+        return each(module, lambda found: self.member(found, one.member)) if one.member else module
 
     def member(self, owner: Value, name: str) -> Meaning:
         return self._once((owner, name), lambda: self._member(owner, name))
@@ -72,9 +100,9 @@ class Linker:
             return (value,)
         symbol = value.symbol
         is_alias = symbol.shape == "type" and symbol.value
-        if not is_alias and symbol.shape != "value":
+        if symbol.value == OBJECT or not (is_alias or symbol.is_getter or symbol.shape == "value"):
             return (value,)
-        held = self._once((value, "value", 0), lambda: _each(self._declared(value), self.value_of))
+        held = self._once((value, "value", 0), lambda: agreed(self._declared(value), self.value_of))
         return held or (value,) if is_alias else held
 
     def bases(self, kind: Definition) -> tuple[Value, ...]:
@@ -85,7 +113,7 @@ class Linker:
                 for reference in block.unit.facts.references
                 if reference.kind in BASE_KINDS and reference.source == block.number
             )
-            return tuple(base for meaning in named for base in _each(meaning, self.value_of) or ())
+            return tuple(base for meaning in named for base in each(meaning, self.value_of) or ())
 
         return self._once((kind, "bases", 0), find) or ()
 
@@ -112,26 +140,30 @@ class Linker:
             )
 
         extensions = self._once((kind, "blocks", 0), find) if kind.unit.dialect.has_extensions else None
-        return [kind, *(one for one in extensions or () if isinstance(one, Definition))]
+        added = (one for one in extensions or () if isinstance(one, Definition))
+        return [kind, *kind.unit.dialect.parts(kind), *added]
 
-    def _first_step(self, unit: Unit, scope: int, name: str) -> Meaning:
-        if name in (UNKNOWN, FOREIGN):
+    def _first_step(self, unit: Unit, scope: int, name: str, role: str) -> Meaning:
+        if name in (UNKNOWN, NOTHING, FOREIGN):
             return OUTSIDE if name == FOREIGN else None
         if name in (SELF, SUPER):
             owner = self._enclosing_type(unit, scope)
-            return owner if name == SELF else _each(owner, lambda one: self.lineage(one)[1:2] or None)
+            return owner if name == SELF else each(owner, lambda one: self.lineage(one)[1:2] or None)
         for index in unit.outwards(scope):
             here = Definition(unit, index)
-            if here.symbol.shape != "type":
-                found = self._in_scope(here, name, from_outside=False)
-            elif unit.dialect.members_in_scope:
-                found = _each(self.value_of(here), lambda one: self.member(one, name)) or None
+            is_type = here.symbol.shape == "type"
+            if is_type and unit.dialect.members_in_scope:
+                found = each(self.value_of(here), lambda one: self.member(one, name)) or None
+            elif (is_type and index != scope) or here.symbol.value == OBJECT:
+                continue
             else:
-                found = self._defined(here, name) if index == scope else None
-            if found is not None or (index, name) in unit.imports:
+                found = self._in_scope(here, name, from_outside=False)
+            if found is None and self._imports(here, name, from_outside=False):
+                return None
+            if (found := unit.dialect.fitting(found, role)) is not None:
                 return found
         for module in unit.dialect.ambient(unit):
-            if found := self.member(module, name):
+            if found := unit.dialect.fitting(self.member(module, name), role):
                 return found
         return unit.dialect.unbound(unit, scope, name)
 
@@ -142,6 +174,8 @@ class Linker:
             return found or owner.dialect.further_member(owner, name)
         if owner.symbol.shape == "type":
             return self._inherited(owner, name)
+        if owner.symbol.value == OBJECT:
+            return self._defined(owner, name)
         if owner.symbol.shape != "namespace":
             return None
         inside = self._in_scope(owner, name)
@@ -153,38 +187,45 @@ class Linker:
 
     def _inherited(self, kind: Value, name: str, skip: int = 0) -> Meaning:
         """Unknown where no ancestor has it, since a subtype or a foreign base may."""
-        found: list[Value] = []
+        found: list[Definition] = []
         for ancestor in self.lineage(kind)[skip:]:
             if isinstance(ancestor, Definition):
-                shadowed = {one.symbol.parameters for one in found if isinstance(one, Definition)}
+                shadowed = {one.symbol.parameters for one in found if not one.symbol.hidden}
                 own = (one for block in self.blocks(ancestor) for one in self._defined(block, name) or ())
                 found += (one for one in own if one.symbol.parameters not in shadowed)
-                if found and not ancestor.unit.dialect.has_overloads:
+                # Setting an attribute on `self` does not hide the one that an ancestor declares.
+                if not ancestor.unit.dialect.has_overloads and not all(one.symbol.hidden for one in found):
                     break
         return tuple(found) or None
 
     def _in_scope(self, scope: Definition, name: str, *, from_outside: bool = True) -> Meaning:
         unit = scope.unit
-
-        def imports(local: str) -> list[Import]:
-            return [
-                one for one in unit.imports.get((scope.number, local), ()) if one.exported or not from_outside
-            ]
-
         defined = self._defined(scope, name)
-        if named := imports(name):
+        if named := self._imports(scope, name, from_outside):
             meanings = [self.imported(unit, one) for one in named]
-            found = (*(defined or ()), *(one for meaning in meanings for one in meaning or ()))
+            rivals = () if from_outside and not unit.dialect.exports_bind else defined or ()
+            found = (
+                *(one for one in rivals if one.symbol.value != NOTHING),
+                *(one for meaning in meanings for one in meaning or ()),
+            )
             return tuple(dict.fromkeys(found)) or (None if None in meanings else OUTSIDE)
-        for one in () if defined else reversed(imports(WILDCARD)):
+        for one in () if defined else reversed(self._imports(scope, WILDCARD, from_outside)):
             for module in self.imported(unit, one) or ():
                 offered = self.member(module, name)
                 if offered and (isinstance(module, Package) or unit.dialect.is_offered(module, name)):
                     return offered
         return defined
 
+    def _imports(self, scope: Definition, local: str, from_outside: bool) -> list[Import]:
+        every = scope.unit.imports.get((scope.number, local), [])
+        if from_outside or not scope.unit.dialect.exports_bind:
+            return [one for one in every if one.exported == from_outside]
+        return every
+
     def _defined(self, scope: Definition, name: str) -> tuple[Definition, ...] | None:
-        found = [Definition(scope.unit, index) for index in scope.unit.children.get((scope.number, name), ())]
+        unit = scope.unit
+        every = (Definition(unit, index) for index in unit.children.get((scope.number, name), ()))
+        found = (one for one in every if one.symbol.kind not in unit.dialect.unnamed_kinds)
         # An extension bears its type's name, but does not define it.
         return tuple(one for one in found if not (one.symbol.hidden and one.symbol.shape == "type")) or None
 
@@ -198,45 +239,9 @@ class Linker:
                 return self._once((value, "result", 0), lambda: self._declared(value))
             return (value,)
 
-        return _each(self.value_of(called), of)
+        return agreed(self.value_of(called), of)
 
     def _declared(self, definition: Definition) -> Meaning:
         symbol = definition.symbol
         scope = symbol.parent if symbol.value_scope == NONE else symbol.value_scope
         return self.evaluate(definition.unit, scope, symbol.value) if symbol.value else None
-
-    def _once(self, question: Hashable, answer: Callable[[], Meaning]) -> Meaning:
-        """A question that leads back to itself, or too far, has no answer."""
-        if question not in self._known:
-            if self._depth >= _MAX_DEPTH:
-                return None
-            self._known[question] = None
-            self._depth += 1
-            try:
-                self._known[question] = answer()
-            except BaseException:
-                del self._known[question]
-                raise
-            finally:
-                self._depth -= 1
-        return self._known[question]
-
-
-def _each(meaning: Meaning, follow: Callable[[Value], Meaning]) -> Meaning:
-    """Unknown if any of them leads somewhere unknown."""
-    if not meaning:
-        return meaning
-    found: dict[Value, None] = {}
-    for value in meaning:
-        if (more := follow(value)) is None:
-            return None
-        found.update(dict.fromkeys(more))
-    return tuple(found)
-
-
-def _takes(value: Value, arguments: int) -> bool:
-    if isinstance(value, Package) or value.symbol.shape != "callable":
-        return False
-    symbols = value.unit.symbols
-    parameters = sum(one.kind == "param" and one.parent == value.number for one in symbols[value.number :])
-    return parameters == arguments or "..." in value.symbol.parameters

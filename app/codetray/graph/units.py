@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from codetray.graph.monikers import Moniker
-from codetray.parsing.facts import MODULE, NONE, Facts, Import, Symbol
+from codetray.parsing.facts import MODULE, NONE, OBJECT, Facts, Import, Symbol
 
 if TYPE_CHECKING:
     from codetray.graph.dialects.base import Dialect
@@ -24,11 +24,11 @@ class Unit:
     def moniker(self, index: int = MODULE) -> Moniker:
         if index not in self._monikers:
             symbol = self.symbols[index]
-            self._monikers[index] = (
-                self.dialect.location(self)
-                if index == MODULE
-                else (*self.moniker(symbol.parent), (symbol.kind, symbol.name + symbol.parameters))
-            )
+            if index == MODULE:
+                self._monikers[index] = self.dialect.location(self)
+            else:
+                own = () if symbol.value == OBJECT else ((symbol.kind, symbol.name + symbol.parameters),)
+                self._monikers[index] = (*self.moniker(symbol.parent), *own)
         return self._monikers[index]
 
     def outwards(self, index: int) -> Iterator[int]:
@@ -77,7 +77,8 @@ class Definition(NamedTuple):
     @property
     def qualified_name(self) -> str:
         """Within its file, such as `Cart.add`."""
-        names = [self.unit.symbols[index].name for index in self.unit.outwards(self.number) if index]
+        symbols = (self.unit.symbols[index] for index in self.unit.outwards(self.number) if index)
+        names = [one.name for one in symbols if one is self.symbol or not one.hidden or one.shape == "type"]
         return ".".join(reversed(names)) or self.name
 
 

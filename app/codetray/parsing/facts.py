@@ -20,8 +20,9 @@ SUPER = "<super>"
 UNKNOWN = "<?>"  # Anything that cannot be followed, such as `rows[0]`.
 FOREIGN = "<foreign>"  # A value that is surely not of the repository's own types, such as a literal.
 NOTHING = "<none>"  # The value of a placeholder, which says nothing of what will take its place.
-OBJECT = "<object>"  # The value of a variable whose own children are its members.
+OBJECT = "<object>"  # The value of a hidden symbol for a literal, whose children are its members.
 WILDCARD = "*"
+ANY_ROLE = "*"  # What an export asks of a name: the type and the value alike.
 MAX_STEPS = 12  # A reader follows a chain no further back.
 
 MODULE = 0  # The index of the file's own symbol, which comes first.
@@ -75,7 +76,8 @@ class Symbol(Struct, array_like=True, omit_defaults=True, gc=False):
 class Import(Struct, array_like=True, omit_defaults=True, gc=False):
     """Gives the name `local`, within `scope`, to a module or to one `member` of it.
 
-    `local` is `WILDCARD` for all of its members, and empty when the import gives no name.
+    `local` is `WILDCARD` for all of its members, and empty when the import gives no name. Without a
+    `module`, it exports what `member`, a chain, means in this very file.
     """
 
     scope: int

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from codetray.graph.monikers import Moniker
-from codetray.graph.units import Definition, Meaning, Unit, Value
-from codetray.parsing.facts import CALL_KINDS, NONE, SELF, Import, Reference
+from codetray.graph.units import Definition, Meaning, Package, Unit, Value
+from codetray.parsing.facts import ANY_ROLE, CALL, CALL_KINDS, INSTANCE, NONE, OBJECT, SELF, Import, Reference
 
 if TYPE_CHECKING:
     from codetray.graph.graph import Graph
@@ -18,6 +18,11 @@ class Dialect:
     members_in_scope = False  # A method can use its type's members by their bare names.
     has_overloads = False  # Callables of one name in one scope are different things.
     has_extensions = False  # A type can get members in other blocks or files.
+    names_by_role = False  # A type, a callable and a value can have the same name in one scope.
+    by_name = False  # Its references say too little to tell a method's call from a function's.
+    exports_bind = True  # What a file re-exports, it can also use.
+    unnamed_kinds: frozenset[str] = frozenset()  # Definitions that no chain refers to.
+    default_exports: frozenset[str] = frozenset()  # Names that every module may export something under.
 
     def __init__(self, graph: "Graph") -> None:
         self.graph = graph
@@ -61,6 +66,23 @@ class Dialect:
         """Whether a wildcard import of its module brings it in."""
         return True
 
+    def fitting(self, meaning: Meaning, role: str) -> Meaning:
+        """Of the things with one name, those that suit the role that `Linker.evaluate` describes."""
+        if not meaning or not self.names_by_role or role == ANY_ROLE:
+            return meaning
+        named = [one for one in meaning if isinstance(one, Package) or one.symbol.kind != "constructor"]
+        if role == INSTANCE:
+            return tuple(one for one in named if _shape(one) in ("type", "namespace")) or None
+        return tuple([one for one in named if (_shape(one) == "callable") == (role == CALL)] or named) or None
+
+    def parts(self, kind: Definition) -> Iterable[Definition]:
+        """The other declarations of a type that is declared in several places."""
+        return ()
+
+    def may_reach(self, meaning: tuple[Value, ...], target: Definition) -> bool:
+        """Whether a method call that links to `meaning`, which may be `OUTSIDE`, could still run `target`."""
+        return False
+
     def import_target(self, unit: Unit, imported: Import) -> Moniker:
         """The moniker of what is imported, as far as this file alone tells."""
         return (("external_pkg", imported.module), *[("path", imported.member)] * bool(imported.member))
@@ -71,8 +93,10 @@ class Dialect:
             return _imported(self.import_target(unit, unit.facts.imports[reference.imported]))
         first, *rest = reference.chain.split(".")
         names = [step for step in rest if step[:1] not in "({"]
-        for scope in unit.outwards(reference.source):
+        for scope in unit.outwards(reference.source if reference.scope == NONE else reference.scope):
             is_own_type = first == SELF and unit.symbols[scope].shape == "type"
+            if not is_own_type and self._is_closed(unit, scope, reference):
+                continue
             if found := [scope] if is_own_type else unit.children.get((scope, first)):
                 for name in names:
                     found = found and unit.children.get((found[0], name))
@@ -84,6 +108,16 @@ class Dialect:
                 return _imported((*self.import_target(unit, imports[0]), *(("path", name) for name in names)))
         kind = "path" if reference.kind not in CALL_KINDS else "method" if names else "function"
         return (*unit.moniker(), (kind, names[-1] if names else first)), "unresolved"
+
+    def _is_closed(self, unit: Unit, scope: int, reference: Reference) -> bool:
+        """Whether the names in a scope around a reference are out of its reach."""
+        symbol = unit.symbols[scope]
+        is_inside = scope == (reference.source if reference.scope == NONE else reference.scope)
+        return symbol.value == OBJECT or (symbol.shape == "type" and not (self.members_in_scope or is_inside))
+
+
+def _shape(value: Value) -> str:
+    return "namespace" if isinstance(value, Package) else value.symbol.shape
 
 
 def _imported(target: Moniker) -> tuple[Moniker, str]:

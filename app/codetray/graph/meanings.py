@@ -1,0 +1,52 @@
+"""Following and narrowing all that a name may stand for."""
+
+from collections.abc import Callable
+
+from codetray.graph.units import Definition, Meaning, Package, Value
+from codetray.parsing.facts import INSTANCE, NONE, NOTHING
+
+
+def each(meaning: Meaning, follow: Callable[[Value], Meaning]) -> Meaning:
+    """Unknown if any of them leads somewhere unknown."""
+    if not meaning:
+        return meaning
+    found: dict[Value, None] = {}
+    for value in meaning:
+        if (more := follow(value)) is None:
+            return None
+        found.update(dict.fromkeys(more))
+    return tuple(found)
+
+
+def agreed(meaning: Meaning, follow: Callable[[Value], Meaning]) -> Meaning:
+    """Like `each`, for the values that one name is given.
+
+    A declared type outweighs what is assigned, and a placeholder counts only where it is all there is.
+    Something that is foreign at one time and the repository's at another is unknown.
+    """
+    if not meaning or len(meaning) == 1:
+        return follow(meaning[0]) if meaning else meaning
+    definitions = [one for one in meaning if isinstance(one, Definition)]
+    declared = [
+        one for one in definitions if one.symbol.shape == "value" and one.symbol.value.endswith(INSTANCE)
+    ]
+    telling = [one for one in meaning if isinstance(one, Package) or one.symbol.value != NOTHING]
+    meanings = [follow(one) for one in declared or telling or meaning]
+    if None in meanings or (any(meanings) and not all(meanings)):
+        return None
+    return tuple({one: None for found in meanings for one in found or ()})
+
+
+def by_arguments(meaning: Meaning, arguments: int) -> Meaning:
+    """The overloads that take so many, if any do."""
+    if not meaning or len(meaning) == 1 or arguments == NONE:
+        return meaning
+    return tuple(one for one in meaning if _takes(one, arguments)) or meaning
+
+
+def _takes(value: Value, arguments: int) -> bool:
+    if isinstance(value, Package) or value.symbol.shape != "callable":
+        return False
+    symbols = value.unit.symbols
+    parameters = sum(one.kind == "param" and one.parent == value.number for one in symbols[value.number :])
+    return parameters == arguments or "..." in value.symbol.parameters
