@@ -7,7 +7,8 @@ from pathlib import Path
 
 from codetray.embedding.model import TOKENIZER, WEIGHTS
 from codetray.embedding.source import BUNDLED, ModelSource
-from codetray.parsing.languages import LANGUAGES
+from codetray.graph.dialects import DIALECTS
+from codetray.parsing.languages import LANGUAGES, READERS
 from project import BUILD, ROOT
 
 # A place in the bundle, the file on this machine, and its kind.
@@ -18,6 +19,7 @@ HIDDEN_IMPORTS = [
     "chromadb.telemetry.product.posthog",
     "chromadb_rust_bindings",
     *{language.grammar.partition(":")[0] for language in LANGUAGES if language.grammar},
+    *{*READERS.values(), *DIALECTS.values()},
 ]
 
 EXCLUDED_MODULES = [

@@ -1,7 +1,8 @@
 import pytest
 
+from codetray.parsing.grammars import load_grammar
 from codetray.parsing.languages import LANGUAGES
-from codetray.parsing.syntax import KINDS, load_grammar, read_syntax
+from codetray.parsing.syntax import KINDS, read_syntax
 from tests.parsing.samples import SAMPLES
 
 WITH_GRAMMAR = [language.name for language in LANGUAGES if language.grammar]

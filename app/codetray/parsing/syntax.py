@@ -5,15 +5,13 @@ docs/languages.md lists the captures that a query may use.
 
 import re
 from dataclasses import dataclass, replace
-from functools import cache
-from importlib import import_module, resources
-from importlib.util import find_spec
 from itertools import count
 
 import tree_sitter
 from tree_sitter import Node
 
 from codetray.parsing.facts import Facts
+from codetray.parsing.grammars import load_grammar
 from codetray.parsing.languages import BY_NAME, READERS
 from codetray.parsing.readers import read_facts
 from codetray.parsing.readers.notes import last_line
@@ -37,7 +35,6 @@ _DEEP_INDENTATION = re.compile(r"\n[ \t]{24,}")
 _TYPE_ARGUMENTS = re.compile(r"(?<!operator)<[\w:,&*<> ]*>")
 _PATH_SEPARATOR = re.compile(r"[.:\\]+")
 _LINE_IS_OVER = re.compile(rb"(?<=\n)|[ \t\r]*(?:\Z|[\n#@]|//)")  # Or goes on with more of the same.
-_INHERITS = re.compile(r"^; inherits: (\S+)$", re.MULTILINE)
 
 _Captures = dict[str, list[Node]]
 
@@ -49,7 +46,10 @@ class Definition:
     symbol: str  # The dotted name, such as Class.method.
     start_line: int  # Comments and attributes above the definition are not part of its span.
     end_line: int
+    start: int  # Offsets in the UTF-8 text.
+    end: int
     parent: "Definition | None"
+    owners: list[str]  # What qualifies its name where it is written: Foo, for Foo::bar.
     docstring: str  # As written, with its quotes.
 
 
@@ -104,11 +104,11 @@ def read_syntax(text: str, language: str) -> Syntax | None:
 
 def only_facts(text: str, language: str) -> Facts | None:
     """The same facts as `read_syntax` gives, without the work that only chunks need."""
-    if language in READERS and find_spec(READERS[language]):
+    if language in READERS:
         tree, source = parse(text, language)
         return read_facts(language, tree.root_node, source, ())
     syntax = read_syntax(text, language)
-    return syntax and syntax.facts
+    return syntax.facts if syntax else None
 
 
 def parse(text: str, language: str) -> tuple[tree_sitter.Tree, bytes]:
@@ -119,20 +119,6 @@ def parse(text: str, language: str) -> tuple[tree_sitter.Tree, bytes]:
     if tree is None:
         raise UnparsableError("the parser took too long")
     return tree, source
-
-
-@cache
-def load_grammar(language: str) -> tuple[tree_sitter.Parser, tree_sitter.Query]:
-    """The parser and the query of a language that has a grammar. A parser belongs to one thread."""
-    module, _, function = str(BY_NAME[language].grammar).partition(":")
-    grammar = tree_sitter.Language(getattr(import_module(module), function)())
-    return tree_sitter.Parser(grammar), tree_sitter.Query(grammar, query_source(language))
-
-
-def query_source(name: str) -> str:
-    """A query file, with each `; inherits: other` line replaced by that file."""
-    source = (resources.files("codetray.parsing") / "queries" / f"{name}.scm").read_text(encoding="utf-8")
-    return _INHERITS.sub(lambda line: query_source(line[1]), source)
 
 
 def _parse(parser: tree_sitter.Parser, source: bytes) -> tree_sitter.Tree | None:
@@ -171,9 +157,10 @@ def _definitions(matches: list[tuple[int, _Captures]], source: bytes) -> list[De
         if kind == "function" and (len(path) > 1 or (parent and parent.kind in TYPE_KINDS)):
             kind = "method"
         symbol = ".".join([parent.symbol, *path] if parent else path)
-        start_line, end_line = node.start_point.row + 1, last_line(_without_trailing_comments(node, source))
+        last = _without_trailing_comments(node, source)
+        span = node.start_point.row + 1, last_line(last), node.start_byte, last.end_byte
         definitions.append(
-            Definition(path[-1], kind, symbol, start_line, end_line, parent, _text(captures, "doc"))
+            Definition(path[-1], kind, symbol, *span, parent, path[:-1], _text(captures, "doc"))
         )
         enclosing.append((node, definitions[-1]))
     return definitions

@@ -1,16 +1,17 @@
-"""What differs by language, once a file has been read: how things are named, and how modules are found."""
+"""What differs by language once a file has been read: how things are named, and how modules are found."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import cast
 
+from codetray.graph.dialects import by_name
 from codetray.graph.dialects.base import Dialect
 from codetray.parsing.languages import READERS
 
+# Each reader has a dialect in a module of the same name.
+DIALECTS = {language: f"{__name__}.{reader.rpartition('.')[2]}" for language, reader in READERS.items()}
+
 
 def dialect_of(language: str) -> type[Dialect]:
-    """Each reader has a dialect in a module of the same name."""
-    name = f"{__name__}.{READERS.get(language, 'base').rpartition('.')[2]}"
-    return (
-        cast(type[Dialect], getattr(import_module(name), "DIALECT", Dialect)) if find_spec(name) else Dialect
-    )
+    if language not in DIALECTS:
+        return by_name.dialect_for(language)
+    return cast(type[Dialect], import_module(DIALECTS[language]).DIALECT)

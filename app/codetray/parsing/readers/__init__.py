@@ -1,22 +1,20 @@
-"""From a syntax tree to its facts. A language with no reader of its own gets definitions and calls by name."""
+"""From a syntax tree to its facts. A language with no reader of its own is read by name."""
 
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, cast
 
 from tree_sitter import Node
 
 from codetray.parsing.facts import Facts
 from codetray.parsing.languages import READERS
+from codetray.parsing.readers import by_name
 
 if TYPE_CHECKING:
     from codetray.parsing.syntax import Definition
 
 
 def read_facts(language: str, root: Node, source: bytes, definitions: "Sequence[Definition]") -> Facts:
-    if language in READERS and find_spec(READERS[language]):
+    if language in READERS:
         return cast(Facts, import_module(READERS[language]).read(language, root, source))
-    from codetray.parsing.readers import by_name
-
     return by_name.read(language, root, source, definitions)

@@ -5,18 +5,16 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import MINOR_KINDS, MODULE, Symbol
+from codetray.parsing.facts import Symbol
 from codetray.parsing.readers.notes import Notes, last_line
+from codetray.parsing.readers.spans import Spans
 
 _OPENING = re.compile(rb"/[/*]")
 
 
 def define_comments(notes: Notes, root: Node) -> None:
     """Comments on consecutive lines are one. Call it last: each belongs to the definition around it."""
-    symbols = notes.symbols
-    ahead = [index for index, one in enumerate(symbols) if index and one.kind not in MINOR_KINDS]
-    ahead.sort(key=lambda index: (symbols[index].start, index), reverse=True)
-    around = [MODULE]
+    spans = Spans(notes.symbols)
     previous: Symbol | None = None
     for node in _comments(root, notes.source):
         start = node.start_byte
@@ -24,11 +22,7 @@ def define_comments(notes: Notes, root: Node) -> None:
         if previous and follows and not notes.source[previous.end : start].strip():
             previous.end, previous.end_line = node.end_byte, last_line(node)
             continue
-        while ahead and symbols[ahead[-1]].start <= start:
-            around.append(ahead.pop())
-        while symbols[around[-1]].end <= start:
-            around.pop()
-        previous = symbols[notes.define(node, "comment", str(start), around[-1])]
+        previous = notes.symbols[notes.define(node, "comment", str(start), spans.around(start))]
 
 
 def _comments(root: Node, source: bytes) -> Iterator[Node]:

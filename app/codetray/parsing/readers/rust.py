@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from codetray.parsing.facts import INSTANCE, SELF, UNKNOWN, WILDCARD, Facts, Import
 from codetray.parsing.readers.rust_expressions import RustExpressions
-from codetray.parsing.readers.walker import child_of_type, on, parameter_list, parts, parts_of
+from codetray.parsing.readers.typed_walker import child_of_type, first_of, on, parameter_list, parts, parts_of
 
 _KINDS = {
     "const_item": "const",
@@ -46,16 +46,15 @@ class _Reader(RustExpressions):
             self._attributes[following.start_byte] = attributes
 
     def _item(self, node: Node, kind: str, scope: int, parameters: str = "") -> int:
-        first = node.child(0)
-        is_public = scope in self._trait_bodies or (first and self.text(first) == "pub")
+        is_public = scope in self._trait_bodies or self.text(first_of(node)) == "pub"
         index = self.declare(node, kind, scope, "public" if is_public else "private", parameters)
         for attribute in self._attributes.pop(node.start_byte, ()):
-            chain = self.path(attribute.child(0), scope)
+            chain = self.path(first_of(attribute), scope)
             if chain == "derive":
                 for name in _DERIVED.findall(self.text(attribute))[1:]:
                     self.refer(attribute, attribute, "implements", index, name.replace("::", "."))
                 continue
-            self.refer(attribute, attribute.child(0) or attribute, "annotates", index, chain)
+            self.refer(attribute, first_of(attribute), "annotates", index, chain)
             if chain == "test" and kind == "fn" and index != scope:
                 self.symbols[index].kind = "test"
         return index
@@ -75,7 +74,8 @@ class _Reader(RustExpressions):
         if body := node.child_by_field_name("body"):
             self.visit(body, self._item(node, "module", scope))
         elif name := self.field_text(node, "name"):
-            self.bring_in(node, node, "imports_module", Import(scope, name, f"self::{name}", exported=True))
+            kind = "reexports" if child_of_type(node, "visibility_modifier") else "imports_module"
+            self.bring_in(node, node, kind, Import(scope, name, f"self::{name}", exported=True))
 
     @on("struct_item union_item enum_item trait_item")
     def _type(self, node: Node, scope: int) -> None:

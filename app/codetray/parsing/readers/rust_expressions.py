@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from codetray.parsing.facts import CALL, FOREIGN, SELF, UNKNOWN
-from codetray.parsing.readers.walker import Walker, on, parts, parts_of
+from codetray.parsing.readers.typed_walker import TypedWalker, child_of_type, first_of, on, parts, parts_of
 
 # Methods are called through these as if they were not there.
 _POINTERS = frozenset({"Arc", "Box", "Cow", "MutexGuard", "Pin", "Rc", "Ref", "RefMut"})
@@ -11,7 +11,7 @@ _PATHS = ("scoped_identifier", "scoped_type_identifier")
 _GENERICS = ("generic_type", "generic_type_with_turbofish")
 
 
-class RustExpressions(Walker):
+class RustExpressions(TypedWalker):
     literals = """string_literal raw_string_literal char_literal integer_literal float_literal boolean_literal
         primitive_type lifetime label line_comment block_comment inner_attribute_item"""
 
@@ -127,7 +127,7 @@ class RustExpressions(Walker):
     def _macro(self, node: Node, scope: int) -> None:
         if name := node.child_by_field_name("macro"):
             self.refer(node, name, "calls", scope, self.path(name, scope))
-        self.visit(node.child(node.child_count - 1), scope)
+        self.visit(child_of_type(node, "token_tree"), scope)
 
     @on("token_tree")
     def _tokens(self, node: Node, scope: int) -> None:
@@ -178,7 +178,7 @@ class RustExpressions(Walker):
 
     @on("match_pattern")
     def _match_pattern(self, node: Node, scope: int) -> None:
-        self.bind_pattern(node, node.child(0), scope, UNKNOWN)
+        self.bind_pattern(node, first_of(node), scope, UNKNOWN)
         self.visit_field(node, "condition", scope)
 
     @on("closure_expression")
@@ -220,4 +220,4 @@ def _call_kind(chain: str) -> str:
 
 
 def _shorthand(field: Node) -> Node | None:
-    return field.named_child(0) if field.type == "shorthand_field_initializer" else None
+    return first_of(field) if field.type == "shorthand_field_initializer" else None

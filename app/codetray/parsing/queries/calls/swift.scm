@@ -1,0 +1,5 @@
+(call_expression . (simple_identifier) @calls)
+(call_expression . (navigation_expression suffix: (navigation_suffix suffix: (simple_identifier) @method_call)))
+(call_expression . (prefix_expression target: (simple_identifier) @method_call))
+(constructor_expression constructed_type: (user_type) @instantiates)
+(inheritance_specifier inherits_from: (user_type) @extends)
