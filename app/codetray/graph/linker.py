@@ -16,6 +16,7 @@ from codetray.parsing.facts import (
     NONE,
     NOTHING,
     OBJECT,
+    PART,
     SELF,
     SUPER,
     UNKNOWN,
@@ -175,7 +176,10 @@ class Linker:
         if owner.symbol.shape == "type":
             return self._inherited(owner, name)
         if owner.symbol.value == OBJECT:
-            return self._defined(owner, name)
+            parts = (one for part in self._defined(owner, PART) or () for one in self.value_of(part) or ())
+            return self._defined(owner, name) or next(
+                filter(None, (self.member(one, name) for one in parts)), None
+            )
         if owner.symbol.shape != "namespace":
             return None
         inside = self._in_scope(owner, name)

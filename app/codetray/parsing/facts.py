@@ -21,6 +21,7 @@ UNKNOWN = "<?>"  # Anything that cannot be followed, such as `rows[0]`.
 FOREIGN = "<foreign>"  # A value that is surely not of the repository's own types, such as a literal.
 NOTHING = "<none>"  # The value of a placeholder, which says nothing of what will take its place.
 OBJECT = "<object>"  # The value of a hidden symbol for a literal, whose children are its members.
+PART = "<part>"  # The name of a literal's child whose members it has too, as in `A & B`.
 WILDCARD = "*"
 ANY_ROLE = "*"  # What an export asks of a name: the type and the value alike.
 MAX_STEPS = 12  # A reader follows a chain no further back.
@@ -124,7 +125,11 @@ class Facts(Struct, array_like=True, omit_defaults=True, gc=False):
         return np.array(sorted(map(name_key, set(self._names()))), "<u4").tobytes()
 
     def _names(self) -> Iterator[str]:
-        yield from (symbol.name for symbol in self.symbols if symbol.kind not in MINOR_KINDS)
+        yield from (
+            symbol.name
+            for symbol in self.symbols
+            if symbol.kind not in MINOR_KINDS and symbol.value != OBJECT
+        )
         yield from ".".join({reference.chain for reference in self.references}).split(".")
         yield from ".".join({symbol.value for symbol in self.symbols}).split(".")
         yield from self.packages

@@ -102,8 +102,9 @@ class Dialect:
                     found = found and unit.children.get((found[0], name))
                 if not found:
                     break
-                is_local = unit.symbols[found[0]].kind in ("param", "local")
-                return unit.moniker(found[0]), "local" if is_local else "resolved"
+                shown = min(found, key=lambda index: unit.symbols[index].hidden)
+                is_local = unit.symbols[shown].kind in ("param", "local")
+                return unit.moniker(shown), "local" if is_local else "resolved"
             if imports := unit.imports.get((scope, first)):
                 return _imported((*self.import_target(unit, imports[0]), *(("path", name) for name in names)))
         kind = "path" if reference.kind not in CALL_KINDS else "method" if names else "function"

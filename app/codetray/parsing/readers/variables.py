@@ -33,12 +33,22 @@ class Variables:
             self._notes.define(node, kind, name, parent, value=value)
             symbols[index].hidden, symbols[index].value_scope = hidden, value_scope
             return index
-        first = symbols[index]
-        is_settled = not first.value or first.value.endswith(INSTANCE)
-        if is_settled or value == NOTHING or (value, value_scope) == (first.value, first.value_scope):
-            return index
-        if value and first.value != NOTHING:
-            symbols.append(replace(first, value=value, value_scope=value_scope, hidden=True))
-        else:
-            first.value, first.value_scope = value, value_scope
+        self._add_value(index, value, value_scope)
         return index
+
+    def rebind(self, name: str, scope: int, value: str) -> None:
+        """Gives one more value to the nearest variable of that name, if there is one so far."""
+        parent = scope
+        while parent != NONE and (parent, name, False) not in self._first:
+            parent = self._notes.symbols[parent].parent
+        if parent != NONE:
+            self._add_value(self._first[parent, name, False], value, NONE if scope == parent else scope)
+
+    def _add_value(self, index: int, value: str, value_scope: int) -> None:
+        first = self._notes.symbols[index]
+        if not first.value or value == NOTHING or (value, value_scope) == (first.value, first.value_scope):
+            return
+        if value and first.value != NOTHING:
+            self._notes.symbols.append(replace(first, value=value, value_scope=value_scope, hidden=True))
+        elif not first.value.endswith(INSTANCE):
+            first.value, first.value_scope = value, value_scope

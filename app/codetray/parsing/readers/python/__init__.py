@@ -6,16 +6,16 @@ looks for, and would nearly double the references.
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import Facts
+from codetray.parsing.facts import MODULE, Facts
 from codetray.parsing.readers.python import definitions, imports, statements, uses
-from codetray.parsing.readers.python.walk import Walk
+from codetray.parsing.readers.python.walk import Scope, Walk
 
 _HANDLERS = definitions.HANDLERS | imports.HANDLERS | statements.HANDLERS | uses.HANDLERS
 
 
 def read(language: str, root: Node, source: bytes) -> Facts:
     walk = Walk(source)
-    walk.run(root, _HANDLERS)
+    walk.run(root, Scope(MODULE, "module"), _HANDLERS)
     # A call looks like any other until the file's classes are known.
     classes = {symbol.name for symbol in walk.symbols if symbol.kind == "class"}
     for reference in walk.facts.references:

@@ -64,7 +64,7 @@ def _function(walk: Walk, node: Node, scope: Scope, decorators: Sequence[str] = 
     if is_setter:
         symbol.value = NOTHING
     elif annotation is None:
-        walk.undeclared.append(inner)
+        walk.infer_result(index, inner.results)
 
 
 def _parameters(walk: Walk, function: Node, outer: Scope, inner: Scope, has_receiver: bool) -> list[str]:

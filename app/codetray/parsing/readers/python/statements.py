@@ -35,6 +35,7 @@ def _bind_name(walk: Walk, node: Node, value: str, statement: Node, scope: Scope
     name = walk.text(node)
     if name in scope.shared:
         walk.use(node, node, "writes", name, scope)
+        walk.variables.rebind(name, scope.index, value)
         return
     kind = "path" if scope.kind != "function" and statement.type == "assignment" else "local"
     index = walk.variables.bind(node, kind, name, scope.index, value, scope.home_of(value, node.start_byte))
@@ -70,9 +71,7 @@ def _named_expression(walk: Walk, node: Node, scope: Scope) -> None:
 
 def _loop(walk: Walk, node: Node, scope: Scope) -> None:
     target = node.child_by_field_name("left")
-    for child in reversed(node.named_children):
-        if child != target:
-            walk.visit(child, scope)
+    walk.visit_children(node, scope, but=target)
     _bind(walk, target, "", node, scope)
 
 
@@ -80,9 +79,7 @@ def _comprehension(walk: Walk, node: Node, scope: Scope) -> None:
     """Its variables count as the enclosing scope's. They are bound before the body that comes first."""
     body = node.child_by_field_name("body")
     walk.visit(body, scope)
-    for child in reversed(node.named_children):
-        if child != body:
-            walk.visit(child, scope)
+    walk.visit_children(node, scope, but=body)
 
 
 def _with_item(walk: Walk, node: Node, scope: Scope) -> None:

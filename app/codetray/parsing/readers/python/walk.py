@@ -1,13 +1,12 @@
-"""Going through a Python tree in source order, without recursion, and knowing the scope of each node."""
+"""Python's scopes, and the walk that notes uses in them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
 from codetray.parsing.facts import MODULE, NONE
-from codetray.parsing.readers.notes import Notes
-from codetray.parsing.readers.variables import Variables
+from codetray.parsing.readers.walker import Walker
 
 
 @dataclass(slots=True)
@@ -31,37 +30,7 @@ class Scope:
 Handler = Callable[["Walk", Node, Scope], None]
 
 
-class Walk(Notes):
-    def __init__(self, source: bytes) -> None:
-        super().__init__(source)
-        self.variables = Variables(self)
-        self.undeclared: list[Scope] = []  # Functions with no return annotation.
-        self._pending: list[tuple[Node, Scope]] = []
-
-    def run(self, root: Node, handlers: Mapping[str, Handler]) -> None:
-        """A node without a handler stands for its children. In Python, this outruns a query or a cursor."""
-        pending = self._pending
-        pending.append((root, Scope(MODULE, "module")))
-        while pending:
-            node, scope = pending.pop()
-            if handler := handlers.get(node.type):
-                handler(self, node, scope)
-            else:
-                for child in reversed(node.named_children):
-                    pending.append((child, scope))
-        for function in self.undeclared:
-            if len(function.results) == 1:
-                symbol = self.symbols[function.index]
-                symbol.value, symbol.value_scope = function.results.pop(), function.index
-
-    def visit(self, node: Node | None, scope: Scope) -> None:
-        """The node given last is visited first."""
-        if node is not None:
-            self._pending.append((node, scope))
-
-    def visit_children(self, node: Node, scope: Scope) -> None:
-        self._pending += [(child, scope) for child in reversed(node.named_children)]
-
+class Walk(Walker[Scope]):
     def use(self, node: Node, name: Node, kind: str, chain: str, scope: Scope, source: int = NONE) -> None:
         """`source` is the definition that the use belongs to, if that is not the scope's."""
         source = scope.index if source == NONE else source

@@ -1,0 +1,23 @@
+"""The facts of a TypeScript or JavaScript file, with or without JSX.
+
+A block is no scope of its own: its variables count as the function's. Plain reads and writes of a function's
+own params and locals are left out.
+"""
+
+from tree_sitter import Node
+
+from codetray.parsing.facts import MODULE, Facts
+from codetray.parsing.readers.ecmascript import classes, exports, functions, imports, statements, types, uses
+from codetray.parsing.readers.ecmascript.walk import Scope, Walk
+
+_HANDLERS = {
+    kind: handler
+    for part in (classes, exports, functions, imports, statements, types, uses)
+    for kind, handler in part.HANDLERS.items()
+}
+
+
+def read(language: str, root: Node, source: bytes) -> Facts:
+    walk = Walk(source)
+    walk.run(root, Scope(MODULE, MODULE), _HANDLERS)
+    return walk.facts

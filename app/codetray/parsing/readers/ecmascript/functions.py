@@ -1,0 +1,123 @@
+"""Functions, methods and callbacks."""
+
+from tree_sitter import Node
+
+from codetray.parsing.facts import NONE, NOTHING, OBJECT, SELF, UNKNOWN
+from codetray.parsing.readers.ecmascript.chains import declared_value, first_child, value_of
+from codetray.parsing.readers.ecmascript.patterns import bind
+from codetray.parsing.readers.ecmascript.walk import Handler, Scope, Walk
+
+
+def define_function(
+    walk: Walk,
+    declaration: Node,
+    function: Node,
+    kind: str,
+    name: Node | None,
+    scope: Scope,
+    visibility: str,
+    owner: int = NONE,
+) -> int:
+    """`owner` is the class or the literal that it is a member of."""
+    index = walk.declare(declaration, kind, name, scope.index if owner == NONE else owner, visibility)
+    symbol = walk.symbols[index]
+    if function.type == "arrow_function" or (owner != NONE and walk.symbols[owner].value != OBJECT):
+        inner = scope.inside(index, scope.this)
+    else:
+        inner = scope.inside(index, UNKNOWN if owner == NONE else walk.symbols[owner].name)
+    body = function.child_by_field_name("body")
+    walk.visit(body, inner)
+    declare_generics(walk, function, inner)
+    symbol.parameters = f"({','.join(_parameters(walk, function, inner))})"
+    accessor = next((child.type for child in function.children if child.type in ("get", "set")), None)
+    symbol.is_getter = accessor is not None
+    annotation = function.child_by_field_name("return_type")
+    walk.visit(annotation, inner)
+    if accessor == "set":
+        symbol.value = NOTHING
+    elif annotation:
+        symbol.value, symbol.value_scope = declared_value(walk, annotation, inner), index
+    elif "generator" not in function.type:
+        walk.infer_result(index, inner.results)
+        if body and body.type != "statement_block":
+            inner.results.add(value_of(walk, body, inner))
+    return index
+
+
+def declare_generics(walk: Walk, declaration: Node, scope: Scope) -> None:
+    parameters = declaration.child_by_field_name("type_parameters")
+    for one in parameters.named_children if parameters else ():
+        scope.generics[walk.field_text(one, "name")] = declared_value(
+            walk, one.child_by_field_name("constraint"), scope
+        )
+    walk.visit(parameters, scope)
+
+
+def _parameters(walk: Walk, function: Node, inner: Scope) -> list[str]:
+    """Defines them, and returns them as the moniker lists them."""
+    listed = []
+    parameters = function.child_by_field_name("parameters")
+    for node in parameters.named_children if parameters else function.children_by_field_name("parameter"):
+        if node.type == "comment":
+            walk.visit(node, inner)
+            continue
+        pattern = node.child_by_field_name("pattern") or node.child_by_field_name("left") or node
+        annotation = node.child_by_field_name("type")
+        if pattern != node:
+            walk.visit_children(node, inner, but=pattern)
+        value = declared_value(walk, annotation, inner)
+        if pattern.type == "this":
+            inner.this = value or UNKNOWN
+            continue
+        bind(walk, pattern, pattern, "param", value, inner)
+        name = walk.text(pattern) if pattern.type == "identifier" else ""
+        written = "".join(walk.text(annotation).split()).removeprefix(":") if annotation else ""
+        listed.append(":".join(filter(None, (name, written))) or "_")
+        is_property = any(child.type in ("accessibility_modifier", "readonly") for child in node.children)
+        if is_property and inner.this == SELF:
+            walk.variables.bind(pattern, "field", name, inner.owner, value, inner.index, hidden=True)
+    return listed
+
+
+def _declaration(walk: Walk, node: Node, scope: Scope) -> None:
+    define_function(walk, node, node, "function", node.child_by_field_name("name"), scope, scope.visibility)
+
+
+def _signature(walk: Walk, node: Node, scope: Scope) -> None:
+    """A declared function, or an overload, which its implementation stands for."""
+    index = len(walk.symbols)
+    _declaration(walk, node, scope)
+    walk.symbols[index].hidden = is_overload(walk, node)
+
+
+def is_overload(walk: Walk, signature: Node) -> bool:
+    is_exported = signature.parent is not None and signature.parent.type == "export_statement"
+    following = (signature.parent or signature if is_exported else signature).next_named_sibling
+    while following and following.type in ("comment", "decorator"):
+        following = following.next_named_sibling
+    following = following and (following.child_by_field_name("declaration") or following)
+    return following is not None and walk.field_text(following, "name") == walk.field_text(signature, "name")
+
+
+def _callback(walk: Walk, node: Node, scope: Scope) -> None:
+    """It is a scope, but nothing that anyone looks for. Its name is the one that rules know it by."""
+    symbol = walk.symbols[define_function(walk, node, node, "function", None, scope, "")]
+    symbol.name, symbol.hidden = "__cb_{}_{}".format(*node.start_point), True
+
+
+def _return(walk: Walk, node: Node, scope: Scope) -> None:
+    result = first_child(node)
+    if result and (value := value_of(walk, result, scope)) != NOTHING:
+        scope.results.add(value)
+    walk.visit_children(node, scope)
+
+
+HANDLERS: dict[str, Handler] = {
+    "function_declaration": _declaration,
+    "generator_function_declaration": _declaration,
+    "function_signature": _signature,
+    "arrow_function": _callback,
+    "function_expression": _callback,
+    "generator_function": _callback,
+    "return_statement": _return,
+}

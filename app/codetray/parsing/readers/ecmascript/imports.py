@@ -1,0 +1,80 @@
+"""`import`, `import()` and `require()`."""
+
+from tree_sitter import Node
+
+from codetray.parsing.facts import Import
+from codetray.parsing.readers.ecmascript.chains import first_child
+from codetray.parsing.readers.ecmascript.walk import Handler, Scope, Walk
+
+WHOLE = "exports"  # The name under which a module exports what it assigns to `module.exports`.
+
+
+def loaded_module(walk: Walk, node: Node | None) -> str:
+    """What a `require()` or an `import()` names, or nothing."""
+    if node and node.type == "await_expression":
+        node = first_child(node)
+    called = node.child_by_field_name("function") if node else None
+    if not node or not called or called.type not in ("identifier", "import"):
+        return ""
+    arguments = node.child_by_field_name("arguments") if walk.text(called) in ("require", "import") else None
+    first = first_child(arguments) if arguments else None
+    return walk.key(first) if first and first.type == "string" else ""
+
+
+def load_module(walk: Walk, node: Node, module: str, scope: Scope) -> None:
+    walk.bring_in(node, node, "imports_module", Import(scope.index, "", module))
+
+
+def bind_loaded(walk: Walk, declarator: Node, scope: Scope) -> bool:
+    """Whether it is like `x = require("m")`, `{a, b: c} = require("m")` or `y = require("m").a`."""
+    target, value = declarator.child_by_field_name("name"), declarator.child_by_field_name("value")
+    member = ""
+    if value and value.type == "member_expression":
+        member, value = walk.field_text(value, "property"), value.child_by_field_name("object")
+    module = loaded_module(walk, value)
+    if not module or target is None:
+        return False
+    if target.type == "identifier":
+        kind = "imports_symbol" if member else "imports_module"
+        walk.bring_in(
+            declarator, target, kind, Import(scope.index, walk.text(target), module, member or WHOLE)
+        )
+        return True
+    parts = [part for part in target.named_children if part.type != "comment"]
+    names = [
+        (part.child_by_field_name("key") or part, part.child_by_field_name("value") or part) for part in parts
+    ]
+    is_flat = all(local.type in ("identifier", "shorthand_property_identifier_pattern") for _, local in names)
+    if member or target.type != "object_pattern" or not is_flat:
+        return False
+    for key, local in names:
+        imported = Import(scope.index, walk.text(local), module, walk.key(key))
+        walk.bring_in(declarator, key, "imports_symbol", imported)
+    return True
+
+
+def _import(walk: Walk, node: Node, scope: Scope) -> None:
+    clause = first_child(node)
+    source = node.child_by_field_name("source") or (clause and clause.child_by_field_name("source"))
+    if clause is None or source is None or not (module := walk.key(source)):
+        return
+
+    def bring_in(name: Node, kind: str, local: Node, member: str) -> None:
+        walk.bring_in(node, name, kind, Import(scope.index, walk.text(local), module, member))
+
+    if clause == source:
+        load_module(walk, node, module, scope)
+    for part in clause.named_children:
+        if part.type == "identifier" and clause.type == "import_require_clause":
+            bring_in(part, "imports_module", part, WHOLE)
+        elif part.type == "identifier":
+            bring_in(part, "imports_symbol", part, "default")
+        elif part.type == "namespace_import":
+            bring_in(part, "imports_module", first_child(part) or part, "")
+        elif part.type == "named_imports":
+            for one in part.named_children:
+                if name := one.child_by_field_name("name"):
+                    bring_in(name, "imports_symbol", one.child_by_field_name("alias") or name, walk.key(name))
+
+
+HANDLERS: dict[str, Handler] = {"import_statement": _import}

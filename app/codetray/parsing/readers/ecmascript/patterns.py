@@ -1,0 +1,48 @@
+"""Binding the names in a pattern. Taking an object apart reads its members."""
+
+from tree_sitter import Node
+
+from codetray.parsing.facts import MAX_STEPS, NOTHING, UNKNOWN
+from codetray.parsing.readers.ecmascript.walk import Scope, Walk
+
+_SHORTHAND = "shorthand_property_identifier_pattern"
+
+
+def bind(walk: Walk, pattern: Node, declaration: Node, kind: str, value: str, scope: Scope) -> None:
+    pending = [(pattern, value)]
+    while pending:
+        node, value = pending.pop()
+        if node.type in ("identifier", _SHORTHAND):
+            name = walk.text(node)
+            held = _member(walk, node, value, scope) if node.type == _SHORTHAND else value
+            symbol = walk.symbols[walk.variables.bind(declaration, kind, name, scope.index, held)]
+            if (
+                line := node.start_point[0] + 1
+            ) != symbol.start_line and symbol.start == declaration.start_byte:
+                symbol.name_line = line
+            if kind == "const":
+                symbol.visibility = scope.visibility
+            elif scope.is_local:
+                scope.bound.add(name)
+        elif node.type == "pair_pattern":
+            key, inner = node.child_by_field_name("key"), node.child_by_field_name("value")
+            walk.visit(key, scope)
+            is_named = key is not None and key.type == "property_identifier"
+            pending += (
+                [(inner, _member(walk, key, value, scope) if key and is_named else "")] if inner else []
+            )
+        elif left := node.child_by_field_name("left"):
+            walk.visit(node.child_by_field_name("right"), scope)
+            pending.append((left, value))
+        elif node.type in ("object_pattern", "array_pattern", "rest_pattern"):
+            held = value if node.type == "object_pattern" else ""
+            pending += ((part, held) for part in reversed(node.named_children))
+        else:
+            walk.visit(node, scope)
+
+
+def _member(walk: Walk, key: Node, owner: str, scope: Scope) -> str:
+    is_known = owner not in ("", NOTHING) and owner.count(".") < MAX_STEPS
+    chain = f"{owner if is_known else UNKNOWN}.{walk.text(key)}"
+    walk.use(key, key, "reads", chain, scope)
+    return chain if is_known else ""
