@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from codetray.graph.graph import Graph
+from codetray.graph.monikers import SCHEME, as_uri
 from codetray.graph.parsed import ParsedFile, ParsedSources
 from codetray.graph.units import Definition
 from codetray.graph.usages import incoming
@@ -22,6 +23,25 @@ def graph_of(files):
 def graph_of_folder(folder, *patterns):
     paths = (path for pattern in patterns for path in Path(folder).rglob(pattern) if path.is_file())
     return graph_of({path.relative_to(folder).as_posix(): path.read_text(errors="replace") for path in paths})
+
+
+def monikers(path, text):
+    """Of the definitions in one file, without the module's own."""
+    unit = graph_of({path: text}).unit(path)
+    shown = (number for number, symbol in enumerate(unit.symbols) if number and not symbol.hidden)
+    return [_printed(unit.moniker(number)[len(unit.moniker()) :]) for number in shown]
+
+
+def targets(path, text):
+    """The kind of each reference in one file, and its target as written."""
+    unit = graph_of({path: text}).unit(path)
+    return [
+        f"{one.kind} {_printed(unit.dialect.written_target(unit, one)[0])}" for one in unit.facts.references
+    ]
+
+
+def _printed(moniker):
+    return as_uri(moniker).removeprefix(f"{SCHEME}./")
 
 
 def definition(graph, path, qualified_name):
