@@ -2,16 +2,27 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from codetray.graph.dialects.packaged import PackagedDialect
 from codetray.graph.dialects.typed import outside
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import Definition, Unit, Value
-from codetray.parsing.facts import MODULE, WILDCARD, Import
+from codetray.parsing.facts import MODULE, WILDCARD, Import, Reference
 from codetray.parsing.readers.csharp import EXTENSION, PARTIAL
+from codetray.parsing.readers.csharp_expressions import ATTRIBUTE
+
+if TYPE_CHECKING:
+    from codetray.graph.graph import Graph
 
 
 class CSharp(PackagedDialect):
+    def __init__(self, graph: "Graph") -> None:
+        super().__init__(graph)
+        self._parts: dict[Definition, list[Definition]] = {}
+
     def tag(self, unit: Unit) -> str:
         return "cs"
 
@@ -25,8 +36,11 @@ class CSharp(PackagedDialect):
         return (*super().opened(unit), *self._global_usings)
 
     def parts(self, kind: Definition) -> Iterable[Definition]:
-        if not _is_marked(kind, PARTIAL):
-            return ()
+        if kind not in self._parts and _is_marked(kind, PARTIAL):
+            self._parts[kind] = self._other_parts(kind)
+        return self._parts.get(kind, ())
+
+    def _other_parts(self, kind: Definition) -> list[Definition]:
         return [
             other
             for unit in self.graph.mentioning(kind.name, self)
@@ -48,6 +62,11 @@ class CSharp(PackagedDialect):
             if first == "System"
             else outside(("external_pkg", first), rest)
         )
+
+    def written_target(self, unit: Unit, reference: Reference) -> tuple[Moniker, str]:
+        if reference.kind == "annotates":
+            reference = replace(reference, chain=reference.chain.removesuffix(ATTRIBUTE))
+        return super().written_target(unit, reference)
 
     @cached_property
     def _global_usings(self) -> list[Import]:

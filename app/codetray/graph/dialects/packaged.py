@@ -1,15 +1,21 @@
 """Java and C#: a file says what package or namespace it is in, wherever it lies."""
 
+import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from codetray.graph.dialects.typed import TypedDialect
 from codetray.graph.units import OUTSIDE, Meaning, Package, Unit, Value
-from codetray.parsing.facts import Import
+from codetray.parsing.facts import Import, Symbol
 from codetray.parsing.readers.classes import GLOBAL_PACKAGE
 
 if TYPE_CHECKING:
     from codetray.graph.graph import Graph
+
+_TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
+_NAME_OR_QUALIFIER = re.compile(r"^\w+:|\w+\.(?=\w)|\?$")
+_TYPE_VARIABLE = re.compile(r"([A-Z]\d?|T[A-Z]\w*)\W*")
 
 
 class PackagedDialect(TypedDialect):
@@ -53,9 +59,24 @@ class PackagedDialect(TypedDialect):
         """A capital marks a type that the repository does not have."""
         return OUTSIDE if name[:1].isupper() else None
 
+    def same_signature(self, member: Symbol, inherited: Symbol) -> bool:
+        """A type variable, known by its usual spelling, may have become any type."""
+        ours, theirs = _types_in(member.parameters), _types_in(inherited.parameters)
+        pairs = zip(ours, theirs, strict=False)
+        is_alike = member.shape == inherited.shape and len(ours) == len(theirs)
+        return is_alike and all(one == other or _TYPE_VARIABLE.fullmatch(other) for one, other in pairs)
+
     def package(self, name: str) -> Package:
         if name not in self._packages:
             units = self.graph.mentioning(name, self)
             paths = tuple(unit.path for unit in units if name in unit.facts.packages)
             self._packages[name] = Package(self, name, paths)
         return self._packages[name]
+
+
+@lru_cache(4096)
+def _types_in(parameters: str) -> list[str]:
+    written, removed = parameters[1:-1], 1
+    while removed:
+        written, removed = _TYPE_ARGUMENTS.subn("", written)
+    return [_NAME_OR_QUALIFIER.sub("", one) for one in written.split(",") if one]

@@ -6,6 +6,8 @@ from codetray.parsing.facts import FOREIGN, UNKNOWN
 from codetray.parsing.readers.classes import ClassWalker, count
 from codetray.parsing.readers.typed_walker import child_of_type, first_of, on, parts
 
+ATTRIBUTE = "Attribute"  # `[Route]` means `RouteAttribute`, even where there is a `Route`.
+
 _NAMES = ("identifier", "generic_name", "qualified_name", "alias_qualified_name")
 
 
@@ -195,5 +197,7 @@ class CSharpExpressions(ClassWalker):
     @on("attribute")
     def _attribute(self, node: Node, scope: int) -> None:
         if name := node.child_by_field_name("name"):
-            self.refer(node, name, "annotates", scope, self.dotted(name, scope))
+            self.refer(
+                node, name, "annotates", scope, self.dotted(name, scope).removesuffix(ATTRIBUTE) + ATTRIBUTE
+            )
         self.visit(child_of_type(node, "attribute_argument_list"), scope)

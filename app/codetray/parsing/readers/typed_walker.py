@@ -17,6 +17,7 @@ Handler = Callable[[Any, Node, int], str | None]
 HandlerT = TypeVar("HandlerT", bound=Handler)
 
 _MAX_DEPTH = 80  # Each level takes a few Python frames.
+_MAX_NESTING = 64  # Of definitions. No real code goes deeper.
 _MAX_CHAIN_CHARACTERS = 240
 _OF_TYPE = f".{INSTANCE}"
 
@@ -50,11 +51,19 @@ class TypedWalker(Notes):
         self.visit_all(root.named_children, MODULE)
         while self._postponed:
             node, scope, self.bound = self._postponed.pop()
-            self.visit(node, scope)
+            if self._nesting(scope) < _MAX_NESTING:
+                self.visit(node, scope)
         define_comments(self, root)
         return self.facts
 
+    def _nesting(self, scope: int) -> int:
+        levels = 0
+        while scope != MODULE:
+            scope, levels = self.symbols[scope].parent, levels + 1
+        return levels
+
     def visit(self, node: Node | None, scope: int) -> str:
+        """What lies too deep for the stack is left until the rest is done."""
         if node is None:
             return UNKNOWN
         if self._depth >= _MAX_DEPTH:
