@@ -194,9 +194,10 @@ class Linker:
         found: list[Definition] = []
         for ancestor in self.lineage(kind)[skip:]:
             if isinstance(ancestor, Definition):
-                shadowed = {one.symbol.parameters for one in found if not one.symbol.hidden}
+                nearer = [one.symbol for one in found if not one.symbol.hidden]
+                replaces = ancestor.unit.dialect.same_signature
                 own = (one for block in self.blocks(ancestor) for one in self._defined(block, name) or ())
-                found += (one for one in own if one.symbol.parameters not in shadowed)
+                found += (one for one in own if not any(replaces(near, one.symbol) for near in nearer))
                 # Setting an attribute on `self` does not hide the one that an ancestor declares.
                 if not ancestor.unit.dialect.has_overloads and not all(one.symbol.hidden for one in found):
                     break

@@ -135,8 +135,7 @@ def _overriding(graph: Graph, target: Definition) -> Iterator[Use]:
 def _overrides(graph: Graph, member: Definition, other: Definition) -> bool:
     if member.parent is None or other.parent is None:
         return False
-    commas = {one.symbol.parameters.count(",") for one in (member, other)}
-    if member.unit.dialect.has_overloads and len(commas) > 1:
+    if not member.unit.dialect.same_signature(member.symbol, other.symbol):
         return False
     linker = graph.linker
     ancestors = {one for kind in linker.value_of(member.parent) or () for one in linker.lineage(kind)[1:]}

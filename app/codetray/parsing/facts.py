@@ -113,7 +113,7 @@ class Facts(Struct, array_like=True, omit_defaults=True, gc=False):
     packages: list[str] = []
 
     def pack(self) -> bytes:
-        return zlib.compress(msgspec.msgpack.encode(self), 3)
+        return zlib.compress(msgspec.msgpack.encode(self), 5)
 
     def defined(self) -> list[str]:
         """The names that someone might look for."""

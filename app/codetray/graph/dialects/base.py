@@ -6,7 +6,18 @@ from typing import TYPE_CHECKING
 
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import Definition, Meaning, Package, Unit, Value
-from codetray.parsing.facts import ANY_ROLE, CALL, CALL_KINDS, INSTANCE, NONE, OBJECT, SELF, Import, Reference
+from codetray.parsing.facts import (
+    ANY_ROLE,
+    CALL,
+    CALL_KINDS,
+    INSTANCE,
+    NONE,
+    OBJECT,
+    SELF,
+    Import,
+    Reference,
+    Symbol,
+)
 
 if TYPE_CHECKING:
     from codetray.graph.graph import Graph
@@ -78,6 +89,10 @@ class Dialect:
     def parts(self, kind: Definition) -> Iterable[Definition]:
         """The other declarations of a type that is declared in several places."""
         return ()
+
+    def same_signature(self, member: Symbol, inherited: Symbol) -> bool:
+        """Whether a member takes the place of an ancestor's namesake."""
+        return True
 
     def may_reach(self, meaning: tuple[Value, ...], target: Definition) -> bool:
         """Whether a method call that links to `meaning`, which may be `OUTSIDE`, could still run `target`."""

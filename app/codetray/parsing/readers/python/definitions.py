@@ -125,17 +125,13 @@ def _type_alias(walk: Walk, node: Node, scope: Scope) -> None:
 
 def _body(walk: Walk, node: Node, scope: Scope) -> None:
     walk.visit_children(node, scope)
-    _docstring(walk, node, scope)
+    first = next((one for one in node.named_children if one.type != "comment"), None)
+    if first and first.type == "expression_statement" and first.children[0].type == "string":
+        _comment(walk, first, scope)  # A docstring.
 
 
 def _comment(walk: Walk, node: Node, scope: Scope) -> None:
     walk.define(node, "comment", str(node.start_byte), scope.index)
-
-
-def _docstring(walk: Walk, body: Node, scope: Scope) -> None:
-    first = next((one for one in body.named_children if one.type != "comment"), None)
-    if first and first.type == "expression_statement" and first.children[0].type == "string":
-        _comment(walk, first, scope)
 
 
 def _define(walk: Walk, node: Node, kind: str, name_node: Node | None, scope: Scope) -> int:

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import MAX_STEPS
+from codetray.parsing.facts import MAX_STEPS, SELF
 from codetray.parsing.readers.python.chains import chain_of
 from codetray.parsing.readers.python.walk import Handler, Scope, Walk
 
@@ -16,8 +16,12 @@ def use_name(walk: Walk, node: Node, whole: Node, kind: str, scope: Scope, sourc
     if node.type not in ("identifier", "attribute"):
         walk.visit(node, scope)
         return
-    walk.use(whole, node, kind, chain_of(walk, node, scope), scope, source)
-    walk.visit(node.child_by_field_name("object"), scope)
+    chain = chain_of(walk, node, scope)
+    walk.use(whole, node, kind, chain, scope, source)
+    # Most attributes are taken from `self` or a local, whose reads are left out.
+    owner = chain.rpartition(".")[0]
+    if owner and owner != SELF and not (scope.kind == "function" and owner in scope.bound):
+        walk.visit(node.child_by_field_name("object"), scope)
 
 
 def use_types(walk: Walk, annotation: Node, scope: Scope, source: int) -> None:
