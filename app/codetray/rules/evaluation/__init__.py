@@ -1,0 +1,1 @@
+"""Asking expressions of the definitions and references in a graph."""

@@ -1,0 +1,92 @@
+"""Reading an attribute of a subject. None means that it has none."""
+
+from collections.abc import Callable
+from typing import Any
+
+from codetray.graph.monikers import Moniker, bare
+from codetray.graph.units import Definition
+from codetray.parsing.facts import SHAPES
+from codetray.rules.evaluation.logic import undecided
+from codetray.rules.evaluation.scan import Scan
+from codetray.rules.evaluation.subjects import Use
+from codetray.rules.language.doubts import is_available
+from codetray.rules.language.expressions import Attribute
+
+Reader = Callable[[Any], Any]
+
+OF_A_MONIKER: dict[str, Callable[[Moniker], Any]] = {
+    "uri": lambda moniker: moniker,
+    "name": lambda moniker: bare(moniker[-1][1]),
+    "kind": lambda moniker: moniker[-1][0],
+    "shape": lambda moniker: SHAPES.get(moniker[-1][0], "value"),
+    "srcset": lambda moniker: _outermost(moniker, "srcset"),
+    "depth": len,
+}
+_OF_A_DEFINITION: dict[str, Callable[[Definition], Any]] = {
+    "uri": lambda one: one.unit.moniker(one.number),
+    "name": lambda one: one.name,
+    "kind": lambda one: one.symbol.kind,
+    "visibility": lambda one: one.symbol.visibility,
+    "start_line": lambda one: one.symbol.start_line or None,
+    "end_line": lambda one: one.symbol.end_line or None,
+    "lines": lambda one: one.symbol.end_line - one.symbol.start_line + 1 if one.number else None,
+}
+_OF_A_REFERENCE: dict[str, Callable[[Use], Any]] = {
+    "uri": lambda use: use.unit.moniker(use.reference.source),
+    "kind": lambda use: use.reference.kind,
+    "confidence": lambda use: use.written()[1],
+    "start_line": lambda use: use.reference.start_line,
+    "end_line": lambda use: use.reference.end_line,
+}
+
+
+def reader(attribute: Attribute, subject: str, scan: Scan) -> Reader:
+    if not is_available(attribute, subject):
+        return undecided
+    rest = attribute._replace(owners=attribute.owners[1:])
+    if subject.startswith("pair of "):
+        read, side = reader(rest, subject.removeprefix("pair of "), scan), "ab".index(attribute.owners[0])
+        return lambda pair: read(pair[side])
+    if subject == "segment":
+        return lambda segment: segment[attribute.field == "name"]
+    if subject == "definition":
+        return _of_definition(rest if attribute.owners[:1] == ("source",) else attribute, scan)
+    if attribute.owners[:1] == ("target",):
+        return _of_target(rest, scan)
+    if attribute.field == "text":
+        return lambda use: scan.file(use.unit).text_of(use.reference)
+    if not attribute.owners or rest == Attribute((), "uri"):
+        return _OF_A_REFERENCE[attribute.field]
+    of_source = _of_definition(rest, scan)
+    return lambda use: of_source(use.source)
+
+
+def _of_definition(attribute: Attribute, scan: Scan) -> Reader:
+    if attribute.field == "text":
+        return lambda one: scan.file(one.unit).text_of(one.symbol) if one.number else None
+    if not attribute.owners and attribute.field in _OF_A_DEFINITION:
+        return _OF_A_DEFINITION[attribute.field]
+    read = _of_moniker(attribute)
+    return lambda one: read(one.moniker)
+
+
+def _of_target(attribute: Attribute, scan: Scan) -> Reader:
+    def visibility(use: Use) -> str | None:
+        target = scan.file(use.unit).by_moniker.get(use.written()[0])
+        return target.symbol.visibility if target else None
+
+    if attribute.field == "visibility":
+        return visibility
+    read = _of_moniker(attribute)
+    return lambda use: read(use.written()[0])
+
+
+def _of_moniker(attribute: Attribute) -> Callable[[Moniker], Any]:
+    read = OF_A_MONIKER.get(attribute.field) or (lambda moniker: _outermost(moniker, attribute.kind))
+    if attribute.owners == ("parent",):
+        return lambda moniker: read(moniker[:-1]) if len(moniker) > 1 else None
+    return read
+
+
+def _outermost(moniker: Moniker, kind: str) -> str:
+    return next((name for found, name in moniker if found == kind), "")

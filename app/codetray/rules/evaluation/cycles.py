@@ -1,0 +1,92 @@
+"""Which files import which, and the cycles among them."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from codetray.graph.graph import Graph
+from codetray.graph.units import Definition, Package
+from codetray.parsing.facts import NONE
+from codetray.rules.evaluation.scan import Cycle
+from codetray.rules.evaluation.subjects import Use
+
+Edges = Mapping[str, tuple[str, ...]]
+
+
+def imported_files(graph: Graph, use: Use) -> list[str]:
+    """The modules that an import names, rather than those that a re-exported name comes from."""
+    if use.reference.imported == NONE:
+        return []
+    one = use.unit.facts.imports[use.reference.imported]
+    named = graph.linker.imported(use.unit, one) or ()
+    modules = graph.linker.imported(use.unit, replace(one, member="")) or ()
+    is_submodule = any(isinstance(value, Package) or value.symbol.kind == "module" for value in named)
+    is_in_a_file = any(isinstance(value, Definition) for value in modules)
+    values = modules if is_in_a_file and not is_submodule else named
+    paths = (
+        path
+        for value in values
+        for path in (value.paths if isinstance(value, Package) else [value.unit.path])
+    )
+    return [path for path in dict.fromkeys(paths) if path != use.unit.path]
+
+
+class Imports:
+    def __init__(self, edges: Edges) -> None:
+        self.edges = edges
+        self._next_towards: dict[str, dict[str, str]] = {}
+
+    def cycle(self, importer: str, imported: str) -> Cycle | None:
+        """The shortest that starts with this import. It ends where it starts."""
+        if self._group.get(imported) != self._group[importer]:
+            return None
+        way, following = [importer, imported], self._towards(importer)
+        while way[-1] != importer:
+            way.append(following[way[-1]])
+        return tuple(way)
+
+    def _towards(self, goal: str) -> dict[str, str]:
+        """For each file of its group, the next on the shortest way to `goal`."""
+        if goal not in self._next_towards:
+            following, queue = {goal: goal}, deque([goal])
+            while queue:
+                path = queue.popleft()
+                for importer in self._importers[path]:
+                    if importer not in following and self._group[importer] == self._group[goal]:
+                        following[importer] = path
+                        queue.append(importer)
+            self._next_towards[goal] = following
+        return self._next_towards[goal]
+
+    @cached_property
+    def _importers(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path, imported in self.edges.items():
+            for other in imported:
+                found[other].append(path)
+        return found
+
+    @cached_property
+    def _group(self) -> dict[str, str]:
+        """Files that all reach each other share a group. This is Kosaraju's algorithm."""
+        group: dict[str, str] = {}
+        for leader in reversed(list(self._in_finishing_order())):
+            pending = [leader]
+            while pending:
+                if (path := pending.pop()) not in group:
+                    group[path] = leader
+                    pending += self._importers[path]
+        return group
+
+    def _in_finishing_order(self) -> Iterator[str]:
+        seen: set[str] = set()
+        pending = [(path, False) for path in self.edges]
+        while pending:
+            path, is_finished = pending.pop()
+            if is_finished:
+                yield path
+            elif path not in seen:
+                seen.add(path)
+                pending += [(path, True), *((other, False) for other in self.edges.get(path, ()))]

@@ -1,0 +1,86 @@
+"""A violation in words: the rule's own message, and then what offends."""
+
+import re
+
+from codetray.contract.rules import Place, Violation
+from codetray.graph.monikers import SCHEME, Moniker, as_uri
+from codetray.graph.units import Definition
+from codetray.rules.evaluation.attributes import OF_A_MONIKER
+from codetray.rules.evaluation.blame import Blame
+from codetray.rules.evaluation.subjects import Use
+from codetray.rules.files.rulebook import Rule
+from codetray.rules.language.mistakes import quoted
+
+_PLACEHOLDER = re.compile(r"\{([a-z.]+)\}")
+_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+
+
+def violation(rule: Rule, subject: Definition | Use, found: Blame) -> Violation:
+    if isinstance(subject, Use):
+        span, values = subject.reference, _of_reference(subject, found)
+        lines = span.start_line, span.end_line
+        what = f"{span.kind} of `{_short(values['target.moniker'])}`"
+    else:
+        values = _of_definition(rule, subject, found)
+        lines = subject.symbol.start_line, subject.symbol.end_line
+        what = f"{values['kind']} `{values['name']}`"
+    own = _PLACEHOLDER.sub(lambda name: values.get(name[1], name[0]), rule.message or "")
+    detail = _detail(what, found, is_reference=isinstance(subject, Use))
+    related = dict.fromkeys(place for places in found.offenders for place in places)
+    return Violation(
+        rule_id=rule.id,
+        severity=rule.severity,
+        file_path=subject.unit.path,
+        line=lines[0] or None,
+        end_line=lines[1] or None,
+        message=f"{own} — {detail}" if own else detail,
+        rationale=rule.rationale,
+        related=(*related, *(Place(path, path, None) for path in found.cycle[1:-1])),
+    )
+
+
+def _detail(what: str, found: Blame, is_reference: bool) -> str:
+    if found.cycle:
+        return f"import cycle: {' → '.join(found.cycle)}"
+    failure = f"{what} fails {quoted(found.atom)}"
+    if found.offenders:
+        listed = "; ".join(" and ".join(map(_place, places)) for places in found.offenders)
+        return f"{failure}: {listed}{'; and more' if found.more else ''}"
+    actual = _short(found.actual)
+    is_said = is_reference and f"`{actual}`" in what
+    return failure if is_said or not actual else f"{failure}: found {' '.join(actual.split())}"
+
+
+def _place(place: Place) -> str:
+    return f"`{place.name}` ({place.file_path}{f':{place.line}' if place.line else ''})"
+
+
+def _short(uri: str) -> str:
+    return uri.removeprefix(f"{SCHEME}./")
+
+
+def _of_definition(rule: Rule, subject: Definition, found: Blame) -> dict[str, str]:
+    return {
+        **_naming(subject.moniker),
+        "name.snake": _WORD_START.sub("_", subject.name).lower(),
+        "expr": rule.text,
+        **dict.fromkeys(("value", "lines", "count"), found.actual),
+        **dict.fromkeys(("expected", "pattern", "limit"), found.expected),
+    }
+
+
+def _of_reference(use: Use, found: Blame) -> dict[str, str]:
+    ends = {"source": use.source.moniker, "target": use.written()[0]}
+    return {
+        **{f"{end}.{key}": text for end, moniker in ends.items() for key, text in _naming(moniker).items()},
+        "kind": use.reference.kind,
+        "atom": found.atom,
+        "actual": found.actual,
+        "expected": found.expected,
+    }
+
+
+def _naming(moniker: Moniker) -> dict[str, str]:
+    return {"moniker": as_uri(moniker)} | {
+        key: OF_A_MONIKER[key](moniker) for key in ("name", "kind", "shape")
+    }

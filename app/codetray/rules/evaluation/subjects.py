@@ -1,0 +1,109 @@
+"""A file as rules see it: definitions in a tree, and references with their targets."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from codetray.graph.graph import Graph
+from codetray.graph.monikers import Moniker
+from codetray.graph.units import Definition, Package, Unit
+from codetray.parsing.facts import Reference, Symbol
+
+
+class Use:
+    """A reference as a subject. Its target is worked out only if a test asks for it."""
+
+    __slots__ = ("_linked", "_written", "reference", "unit")
+
+    def __init__(self, unit: Unit, reference: Reference) -> None:
+        self.unit = unit
+        self.reference = reference
+        self._written: tuple[Moniker, str] | None = None
+        self._linked: list[Moniker] | None = None
+
+    @property
+    def source(self) -> Definition:
+        return Definition(self.unit, self.reference.source)
+
+    def written(self) -> tuple[Moniker, str]:
+        """The target as this file alone tells it, and the confidence in that."""
+        if self._written is None:
+            self._written = self.unit.dialect.written_target(self.unit, self.reference)
+        return self._written
+
+    def linked(self, graph: Graph) -> list[Moniker]:
+        """The definitions that it leads to. A package goes by the folders of its files."""
+        if self._linked is None:
+            self._linked = []
+            for value in graph.linker.link(self.unit, self.reference) or ():
+                if isinstance(value, Package):
+                    self._linked += dict.fromkeys(unit.moniker()[:-1] for unit in graph.units(value.paths))
+                else:
+                    self._linked.append(value.moniker)
+        return self._linked
+
+
+class File:
+    """Each index is built when a rule first needs it."""
+
+    def __init__(self, graph: Graph, unit: Unit) -> None:
+        self.unit = unit
+        self._graph = graph
+
+    @cached_property
+    def definitions(self) -> list[Definition]:
+        unit = self.unit
+        return [Definition(unit, number) for number, symbol in enumerate(unit.symbols) if not symbol.hidden]
+
+    @cached_property
+    def by_moniker(self) -> dict[Moniker, Definition]:
+        return {one.moniker: one for one in reversed(self.definitions)}
+
+    @cached_property
+    def children(self) -> dict[int, list[Definition]]:
+        found = defaultdict(list)
+        for one in self.definitions[1:]:
+            found[self._shown(one.symbol.parent)].append(one)
+        return dict(found)
+
+    @cached_property
+    def outgoing(self) -> dict[int, list[Use]]:
+        found = defaultdict(list)
+        for use in self._uses:
+            found[self._shown(use.reference.source)].append(use)
+        return dict(found)
+
+    @cached_property
+    def incoming(self) -> dict[Moniker, list[Use]]:
+        found = defaultdict(list)
+        for use in self._uses:
+            found[use.written()[0]].append(use)
+        return dict(found)
+
+    def descendants(self, number: int) -> list[Definition]:
+        found = list(self.children.get(number, ()))
+        for one in found:
+            found += self.children.get(one.number, ())
+        return sorted(found, key=lambda one: one.number)
+
+    def text_of(self, part: Symbol | Reference) -> str:
+        if part.end:
+            return self._source[part.start : part.end].decode(errors="replace")
+        return b"\n".join(self._source.split(b"\n")[part.start_line - 1 : part.end_line]).decode(
+            errors="replace"
+        )
+
+    @cached_property
+    def _source(self) -> bytes:
+        text = self._graph.sources.text(self.unit.path) or ""
+        return text.removeprefix("\ufeff").encode(errors="replace")
+
+    @cached_property
+    def _uses(self) -> list[Use]:
+        return [Use(self.unit, reference) for reference in self.unit.facts.references]
+
+    def _shown(self, number: int) -> int:
+        """The members of an `impl` block or of a receiver belong to the type that it stands for."""
+        if not self.unit.symbols[number].hidden:
+            return number
+        shown = self.by_moniker.get(self.unit.moniker(number))
+        return shown.number if shown else number

@@ -1,0 +1,130 @@
+"""Finding rule files, and merging them."""
+
+import os
+import posixpath
+from collections.abc import Iterable, Mapping
+
+from codetray.contract.rules import FRAGMENT_FILE, ROOT_FILE, Problem
+from codetray.rules.files.aliases import Aliases
+from codetray.rules.files.rule_tables import RULE_TABLES, read_rules
+from codetray.rules.files.rulebook import Profile, Rulebook
+from codetray.rules.files.tables import RuleFile, Table
+from codetray.rules.files.view_tables import read_view
+from codetray.rules.language.mistakes import MistakeError, unknown, unsupported
+from codetray.rules.language.regexes import glob_matcher, searcher
+from codetray.rules.language.vocabulary import EXTENDED_TABLES, TABLES
+
+_ROOT_KEYS = ("default_rules", "exclude", "profiles")
+_FRAGMENT_KEYS = ("fragment", "enabled")
+_SHARED_KEYS = ("aliases", "views", *RULE_TABLES)
+_TABLE_NAMES = {
+    alias: name for name, table in reversed(TABLES.items()) for alias in (table.tag, table.language)
+}
+
+
+def rule_paths(paths: Iterable[str]) -> list[str]:
+    """The root file comes first."""
+    named = [path for path in paths if path.endswith((ROOT_FILE, FRAGMENT_FILE))]
+    fragments = sorted(path for path in named if _is_fragment(path) and not is_hidden(path))
+    return [ROOT_FILE, *fragments] if ROOT_FILE in named else fragments
+
+
+def is_hidden(path: str) -> bool:
+    return "/." in f"/{path}"
+
+
+def load(texts: Mapping[str, str]) -> Rulebook:
+    """`texts` are by path, the root file's first. An absolute path is that of a file from elsewhere."""
+    book, aliases = Rulebook(), Aliases()
+    layers: dict[str | None, Table] = {}
+    for path, text in texts.items():
+        top = RuleFile(path, text, book.problems).top
+        with top.reporting():
+            if _is_fragment(path) or (path != ROOT_FILE and "fragment" in top.values):
+                _add_fragment(top, layers)
+            else:
+                layers[None] = top
+                _read_settings(top, book)
+    for fragment, top in layers.items():
+        with top.reporting():
+            aliases.define(top, fragment)
+    for fragment, top in layers.items():
+        _add_rules(top, fragment, aliases, book)
+    for table, mistake in aliases.faults_of_unused():
+        table.report(mistake)
+    for top in layers.values():
+        with top.reporting():
+            _add_views(top, book)
+    book.problems[:] = dict.fromkeys(book.problems)
+    return book
+
+
+def _is_fragment(path: str) -> bool:
+    return posixpath.basename(path) == FRAGMENT_FILE
+
+
+def _add_fragment(top: Table, layers: dict[str | None, Table]) -> None:
+    if not top.file.is_toml:
+        return
+    if (fragment := top.id("fragment")) in layers:
+        message = f"The fragment `{fragment}` is already in {layers[fragment].file.path}."
+        raise MistakeError(message, "Give each its own id.", "fragment")
+    if top.flag("enabled"):
+        layers[fragment] = top
+        _check_keys(top, _FRAGMENT_KEYS)
+
+
+def _read_settings(top: Table, book: Rulebook) -> None:
+    _check_keys(top, _ROOT_KEYS)
+    exclude, profiles = top.table("exclude"), top.table("profiles")
+    with exclude.reporting():
+        exclude.allow(["uris"])
+        book.excludes = glob_matcher(globs) if (globs := exclude.texts("uris")) else None
+    for name in profiles.values:
+        profile = profiles.table(name)
+        with profile.reporting():
+            profile.allow(Profile._fields)
+            book.profiles[name] = Profile(
+                *(tuple(map(searcher, profile.texts(key))) for key in Profile._fields)
+            )
+    if "default_rules" in top.values and top.flag("default_rules"):
+        mistake = MistakeError(
+            "Codetray has no built-in rules.", "Write those that you want.", "default_rules"
+        )
+        top.report(mistake, "warn")
+
+
+def _check_keys(top: Table, own: tuple[str, ...]) -> None:
+    for key in (key for key in top.values if key not in (*own, *_SHARED_KEYS)):
+        if key in EXTENDED_TABLES:
+            inner = top.values[key] if key == "workspace" and isinstance(top.values[key], dict) else ()
+            for name in [f"{key}.{name}" for name in inner] or [key]:
+                top.report(unsupported("table", name))
+        elif key in _ROOT_KEYS:
+            top.report(MistakeError(f"A fragment cannot have `{key}`.", f"Move it to {ROOT_FILE}.", key))
+        elif key in _TABLE_NAMES:
+            top.report(MistakeError(f"Unknown key `{key}`.", f"Did you mean `{_TABLE_NAMES[key]}`?", key))
+        else:
+            top.report(unknown("key", key, (*own, *_SHARED_KEYS)))
+
+
+def _add_rules(top: Table, fragment: str | None, aliases: Aliases, book: Rulebook) -> None:
+    for rule in read_rules(top, fragment, aliases):
+        if fragment and (earlier := book.rules.get(rule.id)):
+            message = f"The rule `{rule.id}` is already at {earlier.file_path}:{earlier.line}."
+            book.problems.append(
+                Problem("error", rule.file_path, rule.line, message, "Give each its own id.")
+            )
+        else:
+            book.rules[rule.id] = rule
+
+
+def _add_views(top: Table, book: Rulebook) -> None:
+    folder = "" if os.path.isabs(top.file.path) else posixpath.dirname(top.file.path)
+    for table in top.tables("views"):
+        with table.reporting():
+            view = read_view(table, folder, book.rules)
+            if earlier := book.views.get(view.id):
+                message = f"The view `{view.id}` is already in {earlier.file_path}."
+                raise MistakeError(message, "Give each its own id.", view.id)
+            book.views[view.id] = view

@@ -1,0 +1,63 @@
+"""Reading the `views` tables of one file."""
+
+import posixpath
+from collections.abc import Mapping
+
+from codetray.rules.files.rulebook import Rule, Section, Selector, ViewPlan, short_names
+from codetray.rules.files.tables import Table
+from codetray.rules.language.mistakes import MistakeError, did_you_mean, quoted
+
+_VIEW_KEYS = ("id", "title", "scope", "intent", "summary", "boundaries", "gotchas")
+_BOUNDARY_KEYS = ("id", "owns", "forbids", "rationale", "symbols", "rules", "forbid_rules")
+_GOTCHA_KEYS = ("id", "rationale", "symbols", "rules", "check")
+
+
+def read_view(table: Table, folder: str, rules: Mapping[str, Rule]) -> ViewPlan:
+    """`folder` is the one that the file lies in."""
+    table.allow(_VIEW_KEYS)
+    written = table.text("scope") or "."
+    scope = posixpath.normpath(posixpath.join(folder, written))
+    if scope.partition("/")[0] in ("", ".."):
+        raise MistakeError(f"The scope {quoted(written)} lies outside the folder.", near="scope")
+    sections = []
+    for key, is_gotcha in (("boundaries", False), ("gotchas", True)):
+        for row in table.tables(key):
+            with row.reporting():
+                sections.append(_section(row, is_gotcha, scope, rules))
+    title, intent, summary = map(table.text, ("title", "intent", "summary"))
+    return ViewPlan(table.id(), title, table.file.path, scope, intent, summary, tuple(sections))
+
+
+def _section(row: Table, is_gotcha: bool, scope: str, rules: Mapping[str, Rule]) -> Section:
+    row.allow(_GOTCHA_KEYS if is_gotcha else _BOUNDARY_KEYS)
+    needed = ("symbols", "rules", "check") if is_gotcha else ("owns", "rationale")
+    if not any(map(row.values.get, needed)):
+        raise MistakeError(f"`{row.id()}` needs one of: {', '.join(needed)}.")
+    return Section(
+        id=row.id(),
+        is_gotcha=is_gotcha,
+        owns=row.texts("owns"),
+        forbids=row.texts("forbids"),
+        rationale=row.required("rationale") if is_gotcha else row.text("rationale"),
+        check=row.text("check"),
+        selectors=tuple(
+            Selector(text, scope, row.file.path, row.line(text)) for text in row.texts("symbols")
+        ),
+        rules=tuple(_full_id(name, row, rules) for name in row.texts("rules")),
+        forbid_rules=tuple(_full_id(name, row, rules) for name in row.texts("forbid_rules")),
+    )
+
+
+def _full_id(name: str, row: Table, rules: Mapping[str, Rule]) -> str:
+    found = [name] if name in rules else [rule.id for rule in rules.values() if rule.is_called(name)]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        mistake = MistakeError(
+            f"Several rules are called {quoted(name)}.", f"Write {' or '.join(found)}.", name
+        )
+    else:
+        advice = did_you_mean(name, short_names(rules)) or "Add that rule, or remove its name."
+        mistake = MistakeError(f"No rule is called {quoted(name)}.", advice, name)
+    row.report(mistake, "warn")
+    return name

@@ -1,0 +1,125 @@
+"""Tests that are valid, but can never do what their author meant."""
+
+from collections.abc import Iterator
+
+from codetray.parsing.facts import SHAPES
+from codetray.parsing.languages import BY_NAME
+from codetray.rules.language.expressions import (
+    Acyclic,
+    Attribute,
+    Comparison,
+    Constant,
+    Count,
+    Domain,
+    Expression,
+    Logic,
+    Operand,
+    PatternTest,
+    Quantified,
+    RegexTest,
+)
+from codetray.rules.language.mistakes import MistakeError, did_you_mean, quoted
+from codetray.rules.language.patterns import Pattern, Step
+from codetray.rules.language.vocabulary import (
+    CONFIDENCES,
+    DEFINITION_KINDS,
+    FIRST_KINDS,
+    REFERENCE_KINDS,
+    SEGMENT_KINDS,
+    SHAPE_NAMES,
+    TABLES,
+)
+
+_TAGS = {table.language: table.tag for table in reversed(TABLES.values())}
+_ALL_TAGS = {table.tag for table in TABLES.values()} | BY_NAME.keys() - _TAGS.keys()
+_OF_A_REFERENCE = ("kind", "confidence", "text", "start_line", "end_line", "uri")
+
+
+def is_available(attribute: Attribute, subject: str) -> bool:
+    """`subject` is definition, reference or segment, or one of those after `pair of `."""
+    owner = attribute.owners[0] if attribute.owners else None
+    if subject.startswith("pair of "):
+        inner = attribute._replace(owners=attribute.owners[1:])
+        return owner in ("a", "b") and is_available(inner, subject.removeprefix("pair of "))
+    if subject == "segment":
+        return owner == "segment"
+    if subject == "reference":
+        return owner in ("source", "target") or (owner is None and attribute.field in _OF_A_REFERENCE)
+    return owner in (None, "source", "parent") and attribute.field != "confidence"
+
+
+def subject_of(domain: Domain) -> str:
+    return f"pair of {domain.items}" if domain.in_pairs else domain.items
+
+
+def doubts(expression: Expression | None, subject: str) -> Iterator[MistakeError]:
+    match expression:
+        case Logic(operands=operands):
+            for operand in operands:
+                yield from doubts(operand, subject)
+        case Quantified(domain=domain, filter=condition):
+            yield from doubts(condition, subject_of(domain))
+        case Acyclic(text=text, filter=condition):
+            if subject != "reference":
+                yield MistakeError(
+                    f"{quoted(text)} is never decided for a {subject}.", "Use a refs table.", text
+                )
+            yield from doubts(condition, "reference")
+        case Comparison(text=text, left=left, right=right):
+            yield from _of_operand(text, left, subject)
+            yield from _of_operand(text, right, subject)
+            if isinstance(left, Attribute) and isinstance(right, Constant):
+                yield from _of_word(text, left, str(right.value), subject)
+        case RegexTest(text=text, left=left):
+            yield from _of_operand(text, left, subject)
+        case PatternTest(text=text, left=left, pattern=pattern):
+            yield from _of_operand(text, left, subject)
+            if reason := _why_never(pattern, "target" in left.owners):
+                message = f"The pattern {quoted(pattern.text)} can never match: {reason[0]}."
+                yield MistakeError(message, reason[1], pattern.text)
+
+
+def _of_operand(text: str, operand: Operand, subject: str) -> Iterator[MistakeError]:
+    if isinstance(operand, Count):
+        yield from doubts(operand.filter, subject_of(operand.domain))
+    elif isinstance(operand, Attribute) and not is_available(operand, subject):
+        advice = "Put `source.` or `target.` before it." if subject == "reference" else None
+        yield MistakeError(
+            f"{quoted(text)} is never decided: a {subject} has no such attribute.", advice, text
+        )
+
+
+def _of_word(text: str, left: Attribute, word: str, subject: str) -> Iterator[MistakeError]:
+    is_own = set(left.owners) <= {"a", "b"}
+    own_kinds = REFERENCE_KINDS if subject.endswith("reference") else DEFINITION_KINDS
+    known = {"kind": own_kinds if is_own else SEGMENT_KINDS, "shape": SHAPE_NAMES, "confidence": CONFIDENCES}
+    if left.field in known and word not in known[left.field]:
+        message = f"In {quoted(text)}, no {left.field} is ever {quoted(word)}."
+        yield MistakeError(message, did_you_mean(word, known[left.field]), text)
+
+
+def _why_never(pattern: Pattern, is_target: bool) -> tuple[str, str | None] | None:
+    """A reason and a suggestion."""
+    reasons = (_why_step_never(step, is_target) for step in pattern.steps)
+    if reason := next(filter(None, reasons), None):
+        return reason
+    if (first := pattern.steps[0].kind) and first not in FIRST_KINDS:
+        return f"no moniker starts with `{first}:`", "Start it with `**/`."
+    if pattern.is_external and not is_target:
+        return "only a target can be external", "Match it against `target`."
+    return None
+
+
+def _why_step_never(step: Step, is_target: bool) -> tuple[str, str | None] | None:
+    kind, name = step.kind, step.name
+    if kind and kind not in SEGMENT_KINDS:
+        return f"no segment is of the kind {quoted(kind)}", did_you_mean(kind, SEGMENT_KINDS)
+    if name is None or "(" in name:
+        return None
+    if "*" in name:
+        return "a star inside a name is plain text", f"Write `{kind or '*'}:/^{name.replace('*', '.*')}$/`."
+    if kind == "lang" and name not in _ALL_TAGS:
+        return f"no language has the tag {quoted(name)}", did_you_mean(_TAGS.get(name, name), _ALL_TAGS)
+    if SHAPES.get(kind or "") == "callable" and not is_target:
+        return "a callable's name ends with its parameters", f"Write `{kind}:/^{name}\\(/`."
+    return None

@@ -1,0 +1,38 @@
+"""Regexes and globs. RE2 takes time in proportion to the text, so none can hang the host."""
+
+import re
+from collections.abc import Callable, Iterable
+
+import re2
+
+from codetray.rules.language.mistakes import MistakeError, quoted
+
+Search = Callable[[str], bool]
+
+_MAX_MEMORY = 1 << 20
+_GLOB_PIECE = re.compile(r"\*\*/|\*\*|.", re.DOTALL)
+_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+
+
+def searcher(regex: str) -> Search:
+    options = re2.Options()
+    options.log_errors = False
+    options.never_capture = True
+    options.max_mem = _MAX_MEMORY
+    try:
+        search = re2.compile(regex.encode(), options).search
+    except re2.error as error:
+        reason = error.args[0].decode(errors="replace")
+        is_beyond_re2 = "perl operator" in reason or "escape sequence" in reason
+        advice = "There is no look-around and there are no back-references." if is_beyond_re2 else None
+        raise MistakeError(f"Invalid regex {quoted(regex)}: {quoted(reason)}.", advice, regex) from None
+    return lambda text: search(text.encode(errors="replace")) is not None
+
+
+def glob_matcher(globs: Iterable[str]) -> Search:
+    """Whether any of them matches the whole text."""
+    regexes = (
+        "".join(_WILDCARDS.get(piece) or re2.escape(piece) for piece in _GLOB_PIECE.findall(glob))
+        for glob in globs
+    )
+    return searcher(f"(?s)^(?:{'|'.join(regexes)})$")

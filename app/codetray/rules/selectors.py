@@ -1,0 +1,60 @@
+"""Finding the definitions that a view's selector stands for. A selector is a piece of a moniker's text."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+
+from codetray.graph.graph import Graph
+from codetray.graph.monikers import SCHEME, as_uri
+from codetray.graph.units import Definition
+from codetray.parsing.facts import MINOR_KINDS
+from codetray.rules.coverage import is_source
+from codetray.rules.files.rulebook import Selector
+
+_MOST_SHOWN = 3
+
+
+def in_scope(selector: Selector, path: str) -> bool:
+    return selector.scope == "." or f"{path}/".startswith(f"{selector.scope}/")
+
+
+def best_matches(graph: Graph, selector: Selector) -> list[Definition]:
+    found = list(_matches(graph, selector, graph.sources.languages))
+    found = [(uri, one) for uri, one in found if uri.endswith(selector.text)] or found
+    ranked = sorted(found, key=lambda match: (match[1].symbol.kind != _last_kind(selector), match[0]))
+    by_span: dict[object, Definition] = {}
+    by_file: dict[str, Definition] = {}
+    for _, one in ranked:
+        by_span.setdefault((one.unit.path, one.symbol.start_line, one.symbol.end_line), one)
+        by_file.setdefault(one.unit.path, one)
+    return list(dict.fromkeys(chain(by_file.values(), by_span.values())))[:_MOST_SHOWN]
+
+
+def witness(graph: Graph, selector: Selector, paths: Mapping[str, str]) -> str | None:
+    """One of `paths`, which are given with their languages, in which it finds something."""
+    return next((one.unit.path for _, one in _matches(graph, selector, paths)), None)
+
+
+def _matches(graph: Graph, selector: Selector, paths: Mapping[str, str]) -> Iterator[tuple[str, Definition]]:
+    text, last_kind = selector.text, _last_kind(selector)
+    for unit in graph.units(_in_reach(selector, paths)):
+        # Most files hold no name like the selector's, and that is much quicker to see than each moniker.
+        names = as_uri(unit.moniker()) + "/".join([one.name + one.parameters for one in unit.symbols])
+        if "`" not in text and not all(
+            part.partition(":")[2] in names for part in text.split("/")[1:] or [text]
+        ):
+            continue
+        for number, symbol in enumerate(unit.symbols):
+            if not symbol.hidden and (symbol.kind not in MINOR_KINDS or symbol.kind == last_kind):
+                uri = as_uri(unit.moniker(number))
+                if uri == text if text.startswith(SCHEME) else text in uri:
+                    yield uri, Definition(unit, number)
+
+
+def _in_reach(selector: Selector, paths: Mapping[str, str]) -> Iterable[str]:
+    return (
+        path for path, language in paths.items() if in_scope(selector, path) and is_source(path, language)
+    )
+
+
+def _last_kind(selector: Selector) -> str:
+    return selector.text.rpartition("/")[2].partition(":")[0]
