@@ -7,7 +7,7 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from codetray.cli import render
+from codetray.cli import render, rules
 from codetray.cli.arguments import build_parser
 from codetray.cli.commands import COMMANDS
 from codetray.cli.paths import absolute
@@ -15,6 +15,7 @@ from codetray.cli.terminal import complain, say, show
 from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.host import GetEndpoint
 from codetray.contract.jobs import StartIndexing
+from codetray.contract.rules import CheckFolder, RuleReport
 from codetray.remote.client import Remote, running_host
 from codetray.remote.lifetime import ensure_host
 from codetray.system.home import Home
@@ -27,7 +28,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # Code can hold what the terminal cannot show.
     args = build_parser().parse_args(arguments)
     try:
-        in_process = {"doctor": _doctor} | dict.fromkeys(("config", "connect", "disconnect"), _set_up)
+        in_process = {"doctor": _doctor, "check": _check}
+        in_process |= dict.fromkeys(("config", "connect", "disconnect"), _set_up)
         return {**COMMANDS, **in_process}.get(args.command, _host)(Home.current(), args)
     except CodetrayError as error:
         complain(error, args.json)
@@ -45,6 +47,15 @@ def _doctor(home: Home, args: Namespace) -> int:
     report = examine(home)
     show(report, render.report(report), args.json)
     return 0 if report.healthy else 1
+
+
+def _check(home: Home, args: Namespace) -> int:
+    def without_host(request: CheckFolder) -> RuleReport:
+        from codetray.service.folder_check import check_folder
+
+        return check_folder(home, request, args.branch, args.rules and absolute(args.rules))
+
+    return rules.check(home, args, without_host)
 
 
 def _set_up(home: Home, args: Namespace) -> int:

@@ -5,6 +5,7 @@ import argparse
 from codetray import __version__
 from codetray.contract.editors import CLIENTS
 from codetray.contract.jobs import STATUSES
+from codetray.contract.rules import MONIKER_FORMATS, SEVERITIES
 from codetray.contract.search import MODES
 from codetray.contract.symbols import DIRECTIONS
 
@@ -85,6 +86,25 @@ def build_parser() -> argparse.ArgumentParser:
     sub.add_argument("--direction", choices=DIRECTIONS)
     sub.add_argument("--kind", help="calls, imports, implements, or a result's kind")
     sub.add_argument("--depth", type=int, metavar="N")
+    _scope_options(sub)
+
+    sub = command("check", "check a folder against its architecture rules", project=False, json=False)
+    sub.add_argument("directory", nargs="?", default=".", metavar="DIR")
+    sub.add_argument("--rules", metavar="PATH", help="a rule file to use in place of DIR's own")
+    sub.add_argument("--profile", help="only the rules of this profile")
+    sub.add_argument("--rule", metavar="ID", help="only this rule")
+    sub.add_argument("--severity", choices=SEVERITIES, help="only the rules of this severity")
+    sub.add_argument("--path", help="a file, folder or glob in DIR")
+    sub.add_argument("--branch", help="a branch, tag or commit (default: the files on disk)")
+    formats = sub.add_mutually_exclusive_group()
+    formats.add_argument("--json", action="store_true", help="print the result as JSON")
+    formats.add_argument("--sarif", action="store_true", help="print the result as SARIF")
+
+    sub = command("view", "read a view of the architecture, or list them")
+    sub.add_argument("view", nargs="?", metavar="VIEW")
+    sub.add_argument("--moniker-format", choices=MONIKER_FORMATS)
+    sub.add_argument("--include-code", action="store_true", help="print the evidence's source too")
+    sub.add_argument("--context-lines", type=int, metavar="N", help="lines around each piece of evidence")
     _scope_options(sub)
 
     sub = command("jobs", "list jobs, newest first, or show one")

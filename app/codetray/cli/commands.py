@@ -4,7 +4,7 @@ import time
 from argparse import Namespace
 from collections.abc import Callable
 
-from codetray.cli import render, symbols
+from codetray.cli import render, rules, symbols
 from codetray.cli.paths import absolute, name_or_path
 from codetray.cli.terminal import ProgressBar, confirm, say, show
 from codetray.contract.builds import AllowBuilds
@@ -149,6 +149,7 @@ COMMANDS: dict[str, Callable[[Home, Namespace], int]] = {
     "search": search,
     "symbols": symbols.symbols,
     "usages": symbols.usages,
+    "view": rules.view,
     "jobs": jobs,
     "cancel": cancel,
     "repos": repos,

@@ -17,6 +17,7 @@ from codetray.contract.repos import (
     RemoveRepository,
     RepositoriesChanged,
 )
+from codetray.contract.rules import CheckFolder, CheckRules, ReadView
 from codetray.contract.search import PreviewFile, SearchCode
 from codetray.contract.symbols import FindSymbols, FindUsages
 from codetray.embedding.source import ModelSource
@@ -32,6 +33,7 @@ from codetray.service.graphs import Graphs
 from codetray.service.jobs import JobHandlers
 from codetray.service.repositories import RepositoryHandlers
 from codetray.service.router import Router
+from codetray.service.rules import RuleHandlers
 from codetray.service.search import SearchHandlers
 from codetray.service.states import IndexStates
 from codetray.service.symbols import SymbolHandlers
@@ -92,6 +94,7 @@ class Core(Router):
         self._views = searcher.views
         self._chores.also.append(lambda: self._free_memory(unused_for=_IDLE_SECONDS))
         symbols = SymbolHandlers(graphs, cursors)
+        self._rules = rules = RuleHandlers(graphs, catalog, cursors)
         job_handlers = JobHandlers(scheduler, keeper, catalog, (jobs, index), self.events, home, registering)
         repositories = RepositoryHandlers(
             catalog,
@@ -119,6 +122,9 @@ class Core(Router):
             SearchCode: SearchHandlers(searcher, catalog, states, keeper, cursors).search,
             FindSymbols: symbols.symbols,
             FindUsages: symbols.usages,
+            CheckRules: rules.check,
+            CheckFolder: rules.check_folder,
+            ReadView: rules.read_view,
             MeasureRepository: details.measure,
             ListSkipped: details.skipped,
             ListBranches: details.branches,
@@ -147,6 +153,7 @@ class Core(Router):
     def _free_memory(self, unused_for: float = 0) -> None:
         self._views.forget(unused_for)
         self._graphs.forget(unused_for)
+        self._rules.forget(unused_for)
 
     def _fetch_model(self, request: FetchModel, caller: Caller) -> ModelState:
         self._machinery.model.try_now()

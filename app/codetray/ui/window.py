@@ -20,6 +20,7 @@ from codetray.ui.model_notice import ModelNotice
 from codetray.ui.pages.agents import AgentsPage
 from codetray.ui.pages.jobs import JobsPage
 from codetray.ui.pages.repositories import RepositoriesPage
+from codetray.ui.pages.rules import RulesPage
 from codetray.ui.pages.search import SearchPage
 from codetray.ui.pages.settings import SettingsPage
 from codetray.ui.sidebar import Sidebar
@@ -38,9 +39,17 @@ class Window(DropTarget):
         self.jobs = JobsPage(bridge, store, actions)
         self.repositories = RepositoriesPage(bridge, store, actions)
         self.search = SearchPage(bridge, store, actions)
+        self.rules = RulesPage(bridge, store, actions)
         self.agents = AgentsPage(bridge, store, actions)
         self.settings = SettingsPage(store, actions)
-        self.pages: tuple[Page, ...] = (self.jobs, self.repositories, self.search, self.agents, self.settings)
+        self.pages: tuple[Page, ...] = (
+            self.jobs,
+            self.repositories,
+            self.search,
+            self.rules,
+            self.agents,
+            self.settings,
+        )
         self.first_run: FirstRun | None = None
         self.sidebar = Sidebar(self.pages, store, actions)
         self.error = Notice(Tone.DANGER, dismissible=True)
