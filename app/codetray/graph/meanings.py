@@ -1,6 +1,7 @@
 """Following and narrowing all that a name may stand for."""
 
 from collections.abc import Callable
+from itertools import islice, takewhile
 
 from codetray.graph.units import Definition, Meaning, Package, Value
 from codetray.parsing.facts import INSTANCE, NONE, NOTHING
@@ -47,6 +48,6 @@ def by_arguments(meaning: Meaning, arguments: int) -> Meaning:
 def _takes(value: Value, arguments: int) -> bool:
     if isinstance(value, Package) or value.symbol.shape != "callable":
         return False
-    symbols = value.unit.symbols
-    parameters = sum(one.kind == "param" and one.parent == value.number for one in symbols[value.number :])
+    following = islice(value.unit.symbols, value.number + 1, None)
+    parameters = sum(one.kind == "param" for one in takewhile(lambda one: one.shape != "callable", following))
     return parameters == arguments or "..." in value.symbol.parameters
