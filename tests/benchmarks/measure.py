@@ -1,10 +1,14 @@
 """What the benchmarks share. Each runs the real command in a throwaway home and prints its figures."""
 
+import json
 import logging
 import shutil
 import statistics
+import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import psutil
 
@@ -28,6 +32,62 @@ def copy_as_repository(source, target):
 
 def family(app):
     return [psutil.Process(app.process.pid), *app.children()]
+
+
+def memory(app):
+    """The PSS of the host and its children together."""
+    total = 0
+    for process in family(app):
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_full_info().pss
+    return total
+
+
+@contextmanager
+def peak_memory(app):
+    """Yields a list that holds the most seen, looking twice a second."""
+    peak, done = [0], threading.Event()
+
+    def watch():
+        while not done.wait(0.5):
+            peak[0] = max(peak[0], memory(app))
+
+    threading.Thread(target=watch, daemon=True).start()
+    yield peak
+    done.set()
+
+
+class PlainClient:
+    """MCP over one HTTP connection, without the time that the SDK's client takes for itself."""
+
+    def __init__(self, endpoint):
+        self._connection = HTTPConnection(urlsplit(endpoint.url).netloc)
+        self._headers = {
+            "Authorization": f"Bearer {endpoint.token}",
+            "Content-Type": "application/json",
+            "Accept": "application/json, text/event-stream",
+        }
+        hello = {
+            "protocolVersion": "2025-11-25",
+            "capabilities": {},
+            "clientInfo": {"name": "plain", "version": "1"},
+        }
+        response, _ = self._post(id=1, method="initialize", params=hello)
+        self._headers["Mcp-Session-Id"] = response.headers["mcp-session-id"]
+        self._post(method="notifications/initialized")
+
+    def call(self, tool, /, **arguments):
+        _, body = self._post(id=2, method="tools/call", params={"name": tool, "arguments": arguments})
+        result = json.loads(body)["result"]
+        assert not result.get("isError"), result
+        return result["structuredContent"]
+
+    def _post(self, **message):
+        self._connection.request(
+            "POST", "/mcp", json.dumps({"jsonrpc": "2.0"} | message).encode(), self._headers
+        )
+        response = self._connection.getresponse()
+        return response, response.read()
 
 
 @contextmanager

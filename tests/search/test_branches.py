@@ -60,6 +60,12 @@ def test_a_branch_a_tag_a_commit_and_a_remote_branch_need_no_set_up(agent, shop)
     assert git(shop, "status", "--short", "--branch") == "## main"
 
 
+def test_an_absolute_path_in_the_checkout_means_the_same_on_a_branch(agent, shop):
+    where = {"repo": str(shop), "branch": "team/refunds"}
+    assert agent.call("ls", args=f"'{shop}'/shop/billing/r*", **where)["output"] == "shop/billing/refund.py\n"
+    assert "refund.py" in agent.call("git", args="git show --stat", **where)["output"]
+
+
 def test_a_branch_is_what_was_committed(agent, shop):
     write(shop, {"draft.py": "draft = 1\n"})
     assert (exact(agent, "draft", shop), exact(agent, "draft", shop, branch="main")) == (["draft.py"], [])
@@ -78,8 +84,8 @@ def test_an_unknown_branch_gets_a_suggestion(agent, shop):
 
 
 def test_only_unseen_content_is_parsed_and_embedded(shared_app, agent, shop):
-    on_branch(shop, "new", {"unseen.py": "def never_seen_before():\n    pass\n"})
     parses, vectors = Stored(shared_app.home).work()
+    on_branch(shop, "new", {"unseen.py": "def never_seen_before():\n    pass\n"})
     question = {"query": "never seen before", "repo": str(shop), "branch": "new", "mode": "semantic"}
     eventually(lambda: len(Stored(shared_app.home).work()[1] - vectors) == 2 or not agent.search(**question))
     eventually(lambda: agent.paths(**question)[0] == "unseen.py")
@@ -132,6 +138,10 @@ def test_a_worktree_is_answered_with_its_own_edits(agent, shop, where):
     assert exact(agent, "draft", worktree) == ["draft.py", "later.py"]
     assert exact(agent, "draft", shop) == exact(agent, "refund_order", shop) == []
 
+    git(shop, "worktree", "remove", "--force", where)
+    for tool, arguments in (("search_code", {"query": "a"}), ("make", {})):
+        assert agent.error(tool, repo=str(worktree), **arguments)["code"] == "REPO_NOT_FOUND"
+
 
 def test_a_registered_subfolder_is_the_same_subfolder_of_a_branch_or_worktree(agent, make_repo, tmp_path):
     folder = make_repo(SHOP)
@@ -148,7 +158,9 @@ def test_a_registered_worktree_shares_the_store_and_repeats_no_result(shared_app
     agent.index(folder)
     git(folder, "worktree", "add", tmp_path / "twin")
     stores = set((shared_app.home / "chroma").iterdir())
+    shared_app.json("allow-builds", folder)
     job = agent.index(tmp_path / "twin")
+    assert [one["builds_allowed"] for one in agent.repositories()] == [True, True]
     assert (job["files_reused"], job["files_indexed"], job["chunks_embedded"]) == (len(SHOP), 0, 0)
     assert set((shared_app.home / "chroma").iterdir()) == stores
     assert agent.paths("addToCart", mode="text") == ["web/cart.ts"]

@@ -20,7 +20,8 @@ class Finished(NamedTuple):
 
 
 def run_git(root: Path, args: str) -> Finished:
-    command = parse(split_args(args))
+    words = split_args(args)
+    command = parse(words[1:] if words[:1] == ["git"] else words)
     confinement = Confinement(root, "args")
     try:
         output = _run(command, Git(confinement.root), confinement)

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -25,8 +25,10 @@ class _TooMuchError(Exception):
     """The listing has reached one of its limits."""
 
 
-def list_files(root: Path, args: str) -> str:
+def list_files(root: Path, args: str, relocate: Callable[[str], str] | None = None) -> str:
+    """`relocate` may shorten each path that was typed."""
     flags, operands = _parse(args)
+    operands = [word.ending(relocate(word.text)) for word in operands] if relocate else operands
     lines = []
     size = 0
     try:

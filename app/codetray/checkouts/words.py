@@ -29,6 +29,11 @@ class Word(NamedTuple):
     text: str
     quoted: frozenset[int] = frozenset()
 
+    def ending(self, text: str) -> "Word":
+        """The same word with its start cut off."""
+        cut = len(self.text.rstrip("/")) - len(text.rstrip("/"))
+        return Word(text, frozenset(position - cut for position in self.quoted if position >= cut))
+
 
 def split_args(args: str) -> list[str]:
     return [word.text for word in split_words(args)]

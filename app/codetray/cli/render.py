@@ -85,6 +85,11 @@ def _result(result: SearchResult) -> str:
     text += [f"{number:6}  {line[:_PREVIEW_WIDTH]}".rstrip() for number, line in numbered]
     if len(lines) > _PREVIEW_LINES:
         text.append(f"{'':8}({count(len(lines) - _PREVIEW_LINES, 'more line')})")
+    if result.signals is not None:
+        parts = sorted(result.signals.items(), key=lambda part: -abs(part[1]))
+        text.append(
+            f"{'':8}score {result.score:.2f} = " + ", ".join(f"{name} {part:+.2f}" for name, part in parts)
+        )
     return "\n".join(text)
 
 

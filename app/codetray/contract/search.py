@@ -33,6 +33,7 @@ class SearchResult(Data, frozen=True):
     language: str
     repo_path: str
     branch: str | None = None  # None in a checkout, whose files are on disk.
+    signals: dict[str, float] | None = None  # With `explain`, the parts that `score` is the sum of.
 
 
 class SearchResults(Data, frozen=True):
@@ -68,6 +69,7 @@ class SearchCode(Query[SearchResults], frozen=True):
         int | None, about(f"Results per page (default {DEFAULT_RESULTS})", minimum=1, maximum=MAX_RESULTS)
     ] = None
     cursor: Cursor = None
+    explain: Annotated[bool | None, about("Give each score by signal")] = None
 
     def __post_init__(self) -> None:
         if self.query is None and not self.cursor:

@@ -46,7 +46,8 @@ def extract_by_lines(sources: Sequence[Source]) -> list[Content]:
 
 def _content(source: Source, outline: Outline) -> Content:
     chunks = [
-        StoredChunk(one.start_line, one.end_line, one.symbol, chunk_summary(one)) for one in outline.chunks
+        StoredChunk(one.start_line, one.end_line, one.symbol, one.is_type, chunk_summary(one))
+        for one in outline.chunks
     ]
     postings = postings_of(source.text, outline.chunks).tobytes()
     facts = outline.facts

@@ -29,7 +29,8 @@ def _chunk(source: Source, piece: Piece) -> Chunk:
     names = dict.fromkeys(definition.name for definition in starting if definition.kind != "extension")
     doc = summarize(source.doc(main), MAX_LEAD_CHARACTERS) if main and main in starting else ""
     lead = doc or _first_words(source, piece)
-    return Chunk(piece.first, piece.last, main.symbol if main else None, tuple(names), lead)
+    symbol, is_type = (main.symbol, main.kind in TYPE_KINDS) if main else (None, False)
+    return Chunk(piece.first, piece.last, symbol, tuple(names), lead, is_type)
 
 
 def _main_definition(source: Source, piece: Piece, starting: list[Definition]) -> Definition | None:

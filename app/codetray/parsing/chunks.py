@@ -25,6 +25,7 @@ class Chunk:
     symbol: str | None  # The dotted name of the main definition, or else of the enclosing one.
     names: tuple[str, ...]  # The bare names of the definitions that start here.
     lead: str  # The doc comment, or else the first lines of code.
+    is_type: bool = field(default=False, compare=False)  # Whether `symbol` is a class or the like.
 
 
 @dataclass(frozen=True, slots=True)

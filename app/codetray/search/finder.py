@@ -1,8 +1,10 @@
 """Finding the hits of one search, in each of its modes."""
 
+import heapq
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
+from itertools import repeat
 
 import numpy as np
 
@@ -17,7 +19,7 @@ from codetray.search.filters import file_filter
 from codetray.search.hits import Hit, Target
 from codetray.search.meaning import Mask, Meaning
 from codetray.search.question import Question
-from codetray.search.ranking import Ranked, rank
+from codetray.search.ranking import Ranked, Ranking
 from codetray.search.view import View, Views
 from codetray.storage import snapshots
 from codetray.storage.chroma import Chroma, ChromaError
@@ -57,12 +59,9 @@ class Search:
         elif not self._question.words:  # Only punctuation, such as `=>`: there is nothing to rank by.
             yield from self._exact(scope, text_finder(query.strip()))
         else:
-            found = [
-                Hit(one.score, target, *one[1:])
-                for target, snapshot in scope
-                for one in self._rank(target, snapshot)
-            ]
-            yield from sorted(found, key=lambda hit: -hit.score)
+            rankings = [zip(repeat(target), self._rank(target, snapshot)) for target, snapshot in scope]
+            for target, one in heapq.merge(*rankings, key=lambda pair: -pair[1].score):
+                yield Hit(one.score, target, one.file, one.position, one.signals)
         if self._files_seen and not self._files_allowed:
             self._explain_empty_filter()
 
@@ -74,19 +73,25 @@ class Search:
                 for span in matching_spans(self._db, files[number].content_id, find, self._check_time):
                     yield Hit(1.0, target, files[number], span)
 
-    def _rank(self, target: Target, snapshot: Snapshot) -> list[Ranked]:
+    def _rank(self, target: Target, snapshot: Snapshot) -> Iterable[Ranked]:
         view = self._views.get(self._db, snapshot)
         allowed = self._allowed(target, view.files)
         if not allowed.any():
             return []
+
+        def rank(meaning: Meaning | None) -> Iterator[Ranked]:
+            by_words = meaning is None or self._request.mode == "hybrid"
+            ranking = Ranking(self._db, view, self._question, meaning, by_words=by_words)
+            return ranking.best_first(allowed, bool(self._request.explain))
+
         if self._request.mode != "keyword" and (meaning := self._meaning(target, snapshot, view)):
             try:
-                ranked = rank(view, self._question, allowed, meaning, by_words=self._request.mode == "hybrid")
+                ranked = rank(meaning)
                 self.semantic = True
                 return ranked
             except (ChromaError, BlockedError, TimeoutError):
                 self._by_keyword(target, "its ChromaDB store is starting or being rebuilt")
-        return rank(view, self._question, allowed, None)
+        return rank(None)
 
     def _meaning(self, target: Target, snapshot: Snapshot, view: View) -> Meaning | None:
         keys = view.vector_keys(self._db, snapshot)

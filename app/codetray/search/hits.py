@@ -30,6 +30,7 @@ class Hit(NamedTuple):
     target: Target
     file: IndexedFile
     place: int | Span  # The position of a chunk, or its own lines and symbol.
+    signals: dict[str, float] | None = None
 
 
 class Results:
@@ -44,7 +45,9 @@ class Results:
     def of(self, hit: Hit) -> SearchResult | None:
         span = hit.place
         start, end, symbol = (
-            contents.chunk(self._db, hit.file.content_id, span)[:3] if isinstance(span, int) else span
+            contents.chunks_at(self._db, [(hit.file.content_id, span)])[0][:3]
+            if isinstance(span, int)
+            else span
         )
         indexed, current = self._lines(hit.target, hit.file)
         if indexed[start - 1 : end] != current[start - 1 : end]:
@@ -60,6 +63,7 @@ class Results:
             language=hit.file.language,
             repo_path=str(hit.target.root),
             branch=hit.target.branch,
+            signals=hit.signals,
         )
 
     def _lines(self, target: Target, file: IndexedFile) -> tuple[list[str], list[str]]:

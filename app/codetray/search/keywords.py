@@ -70,6 +70,7 @@ class Match(NamedTuple):
     chunks: Scores
     files: Scores
     coverage: Scores  # The share of the query, by rarity, that each chunk holds.
+    rarities: dict[str, float]
 
 
 class KeywordIndex:
@@ -112,18 +113,17 @@ class KeywordIndex:
         by_slot = np.zeros(len(chunk_damping), np.float32)
         covered = np.zeros_like(by_slot)
         by_content = np.zeros(self._content_count, np.float32)
-        asked = 0.0
+        rarities = {}
         for word in words:
             slots, counts = self._occurrences(term(field, word))
-            weight = rarity(len(slots), self._chunk_count)
-            asked += weight
+            weight = rarities[word] = rarity(len(slots), self._chunk_count)
             covered[slots] += weight
             by_slot[slots] += weight * counts / (counts + chunk_damping[slots])
             totals = np.bincount(self._content_of_slot[slots], counts, self._content_count)
             weight = rarity(int(np.count_nonzero(totals)), self._content_count)
             by_content += weight * totals / (totals + content_damping)
-        coverage = covered[self._slot_of_chunk] / np.float32(asked or 1)
-        return Match(by_slot[self._slot_of_chunk], by_content[self._content_of_file], coverage)
+        coverage = covered[self._slot_of_chunk] / np.float32(sum(rarities.values()) or 1)
+        return Match(by_slot[self._slot_of_chunk], by_content[self._content_of_file], coverage, rarities)
 
     def defining(self, names: Iterable[str]) -> Scores:
         """1 for each chunk that defines one of these names, and 0 for the rest."""

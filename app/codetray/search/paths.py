@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -13,10 +14,9 @@ from codetray.parsing.languages import is_code
 from codetray.parsing.terms import stem
 from codetray.parsing.words import parts, tokens
 from codetray.repos.names import printable
-from codetray.search.keywords import Scores, rarity
+from codetray.search.keywords import Scores
+from codetray.search.question import SHORTEST_PREFIX
 from codetray.storage.snapshots import IndexedFile
-
-_SHORTEST_PREFIX = 3
 
 
 class Role(IntEnum):
@@ -43,42 +43,48 @@ _TEST_NAME = re.compile(
 class PathIndex:
     def __init__(self, files: Sequence[IndexedFile]) -> None:
         self._size = len(files)
-        self._by_folder_word: dict[str, list[int]] = defaultdict(list)
-        self._by_name_word: dict[str, list[int]] = defaultdict(list)
+        by_folder_word, by_name_word = defaultdict(list), defaultdict(list)
         roles, name_lengths = [], []
         for number, file in enumerate(files):
             folder, _, name = file.path.rpartition("/")
             folder_words, name_words = _folder(folder)[0], _name(name)[0]
             for word in folder_words:
-                self._by_folder_word[word].append(number)
+                by_folder_word[word].append(number)
             for word in name_words:
-                self._by_name_word[word].append(number)
+                by_name_word[word].append(number)
             name_lengths.append(len(name_words) or 1)
             roles.append(role_of(file.path, file.language))
         self.roles = np.array(roles, np.intp)
         self._name_lengths = np.array(name_lengths, np.float32)
-        self._name_words = sorted(self._by_name_word)
+        self._by_folder_word = {word: np.array(files) for word, files in by_folder_word.items()}
+        self._by_name_word = {word: np.array(files) for word, files in by_name_word.items()}
+        self._words = sorted({*by_folder_word, *by_name_word})
 
-    def folder_match(self, words: Sequence[str]) -> Scores:
-        """The rarity of the words that each file's folder holds, summed."""
+    def path_share(self, rarities: Mapping[str, float]) -> Scores:
+        """The share of the query, by rarity, that each file's path holds."""
         scores = np.zeros(self._size, np.float32)
-        for word in words:
-            if files := self._by_folder_word.get(word):
-                scores[files] += rarity(len(files), self._size)
-        return scores
+        for word, rarity in rarities.items():
+            holders = np.zeros(self._size, bool)
+            for alike in self._alike(word):
+                for files in (self._by_folder_word.get(alike), self._by_name_word.get(alike)):
+                    if files is not None:
+                        holders[files] = True
+            scores[holders] += rarity
+        return scores / np.float32(sum(rarities.values()) or 1)
 
     def name_share(self, words: Sequence[str]) -> Scores:
-        """The share of each file name's words that are asked for. `conf` and `config` count as alike."""
-        alike = set(words)
-        for word in words:
-            alike.update(word[:length] for length in range(_SHORTEST_PREFIX, len(word)))
-            if len(word) >= _SHORTEST_PREFIX:
-                start, end = (bisect_left(self._name_words, bound) for bound in (word, word + "\U0010ffff"))
-                alike.update(self._name_words[start:end])
+        """The share of each file name's words that are asked for."""
         found = np.zeros(self._size, np.float32)
-        for word in alike & self._by_name_word.keys():
-            found[self._by_name_word[word]] += 1
+        for alike in self._by_name_word.keys() & chain.from_iterable(map(self._alike, words)):
+            found[self._by_name_word[alike]] += 1
         return found / self._name_lengths
+
+    def _alike(self, word: str) -> list[str]:
+        """`conf` and `config` count as alike."""
+        if len(word) < SHORTEST_PREFIX:
+            return [word]
+        start, end = (bisect_left(self._words, bound) for bound in (word, word + "\U0010ffff"))
+        return [*(word[:length] for length in range(SHORTEST_PREFIX, len(word))), *self._words[start:end]]
 
 
 def role_of(path: str, language: str) -> Role:
@@ -90,13 +96,14 @@ def role_of(path: str, language: str) -> Role:
 @lru_cache(maxsize=50_000)
 def _folder(path: str) -> tuple[tuple[str, ...], Role | None]:
     roles = (_ROLE_OF_FOLDER.get(name) for name in path.lower().split("/"))
-    return _words(path), next(filter(None, roles), None)
+    return stems(path), next(filter(None, roles), None)
 
 
 @lru_cache(maxsize=50_000)
 def _name(name: str) -> tuple[tuple[str, ...], bool]:
-    return _words(name.rpartition(".")[0] or name), bool(_TEST_NAME.search(name))
+    return stems(name.rpartition(".")[0] or name), bool(_TEST_NAME.search(name))
 
 
-def _words(text: str) -> tuple[str, ...]:
+@lru_cache(maxsize=50_000)
+def stems(text: str) -> tuple[str, ...]:
     return tuple({stem(part): None for token in tokens(printable(text)) for part in parts(token)})

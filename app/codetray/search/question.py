@@ -2,16 +2,20 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from codetray.parsing.terms import keywords, stem
 from codetray.parsing.words import as_words, parts, tokens
 
+SHORTEST_PREFIX = 3
 _MAX_WORDS = 128
 _FILLER = frozenset(
     "a an and are as at be by can do does for from how i in into is it its of on or that the their this to "  # noqa: SIM905
     "we what when where which who why with".split()
 )
 _ONE_NAME = re.compile(r"[\w$]+(?:(?:\.|::|#|->|\\)[\w$]+)*[?!]?(?:\(\))?")
+_ASKS = re.compile(r"(?:how|what|where|which|who|why)\b", re.IGNORECASE)
+_GRAMMAR = frozenset({"a", "an", "are", "be", "if", "is", "it", "its", "that", "the", "this"})
 _NAME = re.compile(r"[\w$]+")
 
 
@@ -21,6 +25,8 @@ class Question:
     words: tuple[str, ...]  # Stemmed, without filler.
     identifiers: tuple[str, ...]  # What looks like a name from the code.
     name: str | None  # The whole query, when it is nothing but a name; `save` for `Model.save`.
+    # A sentence such as "remove the handler" describes one function. Anything else asks about a topic.
+    describes: bool
 
     @staticmethod
     def of(text: str) -> "Question":
@@ -28,21 +34,38 @@ class Question:
         every = tokens(text)
         meant = [token for token in every if token.lower() not in _FILLER] or every
         words = list(dict.fromkeys(word for token in meant for word in keywords(token)))
+        describes = not _ASKS.match(text) and any(token.lower() in _GRAMMAR for token in every)
         identifiers = [
-            token for token in meant if len(parts(token)) > 1 or token[0].isupper() or "_" in token
+            token
+            for token in meant
+            if len(parts(token)) > 1
+            or "_" in token
+            or (token[0].isupper() and not (describes and token == every[0]))
         ]
         name = None
         if _ONE_NAME.fullmatch(text):
             name = _NAME.findall(text)[-1] + (text[-1] if text[-1] in "?!" else "")
         # A traceback says most at its end.
         return Question(
-            text, tuple(words[-_MAX_WORDS:]), tuple(dict.fromkeys(identifiers))[-_MAX_WORDS:], name
+            text, tuple(words[-_MAX_WORDS:]), tuple(dict.fromkeys(identifiers))[-_MAX_WORDS:], name, describes
         )
 
     @property
     def for_model(self) -> str:
         """Split like the cards that it is compared with."""
         return as_words(self.text[:2000])
+
+    def has_word_like(self, word: str) -> bool:
+        """`conf` and `config` count as alike."""
+        return word in self.words or word in self._starts or word.startswith(self._long_words)
+
+    @cached_property
+    def _long_words(self) -> tuple[str, ...]:
+        return tuple(word for word in self.words if len(word) >= SHORTEST_PREFIX)
+
+    @cached_property
+    def _starts(self) -> set[str]:
+        return {word[:length] for word in self.words for length in range(SHORTEST_PREFIX, len(word))}
 
     def mentions(self, words: str) -> bool:
         return any(stem(word) in self.words for word in words.split())

@@ -1,48 +1,74 @@
 """What makes a chunk a good answer. Its score is the weighted sum of these signals."""
 
+import re
+from collections.abc import Sequence
+
 import numpy as np
 
 from codetray.parsing.terms import Field
 from codetray.search.keywords import Scores
-from codetray.search.paths import Role
+from codetray.search.paths import Role, stems
 from codetray.search.question import Question
 from codetray.search.view import View
+from codetray.storage.contents import StoredChunk
 
+Signals = dict[str, Scores]
+
+# For a query about a topic, which wants the right files; and for one that describes a single function.
 WEIGHTS = {
     # BM25, as a share of the best for this query.
-    "chunk_text": 3.0,
-    "chunk_names": 1.2,
-    "file_text": 1.5,
-    "file_names": 0.7,
-    "folder": 1.2,
-    # From 0 to 1.
-    "file_name": 2.2,  # The share of the file name's words that the query holds.
-    "coverage": 1.0,  # The share of the query that the chunk holds. It compares across repositories.
-    "defines_identifier": 1.0,
-    "defines_query": 20.0,  # The query is a name: its definition comes before anything else.
-    "side_role": -4.0,  # A test, an example or the like, which the query did not ask for.
-    # The natural logarithm of the file's chunk count: big files do more.
-    "file_size": 0.4,
+    "chunk_text": (3.8, 3.0),
+    "chunk_names": (1.2, 1.6),
+    "file_text": (1.8, 3.0),
+    "file_names": (0.5, 0.4),
+    # The share of the query that the chunk holds, which compares across repositories; and that the path does.
+    "coverage": (0.5, 0.5),
+    "path": (6.0, 6.0),
+    # The share of a name's words that the query holds: the file's, the definition's, and its class's.
+    "file_name": (2.8, 0.3),
+    "own_name": (0.0, 2.0),
+    "owner_name": (0.0, 1.5),
+    # Yes or no.
+    "defines_identifier": (2.2, 0.3),
+    "defines_query": (40.0, 40.0),  # The query is a name: its definition comes before anything else.
+    "is_type": (0.0, -1.5),
+    "side_role": (-7.0, -7.0),  # A test, an example or the like, which the query did not ask for.
+    # Natural logarithms of the file's chunks and of the chunk's lines: what is big does more.
+    "file_size": (0.65, 0.0),
+    "chunk_size": (0.0, 0.7),
     # Cosines to the cards.
-    "chunk_meaning": 5.0,
-    "file_meaning": 4.0,
-    # For each better chunk of the same file.
-    "repeat": -1.5,
+    "chunk_meaning": (5.0, 9.0),
+    "file_meaning": (5.5, 2.0),
+    # The natural logarithm of its place among the chunks of its file.
+    "repeat": (-7.0, -0.5),
 }
 
-# How far each role is from being the implementation, and the words that ask for it all the same.
+# How far each role is from being the implementation, the words that halve that, and how it is asked for.
 _ROLES = {
-    Role.CODE: (0.0, ""),
-    Role.TEST: (1.0, "test spec fixture"),
-    Role.EXAMPLE: (1.0, "example sample demo benchmark"),
-    Role.VENDORED: (0.75, "vendor vendored"),
-    Role.TRANSLATION: (1.0, "translation locale"),
-    Role.PROSE_OR_DATA: (0.6, "doc documentation readme guide changelog"),
+    Role.TEST: (
+        1.0,
+        "test spec fixture",
+        r"tests|unit test|(?:test|spec)s? (?:case|for|of|that|which)|tested",
+    ),
+    Role.EXAMPLE: (1.0, "example sample demo benchmark", r"examples?|benchmarks|(?:sample|demo) (?:of|for)"),
+    Role.VENDORED: (0.75, "vendor", r"vendored"),
+    Role.TRANSLATION: (1.0, "translation locale", r"translations? (?:of|for)"),
+    Role.PROSE_OR_DATA: (0.6, "doc guide manual", r"docs|documentation|documented|readme|changelog|tutorial"),
 }
+_ASKED_FOR = -0.75
 
 
-def word_signals(view: View, question: Question) -> tuple[dict[str, Scores], dict[str, Scores]]:
-    """Those of each chunk, and those of each file. All are 0 where nothing matches."""
+def weight(name: str, question: Question) -> np.float32:
+    return np.float32(WEIGHTS[name][question.describes])
+
+
+def weighted_sum(signals: Signals, question: Question) -> Scores:
+    first, *rest = (weight(name, question) * values for name, values in signals.items())
+    return sum(rest, first)
+
+
+def word_signals(view: View, question: Question) -> tuple[Signals, Signals]:
+    """Those of each chunk, and those of each file. Where nothing matches, a chunk's are all 0."""
     text = view.keywords.match(Field.TEXT, question.words)
     names = view.keywords.match(Field.NAMES, question.words)
     of_chunks = {
@@ -55,26 +81,36 @@ def word_signals(view: View, question: Question) -> tuple[dict[str, Scores], dic
     of_files = {
         "file_text": _share_of_best(text.files),
         "file_names": _share_of_best(names.files),
-        "folder": _share_of_best(view.paths.folder_match(question.words)),
+        "path": view.paths.path_share(text.rarities),
         "file_name": view.paths.name_share(question.words),
+        "file_size": np.log(view.chunk_counts, dtype=np.float32),
     }
     return of_chunks, of_files
 
 
-def standing_signals(view: View, question: Question) -> dict[str, Scores]:
-    """What speaks for or against each file, whatever it matches."""
-    distances = [
-        0.0 if question.mentions(words) else distance for distance, words in map(_ROLES.__getitem__, Role)
-    ]
+def role_signal(view: View, question: Question) -> Signals:
+    """Of each file."""
+    distances = np.zeros(len(Role), np.float32)
+    for role, (distance, words, request) in _ROLES.items():
+        is_asked_for = not question.name and re.search(rf"\b(?:{request})\b", question.text, re.IGNORECASE)
+        distances[role] = _ASKED_FOR if is_asked_for else distance / (2 if question.mentions(words) else 1)
+    return {"side_role": distances[view.paths.roles]}
+
+
+def definition_signals(chunks: Sequence[StoredChunk], question: Question) -> Signals:
+    """Of a few candidates, since each has to be looked up."""
+
+    def share(name: str) -> float:
+        words = stems(name)
+        return sum(map(question.has_word_like, words)) / len(words) if words else 0
+
+    symbols = [(chunk.symbol or "").rpartition(".") for chunk in chunks]
     return {
-        "side_role": np.array(distances, np.float32)[view.paths.roles],
-        "file_size": np.log(view.chunk_counts, dtype=np.float32),
+        "own_name": np.array([share(name) for _, _, name in symbols], np.float32),
+        "owner_name": np.array([share(owner) for owner, _, _ in symbols], np.float32),
+        "is_type": np.array([chunk.is_type for chunk in chunks], np.float32),
+        "chunk_size": np.log([chunk.end_line - chunk.start_line + 1 for chunk in chunks], dtype=np.float32),
     }
-
-
-def weighted_sum(signals: dict[str, Scores]) -> Scores:
-    first, *rest = (np.float32(WEIGHTS[name]) * values for name, values in signals.items())
-    return sum(rest, first)
 
 
 def _share_of_best(scores: Scores) -> Scores:

@@ -68,7 +68,7 @@ class BuildHandlers:
         found = scope.registered(self.catalog, request.repo, scope.named_project(request.project_id, caller))[
             0
         ]
-        self.catalog.allow_builds(found.path, request.allowed)
+        self.catalog.allow_builds(found.repo_id, request.allowed)
         self.events.publish(RepositoriesChanged())
         message = (
             f"Agents may now run make in {found.name}, on any branch. That runs its code, as you."

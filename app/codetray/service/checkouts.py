@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from codetray.checkouts.git_tool import run_git
@@ -39,11 +40,16 @@ class CheckoutHandlers:
     def list_files(self, request: ListFiles, caller: Caller) -> Listing:
         checkout = present_checkout(self.catalog, request.repo, request.project_id, caller)
         with self._files(checkout, request.branch) as (root, source):
-            return Listing(list_files(root, request.args), source)
+            relocate = partial(_from_root, root=checkout.root) if request.branch else None
+            return Listing(list_files(root, request.args, relocate), source)
 
     def read_file(self, request: ReadFile, caller: Caller) -> FileText:
         path = request.path
-        repo = request.repo or (path if os.path.isabs(path) else None)
+        repo = request.repo
+        if not repo and os.path.isabs(path) and "\0" not in path:
+            # On a branch, the file's folder need not be in the checkout.
+            folders = (str(one) for one in Path(path).parents if os.path.isdir(one) or not request.branch)
+            repo = next(folders, path)
         checkout = present_checkout(self.catalog, repo, request.project_id, caller)
         if request.branch:
             path = _from_root(path, checkout.root)
@@ -103,7 +109,7 @@ def present_checkout(
 def _from_root(path: str, root: Path) -> str:
     """An absolute path in the checkout means the same file on a branch. It is confined afterwards."""
     if os.path.isabs(path) and "\0" not in path:
-        for above in reversed(Path(path).parents):
+        for above in reversed((Path(path), *Path(path).parents)):
             if Path(os.path.realpath(above)) == root:
                 return Path(path).relative_to(above).as_posix()
     return path

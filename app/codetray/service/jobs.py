@@ -124,7 +124,9 @@ class JobHandlers:
         if known := next((one for one in self.catalog.all if one.path == str(root)), None):
             return replace(known, project_id=project_id, name=root.name)
         origin = printable(str(origin_of(root)))
-        return Registration(str(root), project_id, root.name, origin if origin != str(root) else None)
+        new = Registration(str(root), project_id, root.name, origin if origin != str(root) else None)
+        relative = self.catalog.owner(new.place)
+        return replace(new, builds_allowed=relative is not None and relative.builds_allowed)
 
     def _find(self, job_id: str, project_id: str | None) -> JobRecord:
         self._check_databases()

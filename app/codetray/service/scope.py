@@ -51,7 +51,7 @@ def checkout(catalog: Catalog, repo: str | None, project_id: str | None, caller:
     if repo:
         return _named(registrations, repo, project_id)
     if found := around(registrations, caller.working_directory or ""):
-        return found
+        return _still_there(found, caller.working_directory or "")
     if not registrations:
         where = f"Project {project_id} has no repositories" if project_id else "Nothing is indexed"
         raise CodetrayError(Code.REPO_NOT_FOUND, f"{where} yet. Add a folder first.")
@@ -63,7 +63,7 @@ def every_checkout(catalog: Catalog, project_id: str | None, caller: Caller) -> 
     registrations = visible(catalog, project_id)
     by_path = {one.path: Checkout(one, Path(one.path)) for one in reversed(registrations)}
     if here := around(registrations, caller.working_directory or ""):
-        by_path[here.registration.path] = here
+        by_path[here.registration.path] = _still_there(here, caller.working_directory or "")
     return sorted(by_path.values(), key=lambda one: (one != here, bool(one.registration.origin), one.root))
 
 
@@ -101,7 +101,7 @@ def _named(registrations: Sequence[Registration], repo: str, project_id: str | N
     if namesakes := [one for one in registrations if one.name == repo]:
         return _only(namesakes, f"Several repositories are named {repo}. Give one of their paths instead")
     if found := around(registrations, repo):
-        return found
+        return _still_there(found, repo)
     where = f" in project {project_id}" if project_id else ""
     raise CodetrayError(
         Code.REPO_NOT_FOUND,
@@ -109,6 +109,14 @@ def _named(registrations: Sequence[Registration], repo: str, project_id: str | N
         repo=repo,
         registered=sorted({one.name for one in registrations})[:50],
     )
+
+
+def _still_there(found: Checkout, path: str) -> Checkout:
+    """A worktree that was deleted must not fall to the checkout around it, where `make clean` would hurt."""
+    if os.path.lexists(path) or not found.root.is_dir():
+        return found
+    message = f"Repository not found: {path} does not exist. For the checkout around it, pass {found.root}."
+    raise CodetrayError(Code.REPO_NOT_FOUND, message, repo=path)
 
 
 def _only(registrations: Sequence[Registration], complaint: str) -> Checkout:

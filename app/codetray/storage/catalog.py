@@ -81,11 +81,14 @@ class Catalog:
             elif before != registration:
                 self._save(tuple(registration if one == before else one for one in self.all))
 
-    def allow_builds(self, path: str, allowed: bool) -> None:
-        """In every project that has the folder, since it is the folder's code that is trusted."""
+    def allow_builds(self, repo_id: int, allowed: bool) -> None:
+        """In every project and checkout, since it is the repository's code that is trusted."""
         with self._lock:
             self._save(
-                tuple(replace(one, builds_allowed=allowed) if one.path == path else one for one in self.all)
+                tuple(
+                    replace(one, builds_allowed=allowed) if one.repo_id == repo_id else one
+                    for one in self.all
+                )
             )
 
     def remove(self, *registrations: Registration) -> None:

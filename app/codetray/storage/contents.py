@@ -4,16 +4,19 @@ import hashlib
 import json
 import time
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from codetray.storage.database import Connection, DamagedError
+
+_CHUNK = "start_line, end_line, symbol, is_type, summary"
 
 
 class StoredChunk(NamedTuple):
     start_line: int
     end_line: int
     symbol: str | None
+    is_type: bool
     summary: str
 
 
@@ -75,7 +78,7 @@ def put(db: Connection, key: bytes, content: Content, repo_id: int) -> None:
     if content.facts:
         db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?)", (content_id, *content.facts))
     db.executemany(
-        "INSERT OR REPLACE INTO chunks VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT OR REPLACE INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?)",
         [(content_id, position, *chunk) for position, chunk in enumerate(content.chunks)],
     )
 
@@ -96,20 +99,24 @@ def summary(db: Connection, content_id: int) -> str | None:
 
 def chunks(db: Connection, content_id: int) -> list[StoredChunk]:
     rows = db.execute(
-        "SELECT start_line, end_line, symbol, summary FROM chunks WHERE content_id = ? ORDER BY position",
+        f"SELECT {_CHUNK} FROM chunks WHERE content_id = ? ORDER BY position",
         (content_id,),
     )
     return list(map(StoredChunk._make, rows))
 
 
-def chunk(db: Connection, content_id: int, position: int) -> StoredChunk:
-    row = db.execute(
-        "SELECT start_line, end_line, symbol, summary FROM chunks WHERE content_id = ? AND position = ?",
-        (content_id, position),
-    ).fetchone()
-    if row is None:
-        raise DamagedError(f"chunk {position} of content {content_id} is missing")
-    return StoredChunk(*row)
+def chunks_at(db: Connection, places: Sequence[tuple[int, int]]) -> list[StoredChunk]:
+    """Each place is a content's id and a position in it."""
+    rows = db.execute(
+        f"""
+        SELECT {_CHUNK} FROM json_each(?) CROSS JOIN chunks
+        ON content_id = json_extract(value, '$[0]') AND position = json_extract(value, '$[1]') ORDER BY key
+        """,
+        (json.dumps(places),),
+    ).fetchall()
+    if len(rows) != len(places):
+        raise DamagedError("a chunk is missing")
+    return list(map(StoredChunk._make, rows))
 
 
 def postings(db: Connection, content_ids: Iterable[int]) -> Iterator[tuple[int, int, bytes]]:

@@ -37,6 +37,7 @@ INDEX = [
         start_line INTEGER NOT NULL,
         end_line INTEGER NOT NULL,
         symbol TEXT,
+        is_type INTEGER NOT NULL,
         summary TEXT NOT NULL,
         PRIMARY KEY (content_id, position)
     ) WITHOUT ROWID;

@@ -16,6 +16,7 @@ from codetray.upkeep.jobs import Jobs, will_scan
 
 # How long a call may work on it. After that a job takes over, and the call answers from what there is.
 _PATIENCE = 3.0
+_FEW_FILES = 200
 
 
 class Visit:
@@ -69,7 +70,8 @@ class Visit:
         try:
             found = scan(work)
             record(work, found, left := len(found.changed))
-            for batch in parse_files(work, found.tree, found.changed):
+            # A few files must not wait for a low-priority worker on a busy machine.
+            for batch in parse_files(replace(work, urgent=left <= _FEW_FILES), found.tree, found.changed):
                 left -= len(batch)
         except StoppedError:
             if self.closed:

@@ -29,7 +29,9 @@ def _with_content(found: SearchResults, kept: int) -> Reply:
 def _result_text(number: int, result: SearchResult) -> str:
     repo = on_branch(result.repo, result.branch)
     place = f"{number}. [{repo}] {result.file_path}:{result.start_line}-{result.end_line}"
-    return f"{place} {result.symbol or ''}".rstrip() + (f"\n{result.content}" if result.content else "")
+    return f"{place} {result.symbol or ''} {result.signals or ''}".rstrip() + (
+        f"\n{result.content}" if result.content else ""
+    )
 
 
 TOOLS = [

@@ -1,0 +1,66 @@
+"""The question sets, and how a list of results is scored against them."""
+
+import json
+import math
+import statistics
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Collection(NamedTuple):
+    """A folder to index, and the questions about it."""
+
+    name: str
+    folder: Path
+    questions: list
+
+
+def files_set(bench, checkouts, whole=False):
+    """`bench` holds repos.json and queries/; `checkouts` has each repository under its name."""
+    return [
+        Collection(
+            one["name"],
+            Path(checkouts, one["name"], "" if whole else one["root"]).resolve(),
+            json.loads(Path(bench, "queries", f"{one['name']}.json").read_text()),
+        )
+        for one in json.loads(Path(bench, "repos.json").read_text())
+    ]
+
+
+def spans_set(folder):
+    """Each folder in it holds code/ and queries.json."""
+    packages = sorted(Path(folder).resolve().iterdir())
+    return [
+        Collection(one.name, one / "code", json.loads((one / "queries.json").read_text())) for one in packages
+    ]
+
+
+def ndcg(question, results):
+    """Of the first ten `(path, start_line, end_line)`. A target counts once, at the first to meet it."""
+    targets = [*question["relevant"], *question.get("secondary", ())]
+    ranks = {
+        next((rank for rank, one in enumerate(results[:10]) if meets(target, *one)), None)
+        for target in targets
+    }
+    ideal = sum(1 / math.log2(rank + 2) for rank in range(min(len(targets), 10)))
+    return sum(1 / math.log2(rank + 2) for rank in ranks - {None}) / ideal
+
+
+def meets(target, path, start_line, end_line):
+    target = {"path": target} if isinstance(target, str) else target
+    same_file = f"/{path}".endswith(f"/{target['path']}") or f"/{target['path']}".endswith(f"/{path}")
+    return (
+        same_file
+        and start_line <= target.get("end_line", math.inf)
+        and end_line >= target.get("start_line", 0)
+    )
+
+
+def score(collections, answers):
+    """The mean over folders of the mean over questions, and the results' mean length in lines."""
+    means, lengths = [], []
+    for collection in collections:
+        found = answers(collection)
+        means.append(statistics.mean(map(ndcg, collection.questions, found)))
+        lengths += [end - start + 1 for results in found for _, start, end in results]
+    return statistics.mean(means), statistics.mean(lengths)
