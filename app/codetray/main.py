@@ -1,5 +1,6 @@
 """The entry point. Each command imports only what it needs, so that clients start quickly."""
 
+import gc
 import io
 import os
 import sys
@@ -51,6 +52,7 @@ def _doctor(home: Home, args: Namespace) -> int:
 
 def _check(home: Home, args: Namespace) -> int:
     def without_host(request: CheckFolder) -> RuleReport:
+        gc.disable()  # What a check makes is needed until it ends, so collecting would only cost time.
         from codetray.service.folder_check import check_folder
 
         return check_folder(home, request, args.branch, args.rules and absolute(args.rules))

@@ -4,10 +4,8 @@ from typing import Annotated, Literal, get_args
 
 from codetray.contract.base import Data, Query
 from codetray.contract.checks import (
-    Branch,
     Cursor,
     ProjectId,
-    Repo,
     about,
     check_choice,
     check_limit,
@@ -29,7 +27,10 @@ MAX_PAGE = 500
 DEFAULT_CONTEXT_LINES = 2
 MAX_CONTEXT_LINES = 20
 
-Limit = Annotated[int | None, about(f"Per page (default {DEFAULT_PAGE})", minimum=1, maximum=MAX_PAGE)]
+# Every agent reads every schema, and other tools already say these at length.
+Repo = Annotated[str | None, about("Name or path")]
+Branch = Annotated[str | None, about("Default: the checkout")]
+Limit = Annotated[int | None, about(f"Default: {DEFAULT_PAGE}", minimum=1, maximum=MAX_PAGE)]
 
 
 class Place(Data, frozen=True):
@@ -92,10 +93,10 @@ class RuleReport(Data, frozen=True):
 
 
 class CheckRules(Query[RuleReport], frozen=True):
-    action: Annotated[str | None, about("run (default), or list the rules", enum=ACTIONS)] = None
-    path: Annotated[str | None, about("Only this file, folder or glob")] = None
-    profile: Annotated[str | None, about("A profile of the rule file")] = None
-    rule: Annotated[str | None, about("Only the rule with this id")] = None
+    action: Annotated[str | None, about("Default: run", enum=ACTIONS)] = None
+    path: Annotated[str | None, about("File, folder or glob")] = None
+    profile: Annotated[str | None, about("Profile name")] = None
+    rule: Annotated[str | None, about("Rule id")] = None
     severity: Annotated[str | None, about("Only these rules", enum=SEVERITIES)] = None
     repo: Repo = None
     branch: Branch = None
@@ -185,10 +186,10 @@ class Views(Data, frozen=True):
 
 
 class ReadView(Query[Views], frozen=True):
-    view: Annotated[str | None, about("A view's id (default: list them)")] = None
+    view: Annotated[str | None, about("Id; omit to list them")] = None
     moniker_format: Annotated[str | None, about("Default: none", enum=MONIKER_FORMATS)] = None
-    include_code: Annotated[bool | None, about("Add the evidence's source")] = None
-    context_lines: Annotated[int | None, about(f"Around evidence (default {DEFAULT_CONTEXT_LINES})")] = None
+    include_code: Annotated[bool | None, about("Add source")] = None
+    context_lines: Annotated[int | None, about(f"Default: {DEFAULT_CONTEXT_LINES}")] = None
     repo: Repo = None
     branch: Branch = None
     project_id: ProjectId = None

@@ -81,7 +81,7 @@ def _clipped(value: Any, characters: int, items: int) -> Any:
 TOOLS = [
     Tool(
         "check_rules",
-        "Check the repository's architecture rules. Each violation has its place and rationale.",
+        "Find what breaks the repository's architecture rules, or list them.",
         CheckRules,
         check_rules,
         lane="search",

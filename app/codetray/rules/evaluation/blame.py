@@ -34,6 +34,7 @@ class Blame(NamedTuple):
     offenders: tuple[tuple[Place, ...], ...] = ()
     more: bool = False
     cycle: tuple[str, ...] = ()
+    is_linked: bool = False  # Whether `actual` is where the target leads, rather than how it is written.
 
 
 def blame(judges: Judges, expression: Expression, subject: Definition | Use, verdict: bool = False) -> Blame:
@@ -68,7 +69,8 @@ def _of_test(judges: Judges, test: Test, subject: Any, name: str) -> Blame:
         case PatternTest(left=left, pattern=pattern):
             moniker, matches = judges.value(left, name)(subject), judges.matcher(pattern).matches
             if "target" in left.owners and not pattern.is_external and not (moniker and matches(moniker)):
-                moniker = next(filter(matches, judges.targets(test, subject)), moniker)
+                for linked in filter(matches, judges.targets(test, subject)):
+                    return Blame(atom, _shown(linked), pattern.text, is_linked=True)
             return Blame(atom, _shown(moniker), pattern.text)
         case RegexTest(left=left):
             return Blame(atom, _shown(judges.value(left, name)(subject)), test.expected)

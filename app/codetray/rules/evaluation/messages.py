@@ -19,13 +19,15 @@ def violation(rule: Rule, subject: Definition | Use, found: Blame) -> Violation:
     if isinstance(subject, Use):
         span, values = subject.reference, _of_reference(subject, found)
         lines = span.start_line, span.end_line
-        what = f"{span.kind} of `{_short(values['target.moniker'])}`"
+        what = f"{span.kind} `{_short(values['target.moniker'])}`"
+        what += f" (defined as `{_short(found.actual)}`)" if found.is_linked else ""
     else:
         values = _of_definition(rule, subject, found)
         lines = subject.symbol.start_line, subject.symbol.end_line
         what = f"{values['kind']} `{values['name']}`"
     own = _PLACEHOLDER.sub(lambda name: values.get(name[1], name[0]), rule.message or "")
-    detail = _detail(what, found, is_reference=isinstance(subject, Use))
+    # Which of a boundary's many patterns failed last says less than its own message does.
+    detail = what if own and isinstance(subject, Use) and not found.cycle else _detail(what, found)
     related = dict.fromkeys(place for places in found.offenders for place in places)
     return Violation(
         rule_id=rule.id,
@@ -39,7 +41,7 @@ def violation(rule: Rule, subject: Definition | Use, found: Blame) -> Violation:
     )
 
 
-def _detail(what: str, found: Blame, is_reference: bool) -> str:
+def _detail(what: str, found: Blame) -> str:
     if found.cycle:
         return f"import cycle: {' → '.join(found.cycle)}"
     failure = f"{what} fails {quoted(found.atom)}"
@@ -47,8 +49,7 @@ def _detail(what: str, found: Blame, is_reference: bool) -> str:
         listed = "; ".join(" and ".join(map(_place, places)) for places in found.offenders)
         return f"{failure}: {listed}{'; and more' if found.more else ''}"
     actual = _short(found.actual)
-    is_said = is_reference and f"`{actual}`" in what
-    return failure if is_said or not actual else f"{failure}: found {' '.join(actual.split())}"
+    return failure if not actual or f"`{actual}`" in what else f"{failure}: found {' '.join(actual.split())}"
 
 
 def _place(place: Place) -> str:

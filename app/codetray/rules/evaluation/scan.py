@@ -59,7 +59,7 @@ class Scan:
             case "in_refs":
                 return file.incoming.get(subject.moniker, ())
             case "children":
-                found = file.children.get(subject.number, [])
+                found = file.children(subject.number)
             case "descendants":
                 found = file.descendants(subject.number) + self._in_files_beneath(subject)
             case _:

@@ -59,13 +59,6 @@ class File:
         return {one.moniker: one for one in reversed(self.definitions)}
 
     @cached_property
-    def children(self) -> dict[int, list[Definition]]:
-        found = defaultdict(list)
-        for one in self.definitions[1:]:
-            found[self._shown(one.symbol.parent)].append(one)
-        return dict(found)
-
-    @cached_property
     def outgoing(self) -> dict[int, list[Use]]:
         found = defaultdict(list)
         for use in self._uses:
@@ -79,10 +72,13 @@ class File:
             found[use.written()[0]].append(use)
         return dict(found)
 
+    def children(self, number: int) -> list[Definition]:
+        return [Definition(self.unit, child) for child in self._children.get(number, ())]
+
     def descendants(self, number: int) -> list[Definition]:
-        found = list(self.children.get(number, ()))
+        found = self.children(number)
         for one in found:
-            found += self.children.get(one.number, ())
+            found += self.children(one.number)
         return sorted(found, key=lambda one: one.number)
 
     def text_of(self, part: Symbol | Reference) -> str:
@@ -91,6 +87,17 @@ class File:
         return b"\n".join(self._source.split(b"\n")[part.start_line - 1 : part.end_line]).decode(
             errors="replace"
         )
+
+    @cached_property
+    def _children(self) -> dict[int, list[int]]:
+        by_parent = defaultdict(list)
+        for number, symbol in enumerate(self.unit.symbols):
+            if number and not symbol.hidden:
+                by_parent[symbol.parent].append(number)
+        found: dict[int, list[int]] = defaultdict(list)
+        for parent, children in by_parent.items():
+            found[self._shown(parent)] += children
+        return dict(found)
 
     @cached_property
     def _source(self) -> bytes:

@@ -10,11 +10,13 @@ from typing import Any
 
 from codetray.contract.rules import Problem, Severity
 from codetray.rules.language.mistakes import MistakeError, quoted, unknown, unsupported
+from codetray.rules.language.regexes import searcher
 from codetray.rules.language.vocabulary import EXTENDED_KEYS
 
 MAX_FILE_CHARACTERS = 256 * 1024
-_MAX_DOTS_IN_A_LINE = 200  # The time that a dotted key takes grows with the square of its length.
 
+# The time that a dotted key takes to read grows with the square of its length.
+_has_endless_key = searcher(r"""(?:\.[ \t]*(?:[\w-]+|"(?:\\.|[^"\\\n])*"|'[^'\n]*')[ \t]*){50}""")
 _ID = re.compile(r"[A-Za-z0-9_-]+")
 # Long strings and comments are matched only so that what looks like a header in them is passed over.
 _HEADER = re.compile(r"""\"\"\".*?\"\"\"|'''.*?'''|#[^\n]*|^[ \t]*\[\[?([\w. \t"'-]+)\]""", re.M | re.S)
@@ -45,8 +47,8 @@ class RuleFile:
         line = 1
         if len(self.text) > MAX_FILE_CHARACTERS:
             reason = f"it is longer than {MAX_FILE_CHARACTERS // 1024} KB"
-        elif any(one.count(".") > _MAX_DOTS_IN_A_LINE for one in self.text.split("\n")):
-            reason = f"a line has more than {_MAX_DOTS_IN_A_LINE} dots"
+        elif _has_endless_key(self.text):
+            reason = "a key has too many dots"
         else:
             try:
                 values = tomllib.loads(self.text)

@@ -36,7 +36,6 @@ _OWN = {
 }
 _ATTRIBUTES = {
     **_OWN,
-    **{side: Attribute((side,), "uri") for side in "ab"},
     **{
         f"{side}.{name}": Attribute((side, *one.owners), one.field)
         for side in "ab"

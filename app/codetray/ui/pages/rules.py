@@ -1,10 +1,11 @@
 """The Rules page: what breaks a repository's architecture rules now."""
 
+from dataclasses import replace
 from functools import partial
 
 from codetray.contract.editors import OpenInEditor
 from codetray.contract.errors import CodetrayError
-from codetray.contract.findings import one_line, place, standing, tally
+from codetray.contract.findings import place, standing, tally
 from codetray.contract.rules import (
     MAX_PAGE,
     ROOT_FILE,
@@ -15,12 +16,12 @@ from codetray.contract.rules import (
     Violation,
 )
 from codetray.ui.actions import Actions
-from codetray.ui.kit.blocks import EmptyState, Label, Notice, Page
+from codetray.ui.kit.blocks import Card, EmptyState, Label, Notice, Page
 from codetray.ui.kit.controls import Choice, CopyButton
-from codetray.ui.kit.layout import across
+from codetray.ui.kit.layout import across, down
 from codetray.ui.kit.row_list import RowList
 from codetray.ui.kit.rows import Row, RowAction
-from codetray.ui.kit.text import joined, short_name, told_apart
+from codetray.ui.kit.text import short_name, told_apart
 from codetray.ui.kit.theme import Tone
 from codetray.ui.pages.no_folders import NoFolders
 from codetray.ui.state.bridge import Bridge, Reloader
@@ -48,6 +49,9 @@ class RulesPage(Page):
         self.tally = Label(scale=0.93, muted=True)
         self.notice = Notice(Tone.WARNING)
         self.list = RowList("Violations, problems and rules")
+        self.rationale = Label()
+        self._rationales: dict[str, str | None] = {}
+        self._why = Card(down(Label("Why", strong=True), self.rationale, gap=3, margins=(18, 12, 18, 12)))
         self.no_folders = NoFolders("Nothing to check yet", actions)
         self.no_rules = EmptyState(
             "rules",
@@ -59,8 +63,10 @@ class RulesPage(Page):
         self.body.addWidget(self.notice)
         for pane in (self.list, self.no_folders, self.no_rules):
             self.body.addWidget(pane, 1)
+        self.body.addWidget(self._why)
         self.no_rules.hide()
 
+        self.list.current_changed.connect(self._explain)
         self.repository.currentIndexChanged.connect(self._begin_anew)
         self.shown.connect(self._refresh)
         store.repositories_changed.connect(self._refresh)
@@ -108,67 +114,56 @@ class RulesPage(Page):
         self.no_rules.hide()
         self.list.setVisible(bool(self.repository.value))
         self.list.show_rows(rows)
+        if rows and not self.list.current:
+            self.list.setCurrentIndex(self.list.row_model.index(1))  # The first is a heading.
+        self._explain()
         self.tally.setText(summary)
         self.notice.say(notice)
 
+    def _explain(self) -> None:
+        """A rationale is shown once, for the chosen row, rather than under each of its violations."""
+        rationale = self._rationales.get(self.list.current.key) if self.list.current else None
+        self.rationale.setText(short_name(rationale or "", _LONGEST_NOTE))
+        self._why.setVisible(bool(rationale))
+
     def _rows(self, report: RuleReport, listed: RuleReport) -> list[Row]:
         outcomes = {one.rule_id: one for one in report.rules}
-        total = report.errors + report.warnings
-        violations = f"Violations: the first {MAX_PAGE} of {total:,}" if report.next_cursor else "Violations"
+        problems = [self._finding(f"problem:{n}", one) for n, one in enumerate(report.problems[:MAX_PAGE])]
+        violations = {self._finding(f"violation:{n}", one): one for n, one in enumerate(report.violations)}
+        rules = {self._rule(one, outcomes.get(one.rule_id, one)): one for one in listed.rules}
+        self._rationales = {
+            row.key: one.rationale for rows in (violations, rules) for row, one in rows.items()
+        }
+        shown = f": the first {MAX_PAGE}" if report.next_cursor else ""
         groups = {
-            "Problems in the rule files": [
-                self._problem(*one) for one in enumerate(report.problems[:MAX_PAGE])
-            ],
-            violations: [self._violation(*one) for one in enumerate(report.violations)],
-            "Rules": [self._rule(one, outcomes.get(one.rule_id, one)) for one in listed.rules],
+            "Problems in the rule files": problems,
+            f"Violations{shown}": [*violations],
+            "Rules": [*rules],
         }
         return [
             row for title, rows in groups.items() if rows for row in (Row(title, title, heading=True), *rows)
         ]
 
-    def _problem(self, number: int, one: Problem) -> Row:
-        note = f"{one.message} {one.suggestion or ''}"
-        look = _SEVERITIES[one.severity]
-        return self._row(f"problem:{number}", None, one.file_path, one.line, look, one.rule_id, note)
-
-    def _violation(self, number: int, one: Violation) -> Row:
-        look, why = _SEVERITIES[one.severity], one.rationale and f"Why: {one.rationale}"
-        return self._row(
-            f"violation:{number}", None, one.file_path, one.line, look, one.rule_id, one.message, why
-        )
+    def _finding(self, key: str, one: Problem | Violation) -> Row:
+        status, glyph, tone = _SEVERITIES[one.severity]
+        where = place(one.file_path, one.line)
+        advice = one.suggestion if isinstance(one, Problem) else None
+        note = short_name(f"{one.message} {advice or ''}", _LONGEST_NOTE)
+        lines = (one.rule_id,) if one.rule_id else ()
+        row = Row(f"{key}:{where}", where, glyph=glyph, tone=tone, status=status, lines=lines, note=note)
+        return self._openable(row, one.file_path, one.line)
 
     def _rule(self, one: RuleStatus, outcome: RuleStatus) -> Row:
         _, glyph, tone = _SEVERITIES["error" if outcome.status == "broken" else one.severity]
-        look = (
-            ("Holds", "done", Tone.GOOD)
-            if outcome.status == "holds"
-            else (standing(outcome).capitalize(), glyph, tone)
+        glyph, tone = ("done", Tone.GOOD) if outcome.status == "holds" else (glyph, tone)
+        path, status = one.file_path or ROOT_FILE, standing(outcome).capitalize()
+        where = place(path, one.line)
+        lines = (short_name(one.expr or "", _LONGEST_NOTE), where)
+        row = Row(
+            f"rule:{one.rule_id}:{where}", one.rule_id, glyph=glyph, tone=tone, status=status, lines=lines
         )
-        path = one.file_path or ROOT_FILE
-        return self._row(f"rule:{one.rule_id}", one.rule_id, path, one.line, look, one.expr, one.rationale)
+        return self._openable(row, path, one.line)
 
-    def _row(
-        self,
-        key: str,
-        title: str | None,
-        path: str,
-        line: int | None,
-        look: tuple[str, str, Tone],
-        detail: str | None,
-        *paragraphs: str | None,
-    ) -> Row:
-        """With no `title`, its place is that."""
-        status, glyph, tone = look
+    def _openable(self, row: Row, path: str, line: int | None) -> Row:
         show = partial(self._actions.send, OpenInEditor(self.repository.value, path, line or 1))
-        details = joined(title and place(path, line), detail and one_line(detail))
-        return Row(
-            f"{key}:{path}:{line}",
-            title or place(path, line),
-            glyph=glyph,
-            tone=tone,
-            status=status,
-            lines=(details,) if details else (),
-            note="\n".join(short_name(one, _LONGEST_NOTE) for one in paragraphs if one),
-            actions=(RowAction("Open in editor", show),),
-            open=show,
-        )
+        return replace(row, actions=(RowAction("Open in editor", show),), open=show)

@@ -1,0 +1,40 @@
+"""The Rules page."""
+
+from codetray.contract.editors import OpenInEditor
+from codetray.contract.errors import invalid
+from codetray.contract.rules import ROOT_FILE
+from codetray.ui.pages.rules import EXAMPLE
+from tests.support import repos
+
+
+def test_from_no_folder_to_an_open_violation(ui, make_repo):
+    page = ui.window.rules
+    ui.window.turn_to(page)
+    assert page.no_folders.isVisible()
+
+    repo = make_repo({"a.py": "import b\n", "b.py": "\nimport a\n"})
+    ui.index(repo)
+    ui.window.turn_to(page)
+    ui.until(page.no_rules.isVisible)
+
+    repos.write(repo, {ROOT_FILE: EXAMPLE + "[[refs.where]]\nexpr = '$nope'\n"})
+    ui.until(lambda: "2 errors" in page.tally.text())
+    rows = [row for row in page.list.rows if not row.heading]
+    assert [(row.title, row.status) for row in rows] == [
+        (f"{ROOT_FILE}:6", "Error"),
+        ("a.py:1", "Error"),
+        ("b.py:2", "Error"),
+        ("refs.no-import-cycles", "2 violations"),
+        ("refs.where_1", "Broken"),
+    ]
+    assert rows[2].note == "import cycle: b.py → a.py → b.py"
+
+    def no_editor(request):
+        if isinstance(request, OpenInEditor):
+            raise invalid("editor", "No editor")
+
+    ui.service.before = no_editor
+    ui.click_in_row(page.list, rows[2], "Open in editor")
+    assert ui.until(lambda: ui.sent(OpenInEditor)) == [OpenInEditor(str(repo), "b.py", 2)]
+    assert page.rationale.isVisible()
+    assert page.rationale.text().startswith("Files that import each other")
