@@ -18,12 +18,12 @@ from tests.support.repos import git_repo
 
 
 @contextmanager
-def fresh_host(*command):
+def fresh_host(*command, **environment):
     """A running host, and a folder for scratch files."""
     scratch = isolate()
     logging.getLogger("mcp").setLevel(logging.ERROR)  # Its client warns of each host that is killed.
     with HostProcess(scratch / "home") as app:
-        yield app.start(*command), scratch
+        yield app.start(*command, **environment), scratch
 
 
 def copy_as_repository(source, target):

@@ -7,6 +7,7 @@ usage: python -m tests.benchmarks.speed FOLDER [--semble PYTHON] [--codegraph PR
 """
 
 import argparse
+import os
 import time
 from pathlib import Path
 
@@ -45,7 +46,7 @@ QUESTIONS = [
     "wait until a task is done",
     "render a template",
 ]
-IDLE_SECONDS = 30  # Workers leave after 20.
+IDLE_SECONDS = 22  # Workers leave after 20.
 
 
 def main():
@@ -57,7 +58,8 @@ def main():
     parser.add_argument("--busy", nargs=3, type=Path)
     args = parser.parse_args()
 
-    with fresh_host(*["open"] * args.tray) as (app, scratch):
+    display = {"DISPLAY": os.environ["DISPLAY"], "QT_QPA_PLATFORM": "xcb"} if args.tray else {}
+    with fresh_host(*["open"] * args.tray, **display) as (app, scratch):
         folder = copy_as_repository(args.folder, scratch / "repo")
         print(f"{(size_of(folder) - size_of(folder / '.git')) / 1e6:.1f} MB of source")
         with peak_memory(app) as peak:

@@ -160,6 +160,7 @@ def test_the_graph_follows_edits_and_branches(agent, zoo):
     cursor = agent.call("find_symbols", name="keeper", limit=1)["next_cursor"]
     git(zoo, "branch", "before")
     commit(write(zoo, {"zoo/night.py": "from .pens import Aviary as Cage\n\nCage()\n"}))
+    agent.settled(zoo.name)
     assert uses(agent, "Aviary") == [("zoo/night.py", 1, "certain"), ("zoo/night.py", 3, "certain")]
     assert uses(agent, "Aviary", branch="before") == []
     assert agent.error("find_symbols", cursor=cursor)["code"] == "STALE_CURSOR"

@@ -69,6 +69,7 @@ def build_parser() -> argparse.ArgumentParser:
     sub.add_argument("--repo", help="a repository's name, or a path inside it (default: all)")
     sub.add_argument("--branch", help="a branch, tag or commit (default: the checkout, with its edits)")
     sub.add_argument("--mode", choices=MODES)
+    sub.add_argument("--explain", action="store_true", help="show each result's score by signal")
     sub.add_argument("--language", help="a language's name or a file extension")
     sub.add_argument("--path", help="a file, folder or glob in the repository")
     sub.add_argument("--limit", type=int, metavar="N")

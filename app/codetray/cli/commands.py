@@ -61,6 +61,7 @@ def search(home: Home, args: Namespace) -> int:
         mode=args.mode,
         limit=args.limit,
         cursor=args.cursor,
+        explain=args.explain or None,
     )
     found = ensure_host(home).query(request)
     show(found, render.results(found), args.json)

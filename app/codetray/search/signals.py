@@ -17,7 +17,7 @@ Signals = dict[str, Scores]
 # For a query about a topic, which wants the right files; and for one that describes a single function.
 WEIGHTS = {
     # BM25, as a share of the best for this query.
-    "chunk_text": (3.8, 3.0),
+    "chunk_text": (3.3, 3.0),
     "chunk_names": (1.2, 1.6),
     "file_text": (1.8, 3.0),
     "file_names": (0.5, 0.4),
@@ -29,12 +29,12 @@ WEIGHTS = {
     "own_name": (0.0, 2.0),
     "owner_name": (0.0, 1.5),
     # Yes or no.
-    "defines_identifier": (2.2, 0.3),
+    "defines_identifier": (2.6, 0.3),
     "defines_query": (40.0, 40.0),  # The query is a name: its definition comes before anything else.
     "is_type": (0.0, -1.5),
     "side_role": (-7.0, -7.0),  # A test, an example or the like, which the query did not ask for.
     # Natural logarithms of the file's chunks and of the chunk's lines: what is big does more.
-    "file_size": (0.65, 0.0),
+    "file_size": (0.75, 0.0),
     "chunk_size": (0.0, 0.7),
     # Cosines to the cards.
     "chunk_meaning": (5.0, 9.0),
