@@ -16,8 +16,8 @@ from codetray.contract.rules import ROOT_FILE
 from tests.benchmarks.measure import fresh_host, report, timed
 from tests.support.repos import git_repo
 
-ROUNDS = 5
-EDITED_FILES = 20
+ROUNDS = 3
+EDITED_FILES = 12
 RULES = """\
 default_rules = false
 

@@ -46,6 +46,8 @@ def close(thing):
 """,
     "tests/test_gate.py": "def check_gate():\n    pass\n",
     "web/gate.ts": "export function checkGate(): void {}\n",
+    ".code-moniker.toml": '[exclude]\nuris = ["**/generated/**"]\n',
+    "generated/stub.rb": "def stub\nend\n",
     "many.py": "".join(f"def keeper_{n}():\n    keeper_0()\n" for n in range(300)),
 }
 PENS = "code+moniker://./lang:python/package:zoo/module:pens"
@@ -94,6 +96,11 @@ def test_a_symbol_has_its_moniker_place_and_signature(agent):
 
 def test_a_path_alone_gives_the_outline(agent):
     assert [name for _, name in names(agent, path="zoo/log.py")] == ["log", "Log", "Log.save"]
+
+
+def test_what_the_rules_exclude_is_found_only_when_asked_for(agent):
+    assert names(agent, language="ruby") == []
+    assert names(agent, name="stub", kind="function") == names(agent, path="generated", kind="function") != []
 
 
 def test_callers_are_certain_only_when_resolved_and_those_come_first(agent):

@@ -18,28 +18,28 @@ from codetray.storage import snapshots
 from codetray.storage.catalog import Place
 from codetray.storage.chroma import ChromaError
 from codetray.system.clock import seconds_of
+from codetray.system.precedence import Precedence
 
 # Files that change under a pass are left for the next. One that never rests must not hold up the job.
 _PASSES = 3
 
 
 class Indexer:
-    def __init__(self, machinery: Machinery) -> None:
+    def __init__(self, machinery: Machinery, precedence: Precedence) -> None:
         self._machinery = machinery
+        self._precedence = precedence
         self._turns: dict[int, threading.Lock] = defaultdict(threading.Lock)
 
     def run(self, run: Run, place: Place) -> None:
         def check() -> None:
             run.check()
             self._machinery.refuse_if_paused()
+            self._precedence.give_way()
 
         check()
         redo_before = seconds_of(run.job.started_at or run.job.created_at) if run.force else 0
         job = Pass(self._machinery, place, check, redo_before, job_id=run.job.job_id)
         tally = Tally(run)
-        # Both take a few seconds to get ready, which parsing hides.
-        self._machinery.model.poll()
-        self._machinery.chroma.warm_up()
         try:
             for _ in range(_PASSES):
                 _parse(job, run, tally)
@@ -47,6 +47,9 @@ class Indexer:
                     break
             tally.flush()
             run.report(searchable=True)
+            # Only now, because getting these ready takes cores that parsing can use.
+            self._machinery.model.poll()
+            self._machinery.chroma.warm_up()
             with self._turn(job, run):
                 for _ in range(_PASSES):
                     if not _embed(job, tally):

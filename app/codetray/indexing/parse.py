@@ -60,7 +60,6 @@ def parse_files(job: Pass, tree: Files, entries: Sequence[Entry]) -> Iterator[li
 def unseen(job: Pass, tree: Files, entries: Sequence[Entry]) -> Iterator[Entry]:
     """Those whose text has never been parsed. The rest cost no more than reading them."""
     for group in _in_batches(entries):
-        job.check()
         batch = _read(job, tree, group)
         yield from (file.entry for file in batch.files if file.outcome in batch.new)
 
@@ -81,6 +80,7 @@ def _read(job: Pass, tree: Files, entries: Sequence[Entry]) -> _Batch:
     batch = _Batch()
     with job.machinery.database.read() as db:
         for entry in entries:
+            job.check()
             read_as = stamp_after_reading(job, tree, entry)
             known_as, outcome = _look(job, db, tree, entry)
             if isinstance(outcome, Source):

@@ -1,6 +1,7 @@
 """The words in code and in questions. Indexing and search must split them alike."""
 
 import re
+from functools import lru_cache
 
 _CJK = "\u1100-\u11ff\u3040-\u30ff\u3130-\u318f\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
 _TOKEN = re.compile(
@@ -32,4 +33,9 @@ def is_cjk(token: str) -> bool:
 
 def as_words(text: str) -> str:
     """Code as the plain words that a language model was trained on."""
-    return " ".join(token if is_cjk(token) else " ".join(parts(token)) for token in tokens(text))
+    return " ".join(map(_spelled_out, tokens(text)))
+
+
+@lru_cache(maxsize=50_000)
+def _spelled_out(token: str) -> str:
+    return token if is_cjk(token) else " ".join(parts(token))

@@ -2,8 +2,8 @@
 
 import heapq
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, partial
 from itertools import repeat
 
 import numpy as np
@@ -84,7 +84,7 @@ class Search:
             ranking = Ranking(self._db, view, self._question, meaning, by_words=by_words)
             return ranking.best_first(allowed, bool(self._request.explain))
 
-        if self._request.mode != "keyword" and (meaning := self._meaning(target, snapshot, view)):
+        if self._request.mode != "keyword" and (meaning := self._meaning(target, snapshot, view, allowed)):
             try:
                 ranked = rank(meaning)
                 self.semantic = True
@@ -93,7 +93,7 @@ class Search:
                 self._by_keyword(target, "its ChromaDB store is starting or being rebuilt")
         return rank(None)
 
-    def _meaning(self, target: Target, snapshot: Snapshot, view: View) -> Meaning | None:
+    def _meaning(self, target: Target, snapshot: Snapshot, view: View, allowed: Mask) -> Meaning | None:
         keys = view.vector_keys(self._db, snapshot)
         if not keys.files.any():
             self._by_keyword(target, "it has no vectors yet")
@@ -101,17 +101,18 @@ class Search:
             self._by_keyword(target, "the embedding model is not available")
         else:
             nearest = partial(self._nearest, target, self._query_vector)
-            return Meaning(self._db, view, keys, self._query_vector, nearest)
+            return Meaning(self._db, view, keys, allowed, self._query_vector, nearest)
         return None
 
     @cached_property
-    def _query_vector(self) -> Vectors | None:
+    def _query_vector(self) -> Callable[[], Vectors] | None:
         self._chroma.warm_up()
         files = self._model.if_at_hand(_VECTOR_PATIENCE)
-        return load_encoder(files).encode(Passage(self._question.for_model, _QUERY_TOKENS)) if files else None
+        passage = Passage(self._question.for_model, _QUERY_TOKENS)
+        return cache(lambda: load_encoder(files).encode(passage)) if files else None
 
-    def _nearest(self, target: Target, vector: Vectors, count: int) -> list[int]:
-        future = self._chroma.nearest(target.repo_id, vector, count)
+    def _nearest(self, target: Target, vector: Callable[[], Vectors], count: int) -> list[int]:
+        future = self._chroma.nearest(target.repo_id, vector(), count)
         try:
             keys = future.result(max(self._started + _VECTOR_PATIENCE - time.monotonic(), 0.5))
         finally:

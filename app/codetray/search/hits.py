@@ -6,7 +6,7 @@ from typing import NamedTuple
 from codetray.contract.search import SearchResult
 from codetray.repos.listing import Tree
 from codetray.repos.names import printable
-from codetray.repos.reading import HARD_SIZE_LIMIT, read_text
+from codetray.repos.reading import HARD_SIZE_LIMIT, Skip, as_text, read_bytes, refusal
 from codetray.storage import contents
 from codetray.storage.database import Connection
 from codetray.storage.snapshots import IndexedFile
@@ -45,9 +45,7 @@ class Results:
     def of(self, hit: Hit) -> SearchResult | None:
         span = hit.place
         start, end, symbol = (
-            contents.chunks_at(self._db, [(hit.file.content_id, span)])[0][:3]
-            if isinstance(span, int)
-            else span
+            contents.chunk(self._db, hit.file.content_id, span)[:3] if isinstance(span, int) else span
         )
         indexed, current = self._lines(hit.target, hit.file)
         if indexed[start - 1 : end] != current[start - 1 : end]:
@@ -69,17 +67,26 @@ class Results:
     def _lines(self, target: Target, file: IndexedFile) -> tuple[list[str], list[str]]:
         key = target.root, file.path
         if key not in self._texts:
-            indexed = contents.text(self._db, file.content_id).decode()
-            current = self._on_disk(target.root, file.path) if target.on_disk else indexed
+            stored = contents.text(self._db, file.content_id)
+            indexed = stored.decode()
+            current = (
+                self._changed_text(target.root, file.path, stored) if target.on_disk else None
+            ) or indexed
             lines = indexed.split("\n")
             self._texts[key] = lines, lines if current == indexed else current.split("\n")
             if current != indexed:
                 self.changed.add(key)
         return self._texts[key]
 
-    def _on_disk(self, root: Path, path: str) -> str:
+    def _changed_text(self, root: Path, path: str, stored: bytes) -> str | None:
+        """None if the file is byte for byte what is stored. One that is gone has a blank line."""
         if root not in self._trees:
             self._trees[root] = Tree(root)
-        entry = self._trees[root].entry(path)
-        text = read_text(self._trees[root], entry, HARD_SIZE_LIMIT) if entry else ""
-        return text if isinstance(text, str) else ""
+        tree = self._trees[root]
+        if (entry := tree.entry(path)) is None:
+            return "\n"
+        data = refusal(tree, entry, HARD_SIZE_LIMIT) or read_bytes(tree, entry)
+        if data == stored:
+            return None
+        text = data if isinstance(data, Skip) else as_text(tree, entry, data, HARD_SIZE_LIMIT)
+        return text if text and isinstance(text, str) else "\n"

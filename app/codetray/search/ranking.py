@@ -22,7 +22,7 @@ from codetray.storage.database import Connection
 from codetray.storage.snapshots import IndexedFile
 
 _SHORTLIST = 2000
-_CANDIDATES = 200
+_CANDIDATES = 120
 
 
 class Ranked(NamedTuple):
@@ -87,7 +87,7 @@ class Ranking:
                 shortlist, scores[shortlist] + weight("repeat", question) * repeats, _CANDIDATES
             )
         if self._meaning is not None:
-            chunks, files = self._meaning.neighbours(allowed_files)
+            chunks, files = self._meaning.neighbours()
             spans = zip(view.first_chunk[files].tolist(), view.chunk_counts[files].tolist(), strict=True)
             best_of_files = [first + scores[first : first + count].argmax() for first, count in spans]
             candidates = np.concatenate([candidates, chunks, np.array(best_of_files, np.intp)])
@@ -100,7 +100,7 @@ class Ranking:
             signals |= self._meaning.signals(chunks)
         if self._by_words and self._question.describes:
             ids = (self._view.files[file].content_id for file in files.tolist())
-            stored = contents.chunks_at(self._db, list(zip(ids, positions.tolist(), strict=True)))
+            stored = [contents.chunk(self._db, *at) for at in zip(ids, positions.tolist(), strict=True)]
             signals |= definition_signals(stored, self._question)
         return signals
 

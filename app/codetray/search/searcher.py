@@ -14,6 +14,7 @@ from codetray.search.view import Views
 from codetray.storage import snapshots
 from codetray.storage.chroma import Chroma
 from codetray.storage.database import Database
+from codetray.system.precedence import Precedence
 
 
 class Page(NamedTuple):
@@ -25,14 +26,17 @@ class Page(NamedTuple):
 
 
 class Searcher:
-    def __init__(self, database: Database, chroma: Chroma, model: ModelSource) -> None:
+    def __init__(
+        self, database: Database, chroma: Chroma, model: ModelSource, precedence: Precedence
+    ) -> None:
         self.views = Views()
         self._database = database
         self._chroma = chroma
         self._model = model
+        self._precedence = precedence
 
     def page(self, position: Position[SearchCode], targets: Sequence[Target]) -> Page:
-        with self._database.read() as db:
+        with self._precedence.taken(), self._database.read() as db:
             scope = [(one, snapshot) for one in targets if (snapshot := snapshots.get(db, one.snapshot_id))]
             search = Search(db, position.request, self.views, self._chroma, self._model)
             hits = _distinct(search.hits(scope))

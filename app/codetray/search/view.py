@@ -52,18 +52,17 @@ class VectorKeys:
             if (keys := by_path.get(file.path)) is not None:
                 self.files[number] = keys[0]
                 self.chunks[first : first + file.chunk_count] = keys[1:]
-        self._order = np.argsort(self.chunks)
-        self._sorted = self.chunks[self._order]
+        every = np.concatenate([self.chunks, self.files])
+        self._order = np.argsort(every)
+        self._sorted = every[self._order]
 
-    def count_among(self, keys: Keys) -> int:
-        at = self._sorted.searchsorted(keys).clip(max=len(self._sorted) - 1)
-        return int(((self._sorted[at] == keys) | np.isin(keys, self.files)).sum())
-
-    def chunks_with(self, keys: Keys) -> Indices:
+    def holders(self, keys: Keys) -> tuple[Indices, Indices, int]:
+        """The chunks and the files that have one of these keys, and how many of the keys any has."""
         starts, ends = (self._sorted.searchsorted(keys, side) for side in ("left", "right"))
-        return np.concatenate(
-            [self._order[:0], *(self._order[a:b] for a, b in zip(starts, ends, strict=True))]
-        )
+        sizes = ends - starts
+        found = self._order[np.repeat(ends - sizes.cumsum(), sizes) + np.arange(sizes.sum())]
+        is_chunk = found < len(self.chunks)
+        return found[is_chunk], found[~is_chunk] - len(self.chunks), int(np.count_nonzero(sizes))
 
 
 class Views:

@@ -43,6 +43,7 @@ from codetray.storage.chroma import Chroma
 from codetray.storage.database import Database
 from codetray.storage.jobs import JobStore
 from codetray.system.home import Home
+from codetray.system.precedence import Precedence
 from codetray.system.settings import Settings
 from codetray.system.workers import Workers
 from codetray.upkeep.chores import Chores
@@ -70,10 +71,11 @@ class Core(Router):
         cleanup.callback(express.close)
         model = ModelSource(lambda state: self.events.publish(ModelChanged(state)))
         self._machinery = machinery = Machinery(index, chroma, workers, express, model, settings, home)
-        searcher = Searcher(index, chroma, model)
+        precedence = Precedence()
+        searcher = Searcher(index, chroma, model, precedence)
 
         ledger = Ledger(JobStore(jobs), self._on_job_event)
-        self._scheduler = scheduler = Scheduler(ledger, Indexer(machinery), execute)
+        self._scheduler = scheduler = Scheduler(ledger, Indexer(machinery, precedence), execute)
         cleanup.callback(scheduler.close)
 
         registering = threading.Lock()

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from codetray.contract.base import Caller
 from codetray.contract.errors import Code, CodetrayError, invalid
+from codetray.contract.rules import ROOT_FILE
 from codetray.contract.symbols import DEFAULT_LISTED, FindSymbols, FindUsages, Symbol, Symbols, Usage, Usages
 from codetray.graph.finding import outline, signature
 from codetray.graph.monikers import as_uri
@@ -16,6 +17,7 @@ from codetray.graph.reach import Reach, Step
 from codetray.graph.units import Definition
 from codetray.parsing.facts import MINOR_KINDS, SHAPES
 from codetray.repos.names import printable
+from codetray.rules.files.loading import load
 from codetray.search.cursor import Cursors, Position
 from codetray.search.filters import file_filter
 from codetray.search.paths import role_of
@@ -100,10 +102,20 @@ def _paths(opened: Opened, request: FindSymbols) -> set[str] | None:
 
 def _candidates(opened: Opened, request: FindSymbols, paths: set[str] | None) -> Iterator[Definition]:
     if request.name is None or request.kind in MINOR_KINDS:
-        every = outline(opened.graph.units(None if paths is None else sorted(paths)))
+        listed = sorted(paths) if paths is not None and request.path else _not_excluded(opened, paths)
+        every = outline(opened.graph.units(listed))
         return (one for one in every if request.name in (None, one.name))
     return chain.from_iterable(
         sorted(alike, key=_standing) for alike in opened.finder.like(request.name, paths)
+    )
+
+
+def _not_excluded(opened: Opened, paths: set[str] | None) -> list[str]:
+    """A list of everything is of what rules apply to. What they exclude is still found by name or path."""
+    sources, root = opened.finder.sources, opened.known.place.root
+    book = load({ROOT_FILE: sources.text(ROOT_FILE) or ""})
+    return sorted(
+        path for path in (sources.files if paths is None else paths) if not book.is_excluded(root, path)
     )
 
 

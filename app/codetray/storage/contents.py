@@ -4,7 +4,7 @@ import hashlib
 import json
 import time
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from codetray.storage.database import Connection, DamagedError
@@ -105,18 +105,12 @@ def chunks(db: Connection, content_id: int) -> list[StoredChunk]:
     return list(map(StoredChunk._make, rows))
 
 
-def chunks_at(db: Connection, places: Sequence[tuple[int, int]]) -> list[StoredChunk]:
-    """Each place is a content's id and a position in it."""
-    rows = db.execute(
-        f"""
-        SELECT {_CHUNK} FROM json_each(?) CROSS JOIN chunks
-        ON content_id = json_extract(value, '$[0]') AND position = json_extract(value, '$[1]') ORDER BY key
-        """,
-        (json.dumps(places),),
-    ).fetchall()
-    if len(rows) != len(places):
-        raise DamagedError("a chunk is missing")
-    return list(map(StoredChunk._make, rows))
+def chunk(db: Connection, content_id: int, position: int) -> StoredChunk:
+    query = f"SELECT {_CHUNK} FROM chunks WHERE content_id = ? AND position = ?"
+    row = db.execute(query, (content_id, position)).fetchone()
+    if row is None:
+        raise DamagedError(f"chunk {position} of content {content_id} is missing")
+    return StoredChunk(*row)
 
 
 def postings(db: Connection, content_ids: Iterable[int]) -> Iterator[tuple[int, int, bytes]]:

@@ -20,6 +20,7 @@ _IDLE_CONNECTIONS = 4
 _MAX_LOG_BYTES = 32_000_000
 _PRAGMAS = """
     PRAGMA foreign_keys = ON;
+    PRAGMA cache_size = -8000;
     PRAGMA synchronous = NORMAL;
     PRAGMA journal_size_limit = 8000000;
 """

@@ -25,13 +25,15 @@ def put(db: Connection, keys: Sequence[int], vectors: Vectors) -> None:
 
 
 def get(db: Connection, keys: Iterable[int]) -> tuple[list[int], Vectors]:
-    """Those of `keys` that are stored, and their vectors, of length 1."""
-    rows = db.execute(f"SELECT key, vector FROM vectors WHERE key {_AMONG}", (_json(keys),)).fetchall()
+    """Those of `keys` that are stored, in order, and their vectors, of length 1."""
+    query = "SELECT vectors.key, vector FROM json_each(?) CROSS JOIN vectors ON vectors.key = value"
+    rows = db.execute(query, (_json(sorted(set(keys))),)).fetchall()
     if not rows:
         return [], np.zeros((0, 0), np.float32)
     found, blobs = zip(*rows, strict=True)
     vectors = np.frombuffer(b"".join(blobs), np.int8).reshape(len(rows), -1).astype(np.float32)
-    return list(found), vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+    return list(found), vectors
 
 
 def stored(db: Connection, keys: Iterable[int]) -> set[int]:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, Protocol
 
 import msgspec
@@ -25,7 +26,7 @@ class Reply:
         self.fields: dict[str, Any] = msgspec.to_builtins(result) | more_fields
         self.text = text
 
-    @property
+    @cached_property
     def size(self) -> int:
         return max(len(self.text), len(json.dumps(self.fields)))
 
