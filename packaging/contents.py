@@ -5,8 +5,7 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from codetray.embedding.model import TOKENIZER, WEIGHTS
-from codetray.embedding.source import BUNDLED, ModelSource
+from codetray.embedding.built_in import BUNDLED, TOKENIZER, WEIGHTS, load
 from codetray.graph.dialects import DIALECTS
 from codetray.parsing.languages import LANGUAGES, READERS
 from project import BUILD, ROOT
@@ -70,7 +69,7 @@ def in_use(entries: Iterable[Entry]) -> list[Entry]:
 
 def _model() -> Path:
     """The cache holds links, and a bundle needs the files."""
-    files = ModelSource().require(lambda share: None)
+    files = load()
     for source, name in ((files.weights, WEIGHTS), (files.tokenizer, TOKENIZER)):
         (BUILD / "model" / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, BUILD / "model" / name)

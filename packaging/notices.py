@@ -11,7 +11,7 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from codetray.embedding.model import REPOSITORY
+from codetray.embedding.built_in import REPOSITORY
 from project import LICENSES, NAME, ROOT
 
 _LICENSE_FILE = re.compile(

@@ -44,6 +44,7 @@ LIBRARIES = {
 BUILD_PROGRAMS = {"objdump": "binutils"}
 TEST_PROGRAMS = BUILD_PROGRAMS | {
     "curl": "curl",
+    "openssl": "openssl",
     "make": "make",
     "xwininfo": "x11-utils",
     "Xvfb": "xvfb",

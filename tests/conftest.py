@@ -11,9 +11,9 @@ isolate()
 
 @pytest.fixture(scope="session")
 def model():
-    from codetray.embedding.source import ModelSource
+    from codetray.embedding import built_in
 
-    return ModelSource().require(lambda share: None)
+    return built_in.load()
 
 
 @pytest.fixture

@@ -61,14 +61,14 @@ def _check(home: Home, args: Namespace) -> int:
 
 
 def _set_up(home: Home, args: Namespace) -> int:
-    from codetray.cli import setup
+    from codetray.cli import config, setup
     from codetray.service.setup import setup_service
 
     if args.command == "connect" and args.client:
         ensure_host(home)  # The editor will want an answer right away.
     host, endpoint = running_host(home) or (None, None)
     if args.command == "config":
-        return setup.config(host or setup_service(home, None, say), args)
+        return config.config(host or setup_service(home, None, say), args)
     command = setup.connect if args.command == "connect" else setup.disconnect
     return command(setup_service(home, endpoint, say), args)
 

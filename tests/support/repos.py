@@ -68,7 +68,7 @@ def generated(seed, files, functions=25):
 
     def function(file, number):
         name = "_".join(choose.sample(words, 3))
-        doc = " ".join(choose.choices(words, k=14))
+        doc = " ".join(choose.choices(words, k=4))
         body = f"    total = value + {number}\n    return total * {file}\n"
         return f'def {name}_{file}_{number}(value):\n    """{seed} {doc}."""\n{body}'
 

@@ -46,7 +46,7 @@ class Stored:
         }
 
     def mirrored_keys(self, folder):
-        return {key for (key,) in self.rows("SELECT key FROM mirrored WHERE repo_id = ?", _id(folder))}
+        return {key for (key,) in self.rows("SELECT key FROM mirrored WHERE store_id = ?", _store_id(folder))}
 
     def chroma_keys(self, folder):
         """Only while no host runs."""
@@ -61,10 +61,18 @@ class Stored:
             return {int(key) for page in pages for key in page["ids"]}
 
     def store(self, folder):
-        return self.home / "chroma" / str(_id(folder))
+        return self.home / "chroma" / str(_store_id(folder))
 
 
 def _id(folder):
     from codetray.storage.catalog import id_of
 
     return id_of(str(folder))
+
+
+def _store_id(folder):
+    from codetray.embedding.built_in import MODEL_ID
+    from codetray.storage.chroma.embedded import embedded_id
+    from codetray.storage.chroma.stores import Store
+
+    return embedded_id(Store(_id(folder), MODEL_ID))

@@ -95,6 +95,8 @@ def test_every_dialog(ui, make_repo, monkeypatch):
         offered(window.agents.builds.list, "Output"),
         offered(window.agents.worktrees.list, "Remove…"),
         window.model.details_button.click,
+        window.settings.change_model.click,
+        window.settings.change_server.click,
         actions.rotate_token,
         actions.quit,
         window.close,

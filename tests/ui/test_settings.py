@@ -10,7 +10,9 @@ from codetray.contract.host import LOOPBACK, url_for
 from codetray.contract.settings import ChangeSettings
 from codetray.system import bundle
 from codetray.system.platform import LINUX
+from codetray.system.ports import free_port
 from codetray.ui import file_manager
+from tests.support.servers import EmbeddingService
 
 
 @pytest.fixture
@@ -105,3 +107,37 @@ def test_the_file_manager_gets_no_library_of_a_packaged_build(ui, page, tmp_path
     program.chmod(0o755)
     assert is_refused()  # It finds no file manager.
     assert report.read_text() == f"{folder}|\n"
+
+
+def test_a_service_is_tested_and_says_what_leaves_before_it_is_saved(ui, page, model):
+    with EmbeddingService(model) as service:
+        ui.until(lambda: ui.desktop.store.settings)
+        ui.click(page.change_model)
+        sheet = ui.until(ui.dialog)
+        assert not sheet.disclosure.isVisible()
+        sheet.fields["model_url"].setText(service.url)
+        assert "part of your source code" in sheet.disclosure.label.text()
+
+        ui.click(sheet.test_button)
+        ui.until(lambda: "needs a key" in sheet.failure.label.text())
+        sheet.fields["model_key"].setText(service.key)
+        ui.click(sheet.test_button)
+        ui.until(lambda: "128 dimensions" in sheet.success.label.text())
+        assert ui.settings().model_url == ""
+
+        ui.click(sheet.save_button)
+        ui.until(lambda: page.model.text() == service.url)
+        assert ui.settings().model_key == "(set)"
+
+
+def test_a_server_that_is_not_there_or_badly_typed_is_explained(ui, page):
+    ui.until(lambda: ui.desktop.store.settings)
+    ui.click(page.change_server)
+    sheet = ui.until(ui.dialog)
+    sheet.fields["chroma_url"].setText("localhost:8000")
+    ui.click(sheet.save_button)
+    ui.until(lambda: "with http://" in sheet.failure.label.text())
+    sheet.fields["chroma_url"].setText(f"http://{LOOPBACK}:{free_port()}")
+    ui.click(sheet.test_button)
+    ui.until(lambda: "refused" in sheet.failure.label.text())
+    assert ui.settings().chroma_url == ""

@@ -55,7 +55,9 @@ def build_parser() -> argparse.ArgumentParser:
     command("stdio", "serve MCP on standard input and output, through the host", json=False)
 
     sub = command("config", "show the settings, or one, or set one", project=False)
-    sub.add_argument("words", nargs="*", metavar="NAME [VALUE]")
+    sub.add_argument("words", nargs="*", metavar="NAME [VALUE]", help="or several of NAME=VALUE")
+    sub.add_argument("--test", action="store_true", help="try the model and the Chroma server; save nothing")
+    sub.add_argument("-y", "--yes", action="store_true", help="do not ask before using a server or a service")
 
     sub = command("index", "index a folder, showing progress")
     sub.add_argument("path", metavar="PATH")

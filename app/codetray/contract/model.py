@@ -1,16 +1,19 @@
-"""The embedding model's download."""
+"""Getting the embedding model ready."""
 
 from typing import Literal
 
 from codetray.contract.base import Command, Data, Event, Query
 
+Stage = Literal["not_loaded", "loading", "downloading", "ready", "failed"]
+
 
 class ModelState(Data, frozen=True):
     """`percentage` is of the download. After a failure, `problem` says why, and it is tried again."""
 
-    state: Literal["not_loaded", "loading", "downloading", "ready", "failed"]
+    state: Stage
     percentage: int = 0
     problem: str | None = None
+    is_built_in: bool = True
 
 
 class ModelChanged(Event, frozen=True):

@@ -65,7 +65,8 @@ def _arguments(kind: type[Request[Any]]) -> dict[str, _Argument]:
     for field in msgspec.structs.fields(kind):
         annotated = get_origin(field.type) is Annotated
         declared, meta = get_args(field.type) if annotated else (field.type, msgspec.Meta())
-        plain = (get_args(declared) or [declared])[0]  # `X | None` is an optional X.
+        is_dict = get_origin(declared) is dict
+        plain = dict if is_dict else (get_args(declared) or [declared])[0]  # `X | None` is an optional X.
         schema = {
             "type": _JSON_TYPES[plain],
             "description": meta.description,

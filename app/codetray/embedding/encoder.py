@@ -1,27 +1,41 @@
-"""Running the model."""
+"""Running an ONNX model."""
 
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from codetray.embedding.model import ModelFiles, Passage
-
-Vectors = NDArray[np.float32]
+from codetray.embedding.model import QUERY_TOKENS, Passage, Vectors
 
 
-def embed(files: ModelFiles, passages: Sequence[Passage]) -> Vectors:
-    """One row of length 1 for each passage."""
-    encoder = load_encoder(files)
-    # One at a time: a quantised model's output depends on the rest of its batch, and on one core a
-    # batch is no faster.
-    return np.stack([encoder.encode(passage) for passage in passages])
+@dataclass(frozen=True)
+class OnnxModel:
+    """Light enough to send to a worker, which loads its files once."""
+
+    id: str
+    weights: Path
+    tokenizer: Path
+    pooling: str = "mean"
+    query_prefix: str = ""
+    passage_prefix: str = ""
+    max_tokens: int = 512
+
+    def embed(self, passages: Sequence[Passage]) -> Vectors:
+        # One at a time: a quantised model's output depends on the rest of its batch, and on one core a
+        # batch is little faster.
+        return np.stack(
+            [_encoder(self).encode(self.passage_prefix + text, limit) for text, limit in passages]
+        )
+
+    def embed_query(self, text: str) -> Vectors:
+        return _encoder(self).encode(self.query_prefix + text, QUERY_TOKENS)
 
 
-class Encoder:
-    def __init__(self, files: ModelFiles) -> None:
+class _Encoder:
+    def __init__(self, model: OnnxModel) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read when onnxruntime is imported.
         import onnxruntime
         import tokenizers
@@ -30,21 +44,33 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # There is a worker for each core.
         options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(files.weights, options, ["CPUExecutionProvider"])
-        self._tokenizer = tokenizers.Tokenizer.from_file(files.tokenizer).compile()
+        self._model = model
+        self._session = onnxruntime.InferenceSession(model.weights, options, ["CPUExecutionProvider"])
+        self._inputs = [one.name for one in self._session.get_inputs()]
+        # Some exports also do their own pooling.
+        outputs = [one.name for one in self._session.get_outputs()]
+        self._output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
+        self._tokenizer = tokenizers.Tokenizer.from_file(model.tokenizer).compile()
         self._truncation = tokenizers.Truncation
 
-    def encode(self, passage: Passage) -> Vectors:
-        truncation = self._truncation(passage.max_tokens)
-        ids = np.array(
-            [self._tokenizer.encode(passage.text, padding=None, truncation=truncation).ids], np.int64
-        )
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        mean = self._session.run(None, inputs)[0][0].mean(axis=0)
-        vector: Vectors = mean / np.linalg.norm(mean)
+    def encode(self, text: str, max_tokens: int) -> Vectors:
+        truncation = self._truncation(min(max_tokens, self._model.max_tokens))
+        ids = np.array([self._tokenizer.encode(text, padding=None, truncation=truncation).ids], np.int64)
+        known = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+            "position_ids": np.arange(ids.size)[None],
+        }
+        output = self._session.run(
+            [self._output], {name: known[name] for name in self._inputs if name in known}
+        )[0][0]
+        if output.ndim == 2:
+            pooling = self._model.pooling
+            output = output.mean(axis=0) if pooling == "mean" else output[0 if pooling == "cls" else -1]
+        vector: Vectors = (output / np.linalg.norm(output)).astype(np.float32)
         return vector
 
 
-@lru_cache(maxsize=1)
-def load_encoder(files: ModelFiles) -> Encoder:
-    return Encoder(files)
+# Two, since the model from before a change still answers searches while the new one fills in.
+_encoder = lru_cache(maxsize=2)(_Encoder)

@@ -1,21 +1,38 @@
-"""The embedding model, and how its vectors are named."""
+"""What any embedding model is, and how its vectors are named."""
 
 import hashlib
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
-REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-# Pinned, because stored vectors are only comparable with those of the very same weights.
-REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-WEIGHTS = "onnx/model_quantized.onnx"
-TOKENIZER = "tokenizer.json"
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
 
-MODEL_ID = f"{REPOSITORY}@{REVISION[:12]}"
+from codetray.system.settings import Settings
+
+Vectors = NDArray[np.float32]
+
+QUERY_TOKENS = 128
 
 
-class ModelFiles(NamedTuple):
-    weights: Path
-    tokenizer: Path
+class Choice(Struct, frozen=True, omit_defaults=True):
+    """The settings that choose a model. With none of them, it is the built-in one."""
+
+    name: str = ""
+    url: str = ""
+    file: str = ""
+    pooling: str = ""
+    query_prefix: str = ""
+    passage_prefix: str = ""
+    max_tokens: int = 0
+
+    @staticmethod
+    def of(settings: Settings) -> "Choice":
+        if not settings.model and not settings.model_url:
+            return Choice()
+        return Choice(
+            settings.model, *(getattr(settings, f"model_{name}") for name in Choice.__struct_fields__[1:])
+        )
 
 
 class Passage(NamedTuple):
@@ -24,8 +41,26 @@ class Passage(NamedTuple):
     text: str
     max_tokens: int
 
-    @property
-    def key(self) -> int:
+    def key(self, model_id: str) -> int:
         """The same for the same model and text, in any file, on any machine."""
-        named = f"{MODEL_ID}\0{self.max_tokens}\0{self.text}".encode()
+        named = f"{model_id}\0{self.max_tokens}\0{self.text}".encode()
         return int.from_bytes(hashlib.blake2b(named, digest_size=8).digest(), signed=True)
+
+
+class Model(Protocol):
+    """Its vectors have length 1. `id` differs wherever they would."""
+
+    @property
+    def id(self) -> str: ...
+
+    def embed(self, passages: Sequence[Passage]) -> Vectors: ...
+
+    def embed_query(self, text: str) -> Vectors: ...
+
+
+class UnusableError(Exception):
+    """The model that was chosen cannot work, and waiting will not help."""
+
+
+def model_id(*facts: object) -> str:
+    return hashlib.blake2b(repr(facts).encode(), digest_size=12).hexdigest()

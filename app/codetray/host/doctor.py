@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from codetray.contract.errors import CodetrayError
 from codetray.contract.host import Check, Endpoint, Report
@@ -10,18 +11,19 @@ from codetray.contract.jobs import ListJobs
 from codetray.contract.phrases import count
 from codetray.contract.repos import Freshness, ListRepositories, Repository
 from codetray.contract.search import SearchCode
-from codetray.embedding.encoder import embed
-from codetray.embedding.model import REPOSITORY, Passage
-from codetray.embedding.source import cached_model
+from codetray.embedding.built_in import REPOSITORY, cached_model
+from codetray.embedding.model import Choice
 from codetray.remote.client import Remote, running_host
 from codetray.repos import git
 from codetray.repos.watching import system_watcher
 from codetray.repos.watching.watcher import CannotWatchError
-from codetray.storage.chroma_child import DIRTY_MARKER
+from codetray.service.trials import try_chroma, try_model
+from codetray.storage.chroma.embedded_child import DIRTY_MARKER
 from codetray.storage.database import damage_in
 from codetray.storage.errors import has_room
 from codetray.storage.formats import refuse_newer_data
 from codetray.system import bundle
+from codetray.system.credentials import Credentials
 from codetray.system.home import Home
 from codetray.system.ports import PortUnavailableError, free_port, listen
 from codetray.system.resources import resource
@@ -61,6 +63,10 @@ def examine(home: Home) -> Report:
 
 
 def _model(patient: _Patient) -> Iterator[Check]:
+    settings = load_settings(patient.home)
+    if Choice.of(settings) != Choice():
+        yield try_model(settings, partial(Credentials(patient.home).get, "model_key"), patient.home)
+        return
     files = cached_model()
     if files is None:
         blocked = patient.host.query(ListJobs(status="blocked")).jobs if patient.host else ()
@@ -73,7 +79,7 @@ def _model(patient: _Patient) -> Iterator[Check]:
         )
         return
     try:
-        embed(files, [Passage("a trial run", 8)])
+        files.embed_query("a trial run")
     except Exception as error:  # onnxruntime and tokenizers have errors of their own.
         advice = f"Delete {files.tokenizer.parents[2]} and restart Codetray, which downloads it again."
         advice = "Install Codetray again." if bundle.FOLDER else advice
@@ -109,7 +115,9 @@ def _store_findings(patient: _Patient) -> Iterator[Check]:
         yield Check("stores", "warning", f"Damaged files were set aside: {', '.join(aside)}", advice)
 
     rebuilding = "It is filled again from SQLite while Codetray runs; keyword search works meanwhile."
-    if patient.host is None:
+    if (settings := load_settings(home)).chroma_url:
+        yield try_chroma(settings, partial(Credentials(home).get, "chroma_key"), home)
+    elif patient.host is None:
         if any(home.chroma.glob(f"*/{DIRTY_MARKER}")):
             yield Check("stores", "warning", "A ChromaDB store was left in mid-write.", rebuilding)
     elif cached_model():

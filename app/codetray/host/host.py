@@ -1,7 +1,7 @@
 """A running host, with or without a desktop."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from typing import Self
 
@@ -31,6 +31,7 @@ from codetray.contract.settings import (
     MarkHintSeen,
     SettingsChanged,
     SettingsView,
+    TrySettings,
 )
 from codetray.host.checkouts import add_checkouts
 from codetray.host.endpoint import LiveEndpoint
@@ -119,6 +120,7 @@ class Host:
             Quit: self._quit,
             GetSettings: settings.get,
             ChangeSettings: settings.change,
+            TrySettings: settings.try_out,
             MarkHintSeen: settings.mark_seen,
             ListEditors: editors.every,
             ConnectEditor: editors.connect,
@@ -132,8 +134,8 @@ class Host:
             log.warning("%s", problem)
         self.service.events.publish(EndpointChanged(self.endpoint, problems))
 
-    def _settings_changed(self, settings: Settings, view: SettingsView) -> None:
-        self.service.apply(settings)
+    def _settings_changed(self, settings: Settings, view: SettingsView, new_keys: Collection[str]) -> None:
+        self.service.apply(settings, new_keys)
         self.service.events.publish(SettingsChanged(view))
 
     def _rotate_token(self, request: RotateToken, caller: Caller) -> Endpoint:

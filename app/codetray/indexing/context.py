@@ -12,13 +12,13 @@ from typing import Any, Protocol, TypeVar
 
 from codetray.contract.errors import BlockedError, StoppedError
 from codetray.contract.jobs import PAUSED
-from codetray.embedding.source import ModelSource
+from codetray.embedding.models import Models
 from codetray.repos import refs
 from codetray.repos.commits import CommitTree
 from codetray.repos.listing import Files, Tree
 from codetray.storage import snapshots
 from codetray.storage.catalog import Place
-from codetray.storage.chroma import Chroma
+from codetray.storage.chroma.desk import Chroma
 from codetray.storage.database import Database
 from codetray.storage.errors import require_room
 from codetray.storage.snapshots import Snapshot
@@ -35,7 +35,7 @@ class Machinery:
     chroma: Chroma
     workers: Workers
     express: Workers  # For saves, which must not wait for a job's batch to end.
-    model: ModelSource
+    models: Models
     settings: Settings
     home: Home
 

@@ -1,21 +1,27 @@
-"""Computing the vectors that files lack."""
+"""Getting the vectors that files lack: from another machine's work, or else from the model."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from codetray.contract.errors import BlockedError
-from codetray.embedding.encoder import Vectors, embed
-from codetray.embedding.model import MODEL_ID, ModelFiles, Passage
+from codetray.embedding.encoder import OnnxModel
+from codetray.embedding.model import Passage, UnusableError, Vectors
+from codetray.embedding.models import as_record
+from codetray.embedding.source import Waiting
 from codetray.indexing.cards import cards
 from codetray.indexing.context import Pass, Priority
 from codetray.parsing.languages import is_code
 from codetray.storage import contents, snapshots, vectors
+from codetray.storage.chroma.stores import ChromaError, Store
 from codetray.storage.snapshots import IndexedFile
 from codetray.system.child import ChildError
 
-# A fifth of a second's work, which is what a cancel or a crash can waste.
+# A fraction of a second's work, which is what a cancel or a crash can waste.
 _BATCH_PASSAGES = 64
 _BATCH_FILES = 200
 _ATTEMPTS = 3
@@ -33,75 +39,121 @@ class _Batch:
     passages: dict[int, Passage] = field(default_factory=dict)
     # A long file spans batches, and is listed in the last of them.
     files: list[tuple[IndexedFile, list[int]]] = field(default_factory=list)
+    fetched: dict[int, Vectors] = field(default_factory=dict)
     future: Future[Vectors] | None = None
 
 
-def unembedded_files(job: Pass) -> list[IndexedFile]:
-    """Code first, since that is what most questions are about."""
-    with job.machinery.database.read() as db:
-        files = vectors.unembedded(db, job.snapshot_id, MODEL_ID, job.redo_before)
-    return sorted(files, key=lambda file: not is_code(file.language))
+class Embedding:
+    """A pass in the model that is chosen when this is made. `waiting` is called while that model loads."""
 
+    def __init__(self, job: Pass, waiting: Waiting) -> None:
+        self._job = job
+        self._waiting = waiting
+        self._source = job.machinery.models.current
+        self.store = Store(job.repo_id, self._source.id or self._source.require(waiting).id)
 
-def embed_files(
-    job: Pass, files: Sequence[IndexedFile], model: Callable[[], ModelFiles]
-) -> Iterator[Embedded]:
-    """Yields each batch once it is in SQLite. `model` is asked for only if some vector is really new."""
-
-    def submit(batch: _Batch) -> _Batch:
-        if batch.passages:
-            batch.future = job.submit(Priority.EMBED, embed, model(), list(batch.passages.values()))
-        return batch
-
-    with job.pipeline(map(submit, _batches(job, files))) as batches:
-        for batch in batches:
-            computed = _computed(job, batch, submit)
-            with job.machinery.database.write() as db:
-                if computed is not None:
-                    vectors.put(db, list(batch.passages), computed)
-                for file, keys in batch.files:
-                    vectors.assign(db, file, MODEL_ID, keys)
-                snapshots.touch_vectors(db, job.repo_id)
-            yield Embedded(batch.files, len(batch.passages))
-
-
-def _batches(job: Pass, files: Sequence[IndexedFile]) -> Iterator[_Batch]:
-    batch = _Batch()
-    planned: set[int] = set()
-    for file in files:
+    def files_left(self) -> list[IndexedFile]:
+        """Code first, since that is what most questions are about."""
+        job = self._job
         with job.machinery.database.read() as db:
-            summary = contents.summary(db, file.content_id)
-            if summary is None:
-                continue  # It has left the snapshot since, and been cleaned up.
-            passages = cards(
-                file.path, summary, [one.summary for one in contents.chunks(db, file.content_id)]
-            )
-            keys = [passage.key for passage in passages]
-            stored = set() if job.redo_before else vectors.stored(db, keys)
-        for key, passage in zip(keys, passages, strict=True):
-            if key in stored or key in planned:
-                continue
-            if len(batch.passages) >= _BATCH_PASSAGES:
+            files = vectors.unembedded(db, job.snapshot_id, self.store.model, job.redo_before)
+        return sorted(files, key=lambda file: not is_code(file.language))
+
+    def embed(self, files: Sequence[IndexedFile]) -> Iterator[Embedded]:
+        """Yields each batch once it is in SQLite. The model is needed only if some vector is really new."""
+        job = self._job
+        with job.pipeline(self._submit(self._fetch(batch)) for batch in self._batches(files)) as batches:
+            for batch in batches:
+                computed = self._computed(batch)
+                with job.machinery.database.write() as db:
+                    if computed is not None:
+                        vectors.put(db, list(batch.passages), computed)
+                    if batch.fetched:
+                        vectors.put(db, list(batch.fetched), np.stack(list(batch.fetched.values())))
+                    for file, keys in batch.files:
+                        vectors.assign(db, file, self.store.model, keys)
+                    snapshots.touch_vectors(db, job.repo_id)
+                yield Embedded(batch.files, len(batch.passages))
+
+    def take_over(self) -> None:
+        """From now on the snapshot is searched in this model."""
+        with self._job.machinery.database.write() as db:
+            snapshots.set_model(db, self._job.snapshot_id, self.store.model, as_record(self._source.choice))
+
+    def _batches(self, files: Sequence[IndexedFile]) -> Iterator[_Batch]:
+        batch = _Batch()
+        planned: set[int] = set()
+        for file in files:
+            with self._job.machinery.database.read() as db:
+                summary = contents.summary(db, file.content_id)
+                if summary is None:
+                    continue  # It has left the snapshot since, and been cleaned up.
+                passages = cards(
+                    file.path, summary, [one.summary for one in contents.chunks(db, file.content_id)]
+                )
+                keys = [passage.key(self.store.model) for passage in passages]
+                stored = set() if self._job.redo_before else vectors.stored(db, keys)
+            for key, passage in zip(keys, passages, strict=True):
+                if key in stored or key in planned:
+                    continue
+                if len(batch.passages) >= _BATCH_PASSAGES:
+                    yield batch
+                    batch = _Batch()
+                planned.add(key)
+                batch.passages[key] = passage
+            batch.files.append((file, keys))
+            if len(batch.files) >= _BATCH_FILES:
                 yield batch
                 batch = _Batch()
-            planned.add(key)
-            batch.passages[key] = passage
-        batch.files.append((file, keys))
-        if len(batch.files) >= _BATCH_FILES:
+        if batch.files:
             yield batch
-            batch = _Batch()
-    if batch.files:
-        yield batch
+
+    def _fetch(self, batch: _Batch) -> _Batch:
+        job, chroma = self._job, self._job.machinery.chroma
+        if batch.passages and chroma.is_shared and not job.redo_before:
+            try:
+                batch.fetched = job.result(chroma.fetch(self.store.model, list(batch.passages)))
+            except ChromaError as error:
+                raise BlockedError("STORAGE_UNAVAILABLE", str(error)) from error
+            batch.passages = {key: one for key, one in batch.passages.items() if key not in batch.fetched}
+        return batch
+
+    def _submit(self, batch: _Batch) -> _Batch:
+        if passages := list(batch.passages.values()):
+            model = self._source.require(self._waiting)
+            if isinstance(model, OnnxModel):
+                batch.future = self._job.submit(Priority.EMBED, model.embed, passages)
+            else:
+                batch.future = _in_a_thread(lambda: model.embed(passages))
+        return batch
+
+    def _computed(self, batch: _Batch) -> Vectors | None:
+        failures = 0
+        while batch.future is not None:
+            try:
+                return self._job.result(batch.future)
+            except UnusableError as error:
+                raise self._source.failure(error) from error
+            except ChildError as error:
+                failures += 1
+                if failures == _ATTEMPTS:
+                    raise BlockedError(
+                        "MODEL_UNAVAILABLE", f"The embedding model cannot run: {error}"
+                    ) from error
+                self._submit(batch)
+        return None
 
 
-def _computed(job: Pass, batch: _Batch, submit: Callable[[_Batch], _Batch]) -> Vectors | None:
-    failures = 0
-    while batch.future is not None:
-        try:
-            return job.result(batch.future)
-        except ChildError as error:
-            failures += 1
-            if failures == _ATTEMPTS:
-                raise BlockedError("MODEL_UNAVAILABLE", f"The embedding model cannot run: {error}") from error
-            submit(batch)
-    return None
+def _in_a_thread(ask: Callable[[], Vectors]) -> Future[Vectors]:
+    """An executor's threads would hold up quitting for as long as a service takes to answer."""
+    future: Future[Vectors] = Future()
+
+    def run() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(ask())
+            except Exception as error:
+                future.set_exception(error)
+
+    threading.Thread(target=run, name="embedding service", daemon=True).start()
+    return future

@@ -7,16 +7,15 @@ from contextlib import contextmanager, suppress
 
 from codetray.contract.errors import Code
 from codetray.contract.jobs import Job, Phase, Run
-from codetray.embedding.model import ModelFiles
 from codetray.indexing.context import Machinery, Pass
-from codetray.indexing.embed import embed_files, unembedded_files
-from codetray.indexing.mirror import mirror_files, mirror_snapshot
+from codetray.indexing.embed import Embedding
+from codetray.indexing.mirror import introduce, mirror_files, mirror_snapshot
 from codetray.indexing.parse import parse_files
 from codetray.indexing.progress import Tally
 from codetray.indexing.scan import record, scan
 from codetray.storage import snapshots
 from codetray.storage.catalog import Place
-from codetray.storage.chroma import ChromaError
+from codetray.storage.chroma.stores import ChromaError
 from codetray.system.clock import seconds_of
 from codetray.system.precedence import Precedence
 
@@ -48,13 +47,10 @@ class Indexer:
             tally.flush()
             run.report(searchable=True)
             # Only now, because getting these ready takes cores that parsing can use.
-            self._machinery.model.poll()
+            self._machinery.models.current.poll()
             self._machinery.chroma.warm_up()
             with self._turn(job, run):
-                for _ in range(_PASSES):
-                    if not _embed(job, tally):
-                        break
-                mirror_snapshot(job, progress=tally.mirroring)
+                _embed(job, tally)
         finally:
             if tally.scanned:
                 tally.flush()
@@ -106,31 +102,29 @@ def _parse(job: Pass, run: Run, tally: Tally) -> None:
         tally.parsing(done, total)
 
 
-def _embed(job: Pass, tally: Tally) -> bool:
-    """Whether there was anything to do."""
-    files = unembedded_files(job)
-    if not files:
-        return False
-
+def _embed(job: Pass, tally: Tally) -> None:
     def waiting(share: float | None) -> None:
         job.check()
         tally.waiting_for_model(share)
 
-    def model() -> ModelFiles:
-        return job.machinery.model.require(waiting)
-
-    # A job that resumes counts on from where it was.
-    done = tally.embedded
-    total = done + sum(file.chunk_count + 1 for file in files)
-    tally.embedding(done, total)
-    for batch in embed_files(job, files, model):
-        tally.embedded += batch.computed
-        done += sum(len(keys) for _, keys in batch.files)
+    embedding = Embedding(job, waiting)
+    introduce(job)
+    for _ in range(_PASSES):
+        if not (files := embedding.files_left()):
+            break
+        # A job that resumes counts on from where it was.
+        done = tally.embedded
+        total = done + sum(file.chunk_count + 1 for file in files)
         tally.embedding(done, total)
-        # The last stage copies whatever fails here, and says so if it cannot.
-        with suppress(ChromaError):
-            mirror_files(job, batch.files)
-    return True
+        for batch in embedding.embed(files):
+            tally.embedded += batch.computed
+            done += sum(len(keys) for _, keys in batch.files)
+            tally.embedding(done, total)
+            # The last stage copies whatever fails here, and says so if it cannot.
+            with suppress(ChromaError):
+                mirror_files(job, embedding.store, batch.files)
+    mirror_snapshot(job, embedding.store, progress=tally.mirroring)
+    embedding.take_over()
 
 
 def _weight(size: int) -> int:

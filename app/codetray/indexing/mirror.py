@@ -1,14 +1,15 @@
 """Copying vectors from SQLite into ChromaDB. It needs no model, so it also rebuilds a lost store."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from typing import Any
 
 from codetray.contract.errors import BlockedError
-from codetray.embedding.model import MODEL_ID
-from codetray.indexing.context import Pass
+from codetray.indexing.context import Machinery, Pass
+from codetray.repos import git
 from codetray.repos.region import EVERYTHING, Region
 from codetray.storage import contents, snapshots, vectors
-from codetray.storage.chroma import ChromaError
+from codetray.storage.chroma.stores import ChromaError, Store
 from codetray.storage.errors import require_room
 from codetray.storage.snapshots import IndexedFile
 
@@ -20,50 +21,83 @@ KeyedFiles = Sequence[tuple[IndexedFile, Sequence[int]]]
 
 
 def mirror_snapshot(
-    job: Pass, region: Region = EVERYTHING, progress: Callable[[int, int], None] = lambda done, total: None
+    job: Pass,
+    store: Store,
+    region: Region = EVERYTHING,
+    progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> int:
     """Return only when ChromaDB holds every vector of the region's files, with how many it lacked."""
     chroma = job.machinery.chroma
     with job.machinery.database.read() as db:
-        keys = vectors.keys_by_path(db, job.snapshot_id, MODEL_ID)
+        keys = vectors.keys_by_path(db, job.snapshot_id, store.model)
         indexed = snapshots.indexed_files(db, job.snapshot_id)
     files = [
         (file, keys[file.path].tolist()) for file in indexed if file.path in keys and region.holds(file.path)
     ]
     if not files:
         return 0
-    problem = "it keeps losing its store"
+    introduce(job)
+    problem = "ChromaDB keeps losing its store"
     for _ in range(_ATTEMPTS):
         try:
             require_room(job.machinery.home.data)
-            job.result(chroma.open(job.repo_id))
-            copied = mirror_files(job, files, progress)
+            job.result(chroma.open(store))
+            copied = mirror_files(job, store, files, progress)
             # The store may have been emptied midway, under a search that found it damaged.
-            if not _missing(job, files):
+            if not _missing(job, store, files):
                 return copied
         except ChromaError as error:
             problem = str(error)
-    raise BlockedError("STORAGE_UNAVAILABLE", f"ChromaDB cannot write to {chroma.root}: {problem}")
+            if chroma.is_shared:  # A server is not mended by asking again at once.
+                break
+    raise BlockedError("STORAGE_UNAVAILABLE", problem)
+
+
+def introduce(job: Pass) -> None:
+    """See to it that the repository has the name that a server knows it by."""
+    with job.machinery.database.read() as db:
+        if not job.machinery.chroma.is_shared or snapshots.lineage(db, job.repo_id):
+            return
+    lineage = git.lineage(job.root)
+    with job.machinery.database.write() as db:
+        snapshots.set_lineage(db, job.repo_id, lineage)
 
 
 def mirror_files(
-    job: Pass, files: KeyedFiles, progress: Callable[[int, int], None] = lambda done, total: None
+    job: Pass,
+    store: Store,
+    files: KeyedFiles,
+    progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> int:
-    missing = _missing(job, files)
+    missing = _missing(job, store, files)
     total = len(missing)
     done = 0
     for batch in _batches(job, files, missing):
         job.check()
         require_room(job.machinery.home.data)
-        job.result(job.machinery.chroma.add(job.repo_id, batch))
+        job.result(job.machinery.chroma.add(store, batch))
         done += len(batch)
         progress(done, total)
     return done
 
 
-def _missing(job: Pass, files: KeyedFiles) -> set[int]:
+def stores_in_use(machinery: Machinery) -> set[Store]:
+    """Each repository's in the current model, and in any that one of its snapshots is still searched in."""
+    with machinery.database.read() as db:
+        every = snapshots.every(db)
+    current = machinery.models.current.id
+    return {Store(one.repo_id, model) for one in every for model in (one.model, current) if model}
+
+
+def delete_unused_stores(machinery: Machinery) -> Future[None]:
+    return machinery.chroma.keep_only(lambda: stores_in_use(machinery))
+
+
+def _missing(job: Pass, store: Store, files: KeyedFiles) -> set[int]:
     with job.machinery.database.read() as db:
-        return vectors.not_mirrored(db, job.repo_id, (key for _, keys in files for key in keys))
+        return vectors.not_mirrored(
+            db, job.machinery.chroma.id_of(store), (key for _, keys in files for key in keys)
+        )
 
 
 def _batches(job: Pass, files: KeyedFiles, missing: set[int]) -> Iterator[dict[int, dict[str, Any]]]:

@@ -65,6 +65,12 @@ def folders_above(folder: Path) -> list[str]:
     return [str(parent) for parent in folder.parents[:depth]]
 
 
+def lineage(folder: Path) -> str:
+    """What the clones of a repository have in common: its first commit, or else the folder's name."""
+    roots = (_line(folder, "rev-list", "--max-parents=0", "--first-parent", "HEAD") or "").split()
+    return f"{roots[-1]} {_line(folder, 'rev-parse', '--show-prefix') or ''}" if roots else folder.name
+
+
 def version() -> str | None:
     return _line(Path(), "--version")
 

@@ -3,16 +3,15 @@
 import heapq
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from itertools import repeat
 
 import numpy as np
 
 from codetray.contract.errors import BlockedError, Code, CodetrayError, invalid
 from codetray.contract.search import SearchCode
-from codetray.embedding.encoder import load_encoder
-from codetray.embedding.model import Passage
-from codetray.embedding.source import ModelSource
+from codetray.embedding.model import UnusableError
+from codetray.embedding.models import Models
 from codetray.parsing.languages import language_names, languages_named
 from codetray.search.exact import Finder, matching_spans, regex_finder, text_finder
 from codetray.search.filters import file_filter
@@ -22,12 +21,12 @@ from codetray.search.question import Question
 from codetray.search.ranking import Ranked, Ranking
 from codetray.search.view import View, Views
 from codetray.storage import snapshots
-from codetray.storage.chroma import Chroma, ChromaError
+from codetray.storage.chroma.desk import Chroma
+from codetray.storage.chroma.stores import ChromaError, Store
 from codetray.storage.database import Connection
 from codetray.storage.snapshots import IndexedFile, Snapshot
 from codetray.storage.vectors import Vectors
 
-_QUERY_TOKENS = 128
 # Enough for the model and ChromaDB to start, so that the first search is as good as the second.
 _VECTOR_PATIENCE = 10.0
 _SCAN_SECONDS = 20.0
@@ -37,7 +36,7 @@ class Search:
     """`semantic` and `notices` are settled as `hits()` is read."""
 
     def __init__(
-        self, db: Connection, request: SearchCode, views: Views, chroma: Chroma, model: ModelSource
+        self, db: Connection, request: SearchCode, views: Views, chroma: Chroma, models: Models
     ) -> None:
         self.semantic = False
         self.notices: dict[str, None] = {}
@@ -45,7 +44,8 @@ class Search:
         self._request = request
         self._views = views
         self._chroma = chroma
-        self._model = model
+        self._models = models
+        self._vectors: dict[str, Callable[[], Vectors]] = {}
         self._question = Question.of(request.query or "")
         self._started = time.monotonic()
         self._files_seen = self._files_allowed = 0
@@ -89,30 +89,36 @@ class Search:
                 ranked = rank(meaning)
                 self.semantic = True
                 return ranked
-            except (ChromaError, BlockedError, TimeoutError):
-                self._by_keyword(target, "its ChromaDB store is starting or being rebuilt")
+            except (BlockedError, UnusableError) as error:
+                self._by_keyword(target, str(error))
+            except (ChromaError, TimeoutError) as error:
+                on_server = str(error) or "the Chroma server does not answer"
+                embedded = "its ChromaDB store is starting or being rebuilt"
+                self._by_keyword(target, on_server if self._chroma.is_shared else embedded)
         return rank(None)
 
     def _meaning(self, target: Target, snapshot: Snapshot, view: View, allowed: Mask) -> Meaning | None:
-        keys = view.vector_keys(self._db, snapshot)
+        source = self._models.serving(snapshot.model_choice)
+        if source.id and not view.vector_keys(self._db, snapshot, source.id).files.any():
+            self._by_keyword(target, "it has no vectors yet")
+            return None
+        self._chroma.warm_up()
+        if (model := source.if_at_hand(_VECTOR_PATIENCE)) is None:
+            self._by_keyword(target, "the embedding model is not available")
+            return None
+        keys = view.vector_keys(self._db, snapshot, model.id)
         if not keys.files.any():
             self._by_keyword(target, "it has no vectors yet")
-        elif self._query_vector is None:
-            self._by_keyword(target, "the embedding model is not available")
-        else:
-            nearest = partial(self._nearest, target, self._query_vector)
-            return Meaning(self._db, view, keys, allowed, self._query_vector, nearest)
-        return None
+            return None
+        # Once for all the repositories that are in this model.
+        vector = self._vectors.setdefault(
+            model.id, cache(partial(model.embed_query, self._question.for_model))
+        )
+        nearest = partial(self._nearest, Store(target.repo_id, model.id), vector)
+        return Meaning(self._db, view, keys, allowed, vector, nearest)
 
-    @cached_property
-    def _query_vector(self) -> Callable[[], Vectors] | None:
-        self._chroma.warm_up()
-        files = self._model.if_at_hand(_VECTOR_PATIENCE)
-        passage = Passage(self._question.for_model, _QUERY_TOKENS)
-        return cache(lambda: load_encoder(files).encode(passage)) if files else None
-
-    def _nearest(self, target: Target, vector: Callable[[], Vectors], count: int) -> list[int]:
-        future = self._chroma.nearest(target.repo_id, vector(), count)
+    def _nearest(self, store: Store, vector: Callable[[], Vectors], count: int) -> list[int]:
+        future = self._chroma.nearest(store, vector(), count)
         try:
             keys = future.result(max(self._started + _VECTOR_PATIENCE - time.monotonic(), 0.5))
         finally:
@@ -129,7 +135,7 @@ class Search:
         return allowed
 
     def _by_keyword(self, target: Target, reason: str) -> None:
-        self.notices[f"{target.name} was searched by keyword only: {reason}."] = None
+        self.notices[f"{target.name} was searched by keyword only: {reason[0].lower()}{reason[1:]}."] = None
 
     def _explain_empty_filter(self) -> None:
         path, language = self._request.path, self._request.language

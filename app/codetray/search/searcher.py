@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codetray.contract.search import SearchCode, SearchResult
-from codetray.embedding.source import ModelSource
+from codetray.embedding.models import Models
 from codetray.search.cursor import Position, fingerprint
 from codetray.search.finder import Search
 from codetray.search.hits import Hit, Results, Target
 from codetray.search.view import Views
 from codetray.storage import snapshots
-from codetray.storage.chroma import Chroma
+from codetray.storage.chroma.desk import Chroma
 from codetray.storage.database import Database
 from codetray.system.precedence import Precedence
 
@@ -26,19 +26,17 @@ class Page(NamedTuple):
 
 
 class Searcher:
-    def __init__(
-        self, database: Database, chroma: Chroma, model: ModelSource, precedence: Precedence
-    ) -> None:
+    def __init__(self, database: Database, chroma: Chroma, models: Models, precedence: Precedence) -> None:
         self.views = Views()
         self._database = database
         self._chroma = chroma
-        self._model = model
+        self._models = models
         self._precedence = precedence
 
     def page(self, position: Position[SearchCode], targets: Sequence[Target]) -> Page:
         with self._precedence.taken(), self._database.read() as db:
             scope = [(one, snapshot) for one in targets if (snapshot := snapshots.get(db, one.snapshot_id))]
-            search = Search(db, position.request, self.views, self._chroma, self._model)
+            search = Search(db, position.request, self.views, self._chroma, self._models)
             hits = _distinct(search.hits(scope))
 
             # The earlier pages are found again: if they come out the same, this one follows from them.

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from codetray.embedding.model import MODEL_ID
 from codetray.search.keywords import Indices, KeywordIndex, Segment
 from codetray.search.paths import PathIndex
 from codetray.storage import snapshots, vectors
@@ -33,21 +32,21 @@ class View:
         self.paths = PathIndex(self.files)
         self._vector_keys: VectorKeys | None = None
 
-    def vector_keys(self, db: Connection, snapshot: Snapshot) -> "VectorKeys":
+    def vector_keys(self, db: Connection, snapshot: Snapshot, model: str) -> "VectorKeys":
         keys = self._vector_keys
-        if keys is None or keys.generation != snapshot.vector_generation:
-            keys = self._vector_keys = VectorKeys(db, snapshot, self)
+        if keys is None or keys.version != (model, snapshot.vector_generation):
+            keys = self._vector_keys = VectorKeys(db, snapshot, model, self)
         return keys
 
 
 class VectorKeys:
     """The key of each file's vector and each chunk's, or `NO_VECTOR`."""
 
-    def __init__(self, db: Connection, snapshot: Snapshot, view: View) -> None:
-        self.generation = snapshot.vector_generation
+    def __init__(self, db: Connection, snapshot: Snapshot, model: str, view: View) -> None:
+        self.version = model, snapshot.vector_generation
         self.files: Keys = np.full(len(view.files), NO_VECTOR, np.int64)
         self.chunks: Keys = np.full(len(view.file_of_chunk), NO_VECTOR, np.int64)
-        by_path = vectors.keys_by_path(db, snapshot.id, MODEL_ID)
+        by_path = vectors.keys_by_path(db, snapshot.id, model)
         for number, (file, first) in enumerate(zip(view.files, view.first_chunk.tolist(), strict=True)):
             if (keys := by_path.get(file.path)) is not None:
                 self.files[number] = keys[0]

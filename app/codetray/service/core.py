@@ -1,7 +1,9 @@
 """The host's service: opens the stores and wires the parts."""
 
 import threading
+from collections.abc import Collection
 from contextlib import ExitStack
+from functools import partial
 
 from codetray.contract.activity import GetActivity, RecordCall
 from codetray.contract.base import Caller, Event
@@ -20,7 +22,8 @@ from codetray.contract.repos import (
 from codetray.contract.rules import CheckFolder, CheckRules, ReadView
 from codetray.contract.search import PreviewFile, SearchCode
 from codetray.contract.symbols import FindSymbols, FindUsages
-from codetray.embedding.source import ModelSource
+from codetray.embedding.model import Choice
+from codetray.embedding.models import Models
 from codetray.indexing.context import Machinery
 from codetray.indexing.indexer import Indexer
 from codetray.jobs.ledger import Ledger
@@ -39,9 +42,11 @@ from codetray.service.states import IndexStates
 from codetray.service.symbols import SymbolHandlers
 from codetray.storage import schema
 from codetray.storage.catalog import Catalog
-from codetray.storage.chroma import Chroma
+from codetray.storage.chroma.desk import Chroma
+from codetray.storage.chroma.stores import Server
 from codetray.storage.database import Database
 from codetray.storage.jobs import JobStore
+from codetray.system.credentials import Credentials
 from codetray.system.home import Home
 from codetray.system.precedence import Precedence
 from codetray.system.settings import Settings
@@ -64,15 +69,20 @@ class Core(Router):
         jobs = Database(home.jobs_database, schema.JOBS)
         cleanup.callback(jobs.close)
 
-        chroma = Chroma(home.chroma, index)
+        keys = Credentials(home)
+        chroma = Chroma(home.chroma, index, Server.of(settings), partial(keys.get, "chroma_key"))
         cleanup.callback(chroma.close)
         workers, express = Workers(settings.workers, low_priority=True), Workers(1, low_priority=False)
         cleanup.callback(workers.close)
         cleanup.callback(express.close)
-        model = ModelSource(lambda state: self.events.publish(ModelChanged(state)))
-        self._machinery = machinery = Machinery(index, chroma, workers, express, model, settings, home)
+        models = Models(
+            Choice.of(settings),
+            partial(keys.get, "model_key"),
+            lambda state: self.events.publish(ModelChanged(state)),
+        )
+        self._machinery = machinery = Machinery(index, chroma, workers, express, models, settings, home)
         precedence = Precedence()
-        searcher = Searcher(index, chroma, model, precedence)
+        searcher = Searcher(index, chroma, models, precedence)
 
         ledger = Ledger(JobStore(jobs), self._on_job_event)
         self._scheduler = scheduler = Scheduler(ledger, Indexer(machinery, precedence), execute)
@@ -133,7 +143,7 @@ class Core(Router):
             PreviewFile: details.preview,
             RecordCall: activity.record,
             GetActivity: activity.list,
-            GetModel: lambda request, caller: model.state,
+            GetModel: lambda request, caller: models.current.state,
             FetchModel: self._fetch_model,
         }
 
@@ -142,7 +152,7 @@ class Core(Router):
         self._keeper.start()
         self._chores.start()
 
-    def apply(self, settings: Settings) -> None:
+    def apply(self, settings: Settings, new_keys: Collection[str]) -> None:
         """Take up changed settings."""
         before, self._machinery.settings = self._machinery.settings, settings
         self._machinery.workers.size = settings.workers
@@ -151,6 +161,12 @@ class Core(Router):
             self._scheduler.unblock()
         if resumed or before.max_file_size_kb != settings.max_file_size_kb:
             self._keeper.distrust_everything()
+        if new_model := Choice.of(before) != Choice.of(settings) or "model_key" in new_keys:
+            self._machinery.models.choose(Choice.of(settings))
+        if new_server := Server.of(before) != Server.of(settings) or "chroma_key" in new_keys:
+            self._machinery.chroma.move_to(Server.of(settings))
+        if new_model or new_server:
+            self._keeper.renew_vectors()
 
     def _free_memory(self, unused_for: float = 0) -> None:
         self._views.forget(unused_for)
@@ -158,8 +174,8 @@ class Core(Router):
         self._rules.forget(unused_for)
 
     def _fetch_model(self, request: FetchModel, caller: Caller) -> ModelState:
-        self._machinery.model.try_now()
-        return self._machinery.model.state
+        self._machinery.models.current.try_now()
+        return self._machinery.models.current.state
 
     def _on_job_event(self, event: Event) -> None:
         if isinstance(event, JobChanged) and (record := self._scheduler.ledger.get(event.job.job_id)):

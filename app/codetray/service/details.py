@@ -16,6 +16,7 @@ from codetray.contract.repos import (
 )
 from codetray.contract.search import Preview, PreviewFile
 from codetray.indexing.context import Machinery
+from codetray.indexing.mirror import stores_in_use
 from codetray.repos import refs
 from codetray.repos.names import printable
 from codetray.storage import contents, measures, snapshots
@@ -34,10 +35,13 @@ class DetailHandlers:
             snapshot = snapshots.get(db, snapshot_id)
             languages = measures.lines_by_language(db, snapshot_id)
             stored = measures.stored_bytes(db, snapshot_id)
+        stores = [
+            one for one in stores_in_use(self.machinery) if snapshot and one.repo_id == snapshot.repo_id
+        ]
         return Measures(
             path=request.path,
             lines=sum(lines for _, lines in languages),
-            index_bytes=stored + (size_of(self.machinery.chroma.folder(snapshot.repo_id)) if snapshot else 0),
+            index_bytes=stored + sum(size_of(self.machinery.chroma.folder(store)) for store in stores),
             languages=tuple(languages),
             updated_at=timestamp(snapshot.updated_at) if snapshot and snapshot.updated_at else None,
         )

@@ -21,6 +21,7 @@ from codetray.contract.repos import (
     Workspace,
 )
 from codetray.indexing.context import Machinery
+from codetray.indexing.mirror import delete_unused_stores
 from codetray.jobs.scheduler import Scheduler
 from codetray.repos.folders import existing_folder
 from codetray.search.cursor import Cursors, Position, fingerprint
@@ -90,7 +91,6 @@ class RepositoryHandlers:
                     snapshots.delete(db, gone.place.snapshot_id)
                     if last:
                         snapshots.delete_repository(db, gone.repo_id)
-            store_deleted = self.machinery.chroma.delete(gone.repo_id) if last else None
         self.events.publish(RepositoriesChanged())
         if shared:
             message = (
@@ -98,8 +98,7 @@ class RepositoryHandlers:
             )
         else:
             self.free_memory()
-            if store_deleted:
-                store_deleted.result(60)
+            delete_unused_stores(self.machinery).result(60)
             garbage.collect(self.machinery.database)
             message = f"Removed {gone.name} and its index. The folder itself is untouched."
         return RepositoryRemoved(gone.name, gone.path, message)

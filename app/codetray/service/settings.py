@@ -1,49 +1,90 @@
 """Reading and changing settings. It needs no running host, so a taken port can still be changed."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import Any
+from urllib.parse import urlsplit
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from codetray.contract.base import Caller
-from codetray.contract.settings import ChangeSettings, GetSettings, MarkHintSeen, SettingsView
+from codetray.contract.host import Check
+from codetray.contract.settings import (
+    KEY_IS_SET,
+    KEY_OF,
+    ChangeSettings,
+    GetSettings,
+    MarkHintSeen,
+    SettingsView,
+    TrySettings,
+)
+from codetray.contract.wire import read_request
 from codetray.system import autostart
 from codetray.system.bundle import own_command
+from codetray.system.credentials import Credentials
 from codetray.system.files import size_of
 from codetray.system.home import Home
 from codetray.system.settings import Settings, load_settings, save_settings
 
 
 class SettingsHandlers:
-    """`move_port` takes up a new port and saves it. `on_change` hears of every change that was saved."""
+    """`move_port` takes up a new port and saves it. `on_change` hears of each change, and of new keys."""
 
     def __init__(
         self,
         home: Home,
         move_port: Callable[[int], None],
-        on_change: Callable[[Settings, SettingsView], None] = lambda settings, view: None,
+        on_change: Callable[[Settings, SettingsView, Collection[str]], None] = lambda *change: None,
     ) -> None:
         self._home = home
         self._move_port = move_port
         self._on_change = on_change
+        self._credentials = Credentials(home)
         self._lock = threading.Lock()
 
     def get(self, request: GetSettings, caller: Caller) -> SettingsView:
         return self._view(load_settings(self._home))
 
     def change(self, request: ChangeSettings, caller: Caller) -> SettingsView:
-        changes = {name: value for name, value in asdict(request).items() if value is not None}
         with self._lock:
-            load_settings(self._home)  # A file that is broken is reported before anything changes.
+            # A file that is broken is reported before anything changes.
+            changes, keys = self._apart(request, load_settings(self._home))
             if "port" in changes:
                 self._move_port(changes.pop("port"))
             if "start_at_login" in changes:
                 self._start_at_login(changes.pop("start_at_login"))
-            return self._save(**changes)
+            for name, value in keys.items():
+                self._credentials.set(name, value)
+            return self._save(keys, **changes)
+
+    def try_out(self, request: TrySettings, caller: Caller) -> Check:
+        from codetray.service.trials import TRIALS  # They bring the stores with them.
+
+        settings, name = load_settings(self._home), f"{request.part}_key"
+        changes, keys = self._apart(read_request(ChangeSettings, request.changes), settings)
+        changes.pop("start_at_login", None)
+        key = partial(keys.__getitem__ if name in keys else self._credentials.get, name)
+        return TRIALS[request.part](replace(settings, **changes), key, self._home)
 
     def mark_seen(self, request: MarkHintSeen, caller: Caller) -> SettingsView:
         with self._lock:
-            return self._save(hints_seen=sorted({*load_settings(self._home).hints_seen, request.hint}))
+            return self._save((), hints_seen=sorted({*load_settings(self._home).hints_seen, request.hint}))
+
+    def _apart(self, request: ChangeSettings, before: Settings) -> tuple[dict[str, Any], dict[str, str]]:
+        """The settings, and the keys. A key is forgotten when its address changes, so no other gets it."""
+        changes, keys = request.changes, {}
+        for url, key in KEY_OF.items():
+            old = getattr(before, url)
+            if key in changes:
+                keys[key] = changes.pop(key)
+            elif (
+                old
+                and urlsplit(changes.get(url, old))[:2] != urlsplit(old)[:2]
+                and self._credentials.has(key)
+            ):
+                keys[key] = ""
+        return changes, keys
 
     def _start_at_login(self, wanted: bool) -> None:
         """The system's own record is the setting, since people also change it there."""
@@ -52,16 +93,18 @@ class SettingsHandlers:
         else:
             autostart.disable()
 
-    def _save(self, **changes: object) -> SettingsView:
+    def _save(self, new_keys: Collection[str], **changes: object) -> SettingsView:
         save_settings(self._home, **changes)
         settings = load_settings(self._home)
         view = self._view(settings)
-        self._on_change(settings, view)
+        self._on_change(settings, view, new_keys)
         return view
 
     def _view(self, settings: Settings) -> SettingsView:
         return SettingsView(
             **asdict(settings),
+            model_key=KEY_IS_SET * self._credentials.has("model_key"),
+            chroma_key=KEY_IS_SET * self._credentials.has("chroma_key"),
             start_at_login=autostart.is_enabled(),
             data_folder=str(self._home.data),
             data_bytes=size_of(self._home.data),

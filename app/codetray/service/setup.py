@@ -8,7 +8,7 @@ from collections.abc import Callable
 from codetray.contract.base import Requests
 from codetray.contract.editors import ConnectEditor, DisconnectEditor, ListEditors
 from codetray.contract.host import Endpoint, url_for
-from codetray.contract.settings import ChangeSettings, GetSettings
+from codetray.contract.settings import ChangeSettings, GetSettings, TrySettings
 from codetray.service.editors import EditorHandlers
 from codetray.service.router import Router
 from codetray.service.settings import SettingsHandlers
@@ -38,6 +38,7 @@ def setup_service(home: Home, running: Endpoint | None, warn: Callable[[str], No
     router.handlers = {
         GetSettings: settings.get,
         ChangeSettings: settings.change,
+        TrySettings: settings.try_out,
         ListEditors: editors.every,
         ConnectEditor: editors.connect,
         DisconnectEditor: editors.disconnect,

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.jobs import Job, Status
 from codetray.contract.repos import Caveat, Freshness, IndexState, Repository
-from codetray.embedding.model import MODEL_ID
 from codetray.jobs.scheduler import Scheduler
 from codetray.repos import refs
 from codetray.repos.folders import is_available
@@ -75,7 +74,7 @@ class IndexStates:
             one, snapshot = known.registration, known.snapshot
             with self.database.read() as db:
                 files, skipped = snapshots.count_files(db, snapshot.id)
-                index = replace(known.index, semantic=vectors.any_in(db, snapshot.id, MODEL_ID))
+                index = replace(known.index, semantic=vectors.any_in(db, snapshot.id))
             facts = snapshot.branch, files, skipped, index, known.warnings, one.builds_allowed
             described.append(Repository(one.name, one.path, one.project_id, *facts))
         return described

@@ -33,7 +33,10 @@ def collect(database: Database, check: Callable[[], None] = lambda: None) -> Non
         renamed = db.execute(
             """
             DELETE FROM embeddings AS it WHERE max(embedded_at, released_at) < ?
-            AND NOT EXISTS (SELECT 1 FROM files WHERE content_id = it.content_id AND path = it.path)
+            AND (
+                NOT EXISTS (SELECT 1 FROM files WHERE content_id = it.content_id AND path = it.path)
+                OR model NOT IN (SELECT model FROM snapshots)  -- Never true while one has no model yet.
+            )
             """,
             (expired,),
         ).rowcount

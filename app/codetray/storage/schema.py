@@ -56,7 +56,9 @@ INDEX = [
         abandoned_at REAL,                     -- When the last job was cancelled or failed.
         pending_files INTEGER NOT NULL DEFAULT 0,
         updated_at REAL,                       -- When its files last changed, or a job last completed.
-        used_at REAL NOT NULL                  -- When it was last asked about, to the hour.
+        used_at REAL NOT NULL,                 -- When it was last asked about, to the hour.
+        model TEXT,                            -- The model in which it last had every vector,
+        model_choice TEXT                      -- and the settings that chose it.
     );
     CREATE TABLE files (
         snapshot_id INTEGER NOT NULL REFERENCES snapshots ON DELETE CASCADE,
@@ -83,12 +85,17 @@ INDEX = [
         keys BLOB NOT NULL,                    -- The file's key, then each chunk's.
         PRIMARY KEY (content_id, path, model)
     ) WITHOUT ROWID;
-    -- The vectors that are known to be in a repository's ChromaDB store.
+    -- The vectors that are known to be in a ChromaDB store: one for each repository, model and server.
     CREATE TABLE mirrored (
-        repo_id INTEGER NOT NULL,
+        store_id INTEGER NOT NULL,
         key INTEGER NOT NULL,
-        PRIMARY KEY (repo_id, key)
+        PRIMARY KEY (store_id, key)
     ) WITHOUT ROWID;
+    -- What a repository is called on a Chroma server, where its clones on other machines meet it.
+    CREATE TABLE lineages (
+        repo_id INTEGER PRIMARY KEY,
+        lineage TEXT NOT NULL
+    );
 
     CREATE TRIGGER release AFTER DELETE ON files BEGIN
         UPDATE contents SET released_at = strftime('%s') WHERE id = old.content_id;

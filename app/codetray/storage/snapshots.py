@@ -23,6 +23,8 @@ class Snapshot(NamedTuple):
     pending_files: int = 0
     updated_at: float | None = None
     used_at: float = 0
+    model: str | None = None
+    model_choice: str | None = None
 
 
 class FileState(NamedTuple):
@@ -76,6 +78,10 @@ def set_head(db: Connection, snapshot_id: int, branch: str | None, commit: str |
 def set_circumstances(db: Connection, snapshot_id: int, mount_point: bool, git_refusal: str | None) -> None:
     query = "UPDATE snapshots SET mount_point = ?, git_refusal = ? WHERE id = ?"
     db.execute(query, (mount_point, git_refusal, snapshot_id))
+
+
+def set_model(db: Connection, snapshot_id: int, model: str, choice: str) -> None:
+    db.execute("UPDATE snapshots SET model = ?, model_choice = ? WHERE id = ?", (model, choice, snapshot_id))
 
 
 def set_pending(db: Connection, snapshot_id: int, files: int) -> None:
@@ -182,3 +188,13 @@ def delete(db: Connection, snapshot_id: int) -> None:
 
 def delete_repository(db: Connection, repo_id: int) -> None:
     db.execute("DELETE FROM snapshots WHERE repo_id = ?", (repo_id,))
+    db.execute("DELETE FROM lineages WHERE repo_id = ?", (repo_id,))
+
+
+def lineage(db: Connection, repo_id: int) -> str | None:
+    row = db.execute("SELECT lineage FROM lineages WHERE repo_id = ?", (repo_id,)).fetchone()
+    return row[0] if row else None
+
+
+def set_lineage(db: Connection, repo_id: int, name: str) -> None:
+    db.execute("INSERT OR IGNORE INTO lineages VALUES (?, ?)", (repo_id, name))

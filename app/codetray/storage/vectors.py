@@ -15,7 +15,6 @@ Keys = NDArray[np.int64]
 Vectors = NDArray[np.float32]
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
-_EMBEDDED = "files JOIN embeddings USING (content_id, path) WHERE snapshot_id = ? AND model = ?"
 
 
 def put(db: Connection, keys: Sequence[int], vectors: Vectors) -> None:
@@ -66,7 +65,10 @@ def unembedded(db: Connection, snapshot_id: int, model: str, since: float = 0) -
 
 def keys_by_path(db: Connection, snapshot_id: int, model: str) -> dict[str, Keys]:
     rows = db.execute(
-        f"SELECT path, keys FROM {_EMBEDDED}",
+        """
+        SELECT path, keys FROM files JOIN embeddings USING (content_id, path)
+        WHERE snapshot_id = ? AND model = ?
+        """,
         (snapshot_id, model),
     )
     return {os.fsdecode(path): np.frombuffer(keys, "<i8") for path, keys in rows}
@@ -86,37 +88,42 @@ def count_in_use(db: Connection, repo_id: int, model: str) -> int:
     return int(size) // 8
 
 
-def any_in(db: Connection, snapshot_id: int, model: str) -> bool:
-    return db.execute(f"SELECT 1 FROM {_EMBEDDED} LIMIT 1", (snapshot_id, model)).fetchone() is not None
+def any_in(db: Connection, snapshot_id: int) -> bool:
+    query = "SELECT 1 FROM files JOIN embeddings USING (content_id, path) WHERE snapshot_id = ? LIMIT 1"
+    return db.execute(query, (snapshot_id,)).fetchone() is not None
 
 
-def not_mirrored(db: Connection, repo_id: int, keys: Iterable[int]) -> set[int]:
+def not_mirrored(db: Connection, store_id: int, keys: Iterable[int]) -> set[int]:
     rows = db.execute(
         """
         SELECT value FROM json_each(?) wanted
-        WHERE NOT EXISTS (SELECT 1 FROM mirrored WHERE repo_id = ? AND mirrored.key = wanted.value)
+        WHERE NOT EXISTS (SELECT 1 FROM mirrored WHERE store_id = ? AND mirrored.key = wanted.value)
         """,
-        (_json(keys), repo_id),
+        (_json(keys), store_id),
     )
     return {key for (key,) in rows}
 
 
-def count_mirrored(db: Connection, repo_id: int) -> int:
-    return int(db.execute("SELECT count(*) FROM mirrored WHERE repo_id = ?", (repo_id,)).fetchone()[0])
+def count_mirrored(db: Connection, store_id: int) -> int:
+    return int(db.execute("SELECT count(*) FROM mirrored WHERE store_id = ?", (store_id,)).fetchone()[0])
 
 
-def sample_mirrored(db: Connection, repo_id: int, size: int) -> list[int]:
+def sample_mirrored(db: Connection, store_id: int, size: int) -> list[int]:
     """Keys are hashes, so the first few are as good as a random few."""
-    query = "SELECT key FROM mirrored JOIN vectors USING (key) WHERE repo_id = ? LIMIT ?"
-    return [key for (key,) in db.execute(query, (repo_id, size))]
+    query = "SELECT key FROM mirrored JOIN vectors USING (key) WHERE store_id = ? LIMIT ?"
+    return [key for (key,) in db.execute(query, (store_id, size))]
 
 
-def mark_mirrored(db: Connection, repo_id: int, keys: Iterable[int]) -> None:
-    db.executemany("INSERT OR IGNORE INTO mirrored VALUES (?, ?)", [(repo_id, key) for key in keys])
+def mark_mirrored(db: Connection, store_id: int, keys: Iterable[int]) -> None:
+    db.executemany("INSERT OR IGNORE INTO mirrored VALUES (?, ?)", [(store_id, key) for key in keys])
 
 
-def forget_mirrored(db: Connection, repo_id: int) -> None:
-    db.execute("DELETE FROM mirrored WHERE repo_id = ?", (repo_id,))
+def forget_mirrored(db: Connection, store_id: int) -> None:
+    db.execute("DELETE FROM mirrored WHERE store_id = ?", (store_id,))
+
+
+def mirroring_stores(db: Connection) -> set[int]:
+    return {store_id for (store_id,) in db.execute("SELECT DISTINCT store_id FROM mirrored")}
 
 
 def _json(keys: Iterable[int]) -> str:

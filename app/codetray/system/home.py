@@ -61,6 +61,10 @@ class Home:
         return self.data / "token.sha256"
 
     @property
+    def credentials_file(self) -> Path:
+        return self.data / "credentials.json"
+
+    @property
     def keyring_marker(self) -> Path:
         return self.data / "keyring.used"
 

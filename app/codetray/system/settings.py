@@ -1,6 +1,6 @@
 """What the user has set. It lives apart from the index, so no damage there can lose it."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -17,6 +17,17 @@ class Settings(Struct, frozen=True):
     cpu_use: CpuUse = "full"
     paused: bool = False
     hints_seen: tuple[str, ...] = ()
+    model: str = ""
+    model_url: str = ""
+    model_file: str = ""
+    model_pooling: Literal["", "mean", "cls", "last"] = ""
+    model_query_prefix: str = ""
+    model_passage_prefix: str = ""
+    model_max_tokens: Annotated[int, Meta(ge=0)] = 0
+    chroma_url: str = ""
+    chroma_tenant: str = ""
+    chroma_database: str = ""
+    chroma_ca_file: str = ""
 
     @property
     def workers(self) -> int:

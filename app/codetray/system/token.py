@@ -1,10 +1,7 @@
 """The bearer token: in the system keyring, or in an owner-only file where there is none."""
 
 import hashlib
-import logging
 import secrets
-import threading
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,12 +9,7 @@ import keyring
 
 from codetray.system.files import write_atomically
 from codetray.system.home import Home
-
-log = logging.getLogger(__name__)
-
-_SERVICE = "codetray"
-# Long enough to type a password into an unlock prompt; a prompt that nobody sees must not hang the start.
-_KEYRING_PATIENCE = 25.0
+from codetray.system.keyrings import SERVICE, ask_keyring
 
 
 class Token(NamedTuple):
@@ -42,13 +34,13 @@ def load_token(home: Home) -> Token:
     recorded = frozenset(_read_file(home.token_digests_file).split())
 
     def from_keyring() -> str | None:
-        existing = keyring.get_password(_SERVICE, str(home.data))
+        existing = keyring.get_password(SERVICE, str(home.data))
         # One that is not on record was rotated away while the keyring was out of reach.
         if existing and (_digest(existing) in recorded or not recorded):
             return existing
         return _put_in_keyring(home, stand_in or fresh)
 
-    kept = _ask_keyring(from_keyring)
+    kept = ask_keyring(from_keyring)
     value = kept or stand_in or fresh
     # Whoever deleted the token from where it was last kept wanted it revoked.
     revoked = value == fresh and (kept is not None or not home.keyring_marker.exists())
@@ -58,13 +50,13 @@ def load_token(home: Home) -> Token:
 def rotate_token(home: Home) -> Token:
     """A new token, and from now on the only one."""
     fresh = secrets.token_urlsafe(32)
-    kept = _ask_keyring(lambda: _put_in_keyring(home, fresh))
+    kept = ask_keyring(lambda: _put_in_keyring(home, fresh))
     return _settle(home, fresh, in_keyring=kept == fresh, others=frozenset())
 
 
 def keyring_answers(home: Home) -> bool:
     """Without storing anything."""
-    return _ask_keyring(lambda: keyring.get_password(_SERVICE, str(home.data)) or "") is not None
+    return ask_keyring(lambda: keyring.get_password(SERVICE, str(home.data)) or "") is not None
 
 
 def _settle(home: Home, value: str, in_keyring: bool, others: frozenset[str]) -> Token:
@@ -79,24 +71,9 @@ def _settle(home: Home, value: str, in_keyring: bool, others: frozenset[str]) ->
 
 
 def _put_in_keyring(home: Home, token: str) -> str | None:
-    keyring.set_password(_SERVICE, str(home.data), token)
+    keyring.set_password(SERVICE, str(home.data), token)
     # Some backends accept a password and keep nothing.
-    return keyring.get_password(_SERVICE, str(home.data))
-
-
-def _ask_keyring(question: Callable[[], str | None]) -> str | None:
-    answers: list[str | None] = []
-
-    def ask() -> None:
-        try:
-            answers.append(question())
-        except Exception as error:  # Each backend raises its platform's own errors.
-            log.info("The keyring is not usable: %s", type(error).__name__)
-
-    thread = threading.Thread(target=ask, name="keyring", daemon=True)
-    thread.start()
-    thread.join(_KEYRING_PATIENCE)
-    return answers[0] if answers else None
+    return keyring.get_password(SERVICE, str(home.data))
 
 
 def _read_file(path: Path) -> str:

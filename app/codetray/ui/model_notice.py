@@ -15,6 +15,9 @@ _FAILURE = (
     "The model for search by meaning could not be downloaded.\n"
     "Check your internet connection. Search by keyword works meanwhile."
 )
+_CHOSEN_FAILURE = (
+    "The model that was chosen in Settings is not available.\nSearch by keyword works meanwhile."
+)
 
 
 class ModelNotice(QWidget):
@@ -26,7 +29,7 @@ class ModelNotice(QWidget):
         self.bar.setFixedSize(180, 6)
         self.retry_button = Button("Try again", lambda: actions.send(FetchModel()))
         self.details_button = Button("Why?", self._explain, "quiet")
-        self.details_button.setAccessibleName("Why the download failed")
+        self.details_button.setAccessibleName("Why the model is not available")
         self.progress = Notice(Tone.ACCENT, self.bar)
         self.failure = Notice(Tone.WARNING, self.details_button, self.retry_button)
         self._fetching = False
@@ -44,10 +47,10 @@ class ModelNotice(QWidget):
         progress = f"Downloading the model that lets Codetray search by meaning: {model.percentage}%"
         self.bar.setValue(model.percentage)
         self.progress.say(progress if self._fetching and not failed else None)
-        self.failure.say(_FAILURE if failed else None)
+        self.failure.say((_FAILURE if model.is_built_in else _CHOSEN_FAILURE) if failed else None)
         self.setVisible(self._fetching)
 
     def _explain(self) -> None:
-        sheet = Sheet(self.window(), "The download failed", self._store.model.problem or "", width=620)
+        sheet = Sheet(self.window(), "The model is not available", self._store.model.problem or "", width=620)
         sheet.offer(default=Button("Close", sheet.accept, "primary"))
         sheet.open()

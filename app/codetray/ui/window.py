@@ -41,7 +41,7 @@ class Window(DropTarget):
         self.search = SearchPage(bridge, store, actions)
         self.rules = RulesPage(bridge, store, actions)
         self.agents = AgentsPage(bridge, store, actions)
-        self.settings = SettingsPage(store, actions)
+        self.settings = SettingsPage(bridge, store, actions)
         self.pages: tuple[Page, ...] = (
             self.jobs,
             self.repositories,

@@ -6,8 +6,8 @@ import time
 from collections.abc import Callable
 
 from codetray.contract.errors import BlockedError, CodetrayError, StoppedError
-from codetray.embedding.model import MODEL_ID
 from codetray.indexing.context import Machinery
+from codetray.indexing.mirror import delete_unused_stores, stores_in_use
 from codetray.jobs.scheduler import Scheduler
 from codetray.storage import garbage, snapshots, vectors
 from codetray.storage.catalog import Catalog
@@ -92,8 +92,8 @@ class Chores:
                 indexed = {snapshot.repo_id for snapshot in snapshots.every(db)}
                 for repo_id in indexed - registered:
                     snapshots.delete_repository(db, repo_id)
-            for repo_id in indexed.union(self._machinery.chroma.stores()) - registered:
-                self._machinery.chroma.delete(repo_id)
+        if self._machinery.models.current.id:  # Or a store that is half filled would look abandoned.
+            delete_unused_stores(self._machinery)
 
     def _forget_old_visits(self) -> None:
         """Branches and worktrees that nobody has asked about for a week, or the oldest of too many."""
@@ -109,11 +109,13 @@ class Chores:
     def _renew_overgrown_stores(self) -> None:
         """ChromaDB never frees a deleted vector, so a store that is half outdated is filled afresh."""
         chroma = self._machinery.chroma
-        with self._machinery.database.read() as db:
-            for repo_id in {snapshot.repo_id for snapshot in snapshots.every(db)}:
-                in_use = vectors.count_in_use(db, repo_id, MODEL_ID)
-                if vectors.count_mirrored(db, repo_id) > 2 * in_use + _SPARE_VECTORS:
-                    chroma.renew(repo_id)
+        for store in () if chroma.is_shared else stores_in_use(self._machinery):
+            with self._machinery.database.read() as db:
+                if (
+                    vectors.count_mirrored(db, chroma.id_of(store))
+                    > 2 * vectors.count_in_use(db, *store) + _SPARE_VECTORS
+                ):
+                    chroma.renew(store)
 
     def _check(self) -> None:
         if self._closed:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from codetray.contract.jobs import Job
+from codetray.contract.jobs import Job, Status
 from codetray.indexing.context import Machinery, Pass
 from codetray.repos.watching import system_watcher
 from codetray.storage import snapshots
@@ -53,7 +53,7 @@ class Keeper:
         """Catch up with all that happened while no host ran."""
         for place in {one.place for one in self._jobs.catalog.all}:
             self._follower(place)
-            self._machinery.model.poll()  # So that the first search need not wait for it.
+            self._machinery.models.current.poll()  # So that the first search need not wait for it.
         self.distrust_everything()
 
     def close(self) -> None:
@@ -82,6 +82,19 @@ class Keeper:
         for follower in list(self._followers.values()):
             follower.inbox.notice(None)
             self._vectors.request(follower.work, [""])
+
+    def renew_vectors(self) -> None:
+        """For another model or server: a job for each registered folder, unless the user stopped its last."""
+        scheduler = self._jobs.scheduler
+        scheduler.interrupt()
+        scheduler.unblock()
+        for place in dict.fromkeys(one.place for one in self._jobs.catalog.all):
+            last, follower = scheduler.last_on(place), self._followers.get(place)
+            is_wanted = last is None or last.status in (Status.COMPLETED, Status.FAILED)
+            if is_wanted and follower and place.root.is_dir():
+                self._jobs.hand_over(follower.work)
+        for visit in list(self._visits.values()):
+            visit.distrust()
 
     def lags(self, asked: Sequence[Asked]) -> list[Lag]:
         """How far behind each index is, after a moment for it to catch up."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from codetray.contract.errors import BlockedError, CodetrayError, StoppedError
 from codetray.contract.jobs import Status
 from codetray.indexing.context import Pass
-from codetray.indexing.embed import embed_files, unembedded_files
+from codetray.indexing.embed import Embedding
 from codetray.indexing.mirror import mirror_snapshot
 from codetray.repos.region import Region
 from codetray.storage.catalog import Place
@@ -92,22 +92,23 @@ class VectorUpkeep:
         standing = self._jobs.standing(work)
         if any(job.status is Status.RUNNING for job in standing.active) or standing.snapshot is None:
             return  # The job sees to it, and its end brings a check of everything.
-        if (copied := mirror_snapshot(work, Region(errand.paths))) and "" in errand.paths:
+        # Behind the parsing of saves, which must show within a second.
+        embedding = Embedding(replace(work, urgent=False), lambda share: work.check())
+        if (copied := mirror_snapshot(work, embedding.store, Region(errand.paths))) and "" in errand.paths:
             log.info("Copied %d vectors into ChromaDB", copied, extra={"repo": str(work.root)})
         if standing.active:
             return
-        files = unembedded_files(work)
+        left = embedding.files_left()
         edits_only = standing.held_since is not None or self._jobs.is_left_to_others(work)
-        if edits_only:
-            files = [file for file in files if file.path in errand.paths]
+        files = [file for file in left if file.path in errand.paths] if edits_only else left
         if sum(file.chunk_count for file in files) > _SMALL_CHUNKS and not edits_only:
             self._jobs.hand_over(work)
-        elif files:
-            # Behind the parsing of saves, which must show within a second.
-            patient = replace(work, urgent=False)
-            for _ in embed_files(
-                patient, files, lambda: work.machinery.model.require(lambda share: work.check())
-            ):
+            return
+        if files:
+            for _ in embedding.embed(files):
                 pass
-            mirror_snapshot(work, Region(file.path for file in files))
+            mirror_snapshot(work, embedding.store, Region(file.path for file in files))
+        if len(files) == len(left) and standing.snapshot.model != embedding.store.model:
+            embedding.take_over()
+        if files:
             self._on_done()

@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from codetray.embedding.source import ModelSource
+from codetray.embedding import built_in
 from codetray.system.files import size_of
 
 HERE = Path(__file__).parent
@@ -18,7 +18,7 @@ class Semble:
 
     def __init__(self, python, scratch):
         self._command = [python, "-P", HERE / "with_semble.py"]
-        self._model = {"tokenizer": str(_model().tokenizer), "model": str(scratch / "stand-in")}
+        self._model = {"tokenizer": str(built_in.load().tokenizer), "model": str(scratch / "stand-in")}
 
     def run(self, folder, questions, alpha=None):
         return _run(self._command, folder=str(folder), questions=questions, alpha=alpha, **self._model)
@@ -43,10 +43,6 @@ def codegraph(program, folder):
         [program, "init"], cwd=folder, env=os.environ | quiet, input="", capture_output=True, check=True
     )
     return time.perf_counter() - started, size_of(folder / ".codegraph") / 1e6
-
-
-def _model():
-    return ModelSource().require(lambda share: None)
 
 
 def _run(command, **task):

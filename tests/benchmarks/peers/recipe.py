@@ -6,9 +6,8 @@ import sys
 import time
 from pathlib import Path
 
-from codetray.embedding.encoder import embed
+from codetray.embedding.built_in import cached_model
 from codetray.embedding.model import Passage
-from codetray.embedding.source import cached_model
 from codetray.parsing.chunker import cut
 from codetray.parsing.languages import language_of
 
@@ -21,7 +20,7 @@ def chunk_vectors(path):
     lines = text.split("\n")
     chunks = cut(text, language_of(path.name, text)).chunks
     passages = [Passage("\n".join(lines[one.start_line - 1 : one.end_line]), MODEL_TOKENS) for one in chunks]
-    return list(embed(cached_model(), passages)) if passages else []
+    return list(cached_model().embed(passages)) if passages else []
 
 
 def main(folder, store):

@@ -12,15 +12,17 @@ from codetray.ui.kit.blocks import Card, Label, Page, Rule, captioned
 from codetray.ui.kit.controls import Button, Choice, Number, Switch
 from codetray.ui.kit.layout import STRETCH, across, boxed, down
 from codetray.ui.kit.text import joined, short_path, size
+from codetray.ui.pages.vector_settings import CHROMA, MODEL, Part, VectorSheet
+from codetray.ui.state.bridge import Bridge
 from codetray.ui.state.store import Store
 
 _CPU_USES = {"low": "Low: one core", "medium": "Medium: half the cores", "full": "Full: all cores"}
 
 
 class SettingsPage(Page):
-    def __init__(self, store: Store, actions: Actions) -> None:
+    def __init__(self, bridge: Bridge, store: Store, actions: Actions) -> None:
         super().__init__("Settings", "settings", "Changes take effect at once.")
-        self._store, self._actions = store, actions
+        self._bridge, self._store, self._actions = bridge, store, actions
         change = actions.change
         self.start_at_login = LoginSwitch(store, actions)
         self.paused = Switch("Pause indexing", lambda on: change(ChangeSettings(paused=on)))
@@ -31,6 +33,8 @@ class SettingsPage(Page):
             lambda limit: change(ChangeSettings(max_file_size_kb=limit)),
         )
         self.port = NumberEntry(Number("Port", *PORTS), lambda port: change(ChangeSettings(port=port)))
+        self.model, self.server = Label(scale=0.93, muted=True), Label(scale=0.93, muted=True)
+        self.change_model, self.change_server = self._changer(MODEL), self._changer(CHROMA)
         self.data = Label(scale=0.93, muted=True)
         self.open_data = Button("Open folder", lambda: self._open(logs=False))
         self.open_logs = Button("Open logs", lambda: self._open(logs=True))
@@ -50,13 +54,17 @@ class SettingsPage(Page):
             captioned("CPU use", "More cores index sooner. Fewer keep the computer quiet.", self.cpu_use),
             captioned("File size limit", "Larger files are skipped.", self.file_size),
         )
+        meaning = _card(
+            captioned(MODEL.title, self.model, self.change_model),
+            captioned(CHROMA.title, self.server, self.change_server),
+        )
         files = _card(
             captioned("Data folder", self.data, self.open_data),
             captioned("Logs", "Useful when something goes wrong.", self.open_logs),
         )
         scroller = QScrollArea(widgetResizable=True)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # It scrolls to whichever control has the focus.
-        scroller.setWidget(boxed(down(general, indexing, files, STRETCH)))
+        scroller.setWidget(boxed(down(general, indexing, meaning, files, STRETCH)))
         self.body.addWidget(scroller, 1)
 
     def _refresh(self) -> None:
@@ -65,7 +73,20 @@ class SettingsPage(Page):
             self.cpu_use.choose(settings.cpu_use)
             self.file_size.settle(settings.max_file_size_kb)
             self.port.settle(settings.port)
+            self.model.setText(
+                joined(settings.model, settings.model_url) or "The built-in one, on this computer."
+            )
+            self.server.setText(settings.chroma_url or "None. The vectors stay on this computer.")
             self.data.setText(joined(short_path(settings.data_folder), size(settings.data_bytes)))
+
+    def _changer(self, part: Part) -> Button:
+        def show() -> None:
+            if settings := self._store.settings:
+                VectorSheet(self.window(), self._bridge, part, settings).open()
+
+        button = Button("Change…", show)
+        button.setAccessibleName(f"Change: {part.title}")
+        return button
 
     def _open(self, *, logs: bool) -> None:
         if settings := self._store.settings:

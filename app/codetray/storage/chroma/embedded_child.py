@@ -1,6 +1,5 @@
-"""What runs inside the ChromaDB child. Each repository has a store: a folder with one collection."""
+"""What the ChromaDB child does for embedded stores. Each is a folder with one collection."""
 
-import os
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -9,6 +8,7 @@ from typing import Any
 
 from filelock import FileLock
 
+from codetray.storage.chroma.library import import_chromadb
 from codetray.storage.vectors import Vectors
 
 DIRTY_MARKER = "dirty"
@@ -31,11 +31,7 @@ def start(root: Path) -> None:
     # Two processes on one store return wrong neighbours, and a killed host's child may still be leaving.
     _locks.append(FileLock(root.with_suffix(".lock")))
     _locks[0].acquire(timeout=15)
-    # ChromaDB takes settings from the environment and from `.env` in the working directory.
-    os.chdir(root.parent)
-    for name in [name for name in os.environ if name.upper().startswith(("CHROMA", "OTEL_"))]:
-        del os.environ[name]
-    import chromadb  # noqa: F401
+    import_chromadb(root.parent)
 
 
 def open_store(folder: Path) -> int:

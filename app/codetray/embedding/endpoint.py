@@ -1,0 +1,164 @@
+"""A model behind an OpenAI-compatible embeddings endpoint, such as Ollama's or llama.cpp's."""
+
+import re
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from urllib.parse import urlsplit
+
+import httpx
+import msgspec
+import numpy as np
+
+from codetray.contract.errors import BlockedError
+from codetray.embedding.model import Choice, Passage, UnusableError, Vectors, model_id
+
+_BATCH_SECONDS, _QUERY_SECONDS, _FIRST_SECONDS = 120.0, 5.0, 60.0  # The first may have to load the model.
+_AT_ONCE = 4
+_PATIENT_TRIES = 5
+_LONGEST_PAUSE = 20.0  # A job that is asked to wait longer is blocked, and frees its thread.
+_REST_SECONDS = 2.0
+_SHORTEST_TEXT = 32
+_CHARACTERS_PER_TOKEN = 4
+# llama.cpp answers an input that is too long with a 500.
+_TOO_MUCH = re.compile("too large|too long|exceed|maximum context", re.IGNORECASE)
+
+
+class _Item(msgspec.Struct):
+    embedding: list[float]
+    index: int = 0
+
+
+class _Answer(msgspec.Struct):
+    data: list[_Item]
+
+
+class _TooMuchError(UnusableError):
+    """Possibly only because of how much was sent."""
+
+
+class EndpointModel:
+    """Raises `BlockedError` for what may pass, and `UnusableError` for the rest."""
+
+    def __init__(self, choice: Choice, key: str) -> None:
+        parts = urlsplit(choice.url)
+        path = parts.path.rstrip("/").removesuffix("/embeddings") or "/v1"
+        self._url = parts._replace(path=f"{path}/embeddings").geturl()
+        self._choice = choice
+        self._key = key
+        self._client = httpx.Client(headers={"Authorization": f"Bearer {key}"} if key else {})
+        self._turns = threading.Semaphore(_AT_ONCE)
+        self._batch = 2048  # OpenAI's limit. It shrinks to what the service takes.
+        self._not_before = 0.0
+        self._dimensions = 0
+        self._dimensions = self._ask(["a trial run"], _FIRST_SECONDS).shape[1]
+        setup = choice.query_prefix, choice.passage_prefix, choice.max_tokens
+        self.id = model_id(self._url, choice.name, self._dimensions, setup)
+
+    def embed(self, passages: Sequence[Passage]) -> Vectors:
+        texts = [self._text(self._choice.passage_prefix + passage.text) for passage in passages]
+        with self._turns:
+            return self._in_parts(texts)
+
+    def embed_query(self, text: str) -> Vectors:
+        """A search does not wait for a service that has just failed or asked for a pause."""
+        if time.monotonic() < self._not_before:
+            raise self._blocked("it is not answering now")
+        vector: Vectors = self._ask([self._text(self._choice.query_prefix + text, 128)], _QUERY_SECONDS)[0]
+        return vector
+
+    def _text(self, text: str, tokens: int = 256) -> str:
+        limit = min(tokens, self._choice.max_tokens or tokens) * _CHARACTERS_PER_TOKEN
+        return text[:limit].strip() or "-"  # An empty input is refused.
+
+    def _in_parts(self, texts: list[str]) -> Vectors:
+        if len(texts) > (size := self._batch):
+            return np.concatenate(
+                [self._in_parts(texts[at : at + size]) for at in range(0, len(texts), size)]
+            )
+        try:
+            return self._patiently(texts)
+        except _TooMuchError as error:
+            if len(texts) == 1:
+                if len(texts[0]) < _SHORTEST_TEXT:
+                    raise
+                return self._in_parts([texts[0][: len(texts[0]) // 2]])
+            half = len(texts) // 2
+            if not re.search("token|context|too long", str(error)):  # It was the number, and not one of them.
+                self._batch = min(self._batch, len(texts) - half)
+            return np.concatenate([self._in_parts(texts[:half]), self._in_parts(texts[half:])])
+
+    def _patiently(self, texts: list[str]) -> Vectors:
+        for _ in range(_PATIENT_TRIES):
+            if (pause := self._not_before - time.monotonic()) > _LONGEST_PAUSE:
+                break
+            time.sleep(max(pause, 0))
+            try:
+                return self._ask(texts, _BATCH_SECONDS)
+            except BlockedError as error:
+                if error.kind != "RATE_LIMITED":
+                    raise
+        raise self._blocked("it asks for fewer requests", "RATE_LIMITED")
+
+    def _ask(self, texts: list[str], timeout: float) -> Vectors:
+        body = {"model": self._choice.name, "input": texts, "encoding_format": "float"}
+        try:
+            response = self._client.post(self._url, json=body, timeout=httpx.Timeout(timeout, connect=5))
+        except httpx.HTTPError as error:
+            self._not_before = time.monotonic() + _REST_SECONDS
+            raise self._blocked(str(error) or "it took too long") from None
+        if not response.is_success:
+            raise self._refusal(response)
+        try:
+            items = sorted(
+                msgspec.json.decode(response.content, type=_Answer).data, key=lambda item: item.index
+            )
+            vectors = np.array([item.embedding for item in items], np.float32).reshape(len(texts), -1)
+        except (msgspec.DecodeError, ValueError) as error:
+            raise UnusableError(f"{self._url} did not answer with a vector for each text: {error}") from None
+        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+        if len(items) != len(texts) or not (np.isfinite(lengths) & (lengths > 0)).all():
+            raise UnusableError(f"{self._url} did not answer with a vector for each text")
+        if self._dimensions not in (0, vectors.shape[1]):
+            raise UnusableError(
+                f"{self._url} now runs another model under that name; restart Codetray to use it"
+            )
+        normalised: Vectors = vectors / lengths
+        return normalised
+
+    def _refusal(self, response: httpx.Response) -> Exception:
+        status, message = response.status_code, _message(response)
+        said = f"{status}: {message.replace(self._key, '[key]') if self._key else message}"
+        if status in (401, 403):
+            return UnusableError(f"{self._url} {'refused the key' if self._key else 'needs a key'} ({said})")
+        if status in (400, 413, 422) or (status == 500 and _TOO_MUCH.search(message)):
+            return _TooMuchError(f"{self._url} refused the request ({said})")
+        if (status < 500 and status not in (408, 429)) or "insufficient_quota" in response.text:
+            return UnusableError(f"{self._url} answered {said}")
+        self._not_before = time.monotonic() + _retry_after(response.headers.get("Retry-After", ""))
+        return self._blocked(f"it answered {said}", "RATE_LIMITED" if status == 429 else "MODEL_UNAVAILABLE")
+
+    def _blocked(self, cause: str, kind: str = "MODEL_UNAVAILABLE") -> BlockedError:
+        message = f"The embedding service at {self._url} is not available: {cause}"
+        return BlockedError(kind, message, cleared=lambda: time.monotonic() >= self._not_before)
+
+
+def _message(response: httpx.Response) -> str:
+    """Services put it in `error.message`, `error`, `message` or `detail`, or send plain text."""
+    found = None
+    with suppress(ValueError):
+        found = response.json()
+    while isinstance(found, dict):
+        found = next((found[key] for key in ("error", "message", "detail") if key in found), None)
+    return " ".join(str(found or response.text or response.reason_phrase).split())[:300]
+
+
+def _retry_after(header: str) -> float:
+    """It is seconds or a date."""
+    with suppress(ValueError):
+        return min(float(header), 3600.0)
+    with suppress(ValueError):
+        return min(parsedate_to_datetime(header).timestamp() - time.time(), 3600.0)
+    return _REST_SECONDS

@@ -1,0 +1,63 @@
+"""Files from the Hugging Face hub and its cache."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+Progress = Callable[[float], None]
+
+
+def cached(repository: str, name: str, revision: str | None = None) -> Path | None:
+    """Asks no server."""
+    found = _hub().try_to_load_from_cache(repository, name, revision=revision)
+    return Path(found) if isinstance(found, str) else None
+
+
+def is_there(repository: str, name: str, revision: str | None = None) -> bool:
+    """A download retries for half a minute before it says what is wrong; this raises at once."""
+    hub = _hub()
+    try:
+        hub.get_hf_file_metadata(hub.hf_hub_url(repository, name, revision=revision), token=False, timeout=10)
+    except hub.errors.HfHubHTTPError as error:
+        if error.response.status_code not in (401, 403, 404):
+            raise
+        return False
+    return True
+
+
+def download(
+    repository: str, name: str, progress: Progress, revision: str | None = None, *, again: bool = False
+) -> Path:
+    hub = _hub()
+
+    class Bar(hub.utils.tqdm):  # type: ignore[name-defined, misc]
+        """The hub reports progress only to a progress bar."""
+
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            self.size, self.arrived = options.get("total") or 0, options.get("initial") or 0
+            super().__init__(*arguments, **options | {"disable": True})
+
+        def update(self, amount: int = 1) -> None:
+            self.arrived += amount
+            progress(min(self.arrived / self.size, 1.0) if self.size else 0.0)
+
+    # Only public models are fetched, so the user's own Hugging Face token stays at home.
+    options = {"revision": revision, "token": False, "force_download": again, "tqdm_class": Bar}
+    return Path(hub.hf_hub_download(repository, name, **options))
+
+
+def address() -> str:
+    return str(_hub().constants.ENDPOINT)
+
+
+def _hub() -> Any:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # Both are read on import.
+    os.environ["HF_HUB_DISABLE_XET"] = "1"
+    import huggingface_hub.constants
+    import huggingface_hub.errors
+    import huggingface_hub.utils
+
+    # Progress is told once a chunk, and the usual chunk is half of the built-in model.
+    huggingface_hub.constants.DOWNLOAD_CHUNK_SIZE = 256 * 1024
+    return huggingface_hub

@@ -1,0 +1,42 @@
+"""The model that is chosen now, and the earlier ones that some indexes are still in."""
+
+from collections.abc import Callable
+
+import msgspec
+
+from codetray.contract.model import ModelState
+from codetray.embedding.model import Choice
+from codetray.embedding.source import ModelSource
+
+
+class Models:
+    def __init__(
+        self, choice: Choice, key: Callable[[], str], on_change: Callable[[ModelState], None]
+    ) -> None:
+        self._key = key
+        self._on_change = on_change
+        self._earlier: dict[Choice, ModelSource] = {}
+        self.current = ModelSource(choice, key, on_change)
+
+    def choose(self, choice: Choice) -> None:
+        before, self.current = self.current, ModelSource(choice, self._key, self._on_change)
+        before.on_change = lambda state: None
+        self._earlier = {before.choice: before}
+        self.current.try_now()
+
+    def serving(self, recorded: str | None) -> ModelSource:
+        """For an index that was last whole in the model that `recorded` describes.
+
+        That model goes on answering until the index is whole in the current one, unless it is a service:
+        nothing more is sent to one that the user has turned away from.
+        """
+        choice = self.current.choice if recorded is None else msgspec.json.decode(recorded, type=Choice)
+        if choice == self.current.choice or choice.url:
+            return self.current
+        if choice not in self._earlier:
+            self._earlier[choice] = ModelSource(choice)
+        return self._earlier[choice]
+
+
+def as_record(choice: Choice) -> str:
+    return msgspec.json.encode(choice).decode()

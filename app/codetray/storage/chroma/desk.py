@@ -1,0 +1,136 @@
+"""The one way in to ChromaDB."""
+
+import itertools
+import queue
+import threading
+from collections.abc import Callable, Collection, Mapping, Sequence
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Any, TypeVar
+
+from codetray.storage import vectors
+from codetray.storage.chroma.embedded import EmbeddedStores
+from codetray.storage.chroma.server import ServerStores
+from codetray.storage.chroma.stores import ChromaError, Metadata, Server, Store, Stores
+from codetray.storage.database import Database
+from codetray.storage.vectors import Vectors
+
+T = TypeVar("T")
+
+_CLOSE, _MOVE, _SEARCH, _OTHER = range(4)
+
+
+class Chroma:
+    """One thread talks to the child, searches first, and keeps the `mirrored` table true.
+
+    `on_trouble` is told of each repository whose store may have to be filled again.
+    """
+
+    def __init__(self, root: Path, database: Database, server: Server | None, key: Callable[[], str]) -> None:
+        self.on_trouble: Callable[[int], None] = lambda repo_id: None
+        self._root = root
+        self._database = database
+        self._key = key
+        self._stores = self._stores_on(server)
+        self._probe: Future[None] | None = None
+        self._queue: queue.PriorityQueue[tuple[int, int, Future[Any], Callable[[], Any]]] = (
+            queue.PriorityQueue()
+        )
+        self._order = itertools.count()
+        self._thread = threading.Thread(target=self._serve, name="chroma", daemon=True)
+        self._thread.start()
+
+    @property
+    def is_shared(self) -> bool:
+        return isinstance(self._stores, ServerStores)
+
+    def id_of(self, store: Store) -> int:
+        return self._stores.id_of(store)
+
+    def folder(self, store: Store) -> Path:
+        """A store on a server has none."""
+        return self._root / str(self.id_of(store))
+
+    def move_to(self, server: Server | None) -> None:
+        """Calls from now on go there. The stores are empty until they are filled from SQLite."""
+        before, self._stores = self._stores, self._stores_on(server)
+        self._submit(_MOVE, before.child.stop)
+
+    def warm_up(self) -> None:
+        self._submit(_OTHER, lambda: self._stores.child.start())
+
+    def open(self, store: Store) -> Future[None]:
+        """After this, `mirrored` lists nothing that the store lacks."""
+        return self._submit(_OTHER, lambda: self._stores.open(store))
+
+    def add(self, store: Store, metadata: Mapping[int, Metadata]) -> Future[None]:
+        """Copy the vectors with these keys from SQLite."""
+
+        def add() -> None:
+            stores = self._stores
+            with self._database.read() as db:
+                keys, values = vectors.get(db, metadata)
+            if keys:
+                stores.add(store, keys, values, [metadata[key] for key in keys])
+                with self._database.write() as db:
+                    vectors.mark_mirrored(db, stores.id_of(store), keys)
+
+        return self._submit(_OTHER, add)
+
+    def nearest(self, store: Store, vector: Vectors, count: int) -> Future[list[int]]:
+        """During an outage it raises at once, and sees in the background whether that is over."""
+        if outage := self._stores.outage:
+            if self._probe is None or self._probe.done():
+                self._probe = self.open(store)
+            raise ChromaError(outage)
+        return self._submit(_SEARCH, lambda: self._stores.nearest(store, vector, count))
+
+    def fetch(self, model: str, keys: Sequence[int]) -> Future[dict[int, Vectors]]:
+        """Those that some other machine has computed."""
+        return self._submit(_OTHER, lambda: self._stores.fetch(model, keys))
+
+    def keep_only(self, wanted: Callable[[], Collection[Store]]) -> Future[None]:
+        """Delete every other store from this machine. `wanted` is asked when the turn has come."""
+
+        def sweep() -> None:
+            names = [path.name for path in self._root.iterdir()] if self._root.is_dir() else []
+            with self._database.read() as db:
+                known = vectors.mirroring_stores(db) | {int(name) for name in names if name.isdecimal()}
+            for store_id in known.difference(map(self.id_of, wanted())):
+                self._stores.discard(store_id)
+
+        return self._submit(_OTHER, sweep)
+
+    def renew(self, store: Store) -> None:
+        """Empty the store, and ask for it to be filled again."""
+        emptied = self._submit(_OTHER, lambda: self._stores.discard(self.id_of(store)))
+        emptied.add_done_callback(lambda _: self.on_trouble(store.repo_id))
+
+    def close(self) -> None:
+        """A write under way gets to finish, since killing it would cost an embedded store."""
+        self._submit(_CLOSE, self._stores.child.stop)
+        self._thread.join(1 if self.is_shared else 10)
+        self._stores.child.kill()
+
+    def _stores_on(self, server: Server | None) -> Stores:
+        def on_trouble(repo_id: int) -> None:
+            self.on_trouble(repo_id)
+
+        if server is None:
+            return EmbeddedStores(self._root, self._database, on_trouble)
+        return ServerStores(server, self._key, self._root, self._database, on_trouble)
+
+    def _submit(self, priority: int, action: Callable[[], T]) -> Future[T]:
+        future: Future[T] = Future()
+        self._queue.put((priority, next(self._order), future, action))
+        return future
+
+    def _serve(self) -> None:
+        priority = None
+        while priority != _CLOSE:
+            priority, _, future, action = self._queue.get()
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(action())
+                except Exception as error:
+                    future.set_exception(error)

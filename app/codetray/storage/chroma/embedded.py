@@ -1,0 +1,122 @@
+"""Stores in the data folder, each checked when it is opened and emptied if it is damaged."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from codetray.storage import vectors
+from codetray.storage.catalog import id_of
+from codetray.storage.chroma import embedded_child
+from codetray.storage.chroma.stores import ChromaError, Metadata, Store, Supervised
+from codetray.storage.database import Database
+from codetray.storage.vectors import Vectors
+from codetray.system.child import ChildDiedError, ChildError
+
+log = logging.getLogger(__name__)
+
+_CALL_SECONDS = 120.0
+_OPEN_STORES = 12
+_PROBES = 8
+
+
+def embedded_id(store: Store) -> int:
+    return id_of(str(store.repo_id), store.model)
+
+
+class EmbeddedStores:
+    """`on_trouble` is told of each repository whose store may have to be filled again."""
+
+    outage: str | None = None
+
+    def __init__(self, root: Path, database: Database, on_trouble: Callable[[int], None]) -> None:
+        self.child = Supervised(self._prepare, _CALL_SECONDS)
+        self._root = root
+        self._database = database
+        self._on_trouble = on_trouble
+        self._open: dict[int, None] = {}  # Least recently used first.
+
+    def id_of(self, store: Store) -> int:
+        return embedded_id(store)
+
+    def open(self, store: Store) -> None:
+        with self._opened(store):
+            pass
+
+    def add(self, store: Store, keys: Sequence[int], vectors: Vectors, metadata: Sequence[Metadata]) -> None:
+        with self._opened(store) as folder:
+            self.child.call(embedded_child.add, folder, keys, vectors, metadata)
+
+    def nearest(self, store: Store, vector: Vectors, count: int) -> list[int]:
+        with self._opened(store) as folder:
+            return self.child.call(embedded_child.nearest, folder, vector[None], count)[0]
+
+    def fetch(self, model: str, keys: Sequence[int]) -> dict[int, Vectors]:
+        return {}
+
+    def discard(self, store_id: int) -> None:
+        folder = self._root / str(store_id)
+        self._open.pop(store_id, None)
+        if self.child.alive:
+            try:
+                self.child.call(embedded_child.close_store, folder)
+            except ChildError:
+                self.child.stop()
+        remove_store(folder, store_id, self._database)
+
+    def _prepare(self) -> None:
+        self._open.clear()
+        self.child.call(embedded_child.start, self._root)
+
+    @contextmanager
+    def _opened(self, store: Store) -> Iterator[Path]:
+        self.child.start()
+        store_id = embedded_id(store)
+        try:
+            yield self._ensure_open(store, store_id)
+        except ChildError as error:
+            log.warning("ChromaDB failed on store %d: %s", store_id, error)
+            # A kill says nothing about the store; if it came in mid-write, the marker does.
+            if not (isinstance(error, ChildDiedError) and error.killed_from_outside):
+                self.discard(store_id)
+            self._on_trouble(store.repo_id)
+            raise ChromaError(f"ChromaDB cannot write to {self._root}: {error}") from error
+
+    def _ensure_open(self, store: Store, store_id: int) -> Path:
+        folder = self._root / str(store_id)
+        if store_id in self._open:
+            if not folder.is_dir():
+                raise ChildError("its folder has been deleted")
+            self._open[store_id] = self._open.pop(store_id)
+            return folder
+        if len(self._open) >= _OPEN_STORES:
+            oldest = next(iter(self._open))
+            del self._open[oldest]
+            self.child.call(embedded_child.close_store, self._root / str(oldest))
+        if not self._is_whole(folder, store_id, self.child.call(embedded_child.open_store, folder)):
+            log.warning("ChromaDB store %d is incomplete; it will be filled again from SQLite", store_id)
+            self.discard(store_id)
+            self.child.start()
+            self.child.call(embedded_child.open_store, folder)
+            self._on_trouble(store.repo_id)
+        self._open[store_id] = None
+        return folder
+
+    def _is_whole(self, folder: Path, store_id: int, count: int) -> bool:
+        """Damage can be silent, so ask for a few vectors: each should be its own neighbour."""
+        with self._database.read() as db:
+            if count < vectors.count_mirrored(db, store_id):
+                return False
+            keys, probes = vectors.get(db, vectors.sample_mirrored(db, store_id, _PROBES))
+        if not keys:
+            return True
+        answers = self.child.call(embedded_child.nearest, folder, probes, 20)
+        return sum(key in found for key, found in zip(keys, answers, strict=True)) > len(keys) / 2
+
+
+def remove_store(folder: Path, store_id: int, database: Database) -> None:
+    """The folder goes first, since that needs no free space; a crash in between shows in its count."""
+    with suppress(OSError):
+        embedded_child.remove_folder(folder)
+    with database.write() as db:
+        vectors.forget_mirrored(db, store_id)

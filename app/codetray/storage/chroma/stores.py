@@ -1,0 +1,101 @@
+"""What the embedded stores and a server have in common."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from codetray.storage.vectors import Vectors
+from codetray.system.child import Child, ChildError
+from codetray.system.settings import Settings
+
+T = TypeVar("T")
+
+Metadata = Mapping[str, Any]
+
+
+class ChromaError(Exception):
+    """This call failed. The next one starts a new child, or an empty store, as needed."""
+
+
+class Store(NamedTuple):
+    """The vectors of one repository in one model. Those of two models are never in one store."""
+
+    repo_id: int
+    model: str
+
+
+class Server(NamedTuple):
+    url: str
+    tenant: str
+    database: str
+    ca_file: str
+
+    @staticmethod
+    def of(settings: Settings) -> "Server | None":
+        tenant, database = (
+            settings.chroma_tenant or "default_tenant",
+            settings.chroma_database or "default_database",
+        )
+        return (
+            Server(settings.chroma_url, tenant, database, settings.chroma_ca_file)
+            if settings.chroma_url
+            else None
+        )
+
+
+class Stores(Protocol):
+    """Used by one thread. A store's id is what the `mirrored` table knows it by."""
+
+    child: "Supervised"
+    outage: str | None
+
+    def id_of(self, store: Store) -> int: ...
+
+    def open(self, store: Store) -> None:
+        """After this, `mirrored` lists nothing that the store lacks."""
+
+    def add(
+        self, store: Store, keys: Sequence[int], vectors: Vectors, metadata: Sequence[Metadata]
+    ) -> None: ...
+
+    def nearest(self, store: Store, vector: Vectors, count: int) -> list[int]: ...
+
+    def fetch(self, model: str, keys: Sequence[int]) -> dict[int, Vectors]:
+        """Those that some other machine has computed."""
+
+    def discard(self, store_id: int) -> None: ...
+
+
+class Supervised:
+    """The child. `prepare` is run on each new one."""
+
+    def __init__(self, prepare: Callable[[], None], patience: float) -> None:
+        self._prepare = prepare
+        self._patience = patience
+        self._child: Child | None = None
+
+    @property
+    def alive(self) -> bool:
+        return self._child is not None and self._child.alive
+
+    def start(self) -> None:
+        if self.alive:
+            return
+        try:
+            self._child = Child("ChromaDB", low_priority=False)
+            self._prepare()
+        except (ChildError, OSError) as error:
+            self.stop()
+            raise ChromaError(f"ChromaDB did not start: {error}") from error
+
+    def call(self, function: Callable[..., T], *arguments: Any) -> T:
+        assert self._child is not None
+        return self._child.call(function, *arguments, timeout=self._patience)
+
+    def stop(self) -> None:
+        if self._child is not None:
+            self._child.stop()
+            self._child = None
+
+    def kill(self) -> None:
+        if child := self._child:
+            child.kill()

@@ -1,0 +1,179 @@
+"""Other models: ONNX files, and an OpenAI-compatible service."""
+
+import json
+import shutil
+import time
+
+import numpy as np
+import pytest
+
+from codetray.contract.errors import BlockedError
+from codetray.embedding import built_in, source
+from codetray.embedding.model import Choice, Passage, UnusableError
+from tests.support.repos import SHOP, write
+from tests.support.servers import EmbeddingService
+from tests.support.stored import Stored
+
+PASSAGES = [Passage(f"text number {number} about {'hashing ' * number}", 48) for number in range(12)]
+
+
+@pytest.fixture
+def service(model):
+    with EmbeddingService(model) as running:
+        yield running
+
+
+@pytest.fixture
+def remote(service):
+    return source.load(Choice("tiny", service.url), lambda: service.key)
+
+
+@pytest.fixture
+def folder(model, tmp_path):
+    (tmp_path / "model").mkdir()
+    shutil.copyfile(model.weights, tmp_path / "model/model.onnx")
+    shutil.copyfile(model.tokenizer, tmp_path / "model/tokenizer.json")
+    return tmp_path / "model"
+
+
+def load(name, **choice):
+    return source.load(Choice(str(name), **choice), str)
+
+
+def test_a_folder_is_set_up_by_its_files_unless_the_user_says(folder, model):
+    plain = load(folder)
+    assert np.allclose(plain.embed(PASSAGES), model.embed(PASSAGES))
+    configs = {
+        "1_Pooling/config.json": {"pooling_mode_cls_token": True},
+        "config_sentence_transformers.json": {"prompts": {"query": "query: ", "document": "passage: "}},
+        "sentence_bert_config.json": {"max_seq_length": 32},
+    }
+    write(folder, {name: json.dumps(config) for name, config in configs.items()})
+    told, overruled = load(folder), load(folder, pooling="last", query_prefix="q: ", max_tokens=20)
+    assert (told.pooling, told.query_prefix, told.passage_prefix, told.max_tokens) == (
+        "cls",
+        "query: ",
+        "passage: ",
+        32,
+    )
+    assert (overruled.pooling, overruled.query_prefix, overruled.max_tokens) == ("last", "q: ", 20)
+    assert not np.allclose(told.embed(PASSAGES), plain.embed(PASSAGES), atol=0.01)
+    assert len({plain.id, told.id, overruled.id}) == 3
+    assert load(shutil.move(folder, folder.with_name("moved"))).id == told.id
+
+
+def test_a_model_comes_from_the_hub_by_its_name(model):
+    named = load(built_in.REPOSITORY, file=built_in.WEIGHTS)
+    assert np.allclose(named.embed_query("hashing"), model.embed_query("hashing"))
+
+
+def test_what_is_wrong_with_a_folder_is_named(folder):
+    for name, choice, complaint in (
+        (folder / "nowhere", {}, "no such folder"),
+        (folder, {"file": "other.onnx"}, "other.onnx"),
+        (folder, {"file": "tokenizer.json"}, "does not run"),
+        ("just-a-word", {}, "neither a Hugging Face name"),
+    ):
+        with pytest.raises(UnusableError, match=complaint):
+            load(name, **choice)
+
+
+def test_a_services_vectors_are_put_in_order_and_to_length(remote, model):
+    expected = model.embed([Passage(one.text, 128) for one in PASSAGES])[:, :128]
+    assert np.allclose(
+        remote.embed(PASSAGES), expected / np.linalg.norm(expected, axis=1, keepdims=True), atol=1e-5
+    )
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        lambda texts: len(texts) > 5 and (413, {"error": "batch size 12 > maximum allowed batch size 5"}),
+        lambda texts: (
+            max(map(len, texts)) > 60 and (500, {"error": {"message": "input is too large to process"}})
+        ),
+    ],
+)
+def test_it_keeps_within_a_services_limits(service, remote, fault):
+    expected = remote.embed(PASSAGES)
+    service.fault = fault
+    within = remote.embed(PASSAGES)
+    assert len(within) == len(PASSAGES)
+    assert np.allclose(within[:4], expected[:4])
+
+
+def test_it_waits_as_long_as_it_is_asked_to(service, remote):
+    asked_at = []
+
+    def limit(texts):
+        asked_at.append(time.monotonic())
+        return len(asked_at) == 1 and (429, {}, ("Retry-After", "0.3"))
+
+    service.fault = limit
+    assert len(remote.embed(PASSAGES)) == len(PASSAGES)
+    assert asked_at[1] - asked_at[0] >= 0.3
+
+    service.fault = lambda texts: (429, {}, ("Retry-After", "Fri, 01 Jan 2100 00:00:00 GMT"))
+    with pytest.raises(BlockedError) as blocked:
+        remote.embed(PASSAGES)
+    assert (blocked.value.kind, blocked.value.cleared()) == ("RATE_LIMITED", False)
+
+
+@pytest.mark.parametrize(
+    ("refusal", "complaint"),
+    [
+        ((404, {"error": {"message": 'model "tiny" not found, try pulling it first'}}), "try pulling it"),
+        ((429, {"error": {"message": "Check your plan", "code": "insufficient_quota"}}), "Check your plan"),
+        ((200, {"data": []}), "a vector for each text"),
+        ((200, {"data": [{"embedding": [1, 2]}]}), "another model"),
+        ((200, "<html>"), "a vector for each text"),
+    ],
+)
+def test_what_will_not_pass_is_refused_in_the_services_words(service, remote, refusal, complaint):
+    service.fault = lambda texts: refusal
+    with pytest.raises(UnusableError, match=complaint):
+        remote.embed(PASSAGES[:1])
+
+
+def test_changing_model_is_a_job_during_which_the_old_one_answers(app, service, make_repo):
+    def newest(status):
+        job_id = agent.call("list_background_jobs")["jobs"][0]["job_id"]
+        return agent.wait(job_id, lambda job: job["status"] == status)
+
+    def scores():
+        found = agent.search("outgoing email", mode="semantic")
+        return found["index"]["semantic"] and [(one["file_path"], one["score"]) for one in found["results"]]
+
+    agent = app.start().agent()
+    computed = agent.index(make_repo(SHOP))["chunks_embedded"]
+    before = scores()
+
+    app.json("config", "model=tiny", f"model_url={service.url}", "model_key=sk-wrong", "--yes")
+    message = newest("failed")["error_message"]
+    assert "refused the key" in message
+    assert "sk-wrong" not in message + app.log()
+
+    service.fault = lambda texts: len(texts) > 1 and (503, {"error": "Loading model"})
+    app.json("config", "model_key", "-", answer=f"{service.key}\n")
+    assert "Loading model" in newest("blocked")["error_message"]
+    assert scores() == before
+
+    service.fault = lambda texts: None
+    assert newest("completed")["chunks_embedded"] == computed
+    assert scores() not in (False, before)
+    assert scores()[0][0] == "mailer/send.go"
+    assert Stored(app.home).rows("SELECT DISTINCT length(vector) FROM vectors ORDER BY 1") == [(128,), (384,)]
+
+    service.fault = lambda texts: (502, {})
+    assert "by keyword only: the embedding service" in agent.search("email")["notices"][-1]
+
+    assert app.json("config", "model=", "model_url=", "model_key=")["model_key"] == ""
+    assert (newest("completed")["chunks_embedded"], scores()) == (0, before)
+
+
+def test_a_key_goes_to_no_other_address(app, service):
+    app.json("config", "model_url=http://127.0.0.1:9/v1", "model_key=for-the-first", "--yes")
+    assert "needs a key" in app.run("config", "--test", f"model_url={service.url}").stdout
+    app.json("config", "model_url", service.url, "--yes")
+    assert app.json("config", "model_key") == {"model_key": ""}
+    assert [key for _, _, key in service.requests] == [None]
