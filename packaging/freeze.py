@@ -1,5 +1,6 @@
 """Freezing the app with PyInstaller, as `codetray.spec` describes."""
 
+import os
 import platform
 import subprocess
 import sys
@@ -15,7 +16,11 @@ def freeze(*, single_file: bool, folder: bool) -> list[Path]:
     wanted = ["single-file"] * single_file + ["folder"] * folder
     options = ["--noconfirm", "--log-level=WARN", f"--workpath={BUILD / 'work'}", f"--distpath={FROZEN}"]
     spec = ROOT / "packaging/codetray.spec"
-    subprocess.run([sys.executable, "-m", "PyInstaller", *options, spec, "--", *wanted], check=True)
+    # The default level takes much longer, and saves little.
+    environment = {"PYINSTALLER_ZLIB_COMPRESSION_LEVEL": "6"} | os.environ
+    subprocess.run(
+        [sys.executable, "-m", "PyInstaller", *options, spec, "--", *wanted], env=environment, check=True
+    )
     if not single_file:
         return []
     (built,) = FROZEN.glob("single-file*")

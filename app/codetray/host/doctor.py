@@ -120,7 +120,7 @@ def _store_findings(patient: _Patient) -> Iterator[Check]:
     elif patient.host is None:
         if any(home.chroma.glob(f"*/{DIRTY_MARKER}")):
             yield Check("stores", "warning", "A ChromaDB store was left in mid-write.", rebuilding)
-    elif cached_model():
+    elif Choice.of(settings) == Choice() and cached_model():
         for one in patient.repositories():
             trial = SearchCode("a trial run", repo=one.path, mode="semantic", limit=1)
             if one.index.semantic and not patient.host.query(trial).index.semantic:
