@@ -13,7 +13,7 @@ from codetray.editors.opening import choose, open_in_editor
 from tests.editors.desk import program
 from tests.support.waiting import eventually
 
-FILE = "/work/a & b {line}.py"
+FILE = "/code/a & b {line}.py"
 VSCODE = "home/AppData/Local/Programs/Microsoft VS Code"
 
 

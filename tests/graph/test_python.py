@@ -146,3 +146,13 @@ def test_deep_and_broken_code_is_read():
     source = "from a import b\n@d(1)\nclass A(B[int]):\n  def f(s, *a: 'X') -> Y:\n    with a as b: b.x"
     for end in range(len(source)):
         assert only_facts(source[:end], "python").symbols
+
+
+def test_a_member_of_what_is_imported_is_called_and_any_other_is_a_method():
+    source = "import os\nfrom db import models\nmodels.Field()\nos.path.join()\nthing.save()\n"
+    kinds = {one.chain: one.kind for one in only_facts(source, "python").references}
+    assert [kinds[chain] for chain in ("models.Field", "os.path.join", "thing.save")] == [
+        "calls",
+        "method_call",
+        "method_call",
+    ]

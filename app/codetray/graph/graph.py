@@ -37,10 +37,6 @@ class Graph:
         self._units: dict[str, Unit | None] = {}
         self._dialects: dict[type[Dialect], Dialect] = {}
 
-    @property
-    def units_loaded(self) -> int:
-        return len(self._units)
-
     def unit(self, path: str) -> Unit | None:
         if path not in self._units:
             language = self.sources.languages.get(path)

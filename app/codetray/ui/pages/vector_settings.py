@@ -51,6 +51,8 @@ CHROMA = Part(
         "chroma_ca_file": ("Trusted certificates", "The usual authorities"),
     },
 )
+# Fields that mean something only with a service, or only without.
+_ONLY_IF_REMOTE = {"model_key": True, "model_file": False, "model_pooling": False}
 
 
 class VectorSheet(Sheet):
@@ -70,7 +72,7 @@ class VectorSheet(Sheet):
         self.test_button = Button("Test", lambda: self._working.run(self._test()))
         self.save_button = Button("Save", lambda: self._working.run(self._save()), "primary")
 
-        form = QFormLayout(horizontalSpacing=16, verticalSpacing=6)
+        self._form = form = QFormLayout(horizontalSpacing=16, verticalSpacing=6)
         for name, field in self.fields.items():
             field.setText(self._before[name])
             field.textChanged.connect(lambda: self._tell())
@@ -78,6 +80,7 @@ class VectorSheet(Sheet):
                 field.setEchoMode(QLineEdit.EchoMode.Password)
             label = Label(part.fields[name][0])
             label.setMinimumWidth(label.fontMetrics().averageCharWidth() * 20)
+            label.setMinimumHeight(field.sizeHint().height() + 6)  # So that it lines up with its field.
             form.addRow(label, field)
         self.body.addLayout(form)
         for notice in (self.disclosure, self.failure, self.success):
@@ -118,7 +121,10 @@ class VectorSheet(Sheet):
 
     def _tell(self, failure: str | None = None, success: str | None = None) -> None:
         address = f"{self._part.name}_url"
-        self.disclosure.say(WHAT_LEAVES[address] if self.fields[address].text().strip() else None)
+        is_remote = bool(self.fields[address].text().strip())
+        for name in self.fields.keys() & _ONLY_IF_REMOTE.keys():
+            self._form.setRowVisible(self.fields[name], _ONLY_IF_REMOTE[name] == is_remote)
+        self.disclosure.say(WHAT_LEAVES[address] if is_remote else None)
         self.failure.say(failure)
         self.success.say(success)
         self._fit()

@@ -16,9 +16,12 @@ _HANDLERS = definitions.HANDLERS | imports.HANDLERS | statements.HANDLERS | uses
 def read(language: str, root: Node, source: bytes) -> Facts:
     walk = Walk(source)
     walk.run(root, Scope(MODULE, "module"), _HANDLERS)
-    # A call looks like any other until the file's classes are known.
+    # A call looks like any other until the file's classes and imports are known.
+    imported = {one.local for one in walk.facts.imports}
     classes = {symbol.name for symbol in walk.symbols if symbol.kind == "class"}
     for reference in walk.facts.references:
         if reference.kind == "calls" and reference.chain in classes:
             reference.kind = "instantiates"
+        elif reference.kind == "method_call" and reference.chain.rpartition(".")[0] in imported:
+            reference.kind = "calls"
     return walk.facts
