@@ -33,6 +33,8 @@ def test_settings_are_read_and_set_with_no_host(app):
         (["port", "eighty"], "Invalid port: expected integer, got string"),
         (["port", "70000"], "Port must be from 0 to 65535: 70000"),
         (["cpu_use", "all"], "Invalid cpu_use value: all"),
+        (["model", "/no/such/folder"], "does not exist"),
+        (["chroma_url", "https://me:secret@example.com"], "put the credential in chroma_key"),
         (["paused", "maybe"], "Invalid paused: expected boolean"),
         (["max_file_size_kb", "0"], "File size limit must be from 1 to 16384 KB: 0"),
         (["data_folder", "/tmp"], "set CODETRAY_HOME"),

@@ -151,6 +151,7 @@ def test_changing_model_is_a_job_during_which_the_old_one_answers(app, service, 
     app.json("config", "model=tiny", f"model_url={service.url}", "model_key=sk-wrong", "--yes")
     message = newest("failed")["error_message"]
     assert "refused the key" in message
+    assert message in agent.search("email")["notices"][0]
     assert "sk-wrong" not in message + app.log()
 
     service.fault = lambda texts: len(texts) > 1 and (503, {"error": "Loading model"})

@@ -40,4 +40,5 @@ def _short(moniker: str) -> str:
     if not in_module:
         return moniker
     module, *segments = rest.partition("(")[0].split("/")
-    return ".".join([module, *(segment.partition(":")[2].strip("`") for segment in segments)])
+    names = [segment.partition(":")[2].strip("`") for segment in segments]
+    return ".".join(names if names[:1] == [module] else [module, *names])

@@ -17,7 +17,7 @@ _TOKENIZER = "tokenizer.json"
 _POOLING, _PROMPTS = "1_Pooling/config.json", "config_sentence_transformers.json"
 _LENGTHS = {"sentence_bert_config.json": "max_seq_length", "tokenizer_config.json": "model_max_length"}
 _POOLINGS = {"pooling_mode_cls_token": "cls", "pooling_mode_lasttoken": "last"}
-_USUAL_LENGTH = 512
+_USUAL_LENGTH = 512  # No text that is embedded is longer.
 
 
 def load(choice: Choice, progress: hub.Progress) -> OnnxModel:
@@ -37,7 +37,7 @@ def load(choice: Choice, progress: hub.Progress) -> OnnxModel:
         choice.pooling or next((name for key, name in _POOLINGS.items() if stated.get(key)), "mean"),
         choice.query_prefix or prompts.get("query", ""),
         choice.passage_prefix or prompts.get("passage") or prompts.get("document", ""),
-        choice.max_tokens or min(next(filter(None, lengths), _USUAL_LENGTH), _USUAL_LENGTH),
+        min(choice.max_tokens or next(filter(None, lengths), _USUAL_LENGTH), _USUAL_LENGTH),
     )
     # By what the files hold, so that it is the same wherever they are, and new if they are replaced.
     digests = [

@@ -95,7 +95,9 @@ class RuleHandlers:
                 headings = tuple(map(views.heading, plans))
                 return Views(headings, problems, following, known.index, (*known.notices,), is_listing=True)
             if (plan := book.views.get(request.view)) is None:
-                raise no_such("view", request.view, book.views)
+                error = no_such("view", request.view, book.views)
+                faults = [f"{one.file_path}:{one.line}: {one.message}" for one in book.problems[:3]]
+                raise CodetrayError(error.code, " ".join([error.message, *faults]), **error.details)
             checked = self._report(opened, CheckRules("run"))
             sections, following = self._page(plan.sections, position, opened)
             view = replace(

@@ -1,5 +1,6 @@
 """Reading and changing settings. It needs no running host, so a taken port can still be changed."""
 
+import os
 import threading
 from collections.abc import Callable, Collection
 from functools import partial
@@ -9,6 +10,7 @@ from urllib.parse import urlsplit
 from msgspec.structs import asdict, replace
 
 from codetray.contract.base import Caller
+from codetray.contract.errors import invalid
 from codetray.contract.host import Check
 from codetray.contract.settings import (
     KEY_IS_SET,
@@ -74,6 +76,10 @@ class SettingsHandlers:
     def _apart(self, request: ChangeSettings, before: Settings) -> tuple[dict[str, Any], dict[str, str]]:
         """The settings, and the keys. A key is forgotten when its address changes, so no other gets it."""
         changes, keys = request.changes, {}
+        for name in ("model", "chroma_ca_file"):
+            is_here = name != "model" or not changes.get("model_url", before.model_url)
+            if is_here and os.path.isabs(path := changes.get(name, "")) and not os.path.exists(path):
+                raise invalid(name, f"Invalid {name}: {path} does not exist")
         for url, key in KEY_OF.items():
             old = getattr(before, url)
             if key in changes:

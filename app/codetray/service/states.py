@@ -28,6 +28,7 @@ class Known:
     snapshot: Snapshot
     index: IndexState
     warnings: tuple[Caveat, ...]
+    failure: str | None
 
     @property
     def name(self) -> str:
@@ -44,6 +45,8 @@ class Known:
             yield f"{name} has changes that are not indexed yet; results that no longer hold were left out."
         elif state is Freshness.PARTIAL and (self.index.job_id or self.snapshot.abandoned_at is None):
             yield f"{name} is not fully indexed yet."
+        elif state is Freshness.PARTIAL and self.failure:
+            yield f"The last indexing of {name} failed. {self.failure}"
         elif state is Freshness.PARTIAL:
             yield f"{name} is only partly indexed. Index it again to finish."
         yield from (warning.message for warning in self.warnings)
@@ -92,9 +95,10 @@ class IndexStates:
             state = Freshness.STALE if snapshot.pending_files or lag.stale else Freshness.READY
         pending = snapshot.pending_files + lag.pending_files
         index = IndexState(state, snapshot.commit, pending, jobs[0].job_id if jobs else None)
-        return Known(
-            one, place, snapshot, index, tuple(_caveats(one.name, snapshot, lag, jobs, self.paused()))
-        )
+        last = self.scheduler.last_on(place) if state is Freshness.PARTIAL else None
+        failure = last.error_message if last and last.status is Status.FAILED else None
+        warnings = tuple(_caveats(one.name, snapshot, lag, jobs, self.paused()))
+        return Known(one, place, snapshot, index, warnings, failure)
 
 
 def _on_branch(checkouts: Sequence[Checkout], branch: str) -> list[Asked]:

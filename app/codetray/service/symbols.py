@@ -56,7 +56,7 @@ class SymbolHandlers:
             notices = list(opened.known.notices)
             paths = _paths(opened, request)
             if paths is not None and not paths:
-                notices.append("No indexed file matches that path and language.")
+                notices.append("No indexed file matches. A path starts at the repository's root.")
             found = list(
                 islice(filter(is_wanted, _candidates(opened, request, paths)), position.offset, end + 1)
             )

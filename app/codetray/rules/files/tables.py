@@ -139,5 +139,6 @@ class Table:
 
     def _typed(self, key: str, kind: type, what: str) -> Any:
         if not isinstance(self.values[key], kind):
-            raise MistakeError(f"`{key}` must be {what}.", near=key)
+            header = f"[{self._name_of(key)}]"
+            raise MistakeError(f"`{key}` must be {what}.", near=header if header in self.file.text else key)
         return self.values[key]

@@ -1,5 +1,6 @@
 """Tests that are valid, but can never do what their author meant."""
 
+import re
 from collections.abc import Iterator
 
 from codetray.parsing.facts import SHAPES
@@ -32,6 +33,8 @@ from codetray.rules.language.vocabulary import (
 
 _TAGS = {table.language: table.tag for table in reversed(TABLES.values())}
 _ALL_TAGS = {table.tag for table in TABLES.values()} | BY_NAME.keys() - _TAGS.keys()
+_QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
+_OTHER_OPERATOR = re.compile(r"(?<=\s)(?:and|or|And|Or|&&|\|\|)(?=\s)|[!=]==?(?<!!=)")
 _OF_A_REFERENCE = ("kind", "confidence", "text", "start_line", "end_line", "uri")
 
 
@@ -68,10 +71,12 @@ def doubts(expression: Expression | None, subject: str) -> Iterator[MistakeError
         case Comparison(text=text, left=left, right=right):
             yield from _of_operand(text, left, subject)
             yield from _of_operand(text, right, subject)
+            yield from _of_other_operators(text)
             if isinstance(left, Attribute) and isinstance(right, Constant):
                 yield from _of_word(text, left, str(right.value), subject)
         case RegexTest(text=text, left=left):
             yield from _of_operand(text, left, subject)
+            yield from _of_other_operators(text)
         case PatternTest(text=text, left=left, pattern=pattern):
             yield from _of_operand(text, left, subject)
             if reason := _why_never(pattern, "target" in left.owners):
@@ -123,3 +128,13 @@ def _why_step_never(step: Step, is_target: bool) -> tuple[str, str | None] | Non
     if SHAPES.get(kind or "") == "callable" and not is_target:
         return "a callable's name ends with its parameters", f"Write `{kind}:/^{name}\\(/`."
     return None
+
+
+def _of_other_operators(text: str) -> Iterator[MistakeError]:
+    """The format reads another language's operator as part of an unquoted value, and the rule goes quiet."""
+    if found := _OTHER_OPERATOR.search(_QUOTED.sub("", text)):
+        yield MistakeError(
+            f"In {quoted(text)}, {quoted(found[0])} is read as part of the value.",
+            "The operators are AND, OR, = and !=. Quote the value if it is meant so.",
+            text,
+        )

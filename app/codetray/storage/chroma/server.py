@@ -133,4 +133,4 @@ def _name(*facts: str) -> str:
 def _trouble(server: Server, error: ChildError) -> str:
     is_hung = isinstance(error, ChildDiedError) and error.hung
     cause = "it does not answer" if is_hung else str(error).removeprefix("ServerError: ")
-    return f"The Chroma server at {server.url} cannot be used: {cause.rstrip('.')}"
+    return f"The Chroma server at {server.url} cannot be used: {cause.rstrip('.?')}"
