@@ -1,8 +1,9 @@
 """NDCG@10 of `search_code` on the files set and the spans set, beside semble's.
 
-usage: python -m tests.benchmarks.quality BENCH CHECKOUTS SPANS [--whole] [--semble PYTHON]
+usage: python -m tests.benchmarks.quality BENCH CHECKOUTS SPANS [--whole] [--no-vectors] [--semble PYTHON]
 
 `questions.py` says what the folders hold. --whole indexes each checkout with its tests and docs.
+--no-vectors stops each job once it is searchable, and scores only the keyword ranking.
 """
 
 import argparse
@@ -18,18 +19,26 @@ def main():
     for name in ("bench", "checkouts", "spans", "--semble"):
         parser.add_argument(name)
     parser.add_argument("--whole", action="store_true")
+    parser.add_argument("--no-vectors", action="store_true")
     args = parser.parse_args()
     sets = {"files": files_set(args.bench, args.checkouts, args.whole), "spans": spans_set(args.spans)}
 
     with fresh_host() as (app, scratch):
         agent = app.agent()
-        for job_id in [agent.start(one.folder) for collections in sets.values() for one in collections]:
-            agent.wait(job_id, timeout=7200)
+        for one in (one for collections in sets.values() for one in collections):
+            job_id = agent.start(one.folder)
+            job = agent.wait(
+                job_id, lambda job: job["searchable" if args.no_vectors else "completed_at"], 7200
+            )
+            if not job["completed_at"]:
+                agent.raw("cancel_job", job_id=job_id, confirmed=True)
         # Before any vector exists, `hybrid` takes the very path of `keyword`.
         rankers = {
             "Codetray": partial(ask, agent, "hybrid"),
             "before any vector": partial(ask, agent, "keyword"),
         }
+        if args.no_vectors:
+            del rankers["Codetray"]
         if args.semble:
             semble = peers.Semble(args.semble, scratch)
             rankers["semble, keyword half"] = lambda one: semble.run(one.folder, texts(one), alpha=0)[
