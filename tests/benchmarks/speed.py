@@ -46,7 +46,7 @@ QUESTIONS = [
     "wait until a task is done",
     "render a template",
 ]
-IDLE_SECONDS = 22  # Workers leave after 20.
+IDLE_SECONDS = 25  # Workers leave after 20.
 
 
 def main():
@@ -66,9 +66,10 @@ def main():
             index(app.agent(), folder)
             searches(app, folder, "hybrid search")
         print(f"peak memory {peak[0] / 1e6:.0f} MB")
-        commands(app, folder)
         time.sleep(IDLE_SECONDS)
         print(f"idle memory {memory(app) / 1e6:.0f} MB")
+        commands(app, folder)
+        print(f"memory with the graph in use {memory(app) / 1e6:.0f} MB")
         app.quit()
         print(f"disk {(size_of(app.home) - size_of(app.home / 'logs')) / 1e6:.1f} MB")
         if args.busy:

@@ -30,7 +30,7 @@ Indices = NDArray[np.intp]
 
 _K1 = 1.2
 _B = 0.75
-_SEGMENT_POSTINGS = 2_000_000
+_SEGMENT_POSTINGS = 1_000_000
 _MAX_SMALL_SEGMENTS = 6
 
 

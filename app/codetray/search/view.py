@@ -13,6 +13,7 @@ from codetray.storage import snapshots, vectors
 from codetray.storage.database import Connection
 from codetray.storage.snapshots import Snapshot
 from codetray.storage.vectors import Keys
+from codetray.system.platform import release_memory
 
 NO_VECTOR = 0
 _VIEWS_PER_REPOSITORY = 12
@@ -80,6 +81,7 @@ class Views:
             if newest is None or view.generation >= newest.generation:
                 self._views[snapshot.id] = view, time.monotonic()
         if newest is None:
+            release_memory()  # Merging postings takes several times what it keeps.
             family = sorted(
                 (used, key) for key, (one, used) in list(self._views.items()) if one.repo_id == view.repo_id
             )

@@ -48,6 +48,7 @@ from codetray.storage.database import Database
 from codetray.storage.jobs import JobStore
 from codetray.system.credentials import Credentials
 from codetray.system.home import Home
+from codetray.system.platform import release_memory
 from codetray.system.precedence import Precedence
 from codetray.system.settings import Settings
 from codetray.system.workers import Workers
@@ -55,7 +56,7 @@ from codetray.upkeep.chores import Chores
 from codetray.upkeep.jobs import Jobs
 from codetray.upkeep.keeper import Keeper
 
-_IDLE_SECONDS = 3600.0
+_IDLE_SECONDS = 1200.0
 
 
 class Core(Router):
@@ -104,7 +105,7 @@ class Core(Router):
         cursors = Cursors()
         self._graphs = graphs = Graphs(index, catalog, states)
         self._views = searcher.views
-        self._chores.also.append(lambda: self._free_memory(unused_for=_IDLE_SECONDS))
+        self._chores.free_memory = partial(self._free_memory, unused_for=_IDLE_SECONDS)
         symbols = SymbolHandlers(graphs, cursors)
         self._rules = rules = RuleHandlers(graphs, catalog, cursors)
         job_handlers = JobHandlers(scheduler, keeper, catalog, (jobs, index), self.events, home, registering)
@@ -172,6 +173,7 @@ class Core(Router):
         self._views.forget(unused_for)
         self._graphs.forget(unused_for)
         self._rules.forget(unused_for)
+        release_memory()
 
     def _fetch_model(self, request: FetchModel, caller: Caller) -> ModelState:
         self._machinery.models.current.try_now()

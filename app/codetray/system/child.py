@@ -4,12 +4,13 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from codetray.system.platform import OUT_OF_CPU_TIME, lower_own_priority
+from codetray.system.platform import OUT_OF_CPU_TIME, lower_own_priority, release_memory
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -18,6 +19,7 @@ T = TypeVar("T")
 
 # An orphan may finish the call it is in: ChromaDB survives a stop between writes, but not during one.
 _ORPHAN_GRACE = 2.0
+_RELEASE_SECONDS = 10.0
 
 
 class ChildError(Exception):
@@ -87,8 +89,12 @@ def _serve(pipe: "Connection[Any, Any]", low_priority: bool) -> None:
         lower_own_priority()
     busy = threading.Lock()
     threading.Thread(target=_leave_with_parent, args=(busy,), daemon=True).start()
+    released_at = time.monotonic()
     with suppress(EOFError, OSError):
         while True:
+            if not pipe.poll(_RELEASE_SECONDS) or time.monotonic() - released_at > _RELEASE_SECONDS:
+                release_memory()
+                released_at = time.monotonic()
             function, arguments = pipe.recv()
             with busy:
                 reply = _attempt(function, arguments)

@@ -41,6 +41,15 @@ def lower_own_priority() -> None:
         os.nice(10)
 
 
+def release_memory() -> None:
+    """glibc keeps what was freed, which after one large piece of work can be most of a process."""
+    if sys.platform == "linux":
+        import ctypes
+
+        with suppress(AttributeError):  # Another C library.
+            ctypes.CDLL(None).malloc_trim(0)
+
+
 @contextmanager
 def cpu_limit(seconds: float) -> Iterator[None]:
     """End this process if the block computes for longer, even inside native code that holds the GIL.

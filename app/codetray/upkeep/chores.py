@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 _FIRST_SECONDS = 2.0
 _EVERY_SECONDS = 3600.0
+_TIDY_SECONDS = 20.0
 _SPARE_VECTORS = 2000
 _VISITS_KEPT = 200
 
@@ -29,6 +30,7 @@ class Chores:
         catalog: Catalog,
         registering: threading.Lock,
     ) -> None:
+        self.free_memory: Callable[[], None] = lambda: None  # Called often.
         self.also: list[Callable[[], None]] = []  # What others want done in each round.
         self._machinery = machinery
         self._scheduler = scheduler
@@ -70,7 +72,10 @@ class Chores:
         self._attempt(self._machinery.database.verify)
         while not self._closed:
             self._attempt(self.round)
-            self._wake.wait(_EVERY_SECONDS)
+            for _ in range(round(_EVERY_SECONDS / _TIDY_SECONDS)):
+                if self._wake.wait(_TIDY_SECONDS):
+                    break
+                self._attempt(self.free_memory)
             self._wake.clear()
 
     def _attempt(self, chore: Callable[[], None]) -> None:
