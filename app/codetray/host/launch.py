@@ -23,6 +23,8 @@ def become_host(host: Host, stack: ExitStack, yields_to: Callable[[Remote, Endpo
     os.chdir(host.home.data)
     # Job threads would otherwise keep the interpreter from the window and the server for 5 ms at a time.
     sys.setswitchinterval(0.001)
+    # A full collection stops every thread too, and indexing would otherwise bring one every few seconds.
+    gc.set_threshold(5000, 10, 200)
     remove_abandoned_folders()
     deadline = time.monotonic() + _PATIENCE
     while True:
