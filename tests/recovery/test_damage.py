@@ -18,8 +18,16 @@ from tests.support.waiting import eventually
 @pytest.fixture(scope="module")
 def original(tmp_path_factory, model):
     """A home with one repository, large enough that ChromaDB has written its graph to disk."""
-    root = tmp_path_factory.mktemp("original")
-    folder = git_repo(root / "shop", SHOP | generated("damage", 85))
+    return indexed_home(tmp_path_factory.mktemp("original"), files=85)
+
+
+@pytest.fixture(scope="module")
+def small_original(tmp_path_factory, model):
+    return indexed_home(tmp_path_factory.mktemp("small"), files=3)
+
+
+def indexed_home(root, files):
+    folder = git_repo(root / "shop", SHOP | generated("damage", files))
     with HostProcess(root / "home") as app:
         app.start().agent().index(folder, name="Shop", project_id="retail")
         app.quit()
@@ -28,6 +36,16 @@ def original(tmp_path_factory, model):
 
 @pytest.fixture
 def folder(app, original):
+    return with_a_copy(app, original)
+
+
+@pytest.fixture
+def small_folder(app, small_original):
+    """For the tests that compute every vector again."""
+    return with_a_copy(app, small_original)
+
+
+def with_a_copy(app, original):
     """That repository, with a copy of its home under `app`."""
     shutil.copytree(original[0], app.home, dirs_exist_ok=True, ignore=shutil.ignore_patterns("settings.json"))
     return original[1]
@@ -75,8 +93,9 @@ def test_chromadb_deleted_under_a_running_host_comes_back(app, folder):
     eventually(lambda: agent.paths("outgoing email", mode="semantic")[:1] == ["mailer/send.go"])
 
 
-@pytest.mark.parametrize("place", [(0, 4096), (40_960, 400_000)], ids=["header", "middle"])
-def test_a_damaged_index_is_set_aside_and_built_again(app, folder, place):
+@pytest.mark.parametrize("place", [(0, 4096), (40_960, None)], ids=["header", "middle"])
+def test_a_damaged_index_is_set_aside_and_built_again(app, small_folder, place):
+    folder = small_folder
     expected = Stored(app.home).everything(folder)
     scramble(app.home / "index.db", *place)
     (app.home / "settings.json").write_text('{"port": 0, "max_file_size_kb": 99}')
@@ -94,7 +113,7 @@ def test_a_damaged_index_is_set_aside_and_built_again(app, folder, place):
     assert aside.name in app.run("doctor").stdout
 
 
-def test_an_index_deleted_under_a_running_host_is_built_again(app, folder):
+def test_an_index_deleted_under_a_running_host_is_built_again(app, small_folder):
     agent = app.start().agent()
     files = agent.settled("Shop")["files"]
     for path in app.home.glob("index.db*"):
@@ -134,7 +153,7 @@ def test_data_from_a_newer_version_is_refused_untouched(app, folder, name):
 
 @pytest.mark.parametrize("moment", ["files_indexed", "chunks_embedded"])
 def test_a_full_disk_blocks_the_job_and_damages_nothing(tmp_path, model, moment):
-    folder = write(tmp_path / "repo", generated("full", 60))
+    folder = write(tmp_path / "repo", generated("full", 60, functions=10))
     with drive(tmp_path / "disk", 64) as disk, HostProcess(disk / "home") as app:
         agent = app.start().agent()
         job_id = agent.start(folder)

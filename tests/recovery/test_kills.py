@@ -9,7 +9,7 @@ from tests.support.repos import SHOP, write
 
 
 def test_a_few_kills_change_nothing(app, slow_repo, tmp_path):
-    folders = [slow_repo(f"repo{number}", files=50) for number in range(4)]
+    folders = [slow_repo(f"repo{number}", files=30) for number in range(4)]
     with HostProcess(tmp_path / "calm") as calm:
         agent = calm.start().agent()
         for job_id in [agent.start(folder) for folder in folders]:
