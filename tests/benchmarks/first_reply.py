@@ -21,7 +21,7 @@ def main(program):
         for _ in range(5):
             with timed(samples):
                 app.process = subprocess.Popen(launch, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-                eventually(lambda: running_host(Home.at(app.home)))
+                eventually(lambda: running_host(Home.at(app.home)), every=0.02)
                 app.refresh().agent().repositories()
             app.quit()
     report("launch to first reply", samples)
