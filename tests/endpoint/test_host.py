@@ -91,7 +91,7 @@ def test_a_second_serve_reaches_the_first(app):
 
 def test_the_tray_app_takes_over_from_a_headless_host_and_is_then_raised(app, slow_repo, make_repo):
     headless, endpoint = app.start().process, app.endpoint
-    job_id = app.agent().start(slow_repo(files=25))
+    job_id = app.agent().start(slow_repo(files=40))
 
     app.start("open")
     assert headless.wait(30) == 0

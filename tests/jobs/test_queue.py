@@ -53,7 +53,7 @@ def test_ten_racing_requests_make_one_job(app, slow_repo, tmp_path):
 def test_progress_is_true_and_never_goes_back(app, slow_repo):
     agent = app.start().agent()
     seen = []
-    job_id = agent.start(slow_repo(files=60))
+    job_id = agent.start(slow_repo(files=100))
     done = agent.wait(job_id, lambda job: seen.append(job) or job["status"] == "completed")
 
     for field in ("progress_percentage", "files_indexed", "chunks_created", "chunks_embedded"):
@@ -69,7 +69,7 @@ def test_progress_is_true_and_never_goes_back(app, slow_repo):
 
 def test_a_cancelled_job_leaves_a_partial_index_that_nothing_finishes_unasked(app, slow_repo, make_repo):
     agent = app.start().agent()
-    folder = slow_repo(files=50)
+    folder = slow_repo(files=80)
     job_id = agent.start(folder)
     agent.wait(job_id, lambda job: job["chunks_embedded"])
     cancelled = agent.cancel(job_id)
@@ -103,7 +103,7 @@ def test_cancelling_a_job_that_never_started_leaves_a_whole_index_whole(app, slo
 
 def test_jobs_resume_after_a_restart_in_their_old_order(app, slow_repo):
     agent = app.start().agent()
-    ids = [agent.start(slow_repo(f"repo{number}", files=20)) for number in range(4)]
+    ids = [agent.start(slow_repo(f"repo{number}", files=30)) for number in range(4)]
     before = agent.wait(ids[0], lambda job: job["chunks_embedded"])
     app.quit()
 

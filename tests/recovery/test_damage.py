@@ -153,7 +153,7 @@ def test_data_from_a_newer_version_is_refused_untouched(app, folder, name):
 
 @pytest.mark.parametrize("moment", ["files_indexed", "chunks_embedded"])
 def test_a_full_disk_blocks_the_job_and_damages_nothing(tmp_path, model, moment):
-    folder = write(tmp_path / "repo", generated("full", 60, functions=10))
+    folder = write(tmp_path / "repo", generated("full", 60))
     with drive(tmp_path / "disk", 64) as disk, HostProcess(disk / "home") as app:
         agent = app.start().agent()
         job_id = agent.start(folder)
