@@ -47,6 +47,7 @@ def test_a_bad_setting_is_refused_and_changes_nothing(app, words, message):
     assert (app.home / "settings.json").read_text() == before
 
 
+@pytest.mark.thorough
 def test_a_running_host_moves_to_a_new_port_unless_it_is_taken(app, slow_repo):
     old_port = urlsplit(app.start().endpoint.url).port
     job_id = app.agent().start(slow_repo(files=20))
@@ -115,6 +116,7 @@ def test_a_pause_is_no_trouble_and_no_change(app, make_repo):
     assert "Not up to date" not in app.log()
 
 
+@pytest.mark.thorough
 def test_low_cpu_use_leaves_one_worker(app, slow_repo):
     agent = app.start().agent()
     job_id = agent.start(slow_repo(files=400))

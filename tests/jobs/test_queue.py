@@ -4,6 +4,8 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import pytest
+
 from tests.support.repos import SHOP
 
 
@@ -130,6 +132,7 @@ def test_listing_filters_and_pages(app, make_repo):
     assert agent.call("list_background_jobs", status="failed")["jobs"] == []
 
 
+@pytest.mark.thorough
 def test_a_job_whose_folder_vanishes_fails_with_the_cause(app, slow_repo, make_repo):
     agent = app.start().agent()
     ahead = [agent.start(slow_repo(f"repo{number}")) for number in range(3)]

@@ -151,7 +151,9 @@ def test_data_from_a_newer_version_is_refused_untouched(app, folder, name):
     assert everything() == before
 
 
-@pytest.mark.parametrize("moment", ["files_indexed", "chunks_embedded"])
+@pytest.mark.parametrize(
+    "moment", ["files_indexed", pytest.param("chunks_embedded", marks=pytest.mark.thorough)]
+)
 def test_a_full_disk_blocks_the_job_and_damages_nothing(tmp_path, model, moment):
     folder = write(tmp_path / "repo", generated("full", 60))
     with drive(tmp_path / "disk", 64) as disk, HostProcess(disk / "home") as app:

@@ -266,6 +266,7 @@ def test_changes_made_while_the_app_was_closed(app, make_repo):
     finds(agent, "addToCart")
 
 
+@pytest.mark.thorough
 def test_a_save_does_not_wait_behind_three_long_jobs(app, make_repo, slow_repo):
     agent = app.start().agent("small")
     folder = make_repo(SHOP)
@@ -323,6 +324,7 @@ def test_ignored_folders_take_no_watches_and_removal_frees_the_rest(shared_app, 
     assert not watched_inodes(shared_app.process.pid) & ours
 
 
+@pytest.mark.thorough
 def test_at_the_watch_limit_it_polls_and_says_so(app, make_repo):
     app.prefix = with_watch_limit(3)
     agent = app.start().agent()
