@@ -7,7 +7,7 @@ from pathlib import Path
 
 from codetray.embedding.built_in import BUNDLED, TOKENIZER, WEIGHTS, load
 from codetray.graph.dialects import DIALECTS
-from codetray.parsing.languages import LANGUAGES, READERS
+from codetray.languages.registry import LANGUAGES, READERS
 from project import BUILD, ROOT
 
 # A place in the bundle, the file on this machine, and its kind.

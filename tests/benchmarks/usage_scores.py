@@ -18,10 +18,10 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from codetray.graph.facts import MINOR_KINDS
 from codetray.graph.graph import Graph
 from codetray.graph.units import Definition
 from codetray.graph.usages import incoming
-from codetray.parsing.facts import MINOR_KINDS
 
 ORACLES = Path(__file__).with_name("oracles")
 

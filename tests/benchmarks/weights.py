@@ -14,7 +14,7 @@ import numpy as np
 
 from codetray.contract.search import MAX_RESULTS, SearchCode
 from codetray.remote.client import Remote
-from codetray.search.question import Question
+from codetray.search.query import ParsedQuery
 from codetray.search.signals import WEIGHTS
 from codetray.system.home import Home
 from tests.benchmarks.measure import fresh_host
@@ -66,7 +66,7 @@ def ask(host, collection, question):
     return Asked(
         collection.name,
         question,
-        Question.of(question["query"]).describes,
+        ParsedQuery.of(question["query"]).describes,
         [(one.file_path, one.start_line, one.end_line) for one in results],
         np.array([[one.signals.get(name, 0) for name in SIGNALS] for one in results]),
         np.array([one.signals.get("repeat", 0) for one in results]),

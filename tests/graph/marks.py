@@ -1,7 +1,7 @@
 """Fixtures that say what they expect: a line ends in `certain` or `possible` if it uses the definition."""
 
+from codetray.graph.facts import MINOR_KINDS
 from codetray.graph.monikers import as_uri
-from codetray.parsing.facts import MINOR_KINDS
 from tests.graph.sources import graph_of, users
 
 

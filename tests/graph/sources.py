@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from codetray.graph.facts import MINOR_KINDS
 from codetray.graph.graph import Graph
 from codetray.graph.monikers import SCHEME, as_uri
 from codetray.graph.parsed import ParsedFile, ParsedSources
 from codetray.graph.units import Definition
 from codetray.graph.usages import incoming
-from codetray.parsing.facts import MINOR_KINDS
-from codetray.parsing.languages import language_of
+from codetray.languages.registry import language_of
 from codetray.parsing.syntax import only_facts
 
 
@@ -36,7 +36,7 @@ def targets(path, text):
     """The kind of each reference in one file, and its target as written."""
     unit = graph_of({path: text}).unit(path)
     return [
-        f"{one.kind} {_printed(unit.dialect.written_target(unit, one)[0])}" for one in unit.facts.references
+        f"{one.kind} {_printed(unit.resolver.written_target(unit, one)[0])}" for one in unit.facts.references
     ]
 
 

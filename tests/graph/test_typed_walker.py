@@ -2,7 +2,7 @@
 
 import pytest
 
-from codetray.parsing.languages import language_of
+from codetray.languages.registry import language_of
 from tests.graph.sources import graph_of, users
 from tests.parsing.samples import SAMPLES
 
@@ -19,7 +19,7 @@ def link_all(path, text):
     unit = graph.unit(path)
     for reference in unit.facts.references:
         graph.linker.link(unit, reference)
-        unit.dialect.written_target(unit, reference)
+        unit.resolver.written_target(unit, reference)
     return graph
 
 

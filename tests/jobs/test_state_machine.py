@@ -12,7 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from codetray.contract.errors import BlockedError, Code, CodetrayError
 from codetray.contract.jobs import Status
 from codetray.jobs import scheduler as scheduler_module
-from codetray.jobs.ledger import Ledger
+from codetray.jobs.registry import JobRegistry
 from codetray.jobs.scheduler import Scheduler
 from codetray.storage import schema
 from codetray.storage.catalog import Place
@@ -42,7 +42,9 @@ class Jobs(RuleBasedStateMachine):
 
     def boot(self):
         self.tasks = []
-        self.scheduler = Scheduler(Ledger(JobStore(self.database), self.observe), self, self.tasks.append)
+        self.scheduler = Scheduler(
+            JobRegistry(JobStore(self.database), self.observe), self, self.tasks.append
+        )
         self.scheduler.start()
 
     def halt(self):

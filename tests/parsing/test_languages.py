@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from codetray.parsing.languages import LANGUAGES, is_code, language_names, language_of, languages_named
+from codetray.languages.registry import LANGUAGES, is_code, language_names, language_of, languages_named
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_prose_data_and_translations_are_not_code():
 
 def test_the_host_can_name_languages_without_loading_tree_sitter():
     program = (
-        "import sys, codetray.parsing.languages, codetray.parsing.chunks;"
+        "import sys, codetray.languages.registry, codetray.parsing.chunks;"
         "print([name for name in sys.modules if name.startswith('tree_sitter')])"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"

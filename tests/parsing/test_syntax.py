@@ -1,7 +1,7 @@
 import pytest
 
+from codetray.languages.registry import LANGUAGES
 from codetray.parsing.grammars import load_grammar
-from codetray.parsing.languages import LANGUAGES
 from codetray.parsing.syntax import KINDS, read_syntax
 from tests.parsing.samples import SAMPLES
 

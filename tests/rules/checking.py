@@ -6,7 +6,7 @@ from pathlib import Path
 from codetray.contract.rules import ROOT_FILE
 from codetray.graph.graph import Graph
 from codetray.graph.parsed import ParsedFile, ParsedSources
-from codetray.parsing.languages import language_of
+from codetray.languages.registry import language_of
 from codetray.parsing.syntax import only_facts
 from codetray.rules import report
 from codetray.rules.checker import Checker

@@ -5,8 +5,8 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from codetray.rules.language.doubts import doubts
 from codetray.rules.language.expressions import Logic
+from codetray.rules.language.lints import lint
 from codetray.rules.language.mistakes import MistakeError
 from codetray.rules.language.parser import parse
 
@@ -88,7 +88,7 @@ def test_a_written_tree_is_read_back(tree, space):
 @given(st.lists(st.sampled_from(TOKENS), max_size=12).map("".join) | st.text())
 def test_noise_is_read_or_refused(text):
     with suppress(MistakeError):
-        list(doubts(parse(text), "definition"))
+        list(lint(parse(text), "definition"))
 
 
 @seeded
@@ -97,4 +97,4 @@ def test_a_damaged_expression_is_read_or_refused(tree, start, length, token):
     text = written(tree, " ")
     start %= len(text)
     with suppress(MistakeError):
-        list(doubts(parse(text[:start] + token + text[start + length :]), "reference"))
+        list(lint(parse(text[:start] + token + text[start + length :]), "reference"))

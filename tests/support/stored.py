@@ -73,6 +73,6 @@ def _id(folder):
 def _store_id(folder):
     from codetray.embedding.built_in import MODEL_ID
     from codetray.storage.chroma.embedded import embedded_id
-    from codetray.storage.chroma.stores import Store
+    from codetray.storage.chroma.stores import VectorStore
 
-    return embedded_id(Store(_id(folder), MODEL_ID))
+    return embedded_id(VectorStore(_id(folder), MODEL_ID))

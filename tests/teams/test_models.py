@@ -9,7 +9,7 @@ import pytest
 
 from codetray.contract.errors import BlockedError
 from codetray.embedding import built_in, source
-from codetray.embedding.model import Choice, Passage, UnusableError
+from codetray.embedding.model import ModelChoice, ModelError, Passage
 from tests.support.repos import SHOP, write
 from tests.support.servers import EmbeddingService
 from tests.support.stored import Stored
@@ -25,7 +25,7 @@ def service(model):
 
 @pytest.fixture
 def remote(service):
-    return source.load(Choice("tiny", service.url), lambda: service.key)
+    return source.load(ModelChoice("tiny", service.url), lambda: service.key)
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def folder(model, tmp_path):
 
 
 def load(name, **choice):
-    return source.load(Choice(str(name), **choice), str)
+    return source.load(ModelChoice(str(name), **choice), str)
 
 
 def test_a_folder_is_set_up_by_its_files_unless_the_user_says(folder, model):
@@ -74,7 +74,7 @@ def test_what_is_wrong_with_a_folder_is_named(folder):
         (folder, {"file": "tokenizer.json"}, "does not run"),
         ("just-a-word", {}, "neither a Hugging Face name"),
     ):
-        with pytest.raises(UnusableError, match=complaint):
+        with pytest.raises(ModelError, match=complaint):
             load(name, **choice)
 
 
@@ -131,7 +131,7 @@ def test_it_waits_as_long_as_it_is_asked_to(service, remote):
 )
 def test_what_will_not_pass_is_refused_in_the_services_words(service, remote, refusal, complaint):
     service.fault = lambda texts: refusal
-    with pytest.raises(UnusableError, match=complaint):
+    with pytest.raises(ModelError, match=complaint):
         remote.embed(PASSAGES[:1])
 
 

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from codetray.cli import render, rules, symbols
 from codetray.cli.paths import absolute, name_or_path
 from codetray.cli.terminal import ProgressBar, confirm, say, show
+from codetray.contract.arguments import check_project_id
 from codetray.contract.builds import AllowBuilds
-from codetray.contract.checks import check_project_id
 from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.host import GetEndpoint, RotateToken
 from codetray.contract.jobs import CancelJob, GetJob, Job, ListJobs, StartIndexing, Status

@@ -3,8 +3,8 @@
 from enum import StrEnum
 from typing import Annotated
 
+from codetray.contract.arguments import Branch, ProjectId, Repo, about, check_project_id
 from codetray.contract.base import Command, Data, Event, Query
-from codetray.contract.checks import Branch, ProjectId, Repo, about, check_project_id
 
 
 class BuildStatus(StrEnum):

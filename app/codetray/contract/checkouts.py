@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
+from codetray.contract.arguments import Branch, ProjectId, Repo, about, check_project_id
 from codetray.contract.base import Command, Data, Event, Query
-from codetray.contract.checks import Branch, ProjectId, Repo, about, check_project_id
 from codetray.contract.errors import invalid
 from codetray.contract.host import Done
 
 
-class Source(Data, frozen=True):
+class Origin(Data, frozen=True):
     """Whose files an answer is from. `branch` and `commit` are None for the checkout itself."""
 
     repo: str
@@ -19,7 +19,7 @@ class Source(Data, frozen=True):
 
 class Listing(Data, frozen=True):
     output: str
-    source: Source
+    source: Origin
 
 
 class ListFiles(Query[Listing], frozen=True):
@@ -40,7 +40,7 @@ class FileText(Data, frozen=True):
     start_line: int
     end_line: int
     total_lines: int
-    source: Source
+    source: Origin
 
 
 class ReadFile(Query[FileText], frozen=True):
@@ -58,7 +58,7 @@ class ReadFile(Query[FileText], frozen=True):
 class GitOutput(Data, frozen=True):
     output: str
     exit_code: int
-    source: Source
+    source: Origin
 
 
 class RunGit(Command[GitOutput], frozen=True):

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
+from codetray.contract.arguments import check_choice
 from codetray.contract.base import Command, Data, Query
-from codetray.contract.checks import check_choice
 from codetray.contract.host import Done
 
 CLIENTS = (

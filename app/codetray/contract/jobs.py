@@ -3,8 +3,7 @@
 from enum import StrEnum
 from typing import Annotated, Any, Protocol, TypedDict, Unpack
 
-from codetray.contract.base import Command, Data, Event, Query
-from codetray.contract.checks import (
+from codetray.contract.arguments import (
     MAX_NAME_LENGTH,
     Branch,
     JobId,
@@ -15,6 +14,7 @@ from codetray.contract.checks import (
     check_limit,
     check_project_id,
 )
+from codetray.contract.base import Command, Data, Event, Query
 from codetray.contract.errors import invalid
 
 MAX_RUNNING_JOBS = 3
@@ -86,7 +86,7 @@ class Job(Data, frozen=True, kw_only=True):
     error_message: str | None = None
 
 
-class Progress(TypedDict, total=False):
+class JobProgress(TypedDict, total=False):
     """The fields of a job that its work reports."""
 
     branch: str | None
@@ -105,7 +105,7 @@ class Progress(TypedDict, total=False):
     estimated_time_remaining_seconds: int | None
 
 
-class Run(Protocol):
+class JobRun(Protocol):
     """A running job, as its work sees it."""
 
     @property
@@ -114,7 +114,7 @@ class Run(Protocol):
     @property
     def force(self) -> bool: ...
 
-    def report(self, **progress: Unpack[Progress]) -> None: ...
+    def report(self, **progress: Unpack[JobProgress]) -> None: ...
 
     def check(self) -> None:
         """Raise `StoppedError` if the work should end now."""

@@ -1,7 +1,7 @@
 """Symbols and usages as compact text, the same for an agent and on the command line."""
 
 from codetray.contract.phrases import count
-from codetray.contract.symbols import Symbol, Symbols, Usage, Usages
+from codetray.contract.symbols import SymbolInfo, Symbols, Usage, Usages
 
 
 def symbols_text(found: Symbols) -> str:
@@ -26,7 +26,7 @@ def usages_text(found: Usages) -> str:
     return "\n".join(lines)
 
 
-def _described(one: Symbol) -> str:
+def _described(one: SymbolInfo) -> str:
     return f"{one.kind} {one.qualified_name}" + (f"  {one.signature}" if one.signature else "")
 
 

@@ -3,8 +3,8 @@
 from enum import StrEnum
 from typing import Annotated, Literal
 
+from codetray.contract.arguments import Cursor, ProjectId, about, check_limit, check_project_id
 from codetray.contract.base import Command, Data, Event, Query
-from codetray.contract.checks import Cursor, ProjectId, about, check_limit, check_project_id
 from codetray.contract.errors import invalid
 from codetray.contract.jobs import SkippedFile
 

@@ -2,8 +2,7 @@
 
 from typing import Annotated, Literal, get_args
 
-from codetray.contract.base import Data, Query
-from codetray.contract.checks import (
+from codetray.contract.arguments import (
     Cursor,
     ProjectId,
     about,
@@ -11,6 +10,7 @@ from codetray.contract.checks import (
     check_limit,
     check_project_id,
 )
+from codetray.contract.base import Data, Query
 from codetray.contract.errors import invalid
 from codetray.contract.jobs import SkippedFile
 from codetray.contract.repos import IndexState
@@ -33,7 +33,7 @@ Branch = Annotated[str | None, about("Default: the checkout")]
 Limit = Annotated[int | None, about(f"Default: {DEFAULT_PAGE}", minimum=1, maximum=MAX_PAGE)]
 
 
-class Place(Data, frozen=True):
+class Location(Data, frozen=True):
     name: str
     file_path: str
     line: int | None
@@ -49,7 +49,7 @@ class Violation(Data, frozen=True):
     end_line: int | None
     message: str
     rationale: str | None
-    related: tuple[Place, ...] = ()
+    related: tuple[Location, ...] = ()
 
 
 class RuleStatus(Data, frozen=True):

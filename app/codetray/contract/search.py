@@ -2,8 +2,7 @@
 
 from typing import Annotated
 
-from codetray.contract.base import Data, Query
-from codetray.contract.checks import (
+from codetray.contract.arguments import (
     Branch,
     Cursor,
     ProjectId,
@@ -12,6 +11,7 @@ from codetray.contract.checks import (
     check_limit,
     check_project_id,
 )
+from codetray.contract.base import Data, Query
 from codetray.contract.errors import Code, CodetrayError, invalid
 from codetray.contract.repos import IndexState
 

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from msgspec.structs import asdict
 
+from codetray.contract.arguments import about, check_choice
 from codetray.contract.base import Command, Data, Event, Query
-from codetray.contract.checks import about, check_choice
 from codetray.contract.errors import invalid
 from codetray.contract.host import Check
 

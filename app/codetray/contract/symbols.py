@@ -2,8 +2,7 @@
 
 from typing import Annotated, Literal
 
-from codetray.contract.base import Data, Query
-from codetray.contract.checks import (
+from codetray.contract.arguments import (
     Branch,
     Cursor,
     ProjectId,
@@ -13,6 +12,7 @@ from codetray.contract.checks import (
     check_limit,
     check_project_id,
 )
+from codetray.contract.base import Data, Query
 from codetray.contract.errors import invalid
 from codetray.contract.repos import IndexState
 
@@ -30,7 +30,7 @@ USAGE_KINDS = (
 _Limit = Annotated[int | None, about(f"Default {DEFAULT_LISTED}", minimum=1, maximum=MAX_LISTED)]
 
 
-class Symbol(Data, frozen=True):
+class SymbolInfo(Data, frozen=True):
     moniker: str
     name: str
     kind: str
@@ -42,7 +42,7 @@ class Symbol(Data, frozen=True):
 
 
 class Symbols(Data, frozen=True):
-    symbols: tuple[Symbol, ...]
+    symbols: tuple[SymbolInfo, ...]
     next_cursor: str | None
     index: IndexState
     notices: tuple[str, ...] = ()
@@ -79,7 +79,7 @@ class Usage(Data, frozen=True):
 
 
 class Usages(Data, frozen=True):
-    symbol: Symbol
+    symbol: SymbolInfo
     usages: tuple[Usage, ...]
     total_count: int
     next_cursor: str | None

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from codetray.contract.checks import check_choice
+from codetray.contract.arguments import check_choice
 from codetray.contract.editors import CLIENTS, Editor, EditorChange, EditorList
 from codetray.contract.errors import Code, CodetrayError
 from codetray.editors import snippets

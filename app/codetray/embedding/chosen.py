@@ -9,7 +9,7 @@ from typing import Any
 
 from codetray.embedding import hub
 from codetray.embedding.encoder import OnnxModel
-from codetray.embedding.model import Choice, UnusableError, model_id
+from codetray.embedding.model import ModelChoice, ModelError, model_id
 
 _WEIGHTS = ("onnx/model.onnx", "model.onnx", "onnx/model_quantized.onnx", "model_quantized.onnx")
 _TOKENIZER = "tokenizer.json"
@@ -20,13 +20,13 @@ _POOLINGS = {"pooling_mode_cls_token": "cls", "pooling_mode_lasttoken": "last"}
 _USUAL_LENGTH = 512  # No text that is embedded is longer.
 
 
-def load(choice: Choice, progress: hub.Progress) -> OnnxModel:
+def load(choice: ModelChoice, progress: hub.Progress) -> OnnxModel:
     candidates = (choice.file,) if choice.file else _WEIGHTS
     is_folder = os.path.isabs(choice.name)
     folder = Path(choice.name) if is_folder else _downloaded(choice.name, candidates, progress)
     weights = next((folder / name for name in candidates if (folder / name).is_file()), None)
     if not folder.is_dir():
-        raise UnusableError("there is no such folder")
+        raise ModelError("there is no such folder")
     if weights is None or not (folder / _TOKENIZER).is_file():
         raise _incomplete(candidates)
 
@@ -47,13 +47,13 @@ def load(choice: Choice, progress: hub.Progress) -> OnnxModel:
     try:
         model.embed_query("a trial run")
     except Exception as error:  # onnxruntime and tokenizers have errors of their own.
-        raise UnusableError(f"it does not run: {error}") from None
+        raise ModelError(f"it does not run: {error}") from None
     return model
 
 
 def _downloaded(repository: str, candidates: tuple[str, ...], progress: hub.Progress) -> Path:
     if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", repository):
-        raise UnusableError(
+        raise ModelError(
             "that is neither a Hugging Face name, such as owner/model, nor a folder's whole path"
         )
     # The weights come last, so where they are, all that the hub had is too.
@@ -62,7 +62,7 @@ def _downloaded(repository: str, candidates: tuple[str, ...], progress: hub.Prog
         return tokenizer.parent
     progress(0.0)
     if not hub.is_there(repository, _TOKENIZER):
-        raise UnusableError(f"{hub.address()} has no public model of that name with a {_TOKENIZER}")
+        raise ModelError(f"{hub.address()} has no public model of that name with a {_TOKENIZER}")
     weights = next((name for name in candidates if hub.is_there(repository, name)), None)
     if weights is None:
         raise _incomplete(candidates)
@@ -75,10 +75,8 @@ def _downloaded(repository: str, candidates: tuple[str, ...], progress: hub.Prog
     return tokenizer.parent
 
 
-def _incomplete(candidates: tuple[str, ...]) -> UnusableError:
-    return UnusableError(
-        f"it needs a {_TOKENIZER} and {' or '.join(candidates[:2])}; model_file names another"
-    )
+def _incomplete(candidates: tuple[str, ...]) -> ModelError:
+    return ModelError(f"it needs a {_TOKENIZER} and {' or '.join(candidates[:2])}; model_file names another")
 
 
 def _config(folder: Path, name: str) -> dict[str, Any]:
@@ -87,7 +85,7 @@ def _config(folder: Path, name: str) -> dict[str, Any]:
     except FileNotFoundError:
         return {}
     except (ValueError, TypeError) as error:
-        raise UnusableError(f"its {name} cannot be read: {error}") from None
+        raise ModelError(f"its {name} cannot be read: {error}") from None
 
 
 def _digest(path: Path) -> str:

@@ -13,7 +13,7 @@ import msgspec
 import numpy as np
 
 from codetray.contract.errors import BlockedError
-from codetray.embedding.model import Choice, Passage, UnusableError, Vectors, model_id
+from codetray.embedding.model import ModelChoice, ModelError, Passage, Vectors, model_id
 
 _BATCH_SECONDS, _QUERY_SECONDS, _FIRST_SECONDS = 120.0, 5.0, 60.0  # The first may have to load the model.
 _AT_ONCE = 4
@@ -35,14 +35,14 @@ class _Answer(msgspec.Struct):
     data: list[_Item]
 
 
-class _TooMuchError(UnusableError):
+class _TooMuchError(ModelError):
     """Possibly only because of how much was sent."""
 
 
 class EndpointModel:
-    """Raises `BlockedError` for what may pass, and `UnusableError` for the rest."""
+    """Raises `BlockedError` for what may pass, and `ModelError` for the rest."""
 
-    def __init__(self, choice: Choice, key: str) -> None:
+    def __init__(self, choice: ModelChoice, key: str) -> None:
         parts = urlsplit(choice.url)
         path = parts.path.rstrip("/").removesuffix("/embeddings") or "/v1"
         self._url = parts._replace(path=f"{path}/embeddings").geturl()
@@ -117,12 +117,12 @@ class EndpointModel:
             )
             vectors = np.array([item.embedding for item in items], np.float32).reshape(len(texts), -1)
         except (msgspec.DecodeError, ValueError) as error:
-            raise UnusableError(f"{self._url} did not answer with a vector for each text: {error}") from None
+            raise ModelError(f"{self._url} did not answer with a vector for each text: {error}") from None
         lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
         if len(items) != len(texts) or not (np.isfinite(lengths) & (lengths > 0)).all():
-            raise UnusableError(f"{self._url} did not answer with a vector for each text")
+            raise ModelError(f"{self._url} did not answer with a vector for each text")
         if self._dimensions not in (0, vectors.shape[1]):
-            raise UnusableError(
+            raise ModelError(
                 f"{self._url} now runs another model under that name; restart Codetray to use it"
             )
         normalised: Vectors = vectors / lengths
@@ -132,11 +132,11 @@ class EndpointModel:
         status, message = response.status_code, _message(response)
         said = f"{status}: {message.replace(self._key, '[key]') if self._key else message}"
         if status in (401, 403):
-            return UnusableError(f"{self._url} {'refused the key' if self._key else 'needs a key'} ({said})")
+            return ModelError(f"{self._url} {'refused the key' if self._key else 'needs a key'} ({said})")
         if status in (400, 413, 422) or (status == 500 and _TOO_MUCH.search(message)):
             return _TooMuchError(f"{self._url} refused the request ({said})")
         if (status < 500 and status not in (408, 429)) or "insufficient_quota" in response.text:
-            return UnusableError(f"{self._url} answered {said}")
+            return ModelError(f"{self._url} answered {said}")
         self._not_before = time.monotonic() + _retry_after(response.headers.get("Retry-After", ""))
         return self._blocked(f"it answered {said}", "RATE_LIMITED" if status == 429 else "MODEL_UNAVAILABLE")
 

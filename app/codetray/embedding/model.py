@@ -15,7 +15,7 @@ Vectors = NDArray[np.float32]
 QUERY_TOKENS = 128
 
 
-class Choice(Struct, frozen=True, omit_defaults=True):
+class ModelChoice(Struct, frozen=True, omit_defaults=True):
     """The settings that choose a model. With none of them, it is the built-in one."""
 
     name: str = ""
@@ -27,11 +27,12 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     max_tokens: int = 0
 
     @staticmethod
-    def of(settings: Settings) -> "Choice":
+    def of(settings: Settings) -> "ModelChoice":
         if not settings.model and not settings.model_url:
-            return Choice()
-        return Choice(
-            settings.model, *(getattr(settings, f"model_{name}") for name in Choice.__struct_fields__[1:])
+            return ModelChoice()
+        return ModelChoice(
+            settings.model,
+            *(getattr(settings, f"model_{name}") for name in ModelChoice.__struct_fields__[1:]),
         )
 
 
@@ -58,7 +59,7 @@ class Model(Protocol):
     def embed_query(self, text: str) -> Vectors: ...
 
 
-class UnusableError(Exception):
+class ModelError(Exception):
     """The model that was chosen cannot work, and waiting will not help."""
 
 

@@ -5,20 +5,20 @@ from collections.abc import Callable
 import msgspec
 
 from codetray.contract.model import ModelState
-from codetray.embedding.model import Choice
+from codetray.embedding.model import ModelChoice
 from codetray.embedding.source import ModelSource
 
 
 class Models:
     def __init__(
-        self, choice: Choice, key: Callable[[], str], on_change: Callable[[ModelState], None]
+        self, choice: ModelChoice, key: Callable[[], str], on_change: Callable[[ModelState], None]
     ) -> None:
         self._key = key
         self._on_change = on_change
-        self._earlier: dict[Choice, ModelSource] = {}
+        self._earlier: dict[ModelChoice, ModelSource] = {}
         self.current = ModelSource(choice, key, on_change)
 
-    def choose(self, choice: Choice) -> None:
+    def choose(self, choice: ModelChoice) -> None:
         before, self.current = self.current, ModelSource(choice, self._key, self._on_change)
         before.on_change = lambda state: None
         self._earlier = {before.choice: before}
@@ -30,7 +30,7 @@ class Models:
         That model goes on answering until the index is whole in the current one, unless it is a service:
         nothing more is sent to one that the user has turned away from.
         """
-        choice = self.current.choice if recorded is None else msgspec.json.decode(recorded, type=Choice)
+        choice = self.current.choice if recorded is None else msgspec.json.decode(recorded, type=ModelChoice)
         if choice == self.current.choice or choice.url:
             return self.current
         if choice not in self._earlier:
@@ -38,5 +38,5 @@ class Models:
         return self._earlier[choice]
 
 
-def as_record(choice: Choice) -> str:
+def as_record(choice: ModelChoice) -> str:
     return msgspec.json.encode(choice).decode()

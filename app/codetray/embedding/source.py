@@ -8,7 +8,7 @@ from collections.abc import Callable
 from codetray.contract.errors import BlockedError, Code, CodetrayError
 from codetray.contract.model import ModelState, Stage
 from codetray.embedding import built_in, chosen, hub
-from codetray.embedding.model import Choice, Model, UnusableError
+from codetray.embedding.model import Model, ModelChoice, ModelError
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +18,7 @@ _STALL_SECONDS = 15.0
 Waiting = Callable[[float | None], None]
 
 
-def load(choice: Choice, key: Callable[[], str], progress: hub.Progress = lambda share: None) -> Model:
+def load(choice: ModelChoice, key: Callable[[], str], progress: hub.Progress = lambda share: None) -> Model:
     """The model has then been run once, and so works."""
     if choice.url:
         from codetray.embedding.endpoint import EndpointModel  # Most people never need its HTTP client.
@@ -27,12 +27,12 @@ def load(choice: Choice, key: Callable[[], str], progress: hub.Progress = lambda
     return chosen.load(choice, progress) if choice.name else built_in.load(progress)
 
 
-def trouble_with(choice: Choice, error: BaseException) -> str:
+def describe_error(choice: ModelChoice, error: BaseException) -> str:
     """In a sentence."""
     name = f"The embedding model {choice.name or ('' if choice.url else built_in.REPOSITORY)}".rstrip()
     if isinstance(error, BlockedError):
         return f"{error.message.rstrip('.')}."
-    if isinstance(error, UnusableError):
+    if isinstance(error, ModelError):
         return f"{name} cannot be used: {error}."
     # The hub wraps "connection refused" in a paragraph of general advice.
     while error.__cause__ is not None and str(error.__cause__):
@@ -44,12 +44,12 @@ def trouble_with(choice: Choice, error: BaseException) -> str:
 class ModelSource:
     def __init__(
         self,
-        choice: Choice,
+        choice: ModelChoice,
         key: Callable[[], str] = str,
         on_change: Callable[[ModelState], None] = lambda state: None,
     ) -> None:
         self.choice = choice
-        self.state = ModelState("not_loaded", is_built_in=choice == Choice())
+        self.state = ModelState("not_loaded", is_built_in=choice == ModelChoice())
         self.model: Model | None = None
         self.on_change = on_change
         self._key = key
@@ -101,23 +101,23 @@ class ModelSource:
             waiting(self._downloaded)
         if self.model is not None:
             return self.model
-        if isinstance(self._error, UnusableError):
+        if isinstance(self._error, ModelError):
             raise self.failure(self._error)
         known = self.state.problem
         raise BlockedError(
             "MODEL_UNAVAILABLE",
-            f"{known or trouble_with(self.choice, OSError('its download has stalled'))} "
+            f"{known or describe_error(self.choice, OSError('its download has stalled'))} "
             "Keyword search works meanwhile, and the job goes on by itself once it can.",
             # A download that has got going, or a new cause, is news too.
             cleared=lambda: self.poll() or self._is_downloading() or self.state.problem not in (None, known),
         )
 
-    def failure(self, error: UnusableError) -> CodetrayError:
-        message = f"{trouble_with(self.choice, error)} Change it in Settings, or with `codetray config`."
+    def failure(self, error: ModelError) -> CodetrayError:
+        message = f"{describe_error(self.choice, error)} Change it in Settings, or with `codetray config`."
         return CodetrayError(Code.VALIDATION_ERROR, message)
 
     def _is_worth_waiting_for(self) -> bool:
-        if self._failures and not isinstance(self._error, UnusableError):
+        if self._failures and not isinstance(self._error, ModelError):
             return self._is_downloading()
         return self._downloaded is None or time.monotonic() - self._last_progress < _STALL_SECONDS
 
@@ -131,7 +131,7 @@ class ModelSource:
             self.model = load(self.choice, self._key, self._note_progress)
             self._enter("ready", 100)
         except Exception as error:  # The network, the disk and onnxruntime each have errors of their own.
-            self._error, problem = error, trouble_with(self.choice, error)
+            self._error, problem = error, describe_error(self.choice, error)
             log.warning("%s", problem)
             self._retry_at = time.monotonic() + _RETRY_SECONDS[min(self._failures, len(_RETRY_SECONDS) - 1)]
             self._enter("failed", problem=problem)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from codetray.graph.facts import MINOR_KINDS
 from codetray.graph.graph import Graph
 from codetray.graph.monikers import bare, from_uri
 from codetray.graph.names import Names
 from codetray.graph.stored import StoredSources
 from codetray.graph.units import Definition, Unit
-from codetray.parsing.facts import MINOR_KINDS
 
 _SEPARATOR = re.compile(r"::|->|[.#\\]")
 _MAX_SIGNATURE = 200

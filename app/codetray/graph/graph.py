@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Protocol
 
 from codetray.graph.dialects import dialect_of
-from codetray.graph.dialects.base import Dialect
+from codetray.graph.dialects.base import Resolver
+from codetray.graph.facts import Facts
 from codetray.graph.linker import Linker
 from codetray.graph.units import Unit
-from codetray.parsing.facts import Facts
 
 
 class Sources(Protocol):
@@ -35,7 +35,7 @@ class Graph:
         self.sources = sources
         self.linker = Linker(self)
         self._units: dict[str, Unit | None] = {}
-        self._dialects: dict[type[Dialect], Dialect] = {}
+        self._dialects: dict[type[Resolver], Resolver] = {}
 
     def unit(self, path: str) -> Unit | None:
         if path not in self._units:
@@ -49,10 +49,12 @@ class Graph:
     def units(self, paths: Iterable[str] | None = None) -> Iterator[Unit]:
         return filter(None, map(self.unit, self.sources.languages if paths is None else paths))
 
-    def mentioning(self, name: str, dialect: Dialect | None = None) -> Iterator[Unit]:
-        return (unit for unit in self.units(self.sources.mentioning(name)) if dialect in (None, unit.dialect))
+    def mentioning(self, name: str, resolver: Resolver | None = None) -> Iterator[Unit]:
+        return (
+            unit for unit in self.units(self.sources.mentioning(name)) if resolver in (None, unit.resolver)
+        )
 
-    def _dialect(self, language: str) -> Dialect:
+    def _dialect(self, language: str) -> Resolver:
         kind = dialect_of(language)
         if kind not in self._dialects:
             self._dialects[kind] = kind(self)

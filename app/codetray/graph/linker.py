@@ -4,10 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from codetray.graph.meanings import agreed, by_arguments, each
-from codetray.graph.memo import Memo
-from codetray.graph.units import OUTSIDE, Definition, Meaning, Package, Unit, Value
-from codetray.parsing.facts import (
+from codetray.graph.facts import (
     ANY_ROLE,
     BASE_KINDS,
     CALL,
@@ -24,6 +21,9 @@ from codetray.parsing.facts import (
     Import,
     Reference,
 )
+from codetray.graph.meanings import agreed, by_arguments, each
+from codetray.graph.memo import Memo
+from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Value
 
 if TYPE_CHECKING:
     from codetray.graph.graph import Graph
@@ -46,7 +46,7 @@ class Linker:
         self._graph = graph
         self._once = Memo().once
 
-    def link(self, unit: Unit, reference: Reference) -> Meaning:
+    def link(self, unit: Unit, reference: Reference) -> Resolution:
         if reference.imported != NONE:
             return self.imported(unit, unit.facts.imports[reference.imported])
         is_base = reference.kind in BASE_KINDS
@@ -59,7 +59,7 @@ class Linker:
             return tuple(one for one in meaning if one != Definition(unit, reference.source))
         return by_arguments(meaning, reference.arguments)
 
-    def evaluate(self, unit: Unit, scope: int, chain: str, role: str = "") -> Meaning:
+    def evaluate(self, unit: Unit, scope: int, chain: str, role: str = "") -> Resolution:
         """`role` is `CALL` if the chain is called, and `INSTANCE` if it names a type."""
         first, *steps = chain.split(".")
         roles = [role]
@@ -68,7 +68,7 @@ class Linker:
         role = roles.pop()
         if first == SUPER and steps:
             inherited = partial(self._inherited, name=steps.pop(0), skip=1)
-            meaning = unit.dialect.fitting(each(self._enclosing_type(unit, scope), inherited), roles.pop())
+            meaning = unit.resolver.fitting(each(self._enclosing_type(unit, scope), inherited), roles.pop())
         else:
             meaning = self._once(
                 (unit, scope, first, role), lambda: self._first_step(unit, scope, first, role)
@@ -81,21 +81,21 @@ class Linker:
                 meaning = agreed(meaning, self.value_of)
             else:
                 members = each(agreed(meaning, self.value_of), partial(self.member, name=step))
-                meaning = unit.dialect.fitting(members, role)
+                meaning = unit.resolver.fitting(members, role)
         return meaning
 
-    def imported(self, unit: Unit, one: Import) -> Meaning:
+    def imported(self, unit: Unit, one: Import) -> Resolution:
         if not one.module and one.member:
             return self.evaluate(unit, one.scope, one.member, ANY_ROLE)
         module = self._once(
-            (unit, one.scope, "import", one.module), lambda: unit.dialect.find_module(unit, one)
+            (unit, one.scope, "import", one.module), lambda: unit.resolver.find_module(unit, one)
         )
         return each(module, lambda found: self.member(found, one.member)) if one.member else module
 
-    def member(self, owner: Value, name: str) -> Meaning:
+    def member(self, owner: Value, name: str) -> Resolution:
         return self._once((owner, name), lambda: self._member(owner, name))
 
-    def value_of(self, value: Value) -> Meaning:
+    def value_of(self, value: Value) -> Resolution:
         """What a variable holds or an alias stands for. Anything else is itself."""
         if isinstance(value, Package):
             return (value,)
@@ -107,7 +107,7 @@ class Linker:
         return held or (value,) if is_alias else held
 
     def bases(self, kind: Definition) -> tuple[Value, ...]:
-        def find() -> Meaning:
+        def find() -> Resolution:
             named = (
                 self.link(block.unit, reference)
                 for block in self.blocks(kind)
@@ -118,12 +118,12 @@ class Linker:
 
         return self._once((kind, "bases", 0), find) or ()
 
-    def lineage(self, kind: Value) -> tuple[Value, ...]:
+    def mro(self, kind: Value) -> tuple[Value, ...]:
         """A type and its ancestors, in the order that members are looked for: a shared one comes last."""
 
-        def find() -> Meaning:
+        def find() -> Resolution:
             bases = self.bases(kind) if isinstance(kind, Definition) else ()
-            ancestors = [one for base in bases for one in self.lineage(base) if one != kind]
+            ancestors = [one for base in bases for one in self.mro(base) if one != kind]
             return (kind, *reversed(dict.fromkeys(reversed(ancestors))))
 
         return self._once((kind, "lineage", 0), find) or (kind,)
@@ -131,29 +131,29 @@ class Linker:
     def blocks(self, kind: Definition) -> list[Definition]:
         """Where a type gets its members: its own body, and each extension of it."""
 
-        def find() -> Meaning:
+        def find() -> Resolution:
             return tuple(
                 block
-                for unit in self._graph.mentioning(kind.name, kind.unit.dialect)
+                for unit in self._graph.mentioning(kind.name, kind.unit.resolver)
                 for number, symbol in enumerate(unit.symbols)
                 if symbol.hidden and symbol.name == kind.name and symbol.shape == "type"
                 if (block := Definition(unit, number)) != kind and kind in (self.value_of(block) or ())
             )
 
-        extensions = self._once((kind, "blocks", 0), find) if kind.unit.dialect.has_extensions else None
+        extensions = self._once((kind, "blocks", 0), find) if kind.unit.resolver.has_extensions else None
         added = (one for one in extensions or () if isinstance(one, Definition))
-        return [kind, *kind.unit.dialect.parts(kind), *added]
+        return [kind, *kind.unit.resolver.parts(kind), *added]
 
-    def _first_step(self, unit: Unit, scope: int, name: str, role: str) -> Meaning:
+    def _first_step(self, unit: Unit, scope: int, name: str, role: str) -> Resolution:
         if name in (UNKNOWN, NOTHING, FOREIGN):
             return OUTSIDE if name == FOREIGN else None
         if name in (SELF, SUPER):
             owner = self._enclosing_type(unit, scope)
-            return owner if name == SELF else each(owner, lambda one: self.lineage(one)[1:2] or None)
+            return owner if name == SELF else each(owner, lambda one: self.mro(one)[1:2] or None)
         for index in unit.outwards(scope):
             here = Definition(unit, index)
             is_type = here.symbol.shape == "type"
-            if is_type and unit.dialect.members_in_scope:
+            if is_type and unit.resolver.members_in_scope:
                 found = each(self.value_of(here), lambda one: self.member(one, name)) or None
             elif (is_type and index != scope) or here.symbol.value == OBJECT:
                 continue
@@ -161,18 +161,18 @@ class Linker:
                 found = self._in_scope(here, name, from_outside=False)
             if found is None and self._imports(here, name, from_outside=False):
                 return None
-            if (found := unit.dialect.fitting(found, role)) is not None:
+            if (found := unit.resolver.fitting(found, role)) is not None:
                 return found
-        for module in unit.dialect.ambient(unit):
-            if found := unit.dialect.fitting(self.member(module, name), role):
+        for module in unit.resolver.ambient(unit):
+            if found := unit.resolver.fitting(self.member(module, name), role):
                 return found
-        return unit.dialect.unbound(unit, scope, name)
+        return unit.resolver.unbound(unit, scope, name)
 
-    def _member(self, owner: Value, name: str) -> Meaning:
+    def _member(self, owner: Value, name: str) -> Resolution:
         if isinstance(owner, Package):
             modules = map(Definition, self._graph.units(self._holding(owner, name)))
             found = tuple(one for module in modules for one in self._in_scope(module, name) or ())
-            return found or owner.dialect.further_member(owner, name)
+            return found or owner.resolver.further_member(owner, name)
         if owner.symbol.shape == "type":
             return self._inherited(owner, name)
         if owner.symbol.value == OBJECT:
@@ -183,32 +183,32 @@ class Linker:
         if owner.symbol.shape != "namespace":
             return None
         inside = self._in_scope(owner, name)
-        return inside or owner.unit.dialect.further_member(owner, name) or inside
+        return inside or owner.unit.resolver.further_member(owner, name) or inside
 
     def _holding(self, package: Package, name: str) -> Iterable[str]:
         paths = package.paths
         return sorted(set(paths).intersection(self._graph.sources.mentioning(name))) if paths else ()
 
-    def _inherited(self, kind: Value, name: str, skip: int = 0) -> Meaning:
+    def _inherited(self, kind: Value, name: str, skip: int = 0) -> Resolution:
         """Unknown where no ancestor has it, since a subtype or a foreign base may."""
         found: list[Definition] = []
-        for ancestor in self.lineage(kind)[skip:]:
+        for ancestor in self.mro(kind)[skip:]:
             if isinstance(ancestor, Definition):
                 nearer = [one.symbol for one in found if not one.symbol.hidden]
-                replaces = ancestor.unit.dialect.same_signature
+                replaces = ancestor.unit.resolver.same_signature
                 own = (one for block in self.blocks(ancestor) for one in self._defined(block, name) or ())
                 found += (one for one in own if not any(replaces(near, one.symbol) for near in nearer))
                 # Setting an attribute on `self` does not hide the one that an ancestor declares.
-                if not ancestor.unit.dialect.has_overloads and not all(one.symbol.hidden for one in found):
+                if not ancestor.unit.resolver.has_overloads and not all(one.symbol.hidden for one in found):
                     break
         return tuple(found) or None
 
-    def _in_scope(self, scope: Definition, name: str, *, from_outside: bool = True) -> Meaning:
+    def _in_scope(self, scope: Definition, name: str, *, from_outside: bool = True) -> Resolution:
         unit = scope.unit
         defined = self._defined(scope, name)
         if named := self._imports(scope, name, from_outside):
             meanings = [self.imported(unit, one) for one in named]
-            rivals = () if from_outside and not unit.dialect.exports_bind else defined or ()
+            rivals = () if from_outside and not unit.resolver.exports_bind else defined or ()
             found = (
                 *(one for one in rivals if one.symbol.value != NOTHING),
                 *(one for meaning in meanings for one in meaning or ()),
@@ -217,36 +217,36 @@ class Linker:
         for one in () if defined else reversed(self._imports(scope, WILDCARD, from_outside)):
             for module in self.imported(unit, one) or ():
                 offered = self.member(module, name)
-                if offered and (isinstance(module, Package) or unit.dialect.is_offered(module, name)):
+                if offered and (isinstance(module, Package) or unit.resolver.is_offered(module, name)):
                     return offered
         return defined
 
     def _imports(self, scope: Definition, local: str, from_outside: bool) -> list[Import]:
         every = scope.unit.imports.get((scope.number, local), [])
-        if from_outside or not scope.unit.dialect.exports_bind:
+        if from_outside or not scope.unit.resolver.exports_bind:
             return [one for one in every if one.exported == from_outside]
         return every
 
     def _defined(self, scope: Definition, name: str) -> tuple[Definition, ...] | None:
         unit = scope.unit
         every = (Definition(unit, index) for index in unit.children.get((scope.number, name), ()))
-        found = (one for one in every if one.symbol.kind not in unit.dialect.unnamed_kinds)
+        found = (one for one in every if one.symbol.kind not in unit.resolver.unnamed_kinds)
         # An extension bears its type's name, but does not define it.
         return tuple(one for one in found if not (one.symbol.hidden and one.symbol.shape == "type")) or None
 
-    def _enclosing_type(self, unit: Unit, scope: int) -> Meaning:
+    def _enclosing_type(self, unit: Unit, scope: int) -> Resolution:
         types = (index for index in unit.outwards(scope) if unit.symbols[index].shape == "type")
         return next((self.value_of(Definition(unit, index)) for index in types), None)
 
-    def _result(self, called: Value) -> Meaning:
-        def of(value: Value) -> Meaning:
+    def _result(self, called: Value) -> Resolution:
+        def of(value: Value) -> Resolution:
             if isinstance(value, Definition) and value.symbol.shape == "callable":
                 return self._once((value, "result", 0), lambda: self._declared(value))
             return (value,)
 
         return agreed(self.value_of(called), of)
 
-    def _declared(self, definition: Definition) -> Meaning:
+    def _declared(self, definition: Definition) -> Resolution:
         symbol = definition.symbol
         scope = symbol.parent if symbol.value_scope == NONE else symbol.value_scope
         return self.evaluate(definition.unit, scope, symbol.value) if symbol.value else None

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from itertools import islice, takewhile
 
-from codetray.graph.units import Definition, Meaning, Package, Value
-from codetray.parsing.facts import INSTANCE, NONE, NOTHING
+from codetray.graph.facts import INSTANCE, NONE, NOTHING
+from codetray.graph.units import Definition, Package, Resolution, Value
 
 
-def each(meaning: Meaning, follow: Callable[[Value], Meaning]) -> Meaning:
+def each(meaning: Resolution, follow: Callable[[Value], Resolution]) -> Resolution:
     """Unknown if any of them leads somewhere unknown."""
     if not meaning:
         return meaning
@@ -19,7 +19,7 @@ def each(meaning: Meaning, follow: Callable[[Value], Meaning]) -> Meaning:
     return tuple(found)
 
 
-def agreed(meaning: Meaning, follow: Callable[[Value], Meaning]) -> Meaning:
+def agreed(meaning: Resolution, follow: Callable[[Value], Resolution]) -> Resolution:
     """Like `each`, for the values that one name is given.
 
     A declared type outweighs what is assigned, and a placeholder counts only where it is all there is.
@@ -38,7 +38,7 @@ def agreed(meaning: Meaning, follow: Callable[[Value], Meaning]) -> Meaning:
     return tuple({one: None for found in meanings for one in found or ()})
 
 
-def by_arguments(meaning: Meaning, arguments: int) -> Meaning:
+def by_arguments(meaning: Resolution, arguments: int) -> Resolution:
     """The overloads that take so many, if any do."""
     if not meaning or len(meaning) == 1 or arguments == NONE:
         return meaning

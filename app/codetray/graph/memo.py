@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 
-from codetray.graph.units import Meaning
+from codetray.graph.units import Resolution
 
 _MAX_DEPTH = 40
 
@@ -15,12 +15,12 @@ class Memo:
     """
 
     def __init__(self) -> None:
-        self._settled: dict[Hashable, Meaning] = {}
-        self._provisional: dict[Hashable, Meaning] = {}
+        self._settled: dict[Hashable, Resolution] = {}
+        self._provisional: dict[Hashable, Resolution] = {}
         self._gaps = 0
         self._depth = 0
 
-    def once(self, question: Hashable, answer: Callable[[], Meaning]) -> Meaning:
+    def once(self, question: Hashable, answer: Callable[[], Resolution]) -> Resolution:
         if question in self._settled:
             return self._settled[question]
         if question in self._provisional or self._depth >= _MAX_DEPTH:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from codetray.parsing.facts import name_key
+from codetray.graph.facts import name_key
 
 
 class Mentions:

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from codetray.graph.facts import Facts
 from codetray.graph.mentions import Mentions
-from codetray.parsing.facts import Facts
 
 
 class ParsedFile(NamedTuple):

@@ -7,11 +7,11 @@ from functools import cached_property
 
 import msgspec
 
+from codetray.graph.facts import Facts, unpack
 from codetray.graph.mentions import Mentions
-from codetray.parsing.facts import Facts, unpack
 from codetray.storage import contents, snapshots
 from codetray.storage.database import Connection, DamagedError
-from codetray.storage.snapshots import Snapshot
+from codetray.storage.snapshots import SnapshotRecord
 
 
 class StoredSources:
@@ -20,7 +20,7 @@ class StoredSources:
     What `earlier` has loaded is kept where the text is the same, so an edit costs one file.
     """
 
-    def __init__(self, db: Connection, snapshot: Snapshot, earlier: "StoredSources | None") -> None:
+    def __init__(self, db: Connection, snapshot: SnapshotRecord, earlier: "StoredSources | None") -> None:
         self.db = db
         self.generation = snapshot.generation
         self.files = {file.path: file for file in snapshots.indexed_files(db, snapshot.id)}

@@ -5,27 +5,27 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from codetray.graph.facts import MODULE, NONE, OBJECT, Facts, Import, Symbol
 from codetray.graph.monikers import Moniker
-from codetray.parsing.facts import MODULE, NONE, OBJECT, Facts, Import, Symbol
 
 if TYPE_CHECKING:
-    from codetray.graph.dialects.base import Dialect
+    from codetray.graph.dialects.base import Resolver
 
 
 class Unit:
-    def __init__(self, path: str, language: str, facts: Facts, dialect: "Dialect") -> None:
+    def __init__(self, path: str, language: str, facts: Facts, resolver: "Resolver") -> None:
         self.path = path
         self.language = language
         self.facts = facts
         self.symbols = facts.symbols
-        self.dialect = dialect
+        self.resolver = resolver
         self._monikers: dict[int, Moniker] = {}
 
     def moniker(self, index: int = MODULE) -> Moniker:
         if index not in self._monikers:
             symbol = self.symbols[index]
             if index == MODULE:
-                self._monikers[index] = self.dialect.location(self)
+                self._monikers[index] = self.resolver.location(self)
             else:
                 own = () if symbol.value == OBJECT else ((symbol.kind, symbol.name + symbol.parameters),)
                 self._monikers[index] = (*self.moniker(symbol.parent), *own)
@@ -85,12 +85,12 @@ class Definition(NamedTuple):
 class Package(NamedTuple):
     """A namespace that is no single file: it holds what all of `paths` define. `name` is its dialect's."""
 
-    dialect: "Dialect"
+    resolver: "Resolver"
     name: str
     paths: tuple[str, ...] = ()
 
 
 Value = Definition | Package
 # What an expression may be. None means that it could be anything, and () that it is nothing of these files.
-Meaning = tuple[Value, ...] | None
-OUTSIDE: Meaning = ()
+Resolution = tuple[Value, ...] | None
+OUTSIDE: Resolution = ()

@@ -3,10 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from codetray.graph.graph import Graph
-from codetray.graph.meanings import by_arguments
-from codetray.graph.units import Definition, Meaning, Package, Unit, Value
-from codetray.parsing.facts import (
+from codetray.graph.facts import (
     BASE_KINDS,
     CALL_KINDS,
     MINOR_KINDS,
@@ -16,6 +13,9 @@ from codetray.parsing.facts import (
     Reference,
     module_words,
 )
+from codetray.graph.graph import Graph
+from codetray.graph.meanings import by_arguments
+from codetray.graph.units import Definition, Package, Resolution, Unit, Value
 
 
 class Use(NamedTuple):
@@ -35,7 +35,7 @@ def incoming(graph: Graph, target: Definition) -> Iterator[Use]:
         yield from _importers(graph, target)
         return
     for unit, reference in _mentions(graph, target):
-        if (certain := _verdict(graph, reference, graph.linker.link(unit, reference), target)) is not None:
+        if (certain := _verdict(graph, unit, reference, target)) is not None:
             yield _use(unit, reference, target, certain)
     if target.parent and (target.symbol.kind == "constructor" or target.name == "__init__"):
         yield from _constructing(graph, target, target.parent)
@@ -59,8 +59,8 @@ def outgoing(graph: Graph, source: Definition) -> Iterator[Use]:
 
 def _mentions(graph: Graph, target: Definition) -> Iterator[tuple[Unit, Reference]]:
     """The references that end in its name, or in another that an import gives it."""
-    dialect = target.unit.dialect
-    places = [(unit, target.name) for unit in graph.mentioning(target.name, dialect)]
+    resolver = target.unit.resolver
+    places = [(unit, target.name) for unit in graph.mentioning(target.name, resolver)]
     seen = set(places)
     for unit, name in places:
         ending = f".{name}"
@@ -71,10 +71,10 @@ def _mentions(graph: Graph, target: Definition) -> Iterator[tuple[Unit, Referenc
             if one.member == name != one.local and _holds(graph.linker.imported(unit, one), target):
                 if not one.exported:
                     reached: Iterable[Unit] = [unit]
-                elif one.local in dialect.default_exports:
+                elif one.local in resolver.default_exports:
                     reached = _may_import(graph, unit)
                 else:
-                    reached = graph.mentioning(one.local, dialect)
+                    reached = graph.mentioning(one.local, resolver)
                 places += (place for other in reached if (place := (other, one.local)) not in seen)
                 seen.update(places)
 
@@ -96,20 +96,21 @@ def _constructing(graph: Graph, constructor: Definition, owner: Definition) -> I
                     kinds.append(heir)
 
 
-def _verdict(graph: Graph, reference: Reference, meaning: Meaning, target: Definition) -> bool | None:
+def _verdict(graph: Graph, unit: Unit, reference: Reference, target: Definition) -> bool | None:
     """True if it certainly means the target, False if it possibly does, and None if it does not."""
+    meaning = graph.linker.link(unit, reference)
     if _holds(meaning, target):
         return _is_one(meaning)
     if reference.chain.rpartition(".")[2] != target.name:
         return None
-    dialect = target.unit.dialect
+    resolver = target.unit.resolver
     owner = target.unit.symbols[target.symbol.parent]
     is_member = owner.shape == "type" or owner.value == OBJECT
-    if meaning is None and dialect.by_name:
+    if meaning is None and (resolver.by_name or unit.resolver.by_name):
         is_possible = reference.kind in CALL_KINDS | BASE_KINDS
     elif meaning is None:
         is_possible = is_member if "." in reference.chain else owner.shape == "namespace"
-    elif reference.kind == "method_call" and dialect.may_reach(meaning, target):
+    elif reference.kind == "method_call" and resolver.may_reach(meaning, target):
         is_possible = True
     else:
         # The receiver may be of a subtype, which has its own.
@@ -123,7 +124,7 @@ def _verdict(graph: Graph, reference: Reference, meaning: Meaning, target: Defin
 
 def _overriding(graph: Graph, target: Definition) -> Iterator[Use]:
     if target.symbol.kind == "method":
-        for unit in graph.mentioning(target.name, target.unit.dialect):
+        for unit in graph.mentioning(target.name, target.unit.resolver):
             for number, symbol in enumerate(unit.symbols):
                 is_namesake = symbol.name == target.name and symbol.shape == "callable" and not symbol.hidden
                 if is_namesake and _overrides(graph, one := Definition(unit, number), target):
@@ -135,10 +136,10 @@ def _overriding(graph: Graph, target: Definition) -> Iterator[Use]:
 def _overrides(graph: Graph, member: Definition, other: Definition) -> bool:
     if member.parent is None or other.parent is None:
         return False
-    if not member.unit.dialect.same_signature(member.symbol, other.symbol):
+    if not member.unit.resolver.same_signature(member.symbol, other.symbol):
         return False
     linker = graph.linker
-    ancestors = {one for kind in linker.value_of(member.parent) or () for one in linker.lineage(kind)[1:]}
+    ancestors = {one for kind in linker.value_of(member.parent) or () for one in linker.mro(kind)[1:]}
     return not ancestors.isdisjoint(linker.value_of(other.parent) or ())
 
 
@@ -147,7 +148,7 @@ def _importers(graph: Graph, module: Definition) -> Iterator[Use]:
         for reference in unit.facts.references:
             if reference.imported != NONE and (imported := unit.facts.imports[reference.imported]).module:
                 found = (
-                    *(unit.dialect.find_module(unit, imported) or ()),
+                    *(unit.resolver.find_module(unit, imported) or ()),
                     *(graph.linker.link(unit, reference) or ()),
                 )
                 if any(one == module or module.unit.path in getattr(one, "paths", ()) for one in found):
@@ -158,31 +159,31 @@ def _may_import(graph: Graph, module: Unit) -> Iterator[Unit]:
     """The files that mention its name or its nearest folders', or that import by dots alone."""
     names = {*module_words(".".join(module.path.split("/")[-3:]).rpartition(".")[0]), "."}
     paths = sorted({path for name in names for path in graph.sources.mentioning(name)})
-    return (unit for unit in graph.units(paths) if unit.dialect is module.dialect)
+    return (unit for unit in graph.units(paths) if unit.resolver.family == module.resolver.family)
 
 
-def _holds(meaning: Meaning, target: Definition) -> bool:
+def _holds(meaning: Resolution, target: Definition) -> bool:
     return target in (meaning or ())
 
 
-def _declared(meaning: Meaning) -> tuple[Value, ...]:
+def _declared(meaning: Resolution) -> tuple[Value, ...]:
     """Without the hidden ones, unless there are no others."""
     shown = tuple(one for one in meaning or () if isinstance(one, Package) or not one.symbol.hidden)
     return shown or (meaning or ())[:1]
 
 
-def _is_one(meaning: Meaning) -> bool:
+def _is_one(meaning: Resolution) -> bool:
     """Without overloads, those of one name in one scope are one thing: a property's two halves, say."""
     meaning = _declared(meaning)
     if len(meaning) <= 1:
         return bool(meaning)
     first = meaning[0]
     if isinstance(first, Definition) and first.symbol.shape == "type":
-        parts = set(first.unit.dialect.parts(first))
+        parts = set(first.unit.resolver.parts(first))
         meaning = tuple(one for one in meaning if one not in parts)
     places = {
         (one.unit, one.symbol.parent, one.name)
-        if isinstance(one, Definition) and not one.unit.dialect.has_overloads
+        if isinstance(one, Definition) and not one.unit.resolver.has_overloads
         else one
         for one in meaning
     }

@@ -12,12 +12,12 @@ from codetray.contract.phrases import count
 from codetray.contract.repos import Freshness, ListRepositories, Repository
 from codetray.contract.search import SearchCode
 from codetray.embedding.built_in import REPOSITORY, cached_model
-from codetray.embedding.model import Choice
+from codetray.embedding.model import ModelChoice
 from codetray.remote.client import Remote, running_host
 from codetray.repos import git
 from codetray.repos.watching import system_watcher
 from codetray.repos.watching.watcher import CannotWatchError
-from codetray.service.trials import try_chroma, try_model
+from codetray.service.connection_checks import try_chroma, try_model
 from codetray.storage.chroma.embedded_child import DIRTY_MARKER
 from codetray.storage.database import damage_in
 from codetray.storage.errors import has_room
@@ -64,7 +64,7 @@ def examine(home: Home) -> Report:
 
 def _model(patient: _Patient) -> Iterator[Check]:
     settings = load_settings(patient.home)
-    if Choice.of(settings) != Choice():
+    if ModelChoice.of(settings) != ModelChoice():
         yield try_model(settings, partial(Credentials(patient.home).get, "model_key"), patient.home)
         return
     files = cached_model()
@@ -120,7 +120,7 @@ def _store_findings(patient: _Patient) -> Iterator[Check]:
     elif patient.host is None:
         if any(home.chroma.glob(f"*/{DIRTY_MARKER}")):
             yield Check("stores", "warning", "A ChromaDB store was left in mid-write.", rebuilding)
-    elif Choice.of(settings) == Choice() and cached_model():
+    elif ModelChoice.of(settings) == ModelChoice() and cached_model():
         for one in patient.repositories():
             trial = SearchCode("a trial run", repo=one.path, mode="semantic", limit=1)
             if one.index.semantic and not patient.host.query(trial).index.semantic:

@@ -18,10 +18,10 @@ from codetray.repos.commits import CommitTree
 from codetray.repos.listing import Files, Tree
 from codetray.storage import snapshots
 from codetray.storage.catalog import Place
-from codetray.storage.chroma.desk import Chroma
+from codetray.storage.chroma.client import Chroma
 from codetray.storage.database import Database
 from codetray.storage.errors import require_room
-from codetray.storage.snapshots import Snapshot
+from codetray.storage.snapshots import SnapshotRecord
 from codetray.system.home import Home
 from codetray.system.settings import Settings
 from codetray.system.workers import Workers
@@ -30,11 +30,11 @@ T = TypeVar("T")
 
 
 @dataclass
-class Machinery:
+class IndexResources:
     database: Database
     chroma: Chroma
     workers: Workers
-    express: Workers  # For saves, which must not wait for a job's batch to end.
+    foreground_workers: Workers  # For saves, which must not wait for a job's batch to end.
     models: Models
     settings: Settings
     home: Home
@@ -61,14 +61,14 @@ B = TypeVar("B", bound=Batch)
 
 
 @dataclass(frozen=True)
-class Pass:
+class IndexContext:
     """One pass over a checkout or a branch.
 
     `check` raises `StoppedError` to end it. Whatever was parsed or embedded before `redo_before` is
     done again, which lets a forced job resume like any other.
     """
 
-    machinery: Machinery
+    resources: IndexResources
     place: Place
     check: Callable[[], None]
     redo_before: float = 0
@@ -92,15 +92,15 @@ class Pass:
         return self.tree() if ref is None else CommitTree(self.root, refs.resolve(self.root, ref))
 
     def tree(self) -> Tree:
-        home = self.machinery.home
+        home = self.resources.home
         return Tree(self.root, off_limits=(home.config, home.data, home.logs))
 
-    def snapshot(self) -> Snapshot | None:
-        with self.machinery.database.read() as db:
+    def snapshot(self) -> SnapshotRecord | None:
+        with self.resources.database.read() as db:
             return snapshots.get(db, self.snapshot_id)
 
     def submit(self, priority: Priority, function: Callable[..., T], *arguments: Any) -> Future[T]:
-        workers = self.machinery.express if self.urgent else self.machinery.workers
+        workers = self.resources.foreground_workers if self.urgent else self.resources.workers
         return workers.submit(priority, function, *arguments)
 
     def result(self, future: Future[T]) -> T:
@@ -123,8 +123,8 @@ class Pass:
             for batch in batches:
                 ahead.append(batch)
                 self.check()
-                require_room(self.machinery.home.data)
-                if len(ahead) > self.machinery.workers.size + 1:
+                require_room(self.resources.home.data)
+                if len(ahead) > self.resources.workers.size + 1:
                     yield ahead.popleft()
             while ahead:
                 yield ahead.popleft()

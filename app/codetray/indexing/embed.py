@@ -10,14 +10,14 @@ import numpy as np
 
 from codetray.contract.errors import BlockedError
 from codetray.embedding.encoder import OnnxModel
-from codetray.embedding.model import Passage, UnusableError, Vectors
+from codetray.embedding.model import ModelError, Passage, Vectors
 from codetray.embedding.models import as_record
 from codetray.embedding.source import Waiting
 from codetray.indexing.cards import cards
-from codetray.indexing.context import Pass, Priority
-from codetray.parsing.languages import is_code
+from codetray.indexing.context import IndexContext, Priority
+from codetray.languages.registry import is_code
 from codetray.storage import contents, snapshots, vectors
-from codetray.storage.chroma.stores import ChromaError, Store
+from codetray.storage.chroma.stores import ChromaError, VectorStore
 from codetray.storage.snapshots import IndexedFile
 from codetray.system.child import ChildError
 
@@ -46,16 +46,16 @@ class _Batch:
 class Embedding:
     """A pass in the model that is chosen when this is made. `waiting` is called while that model loads."""
 
-    def __init__(self, job: Pass, waiting: Waiting) -> None:
+    def __init__(self, job: IndexContext, waiting: Waiting) -> None:
         self._job = job
         self._waiting = waiting
-        self._source = job.machinery.models.current
-        self.store = Store(job.repo_id, self._source.id or self._source.require(waiting).id)
+        self._source = job.resources.models.current
+        self.store = VectorStore(job.repo_id, self._source.id or self._source.require(waiting).id)
 
     def files_left(self) -> list[IndexedFile]:
         """Code first, since that is what most questions are about."""
         job = self._job
-        with job.machinery.database.read() as db:
+        with job.resources.database.read() as db:
             files = vectors.unembedded(db, job.snapshot_id, self.store.model, job.redo_before)
         return sorted(files, key=lambda file: not is_code(file.language))
 
@@ -65,7 +65,7 @@ class Embedding:
         with job.pipeline(self._submit(self._fetch(batch)) for batch in self._batches(files)) as batches:
             for batch in batches:
                 computed = self._computed(batch)
-                with job.machinery.database.write() as db:
+                with job.resources.database.write() as db:
                     if computed is not None:
                         vectors.put(db, list(batch.passages), computed)
                     if batch.fetched:
@@ -77,14 +77,14 @@ class Embedding:
 
     def take_over(self) -> None:
         """From now on the snapshot is searched in this model."""
-        with self._job.machinery.database.write() as db:
+        with self._job.resources.database.write() as db:
             snapshots.set_model(db, self._job.snapshot_id, self.store.model, as_record(self._source.choice))
 
     def _batches(self, files: Sequence[IndexedFile]) -> Iterator[_Batch]:
         batch = _Batch()
         planned: set[int] = set()
         for file in files:
-            with self._job.machinery.database.read() as db:
+            with self._job.resources.database.read() as db:
                 summary = contents.summary(db, file.content_id)
                 if summary is None:
                     continue  # It has left the snapshot since, and been cleaned up.
@@ -109,7 +109,7 @@ class Embedding:
             yield batch
 
     def _fetch(self, batch: _Batch) -> _Batch:
-        job, chroma = self._job, self._job.machinery.chroma
+        job, chroma = self._job, self._job.resources.chroma
         if batch.passages and chroma.is_shared and not job.redo_before:
             try:
                 batch.fetched = job.result(chroma.fetch(self.store.model, list(batch.passages)))
@@ -132,7 +132,7 @@ class Embedding:
         while batch.future is not None:
             try:
                 return self._job.result(batch.future)
-            except UnusableError as error:
+            except ModelError as error:
                 raise self._source.failure(error) from error
             except ChildError as error:
                 failures += 1

@@ -18,7 +18,7 @@ _CPU_SECONDS = 3.0
 _CPU_SECONDS_PER_MEGABYTE = 1.0
 
 
-class Source(NamedTuple):
+class SourceText(NamedTuple):
     text: str
     language: str
 
@@ -29,7 +29,7 @@ class Source(NamedTuple):
         return digest.digest()[:16]
 
 
-def extract(sources: Sequence[Source]) -> list[Content]:
+def extract(sources: Sequence[SourceText]) -> list[Content]:
     from codetray.parsing.chunker import cut  # Grammars can crash, so the host never loads one.
 
     contents = []
@@ -40,11 +40,11 @@ def extract(sources: Sequence[Source]) -> list[Content]:
     return contents
 
 
-def extract_by_lines(sources: Sequence[Source]) -> list[Content]:
+def extract_by_lines(sources: Sequence[SourceText]) -> list[Content]:
     return [_content(source, cut_by_lines(source.text)) for source in sources]
 
 
-def _content(source: Source, outline: Outline) -> Content:
+def _content(source: SourceText, outline: Outline) -> Content:
     chunks = [
         StoredChunk(one.start_line, one.end_line, one.symbol, one.is_type, chunk_summary(one))
         for one in outline.chunks

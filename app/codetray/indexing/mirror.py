@@ -5,11 +5,11 @@ from concurrent.futures import Future
 from typing import Any
 
 from codetray.contract.errors import BlockedError
-from codetray.indexing.context import Machinery, Pass
+from codetray.indexing.context import IndexContext, IndexResources
 from codetray.repos import git
 from codetray.repos.region import EVERYTHING, Region
 from codetray.storage import contents, snapshots, vectors
-from codetray.storage.chroma.stores import ChromaError, Store
+from codetray.storage.chroma.stores import ChromaError, VectorStore
 from codetray.storage.errors import require_room
 from codetray.storage.snapshots import IndexedFile
 
@@ -21,14 +21,14 @@ KeyedFiles = Sequence[tuple[IndexedFile, Sequence[int]]]
 
 
 def mirror_snapshot(
-    job: Pass,
-    store: Store,
+    job: IndexContext,
+    store: VectorStore,
     region: Region = EVERYTHING,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> int:
     """Return only when ChromaDB holds every vector of the region's files, with how many it lacked."""
-    chroma = job.machinery.chroma
-    with job.machinery.database.read() as db:
+    chroma = job.resources.chroma
+    with job.resources.database.read() as db:
         keys = vectors.keys_by_path(db, job.snapshot_id, store.model)
         indexed = snapshots.indexed_files(db, job.snapshot_id)
     files = [
@@ -40,7 +40,7 @@ def mirror_snapshot(
     problem = "ChromaDB keeps losing its store"
     for _ in range(_ATTEMPTS):
         try:
-            require_room(job.machinery.home.data)
+            require_room(job.resources.home.data)
             job.result(chroma.open(store))
             copied = mirror_files(job, store, files, progress)
             # The store may have been emptied midway, under a search that found it damaged.
@@ -53,19 +53,19 @@ def mirror_snapshot(
     raise BlockedError("STORAGE_UNAVAILABLE", problem)
 
 
-def introduce(job: Pass) -> None:
+def introduce(job: IndexContext) -> None:
     """See to it that the repository has the name that a server knows it by."""
-    with job.machinery.database.read() as db:
-        if not job.machinery.chroma.is_shared or snapshots.lineage(db, job.repo_id):
+    with job.resources.database.read() as db:
+        if not job.resources.chroma.is_shared or snapshots.lineage(db, job.repo_id):
             return
     lineage = git.lineage(job.root)
-    with job.machinery.database.write() as db:
+    with job.resources.database.write() as db:
         snapshots.set_lineage(db, job.repo_id, lineage)
 
 
 def mirror_files(
-    job: Pass,
-    store: Store,
+    job: IndexContext,
+    store: VectorStore,
     files: KeyedFiles,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> int:
@@ -74,39 +74,39 @@ def mirror_files(
     done = 0
     for batch in _batches(job, files, missing):
         job.check()
-        require_room(job.machinery.home.data)
-        job.result(job.machinery.chroma.add(store, batch))
+        require_room(job.resources.home.data)
+        job.result(job.resources.chroma.add(store, batch))
         done += len(batch)
         progress(done, total)
     return done
 
 
-def stores_in_use(machinery: Machinery) -> set[Store]:
+def stores_in_use(resources: IndexResources) -> set[VectorStore]:
     """Each repository's in the current model, and in any that one of its snapshots is still searched in."""
-    with machinery.database.read() as db:
+    with resources.database.read() as db:
         every = snapshots.every(db)
-    current = machinery.models.current.id
-    return {Store(one.repo_id, model) for one in every for model in (one.model, current) if model}
+    current = resources.models.current.id
+    return {VectorStore(one.repo_id, model) for one in every for model in (one.model, current) if model}
 
 
-def delete_unused_stores(machinery: Machinery) -> Future[None]:
-    return machinery.chroma.keep_only(lambda: stores_in_use(machinery))
+def delete_unused_stores(resources: IndexResources) -> Future[None]:
+    return resources.chroma.keep_only(lambda: stores_in_use(resources))
 
 
-def _missing(job: Pass, store: Store, files: KeyedFiles) -> set[int]:
-    with job.machinery.database.read() as db:
+def _missing(job: IndexContext, store: VectorStore, files: KeyedFiles) -> set[int]:
+    with job.resources.database.read() as db:
         return vectors.not_mirrored(
-            db, job.machinery.chroma.id_of(store), (key for _, keys in files for key in keys)
+            db, job.resources.chroma.id_of(store), (key for _, keys in files for key in keys)
         )
 
 
-def _batches(job: Pass, files: KeyedFiles, missing: set[int]) -> Iterator[dict[int, dict[str, Any]]]:
+def _batches(job: IndexContext, files: KeyedFiles, missing: set[int]) -> Iterator[dict[int, dict[str, Any]]]:
     """Each missing key with its metadata. A vector that several chunks share describes the first."""
     batch: dict[int, dict[str, Any]] = {}
     for file, keys in files:
         if missing.isdisjoint(keys):
             continue
-        with job.machinery.database.read() as db:
+        with job.resources.database.read() as db:
             chunks = contents.chunks(db, file.content_id)
         places = [{"lines": f"{one.start_line}-{one.end_line}", "symbol": one.symbol or ""} for one in chunks]
         for key, place in zip(keys, [{}, *places], strict=False):

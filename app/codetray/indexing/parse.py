@@ -6,12 +6,12 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from codetray.indexing.context import Pass, Priority
-from codetray.indexing.extract import Source, extract, extract_by_lines
-from codetray.indexing.scan import UNSURE, digest, stamp, stamp_after_reading
-from codetray.parsing.languages import language_of
+from codetray.indexing.context import IndexContext, Priority
+from codetray.indexing.extract import SourceText, extract, extract_by_lines
+from codetray.indexing.stamps import UNSURE, digest, stamp, stamp_after_reading
+from codetray.languages.registry import language_of
 from codetray.repos.commits import blob_id
-from codetray.repos.listing import Entry, Files
+from codetray.repos.listing import FileEntry, Files
 from codetray.repos.names import printable
 from codetray.repos.reading import Skip, as_text, read_bytes, refusal
 from codetray.storage import contents, snapshots
@@ -30,13 +30,13 @@ _BATCH_BYTES = 300_000
 class Published(NamedTuple):
     """`state` is None if nothing was stored. An `overtaken` file changed again while it was being parsed."""
 
-    entry: Entry
+    entry: FileEntry
     state: FileState | None
     overtaken: bool
 
 
 class _File(NamedTuple):
-    entry: Entry
+    entry: FileEntry
     stamp: int
     digest: int
     outcome: bytes | Skip  # The key of its content, or why it has none.
@@ -45,11 +45,11 @@ class _File(NamedTuple):
 @dataclass
 class _Batch:
     files: list[_File] = field(default_factory=list)
-    new: dict[bytes, tuple[str, Source]] = field(default_factory=dict)
+    new: dict[bytes, tuple[str, SourceText]] = field(default_factory=dict)
     future: Future[list[Content]] | None = None
 
 
-def parse_files(job: Pass, tree: Files, entries: Sequence[Entry]) -> Iterator[list[Published]]:
+def parse_files(job: IndexContext, tree: Files, entries: Sequence[FileEntry]) -> Iterator[list[Published]]:
     """Yields each batch once it can be searched."""
     submitted = (_submit(job, _read(job, tree, group)) for group in _in_batches(entries))
     with job.pipeline(submitted) as batches:
@@ -57,14 +57,14 @@ def parse_files(job: Pass, tree: Files, entries: Sequence[Entry]) -> Iterator[li
             yield _publish(job, tree, batch, _parsed(job, batch))
 
 
-def unseen(job: Pass, tree: Files, entries: Sequence[Entry]) -> Iterator[Entry]:
+def unseen(job: IndexContext, tree: Files, entries: Sequence[FileEntry]) -> Iterator[FileEntry]:
     """Those whose text has never been parsed. The rest cost no more than reading them."""
     for group in _in_batches(entries):
         batch = _read(job, tree, group)
         yield from (file.entry for file in batch.files if file.outcome in batch.new)
 
 
-def _in_batches(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
+def _in_batches(entries: Sequence[FileEntry]) -> Iterator[list[FileEntry]]:
     batch, size = [], 0
     for entry in entries:
         batch.append(entry)
@@ -76,14 +76,14 @@ def _in_batches(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
         yield batch
 
 
-def _read(job: Pass, tree: Files, entries: Sequence[Entry]) -> _Batch:
+def _read(job: IndexContext, tree: Files, entries: Sequence[FileEntry]) -> _Batch:
     batch = _Batch()
-    with job.machinery.database.read() as db:
+    with job.resources.database.read() as db:
         for entry in entries:
             job.check()
             read_as = stamp_after_reading(job, tree, entry)
             known_as, outcome = _look(job, db, tree, entry)
-            if isinstance(outcome, Source):
+            if isinstance(outcome, SourceText):
                 source, outcome = outcome, outcome.key
                 if not contents.find(db, outcome, job.redo_before):
                     batch.new[outcome] = entry.path, source
@@ -91,9 +91,11 @@ def _read(job: Pass, tree: Files, entries: Sequence[Entry]) -> _Batch:
     return batch
 
 
-def _look(job: Pass, db: Connection, tree: Files, entry: Entry) -> tuple[int, Source | bytes | Skip]:
+def _look(
+    job: IndexContext, db: Connection, tree: Files, entry: FileEntry
+) -> tuple[int, SourceText | bytes | Skip]:
     """The file's digest and its text. Bytes that another snapshot has are not decoded, nor read from git."""
-    size_limit = job.machinery.settings.max_file_size_kb * 1024
+    size_limit = job.resources.settings.max_file_size_kb * 1024
     data = refusal(tree, entry, size_limit) or (b"" if entry.blob else read_bytes(tree, entry))
     if isinstance(data, Skip):
         return UNSURE, data
@@ -103,16 +105,16 @@ def _look(job: Pass, db: Connection, tree: Files, entry: Entry) -> tuple[int, So
     if entry.blob and isinstance(data := read_bytes(tree, entry), Skip):
         return UNSURE, data
     text = as_text(tree, entry, data, size_limit)
-    return known_as, text if isinstance(text, Skip) else Source(text, language_of(entry.path, text))
+    return known_as, text if isinstance(text, Skip) else SourceText(text, language_of(entry.path, text))
 
 
-def _submit(job: Pass, batch: _Batch) -> _Batch:
+def _submit(job: IndexContext, batch: _Batch) -> _Batch:
     if batch.new:
         batch.future = job.submit(Priority.PARSE, extract, [source for _, source in batch.new.values()])
     return batch
 
 
-def _parsed(job: Pass, batch: _Batch) -> dict[bytes, Content | Skip]:
+def _parsed(job: IndexContext, batch: _Batch) -> dict[bytes, Content | Skip]:
     if batch.future is None:
         return {}
     try:
@@ -121,7 +123,7 @@ def _parsed(job: Pass, batch: _Batch) -> dict[bytes, Content | Skip]:
         return {key: _parse_alone(job, path, source) for key, (path, source) in batch.new.items()}
 
 
-def _parse_alone(job: Pass, path: str, source: Source) -> Content | Skip:
+def _parse_alone(job: IndexContext, path: str, source: SourceText) -> Content | Skip:
     """Find out whether this is the file that broke its batch, and keep as much of it as possible."""
     try:
         return _insist(job, extract, source)
@@ -143,7 +145,9 @@ def _parse_alone(job: Pass, path: str, source: Source) -> Content | Skip:
         return Skip(reason)
 
 
-def _insist(job: Pass, way: Callable[[Sequence[Source]], list[Content]], source: Source) -> Content:
+def _insist(
+    job: IndexContext, way: Callable[[Sequence[SourceText]], list[Content]], source: SourceText
+) -> Content:
     """Someone killing a worker is not the file's fault, unless it happens every time."""
     for _ in range(_KILLS_FORGIVEN):
         try:
@@ -154,11 +158,13 @@ def _insist(job: Pass, way: Callable[[Sequence[Source]], list[Content]], source:
     return job.result(job.submit(Priority.PARSE, way, [source]))[0]
 
 
-def _publish(job: Pass, tree: Files, batch: _Batch, parsed: dict[bytes, Content | Skip]) -> list[Published]:
+def _publish(
+    job: IndexContext, tree: Files, batch: _Batch, parsed: dict[bytes, Content | Skip]
+) -> list[Published]:
     """It looks at each file again under the write lock, so an older reading never replaces a current one."""
     job.check()
     published, any_change = [], False
-    with job.machinery.database.write() as db:
+    with job.resources.database.write() as db:
         for key, content in parsed.items():
             if isinstance(content, Content):
                 contents.put(db, key, content, job.repo_id)

@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Mapping
 
-from codetray.contract.jobs import MAX_SKIPPED_LISTED, Phase, Run, SkippedFile
+from codetray.contract.jobs import MAX_SKIPPED_LISTED, JobRun, Phase, SkippedFile
 from codetray.contract.phrases import count
 from codetray.repos.names import printable
 from codetray.storage.snapshots import FileState
@@ -17,10 +17,10 @@ _PERCENTAGES = {Phase.SCANNING: (0, 1), Phase.PARSING: (1, 12), Phase.EMBEDDING:
 _EMBEDDING_PER_PARSING = 8
 
 
-class Tally:
+class ProgressTracker:
     """Counts come from the snapshot rather than from memory, so they are right after a restart too."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: JobRun) -> None:
         self._run = run
         self._started = seconds_of(run.job.started_at or run.job.created_at)
         self._reported = 0.0

@@ -13,9 +13,9 @@ from typing import Protocol, Unpack
 from msgspec.structs import replace
 
 from codetray.contract.errors import BlockedError, Code, CodetrayError, StoppedError
-from codetray.contract.jobs import MAX_RUNNING_JOBS, Job, Progress, Run, Status
+from codetray.contract.jobs import MAX_RUNNING_JOBS, Job, JobProgress, JobRun, Status
 from codetray.jobs import states
-from codetray.jobs.ledger import Ledger
+from codetray.jobs.registry import JobRegistry
 from codetray.storage.catalog import Place
 from codetray.storage.jobs import JobRecord
 from codetray.system.clock import timestamp
@@ -30,7 +30,7 @@ Executor = Callable[[Callable[[], None]], None]
 
 
 class Work(Protocol):
-    def run(self, run: Run, place: Place) -> None:
+    def run(self, run: JobRun, place: Place) -> None:
         """Do what is left of the job. Raises `BlockedError` to wait, and anything else to fail."""
 
     def abandon(self, job: Job, place: Place) -> None:
@@ -40,8 +40,8 @@ class Work(Protocol):
 class Scheduler:
     """At most three jobs run, oldest first. Jobs on one place take turns."""
 
-    def __init__(self, ledger: Ledger, work: Work, execute: Executor) -> None:
-        self.ledger = ledger
+    def __init__(self, registry: JobRegistry, work: Work, execute: Executor) -> None:
+        self.registry = registry
         self._work = work
         self._execute = execute
         self._changed = threading.Condition()
@@ -53,7 +53,7 @@ class Scheduler:
         """Take up whatever the last host left unfinished."""
         with self._changed:
             self._open = True
-            for record in self.ledger.active():
+            for record in self.registry.active():
                 if record.cancelling:
                     self._end(record, states.cancel(record.job))
                 elif record.job.status is not Status.PENDING:
@@ -68,7 +68,7 @@ class Scheduler:
             self.interrupt()
             self._changed.notify_all()
             self._changed.wait_for(lambda: not self._runs, timeout=10)
-            self.ledger.flush()
+            self.registry.flush()
 
     def interrupt(self) -> None:
         """Send running jobs back to the queue."""
@@ -88,7 +88,7 @@ class Scheduler:
     def unblock(self) -> None:
         """Let every blocked job try again now, all at once so that they keep their order."""
         with self._changed:
-            for record in self.ledger.active():
+            for record in self.registry.active():
                 if record.job.status is Status.BLOCKED:
                     self._put(states.requeue(record.job))
             self._waits.clear()
@@ -99,7 +99,7 @@ class Scheduler:
     ) -> tuple[Job, bool]:
         """The job that will index `place` for the project, and whether it is a new one."""
         with self._changed:
-            active = self.ledger.active()
+            active = self.registry.active()
             for record in active:
                 if (record.place, record.job.project_id) == (place, project_id) and not record.cancelling:
                     return record.job, False
@@ -116,7 +116,7 @@ class Scheduler:
                 project_id=project_id,
                 created_at=timestamp(),
             )
-            self.ledger.add(job, place.repo_id, force)
+            self.registry.add(job, place.repo_id, force)
             self._admit()
             return self._record(job.job_id).job, True
 
@@ -126,7 +126,7 @@ class Scheduler:
             record = self._record(job_id)
             cancelled = states.cancel(record.job)
             if run := self._runs.get(job_id):
-                self.ledger.update(replace(record, cancelling=True))
+                self.registry.update(replace(record, cancelling=True))
                 run.stop.set()
                 self._changed.wait_for(lambda: job_id not in self._runs, patience)
             else:
@@ -136,20 +136,20 @@ class Scheduler:
 
     def active_in(self, repo_id: int) -> list[Job]:
         """On any checkout or branch of the repository."""
-        return [record.job for record in self.ledger.active() if record.repo_id == repo_id]
+        return [record.job for record in self.registry.active() if record.repo_id == repo_id]
 
     def active_on(self, place: Place) -> list[Job]:
         return [job for job in self.active_in(place.repo_id) if _is_on(job, place)]
 
     def last_on(self, place: Place) -> Job | None:
-        return next((one.job for one in reversed(self.ledger.all()) if _is_on(one.job, place)), None)
+        return next((one.job for one in reversed(self.registry.all()) if _is_on(one.job, place)), None)
 
     def forget_finished(self, before: str) -> None:
         with self._changed:
-            self.ledger.forget_finished(before)
+            self.registry.forget_finished(before)
 
     def _admit(self) -> None:
-        for record in self.ledger.active():
+        for record in self.registry.active():
             if not self._open or len(self._runs) >= MAX_RUNNING_JOBS:
                 return
             job = record.job
@@ -198,9 +198,9 @@ class Scheduler:
             # First, so that whoever sees the job end also sees its index marked partial.
             with suppress(BlockedError, CodetrayError):
                 self._work.abandon(job, record.place)
-        self.ledger.update(replace(record, job=job, cancelling=False))
+        self.registry.update(replace(record, job=job, cancelling=False))
 
-    def _report(self, run: "_Run", progress: Progress) -> None:
+    def _report(self, run: "_Run", progress: JobProgress) -> None:
         with self._changed:
             run.job = states.advance(run.job, progress)
             self._put(run.job)
@@ -209,11 +209,11 @@ class Scheduler:
         """Wake blocked jobs whose cause has passed. Sleeps for good while there are none."""
         with self._changed:
             while self._open:
-                self._changed.wait(_TICK_SECONDS if self._waits or self.ledger.unsaved else None)
+                self._changed.wait(_TICK_SECONDS if self._waits or self.registry.unsaved else None)
                 if not self._open:
                     return
-                if self.ledger.unsaved:
-                    self.ledger.flush()
+                if self.registry.unsaved:
+                    self.registry.flush()
                 for job_id, wait in self._waits.items():
                     job = self._record(job_id).job
                     if job.status is Status.BLOCKED and time.monotonic() >= wait.until and wait.cleared():
@@ -221,10 +221,10 @@ class Scheduler:
                 self._admit()
 
     def _put(self, job: Job) -> None:
-        self.ledger.update(replace(self._record(job.job_id), job=job))
+        self.registry.update(replace(self._record(job.job_id), job=job))
 
     def _record(self, job_id: str) -> JobRecord:
-        record = self.ledger.get(job_id)
+        record = self.registry.get(job_id)
         if record is None:
             raise CodetrayError(Code.JOB_NOT_FOUND, f"Job not found: {job_id}", job_id=job_id)
         return record
@@ -238,10 +238,10 @@ def _is_on(job: Job, place: Place) -> bool:
 class _Run:
     job: Job
     force: bool
-    on_report: Callable[["_Run", Progress], None]
+    on_report: Callable[["_Run", JobProgress], None]
     stop: threading.Event = field(default_factory=threading.Event)
 
-    def report(self, **progress: Unpack[Progress]) -> None:
+    def report(self, **progress: Unpack[JobProgress]) -> None:
         self.on_report(self, progress)
 
     def check(self) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from codetray.contract.errors import Code, CodetrayError
-from codetray.contract.jobs import Job, Phase, Progress, Status
+from codetray.contract.jobs import Job, JobProgress, Phase, Status
 from codetray.system.clock import timestamp
 
 MOVES = {
@@ -20,7 +20,7 @@ def start(job: Job) -> Job:
     return _move(job, Status.RUNNING, "Looking for files", phase=Phase.SCANNING, started_at=started_at)
 
 
-def advance(job: Job, progress: Progress) -> Job:
+def advance(job: Job, progress: JobProgress) -> Job:
     """Progress never goes back, not even when a job resumes, and 100 means completed."""
     percentage = max(job.progress_percentage, min(progress.get("progress_percentage", 0), 99))
     return replace(job, **{**progress, "progress_percentage": percentage})

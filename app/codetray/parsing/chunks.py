@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from codetray.graph.facts import Facts
 from codetray.parsing.comments import shorten, summarize, uncomment, without_legal
-from codetray.parsing.facts import Facts
 from codetray.parsing.lines import Lines
 
 MAX_LEAD_CHARACTERS = 240

@@ -6,7 +6,7 @@ from importlib import import_module, resources
 
 import tree_sitter
 
-from codetray.parsing.languages import BY_NAME
+from codetray.languages.registry import BY_NAME
 
 _QUERIES = resources.files("codetray.parsing") / "queries"
 _INHERITS = re.compile(r"^; inherits: (\S+)$", re.MULTILINE)

@@ -10,9 +10,9 @@ from itertools import count
 import tree_sitter
 from tree_sitter import Node
 
-from codetray.parsing.facts import Facts
+from codetray.graph.facts import Facts
+from codetray.languages.registry import BY_NAME, READERS
 from codetray.parsing.grammars import load_grammar
-from codetray.parsing.languages import BY_NAME, READERS
 from codetray.parsing.readers import read_facts
 from codetray.parsing.readers.notes import last_line
 

@@ -13,7 +13,7 @@ from codetray.contract.errors import Code, CodetrayError
 from codetray.repos import git
 from codetray.repos.choosing import limited
 from codetray.repos.ignore import OVERRIDES_FILE, Overrides
-from codetray.repos.listing import Entry
+from codetray.repos.listing import FileEntry
 from codetray.repos.refs import Ref
 from codetray.repos.region import Region, join
 
@@ -52,7 +52,7 @@ class CommitTree:
         chosen = (path for path in self._objects if region.holds(path) and not self.overrides.ignores(path))
         return limited(chosen, self._root)
 
-    def entry(self, path: str) -> Entry | None:
+    def entry(self, path: str) -> FileEntry | None:
         target = path
         for _ in range(_MAX_HOPS):
             found = self._objects.get(target)
@@ -61,14 +61,14 @@ class CommitTree:
             if found.mode == _SUBMODULE:
                 return _refused(path, "submodule whose commit is not at hand")
             if found.mode != _LINK:
-                return Entry(
+                return FileEntry(
                     path, found.size, (found.id,), 0, target if target != path else None, None, found.id
                 )
             written = os.fsdecode(self._bytes(found))
             target = posixpath.normpath(posixpath.join(posixpath.dirname(target), written))
         return _refused(path, "broken link")
 
-    def read(self, entry: Entry) -> bytes:
+    def read(self, entry: FileEntry) -> bytes:
         return self._bytes(self._objects[entry.target or entry.path])
 
     def _list(self, folder: str, commit: str) -> bool:
@@ -114,8 +114,8 @@ def blob_id(data: bytes) -> str:
     return digest.hexdigest()
 
 
-def _refused(path: str, problem: str) -> Entry:
-    return Entry(path, 0, (), 0, problem=problem)
+def _refused(path: str, problem: str) -> FileEntry:
+    return FileEntry(path, 0, (), 0, problem=problem)
 
 
 def _close(readers: dict[str, subprocess.Popen[bytes]]) -> None:

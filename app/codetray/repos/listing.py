@@ -13,7 +13,7 @@ from codetray.repos.region import Region
 from codetray.repos.walk import VCS_FOLDERS
 
 
-class Entry(NamedTuple):
+class FileEntry(NamedTuple):
     """A listed file, not yet read.
 
     `version` changes whenever the file does. `target` is where a link leads, inside the repository.
@@ -42,10 +42,10 @@ class Files(Protocol):
     def paths(self, region: Region) -> list[str]:
         """In order."""
 
-    def entry(self, path: str) -> Entry | None:
+    def entry(self, path: str) -> FileEntry | None:
         """None when there is no such file any more."""
 
-    def read(self, entry: Entry) -> bytes:
+    def read(self, entry: FileEntry) -> bytes:
         """Raises `OSError`."""
 
 
@@ -69,7 +69,7 @@ class Tree:
     def paths(self, region: Region) -> list[str]:
         return self.chooser.files(region)
 
-    def read(self, entry: Entry) -> bytes:
+    def read(self, entry: FileEntry) -> bytes:
         # Since it was listed, the file may have become a link, or a pipe that would block forever.
         flags = sum(getattr(os, name, 0) for name in ("O_RDONLY", "O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
         with open(os.open(self._prefix + (entry.target or entry.path), flags), "rb") as file:
@@ -77,7 +77,7 @@ class Tree:
                 raise OSError("not a regular file")
             return file.read(entry.size + 1)
 
-    def entry(self, path: str) -> Entry | None:
+    def entry(self, path: str) -> FileEntry | None:
         if not self._is_real_folder(path.rpartition("/")[0]):
             return None
         try:
@@ -85,7 +85,7 @@ class Tree:
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError as error:
-            return Entry(path, 0, (), 0, problem=f"unreadable: {error.strerror}")
+            return FileEntry(path, 0, (), 0, problem=f"unreadable: {error.strerror}")
         if stat.S_ISLNK(status.st_mode):
             return self._link(path, status)
         if stat.S_ISDIR(status.st_mode):
@@ -93,7 +93,7 @@ class Tree:
             return None if readable else _entry(path, status, problem="unreadable folder")
         return _entry(path, status)
 
-    def _link(self, path: str, status: os.stat_result) -> Entry:
+    def _link(self, path: str, status: os.stat_result) -> FileEntry:
         real = os.path.realpath(self._prefix + path)
         if not os.path.join(real, "").startswith(self._prefix):
             return _entry(path, status, problem="link that leaves the repository")
@@ -116,9 +116,11 @@ class Tree:
         return self._real_folders[folder]
 
 
-def _entry(path: str, status: os.stat_result, target: str | None = None, problem: str | None = None) -> Entry:
+def _entry(
+    path: str, status: os.stat_result, target: str | None = None, problem: str | None = None
+) -> FileEntry:
     if problem is None and not stat.S_ISREG(status.st_mode):
         problem = "not a regular file"
     # The ctime gives away an edit that kept the size and put the mtime back.
     version = (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-    return Entry(path, status.st_size, version, status.st_ctime, target, problem)
+    return FileEntry(path, status.st_size, version, status.st_ctime, target, problem)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from codetray.contract.checks import MAX_NAME_LENGTH
+from codetray.contract.arguments import MAX_NAME_LENGTH
 from codetray.system.files import read_json
 
 CONFIG_FILE = ".codebase-mcp/config.json"

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from codetray.repos.decoding import decode
-from codetray.repos.listing import Entry, Files
+from codetray.repos.listing import FileEntry, Files
 from codetray.repos.notebooks import notebook_source
 from codetray.repos.secrets import has_secret_name, holds_private_key
 
@@ -26,12 +26,12 @@ class Skip(NamedTuple):
     reason: str
 
 
-def read_text(files: Files, entry: Entry, size_limit: int) -> str | Skip:
+def read_text(files: Files, entry: FileEntry, size_limit: int) -> str | Skip:
     data = refusal(files, entry, size_limit) or read_bytes(files, entry)
     return data if isinstance(data, Skip) else as_text(files, entry, data, size_limit)
 
 
-def refusal(files: Files, entry: Entry, size_limit: int) -> Skip | None:
+def refusal(files: Files, entry: FileEntry, size_limit: int) -> Skip | None:
     """Why the file need not even be read."""
     if entry.problem:
         return Skip(entry.problem)
@@ -45,14 +45,14 @@ def refusal(files: Files, entry: Entry, size_limit: int) -> Skip | None:
     return _too_large(entry.size, limit) if entry.size > limit else None
 
 
-def read_bytes(files: Files, entry: Entry) -> bytes | Skip:
+def read_bytes(files: Files, entry: FileEntry) -> bytes | Skip:
     try:
         return files.read(entry)
     except OSError as error:
         return Skip(f"unreadable: {error.strerror}" if error.errno else str(error))
 
 
-def as_text(files: Files, entry: Entry, data: bytes, size_limit: int) -> str | Skip:
+def as_text(files: Files, entry: FileEntry, data: bytes, size_limit: int) -> str | Skip:
     text = decode(data)
     if text is None:
         return Skip("binary")
@@ -68,7 +68,7 @@ def as_text(files: Files, entry: Entry, data: bytes, size_limit: int) -> str | S
     return text
 
 
-def _is_notebook(entry: Entry) -> bool:
+def _is_notebook(entry: FileEntry) -> bool:
     return entry.path.lower().endswith(".ipynb")
 
 

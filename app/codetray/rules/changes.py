@@ -7,10 +7,10 @@ its value, its bases or its import mention another that changed.
 from collections import defaultdict
 from collections.abc import Iterator
 
+from codetray.graph.facts import BASE_KINDS, MINOR_KINDS, NONE, WILDCARD, module_words
 from codetray.graph.graph import Graph
 from codetray.graph.units import Unit
-from codetray.parsing.facts import BASE_KINDS, MINOR_KINDS, NONE, WILDCARD, module_words
-from codetray.parsing.languages import READERS
+from codetray.languages.registry import READERS
 
 # These tell a dialect where modules are. A tsconfig.json can extend a file of any name.
 _LAYOUT_ENDINGS = ("go.mod", "Cargo.toml", ".json")

@@ -7,10 +7,10 @@ from codetray.contract.rules import Problem
 from codetray.graph.graph import Graph
 from codetray.rules.changes import Changes, is_layout_file
 from codetray.rules.coverage import Coverage
+from codetray.rules.evaluation.context import MAX_ITEMS, EvaluationContext, TooCostlyError
 from codetray.rules.evaluation.cycles import Imports
+from codetray.rules.evaluation.evaluator import Evaluator
 from codetray.rules.evaluation.inspection import Findings, Inspector
-from codetray.rules.evaluation.judges import Judges
-from codetray.rules.evaluation.scan import MAX_ITEMS, Scan, TooCostlyError
 from codetray.rules.files.rulebook import Rule, Rulebook, Selector
 from codetray.rules.language.expressions import Acyclic
 from codetray.rules.language.mistakes import quoted
@@ -41,15 +41,17 @@ class Checker:
         edited = {path for path, version in versions.items() if earlier.get(path) != version}
         if self.abandoned or earlier.keys() != versions.keys() or any(map(is_layout_file, edited)):
             self._start_over(graph)
-        judges: Judges = Judges(Scan(graph, self._paths), lambda test: self._imports_for(test, judges))
+        evaluator: Evaluator = Evaluator(
+            EvaluationContext(graph, self._paths), lambda test: self._imports_for(test, evaluator)
+        )
         if edited:
-            self._catch_up(graph, judges, edited)
-        inspector = Inspector(self.book, self.rules, judges, self.abandoned)
+            self._catch_up(graph, evaluator, edited)
+        inspector = Inspector(self.book, self.rules, evaluator, self.abandoned)
         paths = list(filter(keeps, self._paths))
         for path in paths:
             if path not in self._findings:
                 self._findings[path] = inspector.inspect(path)
-                if self._findings[path].grounds.follows_links:
+                if self._findings[path].dependencies.follows_links:
                     self._watch(graph, [path])
         for selector in self.book.selectors:
             if selector not in self._witnesses:
@@ -80,22 +82,23 @@ class Checker:
         for memory in (self._findings, self._imports, self._witnesses, self.abandoned):
             memory.clear()
 
-    def _catch_up(self, graph: Graph, judges: Judges, edited: set[str]) -> None:
+    def _catch_up(self, graph: Graph, evaluator: Evaluator, edited: set[str]) -> None:
         affected = self._changes.affected_by(graph, edited)
         relinked = set(self._paths) if affected is None else edited | affected
         for test, imports in list(self._imports.items()):
             try:
-                edges = {**imports.edges, **judges.edges(test, relinked & imports.edges.keys())}
+                edges = {**imports.edges, **evaluator.edges(test, relinked & imports.edges.keys())}
             except TooCostlyError:
                 self._start_over(graph)
                 return
             self._imports[test] = imports if edges == imports.edges else Imports(edges)
-        for path, (_, grounds, _) in list(self._findings.items()):
+        for path, (_, dependencies, _) in list(self._findings.items()):
             if (
-                path in (relinked if grounds.follows_links else edited)
-                or not grounds.files.isdisjoint(edited)
+                path in (relinked if dependencies.follows_links else edited)
+                or not dependencies.files.isdisjoint(edited)
                 or any(
-                    self._imports[test].cycle(path, to) != way for (test, to), way in grounds.cycles.items()
+                    self._imports[test].cycle(path, to) != way
+                    for (test, to), way in dependencies.cycles.items()
                 )
             ):
                 del self._findings[path]
@@ -106,10 +109,10 @@ class Checker:
                 languages = {path: graph.sources.languages[path] for path in edited}
                 self._witnesses[selector] = witness(graph, selector, languages)
 
-    def _imports_for(self, test: Acyclic, judges: Judges) -> Imports:
+    def _imports_for(self, test: Acyclic, evaluator: Evaluator) -> Imports:
         if test not in self._imports:
-            self._imports[test] = Imports(judges.edges(test, self._paths))
-            self._watch(judges.scan.graph, self._paths)
+            self._imports[test] = Imports(evaluator.edges(test, self._paths))
+            self._watch(evaluator.context.graph, self._paths)
         return self._imports[test]
 
     def _watch(self, graph: Graph, paths: Iterable[str]) -> None:

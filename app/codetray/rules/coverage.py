@@ -5,7 +5,7 @@ from pathlib import Path
 
 from codetray.contract.jobs import SkippedFile
 from codetray.contract.rules import Problem
-from codetray.parsing.languages import LANGUAGES, READERS, language_of
+from codetray.languages.registry import LANGUAGES, READERS, language_of
 from codetray.repos.names import printable
 from codetray.rules.files.loading import is_hidden, rule_paths
 from codetray.rules.files.rulebook import Rule, Rulebook

@@ -7,10 +7,10 @@ from contextlib import closing
 
 import msgspec
 
+from codetray.graph.facts import Facts
 from codetray.graph.graph import Graph
 from codetray.graph.parsed import ParsedFile, ParsedSources
-from codetray.parsing.facts import Facts
-from codetray.parsing.languages import language_of
+from codetray.languages.registry import language_of
 from codetray.repos.listing import Files
 from codetray.repos.reading import Skip, read_text
 from codetray.repos.region import EVERYTHING

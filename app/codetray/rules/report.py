@@ -11,7 +11,7 @@ from codetray.contract.phrases import count
 from codetray.contract.rules import (
     FRAGMENT_FILE,
     ROOT_FILE,
-    Place,
+    Location,
     Problem,
     RuleReport,
     RuleStatus,
@@ -99,7 +99,7 @@ def _printable(one: Placed) -> Placed:
     one = replace(one, file_path=printable(one.file_path), message=printable(one.message))
     if isinstance(one, Violation):
         related = (
-            Place(printable(place.name), printable(place.file_path), place.line) for place in one.related
+            Location(printable(place.name), printable(place.file_path), place.line) for place in one.related
         )
         return replace(one, related=tuple(related))
     return one

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
+from codetray.graph.facts import MINOR_KINDS
 from codetray.graph.graph import Graph
 from codetray.graph.monikers import SCHEME, as_uri
 from codetray.graph.units import Definition
-from codetray.parsing.facts import MINOR_KINDS
 from codetray.rules.coverage import is_source
 from codetray.rules.files.rulebook import Selector
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from codetray.parsing.languages import languages_named
+from codetray.languages.registry import languages_named
 from codetray.repos.names import printable
 from codetray.search.exact import compile_regex
 from codetray.storage.snapshots import IndexedFile

@@ -10,21 +10,21 @@ import numpy as np
 
 from codetray.contract.errors import BlockedError, Code, CodetrayError, invalid
 from codetray.contract.search import SearchCode
-from codetray.embedding.model import UnusableError
+from codetray.embedding.model import ModelError
 from codetray.embedding.models import Models
-from codetray.parsing.languages import language_names, languages_named
+from codetray.languages.registry import language_names, languages_named
 from codetray.search.exact import Finder, matching_spans, regex_finder, text_finder
 from codetray.search.filters import file_filter
-from codetray.search.hits import Hit, Target
-from codetray.search.meaning import Mask, Meaning
-from codetray.search.question import Question
+from codetray.search.hits import Hit, SearchTarget
+from codetray.search.query import ParsedQuery
 from codetray.search.ranking import Ranked, Ranking
+from codetray.search.vectors import Mask, VectorRetriever
 from codetray.search.view import View, Views
 from codetray.storage import snapshots
-from codetray.storage.chroma.desk import Chroma
-from codetray.storage.chroma.stores import ChromaError, Store
+from codetray.storage.chroma.client import Chroma
+from codetray.storage.chroma.stores import ChromaError, VectorStore
 from codetray.storage.database import Connection
-from codetray.storage.snapshots import IndexedFile, Snapshot
+from codetray.storage.snapshots import IndexedFile, SnapshotRecord
 from codetray.storage.vectors import Vectors
 
 # Enough for the model and ChromaDB to start, so that the first search is as good as the second.
@@ -46,11 +46,11 @@ class Search:
         self._chroma = chroma
         self._models = models
         self._vectors: dict[str, Callable[[], Vectors]] = {}
-        self._question = Question.of(request.query or "")
+        self._question = ParsedQuery.of(request.query or "")
         self._started = time.monotonic()
         self._files_seen = self._files_allowed = 0
 
-    def hits(self, scope: Sequence[tuple[Target, Snapshot]]) -> Iterator[Hit]:
+    def hits(self, scope: Sequence[tuple[SearchTarget, SnapshotRecord]]) -> Iterator[Hit]:
         query = self._request.query or ""
         if self._request.mode == "regex":
             yield from self._exact(scope, regex_finder(query))
@@ -65,7 +65,7 @@ class Search:
         if self._files_seen and not self._files_allowed:
             self._explain_empty_filter()
 
-    def _exact(self, scope: Sequence[tuple[Target, Snapshot]], find: Finder) -> Iterator[Hit]:
+    def _exact(self, scope: Sequence[tuple[SearchTarget, SnapshotRecord]], find: Finder) -> Iterator[Hit]:
         for target, snapshot in scope:
             files = snapshots.indexed_files(self._db, snapshot.id)
             for number in np.flatnonzero(self._allowed(target, files)):
@@ -73,13 +73,13 @@ class Search:
                 for span in matching_spans(self._db, files[number].content_id, find, self._check_time):
                     yield Hit(1.0, target, files[number], span)
 
-    def _rank(self, target: Target, snapshot: Snapshot) -> Iterable[Ranked]:
+    def _rank(self, target: SearchTarget, snapshot: SnapshotRecord) -> Iterable[Ranked]:
         view = self._views.get(self._db, snapshot)
         allowed = self._allowed(target, view.files)
         if not allowed.any():
             return []
 
-        def rank(meaning: Meaning | None) -> Iterator[Ranked]:
+        def rank(meaning: VectorRetriever | None) -> Iterator[Ranked]:
             by_words = meaning is None or self._request.mode == "hybrid"
             ranking = Ranking(self._db, view, self._question, meaning, by_words=by_words)
             return ranking.best_first(allowed, bool(self._request.explain))
@@ -89,7 +89,7 @@ class Search:
                 ranked = rank(meaning)
                 self.semantic = True
                 return ranked
-            except (BlockedError, UnusableError) as error:
+            except (BlockedError, ModelError) as error:
                 self._by_keyword(target, str(error))
             except (ChromaError, TimeoutError) as error:
                 on_server = str(error) or "the Chroma server does not answer"
@@ -97,7 +97,9 @@ class Search:
                 self._by_keyword(target, on_server if self._chroma.is_shared else embedded)
         return rank(None)
 
-    def _meaning(self, target: Target, snapshot: Snapshot, view: View, allowed: Mask) -> Meaning | None:
+    def _meaning(
+        self, target: SearchTarget, snapshot: SnapshotRecord, view: View, allowed: Mask
+    ) -> VectorRetriever | None:
         source = self._models.serving(snapshot.model_choice)
         if source.id and not view.vector_keys(self._db, snapshot, source.id).files.any():
             self._by_keyword(target, "it has no vectors yet")
@@ -114,10 +116,10 @@ class Search:
         vector = self._vectors.setdefault(
             model.id, cache(partial(model.embed_query, self._question.for_model))
         )
-        nearest = partial(self._nearest, Store(target.repo_id, model.id), vector)
-        return Meaning(self._db, view, keys, allowed, vector, nearest)
+        nearest = partial(self._nearest, VectorStore(target.repo_id, model.id), vector)
+        return VectorRetriever(self._db, view, keys, allowed, vector, nearest)
 
-    def _nearest(self, store: Store, vector: Callable[[], Vectors], count: int) -> list[int]:
+    def _nearest(self, store: VectorStore, vector: Callable[[], Vectors], count: int) -> list[int]:
         future = self._chroma.nearest(store, vector(), count)
         try:
             keys = future.result(max(self._started + _VECTOR_PATIENCE - time.monotonic(), 0.5))
@@ -127,14 +129,14 @@ class Search:
             raise ChromaError("the store is empty")
         return keys
 
-    def _allowed(self, target: Target, files: Sequence[IndexedFile]) -> Mask:
+    def _allowed(self, target: SearchTarget, files: Sequence[IndexedFile]) -> Mask:
         passes = file_filter(target.root, self._request.path, self._request.language)
         allowed = np.fromiter(map(passes, files), bool, len(files)) if passes else np.ones(len(files), bool)
         self._files_seen += len(files)
         self._files_allowed += int(allowed.sum())
         return allowed
 
-    def _by_keyword(self, target: Target, reason: str) -> None:
+    def _by_keyword(self, target: SearchTarget, reason: str) -> None:
         self.notices[f"{target.name} was searched by keyword only: {reason[0].lower()}{reason[1:]}."] = None
 
     def _explain_empty_filter(self) -> None:

@@ -14,7 +14,7 @@ from codetray.storage.snapshots import IndexedFile
 Span = tuple[int, int, str | None]
 
 
-class Target(NamedTuple):
+class SearchTarget(NamedTuple):
     """A snapshot to search. Only one that is `on_disk` has files to check its results against."""
 
     name: str
@@ -27,7 +27,7 @@ class Target(NamedTuple):
 
 class Hit(NamedTuple):
     score: float
-    target: Target
+    target: SearchTarget
     file: IndexedFile
     place: int | Span  # The position of a chunk, or its own lines and symbol.
     signals: dict[str, float] | None = None
@@ -64,7 +64,7 @@ class Results:
             signals=hit.signals,
         )
 
-    def _lines(self, target: Target, file: IndexedFile) -> tuple[list[str], list[str]]:
+    def _lines(self, target: SearchTarget, file: IndexedFile) -> tuple[list[str], list[str]]:
         key = target.root, file.path
         if key not in self._texts:
             stored = contents.text(self._db, file.content_id)

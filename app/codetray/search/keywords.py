@@ -116,11 +116,11 @@ class KeywordIndex:
         rarities = {}
         for word in words:
             slots, counts = self._occurrences(term(field, word))
-            weight = rarities[word] = rarity(len(slots), self._chunk_count)
+            weight = rarities[word] = idf(len(slots), self._chunk_count)
             covered[slots] += weight
             by_slot[slots] += weight * counts / (counts + chunk_damping[slots])
             totals = np.bincount(self._content_of_slot[slots], counts, self._content_count)
-            weight = rarity(int(np.count_nonzero(totals)), self._content_count)
+            weight = idf(int(np.count_nonzero(totals)), self._content_count)
             by_content += weight * totals / (totals + content_damping)
         coverage = covered[self._slot_of_chunk] / np.float32(sum(rarities.values()) or 1)
         return Match(by_slot[self._slot_of_chunk], by_content[self._content_of_file], coverage, rarities)
@@ -143,7 +143,7 @@ class KeywordIndex:
         return np.concatenate(all_slots), np.concatenate(all_counts)
 
 
-def rarity(holders: int, total: int) -> float:
+def idf(holders: int, total: int) -> float:
     return math.log(1 + (total - holders + 0.5) / (holders + 0.5))
 
 

@@ -10,12 +10,12 @@ from itertools import chain
 
 import numpy as np
 
-from codetray.parsing.languages import is_code
+from codetray.languages.registry import is_code
 from codetray.parsing.terms import stem
 from codetray.parsing.words import parts, tokens
 from codetray.repos.names import printable
 from codetray.search.keywords import Scores
-from codetray.search.question import SHORTEST_PREFIX
+from codetray.search.query import SHORTEST_PREFIX
 from codetray.storage.snapshots import IndexedFile
 
 

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codetray.search.keywords import Indices, Scores
-from codetray.search.meaning import Mask, Meaning
-from codetray.search.question import Question
+from codetray.search.query import ParsedQuery
 from codetray.search.signals import (
     Signals,
     definition_signals,
@@ -16,6 +15,7 @@ from codetray.search.signals import (
     weighted_sum,
     word_signals,
 )
+from codetray.search.vectors import Mask, VectorRetriever
 from codetray.search.view import View
 from codetray.storage import contents
 from codetray.storage.database import Connection
@@ -36,7 +36,13 @@ class Ranking:
     """Words score every chunk. The best of those, and the nearest vectors, are then weighed in full."""
 
     def __init__(
-        self, db: Connection, view: View, question: Question, meaning: Meaning | None, *, by_words: bool
+        self,
+        db: Connection,
+        view: View,
+        question: ParsedQuery,
+        meaning: VectorRetriever | None,
+        *,
+        by_words: bool,
     ) -> None:
         self._db = db
         self._view = view

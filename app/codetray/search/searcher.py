@@ -9,12 +9,12 @@ from codetray.contract.search import SearchCode, SearchResult
 from codetray.embedding.models import Models
 from codetray.search.cursor import Position, fingerprint
 from codetray.search.finder import Search
-from codetray.search.hits import Hit, Results, Target
+from codetray.search.hits import Hit, Results, SearchTarget
 from codetray.search.view import Views
 from codetray.storage import snapshots
-from codetray.storage.chroma.desk import Chroma
+from codetray.storage.chroma.client import Chroma
 from codetray.storage.database import Database
-from codetray.system.precedence import Precedence
+from codetray.system.priority_gate import PriorityGate
 
 
 class Page(NamedTuple):
@@ -26,15 +26,17 @@ class Page(NamedTuple):
 
 
 class Searcher:
-    def __init__(self, database: Database, chroma: Chroma, models: Models, precedence: Precedence) -> None:
+    def __init__(
+        self, database: Database, chroma: Chroma, models: Models, priority_gate: PriorityGate
+    ) -> None:
         self.views = Views()
         self._database = database
         self._chroma = chroma
         self._models = models
-        self._precedence = precedence
+        self._priority_gate = priority_gate
 
-    def page(self, position: Position[SearchCode], targets: Sequence[Target]) -> Page:
-        with self._precedence.taken(), self._database.read() as db:
+    def page(self, position: Position[SearchCode], targets: Sequence[SearchTarget]) -> Page:
+        with self._priority_gate.taken(), self._database.read() as db:
             scope = [(one, snapshot) for one in targets if (snapshot := snapshots.get(db, one.snapshot_id))]
             search = Search(db, position.request, self.views, self._chroma, self._models)
             hits = _distinct(search.hits(scope))

@@ -8,7 +8,7 @@ import numpy as np
 from codetray.parsing.terms import Field
 from codetray.search.keywords import Scores
 from codetray.search.paths import Role, stems
-from codetray.search.question import Question
+from codetray.search.query import ParsedQuery
 from codetray.search.view import View
 from codetray.storage.contents import StoredChunk
 
@@ -58,16 +58,16 @@ _ROLES = {
 _ASKED_FOR = -0.75
 
 
-def weight(name: str, question: Question) -> np.float32:
+def weight(name: str, question: ParsedQuery) -> np.float32:
     return np.float32(WEIGHTS[name][question.describes])
 
 
-def weighted_sum(signals: Signals, question: Question) -> Scores:
+def weighted_sum(signals: Signals, question: ParsedQuery) -> Scores:
     first, *rest = (weight(name, question) * values for name, values in signals.items())
     return sum(rest, first)
 
 
-def word_signals(view: View, question: Question) -> tuple[Signals, Signals]:
+def word_signals(view: View, question: ParsedQuery) -> tuple[Signals, Signals]:
     """Those of each chunk, and those of each file. Where nothing matches, a chunk's are all 0."""
     text = view.keywords.match(Field.TEXT, question.words)
     names = view.keywords.match(Field.NAMES, question.words)
@@ -88,7 +88,7 @@ def word_signals(view: View, question: Question) -> tuple[Signals, Signals]:
     return of_chunks, of_files
 
 
-def role_signal(view: View, question: Question) -> Signals:
+def role_signal(view: View, question: ParsedQuery) -> Signals:
     """Of each file."""
     distances = np.zeros(len(Role), np.float32)
     for role, (distance, words, request) in _ROLES.items():
@@ -97,7 +97,7 @@ def role_signal(view: View, question: Question) -> Signals:
     return {"side_role": distances[view.paths.roles]}
 
 
-def definition_signals(chunks: Sequence[StoredChunk], question: Question) -> Signals:
+def definition_signals(chunks: Sequence[StoredChunk], question: ParsedQuery) -> Signals:
     """Of a few candidates, since each has to be looked up."""
 
     def share(name: str) -> float:

@@ -11,7 +11,7 @@ from codetray.search.keywords import Indices, KeywordIndex, Segment
 from codetray.search.paths import PathIndex
 from codetray.storage import snapshots, vectors
 from codetray.storage.database import Connection
-from codetray.storage.snapshots import Snapshot
+from codetray.storage.snapshots import SnapshotRecord
 from codetray.storage.vectors import Keys
 from codetray.system.platform import release_memory
 
@@ -22,7 +22,7 @@ _VIEWS_PER_REPOSITORY = 12
 class View:
     """One generation of a snapshot. Chunks are numbered through the files, in order of path."""
 
-    def __init__(self, db: Connection, snapshot: Snapshot, reusable: Sequence[Segment]) -> None:
+    def __init__(self, db: Connection, snapshot: SnapshotRecord, reusable: Sequence[Segment]) -> None:
         self.repo_id = snapshot.repo_id
         self.generation = snapshot.generation
         self.files = [file for file in snapshots.indexed_files(db, snapshot.id) if file.chunk_count]
@@ -33,7 +33,7 @@ class View:
         self.paths = PathIndex(self.files)
         self._vector_keys: VectorKeys | None = None
 
-    def vector_keys(self, db: Connection, snapshot: Snapshot, model: str) -> "VectorKeys":
+    def vector_keys(self, db: Connection, snapshot: SnapshotRecord, model: str) -> "VectorKeys":
         keys = self._vector_keys
         if keys is None or keys.version != (model, snapshot.vector_generation):
             keys = self._vector_keys = VectorKeys(db, snapshot, model, self)
@@ -43,7 +43,7 @@ class View:
 class VectorKeys:
     """The key of each file's vector and each chunk's, or `NO_VECTOR`."""
 
-    def __init__(self, db: Connection, snapshot: Snapshot, model: str, view: View) -> None:
+    def __init__(self, db: Connection, snapshot: SnapshotRecord, model: str, view: View) -> None:
         self.version = model, snapshot.vector_generation
         self.files: Keys = np.full(len(view.files), NO_VECTOR, np.int64)
         self.chunks: Keys = np.full(len(view.file_of_chunk), NO_VECTOR, np.int64)
@@ -72,7 +72,7 @@ class Views:
         self._views: dict[int, tuple[View, float]] = {}
         self._building: dict[int, threading.Lock] = defaultdict(threading.Lock)
 
-    def get(self, db: Connection, snapshot: Snapshot) -> View:
+    def get(self, db: Connection, snapshot: SnapshotRecord) -> View:
         with self._building[snapshot.id]:
             newest, _ = self._views.get(snapshot.id, (None, 0))
             view = newest
@@ -89,7 +89,7 @@ class Views:
                 self._views.pop(snapshot_id, None)
         return view
 
-    def _segments(self, snapshot: Snapshot, newest: View | None) -> Sequence[Segment]:
+    def _segments(self, snapshot: SnapshotRecord, newest: View | None) -> Sequence[Segment]:
         """Its own from before, or else those of another branch, which holds mostly the same."""
         family = (view for view, _ in list(self._views.values()) if view.repo_id == snapshot.repo_id)
         donor = newest or next(family, None)

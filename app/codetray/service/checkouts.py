@@ -19,10 +19,10 @@ from codetray.contract.checkouts import (
     ListFiles,
     Listing,
     ListWorktrees,
+    Origin,
     ReadFile,
     RemoveWorktree,
     RunGit,
-    Source,
     WorktreeList,
 )
 from codetray.contract.errors import Code, CodetrayError
@@ -78,10 +78,10 @@ class CheckoutHandlers:
         return Done("Removed. It is made again when an agent next asks for that branch.")
 
     @contextmanager
-    def _files(self, checkout: scope.Checkout, branch: str | None) -> Iterator[tuple[Path, Source]]:
+    def _files(self, checkout: scope.Checkout, branch: str | None) -> Iterator[tuple[Path, Origin]]:
         name = checkout.registration.name
         if not branch:
-            yield checkout.root, Source(name)
+            yield checkout.root, Origin(name)
             return
         ref = refs.resolve(checkout.root, branch)
         with self.worktrees.visit(checkout.registration, ref) as visit:
@@ -93,7 +93,7 @@ class CheckoutHandlers:
                     f"A build holds these files at {visit.commit[:12]}, but {ref.short_name} has moved to "
                     f"{ref.commit[:12]}. To see that now, pass it as branch."
                 )
-            yield visit.root, Source(name, ref.short_name, visit.commit, notice)
+            yield visit.root, Origin(name, ref.short_name, visit.commit, notice)
 
 
 def present_checkout(

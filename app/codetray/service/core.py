@@ -22,11 +22,11 @@ from codetray.contract.repos import (
 from codetray.contract.rules import CheckFolder, CheckRules, ReadView
 from codetray.contract.search import PreviewFile, SearchCode
 from codetray.contract.symbols import FindSymbols, FindUsages
-from codetray.embedding.model import Choice
+from codetray.embedding.model import ModelChoice
 from codetray.embedding.models import Models
-from codetray.indexing.context import Machinery
+from codetray.indexing.context import IndexResources
 from codetray.indexing.indexer import Indexer
-from codetray.jobs.ledger import Ledger
+from codetray.jobs.registry import JobRegistry
 from codetray.jobs.scheduler import Executor, Scheduler
 from codetray.search.cursor import Cursors
 from codetray.search.searcher import Searcher
@@ -42,19 +42,19 @@ from codetray.service.states import IndexStates
 from codetray.service.symbols import SymbolHandlers
 from codetray.storage import schema
 from codetray.storage.catalog import Catalog
-from codetray.storage.chroma.desk import Chroma
+from codetray.storage.chroma.client import Chroma
 from codetray.storage.chroma.stores import Server
 from codetray.storage.database import Database
 from codetray.storage.jobs import JobStore
 from codetray.system.credentials import Credentials
 from codetray.system.home import Home
 from codetray.system.platform import release_memory
-from codetray.system.precedence import Precedence
+from codetray.system.priority_gate import PriorityGate
 from codetray.system.settings import Settings
 from codetray.system.workers import Workers
-from codetray.upkeep.chores import Chores
 from codetray.upkeep.jobs import Jobs
-from codetray.upkeep.keeper import Keeper
+from codetray.upkeep.maintenance import Maintenance
+from codetray.upkeep.supervisor import Supervisor
 
 _IDLE_SECONDS = 1200.0
 
@@ -73,54 +73,61 @@ class Core(Router):
         keys = Credentials(home)
         chroma = Chroma(home.chroma, index, Server.of(settings), partial(keys.get, "chroma_key"))
         cleanup.callback(chroma.close)
-        workers, express = Workers(settings.workers, low_priority=True), Workers(1, low_priority=False)
+        workers, foreground_workers = (
+            Workers(settings.workers, low_priority=True),
+            Workers(1, low_priority=False),
+        )
         cleanup.callback(workers.close)
-        cleanup.callback(express.close)
+        cleanup.callback(foreground_workers.close)
         models = Models(
-            Choice.of(settings),
+            ModelChoice.of(settings),
             partial(keys.get, "model_key"),
             lambda state: self.events.publish(ModelChanged(state)),
         )
-        self._machinery = machinery = Machinery(index, chroma, workers, express, models, settings, home)
-        precedence = Precedence()
-        searcher = Searcher(index, chroma, models, precedence)
+        self._resources = resources = IndexResources(
+            index, chroma, workers, foreground_workers, models, settings, home
+        )
+        priority_gate = PriorityGate()
+        searcher = Searcher(index, chroma, models, priority_gate)
 
-        ledger = Ledger(JobStore(jobs), self._on_job_event)
-        self._scheduler = scheduler = Scheduler(ledger, Indexer(machinery, precedence), execute)
+        registry = JobRegistry(JobStore(jobs), self._on_job_event)
+        self._scheduler = scheduler = Scheduler(registry, Indexer(resources, priority_gate), execute)
         cleanup.callback(scheduler.close)
 
         registering = threading.Lock()
-        self._chores = Chores(machinery, scheduler, catalog, registering)
-        cleanup.callback(self._chores.close)
-        self._keeper = keeper = Keeper(
-            machinery,
+        self._maintenance = Maintenance(resources, scheduler, catalog, registering)
+        cleanup.callback(self._maintenance.close)
+        self._supervisor = supervisor = Supervisor(
+            resources,
             Jobs(scheduler, catalog),
-            self._chores,
+            self._maintenance,
             lambda: self.events.publish(RepositoriesChanged()),
         )
-        cleanup.callback(keeper.close)
+        cleanup.callback(supervisor.close)
         index.on_replaced = self._index_replaced
 
-        states = IndexStates(index, scheduler, keeper, lambda: machinery.settings.paused)
+        states = IndexStates(index, scheduler, supervisor, lambda: resources.settings.paused)
         cursors = Cursors()
         self._graphs = graphs = Graphs(index, catalog, states)
         self._views = searcher.views
-        self._chores.free_memory = partial(self._free_memory, unused_for=_IDLE_SECONDS)
+        self._maintenance.free_memory = partial(self._free_memory, unused_for=_IDLE_SECONDS)
         symbols = SymbolHandlers(graphs, cursors)
         self._rules = rules = RuleHandlers(graphs, catalog, cursors)
-        job_handlers = JobHandlers(scheduler, keeper, catalog, (jobs, index), self.events, home, registering)
+        job_handlers = JobHandlers(
+            scheduler, supervisor, catalog, (jobs, index), self.events, home, registering
+        )
         repositories = RepositoryHandlers(
             catalog,
             states,
             scheduler,
-            keeper,
-            machinery,
+            supervisor,
+            resources,
             self._free_memory,
             self.events,
             registering,
             cursors,
         )
-        details = DetailHandlers(machinery)
+        details = DetailHandlers(resources)
         activity = ActivityHandlers(self.events)
         self.handlers = {
             StartIndexing: job_handlers.start,
@@ -132,7 +139,7 @@ class Core(Router):
             FindRepository: repositories.find,
             DescribeDirectory: repositories.describe_directory,
             RemoveRepository: repositories.remove,
-            SearchCode: SearchHandlers(searcher, catalog, states, keeper, cursors).search,
+            SearchCode: SearchHandlers(searcher, catalog, states, supervisor, cursors).search,
             FindSymbols: symbols.symbols,
             FindUsages: symbols.usages,
             CheckRules: rules.check,
@@ -150,24 +157,24 @@ class Core(Router):
 
     def start(self) -> None:
         self._scheduler.start()
-        self._keeper.start()
-        self._chores.start()
+        self._supervisor.start()
+        self._maintenance.start()
 
     def apply(self, settings: Settings, new_keys: Collection[str]) -> None:
         """Take up changed settings."""
-        before, self._machinery.settings = self._machinery.settings, settings
-        self._machinery.workers.size = settings.workers
+        before, self._resources.settings = self._resources.settings, settings
+        self._resources.workers.size = settings.workers
         resumed = before.paused and not settings.paused
         if resumed:
             self._scheduler.unblock()
         if resumed or before.max_file_size_kb != settings.max_file_size_kb:
-            self._keeper.distrust_everything()
-        if new_model := Choice.of(before) != Choice.of(settings) or "model_key" in new_keys:
-            self._machinery.models.choose(Choice.of(settings))
+            self._supervisor.invalidate_all()
+        if new_model := ModelChoice.of(before) != ModelChoice.of(settings) or "model_key" in new_keys:
+            self._resources.models.choose(ModelChoice.of(settings))
         if new_server := Server.of(before) != Server.of(settings) or "chroma_key" in new_keys:
-            self._machinery.chroma.move_to(Server.of(settings))
+            self._resources.chroma.move_to(Server.of(settings))
         if new_model or new_server:
-            self._keeper.renew_vectors()
+            self._supervisor.renew_vectors()
 
     def _free_memory(self, unused_for: float = 0) -> None:
         self._views.forget(unused_for)
@@ -176,14 +183,14 @@ class Core(Router):
         release_memory()
 
     def _fetch_model(self, request: FetchModel, caller: Caller) -> ModelState:
-        self._machinery.models.current.try_now()
-        return self._machinery.models.current.state
+        self._resources.models.current.try_now()
+        return self._resources.models.current.state
 
     def _on_job_event(self, event: Event) -> None:
-        if isinstance(event, JobChanged) and (record := self._scheduler.ledger.get(event.job.job_id)):
-            self._keeper.job_changed(event.job, record.place)
+        if isinstance(event, JobChanged) and (record := self._scheduler.registry.get(event.job.job_id)):
+            self._supervisor.job_changed(event.job, record.place)
         self.events.publish(event)
 
     def _index_replaced(self) -> None:
         self._scheduler.interrupt()
-        self._keeper.distrust_everything()
+        self._supervisor.invalidate_all()

@@ -15,7 +15,7 @@ from codetray.contract.repos import (
     SkippedFiles,
 )
 from codetray.contract.search import Preview, PreviewFile
-from codetray.indexing.context import Machinery
+from codetray.indexing.context import IndexResources
 from codetray.indexing.mirror import stores_in_use
 from codetray.repos import refs
 from codetray.repos.names import printable
@@ -27,27 +27,27 @@ from codetray.system.files import size_of
 
 @dataclass
 class DetailHandlers:
-    machinery: Machinery
+    resources: IndexResources
 
     def measure(self, request: MeasureRepository, caller: Caller) -> Measures:
         snapshot_id = id_of(request.path)
-        with self.machinery.database.read() as db:
+        with self.resources.database.read() as db:
             snapshot = snapshots.get(db, snapshot_id)
             languages = measures.lines_by_language(db, snapshot_id)
             stored = measures.stored_bytes(db, snapshot_id)
         stores = [
-            one for one in stores_in_use(self.machinery) if snapshot and one.repo_id == snapshot.repo_id
+            one for one in stores_in_use(self.resources) if snapshot and one.repo_id == snapshot.repo_id
         ]
         return Measures(
             path=request.path,
             lines=sum(lines for _, lines in languages),
-            index_bytes=stored + sum(size_of(self.machinery.chroma.folder(store)) for store in stores),
+            index_bytes=stored + sum(size_of(self.resources.chroma.folder(store)) for store in stores),
             languages=tuple(languages),
             updated_at=timestamp(snapshot.updated_at) if snapshot and snapshot.updated_at else None,
         )
 
     def skipped(self, request: ListSkipped, caller: Caller) -> SkippedFiles:
-        with self.machinery.database.read() as db:
+        with self.resources.database.read() as db:
             states = snapshots.file_states(db, id_of(request.path))
         return SkippedFiles(
             tuple(
@@ -61,7 +61,7 @@ class DetailHandlers:
     def preview(self, request: PreviewFile, caller: Caller) -> Preview:
         ref = refs.resolve(Path(request.repo_path), request.branch).name if request.branch else None
         snapshot_id = id_of(request.repo_path, ref)
-        with self.machinery.database.read() as db:
+        with self.resources.database.read() as db:
             state = snapshots.file_state(db, snapshot_id, request.file_path)
             if state is None and "\\x" in request.file_path:  # A name that is not UTF-8, as it is shown.
                 states = snapshots.file_states(db, snapshot_id).items()

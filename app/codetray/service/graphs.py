@@ -12,7 +12,7 @@ from codetray.graph.finding import Finder
 from codetray.graph.graph import Graph
 from codetray.graph.stored import StoredSources
 from codetray.service import scope
-from codetray.service.states import IndexStates, Known
+from codetray.service.states import IndexStates, IndexStatus
 from codetray.storage import snapshots
 from codetray.storage.catalog import Catalog
 from codetray.storage.database import Database
@@ -35,7 +35,7 @@ class Scoped(Protocol):
 
 class Opened(NamedTuple):
     finder: Finder
-    known: Known
+    known: IndexStatus
 
     @property
     def graph(self) -> Graph:

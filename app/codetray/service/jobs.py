@@ -36,7 +36,7 @@ from codetray.storage.database import Database
 from codetray.storage.jobs import JobRecord
 from codetray.system.home import Home
 from codetray.upkeep.jobs import branch_of
-from codetray.upkeep.keeper import Keeper
+from codetray.upkeep.supervisor import Supervisor
 
 _CANCEL_PATIENCE = 0.7
 
@@ -44,7 +44,7 @@ _CANCEL_PATIENCE = 0.7
 @dataclass
 class JobHandlers:
     scheduler: Scheduler
-    keeper: Keeper
+    supervisor: Supervisor
     catalog: Catalog
     databases: tuple[Database, ...]
     events: Events
@@ -74,7 +74,7 @@ class JobHandlers:
                 if before is None:
                     self.catalog.remove(registration)
                 raise
-            self.keeper.follow(registration.place)
+            self.supervisor.follow(registration.place)
             if new:
                 self.catalog.add(registration)
         if not new:
@@ -102,7 +102,7 @@ class JobHandlers:
         paths = _spellings(request.repo_path or "")
         jobs = [
             job
-            for job in (record.job for record in reversed(self.scheduler.ledger.all()))
+            for job in (record.job for record in reversed(self.scheduler.registry.all()))
             if request.status in (None, job.status)
             and project_id in (None, job.project_id)
             and any(path in os.path.join(job.repo_path, "") for path in paths)
@@ -130,7 +130,7 @@ class JobHandlers:
 
     def _find(self, job_id: str, project_id: str | None) -> JobRecord:
         self._check_databases()
-        record = self.scheduler.ledger.get(job_id)
+        record = self.scheduler.registry.get(job_id)
         if record is None:
             raise CodetrayError(Code.JOB_NOT_FOUND, f"Job not found: {job_id}", job_id=job_id)
         if project_id not in (None, record.job.project_id):

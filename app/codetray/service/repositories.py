@@ -20,7 +20,7 @@ from codetray.contract.repos import (
     RepositoryRemoved,
     Workspace,
 )
-from codetray.indexing.context import Machinery
+from codetray.indexing.context import IndexResources
 from codetray.indexing.mirror import delete_unused_stores
 from codetray.jobs.scheduler import Scheduler
 from codetray.repos.folders import existing_folder
@@ -30,7 +30,7 @@ from codetray.service.events import Events
 from codetray.service.states import IndexStates
 from codetray.storage import garbage, snapshots
 from codetray.storage.catalog import Catalog, Place, Registration
-from codetray.upkeep.keeper import Keeper
+from codetray.upkeep.supervisor import Supervisor
 
 _STOP_PATIENCE = 10.0
 
@@ -40,8 +40,8 @@ class RepositoryHandlers:
     catalog: Catalog
     states: IndexStates
     scheduler: Scheduler
-    keeper: Keeper
-    machinery: Machinery
+    supervisor: Supervisor
+    resources: IndexResources
     free_memory: Callable[[], None]
     events: Events
     registering: threading.Lock
@@ -84,10 +84,10 @@ class RepositoryHandlers:
             shared = self.catalog.has(gone.path)
             last = self.catalog.owner(gone.place) is None
             if not shared:
-                self.keeper.unfollow(gone)
+                self.supervisor.unfollow(gone)
             self._cancel_jobs(leaving, shared)
             if not shared:
-                with self.machinery.database.write() as db:
+                with self.resources.database.write() as db:
                     snapshots.delete(db, gone.place.snapshot_id)
                     if last:
                         snapshots.delete_repository(db, gone.repo_id)
@@ -98,8 +98,8 @@ class RepositoryHandlers:
             )
         else:
             self.free_memory()
-            delete_unused_stores(self.machinery).result(60)
-            garbage.collect(self.machinery.database)
+            delete_unused_stores(self.resources).result(60)
+            garbage.collect(self.resources.database)
             message = f"Removed {gone.name} and its index. The folder itself is untouched."
         return RepositoryRemoved(gone.name, gone.path, message)
 
@@ -118,6 +118,6 @@ class RepositoryHandlers:
             self.scheduler.submit(place, other.name, other.project_id, None, force=False)
 
     def _is_whole(self, place: Place) -> bool:
-        with self.machinery.database.read() as db:
+        with self.resources.database.read() as db:
             snapshot = snapshots.get(db, place.snapshot_id)
         return snapshot is not None and snapshot.complete

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from codetray.contract.arguments import DEFAULT_PROJECT
 from codetray.contract.base import Caller
-from codetray.contract.checks import DEFAULT_PROJECT
 from codetray.contract.errors import Code, CodetrayError
 from codetray.repos.names import printable
 from codetray.repos.projects import declared_project

@@ -10,12 +10,12 @@ from codetray.contract.repos import Freshness
 from codetray.contract.search import DEFAULT_MODE, DEFAULT_RESULTS, SearchCode, SearchResults
 from codetray.repos import refs
 from codetray.search.cursor import Cursors
-from codetray.search.hits import Target
+from codetray.search.hits import SearchTarget
 from codetray.search.searcher import Searcher
 from codetray.service import scope
-from codetray.service.states import IndexStates, Known, combined
+from codetray.service.states import IndexStates, IndexStatus, combined
 from codetray.storage.catalog import Catalog
-from codetray.upkeep.keeper import Keeper
+from codetray.upkeep.supervisor import Supervisor
 
 
 @dataclass
@@ -23,7 +23,7 @@ class SearchHandlers:
     searcher: Searcher
     catalog: Catalog
     states: IndexStates
-    keeper: Keeper
+    supervisor: Supervisor
     cursors: Cursors
 
     def search(self, request: SearchCode, caller: Caller) -> SearchResults:
@@ -33,7 +33,7 @@ class SearchHandlers:
         known = self.states.of(self._checkouts(request, caller), request.branch, request.project_id)
         page = self.searcher.page(position, list(map(_target, known)))
         for root, path in page.changed:
-            self.keeper.notice(root, path)
+            self.supervisor.notice(root, path)
         for one in known:
             _allow_for(page.changed, one)
 
@@ -58,14 +58,16 @@ class SearchHandlers:
         return scope.every_checkout(self.catalog, request.project_id, caller)
 
 
-def _target(known: Known) -> Target:
+def _target(known: IndexStatus) -> SearchTarget:
     place = known.place
     on_disk = place.ref is None and known.index.state is not Freshness.UNAVAILABLE
     branch = place.ref and refs.short_name(place.ref)
-    return Target(known.registration.name, place.root, place.repo_id, known.snapshot.id, on_disk, branch)
+    return SearchTarget(
+        known.registration.name, place.root, place.repo_id, known.snapshot.id, on_disk, branch
+    )
 
 
-def _allow_for(changed: set[tuple[Path, str]], known: Known) -> None:
+def _allow_for(changed: set[tuple[Path, str]], known: IndexStatus) -> None:
     """The search itself may have met changes that no watch has reported yet."""
     count = sum(root == known.place.root for root, _ in changed)
     if count and known.index.state is Freshness.READY:

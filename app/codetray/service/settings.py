@@ -61,7 +61,7 @@ class SettingsHandlers:
             return self._save(keys, **changes)
 
     def try_out(self, request: TrySettings, caller: Caller) -> Check:
-        from codetray.service.trials import TRIALS  # They bring the stores with them.
+        from codetray.service.connection_checks import TRIALS  # They bring the stores with them.
 
         settings, name = load_settings(self._home), f"{request.part}_key"
         changes, keys = self._apart(read_request(ChangeSettings, request.changes), settings)

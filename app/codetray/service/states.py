@@ -16,16 +16,16 @@ from codetray.service.scope import Checkout
 from codetray.storage import snapshots, vectors
 from codetray.storage.catalog import Place, Registration
 from codetray.storage.database import Database
-from codetray.storage.snapshots import Snapshot
-from codetray.upkeep.follower import Lag
-from codetray.upkeep.keeper import Asked, Keeper
+from codetray.storage.snapshots import SnapshotRecord
+from codetray.upkeep.supervisor import Supervisor, Target
+from codetray.upkeep.syncer import Lag
 
 
 @dataclass
-class Known:
+class IndexStatus:
     registration: Registration
     place: Place
-    snapshot: Snapshot
+    snapshot: SnapshotRecord
     index: IndexState
     warnings: tuple[Caveat, ...]
     failure: str | None
@@ -58,17 +58,19 @@ class IndexStates:
 
     database: Database
     scheduler: Scheduler
-    keeper: Keeper
+    supervisor: Supervisor
     paused: Callable[[], bool]
 
-    def of(self, checkouts: Sequence[Checkout], branch: str | None, project_id: str | None) -> list[Known]:
+    def of(
+        self, checkouts: Sequence[Checkout], branch: str | None, project_id: str | None
+    ) -> list[IndexStatus]:
         """With `branch`, that branch of each repository that has it."""
         asked = (
             _on_branch(checkouts, branch)
             if branch
-            else [Asked(one.registration, one.place()) for one in checkouts]
+            else [Target(one.registration, one.place()) for one in checkouts]
         )
-        lags = self.keeper.lags(asked)
+        lags = self.supervisor.lags(asked)
         return [self._known(one, lag, project_id) for one, lag in zip(asked, lags, strict=True)]
 
     def describe(self, registrations: Sequence[Registration], project_id: str | None) -> list[Repository]:
@@ -82,11 +84,13 @@ class IndexStates:
             described.append(Repository(one.name, one.path, one.project_id, *facts))
         return described
 
-    def _known(self, asked: Asked, lag: Lag, project_id: str | None) -> Known:
+    def _known(self, asked: Target, lag: Lag, project_id: str | None) -> IndexStatus:
         one, place, _ = asked
         jobs = [job for job in self.scheduler.active_on(place) if project_id in (None, job.project_id)]
         with self.database.read() as db:
-            snapshot = snapshots.get(db, place.snapshot_id) or Snapshot(place.snapshot_id, place.repo_id)
+            snapshot = snapshots.get(db, place.snapshot_id) or SnapshotRecord(
+                place.snapshot_id, place.repo_id
+            )
         if not is_available(place.root, snapshot.mount_point):
             state = Freshness.UNAVAILABLE
         elif not snapshot.complete:
@@ -98,23 +102,25 @@ class IndexStates:
         last = self.scheduler.last_on(place) if state is Freshness.PARTIAL else None
         failure = last.error_message if last and last.status is Status.FAILED else None
         warnings = tuple(_caveats(one.name, snapshot, lag, jobs, self.paused()))
-        return Known(one, place, snapshot, index, warnings, failure)
+        return IndexStatus(one, place, snapshot, index, warnings, failure)
 
 
-def _on_branch(checkouts: Sequence[Checkout], branch: str) -> list[Asked]:
-    asked: dict[tuple[int, str], Asked] = {}
+def _on_branch(checkouts: Sequence[Checkout], branch: str) -> list[Target]:
+    asked: dict[tuple[int, str], Target] = {}
     for one in checkouts:
         look_up = refs.resolve if len(checkouts) == 1 else refs.find
         if ref := look_up(one.root, branch):
             place = one.place(ref.name)
-            asked.setdefault((place.repo_id, ref.name), Asked(one.registration, place, ref.commit))
+            asked.setdefault((place.repo_id, ref.name), Target(one.registration, place, ref.commit))
     if checkouts and not asked:
         message = f"No repository has a branch, tag or commit named {branch}."
         raise CodetrayError(Code.GIT_ERROR, message, branch=branch)
     return list(asked.values())
 
 
-def _caveats(name: str, snapshot: Snapshot, lag: Lag, jobs: Sequence[Job], paused: bool) -> Iterator[Caveat]:
+def _caveats(
+    name: str, snapshot: SnapshotRecord, lag: Lag, jobs: Sequence[Job], paused: bool
+) -> Iterator[Caveat]:
     if lag.polling:
         yield Caveat("polling", f"Codetray is polling {name} for changes, because {lag.polling}.")
     if snapshot.git_refusal:
@@ -124,8 +130,8 @@ def _caveats(name: str, snapshot: Snapshot, lag: Lag, jobs: Sequence[Job], pause
         yield Caveat("paused", "Indexing is paused, so changes are not being indexed.")
     elif blocked := next((job for job in jobs if job.status is Status.BLOCKED), None):
         yield Caveat("blocked", f"The indexing of {name} is blocked. {blocked.error_message}")
-    elif lag.trouble:
-        yield Caveat("blocked", f"Changes in {name} cannot be indexed now. {lag.trouble}")
+    elif lag.last_error:
+        yield Caveat("blocked", f"Changes in {name} cannot be indexed now. {lag.last_error}")
 
 
 def combined(states: Sequence[IndexState], semantic: bool) -> IndexState:

@@ -10,12 +10,20 @@ from msgspec.structs import replace
 from codetray.contract.base import Caller
 from codetray.contract.errors import Code, CodetrayError, invalid
 from codetray.contract.rules import ROOT_FILE
-from codetray.contract.symbols import DEFAULT_LISTED, FindSymbols, FindUsages, Symbol, Symbols, Usage, Usages
+from codetray.contract.symbols import (
+    DEFAULT_LISTED,
+    FindSymbols,
+    FindUsages,
+    SymbolInfo,
+    Symbols,
+    Usage,
+    Usages,
+)
+from codetray.graph.facts import MINOR_KINDS, SHAPES
 from codetray.graph.finding import outline, signature
 from codetray.graph.monikers import as_uri
-from codetray.graph.reach import Reach, Step
+from codetray.graph.traversal import Step, Traversal
 from codetray.graph.units import Definition
-from codetray.parsing.facts import MINOR_KINDS, SHAPES
 from codetray.repos.names import printable
 from codetray.rules.files.loading import load
 from codetray.search.cursor import Cursors, Position
@@ -74,7 +82,7 @@ class SymbolHandlers:
         with self.graphs.open(request, caller) as opened:
             position.require(opened.basis)
             start = _meant(opened, request.symbol or "")
-            reach = Reach(
+            reach = Traversal(
                 opened.graph, start, request.direction == "incoming", request.kind, request.depth or 1
             )
             notices = list(opened.known.notices)
@@ -147,7 +155,7 @@ def _meant(opened: Opened, typed: str) -> list[Definition]:
         message = f"No definition is named {typed} in {opened.known.name}.{hint}"
         raise invalid("symbol", " ".join([message, *opened.known.notices]))
     things = {
-        one.moniker if one.unit.dialect.has_overloads else (one.moniker[:-1], one.name): one
+        one.moniker if one.unit.resolver.has_overloads else (one.moniker[:-1], one.name): one
         for one in reversed(found)
     }
     if len(things) > 1:
@@ -161,10 +169,10 @@ def _lines(opened: Opened) -> Lines:
     return cache(lambda path: (opened.finder.sources.text(path) or "").removesuffix("\n").split("\n"))
 
 
-def _symbol(one: Definition, lines: Lines) -> Symbol:
+def _symbol(one: Definition, lines: Lines) -> SymbolInfo:
     symbol, path = one.symbol, one.unit.path
     span = (symbol.start_line, symbol.end_line) if one.number else (1, len(lines(path)))
-    return Symbol(
+    return SymbolInfo(
         printable(as_uri(one.moniker)),
         printable(one.name),
         symbol.kind,

@@ -9,7 +9,7 @@ from codetray.storage.catalog import Place
 from codetray.storage.database import Connection
 
 
-class Snapshot(NamedTuple):
+class SnapshotRecord(NamedTuple):
     id: int
     repo_id: int
     generation: int = 0
@@ -46,13 +46,13 @@ class IndexedFile(NamedTuple):
     chunk_count: int
 
 
-def get(db: Connection, snapshot_id: int) -> Snapshot | None:
+def get(db: Connection, snapshot_id: int) -> SnapshotRecord | None:
     row = db.execute("SELECT * FROM snapshots WHERE id = ?", (snapshot_id,)).fetchone()
-    return Snapshot(*row) if row else None
+    return SnapshotRecord(*row) if row else None
 
 
-def every(db: Connection) -> list[Snapshot]:
-    return list(map(Snapshot._make, db.execute("SELECT * FROM snapshots")))
+def every(db: Connection) -> list[SnapshotRecord]:
+    return list(map(SnapshotRecord._make, db.execute("SELECT * FROM snapshots")))
 
 
 def ensure(db: Connection, place: Place) -> None:

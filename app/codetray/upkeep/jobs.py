@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.jobs import Job, Phase, Status
-from codetray.indexing.context import Pass
+from codetray.indexing.context import IndexContext
 from codetray.jobs.scheduler import Scheduler
 from codetray.repos import git, refs
 from codetray.storage.catalog import Catalog, Place, Registration
-from codetray.storage.snapshots import Snapshot
+from codetray.storage.snapshots import SnapshotRecord
 from codetray.system.clock import seconds_of
 
 
@@ -27,11 +27,11 @@ def _gave_up(job: Job) -> bool:
 
 
 @dataclass(frozen=True)
-class Standing:
+class JobState:
     """`held_since` is when the last job was cancelled or failed: what it left undone stays undone."""
 
     active: list[Job]
-    snapshot: Snapshot | None
+    snapshot: SnapshotRecord | None
     held_since: float | None
 
     @property
@@ -51,7 +51,7 @@ class Jobs:
     scheduler: Scheduler
     catalog: Catalog
 
-    def standing(self, work: Pass) -> Standing:
+    def standing(self, work: IndexContext) -> JobState:
         # Jobs first: one that ends has marked its snapshot by then.
         active = self.scheduler.active_on(work.place)
         last = self.scheduler.last_on(work.place)
@@ -61,15 +61,15 @@ class Jobs:
         if held_since is None and last and _gave_up(last):
             ended = last.cancelled_at or last.completed_at or last.created_at
             held_since = None if snapshot and snapshot.complete else seconds_of(ended)
-        return Standing(active, snapshot, None if active else held_since)
+        return JobState(active, snapshot, None if active else held_since)
 
-    def is_left_to_others(self, work: Pass) -> bool:
+    def is_left_to_others(self, work: IndexContext) -> bool:
         """Whether another place's job is computing the vectors that both need, or was told not to."""
         owner = self.catalog.owner(work.place)
         held = owner is not None and self.standing(replace(work, place=owner.place)).held_since is not None
         return held or bool(self.scheduler.active_in(work.repo_id))
 
-    def hand_over(self, work: Pass, owner: Registration | None = None) -> None:
+    def hand_over(self, work: IndexContext, owner: Registration | None = None) -> None:
         """Have a job do it, where it shows, waits its turn and can be cancelled."""
         place = work.place
         active = self.scheduler.active_on(place)

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from codetray.repos.listing import Entry
+from codetray.repos.listing import FileEntry
 from codetray.repos.region import Region
 
 # No person or agent gets near this: it is four hundred saves of a thousand-line file.
@@ -19,7 +19,7 @@ class Throttle:
         self.waiting: frozenset[str] = frozenset()
         self._paid_off_at: dict[str, float] = {}
 
-    def admit(self, changed: Sequence[Entry], region: Region) -> list[Entry]:
+    def admit(self, changed: Sequence[FileEntry], region: Region) -> list[FileEntry]:
         """Those of the region's changed files that may be read now."""
         now = time.monotonic()
         self._paid_off_at = {path: then for path, then in self._paid_off_at.items() if then > now}

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from codetray.contract.errors import BlockedError, CodetrayError, StoppedError
 from codetray.contract.jobs import Status
-from codetray.indexing.context import Pass
+from codetray.indexing.context import IndexContext
 from codetray.indexing.embed import Embedding
 from codetray.indexing.mirror import mirror_snapshot
 from codetray.repos.region import Region
@@ -24,7 +24,7 @@ _RETRY_SECONDS = 15.0
 
 @dataclass
 class _Errand:
-    work: Pass
+    work: IndexContext
     paths: set[str] = field(default_factory=set)
     due: float = 0.0
 
@@ -42,7 +42,7 @@ class VectorUpkeep:
         self._thread = threading.Thread(target=self._run, name="vectors", daemon=True)
         self._thread.start()
 
-    def request(self, work: Pass, paths: Iterable[str], delay: float = 0) -> None:
+    def request(self, work: IndexContext, paths: Iterable[str], delay: float = 0) -> None:
         """See to the vectors of these paths. The empty path has the whole store checked."""
         with self._changed:
             errand = self._errands.setdefault(work.place, _Errand(work))

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from codetray.indexing.scan import Scan
+from codetray.indexing.scan import ScanResult
 from codetray.repos import git
 from codetray.repos.ignore import OVERRIDES_FILE
 from codetray.repos.listing import Tree
@@ -59,7 +59,7 @@ class Watches:
         except CannotWatchError as error:
             self._give_up(error)
 
-    def learn(self, found: Scan, region: Region) -> None:
+    def learn(self, found: ScanResult, region: Region) -> None:
         """Take from a scan what makes later events cheaper or more complete."""
         listed = {*found.unchanged, *(entry.path for entry in found.changed)}
         self._links = {link: to for link, to in self._links.items() if not region.holds(link)} | found.links

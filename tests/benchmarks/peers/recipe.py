@@ -8,8 +8,8 @@ from pathlib import Path
 
 from codetray.embedding.built_in import cached_model
 from codetray.embedding.model import Passage
+from codetray.languages.registry import language_of
 from codetray.parsing.chunker import cut
-from codetray.parsing.languages import language_of
 
 MODEL_TOKENS = 256  # What the model's own settings let it read.
 BATCH = 2000

@@ -4,9 +4,7 @@ import posixpath
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from codetray.graph.monikers import Moniker
-from codetray.graph.units import Definition, Meaning, Package, Unit, Value
-from codetray.parsing.facts import (
+from codetray.graph.facts import (
     ANY_ROLE,
     CALL,
     CALL_KINDS,
@@ -18,12 +16,14 @@ from codetray.parsing.facts import (
     Reference,
     Symbol,
 )
+from codetray.graph.monikers import Moniker
+from codetray.graph.units import Definition, Package, Resolution, Unit, Value
 
 if TYPE_CHECKING:
     from codetray.graph.graph import Graph
 
 
-class Dialect:
+class Resolver:
     """One serves a whole graph, so it may remember what it works out about the files."""
 
     members_in_scope = False  # A method can use its type's members by their bare names.
@@ -37,6 +37,11 @@ class Dialect:
 
     def __init__(self, graph: "Graph") -> None:
         self.graph = graph
+
+    @property
+    def family(self) -> str:
+        """The name of the group of languages whose files can refer to each other."""
+        return str(id(self))
 
     def tag(self, unit: Unit) -> str:
         return unit.language
@@ -57,11 +62,11 @@ class Dialect:
                 return ("srcset", source_set), language
         return (language,)
 
-    def find_module(self, unit: Unit, imported: Import) -> Meaning:
+    def find_module(self, unit: Unit, imported: Import) -> Resolution:
         """What `imported.module` names."""
         return None
 
-    def further_member(self, owner: Value, name: str) -> Meaning:
+    def further_member(self, owner: Value, name: str) -> Resolution:
         """Of a module or a package that defines and imports no such name: a submodule, say."""
         return None
 
@@ -69,7 +74,7 @@ class Dialect:
         """The modules and packages whose members the file can use without importing them."""
         return ()
 
-    def unbound(self, unit: Unit, scope: int, name: str) -> Meaning:
+    def unbound(self, unit: Unit, scope: int, name: str) -> Resolution:
         """Of a name that nothing in reach defines: `OUTSIDE` for what the language has built in."""
         return None
 
@@ -77,7 +82,7 @@ class Dialect:
         """Whether a wildcard import of its module brings it in."""
         return True
 
-    def fitting(self, meaning: Meaning, role: str) -> Meaning:
+    def fitting(self, meaning: Resolution, role: str) -> Resolution:
         """Of the things with one name, those that suit the role that `Linker.evaluate` describes."""
         if not meaning or not self.names_by_role or role == ANY_ROLE:
             return meaning

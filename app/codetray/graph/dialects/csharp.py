@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from codetray.graph.dialects.packaged import PackagedDialect
+from codetray.graph.dialects.packaged import PackagedResolver
 from codetray.graph.dialects.typed import outside
+from codetray.graph.facts import MODULE, WILDCARD, Import, Reference
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import Definition, Unit, Value
-from codetray.parsing.facts import MODULE, WILDCARD, Import, Reference
 from codetray.parsing.readers.csharp import EXTENSION, PARTIAL
 from codetray.parsing.readers.csharp_expressions import ATTRIBUTE
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from codetray.graph.graph import Graph
 
 
-class CSharp(PackagedDialect):
+class CSharp(PackagedResolver):
     def __init__(self, graph: "Graph") -> None:
         super().__init__(graph)
         self._parts: dict[Definition, list[Definition]] = {}

@@ -3,11 +3,11 @@
 import posixpath
 from functools import cached_property
 
-from codetray.graph.dialects.base import Dialect
+from codetray.graph.dialects.base import Resolver
 from codetray.graph.dialects.node_modules import NodeModules
+from codetray.graph.facts import ANY_ROLE, INSTANCE, NONE, Import, Reference
 from codetray.graph.monikers import Moniker
-from codetray.graph.units import OUTSIDE, Definition, Meaning, Package, Unit, Value
-from codetray.parsing.facts import ANY_ROLE, INSTANCE, NONE, Import, Reference
+from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Value
 from codetray.parsing.readers.ecmascript.imports import WHOLE
 
 _TAGS = {".ts": "ts", ".mts": "ts", ".cts": "ts", ".tsx": "tsx", ".jsx": "jsx"}
@@ -113,7 +113,7 @@ _GLOBALS = frozenset(
 )
 
 
-class EcmaScript(Dialect):
+class EcmaScript(Resolver):
     exports_bind = False
     default_exports = frozenset({"default", WHOLE})
 
@@ -124,14 +124,14 @@ class EcmaScript(Dialect):
         *above, (kind, stem) = super().location(unit)
         return (*above, (kind, stem.removesuffix(".d")))
 
-    def find_module(self, unit: Unit, imported: Import) -> Meaning:
+    def find_module(self, unit: Unit, imported: Import) -> Resolution:
         path = self._modules.find(unit.path, imported.module)
         if module := self.graph.unit(path) if path else None:
             return (Definition(module),)
         # An alias that no configuration here explains is no package.
         return None if imported.module.startswith((".", "@/", "~", "#")) else OUTSIDE
 
-    def further_member(self, owner: Value, name: str) -> Meaning:
+    def further_member(self, owner: Value, name: str) -> Resolution:
         """A module that assigns nothing to `module.exports` is that object itself."""
         if name in self.default_exports:
             return (owner,)
@@ -140,7 +140,7 @@ class EcmaScript(Dialect):
         values = linker.value_of(whole[0]) if len(whole) == 1 else None
         return linker.member(values[0], name) if values and len(values) == 1 else None
 
-    def unbound(self, unit: Unit, scope: int, name: str) -> Meaning:
+    def unbound(self, unit: Unit, scope: int, name: str) -> Resolution:
         return OUTSIDE if name in _GLOBALS else None
 
     def is_offered(self, definition: Definition, name: str) -> bool:
@@ -150,7 +150,7 @@ class EcmaScript(Dialect):
         is_listed = any(one.exported for one in unit.imports.get(key, ()))
         return name not in self.default_exports and (is_public or is_listed)
 
-    def fitting(self, meaning: Meaning, role: str) -> Meaning:
+    def fitting(self, meaning: Resolution, role: str) -> Resolution:
         """A type and a value may share a name. A class is both."""
         if not meaning or len(meaning) == 1 or role == ANY_ROLE:
             return meaning

@@ -6,16 +6,16 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from codetray.graph.dialects.typed import TypedDialect, outside
+from codetray.graph.dialects.typed import TypedResolver, outside
+from codetray.graph.facts import Import, Reference
 from codetray.graph.monikers import Moniker
-from codetray.graph.units import OUTSIDE, Definition, Meaning, Package, Unit, Value
-from codetray.parsing.facts import Import, Reference
+from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Value
 
 _MODULE_PATH = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
 _BUILT_IN = re.compile("append|cap|clear|close|copy|delete|len|make|max|min|new|panic|print|println|recover")
 
 
-class Go(TypedDialect):
+class Go(TypedResolver):
     has_extensions = True
     type_kind = "struct"
     function_kind = "func"
@@ -23,7 +23,7 @@ class Go(TypedDialect):
     def location(self, unit: Unit) -> Moniker:
         return self.by_folders(unit, "package")
 
-    def find_module(self, unit: Unit, imported: Import) -> Meaning:
+    def find_module(self, unit: Unit, imported: Import) -> Resolution:
         wanted = f"{imported.module}/"
         # Examples and tools often have copies of one module, and then the importer's own is meant.
         holders = [
@@ -44,7 +44,7 @@ class Go(TypedDialect):
         paths = tuple(one.path for one in neighbours if one.facts.packages == unit.facts.packages)
         return (Package(self, folder, paths),)
 
-    def unbound(self, unit: Unit, scope: int, name: str) -> Meaning:
+    def unbound(self, unit: Unit, scope: int, name: str) -> Resolution:
         return OUTSIDE if _BUILT_IN.fullmatch(name) else None
 
     def may_reach(self, meaning: tuple[Value, ...], target: Definition) -> bool:

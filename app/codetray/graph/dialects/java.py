@@ -3,11 +3,11 @@
 import posixpath
 import re
 
-from codetray.graph.dialects.packaged import PackagedDialect
+from codetray.graph.dialects.packaged import PackagedResolver
 from codetray.graph.dialects.typed import outside
+from codetray.graph.facts import Import, Reference
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import Unit
-from codetray.parsing.facts import Import, Reference
 from codetray.parsing.readers.classes import GLOBAL_PACKAGE
 
 _SDK = ("sdk", "java")
@@ -20,7 +20,7 @@ _JAVA_LANG = re.compile(
 )
 
 
-class Java(PackagedDialect):
+class Java(PackagedResolver):
     function_kind = "method"
 
     def location(self, unit: Unit) -> Moniker:

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from codetray.graph.dialects.typed import TypedDialect
-from codetray.graph.units import OUTSIDE, Meaning, Package, Unit, Value
-from codetray.parsing.facts import Import, Symbol
+from codetray.graph.dialects.typed import TypedResolver
+from codetray.graph.facts import Import, Symbol
+from codetray.graph.units import OUTSIDE, Package, Resolution, Unit, Value
 from codetray.parsing.readers.classes import GLOBAL_PACKAGE
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ _NAME_OR_QUALIFIER = re.compile(r"^\w+:|\w+\.(?=\w)|\?$")
 _TYPE_VARIABLE = re.compile(r"([A-Z]\d?|T[A-Z]\w*)\W*")
 
 
-class PackagedDialect(TypedDialect):
+class PackagedResolver(TypedResolver):
     members_in_scope = True
     has_overloads = True
 
@@ -43,19 +43,19 @@ class PackagedDialect(TypedDialect):
             self._ambient[unit] += list(opened)
         return self._ambient[unit]
 
-    def find_module(self, unit: Unit, imported: Import) -> Meaning:
-        found: Meaning = (self.package(GLOBAL_PACKAGE),)
+    def find_module(self, unit: Unit, imported: Import) -> Resolution:
+        found: Resolution = (self.package(GLOBAL_PACKAGE),)
         for name in imported.module.split("."):
             found = found and self.graph.linker.member(found[0], name)
         return found
 
-    def further_member(self, owner: Value, name: str) -> Meaning:
+    def further_member(self, owner: Value, name: str) -> Resolution:
         if not isinstance(owner, Package):
             return None
         inner = self.package(name if owner.name == GLOBAL_PACKAGE else f"{owner.name}.{name}")
         return (inner,) if inner.paths or self.graph.sources.mentioning(f"{inner.name}.") else OUTSIDE
 
-    def unbound(self, unit: Unit, scope: int, name: str) -> Meaning:
+    def unbound(self, unit: Unit, scope: int, name: str) -> Resolution:
         """A capital marks a type that the repository does not have."""
         return OUTSIDE if name[:1].isupper() else None
 

@@ -7,21 +7,21 @@ from collections import Counter, defaultdict
 from functools import cached_property
 from itertools import islice
 
-from codetray.graph.dialects.base import Dialect
+from codetray.graph.dialects.base import Resolver
+from codetray.graph.facts import MODULE, Import, Reference
 from codetray.graph.monikers import Moniker
-from codetray.graph.units import OUTSIDE, Definition, Meaning, Package, Unit, Value
-from codetray.parsing.facts import MODULE, Import, Reference
+from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Value
 
 _BUILTINS = frozenset(dir(builtins))
 _SOURCE_FOLDERS = ("", "src", "app", "lib")
 _FILES_ASKED_FOR_OWN_NAME = 40
 
 
-class Python(Dialect):
+class Python(Resolver):
     def location(self, unit: Unit) -> Moniker:
         return self.by_folders(unit, "package")
 
-    def find_module(self, unit: Unit, imported: Import) -> Meaning:
+    def find_module(self, unit: Unit, imported: Import) -> Resolution:
         if imported.module.startswith("."):
             parts = _from_root(unit, imported.module)
             return None if parts is None else self._at("/".join(parts))
@@ -31,13 +31,13 @@ class Python(Dialect):
                 return tuple(found)
         return self._at("/".join(rest)) if top == self._own_name else OUTSIDE
 
-    def further_member(self, owner: Value, name: str) -> Meaning:
+    def further_member(self, owner: Value, name: str) -> Resolution:
         if isinstance(owner, Package):
             return self._at(posixpath.join(owner.name, name))
         folder, file = posixpath.split(owner.unit.path)
         return self._at(posixpath.join(folder, name)) if file.startswith("__init__.") else None
 
-    def unbound(self, unit: Unit, scope: int, name: str) -> Meaning:
+    def unbound(self, unit: Unit, scope: int, name: str) -> Resolution:
         return OUTSIDE if name in _BUILTINS else None
 
     def is_offered(self, definition: Definition, name: str) -> bool:
@@ -65,7 +65,7 @@ class Python(Dialect):
             return (("sdk", "python"), ("path", "builtins"), ("path", reference.chain)), "external"
         return target, confidence
 
-    def _at(self, stem: str) -> Meaning:
+    def _at(self, stem: str) -> Resolution:
         """The module or package at a path without its extension."""
         path = self._modules.get(posixpath.join(stem, "__init__")) or self._modules.get(stem)
         if unit := self.graph.unit(path) if path else None:

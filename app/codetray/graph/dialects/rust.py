@@ -4,10 +4,10 @@ import posixpath
 import tomllib
 from functools import cached_property
 
-from codetray.graph.dialects.typed import TypedDialect, outside
+from codetray.graph.dialects.typed import TypedResolver, outside
+from codetray.graph.facts import MINOR_KINDS, MODULE, Import, Reference
 from codetray.graph.monikers import Moniker
-from codetray.graph.units import OUTSIDE, Definition, Meaning, Unit, Value
-from codetray.parsing.facts import MINOR_KINDS, MODULE, Import, Reference
+from codetray.graph.units import OUTSIDE, Definition, Resolution, Unit, Value
 
 _SDK = frozenset({"std", "core", "alloc", "proc_macro"})
 _RELATIVE = frozenset({"crate", "self", "super"})
@@ -29,7 +29,7 @@ _PRELUDE = {
 }
 
 
-class Rust(TypedDialect):
+class Rust(TypedResolver):
     has_extensions = True
     unnamed_kinds = MINOR_KINDS | {"path"}  # A `pub use` stands for what it imports.
     type_kind = "struct"
@@ -46,7 +46,7 @@ class Rust(TypedDialect):
         modules = folders[top:] if stem == "mod" and folders[top:] else [*folders[top:], stem]
         return (*self.root(unit), *_segments("dir", folders[:top]), *_segments("module", modules))
 
-    def find_module(self, unit: Unit, imported: Import) -> Meaning:
+    def find_module(self, unit: Unit, imported: Import) -> Resolution:
         first, *rest = imported.module.split("::")
         if first in _RELATIVE:
             found = self.unbound(unit, imported.scope, first)
@@ -61,12 +61,12 @@ class Rust(TypedDialect):
             found = found and (self._submodule(found[0], name) or self.graph.linker.member(found[0], name))
         return found
 
-    def further_member(self, owner: Value, name: str) -> Meaning:
+    def further_member(self, owner: Value, name: str) -> Resolution:
         if name == "super" and isinstance(owner, Definition):
             return self._parent(owner)
         return self._submodule(owner, name) or self._exported_macro(owner, name)
 
-    def unbound(self, unit: Unit, scope: int, name: str) -> Meaning:
+    def unbound(self, unit: Unit, scope: int, name: str) -> Resolution:
         module = _module_around(unit, scope)
         if name == "self":
             return (module,)
@@ -122,7 +122,7 @@ class Rust(TypedDialect):
                 target = (*target, ("module", name))
         return (*target, *_segments("path", last))
 
-    def _submodule(self, owner: Value, name: str) -> Meaning:
+    def _submodule(self, owner: Value, name: str) -> Resolution:
         if not isinstance(owner, Definition) or owner.symbol.kind != "module":
             return None
         path = owner.unit.path
@@ -136,7 +136,7 @@ class Rust(TypedDialect):
             return None
         return self._first_file(f"{stem}.rs", f"{stem}/mod.rs")
 
-    def _parent(self, module: Definition) -> Meaning:
+    def _parent(self, module: Definition) -> Resolution:
         if module.number != MODULE:
             return (_module_around(module.unit, module.symbol.parent),)
         if self._is_root(module.unit.path):
@@ -146,7 +146,7 @@ class Rust(TypedDialect):
         found = self._first_file(f"{folder}.rs", *inside)
         return None if found == (module,) else found
 
-    def _crate_root(self, unit: Unit) -> Meaning:
+    def _crate_root(self, unit: Unit) -> Resolution:
         module = Definition(unit)
         while (parent := self._parent(module)) and isinstance(parent[0], Definition):
             module = parent[0]
@@ -158,7 +158,7 @@ class Rust(TypedDialect):
         is_target = kind in _TARGET_FOLDERS and (kind == "bin" or "src" not in above.split("/"))
         return name in _ROOTS or (is_target and name != "mod.rs")
 
-    def _exported_macro(self, root: Value, name: str) -> Meaning:
+    def _exported_macro(self, root: Value, name: str) -> Resolution:
         """`#[macro_export]` and `#[macro_use]` lift a macro out of the module that defines it."""
         if not isinstance(root, Definition) or root.number != MODULE:
             return None
@@ -170,10 +170,10 @@ class Rust(TypedDialect):
         )
         return macros or None
 
-    def _crate(self, name: str) -> Meaning:
+    def _crate(self, name: str) -> Resolution:
         return self._first_file(self._libraries[name]) if name in self._libraries else OUTSIDE
 
-    def _first_file(self, *paths: str) -> Meaning:
+    def _first_file(self, *paths: str) -> Resolution:
         return next(((Definition(unit),) for unit in self.graph.units(paths)), None)
 
     @cached_property

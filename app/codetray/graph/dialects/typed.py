@@ -1,12 +1,12 @@
 """What the statically typed languages have in common."""
 
-from codetray.graph.dialects.base import Dialect
+from codetray.graph.dialects.base import Resolver
+from codetray.graph.facts import CALL, INSTANCE, MINOR_KINDS, NONE, SELF, Reference
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import Unit
-from codetray.parsing.facts import CALL, INSTANCE, MINOR_KINDS, NONE, SELF, Reference
 
 
-class TypedDialect(Dialect):
+class TypedResolver(Resolver):
     names_by_role = True
     unnamed_kinds = MINOR_KINDS  # Their readers put a local's value in its place.
 

@@ -19,8 +19,8 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from codetray import __version__
+from codetray.contract.arguments import check_project_id
 from codetray.contract.base import Caller, Command, Query, Request, Requests
-from codetray.contract.checks import check_project_id
 from codetray.contract.errors import CodetrayError, invalid
 from codetray.contract.host import CONTROL_PATH, MCP_PATH
 from codetray.contract.wire import input_schema, read_request

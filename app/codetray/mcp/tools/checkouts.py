@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from codetray.contract.checkouts import FileText, GitOutput, ListFiles, Listing, ReadFile, RunGit, Source
+from codetray.contract.checkouts import FileText, GitOutput, ListFiles, Listing, Origin, ReadFile, RunGit
 from codetray.mcp.context import Context
 from codetray.mcp.tools.tool import BUDGET, Reply, Tool, commit_label, longest_that_fits
 
@@ -57,7 +57,7 @@ def _output_reply(result: Listing | GitOutput, shown: str, advice: str, ending: 
     return longest_that_fits(min(len(shown), BUDGET + 1), reply_with)
 
 
-def _source_lines(source: Source) -> tuple[str | None, ...]:
+def _source_lines(source: Origin) -> tuple[str | None, ...]:
     return commit_label(source.repo, source.branch, source.commit), source.notice
 
 

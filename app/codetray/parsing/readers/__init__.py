@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, cast
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import Facts
-from codetray.parsing.languages import READERS
+from codetray.graph.facts import Facts
+from codetray.languages.registry import READERS
 from codetray.parsing.readers import by_name
 
 if TYPE_CHECKING:

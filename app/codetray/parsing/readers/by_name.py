@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node, QueryCursor
 
-from codetray.parsing.facts import MODULE, UNKNOWN, Facts, Symbol
+from codetray.graph.facts import MODULE, UNKNOWN, Facts, Symbol
 from codetray.parsing.grammars import load_calls
 from codetray.parsing.readers.notes import Notes
 from codetray.parsing.readers.spans import Spans

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import INSTANCE, SELF, SUPER, UNKNOWN
+from codetray.graph.facts import INSTANCE, SELF, SUPER, UNKNOWN
 from codetray.parsing.readers.typed_walker import TypedWalker, first_of, on, parts
 
 GLOBAL_PACKAGE = "<global>"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import Symbol
+from codetray.graph.facts import Symbol
 from codetray.parsing.readers.notes import Notes, last_line
 from codetray.parsing.readers.spans import Spans
 

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import MODULE, SELF, UNKNOWN, WILDCARD, Facts, Import
+from codetray.graph.facts import MODULE, SELF, UNKNOWN, WILDCARD, Facts, Import
 from codetray.parsing.readers.csharp_expressions import CSharpExpressions
 from codetray.parsing.readers.typed_walker import child_of_type, on, parameter_list, parts, parts_of
 

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import FOREIGN, UNKNOWN
+from codetray.graph.facts import FOREIGN, UNKNOWN
 from codetray.parsing.readers.classes import ClassWalker, count
 from codetray.parsing.readers.typed_walker import child_of_type, first_of, on, parts
 

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import FOREIGN, INSTANCE, MODULE, UNKNOWN, WILDCARD, Facts, Import
+from codetray.graph.facts import FOREIGN, INSTANCE, MODULE, UNKNOWN, WILDCARD, Facts, Import
 from codetray.parsing.readers.typed_walker import (
     TypedWalker,
     child_of_type,

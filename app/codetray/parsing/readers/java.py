@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import FOREIGN, INSTANCE, MODULE, SELF, UNKNOWN, Facts, Import
+from codetray.graph.facts import FOREIGN, INSTANCE, MODULE, SELF, UNKNOWN, Facts, Import
 from codetray.parsing.readers.classes import ClassWalker, count
 from codetray.parsing.readers.typed_walker import child_of_type, first_of, on, parameter_list, parts, parts_of
 

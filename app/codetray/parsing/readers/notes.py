@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import NONE, Facts, Import, Reference, Symbol
+from codetray.graph.facts import NONE, Facts, Import, Reference, Symbol
 
 
 class Notes:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import INSTANCE, SELF, UNKNOWN, WILDCARD, Facts, Import
+from codetray.graph.facts import INSTANCE, SELF, UNKNOWN, WILDCARD, Facts, Import
 from codetray.parsing.readers.rust_expressions import RustExpressions
 from codetray.parsing.readers.typed_walker import child_of_type, first_of, on, parameter_list, parts, parts_of
 

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import CALL, FOREIGN, SELF, UNKNOWN
+from codetray.graph.facts import CALL, FOREIGN, SELF, UNKNOWN
 from codetray.parsing.readers.typed_walker import TypedWalker, child_of_type, first_of, on, parts, parts_of
 
 # Methods are called through these as if they were not there.

@@ -1,6 +1,6 @@
 """Which definition a place in the text lies in."""
 
-from codetray.parsing.facts import MINOR_KINDS, MODULE, Symbol
+from codetray.graph.facts import MINOR_KINDS, MODULE, Symbol
 
 
 class Spans:

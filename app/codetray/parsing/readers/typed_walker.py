@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TypeVar
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import CALL, FOREIGN, INSTANCE, MODULE, NONE, UNKNOWN, Facts, Reference
+from codetray.graph.facts import CALL, FOREIGN, INSTANCE, MODULE, NONE, UNKNOWN, Facts, Reference
 from codetray.parsing.readers.comment_symbols import define_comments
 from codetray.parsing.readers.notes import Notes, last_line
 

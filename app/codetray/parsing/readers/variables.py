@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from codetray.parsing.facts import INSTANCE, NONE, NOTHING
+from codetray.graph.facts import INSTANCE, NONE, NOTHING
 from codetray.parsing.readers.notes import Notes
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.host import LOOPBACK
-from codetray.remote.bridge.locator import Target
+from codetray.remote.bridge.locator import HostAddress
 from codetray.remote.bridge.messages import INVALID_REQUEST, Json, Message, error_reply
 
 Headers = dict[str, str]
@@ -66,7 +66,7 @@ class Answer(NamedTuple):
         return headers | ({_SESSION: self.session_id} if self.session_id else {})
 
 
-def post(target: Target, call: Call, session: Headers) -> Answer:
+def post(target: HostAddress, call: Call, session: Headers) -> Answer:
     headers = _common_headers(target) | _routing_headers(call.message) | session
     with closing(HTTPConnection(LOOPBACK, target.port, timeout=_SILENCE_SECONDS)) as connection:
         try:
@@ -90,7 +90,7 @@ def post(target: Target, call: Call, session: Headers) -> Answer:
             raise HostLostError(str(error)) from error
 
 
-def delete(target: Target, session: Headers) -> None:
+def delete(target: HostAddress, session: Headers) -> None:
     """A courtesy: the host also forgets a session that has long been idle."""
     connection = HTTPConnection(LOOPBACK, target.port, timeout=_FAREWELL_SECONDS)
     with closing(connection), suppress(OSError, HTTPException):
@@ -98,7 +98,7 @@ def delete(target: Target, session: Headers) -> None:
         connection.getresponse().read()
 
 
-def _common_headers(target: Target) -> Headers:
+def _common_headers(target: HostAddress) -> Headers:
     return {
         "Authorization": f"Bearer {target.token}",
         "Accept": "application/json, text/event-stream",

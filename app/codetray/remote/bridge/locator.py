@@ -17,7 +17,7 @@ from codetray.remote.lifetime import ensure_host
 from codetray.system.home import Home
 
 
-class Target(NamedTuple):
+class HostAddress(NamedTuple):
     port: int
     path: str
     token: str
@@ -30,11 +30,11 @@ class Locator:
         self._starting = threading.Lock()
         self._failure: CodetrayError | None = None
 
-    def find(self) -> Target | None:
+    def find(self) -> HostAddress | None:
         running = running_host(self._home)
         return self._target(running[1]) if running else None
 
-    def find_or_start(self) -> Target | None:
+    def find_or_start(self) -> HostAddress | None:
         """None when the new host has left again, as it does for a tray app that is taking over.
 
         Callers that wait for the same start share its failure, instead of each trying in turn.
@@ -52,9 +52,9 @@ class Locator:
                 raise self._failure from error
         return self.find()
 
-    def _target(self, endpoint: Endpoint) -> Target:
+    def _target(self, endpoint: Endpoint) -> HostAddress:
         url = urlsplit(endpoint.url)
-        return Target(url.port or 80, f"{url.path}?{self._query}", endpoint.token)
+        return HostAddress(url.port or 80, f"{url.path}?{self._query}", endpoint.token)
 
 
 def _query(project: str | None) -> str:

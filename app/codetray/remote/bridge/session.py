@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from codetray.contract.errors import Code, CodetrayError
 from codetray.remote.bridge.exchange import Call, Headers, HostLostError, SessionLostError, delete, post
-from codetray.remote.bridge.locator import Locator, Target
+from codetray.remote.bridge.locator import HostAddress, Locator
 from codetray.remote.bridge.messages import Json, Message, make_message
 
 # Enough to ride out a takeover, and few enough that a request which crashes the host ends in an error.
@@ -49,7 +49,7 @@ class Session:
         if self._handshake and (target := self._locator.find()):
             delete(target, self._headers)
 
-    def _send(self, target: Target, call: Call) -> Json:
+    def _send(self, target: HostAddress, call: Call) -> Json:
         message = call.message
         if message.method == "initialize":
             return self._initialize(target, call)
@@ -64,7 +64,7 @@ class Session:
             self._working_directory = message
         return reply
 
-    def _initialize(self, target: Target, call: Call) -> Json:
+    def _initialize(self, target: HostAddress, call: Call) -> Json:
         with self._opening:
             answer = post(target, call, {})
             if _succeeded(answer.reply):
@@ -72,7 +72,7 @@ class Session:
                 self._handshake, self._working_directory = call.message, None
             return answer.reply
 
-    def _reopen(self, target: Target, lost: Headers) -> Headers:
+    def _reopen(self, target: HostAddress, lost: Headers) -> Headers:
         """Other requests see the new session only once it is complete."""
         with self._opening:
             if self._headers is lost and self._handshake:
@@ -86,7 +86,7 @@ class Session:
                 self._headers = headers
             return self._headers
 
-    def _check_repeatable(self, target: Target, message: Message) -> None:
+    def _check_repeatable(self, target: HostAddress, message: Message) -> None:
         """Only tools have effects, and the host's own hints say which of them can do harm."""
         if message.tool is None:
             return

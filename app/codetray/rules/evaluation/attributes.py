@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
+from codetray.graph.facts import SHAPES
 from codetray.graph.monikers import Moniker, bare
 from codetray.graph.units import Definition
-from codetray.parsing.facts import SHAPES
+from codetray.rules.evaluation.context import EvaluationContext
 from codetray.rules.evaluation.logic import undecided
-from codetray.rules.evaluation.scan import Scan
-from codetray.rules.evaluation.subjects import Use
-from codetray.rules.language.doubts import is_available
+from codetray.rules.evaluation.subjects import ReferenceSubject
 from codetray.rules.language.expressions import Attribute
+from codetray.rules.language.lints import is_available
 
 Reader = Callable[[Any], Any]
 
@@ -31,7 +31,7 @@ _OF_A_DEFINITION: dict[str, Callable[[Definition], Any]] = {
     "end_line": lambda one: one.symbol.end_line or None,
     "lines": lambda one: one.symbol.end_line - one.symbol.start_line + 1 if one.number else None,
 }
-_OF_A_REFERENCE: dict[str, Callable[[Use], Any]] = {
+_OF_A_REFERENCE: dict[str, Callable[[ReferenceSubject], Any]] = {
     "uri": lambda use: use.unit.moniker(use.reference.source),
     "kind": lambda use: use.reference.kind,
     "confidence": lambda use: use.written()[1],
@@ -40,39 +40,39 @@ _OF_A_REFERENCE: dict[str, Callable[[Use], Any]] = {
 }
 
 
-def reader(attribute: Attribute, subject: str, scan: Scan) -> Reader:
+def reader(attribute: Attribute, subject: str, context: EvaluationContext) -> Reader:
     if not is_available(attribute, subject):
         return undecided
     rest = attribute._replace(owners=attribute.owners[1:])
     if subject.startswith("pair of "):
-        read, side = reader(rest, subject.removeprefix("pair of "), scan), "ab".index(attribute.owners[0])
+        read, side = reader(rest, subject.removeprefix("pair of "), context), "ab".index(attribute.owners[0])
         return lambda pair: read(pair[side])
     if subject == "segment":
         return lambda segment: segment[attribute.field == "name"]
     if subject == "definition":
-        return _of_definition(rest if attribute.owners[:1] == ("source",) else attribute, scan)
+        return _of_definition(rest if attribute.owners[:1] == ("source",) else attribute, context)
     if attribute.owners[:1] == ("target",):
-        return _of_target(rest, scan)
+        return _of_target(rest, context)
     if attribute.field == "text":
-        return lambda use: scan.file(use.unit).text_of(use.reference)
+        return lambda use: context.file(use.unit).text_of(use.reference)
     if not attribute.owners or rest == Attribute((), "uri"):
         return _OF_A_REFERENCE[attribute.field]
-    of_source = _of_definition(rest, scan)
+    of_source = _of_definition(rest, context)
     return lambda use: of_source(use.source)
 
 
-def _of_definition(attribute: Attribute, scan: Scan) -> Reader:
+def _of_definition(attribute: Attribute, context: EvaluationContext) -> Reader:
     if attribute.field == "text":
-        return lambda one: scan.file(one.unit).text_of(one.symbol) if one.number else None
+        return lambda one: context.file(one.unit).text_of(one.symbol) if one.number else None
     if not attribute.owners and attribute.field in _OF_A_DEFINITION:
         return _OF_A_DEFINITION[attribute.field]
     read = _of_moniker(attribute)
     return lambda one: read(one.moniker)
 
 
-def _of_target(attribute: Attribute, scan: Scan) -> Reader:
-    def visibility(use: Use) -> str | None:
-        target = scan.file(use.unit).by_moniker.get(use.written()[0])
+def _of_target(attribute: Attribute, context: EvaluationContext) -> Reader:
+    def visibility(use: ReferenceSubject) -> str | None:
+        target = context.file(use.unit).by_moniker.get(use.written()[0])
         return target.symbol.visibility if target else None
 
     if attribute.field == "visibility":

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
-from codetray.contract.rules import Place
+from codetray.contract.rules import Location
 from codetray.graph.monikers import as_uri, bare
 from codetray.graph.units import Definition
-from codetray.rules.evaluation.judges import Judges
-from codetray.rules.evaluation.subjects import Use
+from codetray.rules.evaluation.evaluator import Evaluator
+from codetray.rules.evaluation.subjects import ReferenceSubject
 from codetray.rules.language.expressions import (
     Acyclic,
     Comparison,
@@ -31,68 +31,73 @@ class Blame(NamedTuple):
     atom: str
     actual: str
     expected: str
-    offenders: tuple[tuple[Place, ...], ...] = ()
+    offenders: tuple[tuple[Location, ...], ...] = ()
     more: bool = False
     cycle: tuple[str, ...] = ()
     is_linked: bool = False  # Whether `actual` is where the target leads, rather than how it is written.
 
 
-def blame(judges: Judges, expression: Expression, subject: Definition | Use, verdict: bool = False) -> Blame:
+def blame(
+    evaluator: Evaluator,
+    expression: Expression,
+    subject: Definition | ReferenceSubject,
+    verdict: bool = False,
+) -> Blame:
     """`verdict` is what the expression gave, which under a NOT is true."""
-    name = "reference" if isinstance(subject, Use) else "definition"
+    name = "reference" if isinstance(subject, ReferenceSubject) else "definition"
     if not isinstance(expression, Logic):
-        found = _of_test(judges, expression, subject, name)
+        found = _of_test(evaluator, expression, subject, name)
         return found._replace(atom=f"NOT {found.atom}") if verdict else found
     if expression.operator == "NOT":
-        return blame(judges, expression.operands[0], subject, not verdict)
-    verdicts = [(one, judges.of(one, name)(subject)) for one in expression.operands]
+        return blame(evaluator, expression.operands[0], subject, not verdict)
+    verdicts = [(one, evaluator.of(one, name)(subject)) for one in expression.operands]
     if expression.operator == "disjoint":
-        parts = [blame(judges, one, subject, said) for one, said in verdicts if said is (not verdict)]
+        parts = [blame(evaluator, one, subject, said) for one, said in verdicts if said is (not verdict)]
         return parts[-1]._replace(atom=" OR ".join(part.atom for part in parts))
     if expression.operator == "=>":
         operand, said = verdicts[1] if verdicts[0][1] else verdicts[0]
-        return blame(judges, operand, subject, bool(said))
+        return blame(evaluator, operand, subject, bool(said))
     agreeing = [one for one, said in verdicts if said is verdict]
     is_decisive = verdict == (expression.operator == "OR")
-    return blame(judges, agreeing[0 if is_decisive else -1], subject, verdict)
+    return blame(evaluator, agreeing[0 if is_decisive else -1], subject, verdict)
 
 
-def _of_test(judges: Judges, test: Test, subject: Any, name: str) -> Blame:
+def _of_test(evaluator: Evaluator, test: Test, subject: Any, name: str) -> Blame:
     atom = " ".join(test.text.split())
     match test:
         case Acyclic():
-            return Blame(atom, "", "no cycle", cycle=judges.cycle(test, subject) or ())
+            return Blame(atom, "", "no cycle", cycle=evaluator.cycle(test, subject) or ())
         case Quantified(quantifier=quantifier, domain=domain, filter=condition):
-            matching = list(judges.matching(domain, condition, subject))
-            offending = judges.failing(domain, condition, subject) if quantifier == "all" else matching
+            matching = list(evaluator.matching(domain, condition, subject))
+            offending = evaluator.failing(domain, condition, subject) if quantifier == "all" else matching
             return Blame(atom, str(len(matching)), quantifier, *_offenders(offending))
         case PatternTest(left=left, pattern=pattern):
-            moniker, matches = judges.value(left, name)(subject), judges.matcher(pattern).matches
+            moniker, matches = evaluator.value(left, name)(subject), evaluator.matcher(pattern).matches
             if "target" in left.owners and not pattern.is_external and not (moniker and matches(moniker)):
-                for linked in filter(matches, judges.targets(test, subject)):
+                for linked in filter(matches, evaluator.targets(test, subject)):
                     return Blame(atom, _shown(linked), pattern.text, is_linked=True)
             return Blame(atom, _shown(moniker), pattern.text)
         case RegexTest(left=left):
-            return Blame(atom, _shown(judges.value(left, name)(subject)), test.expected)
+            return Blame(atom, _shown(evaluator.value(left, name)(subject)), test.expected)
         case Comparison(left=left, right=right):
-            actual, expected = (judges.value(side, name)(subject) for side in (left, right))
+            actual, expected = (evaluator.value(side, name)(subject) for side in (left, right))
             counted: Iterable[Any] = ()
             if isinstance(left, Count) and actual >= expected:
-                counted = judges.matching(left.domain, left.filter, subject)
+                counted = evaluator.matching(left.domain, left.filter, subject)
             return Blame(atom, _shown(actual), _shown(expected), *_offenders(counted))
 
 
-def _offenders(items: Iterable[Any]) -> tuple[tuple[tuple[Place, ...], ...], bool]:
+def _offenders(items: Iterable[Any]) -> tuple[tuple[tuple[Location, ...], ...], bool]:
     first = list(islice(filter(None, map(_places, items)), _MOST_OFFENDERS + 1))
     return tuple(first[:_MOST_OFFENDERS]), len(first) > _MOST_OFFENDERS
 
 
-def _places(item: object) -> tuple[Place, ...]:
+def _places(item: object) -> tuple[Location, ...]:
     """A segment has none."""
     if isinstance(item, Definition):
-        return (Place(item.name, item.unit.path, item.symbol.start_line or None),)
-    if isinstance(item, Use):
-        return (Place(bare(item.written()[0][-1][1]), item.unit.path, item.reference.start_line),)
+        return (Location(item.name, item.unit.path, item.symbol.start_line or None),)
+    if isinstance(item, ReferenceSubject):
+        return (Location(bare(item.written()[0][-1][1]), item.unit.path, item.reference.start_line),)
     return tuple(place for part in item for place in _places(part)) if isinstance(item, tuple) else ()
 
 

@@ -6,16 +6,16 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from codetray.graph.facts import NONE
 from codetray.graph.graph import Graph
 from codetray.graph.units import Definition, Package
-from codetray.parsing.facts import NONE
-from codetray.rules.evaluation.scan import Cycle
-from codetray.rules.evaluation.subjects import Use
+from codetray.rules.evaluation.context import Cycle
+from codetray.rules.evaluation.subjects import ReferenceSubject
 
 Edges = Mapping[str, tuple[str, ...]]
 
 
-def imported_files(graph: Graph, use: Use) -> list[str]:
+def imported_files(graph: Graph, use: ReferenceSubject) -> list[str]:
     """The modules that an import names, rather than those that a re-exported name comes from."""
     if use.reference.imported == NONE:
         return []

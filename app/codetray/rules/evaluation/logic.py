@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 Verdict = bool | None
-Judge = Callable[[Any], Verdict]
+Predicate = Callable[[Any], Verdict]
 
 
-def combine(operator: str, parts: Sequence[Judge]) -> Judge:
+def combine(operator: str, parts: Sequence[Predicate]) -> Predicate:
     match operator:
         case "NOT":
             return _negation(parts[0])
@@ -22,11 +22,11 @@ def undecided(subject: object) -> None:
     return None
 
 
-def _negation(part: Judge) -> Judge:
+def _negation(part: Predicate) -> Predicate:
     return lambda subject: None if (verdict := part(subject)) is None else not verdict
 
 
-def _implication(premise: Judge, conclusion: Judge) -> Judge:
+def _implication(premise: Predicate, conclusion: Predicate) -> Predicate:
     def judge(subject: object) -> Verdict:
         verdict = premise(subject)
         return conclusion(subject) if verdict else None if verdict is None else True
@@ -34,7 +34,7 @@ def _implication(premise: Judge, conclusion: Judge) -> Judge:
     return judge
 
 
-def _decided_by(decisive: bool, parts: Sequence[Judge]) -> Judge:
+def _decided_by(decisive: bool, parts: Sequence[Predicate]) -> Predicate:
     def judge(subject: object) -> Verdict:
         result: Verdict = not decisive
         for part in parts:
@@ -48,7 +48,7 @@ def _decided_by(decisive: bool, parts: Sequence[Judge]) -> Judge:
     return judge
 
 
-def _at_most_one(parts: Sequence[Judge]) -> Judge:
+def _at_most_one(parts: Sequence[Predicate]) -> Predicate:
     def judge(subject: object) -> Verdict:
         verdicts = [part(subject) for part in parts]
         holding = verdicts.count(True)

@@ -2,12 +2,12 @@
 
 import re
 
-from codetray.contract.rules import Place, Violation
+from codetray.contract.rules import Location, Violation
 from codetray.graph.monikers import SCHEME, Moniker, as_uri
 from codetray.graph.units import Definition
 from codetray.rules.evaluation.attributes import OF_A_MONIKER
 from codetray.rules.evaluation.blame import Blame
-from codetray.rules.evaluation.subjects import Use
+from codetray.rules.evaluation.subjects import ReferenceSubject
 from codetray.rules.files.rulebook import Rule
 from codetray.rules.language.mistakes import quoted
 
@@ -15,8 +15,8 @@ _PLACEHOLDER = re.compile(r"\{([a-z.]+)\}")
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
-def violation(rule: Rule, subject: Definition | Use, found: Blame) -> Violation:
-    if isinstance(subject, Use):
+def violation(rule: Rule, subject: Definition | ReferenceSubject, found: Blame) -> Violation:
+    if isinstance(subject, ReferenceSubject):
         span, values = subject.reference, _of_reference(subject, found)
         lines = span.start_line, span.end_line
         what = f"{span.kind} `{_short(values['target.moniker'])}`"
@@ -27,7 +27,9 @@ def violation(rule: Rule, subject: Definition | Use, found: Blame) -> Violation:
         what = f"{values['kind']} `{values['name']}`"
     own = _PLACEHOLDER.sub(lambda name: values.get(name[1], name[0]), rule.message or "")
     # Which of a boundary's many patterns failed last says less than its own message does.
-    detail = what if own and isinstance(subject, Use) and not found.cycle else _detail(what, found)
+    detail = (
+        what if own and isinstance(subject, ReferenceSubject) and not found.cycle else _detail(what, found)
+    )
     related = dict.fromkeys(place for places in found.offenders for place in places)
     return Violation(
         rule_id=rule.id,
@@ -37,7 +39,7 @@ def violation(rule: Rule, subject: Definition | Use, found: Blame) -> Violation:
         end_line=lines[1] or None,
         message=f"{own} — {detail}" if own else detail,
         rationale=rule.rationale,
-        related=(*related, *(Place(path, path, None) for path in found.cycle[1:-1])),
+        related=(*related, *(Location(path, path, None) for path in found.cycle[1:-1])),
     )
 
 
@@ -52,7 +54,7 @@ def _detail(what: str, found: Blame) -> str:
     return failure if not actual or f"`{actual}`" in what else f"{failure}: found {' '.join(actual.split())}"
 
 
-def _place(place: Place) -> str:
+def _place(place: Location) -> str:
     return f"`{place.name}` ({place.file_path}{f':{place.line}' if place.line else ''})"
 
 
@@ -70,7 +72,7 @@ def _of_definition(rule: Rule, subject: Definition, found: Blame) -> dict[str, s
     }
 
 
-def _of_reference(use: Use, found: Blame) -> dict[str, str]:
+def _of_reference(use: ReferenceSubject, found: Blame) -> dict[str, str]:
     ends = {"source": use.source.moniker, "target": use.written()[0]}
     return {
         **{f"{end}.{key}": text for end, moniker in ends.items() for key, text in _naming(moniker).items()},

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from functools import cached_property
 
+from codetray.graph.facts import Reference, Symbol
 from codetray.graph.graph import Graph
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import Definition, Package, Unit
-from codetray.parsing.facts import Reference, Symbol
 
 
-class Use:
+class ReferenceSubject:
     """A reference as a subject. Its target is worked out only if a test asks for it."""
 
     __slots__ = ("_linked", "_written", "reference", "unit")
@@ -27,7 +27,7 @@ class Use:
     def written(self) -> tuple[Moniker, str]:
         """The target as this file alone tells it, and the confidence in that."""
         if self._written is None:
-            self._written = self.unit.dialect.written_target(self.unit, self.reference)
+            self._written = self.unit.resolver.written_target(self.unit, self.reference)
         return self._written
 
     def linked(self, graph: Graph) -> list[Moniker]:
@@ -59,14 +59,14 @@ class File:
         return {one.moniker: one for one in reversed(self.definitions)}
 
     @cached_property
-    def outgoing(self) -> dict[int, list[Use]]:
+    def outgoing(self) -> dict[int, list[ReferenceSubject]]:
         found = defaultdict(list)
         for use in self._uses:
             found[self._shown(use.reference.source)].append(use)
         return dict(found)
 
     @cached_property
-    def incoming(self) -> dict[Moniker, list[Use]]:
+    def incoming(self) -> dict[Moniker, list[ReferenceSubject]]:
         found = defaultdict(list)
         for use in self._uses:
             found[use.written()[0]].append(use)
@@ -105,8 +105,8 @@ class File:
         return text.removeprefix("\ufeff").encode(errors="replace")
 
     @cached_property
-    def _uses(self) -> list[Use]:
-        return [Use(self.unit, reference) for reference in self.unit.facts.references]
+    def _uses(self) -> list[ReferenceSubject]:
+        return [ReferenceSubject(self.unit, reference) for reference in self.unit.facts.references]
 
     def _shown(self, number: int) -> int:
         """The members of an `impl` block or of a receiver belong to the type that it stands for."""

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from codetray.contract.rules import Violation
+from codetray.graph.facts import MINOR_KINDS
 from codetray.graph.units import Unit
-from codetray.parsing.facts import MINOR_KINDS
-from codetray.parsing.languages import READERS
+from codetray.languages.registry import READERS
 
 _DIRECTIVE = re.compile(r"code-moniker:[ \t]*ignore(-file)?(?![\w-])(?:[ \t]*\[([^\]\n]*)\])?")
 _COMMENT_MARK = re.compile(r"//|#|--")

@@ -7,7 +7,7 @@ from codetray.contract.rules import SEVERITIES
 from codetray.rules.files.aliases import Aliases
 from codetray.rules.files.rulebook import Rule, Subjects
 from codetray.rules.files.tables import Table
-from codetray.rules.language.doubts import doubts
+from codetray.rules.language.lints import lint
 from codetray.rules.language.mistakes import MistakeError, unknown
 from codetray.rules.language.parser import parse
 from codetray.rules.language.vocabulary import DEFINITION_KINDS, SHAPE_NAMES, TABLES
@@ -53,7 +53,7 @@ def _completed(rule: Rule, row: Table, fragment: str | None, aliases: Aliases) -
     except MistakeError as mistake:
         row.report(mistake, rule_id=rule.id)
         return rule
-    for doubt in doubts(expression, "reference" if rule.subjects.are_references else "definition"):
+    for doubt in lint(expression, "reference" if rule.subjects.are_references else "definition"):
         row.report(doubt, "warn", rule.id)
     return replace(rule, expression=expression)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from codetray.contract.errors import CodetrayError, invalid
 from codetray.contract.rules import Problem, Severity
-from codetray.parsing.facts import SHAPES
+from codetray.graph.facts import SHAPES
 from codetray.rules.language.expressions import Expression
 from codetray.rules.language.mistakes import unknown
 from codetray.rules.language.regexes import Search

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from codetray.parsing.facts import MINOR_KINDS, SHAPES
+from codetray.graph.facts import MINOR_KINDS, SHAPES
 
 
 class Table(NamedTuple):

@@ -8,7 +8,7 @@ from pathlib import Path
 from codetray.storage import vectors
 from codetray.storage.catalog import id_of
 from codetray.storage.chroma import embedded_child
-from codetray.storage.chroma.stores import ChromaError, Metadata, Store, Supervised
+from codetray.storage.chroma.stores import ChromaError, Metadata, Supervised, VectorStore
 from codetray.storage.database import Database
 from codetray.storage.vectors import Vectors
 from codetray.system.child import ChildDiedError, ChildError
@@ -20,7 +20,7 @@ _OPEN_STORES = 12
 _PROBES = 8
 
 
-def embedded_id(store: Store) -> int:
+def embedded_id(store: VectorStore) -> int:
     return id_of(str(store.repo_id), store.model)
 
 
@@ -36,18 +36,20 @@ class EmbeddedStores:
         self._on_trouble = on_trouble
         self._open: dict[int, None] = {}  # Least recently used first.
 
-    def id_of(self, store: Store) -> int:
+    def id_of(self, store: VectorStore) -> int:
         return embedded_id(store)
 
-    def open(self, store: Store) -> None:
+    def open(self, store: VectorStore) -> None:
         with self._opened(store):
             pass
 
-    def add(self, store: Store, keys: Sequence[int], vectors: Vectors, metadata: Sequence[Metadata]) -> None:
+    def add(
+        self, store: VectorStore, keys: Sequence[int], vectors: Vectors, metadata: Sequence[Metadata]
+    ) -> None:
         with self._opened(store) as folder:
             self.child.call(embedded_child.add, folder, keys, vectors, metadata)
 
-    def nearest(self, store: Store, vector: Vectors, count: int) -> list[int]:
+    def nearest(self, store: VectorStore, vector: Vectors, count: int) -> list[int]:
         with self._opened(store) as folder:
             return self.child.call(embedded_child.nearest, folder, vector[None], count)[0]
 
@@ -69,7 +71,7 @@ class EmbeddedStores:
         self.child.call(embedded_child.start, self._root)
 
     @contextmanager
-    def _opened(self, store: Store) -> Iterator[Path]:
+    def _opened(self, store: VectorStore) -> Iterator[Path]:
         self.child.start()
         store_id = embedded_id(store)
         try:
@@ -82,7 +84,7 @@ class EmbeddedStores:
             self._on_trouble(store.repo_id)
             raise ChromaError(f"ChromaDB cannot write to {self._root}: {error}") from error
 
-    def _ensure_open(self, store: Store, store_id: int) -> Path:
+    def _ensure_open(self, store: VectorStore, store_id: int) -> Path:
         folder = self._root / str(store_id)
         if store_id in self._open:
             if not folder.is_dir():

@@ -15,7 +15,7 @@ from codetray.storage.catalog import id_of
 from codetray.storage.chroma import server_child
 from codetray.storage.chroma.embedded import remove_store
 from codetray.storage.chroma.library import import_chromadb
-from codetray.storage.chroma.stores import ChromaError, Metadata, Server, Store, Supervised
+from codetray.storage.chroma.stores import ChromaError, Metadata, Server, Supervised, VectorStore
 from codetray.storage.database import Database
 from codetray.storage.vectors import Vectors
 from codetray.system.child import ChildDiedError, ChildError
@@ -44,22 +44,24 @@ class ServerStores:
         self._database = database
         self._on_trouble = on_trouble
         self._connected = False
-        self._open: dict[Store, str] = {}
+        self._open: dict[VectorStore, str] = {}
 
-    def id_of(self, store: Store) -> int:
+    def id_of(self, store: VectorStore) -> int:
         return id_of(str(store.repo_id), repr((store.model, *self._server[:3])))
 
-    def open(self, store: Store) -> None:
+    def open(self, store: VectorStore) -> None:
         with self._session():
             self._collection(store)
 
-    def add(self, store: Store, keys: Sequence[int], vectors: Vectors, metadata: Sequence[Metadata]) -> None:
+    def add(
+        self, store: VectorStore, keys: Sequence[int], vectors: Vectors, metadata: Sequence[Metadata]
+    ) -> None:
         """The metadata stays here, since it names symbols."""
         with self._session():
             for name in (_name(store.model), self._collection(store)):
                 self.child.call(server_child.add, name, keys, vectors)
 
-    def nearest(self, store: Store, vector: Vectors, count: int) -> list[int]:
+    def nearest(self, store: VectorStore, vector: Vectors, count: int) -> list[int]:
         with self._session():
             return self.child.call(server_child.nearest, self._collection(store), vector, count)
 
@@ -93,7 +95,7 @@ class ServerStores:
             raise ChromaError(outage) from error
         self.outage = None
 
-    def _collection(self, store: Store) -> str:
+    def _collection(self, store: VectorStore) -> str:
         if store not in self._open:
             with self._database.read() as db:
                 lineage = snapshots.lineage(db, store.repo_id)

@@ -16,7 +16,7 @@ class ChromaError(Exception):
     """This call failed. The next one starts a new child, or an empty store, as needed."""
 
 
-class Store(NamedTuple):
+class VectorStore(NamedTuple):
     """The vectors of one repository in one model. Those of two models are never in one store."""
 
     repo_id: int
@@ -48,16 +48,16 @@ class Stores(Protocol):
     child: "Supervised"
     outage: str | None
 
-    def id_of(self, store: Store) -> int: ...
+    def id_of(self, store: VectorStore) -> int: ...
 
-    def open(self, store: Store) -> None:
+    def open(self, store: VectorStore) -> None:
         """After this, `mirrored` lists nothing that the store lacks."""
 
     def add(
-        self, store: Store, keys: Sequence[int], vectors: Vectors, metadata: Sequence[Metadata]
+        self, store: VectorStore, keys: Sequence[int], vectors: Vectors, metadata: Sequence[Metadata]
     ) -> None: ...
 
-    def nearest(self, store: Store, vector: Vectors, count: int) -> list[int]: ...
+    def nearest(self, store: VectorStore, vector: Vectors, count: int) -> list[int]: ...
 
     def fetch(self, model: str, keys: Sequence[int]) -> dict[int, Vectors]:
         """Those that some other machine has computed."""

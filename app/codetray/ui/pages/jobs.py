@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from codetray.contract.checks import DEFAULT_PROJECT
+from codetray.contract.arguments import DEFAULT_PROJECT
 from codetray.contract.jobs import MAX_RUNNING_JOBS, Job, Phase, Status
 from codetray.contract.phrases import duration, on_branch
 from codetray.ui import wording

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from codetray.contract.checks import DEFAULT_PROJECT
+from codetray.contract.arguments import DEFAULT_PROJECT
 from codetray.contract.jobs import Job, Status
 from codetray.contract.phrases import count
 from codetray.contract.repos import Freshness, ListSkipped, Measures, Repository

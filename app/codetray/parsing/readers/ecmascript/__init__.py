@@ -6,7 +6,7 @@ own params and locals are left out.
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import MODULE, Facts
+from codetray.graph.facts import MODULE, Facts
 from codetray.parsing.readers.ecmascript import classes, exports, functions, imports, statements, types, uses
 from codetray.parsing.readers.ecmascript.walk import Scope, Walk
 

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import CALL, FOREIGN, INSTANCE, MAX_STEPS, NOTHING, SELF, SUPER, UNKNOWN
+from codetray.graph.facts import CALL, FOREIGN, INSTANCE, MAX_STEPS, NOTHING, SELF, SUPER, UNKNOWN
 from codetray.parsing.readers.ecmascript.walk import Scope, Walk, literal_name
 
 NAMES = frozenset({"identifier", "type_identifier", "shorthand_property_identifier"})

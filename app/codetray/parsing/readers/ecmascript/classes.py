@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import FOREIGN, NOTHING, SELF
+from codetray.graph.facts import FOREIGN, NOTHING, SELF
 from codetray.parsing.readers.ecmascript.chains import FUNCTIONS, declared_value, value_of
 from codetray.parsing.readers.ecmascript.functions import declare_generics, define_function, is_overload
 from codetray.parsing.readers.ecmascript.uses import use_name

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import MODULE, SELF, WILDCARD, Import
+from codetray.graph.facts import MODULE, SELF, WILDCARD, Import
 from codetray.parsing.readers.ecmascript.chains import FUNCTIONS, NAMES, chain_of, first_child, value_of
 from codetray.parsing.readers.ecmascript.classes import define_class
 from codetray.parsing.readers.ecmascript.functions import define_function

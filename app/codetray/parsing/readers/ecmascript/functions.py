@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import NONE, NOTHING, OBJECT, SELF, UNKNOWN
+from codetray.graph.facts import NONE, NOTHING, OBJECT, SELF, UNKNOWN
 from codetray.parsing.readers.ecmascript.chains import declared_value, first_child, value_of
 from codetray.parsing.readers.ecmascript.patterns import bind
 from codetray.parsing.readers.ecmascript.walk import Handler, Scope, Walk

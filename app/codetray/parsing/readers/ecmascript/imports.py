@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import Import
+from codetray.graph.facts import Import
 from codetray.parsing.readers.ecmascript.chains import first_child
 from codetray.parsing.readers.ecmascript.walk import Handler, Scope, Walk
 

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import MAX_STEPS, NOTHING, UNKNOWN
+from codetray.graph.facts import MAX_STEPS, NOTHING, UNKNOWN
 from codetray.parsing.readers.ecmascript.walk import Scope, Walk
 
 _SHORTHAND = "shorthand_property_identifier_pattern"

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import MAX_STEPS, NOTHING
+from codetray.graph.facts import MAX_STEPS, NOTHING
 from codetray.parsing.readers.ecmascript.chains import FUNCTIONS, declared_value, value_of
 from codetray.parsing.readers.ecmascript.classes import define_class
 from codetray.parsing.readers.ecmascript.functions import define_function

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import PART
+from codetray.graph.facts import PART
 from codetray.parsing.readers.ecmascript.chains import declared_value, first_child
 from codetray.parsing.readers.ecmascript.classes import define_members
 from codetray.parsing.readers.ecmascript.functions import declare_generics

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import SUPER
+from codetray.graph.facts import SUPER
 from codetray.parsing.readers.ecmascript.chains import DOTTED, NAMES, chain_of, first_child
 from codetray.parsing.readers.ecmascript.imports import load_module, loaded_module
 from codetray.parsing.readers.ecmascript.walk import Handler, Scope, Walk

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import NONE, OBJECT, UNKNOWN
+from codetray.graph.facts import NONE, OBJECT, UNKNOWN
 from codetray.parsing.readers.walker import Walker
 
 

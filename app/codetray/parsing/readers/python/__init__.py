@@ -6,7 +6,7 @@ looks for, and would nearly double the references.
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import MODULE, Facts
+from codetray.graph.facts import MODULE, Facts
 from codetray.parsing.readers.python import definitions, imports, statements, uses
 from codetray.parsing.readers.python.walk import Scope, Walk
 

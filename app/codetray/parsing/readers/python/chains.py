@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import CALL, FOREIGN, INSTANCE, MAX_STEPS, NOTHING, SELF, SUPER, UNKNOWN
+from codetray.graph.facts import CALL, FOREIGN, INSTANCE, MAX_STEPS, NOTHING, SELF, SUPER, UNKNOWN
 from codetray.parsing.readers.python.walk import Scope, Walk
 
 _LITERALS = frozenset(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import FOREIGN, INSTANCE, NONE, NOTHING, SELF
+from codetray.graph.facts import FOREIGN, INSTANCE, NONE, NOTHING, SELF
 from codetray.parsing.readers.python.chains import declared_value
 from codetray.parsing.readers.python.uses import use_name, use_types
 from codetray.parsing.readers.python.walk import Handler, Scope, Walk

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import MODULE, WILDCARD, Import
+from codetray.graph.facts import MODULE, WILDCARD, Import
 from codetray.parsing.readers.python.walk import Handler, Scope, Walk
 
 

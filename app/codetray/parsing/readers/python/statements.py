@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import CALL, MODULE, NOTHING, SELF
+from codetray.graph.facts import CALL, MODULE, NOTHING, SELF
 from codetray.parsing.readers.python.chains import chain_of, declared_value, value_of
 from codetray.parsing.readers.python.imports import offer
 from codetray.parsing.readers.python.uses import use_name, use_types

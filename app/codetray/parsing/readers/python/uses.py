@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import MAX_STEPS, SELF
+from codetray.graph.facts import MAX_STEPS, SELF
 from codetray.parsing.readers.python.chains import chain_of
 from codetray.parsing.readers.python.walk import Handler, Scope, Walk
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from codetray.parsing.facts import MODULE, NONE
+from codetray.graph.facts import MODULE, NONE
 from codetray.parsing.readers.walker import Walker
 
 

@@ -20,7 +20,7 @@ _NAME = re.compile(r"[\w$]+")
 
 
 @dataclass(frozen=True)
-class Question:
+class ParsedQuery:
     text: str
     words: tuple[str, ...]  # Stemmed, without filler.
     identifiers: tuple[str, ...]  # What looks like a name from the code.
@@ -29,7 +29,7 @@ class Question:
     describes: bool
 
     @staticmethod
-    def of(text: str) -> "Question":
+    def of(text: str) -> "ParsedQuery":
         text = text.strip()
         every = tokens(text)
         meant = [token for token in every if token.lower() not in _FILLER] or every
@@ -46,7 +46,7 @@ class Question:
         if _ONE_NAME.fullmatch(text):
             name = _NAME.findall(text)[-1] + (text[-1] if text[-1] in "?!" else "")
         # A traceback says most at its end.
-        return Question(
+        return ParsedQuery(
             text, tuple(words[-_MAX_WORDS:]), tuple(dict.fromkeys(identifiers))[-_MAX_WORDS:], name, describes
         )
 

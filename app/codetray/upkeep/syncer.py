@@ -11,16 +11,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codetray.contract.errors import BlockedError, Code, CodetrayError, StoppedError
-from codetray.indexing.context import Machinery, Pass
+from codetray.indexing.context import IndexContext, IndexResources
 from codetray.indexing.parse import parse_files, unseen
-from codetray.indexing.scan import Scan, record, require_folder, scan
-from codetray.repos.listing import Entry
+from codetray.indexing.scan import ScanResult, record, require_folder, scan
+from codetray.repos.listing import FileEntry
 from codetray.repos.region import EVERYTHING, Region
 from codetray.repos.watching.watcher import Watcher
 from codetray.storage.catalog import Place
 from codetray.storage.snapshots import FileState
-from codetray.upkeep.inbox import Inbox, Work
-from codetray.upkeep.jobs import Jobs, Standing
+from codetray.upkeep.change_queue import ChangeBatch, ChangeQueue
+from codetray.upkeep.jobs import Jobs, JobState
 from codetray.upkeep.throttle import Throttle
 from codetray.upkeep.watches import Watches
 
@@ -46,29 +46,29 @@ class Lag(NamedTuple):
     stale: bool = False
     pending_files: int = 0
     polling: str | None = None
-    trouble: str | None = None
+    last_error: str | None = None
 
 
-class Follower:
+class Syncer:
     """A thread that sleeps until something changes. `on_update` gets the files that it then published."""
 
     def __init__(
         self,
         place: Place,
-        machinery: Machinery,
+        resources: IndexResources,
         watcher: Watcher,
         jobs: Jobs,
-        on_update: Callable[[Pass, dict[str, FileState]], None],
+        on_update: Callable[[IndexContext, dict[str, FileState]], None],
     ) -> None:
-        self.inbox = Inbox()
-        self.work = Pass(machinery, place, self._check, urgent=True)
-        self._watches = Watches(place.root, watcher, self.inbox.notice)
+        self.change_queue = ChangeQueue()
+        self.work = IndexContext(resources, place, self._check, urgent=True)
+        self._watches = Watches(place.root, watcher, self.change_queue.notice)
         self._throttle = Throttle()
         self._jobs = jobs
         self._on_update = on_update
         self._identity: tuple[int, int] | None = None
         self._behind = False  # Known changes are waiting for a job, or for a fault to pass.
-        self._trouble: str | None = None
+        self._last_error: str | None = None
         self._retry_seconds = _RETRY_SECONDS
         self._looked_at = 0.0
         self._look_seconds = 0.0
@@ -76,15 +76,15 @@ class Follower:
         self._thread.start()
 
     def close(self) -> None:
-        self.inbox.close()
+        self.change_queue.close()
         self._thread.join(10)
 
     def look_again(self) -> None:
         """A job has read the folder, or has ended."""
         if self._behind:
-            self.inbox.notice(None)
+            self.change_queue.notice(None)
         else:
-            self.inbox.double_check()
+            self.change_queue.double_check()
 
     def lag(self, patience: float) -> Lag:
         """How far behind the index is, after waiting a moment for it to catch up."""
@@ -93,27 +93,27 @@ class Follower:
         rest = 5 * self._look_seconds if self._look_seconds > patience else 0
         overdue = polling and time.monotonic() - self._looked_at > rest
         if overdue or _identity(self.work.root) != self._identity:
-            self.inbox.notice(None)
-        waiting = self.inbox.settle(0 if self._trouble and self._identity else patience)
-        trouble = self._trouble if self._identity else None
+            self.change_queue.notice(None)
+        waiting = self.change_queue.settle(0 if self._last_error and self._identity else patience)
+        last_error = self._last_error if self._identity else None
         throttled = len(self._throttle.waiting)
         stale = waiting is not None or self._behind or throttled > 0
-        return Lag(stale, max(waiting or 0, throttled), self._watches.polling, trouble)
+        return Lag(stale, max(waiting or 0, throttled), self._watches.polling, last_error)
 
     def _run(self) -> None:
         with suppress(StoppedError):
-            while work := self.inbox.take(self._patience()):
+            while work := self.change_queue.take(self._patience()):
                 self._attempt(work)
-                self.inbox.done(work)
+                self.change_queue.done(work)
         self._watches.clear()
 
     def _patience(self) -> float:
-        if self._trouble:
+        if self._last_error:
             return self._retry_seconds
         interval = _POLL_SECONDS if self._watches.polling else _DOUBLE_CHECK_SECONDS
         return min(max(interval, self._look_seconds / _IDLE_SHARE), self._throttle.seconds_to_next())
 
-    def _attempt(self, work: Work) -> None:
+    def _attempt(self, work: ChangeBatch) -> None:
         identity = _identity(self.work.root)
         replaced = identity != self._identity  # The folder went, came back, or is another one.
         if replaced:
@@ -121,15 +121,15 @@ class Follower:
             self._identity = identity
         try:
             require_folder(self.work)
-            if self.work.machinery.settings.paused:  # Resuming brings a look at everything.
+            if self.work.resources.settings.paused:  # Resuming brings a look at everything.
                 self._behind |= work.everything or bool(work.paths)
                 return
-            self._catch_up(work._replace(routine=True) if replaced or self._trouble else work)
+            self._catch_up(work._replace(routine=True) if replaced or self._last_error else work)
         except StoppedError:
             raise
         except Exception as error:
             self._behind = True
-            if self.work.machinery.settings.paused and isinstance(error, BlockedError):
+            if self.work.resources.settings.paused and isinstance(error, BlockedError):
                 return
             missing = isinstance(error, CodetrayError) and error.code is Code.REPO_NOT_FOUND
             self._retry_seconds = _RETRY_SECONDS if missing else min(self._retry_seconds * 2, 60)
@@ -140,16 +140,16 @@ class Follower:
 
     def _note_trouble(self, error: Exception | None) -> None:
         """A lasting condition is reported once."""
-        trouble = None if error is None else str(error) or repr(error)
-        if trouble == self._trouble:
+        last_error = None if error is None else str(error) or repr(error)
+        if last_error == self._last_error:
             return
-        self._trouble = trouble
+        self._last_error = last_error
         unexpected = None if isinstance(error, BlockedError | CodetrayError) else error
-        message = f"Not up to date: {trouble}" if trouble else "Following changes again"
+        message = f"Not up to date: {last_error}" if last_error else "Following changes again"
         log.warning("%s", message, exc_info=unexpected, extra={"repo": str(self.work.root)})
         self._on_update(self.work, {})
 
-    def _catch_up(self, work: Work) -> None:
+    def _catch_up(self, work: ChangeBatch) -> None:
         if work.everything or work.routine:
             with _whole_scans:
                 started = time.monotonic()
@@ -167,7 +167,7 @@ class Follower:
             self._watches.refresh(self.work.tree(), region)
             self._behind |= not self._apply(scan(self.work, region), region, self._jobs.standing(self.work))
 
-    def _apply(self, found: Scan, region: Region, standing: Standing) -> bool:
+    def _apply(self, found: ScanResult, region: Region, standing: JobState) -> bool:
         """False when the changes are left to a job."""
         self._watches.learn(found, region)
         if standing.unfinished:
@@ -195,7 +195,7 @@ class Follower:
             self._on_update(self.work, published)
         return True
 
-    def _is_small(self, found: Scan, changed: Sequence[Entry]) -> bool:
+    def _is_small(self, found: ScanResult, changed: Sequence[FileEntry]) -> bool:
         if _within(changed, _SMALL_FILES, _SMALL_BYTES):
             return True
         # Going back to a branch changes many files, and none needs parsing.
@@ -204,23 +204,23 @@ class Follower:
         new = list(islice(unseen(self.work, found.tree, changed), _SMALL_FILES + 1))
         return _within(new, _SMALL_FILES, _SMALL_BYTES)
 
-    def _parse(self, found: Scan, changed: Sequence[Entry]) -> dict[str, FileState]:
+    def _parse(self, found: ScanResult, changed: Sequence[FileEntry]) -> dict[str, FileState]:
         published = {}
         for batch in parse_files(self.work, found.tree, changed):
             for entry, state, overtaken in batch:
                 if overtaken:
-                    self.inbox.notice(entry.path)
+                    self.change_queue.notice(entry.path)
                 if state is not None:
                     published[entry.path] = state
         return published
 
     def _check(self) -> None:
-        if self.inbox.closed:
+        if self.change_queue.closed:
             raise StoppedError
-        self.work.machinery.refuse_if_paused()
+        self.work.resources.refuse_if_paused()
 
 
-def _within(entries: Sequence[Entry], files: int, size: int) -> bool:
+def _within(entries: Sequence[FileEntry], files: int, size: int) -> bool:
     # A file over the size limit is never read.
     sizes = (min(entry.size, _SMALL_BYTES // 4) for entry in entries)
     return len(entries) <= files and sum(sizes) <= size

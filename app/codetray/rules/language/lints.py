@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from codetray.parsing.facts import SHAPES
-from codetray.parsing.languages import BY_NAME
+from codetray.graph.facts import SHAPES
+from codetray.languages.registry import BY_NAME
 from codetray.rules.language.expressions import (
     Acyclic,
     Attribute,
@@ -55,19 +55,19 @@ def subject_of(domain: Domain) -> str:
     return f"pair of {domain.items}" if domain.in_pairs else domain.items
 
 
-def doubts(expression: Expression | None, subject: str) -> Iterator[MistakeError]:
+def lint(expression: Expression | None, subject: str) -> Iterator[MistakeError]:
     match expression:
         case Logic(operands=operands):
             for operand in operands:
-                yield from doubts(operand, subject)
+                yield from lint(operand, subject)
         case Quantified(domain=domain, filter=condition):
-            yield from doubts(condition, subject_of(domain))
+            yield from lint(condition, subject_of(domain))
         case Acyclic(text=text, filter=condition):
             if subject != "reference":
                 yield MistakeError(
                     f"{quoted(text)} is never decided for a {subject}.", "Use a refs table.", text
                 )
-            yield from doubts(condition, "reference")
+            yield from lint(condition, "reference")
         case Comparison(text=text, left=left, right=right):
             yield from _of_operand(text, left, subject)
             yield from _of_operand(text, right, subject)
@@ -86,7 +86,7 @@ def doubts(expression: Expression | None, subject: str) -> Iterator[MistakeError
 
 def _of_operand(text: str, operand: Operand, subject: str) -> Iterator[MistakeError]:
     if isinstance(operand, Count):
-        yield from doubts(operand.filter, subject_of(operand.domain))
+        yield from lint(operand.filter, subject_of(operand.domain))
     elif isinstance(operand, Attribute) and not is_available(operand, subject):
         advice = "Put `source.` or `target.` before it." if subject == "reference" else None
         yield MistakeError(

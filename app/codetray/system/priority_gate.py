@@ -8,7 +8,7 @@ from contextlib import contextmanager
 _LONGEST_WAIT = 0.05
 
 
-class Precedence:
+class PriorityGate:
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._urgent = 0

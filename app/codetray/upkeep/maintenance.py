@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 
 from codetray.contract.errors import BlockedError, CodetrayError, StoppedError
-from codetray.indexing.context import Machinery
+from codetray.indexing.context import IndexResources
 from codetray.indexing.mirror import delete_unused_stores, stores_in_use
 from codetray.jobs.scheduler import Scheduler
 from codetray.storage import garbage, snapshots, vectors
@@ -22,17 +22,17 @@ _SPARE_VECTORS = 2000
 _VISITS_KEPT = 200
 
 
-class Chores:
+class Maintenance:
     def __init__(
         self,
-        machinery: Machinery,
+        resources: IndexResources,
         scheduler: Scheduler,
         catalog: Catalog,
         registering: threading.Lock,
     ) -> None:
         self.free_memory: Callable[[], None] = lambda: None  # Called often.
         self.also: list[Callable[[], None]] = []  # What others want done in each round.
-        self._machinery = machinery
+        self._resources = resources
         self._scheduler = scheduler
         self._catalog = catalog
         self._registering = registering
@@ -63,13 +63,13 @@ class Chores:
         self._scheduler.forget_finished(before=ago(garbage.KEEP_SECONDS))
         self._finish_removals()
         self._forget_old_visits()
-        garbage.collect(self._machinery.database, self._check)
+        garbage.collect(self._resources.database, self._check)
         self._renew_overgrown_stores()
         log.info("Cleaned up")
 
     def _run(self) -> None:
         self._wake.wait(_FIRST_SECONDS)
-        self._attempt(self._machinery.database.verify)
+        self._attempt(self._resources.database.verify)
         while not self._closed:
             self._attempt(self.round)
             for _ in range(round(_EVERY_SECONDS / _TIDY_SECONDS)):
@@ -93,18 +93,18 @@ class Chores:
         """A crash can come between a repository leaving the list and its index going."""
         with self._registering:
             registered = {one.repo_id for one in self._catalog.all}
-            with self._machinery.database.write() as db:
+            with self._resources.database.write() as db:
                 indexed = {snapshot.repo_id for snapshot in snapshots.every(db)}
                 for repo_id in indexed - registered:
                     snapshots.delete_repository(db, repo_id)
-        if self._machinery.models.current.id:  # Or a store that is half filled would look abandoned.
-            delete_unused_stores(self._machinery)
+        if self._resources.models.current.id:  # Or a store that is half filled would look abandoned.
+            delete_unused_stores(self._resources)
 
     def _forget_old_visits(self) -> None:
         """Branches and worktrees that nobody has asked about for a week, or the oldest of too many."""
         kept = {one.place.snapshot_id for one in self._catalog.all}
-        kept |= {record.place.snapshot_id for record in self._scheduler.ledger.active()}
-        with self._machinery.database.write() as db:
+        kept |= {record.place.snapshot_id for record in self._scheduler.registry.active()}
+        with self._resources.database.write() as db:
             visited = [snapshot for snapshot in snapshots.every(db) if snapshot.id not in kept]
             for age, snapshot in enumerate(sorted(visited, key=lambda one: -one.used_at)):
                 unused_for = time.time() - snapshot.used_at
@@ -113,9 +113,9 @@ class Chores:
 
     def _renew_overgrown_stores(self) -> None:
         """ChromaDB never frees a deleted vector, so a store that is half outdated is filled afresh."""
-        chroma = self._machinery.chroma
-        for store in () if chroma.is_shared else stores_in_use(self._machinery):
-            with self._machinery.database.read() as db:
+        chroma = self._resources.chroma
+        for store in () if chroma.is_shared else stores_in_use(self._resources):
+            with self._resources.database.read() as db:
                 if (
                     vectors.count_mirrored(db, chroma.id_of(store))
                     > 2 * vectors.count_in_use(db, *store) + _SPARE_VECTORS

@@ -9,11 +9,10 @@ from typing import Any
 
 from codetray.graph.monikers import Moniker
 from codetray.rules.evaluation.attributes import Reader, reader
+from codetray.rules.evaluation.context import Cycle, Dependencies, EvaluationContext, Item
 from codetray.rules.evaluation.cycles import Edges, Imports, imported_files
-from codetray.rules.evaluation.logic import Judge, Verdict, combine, undecided
-from codetray.rules.evaluation.scan import Cycle, Grounds, Item, Scan
-from codetray.rules.evaluation.subjects import Use
-from codetray.rules.language.doubts import subject_of
+from codetray.rules.evaluation.logic import Predicate, Verdict, combine, undecided
+from codetray.rules.evaluation.subjects import ReferenceSubject
 from codetray.rules.language.expressions import (
     Acyclic,
     Attribute,
@@ -28,6 +27,7 @@ from codetray.rules.language.expressions import (
     Quantified,
     RegexTest,
 )
+from codetray.rules.language.lints import subject_of
 from codetray.rules.language.patterns import Matcher
 
 OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
@@ -41,12 +41,12 @@ OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
 _SEARCHES_KEPT = 4096
 
 
-class Judges:
-    """A subject is named as in `doubts.is_available`."""
+class Evaluator:
+    """A subject is named as in `lints.is_available`."""
 
-    def __init__(self, scan: Scan, imports: Callable[[Acyclic], Imports]) -> None:
-        self.scan = scan
-        self.of: Callable[[Expression, str], Judge] = cache(self._compile)
+    def __init__(self, context: EvaluationContext, imports: Callable[[Acyclic], Imports]) -> None:
+        self.context = context
+        self.of: Callable[[Expression, str], Predicate] = cache(self._compile)
         self.matcher = cache(Matcher)
         self._imports = imports
 
@@ -55,7 +55,7 @@ class Judges:
             return lambda _: operand.value
         if isinstance(operand, Count):
             return lambda one: sum(1 for _ in self.matching(operand.domain, operand.filter, one))
-        return reader(operand, subject, self.scan)
+        return reader(operand, subject, self.context)
 
     def matching(self, domain: Domain, condition: Expression | None, subject: object) -> Iterator[Any]:
         items = self._candidates(domain, subject, _shared_attribute(condition))
@@ -65,38 +65,38 @@ class Judges:
         judge = self.of(condition, subject_of(domain))
         return (item for item in self._candidates(domain, subject, None) if not judge(item))
 
-    def targets(self, test: PatternTest, use: Use) -> list[Moniker]:
+    def targets(self, test: PatternTest, use: ReferenceSubject) -> list[Moniker]:
         """What the pattern is matched against if the target as it is written does not match."""
-        self.scan.grounds.follows_links = True
-        linked = use.linked(self.scan.graph)
+        self.context.dependencies.follows_links = True
+        linked = use.linked(self.context.graph)
         return [moniker[:-1] for moniker in linked] if "parent" in test.left.owners else linked
 
-    def cycle(self, test: Acyclic, use: Use) -> Cycle | None:
+    def cycle(self, test: Acyclic, use: ReferenceSubject) -> Cycle | None:
         for path in self._counted_imports(test, use):
             found = self._imports(test).cycle(use.unit.path, path)
-            self.scan.grounds.cycles[test, path] = found
+            self.context.dependencies.cycles[test, path] = found
             if found:
                 return found
         return None
 
     def edges(self, test: Acyclic, paths: Iterable[str]) -> Edges:
         found = dict.fromkeys(paths, tuple[str, ...]())
-        own, self.scan.grounds = self.scan.grounds, Grounds()
-        for unit in self.scan.graph.units(found):
-            uses = (Use(unit, one) for one in unit.facts.references if one.imported >= 0)
+        own, self.context.dependencies = self.context.dependencies, Dependencies()
+        for unit in self.context.graph.units(found):
+            uses = (ReferenceSubject(unit, one) for one in unit.facts.references if one.imported >= 0)
             found[unit.path] = tuple(
                 sorted({path for use in uses for path in self._counted_imports(test, use)})
             )
-        self.scan.grounds = own
+        self.context.dependencies = own
         return found
 
-    def _counted_imports(self, test: Acyclic, use: Use) -> list[str]:
+    def _counted_imports(self, test: Acyclic, use: ReferenceSubject) -> list[str]:
         if use.reference.imported < 0 or (test.filter and not self.of(test.filter, "reference")(use)):
             return []
-        self.scan.grounds.follows_links = True
-        return imported_files(self.scan.graph, use)
+        self.context.dependencies.follows_links = True
+        return imported_files(self.context.graph, use)
 
-    def _compile(self, expression: Expression, subject: str) -> Judge:
+    def _compile(self, expression: Expression, subject: str) -> Predicate:
         match expression:
             case Logic(operator=word, operands=operands):
                 return combine(word, [self.of(one, subject) for one in operands])
@@ -113,7 +113,7 @@ class Judges:
             case Acyclic():
                 return (lambda use: not self.cycle(expression, use)) if subject == "reference" else undecided
 
-    def _comparison(self, test: Comparison, subject: str) -> Judge:
+    def _comparison(self, test: Comparison, subject: str) -> Predicate:
         left, holds = self.value(test.left, subject), OPERATORS[test.operator]
         if isinstance(test.right, Constant):
             expected = test.right.value
@@ -121,7 +121,7 @@ class Judges:
         right = self.value(test.right, subject)
         return lambda one: None if (a := left(one)) is None or (b := right(one)) is None else holds(a, b)
 
-    def _pattern(self, test: PatternTest, subject: str) -> Judge:
+    def _pattern(self, test: PatternTest, subject: str) -> Predicate:
         read, matches = self.value(test.left, subject), self.matcher(test.pattern).matches
         owners = test.left.owners
 
@@ -137,12 +137,12 @@ class Judges:
 
     def _candidates(self, domain: Domain, subject: object, shared: Attribute | None) -> Iterable[Any]:
         """Pairs that differ in the `shared` attribute are left out, which spares most of them."""
-        items = self.scan.items(domain, subject)
-        self.scan.spend(len(items))
+        items = self.context.items(domain, subject)
+        self.context.spend(len(items))
         if not domain.in_pairs:
             return items
-        groups = _grouped(items, reader(shared, domain.items, self.scan)) if shared else [items]
-        self.scan.spend(sum(len(group) * (len(group) - 1) // 2 for group in groups))
+        groups = _grouped(items, reader(shared, domain.items, self.context)) if shared else [items]
+        self.context.spend(sum(len(group) * (len(group) - 1) // 2 for group in groups))
         return chain.from_iterable(combinations(group, 2) for group in groups)
 
 

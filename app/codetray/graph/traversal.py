@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from codetray.graph.facts import BASE_KINDS, CALL_KINDS, IMPORT_KINDS, MINOR_KINDS
 from codetray.graph.graph import Graph
 from codetray.graph.units import Definition
 from codetray.graph.usages import Use, incoming, outgoing
-from codetray.parsing.facts import BASE_KINDS, CALL_KINDS, IMPORT_KINDS, MINOR_KINDS
 
 MAX_USES = 20_000
 _MAX_FOLLOWED = 300
@@ -23,7 +23,7 @@ class Step(NamedTuple):
     certain: bool
 
 
-class Reach:
+class Traversal:
     """`steps` has the certain ones first. `cut` says that a limit was met."""
 
     def __init__(

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from codetray.graph.facts import MODULE
 from codetray.graph.graph import Graph
 from codetray.graph.units import Definition, Unit
-from codetray.parsing.facts import MODULE
-from codetray.rules.evaluation.subjects import File, Use
+from codetray.rules.evaluation.subjects import File, ReferenceSubject
 from codetray.rules.language.expressions import Acyclic, Domain
 
 # For one rule in one file. Nested quantifiers could otherwise keep the host busy for days.
@@ -17,7 +17,7 @@ MAX_ITEMS = 1_000_000
 _FILES_KEPT = 64
 
 Cycle = tuple[str, ...]
-Item = Definition | Use | tuple[str, str]
+Item = Definition | ReferenceSubject | tuple[str, str]
 
 
 class TooCostlyError(Exception):
@@ -25,7 +25,7 @@ class TooCostlyError(Exception):
 
 
 @dataclass
-class Grounds:
+class Dependencies:
     """`cycles` has the answer given for an import of each file: the way back from it, if there was one."""
 
     follows_links: bool = False
@@ -33,12 +33,12 @@ class Grounds:
     cycles: dict[tuple[Acyclic, str], Cycle | None] = field(default_factory=dict)
 
 
-class Scan:
+class EvaluationContext:
     def __init__(self, graph: Graph, paths: Sequence[str]) -> None:
         """`paths` are in order."""
         self.graph = graph
         self.paths = paths
-        self.grounds = Grounds()
+        self.dependencies = Dependencies()
         self.allowance = MAX_ITEMS
         self.file = lru_cache(_FILES_KEPT)(lambda unit: File(graph, unit))
 
@@ -48,8 +48,8 @@ class Scan:
             raise TooCostlyError
 
     def items(self, domain: Domain, subject: object) -> Sequence[Item]:
-        if domain.reach == "segment" and isinstance(subject, Definition | Use):
-            return (subject.source if isinstance(subject, Use) else subject).moniker
+        if domain.reach == "segment" and isinstance(subject, Definition | ReferenceSubject):
+            return (subject.source if isinstance(subject, ReferenceSubject) else subject).moniker
         if not isinstance(subject, Definition):
             return ()
         file: File = self.file(subject.unit)
@@ -85,8 +85,8 @@ class Scan:
         # "0" is the character after "/".
         start, end = (bisect_left(self.paths, folder + mark) for mark in "/0")
         paths = self.paths[start:end] if folder else self.paths
-        self.grounds.files.update(paths)
-        return (unit for unit in self.graph.units(paths) if unit.dialect is like.dialect)
+        self.dependencies.files.update(paths)
+        return (unit for unit in self.graph.units(paths) if unit.resolver is like.resolver)
 
     def _definitions(self, units: Iterable[Unit]) -> list[Definition]:
         return [one for unit in units for one in self.file(unit).definitions]

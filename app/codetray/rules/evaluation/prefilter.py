@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from codetray.graph.monikers import Moniker
-from codetray.rules.evaluation.judges import OPERATORS, Judges
-from codetray.rules.evaluation.logic import Judge, combine, undecided
+from codetray.rules.evaluation.evaluator import OPERATORS, Evaluator
+from codetray.rules.evaluation.logic import Predicate, combine, undecided
 from codetray.rules.language.expressions import (
     Attribute,
     Comparison,
@@ -25,22 +25,22 @@ class Sort(NamedTuple):
     kind: str
 
 
-def excuse(expression: Expression, judges: Judges) -> Judge:
+def excuse(expression: Expression, evaluator: Evaluator) -> Predicate:
     """True for a `Sort` of which no subject can violate the rule."""
     if isinstance(expression, Logic) and expression.operator == "=>":
-        premise, conclusion = (_screen(one, judges) for one in expression.operands)
+        premise, conclusion = (_screen(one, evaluator) for one in expression.operands)
         return lambda sort: premise(sort) is False or conclusion(sort)
-    return _screen(expression, judges)
+    return _screen(expression, evaluator)
 
 
-def _screen(expression: Expression, judges: Judges) -> Judge:
+def _screen(expression: Expression, evaluator: Evaluator) -> Predicate:
     """Judges a `Sort`. Every other test counts as unknown, so a verdict holds whatever those would say."""
     match expression:
         case Logic(operator=word, operands=operands):
-            return combine(word, [_screen(one, judges) for one in operands])
+            return combine(word, [_screen(one, evaluator) for one in operands])
         case Comparison(left=left, operator=word, right=Constant(value=value)) if left == _KIND:
             return lambda sort: OPERATORS[word](sort.kind, value)
         case PatternTest(left=left, pattern=pattern) if left in _OWN_MONIKER:
-            throughout = judges.matcher(pattern).throughout
+            throughout = evaluator.matcher(pattern).throughout
             return lambda sort: throughout(sort.module)
     return undecided

@@ -18,7 +18,7 @@ _MAX_FINISHED = 5000
 _MAX_EVENTS = 100
 
 
-class Ledger:
+class JobRegistry:
     """Writers must take turns. Readers need no lock: they get records that never change."""
 
     def __init__(self, store: JobStore, publish: Callable[[Event], None]) -> None:

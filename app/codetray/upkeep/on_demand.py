@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from codetray.contract.errors import BlockedError, StoppedError
-from codetray.indexing.context import Machinery, Pass
+from codetray.indexing.context import IndexContext, IndexResources
 from codetray.indexing.parse import parse_files
 from codetray.indexing.scan import record, scan
 from codetray.repos.ignore import Overrides
@@ -19,13 +19,13 @@ _PATIENCE = 3.0
 _FEW_FILES = 200
 
 
-class Visit:
+class OnDemandIndex:
     """`work` is for whoever follows up, and ends when this is closed."""
 
     def __init__(
-        self, place: Place, machinery: Machinery, jobs: Jobs, on_update: Callable[[Pass], None]
+        self, place: Place, resources: IndexResources, jobs: Jobs, on_update: Callable[[IndexContext], None]
     ) -> None:
-        self.work = Pass(machinery, place, self._check)
+        self.work = IndexContext(resources, place, self._check)
         self.asked_at = time.monotonic()
         self.closed = False
         self._jobs = jobs
@@ -33,7 +33,7 @@ class Visit:
         self._turn = threading.Lock()
         self._indexed_as: object = None
 
-    def distrust(self) -> None:
+    def invalidate(self) -> None:
         self._indexed_as = None
 
     def catch_up(self, owner: Registration, commit: str | None) -> bool:
@@ -50,7 +50,7 @@ class Visit:
                 self._indexed_as = wanted
             return True
         except BlockedError:
-            if self.work.machinery.settings.paused:
+            if self.work.resources.settings.paused:
                 return False
             raise
         finally:
@@ -62,7 +62,7 @@ class Visit:
             if time.monotonic() > deadline:
                 raise StoppedError
 
-        work, database = replace(self.work, check=check), self.work.machinery.database
+        work, database = replace(self.work, check=check), self.work.resources.database
         standing = self._jobs.standing(work)
         if any(map(will_scan, standing.active)):
             return False
@@ -92,4 +92,4 @@ class Visit:
     def _check(self) -> None:
         if self.closed:
             raise StoppedError
-        self.work.machinery.refuse_if_paused()
+        self.work.resources.refuse_if_paused()

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from codetray.storage import vectors
 from codetray.storage.chroma.embedded import EmbeddedStores
 from codetray.storage.chroma.server import ServerStores
-from codetray.storage.chroma.stores import ChromaError, Metadata, Server, Store, Stores
+from codetray.storage.chroma.stores import ChromaError, Metadata, Server, Stores, VectorStore
 from codetray.storage.database import Database
 from codetray.storage.vectors import Vectors
 
@@ -44,10 +44,10 @@ class Chroma:
     def is_shared(self) -> bool:
         return isinstance(self._stores, ServerStores)
 
-    def id_of(self, store: Store) -> int:
+    def id_of(self, store: VectorStore) -> int:
         return self._stores.id_of(store)
 
-    def folder(self, store: Store) -> Path:
+    def folder(self, store: VectorStore) -> Path:
         """A store on a server has none."""
         return self._root / str(self.id_of(store))
 
@@ -59,11 +59,11 @@ class Chroma:
     def warm_up(self) -> None:
         self._submit(_OTHER, lambda: self._stores.child.start())
 
-    def open(self, store: Store) -> Future[None]:
+    def open(self, store: VectorStore) -> Future[None]:
         """After this, `mirrored` lists nothing that the store lacks."""
         return self._submit(_OTHER, lambda: self._stores.open(store))
 
-    def add(self, store: Store, metadata: Mapping[int, Metadata]) -> Future[None]:
+    def add(self, store: VectorStore, metadata: Mapping[int, Metadata]) -> Future[None]:
         """Copy the vectors with these keys from SQLite."""
 
         def add() -> None:
@@ -77,7 +77,7 @@ class Chroma:
 
         return self._submit(_OTHER, add)
 
-    def nearest(self, store: Store, vector: Vectors, count: int) -> Future[list[int]]:
+    def nearest(self, store: VectorStore, vector: Vectors, count: int) -> Future[list[int]]:
         """During an outage it raises at once, and sees in the background whether that is over."""
         if outage := self._stores.outage:
             if self._probe is None or self._probe.done():
@@ -89,7 +89,7 @@ class Chroma:
         """Those that some other machine has computed."""
         return self._submit(_OTHER, lambda: self._stores.fetch(model, keys))
 
-    def keep_only(self, wanted: Callable[[], Collection[Store]]) -> Future[None]:
+    def keep_only(self, wanted: Callable[[], Collection[VectorStore]]) -> Future[None]:
         """Delete every other store from this machine. `wanted` is asked when the turn has come."""
 
         def sweep() -> None:
@@ -101,7 +101,7 @@ class Chroma:
 
         return self._submit(_OTHER, sweep)
 
-    def renew(self, store: Store) -> None:
+    def renew(self, store: VectorStore) -> None:
         """Empty the store, and ask for it to be filled again."""
         emptied = self._submit(_OTHER, lambda: self._stores.discard(self.id_of(store)))
         emptied.add_done_callback(lambda _: self.on_trouble(store.repo_id))

@@ -21,7 +21,7 @@ _LEAST_OWN_SHARE = 0.8
 _aside = ThreadPoolExecutor(4, "meaning")
 
 
-class Meaning:
+class VectorRetriever:
     """The model and ChromaDB get to work at once, and do it while the caller scores the words."""
 
     def __init__(

@@ -10,7 +10,7 @@ _LONGEST_WAIT = 0.25
 _MAX_PATHS = 200
 
 
-class Work(NamedTuple):
+class ChangeBatch(NamedTuple):
     """`routine` is a look at everything that no change prompted."""
 
     paths: frozenset[str]
@@ -19,7 +19,7 @@ class Work(NamedTuple):
     ticket: int
 
 
-class Inbox:
+class ChangeQueue:
     """Each notice gets a ticket, so that a search can wait for just the changes that came before it."""
 
     def __init__(self) -> None:
@@ -48,7 +48,7 @@ class Inbox:
             self._routine = True
             self._changed.notify_all()
 
-    def take(self, timeout: float) -> Work | None:
+    def take(self, timeout: float) -> ChangeBatch | None:
         """The next work; after `timeout` that is a look at everything. None once closed."""
         with self._changed:
             if not self._changed.wait_for(
@@ -58,12 +58,12 @@ class Inbox:
             latest = time.monotonic() + _LONGEST_WAIT
             while (left := min(self._last_notice + _QUIET_SECONDS, latest) - time.monotonic()) > 0:
                 self._changed.wait(left)
-            work = Work(frozenset(self._paths), self._everything, self._routine, self._noticed)
+            work = ChangeBatch(frozenset(self._paths), self._everything, self._routine, self._noticed)
             self._paths, self._in_hand = set(), len(work.paths)
             self._everything = self._routine = False
             return None if self.closed else work
 
-    def done(self, work: Work) -> None:
+    def done(self, work: ChangeBatch) -> None:
         with self._changed:
             self._done, self._in_hand = work.ticket, 0
             self._changed.notify_all()

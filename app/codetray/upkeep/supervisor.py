@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codetray.contract.jobs import Job, Status
-from codetray.indexing.context import Machinery, Pass
+from codetray.indexing.context import IndexContext, IndexResources
 from codetray.repos.watching import system_watcher
 from codetray.storage import snapshots
 from codetray.storage.catalog import Place, Registration
 from codetray.storage.snapshots import FileState
-from codetray.upkeep.chores import Chores
-from codetray.upkeep.follower import Follower, Lag
 from codetray.upkeep.jobs import Jobs, will_scan
+from codetray.upkeep.maintenance import Maintenance
+from codetray.upkeep.on_demand import OnDemandIndex
+from codetray.upkeep.syncer import Lag, Syncer
 from codetray.upkeep.vectors import VectorUpkeep
-from codetray.upkeep.visits import Visit
 
 # An agent searches right after it saves. A short wait gives it the new text instead of a warning.
 _PATIENCE = 0.5
@@ -24,7 +24,7 @@ _PATIENCE = 0.5
 _VISIT_SECONDS = 3600.0
 
 
-class Asked(NamedTuple):
+class Target(NamedTuple):
     """A place that a call is about. `commit` is where its ref points now."""
 
     registration: Registration
@@ -32,29 +32,29 @@ class Asked(NamedTuple):
     commit: str | None = None
 
 
-class Keeper:
+class Supervisor:
     def __init__(
-        self, machinery: Machinery, jobs: Jobs, chores: Chores, on_change: Callable[[], None]
+        self, resources: IndexResources, jobs: Jobs, maintenance: Maintenance, on_change: Callable[[], None]
     ) -> None:
-        self._machinery = machinery
+        self._resources = resources
         self._jobs = jobs
-        self._chores = chores
+        self._maintenance = maintenance
         self._on_change = on_change
         self._watcher = system_watcher()
         self._vectors = VectorUpkeep(jobs, on_change)
         self._joining = threading.Lock()
-        self._followers: dict[Place, Follower] = {}
-        self._visits: dict[Place, Visit] = {}
+        self._followers: dict[Place, Syncer] = {}
+        self._visits: dict[Place, OnDemandIndex] = {}
         self._scanning: set[str] = set()
-        machinery.chroma.on_trouble = self._check_vectors
-        chores.also.append(self._end_idle_visits)
+        resources.chroma.on_trouble = self._check_vectors
+        maintenance.also.append(self._end_idle_visits)
 
     def start(self) -> None:
         """Catch up with all that happened while no host ran."""
         for place in {one.place for one in self._jobs.catalog.all}:
             self._follower(place)
-            self._machinery.models.current.poll()  # So that the first search need not wait for it.
-        self.distrust_everything()
+            self._resources.models.current.poll()  # So that the first search need not wait for it.
+        self.invalidate_all()
 
     def close(self) -> None:
         self._let_go({*self._followers, *self._visits})
@@ -64,7 +64,7 @@ class Keeper:
     def follow(self, place: Place) -> None:
         """For a registered folder whose job has just been started."""
         if place not in self._followers:
-            self._follower(place).inbox.double_check()
+            self._follower(place).change_queue.double_check()
 
     def unfollow(self, gone: Registration) -> None:
         """For a folder that has left every project. With the last checkout, all of the repository goes."""
@@ -76,11 +76,11 @@ class Keeper:
             if place.repo_id == gone.repo_id and (str(place.root) == gone.path or not remains)
         )
 
-    def distrust_everything(self) -> None:
+    def invalidate_all(self) -> None:
         for visit in list(self._visits.values()):
-            visit.distrust()
+            visit.invalidate()
         for follower in list(self._followers.values()):
-            follower.inbox.notice(None)
+            follower.change_queue.notice(None)
             self._vectors.request(follower.work, [""])
 
     def renew_vectors(self) -> None:
@@ -94,9 +94,9 @@ class Keeper:
             if is_wanted and follower and place.root.is_dir():
                 self._jobs.hand_over(follower.work)
         for visit in list(self._visits.values()):
-            visit.distrust()
+            visit.invalidate()
 
-    def lags(self, asked: Sequence[Asked]) -> list[Lag]:
+    def lags(self, asked: Sequence[Target]) -> list[Lag]:
         """How far behind each index is, after a moment for it to catch up."""
         self._watcher.drain()
         deadline = time.monotonic() + _PATIENCE
@@ -106,7 +106,7 @@ class Keeper:
         """A change that was found some other way than by a watch."""
         for place, follower in list(self._followers.items()):
             if place.root == root:
-                follower.inbox.notice(path)
+                follower.change_queue.notice(path)
 
     def job_changed(self, job: Job, place: Place) -> None:
         if will_scan(job):
@@ -118,7 +118,7 @@ class Keeper:
             if not job.status.active:
                 self._check_vectors(place.repo_id)
 
-    def _lag(self, asked: Asked, deadline: float) -> Lag:
+    def _lag(self, asked: Target, deadline: float) -> Lag:
         place = asked.place
         visit = None if place == asked.registration.place else self._visit(place)
         if follower := self._followers.get(place):
@@ -128,21 +128,21 @@ class Keeper:
         current = visit.catch_up(asked.registration, asked.commit)
         if place.ref is None and not visit.closed:
             # Its watches come afterwards, so the next call waits for a look that closes the gap.
-            self._follower(place).inbox.notice(None)
+            self._follower(place).change_queue.notice(None)
         return Lag(stale=not current)
 
-    def _visit(self, place: Place) -> Visit:
+    def _visit(self, place: Place) -> OnDemandIndex:
         with self._joining:
             if place not in self._visits:
-                self._visits[place] = Visit(place, self._machinery, self._jobs, self._visited)
+                self._visits[place] = OnDemandIndex(place, self._resources, self._jobs, self._visited)
             self._visits[place].asked_at = time.monotonic()
             return self._visits[place]
 
-    def _follower(self, place: Place) -> Follower:
+    def _follower(self, place: Place) -> Syncer:
         with self._joining:
             if place not in self._followers:
-                self._followers[place] = Follower(
-                    place, self._machinery, self._watcher, self._jobs, self._updated
+                self._followers[place] = Syncer(
+                    place, self._resources, self._watcher, self._jobs, self._updated
                 )
             return self._followers[place]
 
@@ -154,7 +154,7 @@ class Keeper:
             place for place, visit in visits.items() if time.monotonic() - visit.asked_at > _VISIT_SECONDS
         }
         self._let_go(gone | idle)
-        with self._machinery.database.write() as db:
+        with self._resources.database.write() as db:
             for place in visits.keys() - gone:
                 snapshots.mark_used(db, place.snapshot_id)
             for place in gone:
@@ -167,24 +167,24 @@ class Keeper:
                 if visit := self._visits.pop(place, None):
                     visit.closed = True
                 if follower := self._followers.pop(place, None):
-                    follower.inbox.close()  # All are told before any is waited for.
+                    follower.change_queue.close()  # All are told before any is waited for.
                     followers[place] = follower
         for place in places:
             if place in followers:
                 followers[place].close()
             self._vectors.release(place)
 
-    def _updated(self, work: Pass, published: dict[str, FileState]) -> None:
+    def _updated(self, work: IndexContext, published: dict[str, FileState]) -> None:
         if published:
             self._vectors.request(work, published)
-            self._chores.count_new_chunks(sum(state.chunk_count for state in published.values()))
+            self._maintenance.count_new_chunks(sum(state.chunk_count for state in published.values()))
         self._on_change()
 
-    def _visited(self, work: Pass) -> None:
+    def _visited(self, work: IndexContext) -> None:
         self._vectors.request(work, [""], delay=_PATIENCE)  # After the answer that the call is waiting for.
 
     def _check_vectors(self, repo_id: int) -> None:
-        known: dict[Place, Visit | Follower] = {**self._visits, **self._followers}
+        known: dict[Place, OnDemandIndex | Syncer] = {**self._visits, **self._followers}
         for place, one in known.items():
             if place.repo_id == repo_id:
                 self._vectors.request(one.work, [""])

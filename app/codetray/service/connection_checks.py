@@ -7,7 +7,7 @@ from codetray.contract.errors import BlockedError
 from codetray.contract.host import Check
 from codetray.embedding import source
 from codetray.embedding.encoder import OnnxModel
-from codetray.embedding.model import Choice, Passage
+from codetray.embedding.model import ModelChoice, Passage
 from codetray.storage.chroma.server import try_server
 from codetray.storage.chroma.stores import ChromaError, Server
 from codetray.system.home import Home
@@ -21,13 +21,13 @@ _ADVICE = "Change it in Settings, or with `codetray config`."
 
 
 def try_model(settings: Settings, key: Callable[[], str], home: Home) -> Check:
-    choice = Choice.of(settings)
+    choice = ModelChoice.of(settings)
     try:
         model = source.load(choice, key)
         started = time.perf_counter()
         dimensions = model.embed(_SAMPLE).shape[1]
     except Exception as error:  # The network, the disk and onnxruntime each have errors of their own.
-        return Check("model", "problem", source.trouble_with(choice, error), _ADVICE)
+        return Check("model", "problem", source.describe_error(choice, error), _ADVICE)
     pace = (time.perf_counter() - started) / len(_SAMPLE) * 1000
     facts = [f"{dimensions} dimensions", f"{pace:.0f} ms a text"]
     if isinstance(model, OnnxModel):

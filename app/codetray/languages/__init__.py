@@ -1,0 +1,1 @@
+"""One folder a language: how to recognise its files, read them, and link them."""
