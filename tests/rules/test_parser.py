@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from hypothesis import given, settings
+import pytest
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from codetray.rules.language.expressions import Logic
@@ -86,9 +87,17 @@ def test_a_written_tree_is_read_back(tree, space):
 
 @seeded
 @given(st.lists(st.sampled_from(TOKENS), max_size=12).map("".join) | st.text())
+@example("name =~ \ud800")
 def test_noise_is_read_or_refused(text):
     with suppress(MistakeError):
         list(lint(parse(text), "definition"))
+
+
+@pytest.mark.parametrize("text", ["name =~ a\ud800", "uri ~ '**/class:/a\ud800/'"])
+def test_a_lone_surrogate_in_a_regex_is_refused_in_words_that_can_be_encoded(text):
+    with pytest.raises(MistakeError) as refusal:
+        parse(text)
+    assert refusal.value.message.encode() == rb"The pattern `a\ud800` is not valid Unicode."
 
 
 @seeded

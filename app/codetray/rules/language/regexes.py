@@ -11,10 +11,12 @@ Search = Callable[[str], bool]
 
 _MAX_MEMORY = 1 << 20
 _GLOB_PIECE = re.compile(r"\*\*/|\*\*|.", re.DOTALL)
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
 def searcher(regex: str) -> Search:
+    _check_unicode(regex)
     options = re2.Options()
     options.log_errors = False
     options.never_capture = True
@@ -31,8 +33,18 @@ def searcher(regex: str) -> Search:
 
 def glob_matcher(globs: Iterable[str]) -> Search:
     """Whether any of them matches the whole text."""
-    regexes = (
-        "".join(_WILDCARDS.get(piece) or re2.escape(piece) for piece in _GLOB_PIECE.findall(glob))
-        for glob in globs
-    )
-    return searcher(f"(?s)^(?:{'|'.join(regexes)})$")
+    return searcher(f"(?s)^(?:{'|'.join(map(_glob_regex, globs))})$")
+
+
+def _glob_regex(glob: str) -> str:
+    _check_unicode(glob)
+    return "".join(_WILDCARDS.get(piece) or re2.escape(piece) for piece in _GLOB_PIECE.findall(glob))
+
+
+def _check_unicode(pattern: str) -> None:
+    """Refuse a pattern with a lone surrogate, which cannot be encoded as the UTF-8 that RE2 takes."""
+    if _SURROGATE.search(pattern):
+        shown = quoted(pattern.encode(errors="backslashreplace").decode())
+        raise MistakeError(
+            f"The pattern {shown} is not valid Unicode.", "Remove the lone surrogate.", pattern
+        )
