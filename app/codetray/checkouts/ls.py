@@ -12,6 +12,7 @@ from codetray.checkouts.confinement import Confinement
 from codetray.checkouts.globs import Globs
 from codetray.checkouts.ls_format import Entry
 from codetray.checkouts.words import Word, split_words
+from codetray.contract.budget import checkpoint
 from codetray.contract.errors import Code, CodetrayError, invalid
 from codetray.repos.names import printable
 
@@ -154,6 +155,7 @@ class _Listing:
         return Entry(name, status, os.readlink(place), target_mode)
 
     def _names_in(self, folder: Path) -> list[str]:
+        checkpoint()
         with os.scandir(folder) as found:
             names = [entry.name for entry in islice(found, self._names_left + 1)]
         self._names_left -= len(names)

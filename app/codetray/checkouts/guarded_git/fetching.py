@@ -4,7 +4,8 @@ import re
 import threading
 
 from codetray.checkouts.guarded_git.allowlist import Command, not_allowed
-from codetray.checkouts.guarded_git.process import MAX_OUTPUT, SECONDS, Git, Output
+from codetray.checkouts.guarded_git.process import MAX_OUTPUT, POLL_SECONDS, SECONDS, Git, Output
+from codetray.contract.budget import checkpoint
 from codetray.contract.errors import Code, CodetrayError
 from codetray.system.process_group import ProcessGroup
 
@@ -76,8 +77,11 @@ def _run(git: Git, arguments: list[str]) -> Output:
     # A shared ssh connection may hold the pipe open long after git has gone.
     collector = threading.Thread(target=collect, name="git fetch", daemon=True)
     collector.start()
-    in_time = group.wait(git.seconds_left)
-    exit_code = group.end()
+    try:
+        while not (in_time := group.wait(min(git.seconds_left, POLL_SECONDS))) and git.seconds_left:
+            checkpoint()
+    finally:
+        exit_code = group.end()
     collector.join(1)
     if not in_time:
         message = f"git fetch did not finish in {SECONDS:.0f} s. Fetch one branch, or ask the user to fetch."

@@ -8,14 +8,17 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import copy_context
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from codetray.checkouts.guarded_git.environment import Setting, guarded_environment
+from codetray.contract.budget import OutOfTimeError, checkpoint
 from codetray.contract.errors import Code, CodetrayError
 from codetray.system.platform import windowless
 
 SECONDS = 40.0  # With time to spare before a client gives up.
+POLL_SECONDS = 0.05
 MAX_OUTPUT = 256 * 1024
 _OLDEST = "2.31"  # The first to take settings from the environment.
 
@@ -77,6 +80,8 @@ class Git:
     def started(
         self, *arguments: str, errors: IO[bytes] | int = subprocess.DEVNULL, stdin: int = subprocess.DEVNULL
     ) -> Iterator[subprocess.Popen[bytes]]:
+        """Start git, and kill it when the block ends, the time limit passes or the client cancels."""
+        checkpoint()
         try:
             process = subprocess.Popen(
                 ["git", "-C", str(self.root), *arguments],
@@ -89,14 +94,8 @@ class Git:
         except OSError as error:
             message = f"git could not be started: {error.strerror}. Check that it is installed."
             raise CodetrayError(Code.GIT_ERROR, message) from error
-        timer = threading.Timer(self.seconds_left, process.kill)
-        timer.start()
-        with process:
-            try:
-                yield process
-            finally:
-                timer.cancel()
-                process.kill()
+        with process, self._watching(process):
+            yield process
         if not self.seconds_left:
             raise too_much(f"did not finish in {SECONDS:.0f} s")
 
@@ -111,6 +110,33 @@ class Git:
                 yield
             finally:
                 del self.environment["GIT_INDEX_FILE"]
+
+    @contextmanager
+    def _watching(self, process: subprocess.Popen[bytes]) -> Iterator[None]:
+        """Watch the deadline and the call's budget from another thread, while this one reads git's pipes."""
+        finished, cancelled = threading.Event(), threading.Event()
+
+        def watch() -> None:
+            try:
+                while self.seconds_left and not finished.wait(min(self.seconds_left, POLL_SECONDS)):
+                    checkpoint()
+            except OutOfTimeError:
+                cancelled.set()
+            finally:
+                process.kill()
+
+        # `checkpoint` finds the call's budget in a context variable.
+        watchdog = threading.Thread(
+            target=copy_context().run, args=(watch,), name="git watchdog", daemon=True
+        )
+        watchdog.start()
+        try:
+            yield
+        finally:
+            finished.set()
+            watchdog.join()
+            if cancelled.is_set():  # Whatever the block made of a killed git's output is void.
+                raise OutOfTimeError
 
     def _locate(self) -> tuple[str, Path]:
         output = self.run("rev-parse", "--is-inside-work-tree", "--show-prefix", "--git-path", "index")

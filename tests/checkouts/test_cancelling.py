@@ -1,0 +1,52 @@
+"""git and ls stop when their client cancels."""
+
+import signal
+import subprocess
+
+import pytest
+
+from codetray.checkouts.git_tool import run_git
+from codetray.checkouts.guarded_git.process import Git
+from codetray.checkouts.ls import list_files
+from codetray.contract.budget import Budget, OutOfTimeError, checking
+from tests.support.repos import git, write
+
+
+@pytest.mark.parametrize("args", ["-R", "**"])
+def test_ls_stops_between_folders(tmp_path, args):
+    write(tmp_path, {"a/b/c/d.txt": ""})
+    budget = Budget(600)
+
+    def cancel_after_the_first_folder():
+        budget.check()
+        budget.cancel()
+
+    with checking(cancel_after_the_first_folder), pytest.raises(OutOfTimeError):
+        list_files(tmp_path, args)
+
+
+def test_a_cancel_kills_a_git_that_is_being_read(make_repo):
+    runner, budget, started = Git(make_repo({"a": ""})), Budget(600), []
+
+    def read_from_a_git_that_waits_for_input():
+        with runner.started("cat-file", "--batch", stdin=subprocess.PIPE) as process:
+            started.append(process)
+            budget.cancel()
+            process.stdout.read()
+
+    with checking(budget.check), pytest.raises(OutOfTimeError):
+        read_from_a_git_that_waits_for_input()
+    assert started[0].returncode == -signal.SIGKILL
+
+
+def test_a_cancel_ends_a_fetch(make_repo, tmp_path, monkeypatch):
+    root, connecting = make_repo({"a": ""}), tmp_path / "connecting"
+    git(root, "remote", "add", "origin", "server.invalid:repo")
+    monkeypatch.setenv("GIT_SSH_COMMAND", f"touch {connecting}; sleep 600; :")
+
+    def cancel_once_ssh_runs():
+        if connecting.exists():
+            raise OutOfTimeError
+
+    with checking(cancel_once_ssh_runs), pytest.raises(OutOfTimeError):
+        run_git(root, "fetch")
