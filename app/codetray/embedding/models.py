@@ -16,11 +16,10 @@ class Models:
         self._key = key
         self._on_change = on_change
         self._earlier: dict[ModelChoice, ModelSource] = {}
-        self.current = ModelSource(choice, key, on_change)
+        self.current = self._new_source(choice)
 
     def choose(self, choice: ModelChoice) -> None:
-        before, self.current = self.current, ModelSource(choice, self._key, self._on_change)
-        before.on_change = lambda state: None
+        before, self.current = self.current, self._new_source(choice)
         self._earlier = {before.choice: before}
         self.current.try_now()
 
@@ -36,6 +35,16 @@ class Models:
         if choice not in self._earlier:
             self._earlier[choice] = ModelSource(choice)
         return self._earlier[choice]
+
+    def _new_source(self, choice: ModelChoice) -> ModelSource:
+        """Make a source whose changes of state are reported only while it is the current one."""
+
+        def report(state: ModelState) -> None:
+            if source is self.current:
+                self._on_change(state)
+
+        source = ModelSource(choice, self._key, report)
+        return source
 
 
 def as_record(choice: ModelChoice) -> str:

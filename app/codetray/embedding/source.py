@@ -51,7 +51,7 @@ class ModelSource:
         self.choice = choice
         self.state = ModelState("not_loaded", is_built_in=choice == ModelChoice())
         self.model: Model | None = None
-        self.on_change = on_change
+        self._on_change = on_change
         self._key = key
         self._lock = threading.Lock()
         self._settled = threading.Event()
@@ -150,4 +150,4 @@ class ModelSource:
         state = ModelState(stage, percentage, problem, self.state.is_built_in)
         if state != self.state:
             self.state = state
-            self.on_change(state)
+            self._on_change(state)

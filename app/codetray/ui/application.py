@@ -1,9 +1,8 @@
 """Qt's application object."""
 
 import sys
-from collections.abc import Callable
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QMetaMethod, Signal
 from PySide6.QtWidgets import QApplication
 
 from codetray.ui.kit import icons, theme
@@ -12,11 +11,13 @@ from codetray.ui.kit import icons, theme
 class Application(QApplication):
     """Left alone, the system's quit (the Dock, a logout) would end the event loop under a running host."""
 
-    on_quit: Callable[[], None] | None = None
+    quit_requested = Signal()
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Quit and self.on_quit:
-            self.on_quit()
+        if event.type() == QEvent.Type.Quit and self.isSignalConnected(
+            QMetaMethod.fromSignal(self.quit_requested)
+        ):
+            self.quit_requested.emit()
             return True
         return super().event(event)
 

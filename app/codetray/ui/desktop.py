@@ -32,6 +32,8 @@ class Desktop(QObject):
         self.notifier = Notifier(self._bridge, self.store)
         self.window = Window(self._bridge, self.store, self.actions, self.tray.dock)
 
+        # No confirmation dialog may hold up a logout.
+        self._quit_connection = self._app.quit_requested.connect(self.actions.quit_now)
         self._bridge.happened.connect(self._on_event)
         self.notifier.announced.connect(self._notify)
         self.tray.window_wanted.connect(self.window.present)
@@ -42,13 +44,12 @@ class Desktop(QObject):
 
     def start(self, show_window: bool = True) -> None:
         """Without `show_window`, the window opens only if no tray turns up within a few seconds."""
-        self._app.on_quit = self.actions.quit_now  # No question may hold up a logout.
         self._bridge.listen()  # Before loading, so that nothing falls between the two.
         self._bridge.spawn(self._open(show_window))
         self._bridge.spawn(self._find_tray(needed=not show_window))
 
     def close(self) -> None:
-        self._app.on_quit = None
+        QObject.disconnect(self._quit_connection)
         self._bridge.close()
         self.tray.hide()
         self.window.dismiss()

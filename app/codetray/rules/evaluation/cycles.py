@@ -2,7 +2,6 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -11,6 +10,7 @@ from codetray.graph.graph import Graph
 from codetray.graph.units import Definition, Package
 from codetray.rules.evaluation.context import Cycle
 from codetray.rules.evaluation.subjects import ReferenceSubject
+from codetray.system.lazy import lazy_property
 
 Edges = Mapping[str, tuple[str, ...]]
 
@@ -60,7 +60,7 @@ class Imports:
             self._next_towards[goal] = following
         return self._next_towards[goal]
 
-    @cached_property
+    @lazy_property
     def _importers(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for path, imported in self.edges.items():
@@ -68,7 +68,7 @@ class Imports:
                 found[other].append(path)
         return found
 
-    @cached_property
+    @lazy_property
     def _group(self) -> dict[str, str]:
         """Files that all reach each other share a group. This is Kosaraju's algorithm."""
         group: dict[str, str] = {}

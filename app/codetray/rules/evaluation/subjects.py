@@ -1,12 +1,12 @@
 """A file as rules see it: definitions in a tree, and references with their targets."""
 
 from collections import defaultdict
-from functools import cached_property
 
 from codetray.graph.facts import Reference, Symbol
 from codetray.graph.graph import Graph
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import Definition, Package, Unit
+from codetray.system.lazy import lazy_property
 
 
 class ReferenceSubject:
@@ -49,23 +49,23 @@ class File:
         self.unit = unit
         self._graph = graph
 
-    @cached_property
+    @lazy_property
     def definitions(self) -> list[Definition]:
         unit = self.unit
         return [Definition(unit, number) for number, symbol in enumerate(unit.symbols) if not symbol.hidden]
 
-    @cached_property
+    @lazy_property
     def by_moniker(self) -> dict[Moniker, Definition]:
         return {one.moniker: one for one in reversed(self.definitions)}
 
-    @cached_property
+    @lazy_property
     def outgoing(self) -> dict[int, list[ReferenceSubject]]:
         found = defaultdict(list)
         for use in self._uses:
             found[self._shown(use.reference.source)].append(use)
         return dict(found)
 
-    @cached_property
+    @lazy_property
     def incoming(self) -> dict[Moniker, list[ReferenceSubject]]:
         found = defaultdict(list)
         for use in self._uses:
@@ -88,7 +88,7 @@ class File:
             errors="replace"
         )
 
-    @cached_property
+    @lazy_property
     def _children(self) -> dict[int, list[int]]:
         by_parent = defaultdict(list)
         for number, symbol in enumerate(self.unit.symbols):
@@ -99,12 +99,12 @@ class File:
             found[self._shown(parent)] += children
         return dict(found)
 
-    @cached_property
+    @lazy_property
     def _source(self) -> bytes:
         text = self._graph.sources.text(self.unit.path) or ""
         return text.removeprefix("\ufeff").encode(errors="replace")
 
-    @cached_property
+    @lazy_property
     def _uses(self) -> list[ReferenceSubject]:
         return [ReferenceSubject(self.unit, reference) for reference in self.unit.facts.references]
 
