@@ -212,7 +212,7 @@ def test_what_takes_long_goes_to_a_job_and_the_answer_is_partial(host, make_repo
     agent, folder = Agent(host.endpoint.url, host.endpoint.token), make_repo(SHOP)
     on_branch(folder, "large", generated("large", 5))
     agent.index(folder)
-    monkeypatch.setattr(on_demand, "_PATIENCE", 0)
+    monkeypatch.setattr(on_demand, "_MAX_SECONDS", 0)
     index = agent.search("ledger", branch="large")["index"]
     assert index["state"] == "partial"
     job = agent.wait(index["job_id"])
@@ -236,7 +236,7 @@ def test_a_deleted_worktree_and_a_removed_repository_leave_nothing(host, make_re
     assert len(stored.rows("SELECT id FROM snapshots")) == 3
 
     shutil.rmtree(tmp_path / "brief")
-    host.service._maintenance.round()
+    host.parts.maintenance.round()
     assert len(stored.rows("SELECT id FROM snapshots")) == 2
     host.service.command(RemoveRepository(str(folder)))
     assert stored.rows("SELECT id FROM snapshots UNION SELECT id FROM contents") == []

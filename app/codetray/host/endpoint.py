@@ -21,62 +21,80 @@ log = logging.getLogger(__name__)
 
 
 class LiveEndpoint:
-    """Each secret goes into `hidden` before it is used, to keep it out of the log."""
+    """The current port, the agents' token and the command line's key.
 
-    def __init__(self, home: Home, headless: bool, hidden: list[str], on_change: Callable[[], None]) -> None:
+    Each secret is added to `log_secrets` before it is used, which keeps it out of the log.
+    """
+
+    def __init__(self, home: Home, port: int, headless: bool, log_secrets: list[str]) -> None:
+        self.port = port
+        self.control_key = secrets.token_urlsafe(32)
         self._home = home
         self._headless = headless
-        self._hidden = hidden
-        self._on_change = on_change
+        self._log_secrets = log_secrets
         self._lock = threading.Lock()
         self._token = load_token(home)
-        self._key = secrets.token_urlsafe(32)
-        self._port = 0
-        self._server = ExitStack()
-        hidden += [self._token.value, self._key]
+        log_secrets += [self._token.value, self.control_key]
 
     @property
     def current(self) -> Endpoint:
-        return Endpoint(url_for(self._port), self._token.value, os.getpid(), self._headless, self._token.file)
+        return Endpoint(url_for(self.port), self._token.value, os.getpid(), self._headless, self._token.file)
 
-    def open(self, routes: Routes, listener: socket.socket) -> None:
+    def admits(self, token: str) -> bool:
+        return self._token.admits(token)
+
+    def rotate_token(self) -> None:
+        with self._lock:
+            token = rotate_token(self._home)
+            self._log_secrets.append(token.value)
+            self._token = token
+        log.info("The token was rotated")
+
+
+class EndpointServer:
+    """The HTTP server behind the endpoint. `on_listening` is called each time it answers on a new port."""
+
+    def __init__(
+        self, home: Home, endpoint: LiveEndpoint, routes: Routes, on_listening: Callable[[], None]
+    ) -> None:
+        self._home = home
+        self._endpoint = endpoint
         self._routes = routes
+        self._on_listening = on_listening
+        self._lock = threading.Lock()
+        self._server = ExitStack()
+
+    def open(self, listener: socket.socket) -> None:
         self._serve(listener)
+        self._on_listening()
 
     def close(self) -> None:
         self._server.close()
 
     def move(self, port: int) -> None:
-        """The old port is given up only once the new one answers."""
+        """Listen on another port. The old port is given up only once the new one answers."""
         with self._lock:
-            if port == self._port:
+            if port == self._endpoint.port:
                 return
             old = self._server
             self._serve(listen(port))
-        # From another thread, since this may be a request that the old server has yet to answer.
+        # Another thread closes it, since this may be a request that the old server has yet to answer.
         threading.Thread(target=old.close, name="old port", daemon=True).start()
-        self._on_change()
-
-    def rotate(self) -> None:
-        with self._lock:
-            token = rotate_token(self._home)
-            self._hidden.append(token.value)
-            self._token = token
-        log.info("The token was rotated")
-        self._on_change()
+        self._on_listening()
 
     def _serve(self, listener: socket.socket) -> None:
+        endpoint = self._endpoint
         with ExitStack() as server:
             server.enter_context(listener)
-            port, before = listener.getsockname()[1], self._port
+            port, before = listener.getsockname()[1], endpoint.port
             save_settings(self._home, port=port)
-            self._port = port
+            endpoint.port = port
             try:
-                app = self._routes.app(lambda token: self._token.admits(token), self._key)
+                app = self._routes.app(endpoint.admits, endpoint.control_key)
                 server.enter_context(serving(app, listener))
-                announce(self._home, Address(os.getpid(), port, self._key))
+                announce(self._home, Address(os.getpid(), port, endpoint.control_key))
             except Exception:
-                self._port = before
+                endpoint.port = before
                 raise
             self._server = server.pop_all()
-        log.info("Listening at %s", self.current.url)
+        log.info("Listening at %s", endpoint.current.url)

@@ -30,7 +30,7 @@ class JobRegistry:
         with suppress(BlockedError):  # The file was damaged and has been set aside.
             for record in store.load():
                 self._remember(record)
-        store.database.on_replaced = lambda: self._unsaved.update(list(self._records))
+        self._times_replaced = store.database.times_replaced
 
     def get(self, job_id: str) -> JobRecord | None:
         return self._records.get(job_id)
@@ -45,7 +45,7 @@ class JobRegistry:
 
     @property
     def unsaved(self) -> bool:
-        return bool(self._unsaved)
+        return bool(self._unsaved) or self._times_replaced != self._store.database.times_replaced
 
     def add(self, job: Job, repo_id: int, force: bool) -> None:
         """A job that cannot be stored is not accepted."""
@@ -66,6 +66,9 @@ class JobRegistry:
         self._publish(JobChanged(record.job))
 
     def flush(self) -> None:
+        if (times_replaced := self._store.database.times_replaced) != self._times_replaced:
+            self._times_replaced = times_replaced
+            self._unsaved.update(self._records)  # The file was damaged, and the new one is empty.
         with suppress(BlockedError, CodetrayError):
             self._store.save(self._records[job_id] for job_id in list(self._unsaved))
             self._unsaved.clear()

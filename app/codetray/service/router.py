@@ -1,7 +1,7 @@
 """Routing each request to its handler."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, cast
 
 from codetray.contract.base import ANYONE, Caller, Command, Event, Query, R, Request
@@ -11,14 +11,15 @@ from codetray.service.events import Events
 log = logging.getLogger(__name__)
 
 Handler = Callable[[Any, Caller], Any]
+Handlers = Mapping[type[Request[Any]], Handler]
 
 
 class Router:
-    """Implements `contract.base.Service`, for the requests that have been given handlers."""
+    """The `contract.base.Service` that answers the requests that `handlers` lists."""
 
-    def __init__(self) -> None:
-        self.events = Events()
-        self.handlers: dict[type[Request[Any]], Handler] = {}
+    def __init__(self, handlers: Handlers, events: Events) -> None:
+        self.handlers = handlers
+        self.events = events
 
     def query(self, request: Query[R], caller: Caller = ANYONE) -> R:
         return self._handle(request, caller)

@@ -10,7 +10,8 @@ from codetray.contract.editors import ConnectEditor, DisconnectEditor, ListEdito
 from codetray.contract.host import Endpoint, url_for
 from codetray.contract.settings import ChangeSettings, GetSettings, TrySettings
 from codetray.service.editors import EditorHandlers
-from codetray.service.router import Router
+from codetray.service.events import Events
+from codetray.service.router import Handlers, Router
 from codetray.service.settings import SettingsHandlers
 from codetray.system.home import Home
 from codetray.system.ports import listen
@@ -25,17 +26,17 @@ def setup_service(home: Home, running: Endpoint | None, warn: Callable[[str], No
 
         return url_for(load_settings(home).port), load_token(home).value
 
+    home.create()
+    editors = EditorHandlers(home, credentials)
+
     def move_port(port: int) -> None:
         with listen(port) as trial:
             save_settings(home, port=trial.getsockname()[1])
         for problem in editors.update():
             warn(problem)
 
-    home.create()
-    editors = EditorHandlers(home, credentials)
     settings = SettingsHandlers(home, move_port)
-    router = Router()
-    router.handlers = {
+    handlers: Handlers = {
         GetSettings: settings.get,
         ChangeSettings: settings.change,
         TrySettings: settings.try_out,
@@ -43,4 +44,4 @@ def setup_service(home: Home, running: Endpoint | None, warn: Callable[[str], No
         ConnectEditor: editors.connect,
         DisconnectEditor: editors.disconnect,
     }
-    return router
+    return Router(handlers, Events())

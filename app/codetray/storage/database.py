@@ -33,9 +33,12 @@ class DamagedError(Exception):
 class Database:
     """A file found damaged is set aside and replaced by an empty one; then `on_replaced` is called."""
 
-    def __init__(self, path: Path, migrations: Sequence[str]) -> None:
+    def __init__(
+        self, path: Path, migrations: Sequence[str], on_replaced: Callable[[], None] = lambda: None
+    ) -> None:
         self.path = path
-        self.on_replaced: Callable[[], None] = lambda: None
+        self.times_replaced = 0
+        self._on_replaced = on_replaced
         self._migrations = migrations
         self._writer = threading.RLock()
         self._pool = threading.Condition()
@@ -177,7 +180,8 @@ class Database:
                     Path(f"{self.path}{suffix}").rename(aside + suffix)
             log.error("%s was damaged (%s) and was set aside as %s", self.path.name, cause, aside)
             self._migrate()
-        self.on_replaced()
+            self.times_replaced += 1
+        self._on_replaced()
 
 
 def stored_format(path: Path) -> int:

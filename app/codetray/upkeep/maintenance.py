@@ -12,12 +12,14 @@ from codetray.jobs.scheduler import Scheduler
 from codetray.storage import garbage, snapshots, vectors
 from codetray.storage.catalog import Catalog
 from codetray.system.clock import ago
+from codetray.upkeep.supervisor import Supervisor
 
 log = logging.getLogger(__name__)
 
 _FIRST_SECONDS = 2.0
 _EVERY_SECONDS = 3600.0
 _TIDY_SECONDS = 20.0
+_UNUSED_SECONDS = 1200.0
 _SPARE_VECTORS = 2000
 _VISITS_KEPT = 200
 
@@ -27,11 +29,13 @@ class Maintenance:
         self,
         resources: IndexResources,
         scheduler: Scheduler,
+        supervisor: Supervisor,
         catalog: Catalog,
         registering: threading.Lock,
+        free_memory: Callable[[float], None],
     ) -> None:
-        self.free_memory: Callable[[], None] = lambda: None  # Called often.
-        self.also: list[Callable[[], None]] = []  # What others want done in each round.
+        self._free_memory = free_memory
+        self._supervisor = supervisor
         self._resources = resources
         self._scheduler = scheduler
         self._catalog = catalog
@@ -58,8 +62,7 @@ class Maintenance:
             self._wake.set()
 
     def round(self) -> None:
-        for chore in self.also:
-            chore()
+        self._supervisor.close_idle()
         self._scheduler.forget_finished(before=ago(garbage.KEEP_SECONDS))
         self._finish_removals()
         self._forget_old_visits()
@@ -75,7 +78,7 @@ class Maintenance:
             for _ in range(round(_EVERY_SECONDS / _TIDY_SECONDS)):
                 if self._wake.wait(_TIDY_SECONDS):
                     break
-                self._attempt(self.free_memory)
+                self._attempt(lambda: self._free_memory(_UNUSED_SECONDS))
             self._wake.clear()
 
     def _attempt(self, chore: Callable[[], None]) -> None:

@@ -15,7 +15,7 @@ from codetray.storage.catalog import Place, Registration
 from codetray.upkeep.jobs import Jobs, will_scan
 
 # How long a call may work on it. After that a job takes over, and the call answers from what there is.
-_PATIENCE = 3.0
+_MAX_SECONDS = 3.0
 _FEW_FILES = 200
 
 
@@ -36,11 +36,11 @@ class OnDemandIndex:
     def invalidate(self) -> None:
         self._indexed_as = None
 
-    def catch_up(self, owner: Registration, commit: str | None) -> bool:
+    def catch_up(self, owner: Registration, commit: str | None, deadline: float) -> bool:
         """Whether the index is now true of `commit`, or without one, of the worktree."""
-        deadline = time.monotonic() + _PATIENCE
+        deadline = min(deadline, time.monotonic() + _MAX_SECONDS)
         wanted = commit and (commit, Overrides(self.work.root).lines)
-        if not self._turn.acquire(timeout=_PATIENCE + 1):
+        if not self._turn.acquire(timeout=max(deadline - time.monotonic(), 0)):
             return False
         try:
             if not wanted or wanted != self._indexed_as:
@@ -68,6 +68,7 @@ class OnDemandIndex:
             return False
         left = None
         try:
+            check()
             found = scan(work)
             record(work, found, left := len(found.changed))
             # A few files must not wait for a low-priority worker on a busy machine.

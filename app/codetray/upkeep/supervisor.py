@@ -13,7 +13,6 @@ from codetray.storage import snapshots
 from codetray.storage.catalog import Place, Registration
 from codetray.storage.snapshots import FileState
 from codetray.upkeep.jobs import Jobs, will_scan
-from codetray.upkeep.maintenance import Maintenance
 from codetray.upkeep.on_demand import OnDemandIndex
 from codetray.upkeep.syncer import Lag, Syncer
 from codetray.upkeep.vectors import VectorUpkeep
@@ -34,11 +33,15 @@ class Target(NamedTuple):
 
 class Supervisor:
     def __init__(
-        self, resources: IndexResources, jobs: Jobs, maintenance: Maintenance, on_change: Callable[[], None]
+        self,
+        resources: IndexResources,
+        jobs: Jobs,
+        on_change: Callable[[], None],
+        on_chunks_added: Callable[[int], None],
     ) -> None:
         self._resources = resources
         self._jobs = jobs
-        self._maintenance = maintenance
+        self._on_chunks_added = on_chunks_added
         self._on_change = on_change
         self._watcher = system_watcher()
         self._vectors = VectorUpkeep(jobs, on_change)
@@ -46,8 +49,6 @@ class Supervisor:
         self._followers: dict[Place, Syncer] = {}
         self._visits: dict[Place, OnDemandIndex] = {}
         self._scanning: set[str] = set()
-        resources.chroma.on_trouble = self._check_vectors
-        maintenance.also.append(self._end_idle_visits)
 
     def start(self) -> None:
         """Catch up with all that happened while no host ran."""
@@ -96,11 +97,15 @@ class Supervisor:
         for visit in list(self._visits.values()):
             visit.invalidate()
 
-    def lags(self, asked: Sequence[Target]) -> list[Lag]:
-        """How far behind each index is, after a moment for it to catch up."""
+    def lags(self, targets: Sequence[Target], timeout: float = 3.0) -> list[Lag]:
+        """Return how far behind each index is, after giving it a moment to catch up.
+
+        The whole call takes about `timeout` seconds at most. A job does what is left by then.
+        """
+        started = time.monotonic()
         self._watcher.drain()
-        deadline = time.monotonic() + _PATIENCE
-        return [self._lag(one, deadline) for one in asked]
+        settled_by, deadline = started + min(timeout, _PATIENCE), started + timeout
+        return [self._lag(target, settled_by, deadline) for target in targets]
 
     def notice(self, root: Path, path: str) -> None:
         """A change that was found some other way than by a watch."""
@@ -116,16 +121,16 @@ class Supervisor:
             if follower := self._followers.get(place):
                 follower.look_again()
             if not job.status.active:
-                self._check_vectors(place.repo_id)
+                self.check_vectors(place.repo_id)
 
-    def _lag(self, asked: Target, deadline: float) -> Lag:
+    def _lag(self, asked: Target, settled_by: float, deadline: float) -> Lag:
         place = asked.place
         visit = None if place == asked.registration.place else self._visit(place)
         if follower := self._followers.get(place):
-            return follower.lag(deadline - time.monotonic())
+            return follower.lag(settled_by - time.monotonic())
         if visit is None:
             return Lag()
-        current = visit.catch_up(asked.registration, asked.commit)
+        current = visit.catch_up(asked.registration, asked.commit, deadline)
         if place.ref is None and not visit.closed:
             # Its watches come afterwards, so the next call waits for a look that closes the gap.
             self._follower(place).change_queue.notice(None)
@@ -146,7 +151,7 @@ class Supervisor:
                 )
             return self._followers[place]
 
-    def _end_idle_visits(self) -> None:
+    def close_idle(self) -> None:
         registered = {one.place for one in self._jobs.catalog.all}
         visits = {place: visit for place, visit in list(self._visits.items()) if place not in registered}
         gone = {place for place in visits if place.ref is None and not place.root.exists()}
@@ -177,13 +182,13 @@ class Supervisor:
     def _updated(self, work: IndexContext, published: dict[str, FileState]) -> None:
         if published:
             self._vectors.request(work, published)
-            self._maintenance.count_new_chunks(sum(state.chunk_count for state in published.values()))
+            self._on_chunks_added(sum(state.chunk_count for state in published.values()))
         self._on_change()
 
     def _visited(self, work: IndexContext) -> None:
         self._vectors.request(work, [""], delay=_PATIENCE)  # After the answer that the call is waiting for.
 
-    def _check_vectors(self, repo_id: int) -> None:
+    def check_vectors(self, repo_id: int) -> None:
         known: dict[Place, OnDemandIndex | Syncer] = {**self._visits, **self._followers}
         for place, one in known.items():
             if place.repo_id == repo_id:

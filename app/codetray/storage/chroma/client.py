@@ -23,11 +23,18 @@ _CLOSE, _MOVE, _SEARCH, _OTHER = range(4)
 class Chroma:
     """One thread talks to the child, searches first, and keeps the `mirrored` table true.
 
-    `on_trouble` is told of each repository whose store may have to be filled again.
+    `on_vectors_lost` is told of each repository whose store may have to be filled again.
     """
 
-    def __init__(self, root: Path, database: Database, server: Server | None, key: Callable[[], str]) -> None:
-        self.on_trouble: Callable[[int], None] = lambda repo_id: None
+    def __init__(
+        self,
+        root: Path,
+        database: Database,
+        server: Server | None,
+        key: Callable[[], str],
+        on_vectors_lost: Callable[[int], None],
+    ) -> None:
+        self._on_vectors_lost = on_vectors_lost
         self._root = root
         self._database = database
         self._key = key
@@ -104,7 +111,7 @@ class Chroma:
     def renew(self, store: VectorStore) -> None:
         """Empty the store, and ask for it to be filled again."""
         emptied = self._submit(_OTHER, lambda: self._stores.discard(self.id_of(store)))
-        emptied.add_done_callback(lambda _: self.on_trouble(store.repo_id))
+        emptied.add_done_callback(lambda _: self._on_vectors_lost(store.repo_id))
 
     def close(self) -> None:
         """A write under way gets to finish, since killing it would cost an embedded store."""
@@ -113,12 +120,9 @@ class Chroma:
         self._stores.child.kill()
 
     def _stores_on(self, server: Server | None) -> Stores:
-        def on_trouble(repo_id: int) -> None:
-            self.on_trouble(repo_id)
-
         if server is None:
-            return EmbeddedStores(self._root, self._database, on_trouble)
-        return ServerStores(server, self._key, self._root, self._database, on_trouble)
+            return EmbeddedStores(self._root, self._database, self._on_vectors_lost)
+        return ServerStores(server, self._key, self._root, self._database, self._on_vectors_lost)
 
     def _submit(self, priority: int, action: Callable[[], T]) -> Future[T]:
         future: Future[T] = Future()

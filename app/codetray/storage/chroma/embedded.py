@@ -25,15 +25,15 @@ def embedded_id(store: VectorStore) -> int:
 
 
 class EmbeddedStores:
-    """`on_trouble` is told of each repository whose store may have to be filled again."""
+    """`on_vectors_lost` is told of each repository whose store may have to be filled again."""
 
     outage: str | None = None
 
-    def __init__(self, root: Path, database: Database, on_trouble: Callable[[int], None]) -> None:
+    def __init__(self, root: Path, database: Database, on_vectors_lost: Callable[[int], None]) -> None:
         self.child = Supervised(self._prepare, _CALL_SECONDS)
         self._root = root
         self._database = database
-        self._on_trouble = on_trouble
+        self._on_vectors_lost = on_vectors_lost
         self._open: dict[int, None] = {}  # Least recently used first.
 
     def id_of(self, store: VectorStore) -> int:
@@ -81,7 +81,7 @@ class EmbeddedStores:
             # A kill says nothing about the store; if it came in mid-write, the marker does.
             if not (isinstance(error, ChildDiedError) and error.killed_from_outside):
                 self.discard(store_id)
-            self._on_trouble(store.repo_id)
+            self._on_vectors_lost(store.repo_id)
             raise ChromaError(f"ChromaDB cannot write to {self._root}: {error}") from error
 
     def _ensure_open(self, store: VectorStore, store_id: int) -> Path:
@@ -100,7 +100,7 @@ class EmbeddedStores:
             self.discard(store_id)
             self.child.start()
             self.child.call(embedded_child.open_store, folder)
-            self._on_trouble(store.repo_id)
+            self._on_vectors_lost(store.repo_id)
         self._open[store_id] = None
         return folder
 

@@ -35,14 +35,14 @@ class ServerStores:
         key: Callable[[], str],
         root: Path,
         database: Database,
-        on_trouble: Callable[[int], None],
+        on_vectors_lost: Callable[[int], None],
     ) -> None:
         self.child = Supervised(self._prepare, _CALL_SECONDS)
         self.outage: str | None = None
         self._server, self._key = server, key
         self._root = root
         self._database = database
-        self._on_trouble = on_trouble
+        self._on_vectors_lost = on_vectors_lost
         self._connected = False
         self._open: dict[VectorStore, str] = {}
 
@@ -108,7 +108,7 @@ class ServerStores:
             if len(found) < len(probes) or self.child.call(server_child.count, name) < expected:
                 log.warning("The server has lost vectors of %s; they will be copied again", name)
                 self.discard(self.id_of(store))
-                self._on_trouble(store.repo_id)
+                self._on_vectors_lost(store.repo_id)
             self._open[store] = name
         return self._open[store]
 

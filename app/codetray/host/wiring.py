@@ -1,0 +1,375 @@
+"""Builds every part of a host, and routes each request to its handler.
+
+A part gets all that it needs through its constructor. A part that must reach one that is built after it
+publishes an event instead. Whatever is opened here is closed by `cleanup`, in reverse order.
+"""
+
+import threading
+from collections.abc import Callable, Collection
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QThreadPool
+
+from codetray.checkouts.builds import Builds
+from codetray.checkouts.worktrees import Worktrees
+from codetray.contract.activity import GetActivity, RecordCall
+from codetray.contract.base import Event
+from codetray.contract.builds import AllowBuilds, AwaitBuild, GetToolchain, ListBuilds, Make, StopBuild
+from codetray.contract.checkouts import ListFiles, ListWorktrees, ReadFile, RemoveWorktree, RunGit
+from codetray.contract.editors import ConnectEditor, DisconnectEditor, ListEditors, OpenInEditor
+from codetray.contract.host import GetEndpoint, Quit, RotateToken, ShowWindow
+from codetray.contract.jobs import (
+    MAX_RUNNING_JOBS,
+    CancelJob,
+    GetJob,
+    GetJobHistory,
+    JobChanged,
+    ListJobs,
+    StartIndexing,
+)
+from codetray.contract.model import FetchModel, GetModel, ModelChanged
+from codetray.contract.repos import (
+    DescribeDirectory,
+    FindRepository,
+    ListBranches,
+    ListRepositories,
+    ListSkipped,
+    MeasureRepository,
+    RemoveRepository,
+    RepositoriesChanged,
+)
+from codetray.contract.rules import CheckFolder, CheckRules, ReadView
+from codetray.contract.search import PreviewFile, SearchCode
+from codetray.contract.settings import (
+    ChangeSettings,
+    GetSettings,
+    MarkHintSeen,
+    SettingsChanged,
+    SettingsView,
+    TrySettings,
+)
+from codetray.contract.symbols import FindSymbols, FindUsages
+from codetray.embedding.model import ModelChoice
+from codetray.embedding.models import Models
+from codetray.host.endpoint import EndpointServer, LiveEndpoint
+from codetray.host.handlers import HostHandlers
+from codetray.host.internal_events import ChunksAdded, IndexReplaced, InternalEvents, PortChosen, VectorsLost
+from codetray.indexing.context import IndexResources
+from codetray.indexing.indexer import Indexer
+from codetray.jobs.registry import JobRegistry
+from codetray.jobs.scheduler import Scheduler
+from codetray.mcp.server.routes import Routes
+from codetray.search.cursor import Cursors
+from codetray.search.searcher import Searcher
+from codetray.service.activity import ActivityHandlers
+from codetray.service.builds import BuildHandlers
+from codetray.service.checkouts import CheckoutHandlers
+from codetray.service.details import DetailHandlers
+from codetray.service.editors import EditorHandlers
+from codetray.service.events import Events
+from codetray.service.graphs import Graphs
+from codetray.service.jobs import JobHandlers
+from codetray.service.model import ModelHandlers
+from codetray.service.repositories import RepositoryHandlers
+from codetray.service.router import Handlers, Router
+from codetray.service.rules import RuleHandlers
+from codetray.service.search import SearchHandlers
+from codetray.service.settings import SettingsHandlers
+from codetray.service.states import IndexStates
+from codetray.service.symbols import SymbolHandlers
+from codetray.storage import schema
+from codetray.storage.catalog import Catalog
+from codetray.storage.chroma.client import Chroma
+from codetray.storage.chroma.stores import Server
+from codetray.storage.database import Database
+from codetray.storage.jobs import JobStore
+from codetray.system.credentials import Credentials
+from codetray.system.home import Home
+from codetray.system.platform import release_memory
+from codetray.system.priority_gate import PriorityGate
+from codetray.system.settings import Settings
+from codetray.system.workers import Workers
+from codetray.upkeep.jobs import Jobs
+from codetray.upkeep.maintenance import Maintenance
+from codetray.upkeep.settings import apply_settings
+from codetray.upkeep.supervisor import Supervisor
+
+
+class HostParts(NamedTuple):
+    """The parts of a host that its owner starts or uses. None of them is started yet."""
+
+    service: Router
+    endpoint: LiveEndpoint
+    server: EndpointServer
+    pool: QThreadPool
+    scheduler: Scheduler
+    supervisor: Supervisor
+    maintenance: Maintenance
+
+
+@dataclass(frozen=True)
+class _Core:
+    """The parts that hold and update the index, which the handlers share."""
+
+    events: Events
+    internal: InternalEvents
+    catalog: Catalog
+    resources: IndexResources
+    jobs_database: Database
+    priority_gate: PriorityGate
+    pool: QThreadPool
+    scheduler: Scheduler
+    supervisor: Supervisor
+    states: IndexStates
+    registering: threading.Lock
+
+
+class _ReadSide(NamedTuple):
+    handlers: Handlers
+    free_memory: Callable[[float], None]
+    cursors: Cursors
+
+
+def wire(
+    home: Home,
+    settings: Settings,
+    cleanup: ExitStack,
+    *,
+    headless: bool,
+    log_secrets: list[str],
+    quit_requested: threading.Event,
+) -> HostParts:
+    """Build a host's parts and connect them."""
+    core = _core(home, settings, cleanup)
+    read_side = _read_side(core)
+
+    def free_memory(unused_for: float) -> None:
+        read_side.free_memory(unused_for)
+        release_memory()
+
+    maintenance = Maintenance(
+        core.resources, core.scheduler, core.supervisor, core.catalog, core.registering, free_memory
+    )
+    cleanup.callback(maintenance.close)
+    core.internal.subscribe(ChunksAdded, lambda event: maintenance.count_new_chunks(event.count))
+
+    endpoint = LiveEndpoint(home, settings.port, headless, log_secrets)
+    editors = EditorHandlers(home, lambda: (endpoint.current.url, endpoint.current.token))
+    host = HostHandlers(endpoint, editors, core.events, quit_requested)
+    service = Router(
+        {
+            **read_side.handlers,
+            **_index_handlers(core, partial(free_memory, 0), read_side.cursors),
+            **_checkout_handlers(core, cleanup),
+            **_host_handlers(core, host, editors),
+        },
+        core.events,
+    )
+
+    routes = Routes(service, service.handlers.keys() - {RecordCall})
+    cleanup.callback(routes.close)
+    server = EndpointServer(home, endpoint, routes, host.announce_endpoint)
+    cleanup.callback(server.close)
+    core.internal.subscribe(PortChosen, lambda event: server.move(event.port))
+    return HostParts(service, endpoint, server, core.pool, core.scheduler, core.supervisor, maintenance)
+
+
+def _core(home: Home, settings: Settings, cleanup: ExitStack) -> _Core:
+    events, internal = Events(), InternalEvents()
+    pool = QThreadPool()
+    pool.setMaxThreadCount(MAX_RUNNING_JOBS)
+    cleanup.callback(pool.waitForDone, 5000)
+
+    catalog = Catalog(home.repositories_file)
+    index = Database(home.index_database, schema.INDEX, lambda: internal.publish(IndexReplaced()))
+    cleanup.callback(index.close)
+    jobs_database = Database(home.jobs_database, schema.JOBS)
+    cleanup.callback(jobs_database.close)
+
+    keys = Credentials(home)
+    chroma = Chroma(
+        home.chroma,
+        index,
+        Server.of(settings),
+        partial(keys.get, "chroma_key"),
+        lambda repo_id: internal.publish(VectorsLost(repo_id)),
+    )
+    cleanup.callback(chroma.close)
+    workers = Workers(settings.workers, low_priority=True)
+    cleanup.callback(workers.close)
+    foreground_workers = Workers(1, low_priority=False)
+    cleanup.callback(foreground_workers.close)
+    models = Models(
+        ModelChoice.of(settings),
+        partial(keys.get, "model_key"),
+        lambda state: events.publish(ModelChanged(state)),
+    )
+    resources = IndexResources(index, chroma, workers, foreground_workers, models, settings, home)
+
+    priority_gate = PriorityGate()
+    registry = JobRegistry(JobStore(jobs_database), events.publish)
+    scheduler = Scheduler(registry, Indexer(resources, priority_gate), pool.start)
+    cleanup.callback(scheduler.close)
+    supervisor = Supervisor(
+        resources,
+        Jobs(scheduler, catalog),
+        on_change=lambda: events.publish(RepositoriesChanged()),
+        on_chunks_added=lambda count: internal.publish(ChunksAdded(count)),
+    )
+    cleanup.callback(supervisor.close)
+
+    def on_event(event: Event) -> None:
+        if isinstance(event, JobChanged) and (record := registry.get(event.job.job_id)):
+            supervisor.job_changed(event.job, record.place)
+
+    events.subscribe(on_event)
+    internal.subscribe(IndexReplaced, lambda event: scheduler.interrupt())
+    internal.subscribe(IndexReplaced, lambda event: supervisor.invalidate_all())
+    internal.subscribe(VectorsLost, lambda event: supervisor.check_vectors(event.repo_id))
+
+    states = IndexStates(index, scheduler, supervisor, lambda: resources.settings.paused)
+    return _Core(
+        events,
+        internal,
+        catalog,
+        resources,
+        jobs_database,
+        priority_gate,
+        pool,
+        scheduler,
+        supervisor,
+        states,
+        registering=threading.Lock(),
+    )
+
+
+def _read_side(core: _Core) -> _ReadSide:
+    """Build what answers questions about the code: search, symbols and rules."""
+    resources = core.resources
+    cursors = Cursors()
+    searcher = Searcher(resources.database, resources.chroma, resources.models, core.priority_gate)
+    graphs = Graphs(resources.database, core.catalog, core.states)
+    search = SearchHandlers(searcher, core.catalog, core.states, core.supervisor, cursors)
+    symbols = SymbolHandlers(graphs, cursors)
+    rules = RuleHandlers(graphs, core.catalog, cursors)
+
+    def free_memory(unused_for: float) -> None:
+        searcher.views.forget(unused_for)
+        graphs.forget(unused_for)
+        rules.forget(unused_for)
+
+    handlers: Handlers = {
+        SearchCode: search.search,
+        FindSymbols: symbols.symbols,
+        FindUsages: symbols.usages,
+        CheckRules: rules.check,
+        CheckFolder: rules.check_folder,
+        ReadView: rules.read_view,
+    }
+    return _ReadSide(handlers, free_memory, cursors)
+
+
+def _index_handlers(core: _Core, free_memory: Callable[[], None], cursors: Cursors) -> Handlers:
+    """Route the requests about jobs, repositories and the model."""
+    resources = core.resources
+    jobs = JobHandlers(
+        core.scheduler,
+        core.supervisor,
+        core.catalog,
+        (core.jobs_database, resources.database),
+        core.events,
+        resources.home,
+        core.registering,
+    )
+    repositories = RepositoryHandlers(
+        core.catalog,
+        core.states,
+        core.scheduler,
+        core.supervisor,
+        resources,
+        free_memory,
+        core.events,
+        core.registering,
+        cursors,
+    )
+    details = DetailHandlers(resources)
+    model = ModelHandlers(resources.models)
+    return {
+        StartIndexing: jobs.start,
+        GetJob: jobs.get,
+        ListJobs: jobs.list,
+        GetJobHistory: jobs.history,
+        CancelJob: jobs.cancel,
+        ListRepositories: repositories.list,
+        FindRepository: repositories.find,
+        DescribeDirectory: repositories.describe_directory,
+        RemoveRepository: repositories.remove,
+        MeasureRepository: details.measure,
+        ListSkipped: details.skipped,
+        ListBranches: details.branches,
+        PreviewFile: details.preview,
+        GetModel: model.get,
+        FetchModel: model.fetch,
+    }
+
+
+def _checkout_handlers(core: _Core, cleanup: ExitStack) -> Handlers:
+    """Route the requests that work on files rather than on the index."""
+    worktrees = Worktrees(core.resources.home.worktrees, core.catalog, core.events.publish)
+    cleanup.callback(worktrees.close)
+    runs = Builds(core.events.publish)
+    cleanup.callback(runs.close)
+    checkouts = CheckoutHandlers(core.catalog, worktrees)
+    builds = BuildHandlers(core.catalog, runs, worktrees, core.events)
+
+    def on_event(event: Event) -> None:
+        if isinstance(event, RepositoriesChanged):
+            builds.stop_forbidden()
+            worktrees.sweep_soon()
+
+    cleanup.callback(core.events.subscribe(on_event))
+    return {
+        ListFiles: checkouts.list_files,
+        ReadFile: checkouts.read_file,
+        RunGit: checkouts.run_git,
+        ListWorktrees: checkouts.list_worktrees,
+        RemoveWorktree: checkouts.remove_worktree,
+        Make: builds.make,
+        AwaitBuild: builds.wait,
+        StopBuild: builds.stop,
+        ListBuilds: builds.every,
+        AllowBuilds: builds.allow,
+        GetToolchain: builds.toolchain,
+    }
+
+
+def _host_handlers(core: _Core, host: HostHandlers, editors: EditorHandlers) -> Handlers:
+    """Route the requests about the host itself, its settings, editors and the agents' activity."""
+
+    def on_settings_changed(changed: Settings, view: SettingsView, new_keys: Collection[str]) -> None:
+        apply_settings(core.resources, core.scheduler, core.supervisor, changed, new_keys)
+        core.events.publish(SettingsChanged(view))
+
+    settings = SettingsHandlers(
+        core.resources.home, lambda port: core.internal.publish(PortChosen(port)), on_settings_changed
+    )
+    activity = ActivityHandlers(core.events)
+    return {
+        GetEndpoint: host.get_endpoint,
+        RotateToken: host.rotate_token,
+        ShowWindow: host.show_window,
+        Quit: host.quit,
+        GetSettings: settings.get,
+        ChangeSettings: settings.change,
+        TrySettings: settings.try_out,
+        MarkHintSeen: settings.mark_seen,
+        ListEditors: editors.every,
+        ConnectEditor: editors.connect,
+        DisconnectEditor: editors.disconnect,
+        OpenInEditor: editors.open_file,
+        RecordCall: activity.record,
+        GetActivity: activity.list,
+    }
