@@ -6,7 +6,7 @@ import os
 import pytest
 
 from codetray.checkouts import reading
-from codetray.checkouts.reading import Excerpt, read_lines
+from codetray.checkouts.reading import FileExcerpt, read_lines
 from codetray.contract.errors import Code, CodetrayError
 from tests.support.repos import write
 
@@ -30,7 +30,9 @@ def refused(root, path, start=None, end=None):
 )
 def test_ranges(tmp_path, start, end, expected):
     write(tmp_path, {"src/a b.txt": "one\n\nthree\n"})
-    assert read_lines(tmp_path, f"{tmp_path}/src/a b.txt", start, end) == Excerpt("src/a b.txt", *expected, 3)
+    assert read_lines(tmp_path, f"{tmp_path}/src/a b.txt", start, end) == FileExcerpt(
+        "src/a b.txt", *expected, 3
+    )
 
 
 @pytest.mark.parametrize(
@@ -42,7 +44,7 @@ def test_impossible_ranges(tmp_path, start, end, field):
 
 
 def test_an_empty_file(tmp_path):
-    assert read_lines(write(tmp_path, {"a": ""}), "a", 1, 50) == Excerpt("a", "", 1, 0, 0)
+    assert read_lines(write(tmp_path, {"a": ""}), "a", 1, 50) == FileExcerpt("a", "", 1, 0, 0)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

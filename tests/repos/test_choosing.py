@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from codetray.contract.errors import CodetrayError
-from codetray.repos import choosing
+from codetray.repos import selection
 from codetray.repos.listing import Tree
 from codetray.repos.region import EVERYTHING, Region
 from tests.support.repos import commit, git, git_repo, write
@@ -171,7 +171,7 @@ def test_codetrays_own_folder_never_counts(repo):
 
 
 def test_too_many_files_are_refused(repo, monkeypatch):
-    monkeypatch.setattr(choosing, "MAX_FILES", 5)
+    monkeypatch.setattr(selection, "MAX_FILES", 5)
     with pytest.raises(CodetrayError, match="holds more than 5 files, which is the limit"):
         listed(repo)
 

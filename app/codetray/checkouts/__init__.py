@@ -1,1 +1,1 @@
-"""Listing, reading, asking git about and building a checkout, or a hidden worktree of any branch."""
+"""The `ls`, `read_file`, `git` and `make` tools, on a checkout or a hidden worktree of any branch."""

@@ -31,7 +31,10 @@ _CLOSING_SECONDS = 5.0
 
 
 class Site(NamedTuple):
-    """Where to build. Builds with one `key` take turns. `enter` gives the folder, and a branch's commit."""
+    """The place where a build runs.
+
+    Builds with the same `key` run one at a time. `enter` gives the folder, and a branch's commit.
+    """
 
     registration: Registration
     branch: str | None
@@ -39,7 +42,9 @@ class Site(NamedTuple):
     enter: Callable[[], AbstractContextManager[tuple[Path, str | None]]]
 
 
-class Run:
+class BuildRun:
+    """The live state and output of one build."""
+
     def __init__(self, site: Site, build: Build) -> None:
         self.site = site
         self.build = build
@@ -61,24 +66,27 @@ class Run:
 
 
 class Builds:
+    """Starts, queues and stops builds, and keeps the latest finished ones."""
+
     def __init__(self, publish: Callable[[Event], None]) -> None:
         self._publish = publish
-        self._turns = threading.Condition()
-        self._runs: dict[str, Run] = {}  # Oldest first.
+        self._changed = threading.Condition()
+        self._runs: dict[str, BuildRun] = {}  # Oldest first.
         self._closed = False
 
     @property
-    def runs(self) -> list[Run]:
-        with self._turns:
+    def runs(self) -> list[BuildRun]:
+        with self._changed:
             return list(self._runs.values())
 
-    def start(self, site: Site, arguments: list[str], client: str | None) -> Run:
+    def start(self, site: Site, arguments: list[str], client: str | None) -> BuildRun:
         command = [installed("make"), *arguments]
-        said = shlex.join(["make", *arguments])
-        run = Run(
-            site, Build(str(uuid.uuid4()), site.registration.name, site.branch, said, client, timestamp())
+        command_line = shlex.join(["make", *arguments])
+        run = BuildRun(
+            site,
+            Build(str(uuid.uuid4()), site.registration.name, site.branch, command_line, client, timestamp()),
         )
-        with self._turns:
+        with self._changed:
             if self._closed:
                 raise CodetrayError(Code.HOST_UNAVAILABLE, "Codetray is quitting.")
             if len(self._active()) >= MAX_ACTIVE:
@@ -88,33 +96,33 @@ class Builds:
                 del self._runs[old.build.run_id]
             self._runs[run.build.run_id] = run
         self._publish(BuildsChanged())
-        threading.Thread(target=self._see_through, args=(run, command), name="build", daemon=True).start()
+        threading.Thread(target=self._execute, args=(run, command), name="build", daemon=True).start()
         return run
 
-    def stop(self, run: Run, reason: str) -> None:
-        """Returns at once. `run.ended` tells when it has."""
-        with self._turns:
+    def stop(self, run: BuildRun, reason: str) -> None:
+        """Ask a build to stop, and return at once. `run.ended` is set when it has stopped."""
+        with self._changed:
             run.stop_reason = run.stop_reason or reason
-            self._turns.notify_all()
+            self._changed.notify_all()
 
     def close(self) -> None:
-        with self._turns:
+        with self._changed:
             self._closed = True
             for run in self._active():
                 self.stop(run, "Stopped, because Codetray quit.")
-            self._turns.wait_for(lambda: not self._active(), _CLOSING_SECONDS)
+            self._changed.wait_for(lambda: not self._active(), _CLOSING_SECONDS)
 
-    def _active(self) -> list[Run]:
+    def _active(self) -> list[BuildRun]:
         return [run for run in self._runs.values() if not run.ended.is_set()]
 
-    def _is_next(self, run: Run) -> bool:
+    def _is_next(self, run: BuildRun) -> bool:
         return run is next(one for one in self._active() if one.site.key == run.site.key)
 
-    def _see_through(self, run: Run, command: list[str]) -> None:
+    def _execute(self, run: BuildRun, command: list[str]) -> None:
         exit_code = problem = None
         try:
-            with self._turns:
-                self._turns.wait_for(lambda: run.stop_reason or self._is_next(run))
+            with self._changed:
+                self._changed.wait_for(lambda: run.stop_reason or self._is_next(run))
             if not run.stop_reason:
                 exit_code = self._make(run, command)
         except CodetrayError as error:
@@ -129,13 +137,13 @@ class Builds:
         run.build = replace(
             run.build, status=status, exit_code=exit_code, message=problem, seconds=run.seconds
         )
-        with self._turns:
+        with self._changed:
             run.ended.set()
-            self._turns.notify_all()
+            self._changed.notify_all()
         self._publish(BuildsChanged())
 
-    def _make(self, run: Run, command: list[str]) -> int | None:
-        """The exit code, unless it was stopped."""
+    def _make(self, run: BuildRun, command: list[str]) -> int | None:
+        """Run make and return its exit code, or None if it was stopped."""
         with run.site.enter() as (folder, commit):
             if run.stop_reason:  # Making a worktree takes a while.
                 return None

@@ -13,8 +13,8 @@ from codetray.checkouts.words import Word
 _WILDCARDS = "*?["
 
 
-class _Step(NamedTuple):
-    """What lies between two slashes. It has a `pattern` if it has a wildcard."""
+class _Component(NamedTuple):
+    """One component of a path. It has a `pattern` if it has a wildcard."""
 
     text: str
     pattern: str | None
@@ -26,35 +26,35 @@ class Globs:
         self._names_in = names_in
 
     def expand(self, word: Word) -> list[str]:
-        """Empty for a word with no wildcard, or with no match."""
-        steps = list(_steps(word))
-        first = next((index for index, step in enumerate(steps) if step.pattern), None)
+        """Return the paths that match a word. There are none for a word with no wildcard."""
+        components = list(_components(word))
+        first = next((index for index, component in enumerate(components) if component.pattern), None)
         if first is None:
             return []
-        start = "".join(f"{step.text}/" for step in steps[:first])
+        start = "".join(f"{component.text}/" for component in components[:first])
         self._confinement.resolve(start)
         paths = [start]
-        for step in steps[first:-1]:
-            paths = list(dict.fromkeys(folder for path in paths for folder in self._folders(path, step)))
-        return [match for path in paths for match in self._matches(path, steps[-1]) if match]
+        for component in components[first:-1]:
+            paths = list(dict.fromkeys(folder for path in paths for folder in self._folders(path, component)))
+        return [match for path in paths for match in self._matches(path, components[-1]) if match]
 
-    def _folders(self, path: str, step: _Step) -> list[str]:
-        if step.pattern == "**":
+    def _folders(self, path: str, component: _Component) -> list[str]:
+        if component.pattern == "**":
             return self._tree(path)
-        return [f"{match}/" for match in self._matches(path, step)]
+        return [f"{match}/" for match in self._matches(path, component)]
 
-    def _matches(self, path: str, step: _Step) -> list[str]:
-        if step.pattern == "**":
+    def _matches(self, path: str, component: _Component) -> list[str]:
+        if component.pattern == "**":
             return [path, *(below + name for below in self._tree(path) for name in self._visible(below))]
-        if step.pattern is None:
+        if component.pattern is None:
             folder = self._confinement.find(path)
-            is_there = folder and os.path.isdir(folder) and os.path.lexists(folder / step.text)
-            return [path + step.text] if is_there else []
-        names = self._names(path) if step.text.startswith(".") else self._visible(path)
-        return [path + name for name in names if fnmatchcase(name, step.pattern)]
+            is_there = folder and os.path.isdir(folder) and os.path.lexists(folder / component.text)
+            return [path + component.text] if is_there else []
+        names = self._names(path) if component.text.startswith(".") else self._visible(path)
+        return [path + name for name in names if fnmatchcase(name, component.pattern)]
 
     def _tree(self, path: str) -> list[str]:
-        """The folder and those below it, by no link."""
+        """Return the folder and all those below it, without following links."""
         top = self._confinement.find(path)
         if top is None:
             return []
@@ -77,7 +77,7 @@ class Globs:
         return []
 
 
-def _steps(word: Word) -> Iterator[_Step]:
+def _components(word: Word) -> Iterator[_Component]:
     start = 0
     for text in word.text.replace(os.sep, "/").split("/"):
         marked = [(char, position in word.quoted) for position, char in enumerate(text, start)]
@@ -86,6 +86,6 @@ def _steps(word: Word) -> Iterator[_Step]:
             pattern = "".join(
                 f"[{char}]" if quoted and char in _WILDCARDS else char for char, quoted in marked
             )
-            yield _Step(text, pattern.replace("[^", "[!"))
+            yield _Component(text, pattern.replace("[^", "[!"))
         else:
-            yield _Step(text, None)
+            yield _Component(text, None)

@@ -10,24 +10,27 @@ from pathlib import Path
 from codetray.checkouts import ls_format
 from codetray.checkouts.confinement import Confinement
 from codetray.checkouts.globs import Globs
-from codetray.checkouts.ls_format import Entry
+from codetray.checkouts.ls_format import LsEntry
 from codetray.checkouts.words import Word, split_words
 from codetray.contract.budget import checkpoint
 from codetray.contract.errors import Code, CodetrayError, invalid
 from codetray.repos.names import printable
 
 _FLAGS = "laAhRtSr1dF"
-_RIVALS = {"a": "A", "A": "a", "t": "S", "S": "t"}  # Of each pair, the later one wins.
+_CONFLICTING = {"a": "A", "A": "a", "t": "S", "S": "t"}  # Of each pair, the later one wins.
 _MAX_CHARACTERS = 1_000_000
 _MAX_NAMES = 200_000
 
 
-class _TooMuchError(Exception):
+class _LimitError(Exception):
     """The listing has reached one of its limits."""
 
 
 def list_files(root: Path, args: str, relocate: Callable[[str], str] | None = None) -> str:
-    """`relocate` may shorten each path that was typed."""
+    """Return the listing that `args` asks for.
+
+    `relocate` may shorten each path that was typed.
+    """
     flags, operands = _parse(args)
     operands = [word.ending(relocate(word.text)) for word in operands] if relocate else operands
     lines = []
@@ -36,9 +39,9 @@ def list_files(root: Path, args: str, relocate: Callable[[str], str] | None = No
         for line in _Listing(Confinement(root, "args"), flags).lines(operands or [Word(".")]):
             size += len(line) + 1
             if size > _MAX_CHARACTERS:
-                raise _TooMuchError
+                raise _LimitError
             lines.append(printable(line))
-    except _TooMuchError:
+    except _LimitError:
         lines.append("[The listing stops here: it is too long. Name a smaller folder or a narrower glob.]")
     return "".join(f"{line}\n" for line in lines)
 
@@ -55,7 +58,7 @@ def _parse(args: str) -> tuple[set[str], list[Word]]:
                 if letter not in _FLAGS:
                     flag = word.text if letter == "-" else f"-{letter}"
                     raise invalid("args", f"Invalid ls flag: {flag}. Use any of -{' -'.join(_FLAGS)}.")
-                flags = flags - {_RIVALS.get(letter)} | {letter}
+                flags = flags - {_CONFLICTING.get(letter)} | {letter}
         else:
             operands.append(word)
     if not all(word.text for word in operands):
@@ -70,20 +73,20 @@ class _Listing:
         self._names_left = _MAX_NAMES
 
     def lines(self, operands: list[Word]) -> Iterator[str]:
-        entries, problems = self._look_up(operands)
+        entries, errors = self._look_up(operands)
         if not entries:
-            message = f"{'; '.join(problems)}. Paths are relative to the repository's root."
+            message = f"{'; '.join(errors)}. Paths are relative to the repository's root."
             raise CodetrayError(Code.FILE_NOT_FOUND, printable(message))
-        yield from problems
+        yield from errors
 
-        files: list[Entry] = []
-        folders: list[Entry] = []
+        files: list[LsEntry] = []
+        folders: list[LsEntry] = []
         for entry in ls_format.in_order(entries, self._flags):
             is_opened = stat.S_ISDIR(entry.status.st_mode) and "d" not in self._flags
             (folders if is_opened else files).append(entry)
         yield from ls_format.lines(files, self._flags, aligned_with=folders)
 
-        has_headers = "R" in self._flags or len(entries) + len(problems) > 1
+        has_headers = "R" in self._flags or len(entries) + len(errors) > 1
         needs_gap = bool(files)
         pending = [(entry.name, self._confinement.resolve(entry.name)) for entry in reversed(folders)]
         while pending:
@@ -108,8 +111,8 @@ class _Listing:
                     if entry.name not in (".", "..") and self._confinement.is_real_folder(folder / entry.name)
                 ]
 
-    def _look_up(self, operands: list[Word]) -> tuple[list[Entry], list[str]]:
-        entries, problems = [], []
+    def _look_up(self, operands: list[Word]) -> tuple[list[LsEntry], list[str]]:
+        entries, errors = [], []
         globs = Globs(self._confinement, self._names_in)
         for word in operands:
             matches = globs.expand(word)
@@ -120,19 +123,19 @@ class _Listing:
                 try:
                     entries.append(self._operand(name))
                 except OSError as error:
-                    problems.append(f"ls: cannot access '{name}': {error.strerror}")
-        return entries, problems
+                    errors.append(f"ls: cannot access '{name}': {error.strerror}")
+        return entries, errors
 
-    def _operand(self, name: str) -> Entry:
+    def _operand(self, name: str) -> LsEntry:
         place = self._confinement.entry(name)
         entry = self._entry(name, place)
         if name.endswith("/"):
-            os.stat(f"{place}/")  # Fails unless it is a folder.
+            os.stat(f"{place}/")  # This fails unless it is a folder.
         if stat.S_ISDIR(entry.target_mode) and not self._flags & set("ldF"):
             return self._entry(name, self._confinement.resolve(name))
         return entry
 
-    def _entries_in(self, folder: Path) -> list[Entry]:
+    def _entries_in(self, folder: Path) -> list[LsEntry]:
         shows_hidden = self._flags & set("aA")
         places = {name: folder / name for name in self._names_in(folder) if shows_hidden or name[0] != "."}
         if "a" in self._flags:
@@ -140,19 +143,19 @@ class _Listing:
             places |= {".": folder, "..": folder if folder == self._confinement.root else folder.parent}
         entries = []
         for name, place in places.items():
-            with suppress(FileNotFoundError):  # Deleted this very moment.
+            with suppress(FileNotFoundError):  # It was deleted after it was listed.
                 entries.append(self._entry(name, place))
         return entries
 
-    def _entry(self, name: str, place: Path) -> Entry:
+    def _entry(self, name: str, place: Path) -> LsEntry:
         status = place.lstat()
         if not stat.S_ISLNK(status.st_mode):
-            return Entry(name, status)
+            return LsEntry(name, status)
         target_mode = 0
         if target := self._confinement.find(place):
             with suppress(OSError):
                 target_mode = target.stat().st_mode
-        return Entry(name, status, os.readlink(place), target_mode)
+        return LsEntry(name, status, os.readlink(place), target_mode)
 
     def _names_in(self, folder: Path) -> list[str]:
         checkpoint()
@@ -160,5 +163,5 @@ class _Listing:
             names = [entry.name for entry in islice(found, self._names_left + 1)]
         self._names_left -= len(names)
         if self._names_left < 0:
-            raise _TooMuchError
+            raise _LimitError
         return names

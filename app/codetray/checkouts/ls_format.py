@@ -13,8 +13,11 @@ _HALF_A_YEAR = 365.2425 * 24 * 3600 / 2
 _INDICATORS = {stat.S_IFDIR: "/", stat.S_IFLNK: "@", stat.S_IFIFO: "|", stat.S_IFSOCK: "="}
 
 
-class Entry(NamedTuple):
-    """A link has a `target`, and a `target_mode` if that is there and inside the root."""
+class LsEntry(NamedTuple):
+    """One entry of a listing.
+
+    A link has a `target`, and a `target_mode` if the target exists and is inside the root.
+    """
 
     name: str
     status: os.stat_result
@@ -22,15 +25,15 @@ class Entry(NamedTuple):
     target_mode: int = 0
 
 
-def in_order(entries: Sequence[Entry], flags: Set[str]) -> list[Entry]:
-    def key(entry: Entry) -> tuple[int, bytes]:
+def in_order(entries: Sequence[LsEntry], flags: Set[str]) -> list[LsEntry]:
+    def key(entry: LsEntry) -> tuple[int, bytes]:
         rank = entry.status.st_mtime_ns if "t" in flags else entry.status.st_size if "S" in flags else 0
         return -rank, os.fsencode(entry.name)
 
     return sorted(entries, key=key, reverse="r" in flags)
 
 
-def lines(entries: Sequence[Entry], flags: Set[str], aligned_with: Sequence[Entry] = ()) -> Iterator[str]:
+def lines(entries: Sequence[LsEntry], flags: Set[str], aligned_with: Sequence[LsEntry] = ()) -> Iterator[str]:
     if "l" not in flags:
         yield from (entry.name + _indicator(entry.status.st_mode, flags) for entry in entries)
         return
@@ -48,7 +51,7 @@ def lines(entries: Sequence[Entry], flags: Set[str], aligned_with: Sequence[Entr
         yield " ".join([*cells, _date(entry.status.st_mtime), name])
 
 
-def total(entries: Sequence[Entry], flags: Set[str]) -> str:
+def total(entries: Sequence[LsEntry], flags: Set[str]) -> str:
     # Windows counts no blocks.
     blocks = sum(getattr(entry.status, "st_blocks", _ceil(entry.status.st_size, 512)) for entry in entries)
     return f"total {_human(blocks * 512) if 'h' in flags else _ceil(blocks, 2)}"
@@ -77,7 +80,7 @@ def _date(seconds: float) -> str:
 
 
 def _human(size: int) -> str:
-    """Always rounded up, with a decimal below 10."""
+    """Format a size as `ls -h` does: rounded up, with a decimal below 10."""
     if size < 1024:
         return str(size)
     power = 1

@@ -1,4 +1,4 @@
-"""What may be said to make: targets, `-j` and plain variables. Never another makefile, folder or shell."""
+"""The arguments that make may get: targets, `-j` and plain variables, but no other makefile or shell."""
 
 import re
 from pathlib import PureWindowsPath
@@ -16,7 +16,7 @@ _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _NOT_IN_TARGET = re.compile(r"[^\w./+@,:-]")
 _NOT_IN_VALUE = re.compile(r"[^\w./+@,:= -]")
 # These steer make, its shell or git to other files, whether given as arguments or inherited.
-_STEERING = re.compile(
+_REDIRECTING = re.compile(
     r"""
       (GNU)?MAKEFLAGS | MFLAGS | MAKE(FILES|FILE_LIST|SHELL|LEVEL|OVERRIDES|CMDGOALS|_COMMAND|_RESTARTS)?
     | [VG]PATH | CURDIR | BASH_ENV | BASHOPTS | SHELLOPTS | CDPATH | IFS | PS4
@@ -24,8 +24,8 @@ _STEERING = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-# These choose which programs run. The person's own values stand, but a call may not replace them.
-_THE_PERSONS = re.compile(
+# These choose which programs run. The user's own values stand, but a call may not replace them.
+_USER_ONLY = re.compile(
     r"SHELL|COMSPEC|PATH|HOME|LD_(PRELOAD|AUDIT|LIBRARY_PATH)|DYLD_\w+|GIT_(CONFIG|SSH|EXEC)\w*",
     re.IGNORECASE,
 )
@@ -46,7 +46,7 @@ def make_arguments(args: str) -> list[str]:
 
 
 def clean_environment() -> dict[str, str]:
-    return {name: value for name, value in user_environment().items() if not _STEERING.fullmatch(name)}
+    return {name: value for name, value in user_environment().items() if not _REDIRECTING.fullmatch(name)}
 
 
 def _jobs(number: str) -> str:
@@ -61,19 +61,19 @@ def _variable(word: str) -> str:
     name, _, value = word.partition("=")
     if not _NAME.fullmatch(name):
         raise _refused(word, "a variable is set as NAME=value")
-    if _STEERING.fullmatch(name) or _THE_PERSONS.fullmatch(name):
+    if _REDIRECTING.fullmatch(name) or _USER_ONLY.fullmatch(name):
         raise _refused(word, f"{name} could choose another makefile, folder, shell or program")
-    if odd := _NOT_IN_VALUE.search(value):
-        raise _refused(word, f"a value may not hold {odd[0]!r}")
+    if forbidden := _NOT_IN_VALUE.search(value):
+        raise _refused(word, f"a value may not hold {forbidden[0]!r}")
     return word
 
 
 def _target(word: str) -> str:
     if not word:
         raise _refused("''", "a target cannot be empty")
-    if odd := _NOT_IN_TARGET.search(word):
-        raise _refused(word, f"a target may not hold {odd[0]!r}")
-    path = PureWindowsPath(word)  # It knows every system's way of being absolute.
+    if forbidden := _NOT_IN_TARGET.search(word):
+        raise _refused(word, f"a target may not hold {forbidden[0]!r}")
+    path = PureWindowsPath(word)  # It recognises the absolute paths of every system.
     if path.root or ".." in path.parts:  # Built-in rules would compile any file that is named.
         raise _refused(word, "a target must be inside the repository")
     return word

@@ -6,18 +6,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codetray.checkouts.confinement import Confinement
-from codetray.checkouts.secrecy import Secrecy, refusal
+from codetray.checkouts.secret_policy import SecretPolicy, refusal
 from codetray.contract.errors import Code, CodetrayError, invalid
 from codetray.repos.decoding import decode
 from codetray.repos.names import printable
 from codetray.repos.notebooks import notebook_source
 from codetray.repos.reading import HARD_SIZE_LIMIT
 
-# The largest file that the index reads: a notebook, which is mostly outputs.
+# The largest file that the index reads is a notebook, which is mostly outputs.
 SIZE_LIMIT = 4 * HARD_SIZE_LIMIT
 
 
-class Excerpt(NamedTuple):
+class FileExcerpt(NamedTuple):
     file_path: str
     content: str
     start_line: int
@@ -25,49 +25,54 @@ class Excerpt(NamedTuple):
     total_lines: int
 
 
-def read_lines(root: Path, path: str, start_line: int | None, end_line: int | None) -> Excerpt:
-    """Both ends count from 1 and are included. An empty file gives lines 1 to 0."""
+def read_lines(root: Path, path: str, start_line: int | None, end_line: int | None) -> FileExcerpt:
+    """Return a range of a file's lines.
+
+    Both ends count from 1 and are included. An empty file gives lines 1 to 0.
+    """
     confinement = Confinement(root, "path")
-    place = confinement.resolve(path)
+    location = confinement.resolve(path)
     name = confinement.relative(confinement.entry(path))
-    secrecy = Secrecy(confinement.root)
-    if reason := secrecy.by_name(name, confinement.relative(place)):
+    policy = SecretPolicy(confinement.root)
+    if reason := policy.by_name(name, confinement.relative(location)):
         raise refusal(name, reason)
-    text = _text(place, name)
-    if reason := secrecy.by_content(name, text):
+    text = _text(location, name)
+    if reason := policy.by_content(name, text):
         raise refusal(name, reason)
 
     lines = text.removesuffix("\n").split("\n") if text else []
     first, last = _span(start_line, end_line, len(lines))
-    return Excerpt(printable(name), "\n".join(lines[first - 1 : last]), first, last, len(lines))
+    return FileExcerpt(printable(name), "\n".join(lines[first - 1 : last]), first, last, len(lines))
 
 
-def read_bytes(place: Path) -> bytes | None:
-    """None for a file over the limit, and for what is no regular file."""
-    with open(place, "rb", opener=_open_as_resolved) as file:
+def read_bytes(location: Path) -> bytes | None:
+    """Return a file's bytes, or None if it is over the limit or is not a regular file."""
+    with open(location, "rb", opener=_open_as_resolved) as file:
         status = os.fstat(file.fileno())
         is_readable = stat.S_ISREG(status.st_mode) and status.st_size <= SIZE_LIMIT
         return file.read(status.st_size) if is_readable else None
 
 
 def _open_as_resolved(path: str, flags: int) -> int:
-    """Follows no link that has appeared since, and waits for no pipe."""
+    """Open a file without following a link that has appeared since, or blocking on a pipe."""
     return os.open(path, flags | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0))
 
 
-def _text(place: Path, name: str) -> str:
+def _text(location: Path, name: str) -> str:
     shown = printable(name)
     try:
-        if place.is_dir():
+        if location.is_dir():
             raise invalid("path", f"Invalid path: {shown} is a folder. Use ls to list it.")
-        data = read_bytes(place)
+        data = read_bytes(location)
     except PermissionError as error:
         raise refusal(name, "may not be read by this user") from error
     except OSError as error:
         message = f"Cannot read {shown}: {error.strerror}. Use ls to see what is there."
         raise CodetrayError(Code.FILE_NOT_FOUND, message, path=shown) from error
     if data is None:
-        raise refusal(name, f"is over {SIZE_LIMIT >> 20} MB" if place.is_file() else "is not a regular file")
+        raise refusal(
+            name, f"is over {SIZE_LIMIT >> 20} MB" if location.is_file() else "is not a regular file"
+        )
     text = decode(data)
     if text is None:
         raise refusal(name, "is binary")

@@ -1,4 +1,4 @@
-"""A program at work, with a transcript of what it prints."""
+"""Running a program, with a transcript of what it prints."""
 
 import shutil
 import threading
@@ -12,7 +12,7 @@ from codetray.contract.errors import Code, CodetrayError
 from codetray.system.process_group import ProcessGroup
 
 # A daemon that has left the group may hold the pipe open for ever.
-_LAST_WORDS_SECONDS = 1.0
+_DRAIN_SECONDS = 1.0
 
 
 def installed(name: str) -> str:
@@ -25,7 +25,7 @@ def installed(name: str) -> str:
 def running(
     command: Sequence[str], folder: Path, transcript: Transcript, **variables: str
 ) -> Iterator[ProcessGroup]:
-    """When the block is left, the program has ended, with all that it started."""
+    """Run a program during the block. When the block ends, so has the program and all that it started."""
     try:
         group = ProcessGroup(command, folder, clean_environment() | variables)
     except OSError as error:
@@ -37,11 +37,11 @@ def running(
         yield group
     finally:
         group.end()
-    reader.join(_LAST_WORDS_SECONDS)
+    reader.join(_DRAIN_SECONDS)
 
 
 def run(command: Sequence[str], folder: Path, seconds: float, **variables: str) -> tuple[int | None, str]:
-    """The exit code, which is None if time ran out, and the output."""
+    """Run a program, and return its exit code, which is None if time ran out, and its output."""
     transcript = Transcript()
     with running(command, folder, transcript, **variables) as group:
         in_time = group.wait(seconds)

@@ -17,7 +17,7 @@ _TOOLS = (
 _VERSION_ARGUMENT = {"go": "version", "zig": "version", "java": "-version"}
 # Version managers would otherwise download a tool in order to say its version.
 _OFFLINE = {"GOTOOLCHAIN": "local", "COREPACK_ENABLE_NETWORK": "0", "RUSTUP_AUTO_INSTALL": "0"}
-_PATIENCE = 8.0
+_TIMEOUT_SECONDS = 8.0
 
 _VERSION = re.compile(r"(?<![\d.])\d+(\.\d+){1,3}|(?<=version \")\d+")
 # A Java runtime first prints the variables that it has read, with their values.
@@ -25,7 +25,10 @@ _ECHO = re.compile(r"^.*Picked up \w+:.*$", re.MULTILINE)
 
 
 def tool_versions() -> dict[str, str]:
-    """Numbers only, since whatever else a tool prints may come from the environment."""
+    """Return the version number of each installed tool.
+
+    Whatever else a tool prints is dropped, since it may come from the environment.
+    """
     installed = {name: program for name in _TOOLS if (program := shutil.which(name))}
     # In a repository, a version manager would obey its files, and some of those name programs to run.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty, ThreadPoolExecutor(8) as pool:
@@ -34,9 +37,9 @@ def tool_versions() -> dict[str, str]:
 
 
 def _version(name: str, program: str, folder: Path) -> str | None:
-    """None for a stub, such as a version manager's for a tool that it has not installed."""
+    """Return a tool's version, or None for a stub such as a version manager's for an uninstalled tool."""
     exit_code, output = run(
-        [program, _VERSION_ARGUMENT.get(name, "--version")], folder, _PATIENCE, **_OFFLINE
+        [program, _VERSION_ARGUMENT.get(name, "--version")], folder, _TIMEOUT_SECONDS, **_OFFLINE
     )
     if exit_code:
         return None

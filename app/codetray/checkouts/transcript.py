@@ -1,4 +1,4 @@
-"""What a build prints, however much that is."""
+"""A build's output, kept in bounded memory."""
 
 import codecs
 import re
@@ -12,7 +12,7 @@ _ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 
 
 class Transcript:
-    """Keeps the head, which has the first error, and the tail, which has the outcome."""
+    """Keeps the head of some output, which has the first error, and the tail, which has the outcome."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -20,7 +20,7 @@ class Transcript:
         self._characters = 0
 
     def follow(self, stream: IO[bytes]) -> None:
-        """Until the stream ends."""
+        """Record a stream until it ends."""
         decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
         with stream:
             while data := stream.read(65_536):
@@ -28,7 +28,7 @@ class Transcript:
         self._add(decoder.decode(b"", final=True))
 
     def read(self) -> tuple[str, int]:
-        """The text that is kept, and the length of all that was printed."""
+        """Return the text that is kept, and the length of all that was printed."""
         with self._lock:
             head, tail, characters = self._head, self._tail, self._characters
         dropped = characters - len(head) - len(tail)

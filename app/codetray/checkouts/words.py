@@ -1,4 +1,4 @@
-"""An `args` string as words, quoted as in a shell. No shell ever sees it."""
+"""Splitting an `args` string into words, quoted as in a shell. No shell ever sees it."""
 
 import re
 from typing import NamedTuple
@@ -24,13 +24,13 @@ _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
 class Word(NamedTuple):
-    """`quoted` holds the positions in `text` that were quoted or escaped, and so are no wildcards."""
+    """One shell word. `quoted` holds the positions that were quoted or escaped, and so are not wildcards."""
 
     text: str
     quoted: frozenset[int] = frozenset()
 
     def ending(self, text: str) -> "Word":
-        """The same word with its start cut off."""
+        """Return the same word with its start cut off, so that `text` remains."""
         cut = len(self.text.rstrip("/")) - len(text.rstrip("/"))
         return Word(text, frozenset(position - cut for position in self.quoted if position >= cut))
 

@@ -1,4 +1,4 @@
-"""One hidden worktree, and who may be in it when."""
+"""One hidden worktree, and the locking that lets readers and a build share it."""
 
 import logging
 import re
@@ -21,8 +21,11 @@ log = logging.getLogger(__name__)
 _MAX_NAME_LENGTH = 40
 
 
-class Record(Struct, frozen=True):
-    """`prefix` leads from the top to the registered folder. `commit` is None until the files are whole."""
+class WorktreeRecord(Struct, frozen=True):
+    """What is stored about a hidden worktree.
+
+    `prefix` leads from the top to the registered folder. `commit` is None until the checkout is complete.
+    """
 
     repo: str
     repo_path: str
@@ -36,8 +39,11 @@ class Record(Struct, frozen=True):
         return short_name(self.ref) if self.ref.startswith("refs/") else self.ref[:12]
 
 
-class Visit(NamedTuple):
-    """`during_build` means that another caller's build is holding the files at `commit`."""
+class WorktreeLease(NamedTuple):
+    """A caller's hold on a worktree.
+
+    `during_build` means that another caller's build is keeping the files at `commit`.
+    """
 
     root: Path
     commit: str
@@ -45,22 +51,23 @@ class Visit(NamedTuple):
 
 
 class Worktree:
-    """Readers share it, with each other and with one build. Its files are reset only while nobody is inside.
+    """A hidden worktree that readers share with each other and with one build.
 
-    `folder` holds the worktree and its record. The record's time is when it was last used.
+    Its files are reset only while nobody uses it. `folder` holds the worktree and its record, whose
+    modification time is when it was last used.
     """
 
     def __init__(self, folder: Path, changed: Callable[[], None]) -> None:
         self.folder = folder
-        self.record: Record | None = None
+        self.record: WorktreeRecord | None = None
         self.building = False
         self._changed = changed
         self._record_file = folder / "worktree.json"
-        self._door = threading.Lock()  # Callers go in one at a time, so that none is overtaken for ever.
-        self._inside = threading.Condition()
-        self._visitors = 0
+        self._entry_lock = threading.Lock()  # Callers enter one at a time, so that none starves.
+        self._users_changed = threading.Condition()
+        self._users = 0
         with suppress(CodetrayError):  # Without its record, it is made anew.
-            self.record = read_json(self._record_file, Record)
+            self.record = read_json(self._record_file, WorktreeRecord)
 
     @property
     def used_at(self) -> float:
@@ -69,54 +76,57 @@ class Worktree:
         except OSError:
             return 0.0
 
-    def top(self, record: Record) -> Path:
-        """The name is for people. It is `folder` that tells one worktree from another."""
-        return self.folder / f".{_plain(record.repo)}@{_plain(record.branch)}"
+    def top(self, record: WorktreeRecord) -> Path:
+        """Return the checkout's path. Its name is only for people, since `folder` is already unique."""
+        return self.folder / f".{_safe_name(record.repo)}@{_safe_name(record.branch)}"
 
     @contextmanager
-    def visit(self, wanted: Record, *, build: bool) -> Iterator[Visit]:
-        """Builds take turns before they come here."""
-        with self._door:
-            with self._inside:
+    def visit(self, wanted: WorktreeRecord, *, build: bool) -> Iterator[WorktreeLease]:
+        """Hold the worktree during the block, moving it to the wanted commit unless a build is using it.
+
+        The caller must let only one build in at a time.
+        """
+        with self._entry_lock:
+            with self._users_changed:
                 during_build = self.building
-                joins = during_build or (self._visitors > 0 and not build and self.record == wanted)
-                self._inside.wait_for(lambda: joins or not self._visitors)
+                joins = during_build or (self._users > 0 and not build and self.record == wanted)
+                self._users_changed.wait_for(lambda: joins or not self._users)
             if not joins:
                 self._prepare(wanted)
             record = self.record
             assert record
             assert record.commit
-            with self._inside:
-                self._visitors += 1
+            with self._users_changed:
+                self._users += 1
                 self.building |= build
         try:
             if build:
                 self._changed()
-            yield Visit(self._root(record), record.commit, during_build)
+            yield WorktreeLease(self._root(record), record.commit, during_build)
         finally:
             with suppress(FileNotFoundError):
                 self._record_file.touch()
-            with self._inside:
-                self._visitors -= 1
+            with self._users_changed:
+                self._users -= 1
                 self.building &= not build
-                self._inside.notify_all()
+                self._users_changed.notify_all()
             if build:
                 self._changed()
 
     def remove(self) -> bool:
-        """False while it is in use."""
-        if not self._door.acquire(blocking=False):
+        """Delete the worktree and return True, or return False if it is in use."""
+        if not self._entry_lock.acquire(blocking=False):
             return False
         try:
-            if self._visitors:
+            if self._users:
                 return False
             self._discard()
         finally:
-            self._door.release()
+            self._entry_lock.release()
         self._changed()
         return True
 
-    def _prepare(self, wanted: Record) -> None:
+    def _prepare(self, wanted: WorktreeRecord) -> None:
         before = self.record
         try:
             if not self._move(wanted):
@@ -128,8 +138,8 @@ class Worktree:
             if self.record != before:
                 self._changed()
 
-    def _move(self, wanted: Record) -> bool:
-        """False when there is nothing sound to move."""
+    def _move(self, wanted: WorktreeRecord) -> bool:
+        """Reset an intact worktree to the wanted commit, and return whether that worked."""
         if not self.record or not self.record.commit or replace(self.record, commit=wanted.commit) != wanted:
             return False
         assert wanted.commit
@@ -143,7 +153,7 @@ class Worktree:
         self._save(wanted)
         return True
 
-    def _create(self, wanted: Record) -> None:
+    def _create(self, wanted: WorktreeRecord) -> None:
         assert wanted.commit
         self._discard()
         worktree_files.delete(Path(wanted.git_folder), self.top(wanted))  # Git's record outlives ours.
@@ -162,12 +172,12 @@ class Worktree:
         worktree_files.delete_folder(self.folder)
         self.record = None
 
-    def _save(self, record: Record) -> None:
+    def _save(self, record: WorktreeRecord) -> None:
         if record != self.record or not self._record_file.exists():
             write_json(self._record_file, record)
             self.record = record
 
-    def _root(self, record: Record) -> Path:
+    def _root(self, record: WorktreeRecord) -> Path:
         root = self.top(record) / record.prefix
         if not root.is_dir() or root.resolve() != root:  # On this branch it may be a link to anywhere.
             message = f"{record.branch} has no folder {record.prefix}, which is where {record.repo} is."
@@ -175,6 +185,9 @@ class Worktree:
         return root
 
 
-def _plain(name: str) -> str:
-    """Makefiles rarely survive a space, a colon or a percent sign in their own path."""
+def _safe_name(name: str) -> str:
+    """Return a name that is safe in a path.
+
+    Makefiles rarely survive a space, a colon or a percent sign in their own path.
+    """
     return re.sub(r"[^\w.+-]", "_", name.replace("/", "+"))[:_MAX_NAME_LENGTH].rstrip(".")

@@ -11,7 +11,7 @@ from codetray.checkouts.running import installed, run
 from codetray.contract.errors import Code, CodetrayError
 from codetray.repos import git
 
-_PATIENCE = 600.0
+_TIMEOUT_SECONDS = 600.0
 _SETTINGS = (
     f"core.hooksPath={os.devnull}",
     "core.fsmonitor=",
@@ -20,11 +20,11 @@ _SETTINGS = (
     "submodule.recurse=false",
 )
 # git reads all of a repository's records when it adds one, and trips over one that is half written.
-_RECORDS = threading.Lock()
+_RECORDS_LOCK = threading.Lock()
 
 
 def locate(folder: Path) -> tuple[Path, str]:
-    """The git folder that all of a repository's worktrees share, and `folder`'s path from the top."""
+    """Return the git folder that a repository's worktrees share, and `folder`'s path from the top."""
     answer = git.run(folder, "rev-parse", "--git-common-dir", "--show-prefix")
     if answer is None:
         raise CodetrayError(Code.GIT_ERROR, f"{folder} is not a git repository.")
@@ -33,25 +33,28 @@ def locate(folder: Path) -> tuple[Path, str]:
 
 
 def create(common: Path, top: Path, commit: str) -> None:
-    """Detached, because git lets a branch be checked out in only one place."""
-    with _RECORDS:
+    """Add a worktree at a commit. It is detached, because a branch can be checked out in only one place."""
+    with _RECORDS_LOCK:
         _git(common, top.parent, "worktree", "add", "--quiet", "--detach", "--no-checkout", str(top), commit)
     reset(common, top, commit)
 
 
 def reset(common: Path, top: Path, commit: str) -> None:
-    """Tracked files become the commit's. Others, such as build outputs, stay."""
+    """Make the tracked files match a commit. Other files, such as build outputs, stay."""
     own = _named_in(top / ".git", "gitdir: ")
     if own is None or own not in _records(common, top):
         raise CodetrayError(Code.GIT_ERROR, f"git has no record of the worktree {top}.")
-    # Not `git reset`, which would move a branch if a build had checked one out here.
+    # `git reset` would move a branch if a build had checked one out here.
     command = ("checkout", "--quiet", "--force", "--detach", commit, "--")
     _git(own, top, *_no_filters(top), f"--work-tree={top}", *command)
 
 
 def delete(common: Path, top: Path) -> None:
-    """`git worktree prune` would also forget the user's own, such as one on a drive that is unplugged."""
-    with _RECORDS:
+    """Delete a worktree and git's record of it.
+
+    `git worktree prune` would also forget the user's own worktrees, such as one on an unplugged drive.
+    """
+    with _RECORDS_LOCK:
         for record in _records(common, top):
             delete_folder(record)
         with suppress(OSError):  # It stays unless that was the last.
@@ -86,7 +89,10 @@ def _named_in(pointer: Path, prefix: str = "") -> Path | None:
 
 
 def _no_filters(top: Path) -> list[str]:
-    """A filter's command can be a script of the branch, and reading a branch must run none of its code."""
+    """Return the options that turn off every configured filter.
+
+    A filter's command can be a script of the branch, and reading a branch must run none of its code.
+    """
     listed = git.run(top, "config", "--null", "--name-only", "--get-regexp", r"^filter\.") or b""
     names = {key.rpartition(".")[0] for key in os.fsdecode(listed).split("\0") if key}
     keys = [f"{name}.{part}" for name in sorted(names) for part in ("smudge", "clean", "process", "required")]
@@ -94,10 +100,10 @@ def _no_filters(top: Path) -> list[str]:
 
 
 def _git(git_folder: Path, folder: Path, *arguments: str) -> None:
-    """Git is told its folder. Left to look, it could find a repository that is around the data folder."""
+    """Run git with an explicit git folder, or it could find a repository around the data folder."""
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
     command = [installed("git"), f"--git-dir={git_folder}", *settings, *arguments]
-    exit_code, output = run(command, folder, _PATIENCE, GIT_TERMINAL_PROMPT="0")
+    exit_code, output = run(command, folder, _TIMEOUT_SECONDS, GIT_TERMINAL_PROMPT="0")
     if exit_code != 0:
         cause = "git took too long" if exit_code is None else output.strip()[-1000:]
         raise CodetrayError(Code.GIT_ERROR, f"Cannot check the branch out in a hidden worktree: {cause}")

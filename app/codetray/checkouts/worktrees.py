@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from codetray.checkouts import worktree_files
-from codetray.checkouts.worktree import Record, Visit, Worktree
+from codetray.checkouts.worktree import Worktree, WorktreeLease, WorktreeRecord
 from codetray.contract.base import Event
 from codetray.contract.checkouts import HiddenWorktree, WorktreesChanged
 from codetray.contract.errors import Code, CodetrayError
@@ -26,6 +26,8 @@ _RETRY_SECONDS = 2.0
 
 
 class Worktrees:
+    """Hands out hidden worktrees, and deletes the idle ones on a background thread."""
+
     def __init__(self, folder: Path, catalog: Catalog, publish: Callable[[Event], None]) -> None:
         self._folder = folder.resolve()
         self._catalog = catalog
@@ -48,11 +50,11 @@ class Worktrees:
 
     def visit(
         self, registration: Registration, ref: Ref, *, build: bool = False
-    ) -> AbstractContextManager[Visit]:
+    ) -> AbstractContextManager[WorktreeLease]:
         git_folder, prefix = worktree_files.locate(Path(registration.path))
         # Each project may have its own name for a folder, and they share the worktree.
         name = next((one for one in self._catalog.all if one.path == registration.path), registration).name
-        wanted = Record(name, registration.path, str(git_folder), prefix, ref.name, ref.commit)
+        wanted = WorktreeRecord(name, registration.path, str(git_folder), prefix, ref.name, ref.commit)
         worktree_id = f"{id_of(registration.path, ref.name):014x}"
         with self._lock:
             if worktree_id not in self._by_id:
@@ -104,7 +106,7 @@ class Worktrees:
             self._sweep_wanted.clear()
 
     def _sweep(self) -> bool:
-        """False when one that should go was in use."""
+        """Delete the worktrees that are no longer wanted, and return False if one of them was in use."""
         done = True
         for rank, worktree in enumerate(self._last_used_first()):
             record = worktree.record

@@ -13,7 +13,10 @@ from codetray.embedding.model import QUERY_TOKENS, Passage, Vectors
 
 @dataclass(frozen=True)
 class OnnxModel:
-    """Light enough to send to a worker, which loads its files once."""
+    """The paths and settings of an ONNX model.
+
+    It is small enough to send to a worker, which loads its files once.
+    """
 
     id: str
     weights: Path
@@ -24,8 +27,8 @@ class OnnxModel:
     max_tokens: int = 512
 
     def embed(self, passages: Sequence[Passage]) -> Vectors:
-        # One at a time: a quantised model's output depends on the rest of its batch, and on one core a
-        # batch is little faster.
+        # Passages are embedded one at a time, because a quantised model's output depends on the rest of
+        # its batch, and on one core a batch is little faster.
         return np.stack(
             [_encoder(self).encode(self.passage_prefix + text, limit) for text, limit in passages]
         )
@@ -36,7 +39,7 @@ class OnnxModel:
 
 class _Encoder:
     def __init__(self, model: OnnxModel) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read when onnxruntime is imported.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # onnxruntime reads this when it is imported.
         import onnxruntime
         import tokenizers
 
@@ -72,5 +75,5 @@ class _Encoder:
         return vector
 
 
-# Two, since the model from before a change still answers searches while the new one fills in.
+# Two are kept, since the previous model still answers searches while the new one's vectors are computed.
 _encoder = lru_cache(maxsize=2)(_Encoder)

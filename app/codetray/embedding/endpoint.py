@@ -15,15 +15,16 @@ import numpy as np
 from codetray.contract.errors import BlockedError
 from codetray.embedding.model import ModelChoice, ModelError, Passage, Vectors, model_id
 
-_BATCH_SECONDS, _QUERY_SECONDS, _FIRST_SECONDS = 120.0, 5.0, 60.0  # The first may have to load the model.
-_AT_ONCE = 4
-_PATIENT_TRIES = 5
+_BATCH_SECONDS, _QUERY_SECONDS = 120.0, 5.0
+_FIRST_SECONDS = 60.0  # The service may have to load the model for the first request.
+_MAX_CONCURRENT = 4
+_MAX_ATTEMPTS = 5
 _LONGEST_PAUSE = 20.0  # A job that is asked to wait longer is blocked, and frees its thread.
-_REST_SECONDS = 2.0
+_BACKOFF_SECONDS = 2.0
 _SHORTEST_TEXT = 32
 _CHARACTERS_PER_TOKEN = 4
 # llama.cpp answers an input that is too long with a 500.
-_TOO_MUCH = re.compile("too large|too long|exceed|maximum context", re.IGNORECASE)
+_TOO_LARGE = re.compile("too large|too long|exceed|maximum context", re.IGNORECASE)
 
 
 class _Item(msgspec.Struct):
@@ -31,16 +32,19 @@ class _Item(msgspec.Struct):
     index: int = 0
 
 
-class _Answer(msgspec.Struct):
+class _Response(msgspec.Struct):
     data: list[_Item]
 
 
-class _TooMuchError(ModelError):
-    """Possibly only because of how much was sent."""
+class _TooLargeError(ModelError):
+    """The service refused a request, possibly only because of its size."""
 
 
 class EndpointModel:
-    """Raises `BlockedError` for what may pass, and `ModelError` for the rest."""
+    """A client of an embedding service.
+
+    It raises `BlockedError` for a failure that may be temporary, and `ModelError` for the rest.
+    """
 
     def __init__(self, choice: ModelChoice, key: str) -> None:
         parts = urlsplit(choice.url)
@@ -49,71 +53,73 @@ class EndpointModel:
         self._choice = choice
         self._key = key
         self._client = httpx.Client(headers={"Authorization": f"Bearer {key}"} if key else {})
-        self._turns = threading.Semaphore(_AT_ONCE)
+        self._slots = threading.Semaphore(_MAX_CONCURRENT)
         self._batch = 2048  # OpenAI's limit. It shrinks to what the service takes.
         self._not_before = 0.0
         self._dimensions = 0
-        self._dimensions = self._ask(["a trial run"], _FIRST_SECONDS).shape[1]
+        self._dimensions = self._request(["a trial run"], _FIRST_SECONDS).shape[1]
         setup = choice.query_prefix, choice.passage_prefix, choice.max_tokens
         self.id = model_id(self._url, choice.name, self._dimensions, setup)
 
     def embed(self, passages: Sequence[Passage]) -> Vectors:
         texts = [self._text(self._choice.passage_prefix + passage.text) for passage in passages]
-        with self._turns:
-            return self._in_parts(texts)
+        with self._slots:
+            return self._in_batches(texts)
 
     def embed_query(self, text: str) -> Vectors:
-        """A search does not wait for a service that has just failed or asked for a pause."""
+        """Embed a query. This fails at once if the service has just failed or asked for a pause."""
         if time.monotonic() < self._not_before:
             raise self._blocked("it is not answering now")
-        vector: Vectors = self._ask([self._text(self._choice.query_prefix + text, 128)], _QUERY_SECONDS)[0]
+        vector: Vectors = self._request([self._text(self._choice.query_prefix + text, 128)], _QUERY_SECONDS)[
+            0
+        ]
         return vector
 
     def _text(self, text: str, tokens: int = 256) -> str:
         limit = min(tokens, self._choice.max_tokens or tokens) * _CHARACTERS_PER_TOKEN
         return text[:limit].strip() or "-"  # An empty input is refused.
 
-    def _in_parts(self, texts: list[str]) -> Vectors:
+    def _in_batches(self, texts: list[str]) -> Vectors:
         if len(texts) > (size := self._batch):
             return np.concatenate(
-                [self._in_parts(texts[at : at + size]) for at in range(0, len(texts), size)]
+                [self._in_batches(texts[at : at + size]) for at in range(0, len(texts), size)]
             )
         try:
-            return self._patiently(texts)
-        except _TooMuchError as error:
+            return self._request_with_retries(texts)
+        except _TooLargeError as error:
             if len(texts) == 1:
                 if len(texts[0]) < _SHORTEST_TEXT:
                     raise
-                return self._in_parts([texts[0][: len(texts[0]) // 2]])
+                return self._in_batches([texts[0][: len(texts[0]) // 2]])
             half = len(texts) // 2
-            if not re.search("token|context|too long", str(error)):  # It was the number, and not one of them.
+            if not re.search("token|context|too long", str(error)):  # There were too many texts.
                 self._batch = min(self._batch, len(texts) - half)
-            return np.concatenate([self._in_parts(texts[:half]), self._in_parts(texts[half:])])
+            return np.concatenate([self._in_batches(texts[:half]), self._in_batches(texts[half:])])
 
-    def _patiently(self, texts: list[str]) -> Vectors:
-        for _ in range(_PATIENT_TRIES):
+    def _request_with_retries(self, texts: list[str]) -> Vectors:
+        for _ in range(_MAX_ATTEMPTS):
             if (pause := self._not_before - time.monotonic()) > _LONGEST_PAUSE:
                 break
             time.sleep(max(pause, 0))
             try:
-                return self._ask(texts, _BATCH_SECONDS)
+                return self._request(texts, _BATCH_SECONDS)
             except BlockedError as error:
                 if error.kind != "RATE_LIMITED":
                     raise
         raise self._blocked("it asks for fewer requests", "RATE_LIMITED")
 
-    def _ask(self, texts: list[str], timeout: float) -> Vectors:
+    def _request(self, texts: list[str], timeout: float) -> Vectors:
         body = {"model": self._choice.name, "input": texts, "encoding_format": "float"}
         try:
             response = self._client.post(self._url, json=body, timeout=httpx.Timeout(timeout, connect=5))
         except httpx.HTTPError as error:
-            self._not_before = time.monotonic() + _REST_SECONDS
+            self._not_before = time.monotonic() + _BACKOFF_SECONDS
             raise self._blocked(str(error) or "it took too long") from None
         if not response.is_success:
-            raise self._refusal(response)
+            raise self._error_for(response)
         try:
             items = sorted(
-                msgspec.json.decode(response.content, type=_Answer).data, key=lambda item: item.index
+                msgspec.json.decode(response.content, type=_Response).data, key=lambda item: item.index
             )
             vectors = np.array([item.embedding for item in items], np.float32).reshape(len(texts), -1)
         except (msgspec.DecodeError, ValueError) as error:
@@ -128,17 +134,19 @@ class EndpointModel:
         normalised: Vectors = vectors / lengths
         return normalised
 
-    def _refusal(self, response: httpx.Response) -> Exception:
+    def _error_for(self, response: httpx.Response) -> Exception:
         status, message = response.status_code, _message(response)
-        said = f"{status}: {message.replace(self._key, '[key]') if self._key else message}"
+        detail = f"{status}: {message.replace(self._key, '[key]') if self._key else message}"
         if status in (401, 403):
-            return ModelError(f"{self._url} {'refused the key' if self._key else 'needs a key'} ({said})")
-        if status in (400, 413, 422) or (status == 500 and _TOO_MUCH.search(message)):
-            return _TooMuchError(f"{self._url} refused the request ({said})")
+            return ModelError(f"{self._url} {'refused the key' if self._key else 'needs a key'} ({detail})")
+        if status in (400, 413, 422) or (status == 500 and _TOO_LARGE.search(message)):
+            return _TooLargeError(f"{self._url} refused the request ({detail})")
         if (status < 500 and status not in (408, 429)) or "insufficient_quota" in response.text:
-            return ModelError(f"{self._url} answered {said}")
+            return ModelError(f"{self._url} answered {detail}")
         self._not_before = time.monotonic() + _retry_after(response.headers.get("Retry-After", ""))
-        return self._blocked(f"it answered {said}", "RATE_LIMITED" if status == 429 else "MODEL_UNAVAILABLE")
+        return self._blocked(
+            f"it answered {detail}", "RATE_LIMITED" if status == 429 else "MODEL_UNAVAILABLE"
+        )
 
     def _blocked(self, cause: str, kind: str = "MODEL_UNAVAILABLE") -> BlockedError:
         message = f"The embedding service at {self._url} is not available: {cause}"
@@ -146,7 +154,10 @@ class EndpointModel:
 
 
 def _message(response: httpx.Response) -> str:
-    """Services put it in `error.message`, `error`, `message` or `detail`, or send plain text."""
+    """Return the error message in a response.
+
+    Services put it in `error.message`, `error`, `message` or `detail`, or send plain text.
+    """
     found = None
     with suppress(ValueError):
         found = response.json()
@@ -156,9 +167,9 @@ def _message(response: httpx.Response) -> str:
 
 
 def _retry_after(header: str) -> float:
-    """It is seconds or a date."""
+    """Return the seconds to wait for a Retry-After header, which holds seconds or a date."""
     with suppress(ValueError):
         return min(float(header), 3600.0)
     with suppress(ValueError):
         return min(parsedate_to_datetime(header).timestamp() - time.time(), 3600.0)
-    return _REST_SECONDS
+    return _BACKOFF_SECONDS

@@ -5,17 +5,20 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-Progress = Callable[[float], None]
+DownloadProgress = Callable[[float], None]
 
 
 def cached(repository: str, name: str, revision: str | None = None) -> Path | None:
-    """Asks no server."""
+    """Return a file's path in the local cache, or None. This makes no network request."""
     found = _hub().try_to_load_from_cache(repository, name, revision=revision)
     return Path(found) if isinstance(found, str) else None
 
 
-def is_there(repository: str, name: str, revision: str | None = None) -> bool:
-    """A download retries for half a minute before it says what is wrong; this raises at once."""
+def exists(repository: str, name: str, revision: str | None = None) -> bool:
+    """Whether the hub has a file.
+
+    A network error is raised at once, where a download would first retry for half a minute.
+    """
     hub = _hub()
     try:
         hub.get_hf_file_metadata(hub.hf_hub_url(repository, name, revision=revision), token=False, timeout=10)
@@ -27,12 +30,17 @@ def is_there(repository: str, name: str, revision: str | None = None) -> bool:
 
 
 def download(
-    repository: str, name: str, progress: Progress, revision: str | None = None, *, again: bool = False
+    repository: str,
+    name: str,
+    progress: DownloadProgress,
+    revision: str | None = None,
+    *,
+    again: bool = False,
 ) -> Path:
     hub = _hub()
 
     class Bar(hub.utils.tqdm):  # type: ignore[name-defined, misc]
-        """The hub reports progress only to a progress bar."""
+        """A hidden progress bar that calls `progress`, since the hub reports only to a bar."""
 
         def __init__(self, *arguments: Any, **options: Any) -> None:
             self.size, self.arrived = options.get("total") or 0, options.get("initial") or 0
@@ -42,7 +50,7 @@ def download(
             self.arrived += amount
             progress(min(self.arrived / self.size, 1.0) if self.size else 0.0)
 
-    # Only public models are fetched, so the user's own Hugging Face token stays at home.
+    # Only public models are fetched, so the user's own Hugging Face token is not sent.
     options = {"revision": revision, "token": False, "force_download": again, "tqdm_class": Bar}
     return Path(hub.hf_hub_download(repository, name, **options))
 
@@ -58,6 +66,6 @@ def _hub() -> Any:
     import huggingface_hub.errors
     import huggingface_hub.utils
 
-    # Progress is told once a chunk, and the usual chunk is half of the built-in model.
+    # Progress is reported once a chunk, and the usual chunk is half of the built-in model.
     huggingface_hub.constants.DOWNLOAD_CHUNK_SIZE = 256 * 1024
     return huggingface_hub

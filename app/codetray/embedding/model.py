@@ -1,4 +1,4 @@
-"""What any embedding model is, and how its vectors are named."""
+"""The interface of an embedding model, and the keys of its vectors."""
 
 import hashlib
 from collections.abc import Sequence
@@ -43,13 +43,13 @@ class Passage(NamedTuple):
     max_tokens: int
 
     def key(self, model_id: str) -> int:
-        """The same for the same model and text, in any file, on any machine."""
+        """Return the key of this passage's vector, which depends only on the model and what it reads."""
         named = f"{model_id}\0{self.max_tokens}\0{self.text}".encode()
         return int.from_bytes(hashlib.blake2b(named, digest_size=8).digest(), signed=True)
 
 
 class Model(Protocol):
-    """Its vectors have length 1. `id` differs wherever they would."""
+    """An embedding model. Its vectors have length 1, and `id` differs wherever they would."""
 
     @property
     def id(self) -> str: ...

@@ -24,10 +24,10 @@ class Models:
         self.current.try_now()
 
     def serving(self, recorded: str | None) -> ModelSource:
-        """For an index that was last whole in the model that `recorded` describes.
+        """Return the model that answers for an index that was last complete in the `recorded` model.
 
-        That model goes on answering until the index is whole in the current one, unless it is a service:
-        nothing more is sent to one that the user has turned away from.
+        That model goes on answering until the index is complete in the current one, unless it is a service:
+        nothing more is sent to one that the user has stopped using.
         """
         choice = self.current.choice if recorded is None else msgspec.json.decode(recorded, type=ModelChoice)
         if choice == self.current.choice or choice.url:

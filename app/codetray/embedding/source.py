@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from codetray.contract.errors import BlockedError, Code, CodetrayError
 from codetray.contract.model import ModelState, Stage
-from codetray.embedding import built_in, chosen, hub
+from codetray.embedding import built_in, custom, hub
 from codetray.embedding.model import Model, ModelChoice, ModelError
 
 log = logging.getLogger(__name__)
@@ -18,17 +18,19 @@ _STALL_SECONDS = 15.0
 Waiting = Callable[[float | None], None]
 
 
-def load(choice: ModelChoice, key: Callable[[], str], progress: hub.Progress = lambda share: None) -> Model:
-    """The model has then been run once, and so works."""
+def load(
+    choice: ModelChoice, key: Callable[[], str], progress: hub.DownloadProgress = lambda share: None
+) -> Model:
+    """Load the chosen model, and run it once to check that it works."""
     if choice.url:
         from codetray.embedding.endpoint import EndpointModel  # Most people never need its HTTP client.
 
         return EndpointModel(choice, key())
-    return chosen.load(choice, progress) if choice.name else built_in.load(progress)
+    return custom.load(choice, progress) if choice.name else built_in.load(progress)
 
 
 def describe_error(choice: ModelChoice, error: BaseException) -> str:
-    """In a sentence."""
+    """Return a sentence that says why a model could not be loaded."""
     name = f"The embedding model {choice.name or ('' if choice.url else built_in.REPOSITORY)}".rstrip()
     if isinstance(error, BlockedError):
         return f"{error.message.rstrip('.')}."
@@ -42,6 +44,8 @@ def describe_error(choice: ModelChoice, error: BaseException) -> str:
 
 
 class ModelSource:
+    """Loads one model on a background thread, and reports its state."""
+
     def __init__(
         self,
         choice: ModelChoice,
@@ -54,8 +58,8 @@ class ModelSource:
         self._on_change = on_change
         self._key = key
         self._lock = threading.Lock()
-        self._settled = threading.Event()
-        self._settled.set()
+        self._attempt_done = threading.Event()
+        self._attempt_done.set()
         self._error: Exception | None = None
         self._failures = 0
         self._retry_at = 0.0
@@ -64,7 +68,7 @@ class ModelSource:
 
     @property
     def id(self) -> str | None:
-        """Only the built-in model's is known before it is loaded."""
+        """The model's id. Only the built-in model's is known before it is loaded."""
         if self.state.is_built_in:
             return built_in.MODEL_ID
         return self.model.id if self.model else None
@@ -72,32 +76,35 @@ class ModelSource:
     def poll(self) -> bool:
         """Whether the model is ready. If not, see to it that an attempt is under way or planned."""
         with self._lock:
-            if self.model is None and self._settled.is_set() and time.monotonic() >= self._retry_at:
-                self._settled.clear()
+            if self.model is None and self._attempt_done.is_set() and time.monotonic() >= self._retry_at:
+                self._attempt_done.clear()
                 self._last_progress = time.monotonic()
                 threading.Thread(target=self._attempt, name="model", daemon=True).start()
         return self.model is not None
 
     def try_now(self) -> None:
-        """Without waiting out the pause after a failure."""
+        """Try to load the model now, without waiting out the pause after a failure."""
         self._retry_at = 0
-        if self._settled.is_set() and self.model is None:
-            self._enter("loading")
+        if self._attempt_done.is_set() and self.model is None:
+            self._set_state("loading")
         self.poll()
 
     def if_at_hand(self, timeout: float) -> Model | None:
-        """For a search: wait for the model to load, but not for a download."""
+        """Return the model for a search, or None. This waits for it to load, but not for a download."""
         deadline = time.monotonic() + timeout
         self.poll()
         while self._downloaded is None and not self._failures and time.monotonic() < deadline:
-            if self._settled.wait(0.02):
+            if self._attempt_done.wait(0.02):
                 break
         return self.model
 
     def require(self, waiting: Waiting) -> Model:
-        """For a job: wait while the download advances, telling `waiting` the share that has arrived."""
+        """Return the model for a job, waiting while its download advances.
+
+        Meanwhile `waiting` is called with the share that has arrived.
+        """
         self.poll()
-        while self._is_worth_waiting_for() and not self._settled.wait(0.1):
+        while self._is_worth_waiting_for() and not self._attempt_done.wait(0.1):
             waiting(self._downloaded)
         if self.model is not None:
             return self.model
@@ -108,7 +115,7 @@ class ModelSource:
             "MODEL_UNAVAILABLE",
             f"{known or describe_error(self.choice, OSError('its download has stalled'))} "
             "Keyword search works meanwhile, and the job goes on by itself once it can.",
-            # A download that has got going, or a new cause, is news too.
+            # The job also wakes when a download starts or the cause changes.
             cleared=lambda: self.poll() or self._is_downloading() or self.state.problem not in (None, known),
         )
 
@@ -127,26 +134,26 @@ class ModelSource:
     def _attempt(self) -> None:
         try:
             if not self._failures:  # Routine retries leave the last failure showing.
-                self._enter("loading")
+                self._set_state("loading")
             self.model = load(self.choice, self._key, self._note_progress)
-            self._enter("ready", 100)
+            self._set_state("ready", 100)
         except Exception as error:  # The network, the disk and onnxruntime each have errors of their own.
             self._error, problem = error, describe_error(self.choice, error)
             log.warning("%s", problem)
             self._retry_at = time.monotonic() + _RETRY_SECONDS[min(self._failures, len(_RETRY_SECONDS) - 1)]
-            self._enter("failed", problem=problem)
+            self._set_state("failed", problem=problem)
             self._failures += 1
         finally:
             self._downloaded = None
-            self._settled.set()
+            self._attempt_done.set()
 
     def _note_progress(self, share: float) -> None:
         self._downloaded = share
         self._last_progress = time.monotonic()
         if share or not self._failures:
-            self._enter("downloading", int(share * 100))
+            self._set_state("downloading", int(share * 100))
 
-    def _enter(self, stage: Stage, percentage: int = 0, problem: str | None = None) -> None:
+    def _set_state(self, stage: Stage, percentage: int = 0, problem: str | None = None) -> None:
         state = ModelState(stage, percentage, problem, self.state.is_built_in)
         if state != self.state:
             self.state = state

@@ -1,1 +1,1 @@
-"""The contract over HTTP, for Codetray's own commands. It stays light: every command pays its imports."""
+"""The contract over HTTP, for Codetray's own commands. It imports little, so that they start quickly."""

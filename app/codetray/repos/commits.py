@@ -1,4 +1,4 @@
-"""A look at the files of a commit, straight from git's objects and with no checkout."""
+"""The files of a commit, read straight from git's objects and with no checkout."""
 
 import errno
 import hashlib
@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from codetray.contract.errors import Code, CodetrayError
 from codetray.repos import git
-from codetray.repos.choosing import limited
 from codetray.repos.ignore import OVERRIDES_FILE, Overrides
 from codetray.repos.listing import FileEntry
 from codetray.repos.refs import Ref
 from codetray.repos.region import Region, join
+from codetray.repos.selection import sorted_within_limit
 
 _LINK, _SUBMODULE = b"120000", b"160000"
 _MAX_HOPS = 8
@@ -41,7 +41,7 @@ class CommitTree:
         self._objects: dict[str, _Object] = {}
         if not self._list("", ref.commit):
             raise CodetrayError(Code.GIT_ERROR, f"git cannot list commit {ref.commit} in {root}")
-        # The checkout's own file comes first: what the person keeps out of the index stays out of all of it.
+        # The checkout's own file comes first: what the user keeps out of the index stays out of all of it.
         committed = self._objects.get(OVERRIDES_FILE)
         self.overrides = Overrides(root, self._bytes(committed) if committed else b"")
 
@@ -50,23 +50,23 @@ class CommitTree:
 
     def paths(self, region: Region) -> list[str]:
         chosen = (path for path in self._objects if region.holds(path) and not self.overrides.ignores(path))
-        return limited(chosen, self._root)
+        return sorted_within_limit(chosen, self._root)
 
     def entry(self, path: str) -> FileEntry | None:
         target = path
         for _ in range(_MAX_HOPS):
             found = self._objects.get(target)
             if found is None:
-                return None if target == path else _refused(path, self._missing(target))
+                return None if target == path else _unreadable(path, self._missing(target))
             if found.mode == _SUBMODULE:
-                return _refused(path, "submodule whose commit is not at hand")
+                return _unreadable(path, "submodule whose commit is not at hand")
             if found.mode != _LINK:
                 return FileEntry(
                     path, found.size, (found.id,), 0, target if target != path else None, None, found.id
                 )
             written = os.fsdecode(self._bytes(found))
             target = posixpath.normpath(posixpath.join(posixpath.dirname(target), written))
-        return _refused(path, "broken link")
+        return _unreadable(path, "broken link")
 
     def read(self, entry: FileEntry) -> bytes:
         return self._bytes(self._objects[entry.target or entry.path])
@@ -74,8 +74,8 @@ class CommitTree:
     def _list(self, folder: str, commit: str) -> bool:
         listing = git.run(self._root / folder, "ls-tree", "-r", "-z", "--long", commit)
         for line in (listing or b"").split(b"\0")[:-1]:
-            facts, _, name = line.partition(b"\t")
-            mode, _, object_id, size = facts.split()
+            metadata, _, name = line.partition(b"\t")
+            mode, _, object_id, size = metadata.split()
             path = join(folder, os.fsdecode(name))
             at_hand = mode == _SUBMODULE and (self._root / path / ".git").exists()
             if at_hand and self._list(path, object_id.decode()):
@@ -108,13 +108,13 @@ class CommitTree:
 
 
 def blob_id(data: bytes) -> str:
-    """What git would call these bytes, so that a file on disk is recognised in a commit."""
+    """Return git's blob id for these bytes, so that a file on disk is recognised in a commit."""
     digest = hashlib.sha1(b"blob %d\0" % len(data), usedforsecurity=False)
     digest.update(data)
     return digest.hexdigest()
 
 
-def _refused(path: str, problem: str) -> FileEntry:
+def _unreadable(path: str, problem: str) -> FileEntry:
     return FileEntry(path, 0, (), 0, problem=problem)
 
 

@@ -1,4 +1,4 @@
-"""Bytes to text, however the file was saved."""
+"""Decoding bytes to text, however the file was saved."""
 
 import codecs
 import re
@@ -6,7 +6,7 @@ from contextlib import suppress
 
 _SAMPLE = 8192
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKS = (
+_BOMS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -19,7 +19,10 @@ _CONTROLS = bytes(set(range(32)) - set(b"\b\t\n\v\f\r\x1b"))
 
 
 def decode(data: bytes) -> str | None:
-    """None for binary data. Lines end in `\\n` alone; form feeds and the like end no line."""
+    """Return a file's text, or None for binary data.
+
+    Lines end in `\\n` alone. Form feeds and the like end no line.
+    """
     text = _text(data)
     if text is None or _has_many_zeros(text[:_SAMPLE].count("\0"), len(text)):
         return None
@@ -27,8 +30,8 @@ def decode(data: bytes) -> str | None:
 
 
 def _text(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
+    for bom, encoding in _BOMS:
+        if data.startswith(bom):
             return data.decode(encoding, errors="replace")
     sample = data[:_SAMPLE]
     if _has_many_zeros(sample.count(0), len(sample)):
@@ -41,7 +44,10 @@ def _text(data: bytes) -> str | None:
 
 
 def _unmarked_utf16(data: bytes, sample: bytes) -> str | None:
-    """Source code in UTF-16 is mostly ASCII, with a zero beside each character."""
+    """Decode UTF-16 that has no byte order mark, or return None if the data is something else.
+
+    Source code in UTF-16 is mostly ASCII, with a zero beside each character.
+    """
     for encoding, low, high in (("utf-16-le", 0, 1), ("utf-16-be", 1, 0)):
         if sample[high::2].count(0) > len(sample) * 0.35 and not _mostly_controls(sample[low::2]):
             with suppress(UnicodeDecodeError):
@@ -50,7 +56,7 @@ def _unmarked_utf16(data: bytes, sample: bytes) -> str | None:
 
 
 def _has_many_zeros(zeros: int, length: int) -> bool:
-    """Source code may hold a zero or two, in a string."""
+    """Whether there are too many NULs for text. Source code may hold one or two in a string."""
     return zeros > min(length // 200, 2)
 
 
@@ -70,7 +76,7 @@ def _as_declared(data: bytes) -> str | None:
 
 
 def _guess(data: bytes) -> str:
-    """UTF-8 with a few damaged bytes, or else what Windows calls ANSI."""
+    """Decode as UTF-8 if only a few bytes are damaged, and otherwise as Windows-1252."""
     text = data.decode(errors="replace")
     damaged = text.count("\ufffd")
     intact = len(text) - len(text.encode("ascii", errors="ignore")) - damaged

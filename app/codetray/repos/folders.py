@@ -9,7 +9,10 @@ from codetray.repos.names import printable
 
 
 def repository_root(typed: str) -> Path:
-    """The real path, so that a link or a trailing slash names the same repository."""
+    """Validate a repository's path and return its real path.
+
+    A link or a trailing slash thus names the same repository.
+    """
     root = existing_folder(typed, "repo_path", "Repository path")
     if not os.access(root, os.R_OK | os.X_OK):
         raise invalid("repo_path", f"Cannot read repository directory: {typed}")
@@ -24,7 +27,10 @@ def repository_root(typed: str) -> Path:
 
 
 def is_available(root: Path, was_mount_point: bool) -> bool:
-    """An unplugged drive takes its folders with it, but leaves its mount point behind, empty."""
+    """Whether a repository's folder can be read now.
+
+    An unplugged drive takes its folders with it, but leaves its mount point behind, empty.
+    """
     try:
         with os.scandir(root) as entries:
             return not was_mount_point or os.path.ismount(root) or next(entries, None) is not None

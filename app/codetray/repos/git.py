@@ -1,4 +1,4 @@
-"""The questions that indexing asks git. Each answers None where git cannot: it may not be installed."""
+"""The git commands that indexing runs. Each returns None where git cannot answer or is not installed."""
 
 import os
 import subprocess
@@ -10,7 +10,7 @@ from codetray.contract.errors import Code, CodetrayError
 from codetray.system.bundle import user_environment
 from codetray.system.platform import windowless
 
-_PATIENCE = 120.0
+_TIMEOUT_SECONDS = 120.0
 # Set by hooks and aliases, these would point git at some other repository.
 _REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 
@@ -21,16 +21,19 @@ class Head(NamedTuple):
 
 
 def head(folder: Path) -> Head:
-    """A detached head has no branch, and a new repository has no commit."""
+    """Return the current branch and commit. A detached head has no branch, and a new repository no commit."""
     return Head(
         _line(folder, "symbolic-ref", "--quiet", "--short", "HEAD"),
         _line(folder, "rev-parse", "--quiet", "--verify", "HEAD"),
     )
 
 
-def list_files(folder: Path, among: Sequence[str]) -> list[str] | None:
-    """Tracked and untracked files that are not ignored. A submodule or nested clone is one entry."""
-    listed = _ls_files(folder, among, "--cached", "--others")
+def list_files(folder: Path, pathspecs: Sequence[str]) -> list[str] | None:
+    """List the tracked and untracked files that are not ignored.
+
+    A submodule or nested clone is one entry.
+    """
+    listed = _ls_files(folder, pathspecs, "--cached", "--others")
     # An empty submodule lists itself as `./`.
     return (
         None
@@ -39,16 +42,16 @@ def list_files(folder: Path, among: Sequence[str]) -> list[str] | None:
     )
 
 
-def ignored_folders(folder: Path, among: Sequence[str]) -> list[str]:
-    listed = _ls_files(folder, among, "--others", "--ignored", "--directory") or []
+def ignored_folders(folder: Path, pathspecs: Sequence[str]) -> list[str]:
+    listed = _ls_files(folder, pathspecs, "--others", "--ignored", "--directory") or []
     # That list also has folders that merely hold nothing but ignored files.
-    asked = os.fsencode("".join(f"./{path[:-1]}\0" for path in listed if path.endswith("/")))
-    ignored = run(folder, "check-ignore", "-z", "--stdin", feed=asked) if asked else None
+    candidates = os.fsencode("".join(f"./{path[:-1]}\0" for path in listed if path.endswith("/")))
+    ignored = run(folder, "check-ignore", "-z", "--stdin", stdin=candidates) if candidates else None
     return [path.removeprefix("./") for path in _paths(ignored or b"")]
 
 
 def state_folders(folder: Path) -> list[str]:
-    """Where git writes when HEAD, the index or the excluded files of this working tree change."""
+    """Return the folders that git writes to when this working tree's HEAD, index or excludes change."""
     lines = os.fsdecode(
         run(folder, "rev-parse", "--absolute-git-dir", "--git-common-dir") or b""
     ).splitlines()
@@ -60,13 +63,16 @@ def state_folders(folder: Path) -> list[str]:
 
 
 def folders_above(folder: Path) -> list[str]:
-    """Those between a folder and the top of its repository, whose ignore files reach down into it."""
+    """Return a folder's ancestors up to the top of its repository. Their ignore files apply to it."""
     depth = (_line(folder, "rev-parse", "--show-cdup") or "").count("..")
     return [str(parent) for parent in folder.parents[:depth]]
 
 
 def lineage(folder: Path) -> str:
-    """What the clones of a repository have in common: its first commit, or else the folder's name."""
+    """Return an id that the clones of a repository share.
+
+    It is the root commit with the folder's path from the top, or else the folder's name.
+    """
     roots = (_line(folder, "rev-list", "--max-parents=0", "--first-parent", "HEAD") or "").split()
     return f"{roots[-1]} {_line(folder, 'rev-parse', '--show-prefix') or ''}" if roots else folder.name
 
@@ -76,35 +82,43 @@ def version() -> str | None:
 
 
 def refusal(folder: Path) -> str | None:
-    """Why git will not list a folder that looks like a repository, such as one owned by another user."""
-    finished = _finish(folder, "ls-files", "--", ".git") if (folder / ".git").exists() else None
+    """Return git's error for a repository that it will not list, such as one owned by another user."""
+    finished = _run_to_end(folder, "ls-files", "--", ".git") if (folder / ".git").exists() else None
     if finished is None or finished.returncode == 0:
         return None
     return finished.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
 
 
-def run(folder: Path, *arguments: str, feed: bytes = b"") -> bytes | None:
-    finished = _finish(folder, *arguments, feed=feed)
+def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
+    finished = _run_to_end(folder, *arguments, stdin=stdin)
     return finished.stdout if finished and finished.returncode == 0 else None
 
 
 def start(folder: Path, *arguments: str) -> subprocess.Popen[bytes]:
-    """For a conversation on its standard input and output."""
+    """Start a git process that the caller talks to on its standard input and output."""
     pipe = subprocess.PIPE
-    return subprocess.Popen(**_launch(folder, arguments), stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+    return subprocess.Popen(
+        **_popen_arguments(folder, arguments), stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+    )
 
 
-def _launch(folder: Path, arguments: Sequence[str]) -> dict[str, Any]:
+def _popen_arguments(folder: Path, arguments: Sequence[str]) -> dict[str, Any]:
     environment = {name: value for name, value in user_environment().items() if name not in _REDIRECTS}
     # A repository's own configuration can name a program as its fsmonitor.
     command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=", "-C", str(folder), *arguments]
     return {"args": command, "env": environment | {"GIT_TERMINAL_PROMPT": "0"}, **windowless()}
 
 
-def _finish(folder: Path, *arguments: str, feed: bytes = b"") -> subprocess.CompletedProcess[bytes] | None:
+def _run_to_end(
+    folder: Path, *arguments: str, stdin: bytes = b""
+) -> subprocess.CompletedProcess[bytes] | None:
     try:
         return subprocess.run(
-            **_launch(folder, arguments), input=feed, capture_output=True, check=False, timeout=_PATIENCE
+            **_popen_arguments(folder, arguments),
+            input=stdin,
+            capture_output=True,
+            check=False,
+            timeout=_TIMEOUT_SECONDS,
         )
     except (FileNotFoundError, PermissionError):
         return None
@@ -112,12 +126,14 @@ def _finish(folder: Path, *arguments: str, feed: bytes = b"") -> subprocess.Comp
         raise CodetrayError(Code.GIT_ERROR, f"git did not answer in {folder}: {error}") from error
 
 
-def _ls_files(folder: Path, among: Sequence[str], *kinds: str) -> list[str] | None:
-    """`among` narrows the answer to those paths, unless it is empty."""
+def _ls_files(folder: Path, pathspecs: Sequence[str], *kinds: str) -> list[str] | None:
+    """Run `git ls-files`, limited to the paths in `pathspecs` unless that is empty."""
     # A folder that the repository around it ignores, such as a virtual environment, stands alone.
     if not (folder / ".git").exists() and run(folder, "check-ignore", "--quiet", "--", ".") is not None:
         return None
-    output = run(folder, "--literal-pathspecs", "ls-files", "-z", "--exclude-standard", *kinds, "--", *among)
+    output = run(
+        folder, "--literal-pathspecs", "ls-files", "-z", "--exclude-standard", *kinds, "--", *pathspecs
+    )
     return None if output is None else _paths(output)
 
 

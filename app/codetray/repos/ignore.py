@@ -14,10 +14,13 @@ OVERRIDES_FILE = ".codetrayignore"
 
 
 class IgnoreFile:
-    """Paths are relative to the folder that the file governs. A folder's path ends in a slash."""
+    """The patterns of one file in the format of `.gitignore`.
 
-    def __init__(self, path: Path, otherwise: bytes = b"") -> None:
-        data = otherwise
+    Paths are relative to the folder that the file governs. A folder's path ends in a slash.
+    """
+
+    def __init__(self, path: Path, fallback: bytes = b"") -> None:
+        data = fallback
         with suppress(OSError):
             if path.is_file():
                 data = path.read_bytes()
@@ -26,15 +29,15 @@ class IgnoreFile:
         self._spec = GitIgnoreSpec.from_lines(self.lines, backend="re2") if self.lines else None
 
     def ignores(self, path: str) -> bool | None:
-        """True or False as the deciding line says, and None when no line speaks of `path`."""
+        """Whether the last matching line ignores `path`, or None when no line matches it."""
         return None if self._spec is None else self._spec.check_file(printable(path)).include
 
 
 class Overrides(IgnoreFile):
-    """`.codetrayignore` has the last word: plain lines leave files out, and `!` lines bring them in."""
+    """The `.codetrayignore` file, which outranks git: plain lines exclude files, and `!` lines add them."""
 
-    def __init__(self, root: Path, otherwise: bytes = b"") -> None:
-        super().__init__(root / OVERRIDES_FILE, otherwise)
+    def __init__(self, root: Path, fallback: bytes = b"") -> None:
+        super().__init__(root / OVERRIDES_FILE, fallback)
         self._wanted = [line[1:].strip().strip("/").split("/") for line in self.lines if line.startswith("!")]
 
     @property
@@ -42,7 +45,7 @@ class Overrides(IgnoreFile):
         return bool(self._wanted)
 
     def leads_into(self, folder: str) -> bool:
-        """Whether a `!` line spells a way through `folder`. Other ignored folders are never entered."""
+        """Whether a `!` line names a path through `folder`. Other ignored folders are never entered."""
         parts = folder.split("/")
         return any(
             len(wanted) > len(parts) and wanted[0] != "**" and _starts(wanted, parts)
@@ -50,7 +53,7 @@ class Overrides(IgnoreFile):
         )
 
     def names(self, path: str) -> bool:
-        """Whether a `!` line gives this file's very name, rather than catching it with a wildcard."""
+        """Whether a `!` line gives this file's exact name, rather than matching it with a wildcard."""
         name = path.rpartition("/")[2]
         return self.ignores(path) is False and any(wanted[-1] == name for wanted in self._wanted)
 
@@ -65,7 +68,7 @@ def _starts(pattern: list[str], parts: list[str]) -> bool:
 
 
 def _valid(line: str) -> bool:
-    """git passes over a pattern that makes no sense, where pathspec raises."""
+    """Whether a line is a usable pattern. git skips a malformed one, where pathspec raises."""
     try:
         patterns = GitIgnoreSpec.from_lines([line], backend="simple").patterns
         return any(pattern.include is not None for pattern in patterns)

@@ -1,4 +1,4 @@
-"""A look at the files of a working tree, short of reading them."""
+"""Listing the files of a working tree, and reading their metadata and bytes."""
 
 import os
 import stat
@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from codetray.repos import git
-from codetray.repos.choosing import Chooser
 from codetray.repos.ignore import Overrides
 from codetray.repos.region import Region
+from codetray.repos.selection import FileSelector
 from codetray.repos.walk import VCS_FOLDERS
 
 
@@ -30,7 +30,7 @@ class FileEntry(NamedTuple):
 
 
 class Files(Protocol):
-    """One look at a working tree or a commit. Paths are relative to its root and use `/`."""
+    """The files of a working tree or a commit. Paths are relative to its root and use `/`."""
 
     overrides: Overrides
 
@@ -40,13 +40,13 @@ class Files(Protocol):
     def head(self) -> git.Head: ...
 
     def paths(self, region: Region) -> list[str]:
-        """In order."""
+        """Return the region's paths in sorted order."""
 
     def entry(self, path: str) -> FileEntry | None:
-        """None when there is no such file any more."""
+        """Return a file's metadata, or None when there is no such file any more."""
 
     def read(self, entry: FileEntry) -> bytes:
-        """Raises `OSError`."""
+        """Return a file's bytes, or raise `OSError`."""
 
 
 class Tree:
@@ -55,7 +55,7 @@ class Tree:
     def __init__(self, root: Path, off_limits: Sequence[Path] = ()) -> None:
         self.root = root
         self.overrides = Overrides(root)
-        self.chooser = Chooser(root, self.overrides, off_limits)
+        self.chooser = FileSelector(root, self.overrides, off_limits)
         self._prefix = os.path.join(root, "")
         self._real_folders: dict[str, bool] = {"": True}
 
@@ -109,7 +109,10 @@ class Tree:
         return _entry(path, reached, target)
 
     def _is_real_folder(self, folder: str) -> bool:
-        """git still lists the files of a folder that has been replaced by a link to somewhere else."""
+        """Whether a folder is reached without following a link.
+
+        git still lists the files of a folder that has been replaced by a link to somewhere else.
+        """
         if folder not in self._real_folders:
             inside = self._is_real_folder(folder.rpartition("/")[0])
             self._real_folders[folder] = inside and not os.path.islink(self._prefix + folder)

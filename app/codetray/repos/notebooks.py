@@ -7,15 +7,15 @@ _SOURCE_KEY = re.compile(r'\s*"(source|input)"\s*:\s*\[\s*$')
 
 
 def notebook_source(text: str) -> str | None:
-    """None when `text` is no notebook.
+    """Return the source of a notebook's cells, or None when `text` is not a notebook.
 
-    Jupyter writes each line of source on a line of its own. That line keeps its number here, with
-    blank lines between cells, so results point into the real file. In a notebook written any other
-    way, lines count through the cells' source.
+    Jupyter writes each line of source on a line of its own. That line keeps its number here, with blank
+    lines between cells, so results point into the real file. In a notebook written any other way, lines
+    count through the cells' source.
     """
     try:
         notebook = json.loads(text)
-        sheets = notebook.get("worksheets", [notebook])  # Before version 4.
+        sheets = notebook.get("worksheets", [notebook])  # Notebooks before version 4 have worksheets.
         cells = [cell.get("source", cell.get("input", "")) for sheet in sheets for cell in sheet["cells"]]
         source = "\n\n".join("".join(cell).rstrip("\n") for cell in cells)
         aligned = _aligned(text)

@@ -20,7 +20,7 @@ class _Config(Struct):
 
 
 def declared_project(folder: Path) -> str | None:
-    """From the nearest config file at or above `folder` that names one."""
+    """Return the project named by the nearest config file at or above `folder`, if any."""
     for parent in (folder, *folder.parents):
         config = read_json(
             parent / CONFIG_FILE, _Config, "A project's name has only letters, digits, - and _."

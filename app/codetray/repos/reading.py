@@ -8,13 +8,13 @@ from codetray.repos.listing import FileEntry, Files
 from codetray.repos.notebooks import notebook_source
 from codetray.repos.secrets import has_secret_name, holds_private_key
 
-# Not even a `!` line lifts this one.
+# Not even a `!` line lifts this limit.
 HARD_SIZE_LIMIT = 16 * 1024 * 1024
 _NOTEBOOK_SIZE_LIMIT = 4 * HARD_SIZE_LIMIT
-_GENERATED_BULK = 256 * 1024
+_LARGE_FILE = 256 * 1024
 _MINIFIED_LINE = 2000
 
-_BULK_NAME = re.compile(
+_GENERATED_NAME = re.compile(
     r".*[.-]min\.(m?js|css)|.*\.(m?js|css)\.map|.*\.lock|go\.sum|npm-shrinkwrap\.json|.*-lock\.(json|yaml)",
     re.IGNORECASE,
 )
@@ -23,6 +23,8 @@ _PROSE = (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".tex")
 
 
 class Skip(NamedTuple):
+    """The reason why a file is left out of the index."""
+
     reason: str
 
 
@@ -32,14 +34,14 @@ def read_text(files: Files, entry: FileEntry, size_limit: int) -> str | Skip:
 
 
 def refusal(files: Files, entry: FileEntry, size_limit: int) -> Skip | None:
-    """Why the file need not even be read."""
+    """Return the reason to skip a file without reading it, if there is one."""
     if entry.problem:
         return Skip(entry.problem)
     secret = has_secret_name(entry.path) or (entry.target and has_secret_name(entry.target))
     if secret and not files.overrides.names(entry.path):
         return Skip("likely secrets")
     wanted = files.overrides.ignores(entry.path) is False
-    if not wanted and _BULK_NAME.fullmatch(entry.path.rpartition("/")[2]):
+    if not wanted and _GENERATED_NAME.fullmatch(entry.path.rpartition("/")[2]):
         return Skip("minified or generated")
     limit = _NOTEBOOK_SIZE_LIMIT if _is_notebook(entry) else HARD_SIZE_LIMIT if wanted else size_limit
     return _too_large(entry.size, limit) if entry.size > limit else None
@@ -63,7 +65,7 @@ def as_text(files: Files, entry: FileEntry, data: bytes, size_limit: int) -> str
         return _too_large(len(text), limit)
     if holds_private_key(text) and not files.overrides.names(entry.path):
         return Skip("likely secrets: a private key")
-    if not wanted and _is_bulk(entry.path, text):
+    if not wanted and _is_generated(entry.path, text):
         return Skip("minified or generated")
     return text
 
@@ -72,13 +74,13 @@ def _is_notebook(entry: FileEntry) -> bool:
     return entry.path.lower().endswith(".ipynb")
 
 
-def _is_bulk(path: str, text: str) -> bool:
-    if len(text) > _GENERATED_BULK and _GENERATED_MARK.search(text, 0, 1000):
+def _is_generated(path: str, text: str) -> bool:
+    if len(text) > _LARGE_FILE and _GENERATED_MARK.search(text, 0, 1000):
         return True
     if len(text) < 2 * _MINIFIED_LINE or path.lower().endswith(_PROSE):
         return False
     # One long string in a file that people edit leaves ordinary, indented lines around it.
-    if len(text) < _GENERATED_BULK // 8 and text.count("\n ") + text.count("\n\t") > 2:
+    if len(text) < _LARGE_FILE // 8 and text.count("\n ") + text.count("\n\t") > 2:
         return False
     return len(text) / (text.count("\n") + 1) > 300 and max(map(len, text.split("\n"))) > _MINIFIED_LINE
 

@@ -8,15 +8,18 @@ from typing import NamedTuple
 from codetray.contract.errors import Code, CodetrayError, invalid
 from codetray.repos import git
 
-# In this order, so that a branch wins over a tag of the same name.
-_SPACES = ("refs/heads/", "refs/remotes/", "refs/tags/")
-# Options, and the ways in which git lets a revision name a file, a range or a search.
+# They are tried in this order, so that a branch wins over a tag of the same name.
+_NAMESPACES = ("refs/heads/", "refs/remotes/", "refs/tags/")
+# This matches options, and the ways in which git lets a revision name a file, a range or a search.
 _REFUSED = re.compile(r"^[-^]|[\x00-\x20\x7f:?*\[\\]|\.\.|[@^]\{")
 _MAX_LENGTH = 255
 
 
 class Ref(NamedTuple):
-    """`name` is a full name such as `refs/heads/main`, or else the commit's id."""
+    """A resolved ref and its commit.
+
+    `name` is a full name such as `refs/heads/main`, or else the commit's id.
+    """
 
     name: str
     commit: str
@@ -41,12 +44,12 @@ def resolve(folder: Path, typed: str) -> Ref:
 def find(folder: Path, typed: str) -> Ref | None:
     if not typed or len(typed) > _MAX_LENGTH or _REFUSED.search(typed):
         raise invalid("branch", f"Invalid branch: {typed!r} is not the name of a branch, a tag or a commit")
-    candidates = [typed] if typed.startswith("refs/") else [space + typed for space in _SPACES]
+    candidates = [typed] if typed.startswith("refs/") else [namespace + typed for namespace in _NAMESPACES]
     # As `git switch` does, a branch that is only on the remote goes by its bare name too.
     candidates += [typed, f"refs/remotes/origin/{typed}"]
     # On standard input, a name cannot be taken for an option.
-    asked = "".join(f"{name}^{{commit}}\n" for name in candidates).encode()
-    answers = (git.run(folder, "cat-file", "--batch-check", feed=asked) or b"").splitlines()
+    batch = "".join(f"{name}^{{commit}}\n" for name in candidates).encode()
+    answers = (git.run(folder, "cat-file", "--batch-check", stdin=batch) or b"").splitlines()
     for name, answer in zip(candidates, answers, strict=False):
         commit, kind, *_ = answer.decode(errors="replace").split(" ")
         if kind == "commit":
@@ -56,13 +59,19 @@ def find(folder: Path, typed: str) -> Ref | None:
 
 
 def names(folder: Path) -> list[str]:
-    """Branches, remote-tracking branches and then tags, each with the newest first."""
-    listed = git.run(folder, "for-each-ref", "--sort=-creatordate", "--format=%(refname)", *_SPACES) or b""
+    """List the branches, remote-tracking branches and then tags, each with the newest first."""
+    listed = (
+        git.run(folder, "for-each-ref", "--sort=-creatordate", "--format=%(refname)", *_NAMESPACES) or b""
+    )
     full = [name for name in listed.decode(errors="replace").splitlines() if not name.endswith("/HEAD")]
     return list(
-        dict.fromkeys(short_name(name) for space in _SPACES for name in full if name.startswith(space))
+        dict.fromkeys(
+            short_name(name) for namespace in _NAMESPACES for name in full if name.startswith(namespace)
+        )
     )
 
 
 def short_name(name: str) -> str:
-    return next((name.removeprefix(space) for space in _SPACES if name.startswith(space)), name)
+    return next(
+        (name.removeprefix(namespace) for namespace in _NAMESPACES if name.startswith(namespace)), name
+    )

@@ -27,20 +27,20 @@ def walk(
     region: Region,
     overrides: Overrides,
     avoid: Callable[[str], bool],
-    is_apart: Callable[[str], bool],
+    is_separate: Callable[[str], bool],
 ) -> Iterator[Folder]:
-    """Each folder that touches the region and is not ignored, right before those below it.
+    """Yield each folder that touches the region and is not ignored, right before those below it.
 
-    Links are never followed. A folder that `avoid` names counts as ignored; it is asked after the
-    folder above has been yielded. A repository that `is_apart` is passed over whatever the rules say.
+    Links are never followed. A folder that `avoid` names counts as ignored; it is asked after the folder
+    above has been yielded. A repository that `is_separate` is skipped whatever the rules say.
     """
 
-    def left_out(path: str, slash: str, rules: _Rules, in_ignored: bool) -> bool:
-        verdict = overrides.ignores(path + slash)
-        return in_ignored or _ignored(path + slash, rules) if verdict is None else verdict
+    def is_ignored(path: str, slash: str, rules: _Rules, in_ignored: bool) -> bool:
+        decision = overrides.ignores(path + slash)
+        return in_ignored or _ignored(path + slash, rules) if decision is None else decision
 
     def files(paths: list[str], rules: _Rules, in_ignored: bool) -> Iterator[str]:
-        return (path for path in paths if region.holds(path) and not left_out(path, "", rules, in_ignored))
+        return (path for path in paths if region.holds(path) and not is_ignored(path, "", rules, in_ignored))
 
     stack: list[tuple[str, _Rules, bool]] = [(start, (), False)]
     while stack:
@@ -52,8 +52,8 @@ def walk(
             if isinstance(error, PermissionError):
                 yield Folder(folder, iter(()), readable=False)
             continue
-        if ".git" in children:  # A repository answers to its own rules alone.
-            if folder != start and is_apart(folder):
+        if ".git" in children:  # Only a repository's own ignore rules apply inside it.
+            if folder != start and is_separate(folder):
                 continue
             rules = ((folder, IgnoreFile(root / folder / ".git/info/exclude")),)
         if ".gitignore" in children:
@@ -65,14 +65,14 @@ def walk(
         yield Folder(folder, files(plain, rules, in_ignored), is_repository=".git" in children)
         for path, is_folder in paths.items():
             if is_folder and region.touches(path):
-                ignored = left_out(path, "/", rules, in_ignored or avoid(path))
+                ignored = is_ignored(path, "/", rules, in_ignored or avoid(path))
                 if not ignored or overrides.leads_into(path):
                     stack.append((path, rules, ignored))
 
 
 def _ignored(path: str, rules: _Rules) -> bool:
     for folder, file in reversed(rules):
-        verdict = file.ignores(path[len(folder) + bool(folder) :])
-        if verdict is not None:
-            return verdict
+        decision = file.ignores(path[len(folder) + bool(folder) :])
+        if decision is not None:
+            return decision
     return False

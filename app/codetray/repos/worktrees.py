@@ -6,21 +6,24 @@ from pathlib import Path
 
 
 def checkouts_around(path: Path) -> Iterator[tuple[Path, Path]]:
-    """The top of each checkout that holds `path`, innermost first, with the top of its main checkout."""
+    """Yield the top of each checkout that holds `path`, innermost first, and that of its main checkout."""
     for folder in (path, *path.parents):
         if os.path.lexists(folder / ".git"):
             yield folder, main_checkout(folder) or folder
 
 
 def origin_of(folder: Path) -> Path:
-    """The same folder in the main checkout, which is the folder itself unless it is in a linked worktree."""
+    """Return the same folder in the main checkout. Outside a linked worktree, that is the folder itself."""
     for top, main in checkouts_around(folder):
         return main / folder.relative_to(top)
     return folder
 
 
 def main_checkout(top: Path) -> Path | None:
-    """None unless `top` is a linked worktree. A bare repository stands in for the checkout that it lacks."""
+    """Return the main checkout of the linked worktree at `top`, or None if it is not a linked worktree.
+
+    A bare repository stands in for the checkout that it lacks.
+    """
     own = _pointer(top / ".git", "gitdir: ")
     common = own and _pointer(own / "commondir")
     return common and (common.parent if common.name == ".git" else common)

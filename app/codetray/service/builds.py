@@ -6,7 +6,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from codetray.checkouts.builds import Builds, Run, Site
+from codetray.checkouts.builds import BuildRun, Builds, Site
 from codetray.checkouts.make_arguments import make_arguments
 from codetray.checkouts.toolchain import tool_versions
 from codetray.checkouts.worktrees import Worktrees
@@ -107,7 +107,7 @@ class BuildHandlers:
 
         return Site(registration, ref.short_name, (registration.path, ref.name), enter)
 
-    def _find(self, run_id: str, project_id: str | None) -> Run:
+    def _find(self, run_id: str, project_id: str | None) -> BuildRun:
         for run in self.builds.runs:
             if run.build.run_id == run_id and project_id in (None, run.site.registration.project_id):
                 return run

@@ -8,7 +8,9 @@ from codetray.system.home import Home
 
 
 class Address(Struct, frozen=True):
-    """`key` admits the CLI until this host exits, so a command never waits for a locked keyring, and a
+    """The running host's process id, port and control key.
+
+    `key` admits the CLI until this host exits. So a command never waits for a locked keyring, and a
     stranger who takes the port after a crash learns nothing of lasting use.
     """
 
@@ -26,7 +28,7 @@ def withdraw(home: Home) -> None:
 
 
 def find_address(home: Home) -> Address | None:
-    """The last address announced. Its host may have been killed since."""
+    """Return the last address that was announced. Its host may have been killed since."""
     try:
         return read_json(home.address_file, Address)
     except CodetrayError:

@@ -20,28 +20,33 @@ _LAUNCHD_LABEL = "app.codetray.codetray"
 
 
 def is_enabled() -> bool:
-    with _explaining("tell whether Codetray starts at login"):
+    with _translating_errors("tell whether Codetray starts at login"):
         return _entry().is_enabled()
 
 
 def enable(command: Sequence[str], environment: Mapping[str, str]) -> None:
-    """Replaces any earlier entry, also one that the system's settings have switched off."""
-    with _explaining("make Codetray start at login"):
+    """Make `command` run at login.
+
+    This replaces any earlier entry, even one that the system's settings have switched off.
+    """
+    with _translating_errors("make Codetray start at login"):
         _entry().write(command, environment)
 
 
 def disable() -> None:
-    with _explaining("stop Codetray from starting at login"):
+    with _translating_errors("stop Codetray from starting at login"):
         _entry().remove()
 
 
-class Entry(Protocol):
+class AutostartEntry(Protocol):
+    """One platform's record of what to start at login."""
+
     def is_enabled(self) -> bool: ...
     def write(self, command: Sequence[str], environment: Mapping[str, str]) -> None: ...
     def remove(self) -> None: ...
 
 
-def _entry() -> Entry:
+def _entry() -> AutostartEntry:
     if sys.platform == "win32":
         import winreg
 
@@ -56,7 +61,7 @@ def _entry() -> Entry:
 
 @dataclass(frozen=True)
 class DesktopFile:
-    """Linux: an XDG autostart entry."""
+    """The XDG autostart entry that Linux desktops read."""
 
     path: Path
 
@@ -95,7 +100,10 @@ def _desktop_keys(text: str) -> dict[str, str]:
 
 
 def _exec_argument(argument: str) -> str:
-    """The specification escapes twice: as an argument, and then as any string in the file."""
+    """Escape one argument of an `Exec` line.
+
+    The specification escapes twice: as an argument, and then as any string in the file.
+    """
     if not re.fullmatch(r"[\w/.,:=+@-]+", argument):
         argument = '"' + re.sub(r'["`$\\]', r"\\\g<0>", argument) + '"'
     return argument.translate(str.maketrans({"\\": r"\\", "\n": r"\n", "\r": r"\r", "\t": r"\t", "%": "%%"}))
@@ -103,14 +111,17 @@ def _exec_argument(argument: str) -> str:
 
 @dataclass(frozen=True)
 class LaunchAgent:
-    """macOS: launchd reads it at the next login. Loading it now would start a second Codetray."""
+    """The property list that launchd reads at the next login on macOS.
+
+    It is not loaded when it is written, because that would start a second Codetray.
+    """
 
     path: Path
 
     def is_enabled(self) -> bool:
         try:
             agent = plistlib.loads(_read(self.path))
-        except (ValueError, ExpatError):  # Missing, or too broken for launchd as well.
+        except (ValueError, ExpatError):  # It is missing, or too broken for launchd as well.
             return False
         return isinstance(agent, dict) and bool(agent.get("RunAtLoad")) and not agent.get("Disabled")
 
@@ -131,12 +142,15 @@ class LaunchAgent:
 
 @dataclass(frozen=True)
 class RunKey:
-    """Windows: a value under the user's Run key. `registry` is the `winreg` module."""
+    """The value under the user's Run key that Windows starts at login.
+
+    `registry` is the `winreg` module.
+    """
 
     registry: Any
 
     RUN = r"Software\Microsoft\Windows\CurrentVersion\Run"
-    # Task Manager's switch for each Run value: an odd first byte means off.
+    # Task Manager keeps a switch here for each Run value. An odd first byte means off.
     APPROVED = r"Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run"
     LONGEST_COMMAND = 260
 
@@ -171,7 +185,10 @@ class RunKey:
 
 
 def _through_cmd(command: Sequence[str], environment: Mapping[str, str]) -> str:
-    """A Run value has no place for variables. Between quotes, cmd takes all but `%` and `"` literally."""
+    """Return a cmd.exe command line that sets the variables and then starts the command.
+
+    A Run value has no place for variables. Between quotes, cmd takes all but `%` and `"` literally.
+    """
     assignments = [f"{name}={value}" for name, value in environment.items()]
     for word in (*assignments, *command):
         if re.search('[%"]', word):
@@ -195,11 +212,11 @@ def _write(path: Path, data: bytes) -> None:
 
 
 @contextmanager
-def _explaining(aim: str) -> Iterator[None]:
+def _translating_errors(action: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-        raise CodetrayError(Code.DATABASE_ERROR, f"Cannot {aim}: {cause}") from error
+        raise CodetrayError(Code.DATABASE_ERROR, f"Cannot {action}: {cause}") from error
     except ValueError as error:  # The entry's format cannot hold this command.
-        raise CodetrayError(Code.VALIDATION_ERROR, f"Cannot {aim}: {error}") from error
+        raise CodetrayError(Code.VALIDATION_ERROR, f"Cannot {action}: {error}") from error

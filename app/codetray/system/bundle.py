@@ -11,7 +11,10 @@ LICENSES = "THIRD-PARTY-LICENSES.txt"
 
 
 def own_command(*, windowed: bool = False) -> list[str]:
-    """How to run `codetray` again, by a path that lasts. Only Windows tells `windowed` programs apart."""
+    """Return the command that runs `codetray` again, by a path that outlasts this process.
+
+    Only Windows has a separate program for `windowed`.
+    """
     program = Path(sys.executable)
     if WINDOWS:
         names = ("codetray.exe", "codetray-app.exe") if FOLDER else ("python.exe", "pythonw.exe")
@@ -22,7 +25,9 @@ def own_command(*, windowed: bool = False) -> list[str]:
 
 
 def user_environment() -> dict[str, str]:
-    """For every program that we start: without it, git would load the bundle's libraries.
+    """Return the user's environment without the bundle's additions, for every program that we start.
+
+    Otherwise git would load the bundle's libraries.
 
     A host started this way also unpacks a folder of its own, and so outlives the command that started it.
     """

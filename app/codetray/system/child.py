@@ -23,14 +23,14 @@ _RELEASE_SECONDS = 10.0
 
 
 class ChildError(Exception):
-    """The function raised. The child lives on."""
+    """The function raised an exception in the child process, which is still running."""
 
 
 class ChildDiedError(ChildError):
     """The child crashed, was killed, or ran out of time."""
 
     def __init__(self, name: str, exit_code: int | None) -> None:
-        """No exit code means that it gave no answer in time."""
+        """Describe how the child ended. An `exit_code` of None means that it gave no answer in time."""
         self.killed_from_outside = exit_code in (-9, -15)
         self.hung = exit_code is None or exit_code == OUT_OF_CPU_TIME
         how = "took too long" if self.hung else f"ended unexpectedly (exit code {exit_code})"
@@ -38,14 +38,17 @@ class ChildDiedError(ChildError):
 
 
 class Child:
-    """One call at a time. A function travels by name, so it must stand at the top of a module."""
+    """A child process that runs one function call at a time.
+
+    Functions are pickled by name, so each must be defined at the top level of a module.
+    """
 
     def __init__(self, name: str, *, low_priority: bool) -> None:
         context = multiprocessing.get_context("spawn")
-        self._pipe, far_end = context.Pipe()
-        self._process = context.Process(target=_serve, args=(far_end, low_priority), name=name, daemon=True)
+        self._pipe, child_end = context.Pipe()
+        self._process = context.Process(target=_serve, args=(child_end, low_priority), name=name, daemon=True)
         self._process.start()
-        far_end.close()
+        child_end.close()
 
     @property
     def alive(self) -> bool:
@@ -70,13 +73,13 @@ class Child:
         return cast(T, result)
 
     def stop(self) -> None:
-        """Between calls: let it leave by itself."""
+        """Let the process exit by itself, and kill it if it does not. Call this only between calls."""
         self._pipe.close()
         self._process.join(_ORPHAN_GRACE)
         self.kill()
 
     def kill(self) -> None:
-        """From any thread, also during a call."""
+        """Kill the process. Any thread may do this, even during a call."""
         self._process.kill()
         self._process.join()
 
@@ -88,7 +91,7 @@ def _serve(pipe: "Connection[Any, Any]", low_priority: bool) -> None:
     if low_priority:
         lower_own_priority()
     busy = threading.Lock()
-    threading.Thread(target=_leave_with_parent, args=(busy,), daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=(busy,), daemon=True).start()
     released_at = time.monotonic()
     with suppress(EOFError, OSError):
         while True:
@@ -109,7 +112,7 @@ def _attempt(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[
         return None, (f"{type(error).__name__}: {error}", traceback.format_exc())
 
 
-def _leave_with_parent(busy: threading.Lock) -> None:
+def _exit_with_parent(busy: threading.Lock) -> None:
     parent = multiprocessing.parent_process()
     assert parent is not None
     parent.join()

@@ -1,11 +1,11 @@
-"""Times as the contract writes them."""
+"""Timestamps in the format that the contract uses."""
 
 import time
 from datetime import UTC, datetime
 
 
 def timestamp(seconds: float | None = None) -> str:
-    """ISO 8601 in UTC. Later times sort later as text."""
+    """Return a time, by default the present, as ISO 8601 in UTC. Later times sort later as text."""
     moment = datetime.fromtimestamp(time.time() if seconds is None else seconds, UTC)
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 

@@ -7,7 +7,10 @@ from codetray.system.keyrings import SERVICE, ask_keyring
 
 
 class Credentials:
-    """The file names each key that is set, so that the keyring is asked only for one that is there."""
+    """A store of API keys by name.
+
+    Its file lists each key that is set, so that the keyring is asked only for one that is there.
+    """
 
     def __init__(self, home: Home) -> None:
         self._home = home
@@ -27,7 +30,7 @@ class Credentials:
         )
 
     def set(self, name: str, value: str) -> None:
-        """An empty value forgets it."""
+        """Store a key, or delete it if the value is empty."""
         import keyring
 
         def put() -> str | None:

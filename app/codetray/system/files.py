@@ -15,7 +15,10 @@ T = TypeVar("T")
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    """The new file is owner-only. A symlink stays, and its target is replaced."""
+    """Replace a file's contents in one step, so that no reader sees a partial file.
+
+    The new file is owner-only. A symlink stays, and its target is replaced.
+    """
     path = path.resolve()
     try:
         descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
@@ -36,32 +39,33 @@ def write_json(path: Path, value: object) -> None:
 
 
 def read_json(path: Path, kind: type[T], rule: str = "") -> T | None:
-    """None when there is no such file. A broken one is an error that names the file and the line.
+    """Read a JSON file as `kind`, or return None if there is no such file.
 
-    `rule` says in words what its values must be.
+    A broken file raises an error that names the file and the line. `rule` is added to that error, to say in
+    words what the values must be.
     """
     try:
         data = path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        raise _broken(path, None, f"cannot be read: {error.strerror}") from error
+        raise _file_error(path, None, f"cannot be read: {error.strerror}") from error
     text = _decode(data)
     try:
         return msgspec.convert(json.loads(text), kind)
     except json.JSONDecodeError as error:
-        raise _broken(path, error.lineno, f"not valid JSON: {error.msg}") from error
+        raise _file_error(path, error.lineno, f"not valid JSON: {error.msg}") from error
     except msgspec.ValidationError as error:
-        raise _broken(path, _line_of(str(error), text), f"{error}. {rule}".strip()) from error
+        raise _file_error(path, _line_of(str(error), text), f"{error}. {rule}".strip()) from error
     except (ValueError, RecursionError) as error:
-        raise _broken(path, None, f"not valid JSON: {error}") from error
+        raise _file_error(path, None, f"not valid JSON: {error}") from error
 
 
 def size_of(folder: Path) -> int:
     total = 0
     for parent, _, names in os.walk(folder):
         for name in names:
-            with suppress(OSError):  # Stores come and go.
+            with suppress(OSError):  # A store's files may be deleted meanwhile.
                 total += os.lstat(os.path.join(parent, name)).st_size
     return total
 
@@ -75,14 +79,17 @@ def _decode(data: bytes) -> str:
 
 
 def _line_of(problem: str, text: str) -> int:
-    """msgspec names the offending value by a path such as `$.project.name`: follow its keys."""
+    """Return the line of the value that a validation error is about.
+
+    msgspec names the offending value by a path such as `$.project.name`: follow its keys.
+    """
     position = 0
     for key in problem.partition("`$")[2].rstrip("`").split("."):
         position = max(position, text.find(f'"{key.partition("[")[0]}"', position) if key else 0)
     return text.count("\n", 0, position) + 1
 
 
-def _broken(path: Path, line: int | None, problem: str) -> CodetrayError:
+def _file_error(path: Path, line: int | None, problem: str) -> CodetrayError:
     details: dict[str, Any] = {"file": str(path), "line": line}
     place = f"{path}, line {line}" if line else path
     return CodetrayError(Code.VALIDATION_ERROR, f"{place}: {problem}", **details)

@@ -11,6 +11,8 @@ VARIABLE = "CODETRAY_HOME"
 
 @dataclass(frozen=True)
 class Home:
+    """The folders for settings, data and logs, and the paths of the files in them."""
+
     config: Path
     data: Path
     logs: Path
@@ -30,7 +32,7 @@ class Home:
         return Home(folder, folder, folder / "logs")
 
     def create(self) -> None:
-        """The index holds the user's source code, so nobody else may read these folders."""
+        """Create the folders. They are owner-only, because the index holds the user's source code."""
         for folder in (self.config, self.data, self.logs):
             try:
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -41,7 +43,7 @@ class Home:
 
     @property
     def environment(self) -> dict[str, str]:
-        """What another process needs to find this home, wherever it is started."""
+        """The variables that another process needs to find this home, wherever it is started."""
         return {VARIABLE: str(self.data)} if self == Home.at(self.data) else {}
 
     @property

@@ -7,20 +7,21 @@ from collections.abc import Callable
 log = logging.getLogger(__name__)
 
 SERVICE = "codetray"
-# Long enough to type a password into an unlock prompt; a prompt that nobody sees must not hang the start.
-_KEYRING_PATIENCE = 25.0
+# This is long enough to answer an unlock prompt, but a prompt that nobody sees must not hang the start.
+_TIMEOUT_SECONDS = 25.0
 
 
-def ask_keyring(question: Callable[[], str | None]) -> str | None:
-    answers: list[str | None] = []
+def ask_keyring(call: Callable[[], str | None]) -> str | None:
+    """Run a keyring call on a thread, and return None if it fails or times out."""
+    results: list[str | None] = []
 
     def ask() -> None:
         try:
-            answers.append(question())
+            results.append(call())
         except Exception as error:  # Each backend raises its platform's own errors.
             log.info("The keyring is not usable: %s", type(error).__name__)
 
     thread = threading.Thread(target=ask, name="keyring", daemon=True)
     thread.start()
-    thread.join(_KEYRING_PATIENCE)
-    return answers[0] if answers else None
+    thread.join(_TIMEOUT_SECONDS)
+    return results[0] if results else None

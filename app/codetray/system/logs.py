@@ -16,7 +16,10 @@ _STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime", "col
 
 @contextmanager
 def logging_to(home: Home, secrets: list[str]) -> Iterator[None]:
-    """Whatever is in `secrets`, now or later, is struck from every line."""
+    """Send the log to the home's log file until the block ends.
+
+    Whatever is in `secrets`, now or later, is redacted from every line.
+    """
     handler = _QuietFile(
         home.logs / "codetray.log", maxBytes=_FILE_BYTES, backupCount=_OLDER_FILES, encoding="utf-8"
     )
@@ -32,7 +35,7 @@ def logging_to(home: Home, secrets: list[str]) -> Iterator[None]:
 
 class _QuietFile(RotatingFileHandler):
     def handleError(self, record: logging.LogRecord) -> None:
-        """A full disk is reported by the job that meets it, not by a traceback for each lost line."""
+        """Ignore a failed write: the job that meets a full disk reports it, and one report is enough."""
 
 
 class _JsonLines(logging.Formatter):

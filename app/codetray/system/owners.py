@@ -1,4 +1,4 @@
-"""The names of those who own files. Windows reports no owners, so there each is number 0."""
+"""User and group names by id. Windows reports no file owners, so there each is number 0."""
 
 import sys
 from contextlib import suppress

@@ -42,11 +42,14 @@ def lower_own_priority() -> None:
 
 
 def release_memory() -> None:
-    """glibc keeps what was freed, which after one large piece of work can be most of a process."""
+    """Return freed memory to the system.
+
+    glibc keeps what was freed, which after one large piece of work can be most of a process.
+    """
     if sys.platform == "linux":
         import ctypes
 
-        with suppress(AttributeError):  # Another C library.
+        with suppress(AttributeError):  # Only glibc has this function.
             ctypes.CDLL(None).malloc_trim(0)
 
 
@@ -54,7 +57,7 @@ def release_memory() -> None:
 def cpu_limit(seconds: float) -> Iterator[None]:
     """End this process if the block computes for longer, even inside native code that holds the GIL.
 
-    CPU time, unlike the clock, gives the same verdict on a busy machine. Windows has no such timer;
+    CPU time, unlike the clock, gives the same result on a busy machine. Windows has no such timer;
     there the parent's deadline does the job.
     """
     if sys.platform == "win32":
@@ -68,7 +71,10 @@ def cpu_limit(seconds: float) -> Iterator[None]:
 
 
 def is_on_network_drive(folder: Path) -> bool:
-    """Linux hears only of the changes that this machine makes there. Other systems relay the rest."""
+    """Whether a folder is on a network mount whose changes the file watcher would miss.
+
+    Linux reports only the changes that this machine makes there. Other systems relay the rest.
+    """
     if sys.platform != "linux":
         return False
     kinds = {}
@@ -81,14 +87,14 @@ def is_on_network_drive(folder: Path) -> bool:
 
 
 def port_option() -> int:
-    """The socket option that lets a restarted host have its port back, and nobody share it meanwhile."""
+    """Return the socket option that lets a restarted host rebind its port, and nobody else share it."""
     if sys.platform == "win32":
         return socket.SO_EXCLUSIVEADDRUSE
     return socket.SO_REUSEADDR
 
 
 def start_detached(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
-    """A process that outlives its parent, and the parent's terminal."""
+    """Start a process that outlives its parent and the parent's terminal."""
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
         # An editor may have put us in a job that ends with it. Not every job lets a process leave.
@@ -101,7 +107,7 @@ def start_detached(command: Sequence[str], **options: Any) -> subprocess.Popen[b
 
 
 def windowless() -> dict[str, Any]:
-    """Options for `Popen` that keep a console program from flashing a window."""
+    """Return the options for `Popen` that keep a console program from flashing a window."""
     if sys.platform == "win32":
         return {"creationflags": subprocess.CREATE_NO_WINDOW}
     return {}

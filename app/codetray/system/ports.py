@@ -1,4 +1,4 @@
-"""Loopback ports."""
+"""Listening on loopback ports."""
 
 import errno
 import socket

@@ -1,4 +1,4 @@
-"""A program and all that it starts, which end together and never outlive this process."""
+"""A program and its descendants, which end together and never outlive this process."""
 
 import os
 import signal
@@ -10,18 +10,21 @@ from pathlib import Path
 
 from codetray.system.platform import windowless
 
-# Leaves a guard in the group, then becomes the program. Only we hold the other end of the guard's
-# input, so its `read` returns when we die, however that happens.
+# This script leaves a guard in the group, then becomes the program. Only we hold the other end of the
+# guard's input, so its `read` returns when we die, however that happens.
 _GUARDED = """
 exec 3<&0 </dev/null
 (trap '' HUP INT TERM; read _ <&3; kill -s TERM 0; sleep 1; kill -s KILL 0) >/dev/null 2>&1 &
 exec "$@" 3<&-
 """
-_GRACE_SECONDS = 2.0  # For make to delete a target that is half written.
+_GRACE_SECONDS = 2.0  # This gives make time to delete a target that is half written.
 
 
 class ProcessGroup:
-    """`output` has both of its streams, and is the reader's to close. It gets no input and no terminal."""
+    """A running program in a process group of its own, with no input and no terminal.
+
+    `output` carries both stdout and stderr, and the reader must close it.
+    """
 
     def __init__(self, command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> None:
         guarded = sys.platform != "win32"
@@ -46,7 +49,7 @@ class ProcessGroup:
         return self._process.returncode
 
     def wait(self, seconds: float) -> bool:
-        """Whether the program itself has ended."""
+        """Wait up to `seconds`, and return whether the program itself has ended."""
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(seconds)
         return self.exit_code is not None
@@ -89,7 +92,7 @@ if sys.platform == "win32":
         )
 
     class _Job:
-        """Windows ends a job's processes when its last handle closes, as it does when we die."""
+        """A Windows job object, whose processes end when its last handle closes, as it does when we die."""
 
         def __init__(self, pid: int) -> None:
             self._kernel = kernel = ctypes.WinDLL("kernel32")

@@ -1,4 +1,4 @@
-"""What the user has set. It lives apart from the index, so no damage there can lose it."""
+"""The user's settings. They are stored apart from the index, so no damage there can lose them."""
 
 from typing import Annotated, Any, Literal
 
@@ -40,7 +40,7 @@ def load_settings(home: Home) -> Settings:
 
 
 def save_settings(home: Home, **changes: object) -> None:
-    """Keys that this version does not know stay in the file."""
+    """Write the changed settings. Keys that this version does not know stay in the file."""
     stored = read_json(home.settings_file, dict[str, Any]) or {}
     if stored | changes != stored:
         write_json(home.settings_file, stored | changes)

@@ -13,10 +13,12 @@ from codetray.system.keyrings import SERVICE, ask_keyring
 
 
 class Token(NamedTuple):
-    """`file` holds the token when no keyring does.
+    """The bearer token, and the digests of all the tokens that are accepted.
 
-    A keyring can be out of reach for one start, over ssh say, and a token in a file then stands in.
-    Editors set up with either keep working, because the digests of both are on record.
+    `file` holds the token when no keyring does.
+
+    A keyring can be out of reach for one start, over ssh say, and a token in a file then stands in. Editors
+    set up with either keep working, because the digests of both are on record.
     """
 
     value: str
@@ -28,8 +30,8 @@ class Token(NamedTuple):
 
 
 def load_token(home: Home) -> Token:
-    """The same token as last time, or a new one. It moves into the keyring as soon as there is one."""
-    stand_in = _read_file(home.token_file)
+    """Return the same token as last time, or a new one. It moves into the keyring once there is one."""
+    fallback = _read_file(home.token_file)
     fresh = secrets.token_urlsafe(32)
     recorded = frozenset(_read_file(home.token_digests_file).split())
 
@@ -38,28 +40,29 @@ def load_token(home: Home) -> Token:
         # One that is not on record was rotated away while the keyring was out of reach.
         if existing and (_digest(existing) in recorded or not recorded):
             return existing
-        return _put_in_keyring(home, stand_in or fresh)
+        return _put_in_keyring(home, fallback or fresh)
 
     kept = ask_keyring(from_keyring)
-    value = kept or stand_in or fresh
+    value = kept or fallback or fresh
     # Whoever deleted the token from where it was last kept wanted it revoked.
     revoked = value == fresh and (kept is not None or not home.keyring_marker.exists())
-    return _settle(home, value, in_keyring=kept is not None, others=frozenset() if revoked else recorded)
+    return _save(home, value, in_keyring=kept is not None, others=frozenset() if revoked else recorded)
 
 
 def rotate_token(home: Home) -> Token:
-    """A new token, and from now on the only one."""
+    """Make a new token, and revoke all earlier ones."""
     fresh = secrets.token_urlsafe(32)
     kept = ask_keyring(lambda: _put_in_keyring(home, fresh))
-    return _settle(home, fresh, in_keyring=kept == fresh, others=frozenset())
+    return _save(home, fresh, in_keyring=kept == fresh, others=frozenset())
 
 
 def keyring_answers(home: Home) -> bool:
-    """Without storing anything."""
+    """Whether the keyring can be reached. Nothing is stored in it."""
     return ask_keyring(lambda: keyring.get_password(SERVICE, str(home.data)) or "") is not None
 
 
-def _settle(home: Home, value: str, in_keyring: bool, others: frozenset[str]) -> Token:
+def _save(home: Home, value: str, in_keyring: bool, others: frozenset[str]) -> Token:
+    """Record the token's digest, and keep the token itself in a file unless it is in the keyring."""
     digests = others | {_digest(value)}
     if not in_keyring:
         _write_file(home.token_file, value)

@@ -1,4 +1,4 @@
-"""The folder that the single file unpacks each time it starts, and deletes when it exits."""
+"""The folder that the single-file build unpacks each time it starts, and deletes when it exits."""
 
 import shutil
 import time
@@ -19,7 +19,7 @@ _held: list[FileLock] = []
 
 
 def claim_folder() -> None:
-    """Mark it as in use, for exactly as long as this process lives."""
+    """Mark the unpacked folder as in use, for exactly as long as this process lives."""
     if _UNPACKED:
         _held.append(FileLock(_UNPACKED / _LOCK))
         with suppress(Timeout, OSError):
@@ -28,7 +28,7 @@ def claim_folder() -> None:
 
 
 def remove_abandoned_folders() -> None:
-    """A process that was killed could not delete its own, and each is a few hundred megabytes."""
+    """Delete the folders that killed processes left behind, each of a few hundred megabytes."""
     for folder in _UNPACKED.parent.glob(f"{_PREFIX}*") if _UNPACKED else ():
         with suppress(Timeout, OSError):
             if folder == _UNPACKED or folder.is_symlink() or not (folder / _OURS).is_dir():

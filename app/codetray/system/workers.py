@@ -1,4 +1,4 @@
-"""Worker processes. They start on demand and leave when idle."""
+"""Worker processes. They start on demand and exit when idle."""
 
 import heapq
 import itertools
@@ -24,10 +24,13 @@ class _Task(NamedTuple):
 
 
 class Workers:
-    """Unlike a `ProcessPoolExecutor`, a crash fails one task, not the pool, and tasks have priorities."""
+    """A pool of worker processes.
+
+    Unlike a `ProcessPoolExecutor`, a crash fails one task, not the pool, and tasks have priorities.
+    """
 
     def __init__(self, size: int, *, low_priority: bool) -> None:
-        """`size` may be changed at any time."""
+        """Make a pool of up to `size` processes. `size` may be changed at any time."""
         self.size = size
         self._low_priority = low_priority
         self._changed = threading.Condition()
@@ -39,7 +42,7 @@ class Workers:
         self._closed = False
 
     def submit(self, priority: int, function: Callable[..., T], *arguments: Any) -> Future[T]:
-        """The lowest `priority` goes first. The future fails with `ChildError`."""
+        """Queue a call, and return its future, which fails with `ChildError`. Lower numbers go first."""
         future: Future[T] = Future()
         with self._changed:
             if self._closed:
@@ -48,7 +51,7 @@ class Workers:
             heapq.heappush(self._queue, _Task(priority, next(self._order), future, function, arguments))
             if len(self._queue) > self._idle and self._threads < self.size:
                 self._threads += 1
-                threading.Thread(target=self._tend, name="worker", daemon=True).start()
+                threading.Thread(target=self._run_tasks, name="worker", daemon=True).start()
             self._changed.notify()
         return future
 
@@ -62,8 +65,8 @@ class Workers:
                 child.kill()
             self._changed.notify_all()
 
-    def _tend(self) -> None:
-        """Feed one child until the work runs out."""
+    def _run_tasks(self) -> None:
+        """Run tasks in one child process until the work runs out."""
         child: Child | None = None
         while task := self._next_task():
             if not task.future.set_running_or_notify_cancel():

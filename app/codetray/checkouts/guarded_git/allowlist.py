@@ -58,21 +58,21 @@ def _kinds(table: str) -> dict[str, str]:
 _LAYOUT = _kinds(f"{_DIFF_LAYOUT} {_COMMIT_LAYOUT} --graph")
 
 
-class Option(NamedTuple):
+class GitOption(NamedTuple):
     name: str
     value: str | None = None
 
     def __str__(self) -> str:
-        """As one word, so that git cannot take the value for anything else."""
+        """Return the option as one word, so that git cannot take the value for anything else."""
         separator = "=" if self.name.startswith("--") else ""
         return self.name if self.value is None else self.name + separator + self.value
 
 
-class Command(NamedTuple):
-    """`paths` are the words after `--`, and None without one."""
+class GitCommand(NamedTuple):
+    """A parsed git command. `paths` are the words after `--`, or None if there is no `--`."""
 
     name: str
-    options: list[Option]
+    options: list[GitOption]
     words: list[str]
     paths: list[str] | None
 
@@ -89,25 +89,25 @@ class Command(NamedTuple):
 
     @property
     def selection(self) -> list[str]:
-        """The flags that choose commits and files, without those that lay them out."""
+        """The flags that choose commits and files, without those that format them."""
         return [str(option) for option in self.options if option.name not in _LAYOUT]
 
 
-def parse(words: list[str]) -> Command:
+def parse(words: list[str]) -> GitCommand:
     rest = iter(words[1:] if words[:1] == ["--no-pager"] else words)
     name = _subcommand(next(rest, ""))
-    options: list[Option] = []
+    options: list[GitOption] = []
     operands: list[str] = []
     for word in rest:
         if word == "--":
-            return Command(name, options, operands, list(rest))
+            return GitCommand(name, options, operands, list(rest))
         if name in ("log", "show") and re.fullmatch("-[0-9]+", word):
-            options.append(Option("--max-count", word[1:]))
+            options.append(GitOption("--max-count", word[1:]))
         elif word.startswith("-"):
             options += _options(name, word, rest)
         else:
             operands.append(word)
-    return Command(name, options, operands, None)
+    return GitCommand(name, options, operands, None)
 
 
 def not_allowed(message: str) -> CodetrayError:
@@ -128,21 +128,21 @@ def _subcommand(name: str) -> str:
     raise not_allowed(f"git {name} is not allowed. {choices}")
 
 
-def _options(subcommand: str, word: str, rest: Iterator[str]) -> Iterator[Option]:
-    """One long option, or a run of short ones such as `-sb` or `-pU5`."""
+def _options(subcommand: str, word: str, rest: Iterator[str]) -> Iterator[GitOption]:
+    """Parse one long option, or a run of short ones such as `-sb` or `-pU5`."""
     if word.startswith("--") or word == "-":
         name, equals, attached = word.partition("=")
         kind = _kind(subcommand, name)
         if equals and not kind:
             raise invalid("args", f"Invalid args: {name} takes no value.")
-        yield Option(name, attached if equals else _next_value(name, kind, rest))
+        yield GitOption(name, attached if equals else _next_value(name, kind, rest))
         return
     for end, letter in enumerate(word[1:], 2):
         name = f"-{letter}"
         if kind := _kind(subcommand, name):
-            yield Option(name, word[end:] or _next_value(name, kind, rest))
+            yield GitOption(name, word[end:] or _next_value(name, kind, rest))
             return
-        yield Option(name)
+        yield GitOption(name)
 
 
 def _kind(subcommand: str, name: str) -> str:

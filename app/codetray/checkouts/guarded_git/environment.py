@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from codetray.system.bundle import user_environment
 
-# Of git's own variables, only those that say how this user reaches a server, or where git is set up.
+# git inherits only those of its variables that say how this user reaches a server, or where git is set up.
 _INHERITED = (
     "GIT_SSH",
     "GIT_SSL_",
@@ -56,14 +56,17 @@ _FILTER_OFF = {"clean": "", "smudge": "", "process": "", "required": "false"}
 _USERS_OWN = (("credential", "helper"), ("core", "sshcommand"))
 
 
-class Setting(NamedTuple):
+class GitSetting(NamedTuple):
     scope: str
     key: str
     value: str
 
 
-def guarded_environment(configured: Sequence[Setting] = ()) -> dict[str, str]:
-    """Settings made here outrank every file. `configured` is what those files say."""
+def guarded_environment(configured: Sequence[GitSetting] = ()) -> dict[str, str]:
+    """Return the environment for git, with settings that outrank every config file.
+
+    `configured` is what those files say.
+    """
     settings = [*_NO_PROGRAMS.items(), *_PLAIN_OUTPUT.items()]
     for scope, key, value in configured:
         section, name = key.partition(".")[0], key.rpartition(".")[2]

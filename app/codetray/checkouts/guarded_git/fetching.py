@@ -1,10 +1,10 @@
-"""fetch: from configured remotes, into remote-tracking branches and nothing else."""
+"""`git fetch`, only from configured remotes and only into remote-tracking branches."""
 
 import re
 import threading
 
-from codetray.checkouts.guarded_git.allowlist import Command, not_allowed
-from codetray.checkouts.guarded_git.process import MAX_OUTPUT, POLL_SECONDS, SECONDS, Git, Output
+from codetray.checkouts.guarded_git.allowlist import GitCommand, not_allowed
+from codetray.checkouts.guarded_git.process import MAX_OUTPUT, POLL_SECONDS, SECONDS, Git, ProcessOutput
 from codetray.contract.budget import checkpoint
 from codetray.contract.errors import Code, CodetrayError
 from codetray.system.process_group import ProcessGroup
@@ -23,7 +23,7 @@ _NOTHING_ELSE = (
 _BRANCH = re.compile(r"[^\s:+^*-][^\s:*]*")
 
 
-def fetch(command: Command, git: Git) -> Output:
+def fetch(command: GitCommand, git: Git) -> ProcessOutput:
     flags = [flag for flag in command.flags if flag != "--all"]
     named, branches = command.operands[:1], command.operands[1:]
     text, exit_code = b"", 0
@@ -32,10 +32,10 @@ def fetch(command: Command, git: Git) -> Output:
         output = _run(git, ["fetch", *_NOTHING_ELSE, *flags, "--", remote, *refspecs])
         text += output.stdout
         exit_code = exit_code or output.exit_code
-    return Output(text, exit_code=exit_code)
+    return ProcessOutput(text, exit_code=exit_code)
 
 
-def _remotes(command: Command, named: list[str], git: Git) -> list[str]:
+def _remotes(command: GitCommand, named: list[str], git: Git) -> list[str]:
     urls = (re.fullmatch(r"remote\.(.+)\.url", setting.key) for setting in git.settings)
     remotes = list(dict.fromkeys(url[1] for url in urls if url))
     if named and named[0] not in remotes:
@@ -45,7 +45,7 @@ def _remotes(command: Command, named: list[str], git: Git) -> list[str]:
         raise CodetrayError(Code.GIT_ERROR, "This repository has no remote. The user can add one with git.")
     if named or command.has("--all"):
         return named or remotes
-    branch = git.ask("branch", "--show-current").decode(errors="replace").strip()
+    branch = git.check_output("branch", "--show-current").decode(errors="replace").strip()
     preferred = [*git.values(f"branch.{branch}.remote")[-1:], "origin", remotes[0]]
     return [next(remote for remote in preferred if remote in remotes)]
 
@@ -64,8 +64,8 @@ def _configured_refspecs(remote: str, git: Git) -> list[str]:
     return [*(tracking or [f"+refs/heads/*:refs/remotes/{remote}/*"]), *exclusions]
 
 
-def _run(git: Git, arguments: list[str]) -> Output:
-    """In a group with no terminal, so that ssh can neither ask for a password nor be left behind."""
+def _run(git: Git, arguments: list[str]) -> ProcessOutput:
+    """Run git in a process group with no terminal, so ssh can neither prompt nor be left behind."""
     group = ProcessGroup(["git", *arguments], git.root, git.environment | {"GIT_ALLOW_PROTOCOL": _PROTOCOLS})
     text = bytearray()
 
@@ -86,4 +86,4 @@ def _run(git: Git, arguments: list[str]) -> Output:
     if not in_time:
         message = f"git fetch did not finish in {SECONDS:.0f} s. Fetch one branch, or ask the user to fetch."
         raise CodetrayError(Code.GIT_ERROR, message)
-    return Output(bytes(text), exit_code=exit_code)
+    return ProcessOutput(bytes(text), exit_code=exit_code)

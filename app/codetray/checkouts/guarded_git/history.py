@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 
 from codetray.checkouts.confinement import Confinement
-from codetray.checkouts.guarded_git.allowlist import Command, not_allowed
-from codetray.checkouts.guarded_git.objects import Objects
+from codetray.checkouts.guarded_git.allowlist import GitCommand, not_allowed
+from codetray.checkouts.guarded_git.objects import ObjectReader
 from codetray.checkouts.guarded_git.operands import EXCLUDE, read_operands, within_root
 from codetray.checkouts.guarded_git.patches import changed_paths, without_secrets
-from codetray.checkouts.guarded_git.process import Git, Output
+from codetray.checkouts.guarded_git.process import Git, ProcessOutput
 from codetray.contract.errors import invalid
 
 # To see whether a submodule is dirty, git would run inside it, with that repository's filters.
@@ -25,15 +25,17 @@ _COMMIT_LINE = re.compile(rb"^commit ([0-9a-f]+)$", re.MULTILINE)
 _NOT_SEARCHED = b"[Files that likely hold secrets are not searched.]\n"
 
 
-class History:
-    def __init__(self, command: Command, git: Git, objects: Objects, confinement: Confinement) -> None:
+class HistoryCommand:
+    def __init__(
+        self, command: GitCommand, git: Git, objects: ObjectReader, confinement: Confinement
+    ) -> None:
         self._command = command
         self._git = git
         self._objects = objects
         self._confinement = confinement
         self._operands = read_operands(command, git, objects, confinement)
 
-    def run(self) -> Output:
+    def run(self) -> ProcessOutput:
         command, operands = self._command, self._operands
         self._refuse_what_cannot_be_checked()
         if command.name == "blame":
@@ -64,14 +66,14 @@ class History:
     def _arguments(self, flags: list[str], paths: list[str]) -> list[str]:
         fixed = [*_PLAIN_DIFF, "--relative"]
         if self._command.name == "show" and not self._command.has("--first-parent"):
-            fixed += ["--cc", "--combined-all-paths"]  # Else a merge hides the name that a file had before.
+            fixed += ["--cc", "--combined-all-paths"]  # Otherwise a merge hides a file's earlier name.
         return [self._command.name, *fixed, *flags, *self._operands.revisions, "--", *paths]
 
-    def _patch(self, flags: list[str], paths: list[str]) -> Output:
+    def _patch(self, flags: list[str], paths: list[str]) -> ProcessOutput:
         output = self._git.run(*self._arguments(flags, paths))
         return output._replace(stdout=without_secrets(output.stdout, self._objects, self._git.prefix))
 
-    def _blame(self) -> Output:
+    def _blame(self) -> ProcessOutput:
         operands = self._operands
         if len(operands.paths) != 1 or operands.paths[0].startswith(EXCLUDE):
             raise invalid("args", "Invalid args: git blame takes one file, as in: blame [COMMIT] -- PATH.")
@@ -84,15 +86,20 @@ class History:
         fixed = "--no-textconv", "--no-ignore-revs-file"
         return self._git.run("blame", *fixed, *self._command.flags, *operands.revisions, "--", f"./{path}")
 
-    def _line_history(self) -> Output:
-        """Its patches name no blobs, so a first pass finds every version that they would quote."""
+    def _line_history(self) -> ProcessOutput:
+        """Run `log -L`, after checking every version that it would quote.
+
+        Its patches name no blobs, so a first pass finds those versions.
+        """
         for option in self._command.options:
             if option.name == "-L":
                 path = self._confinement.relative(self._confinement.entry(str(option).rpartition(":")[2]))
                 for tip in self._operands.tips or ["HEAD"]:
                     self._check(path, f"{tip}:{path}")
-        trial = self._git.ask(*self._arguments([*self._command.selection, "--format=commit %H"], []))
-        _, *parts = _COMMIT_LINE.split(trial)
+        first_pass = self._git.check_output(
+            *self._arguments([*self._command.selection, "--format=commit %H"], [])
+        )
+        _, *parts = _COMMIT_LINE.split(first_pass)
         for commit, patch in zip(map(bytes.decode, parts[::2]), parts[1::2], strict=True):
             for paths in changed_paths(patch):
                 for side, revision in zip(paths, (f"{commit}^", commit), strict=False):
@@ -105,17 +112,18 @@ class History:
             raise not_allowed(f"The path {path!r} is not allowed here: it holds a line break. Use log -p.")
         self._objects.check(path, version)
 
-    def _search(self) -> Output:
-        """That a commit matches would give a secret away, one guess at a time.
+    def _search(self) -> ProcessOutput:
+        """Run a search with `-S` or `-G`, leaving out the files that hold secrets.
 
-        So secrets that match are excluded until none does, and the answer never says whether there were any.
+        That a commit matches would give a secret away, one guess at a time. So secrets that match are
+        excluded until none does, and the answer never says whether there were any.
         """
         flags = ["--full-history"] if self._command.name == "log" and not self._operands.paths else []
-        trial = [*flags, *self._command.selection, "--raw", "-z", "--no-abbrev", "--format="]
+        first_pass = [*flags, *self._command.selection, "--raw", "-z", "--no-abbrev", "--format="]
         paths = within_root(self._operands.paths)
         while secrets := {
             f":(exclude,literal){path}"
-            for path, blob in _versions(self._git.ask(*self._arguments(trial, paths)))
+            for path, blob in _versions(self._git.check_output(*self._arguments(first_pass, paths)))
             if self._objects.reason_to_withhold(path, blob)
         }:
             paths = [*paths, *secrets]
@@ -124,7 +132,7 @@ class History:
 
 
 def _versions(raw: bytes) -> Iterator[tuple[str, str]]:
-    """The path and blob of each side of each change that `--raw -z` lists."""
+    """Yield the path and blob of each side of each change that `--raw -z` lists."""
     fields = iter(os.fsdecode(raw).split("\0"))
     for field in fields:
         if not field.startswith(":"):

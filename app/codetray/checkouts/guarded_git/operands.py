@@ -6,9 +6,9 @@ import re
 from dataclasses import dataclass, field
 
 from codetray.checkouts.confinement import Confinement
-from codetray.checkouts.guarded_git.allowlist import Command, not_allowed
-from codetray.checkouts.guarded_git.objects import Objects
-from codetray.checkouts.guarded_git.process import FailedError, Git, Output
+from codetray.checkouts.guarded_git.allowlist import GitCommand, not_allowed
+from codetray.checkouts.guarded_git.objects import ObjectReader
+from codetray.checkouts.guarded_git.process import Git, GitFailedError, ProcessOutput
 from codetray.contract.errors import invalid
 
 # `REV:PATH`, `:PATH` or `:STAGE:PATH`. A colon in braces belongs to a date, and `:/` searches messages.
@@ -19,7 +19,10 @@ EXCLUDE = ":(exclude)"
 
 @dataclass
 class Operands:
-    """`tips` are the commits that the revisions include. `objects` are the revisions that name a path."""
+    """The revisions and paths of a git command.
+
+    `tips` are the commits that the revisions include. `objects` are the revisions that name a path.
+    """
 
     revisions: list[str] = field(default_factory=list)
     tips: list[str] = field(default_factory=list)
@@ -27,7 +30,7 @@ class Operands:
     paths: list[str] = field(default_factory=list)
 
 
-def read_operands(command: Command, git: Git, objects: Objects, confinement: Confinement) -> Operands:
+def read_operands(command: GitCommand, git: Git, objects: ObjectReader, confinement: Confinement) -> Operands:
     operands = Operands()
     for word in command.words:
         if not os.path.isabs(word) and (file_at := _FILE_AT.fullmatch(word)):
@@ -44,7 +47,7 @@ def read_operands(command: Command, git: Git, objects: Objects, confinement: Con
 
 
 def pathspec(word: str, confinement: Confinement) -> str:
-    """It starts with `./`, after which git sees no magic such as `:(top)`."""
+    """Return a path as a pathspec that starts with `./`, after which git sees no magic such as `:(top)`."""
     exclusion = _EXCLUSION.match(word)
     path = word[exclusion.end() :] if exclusion else word
     if path.startswith(":"):
@@ -53,7 +56,7 @@ def pathspec(word: str, confinement: Confinement) -> str:
 
 
 def within_root(paths: list[str]) -> list[str]:
-    """With no path to start from, git would take the whole repository."""
+    """Add `.` to pathspecs that only exclude, or git would take the whole repository."""
     return [".", *paths] if all(path.startswith(EXCLUDE) for path in paths) else paths
 
 
@@ -64,11 +67,11 @@ def _is_path(word: str, git: Git, confinement: Confinement) -> bool:
     return is_pattern or os.path.lexists(confinement.entry(word))
 
 
-def _tips(word: str, git: Git, objects: Objects) -> list[str]:
+def _tips(word: str, git: Git, objects: ObjectReader) -> list[str]:
     listed = git.run("rev-parse", word, "--")
     if listed.exit_code:
         message = f"fatal: '{word}' is no revision. If it is a deleted file, put -- before it.\n"
-        raise FailedError(Output(b"", os.fsencode(message), listed.exit_code))
+        raise GitFailedError(ProcessOutput(b"", os.fsencode(message), listed.exit_code))
     ids = os.fsdecode(listed.stdout).split()[:-1]
     if not all(objects.is_commit(name.removeprefix("^")) for name in ids):
         # Without its path, nobody can tell whether a blob is a secret.
@@ -76,7 +79,7 @@ def _tips(word: str, git: Git, objects: Objects) -> list[str]:
     return [name for name in ids if not name.startswith("^")]
 
 
-def _object(command: Command, revision: str, typed: str, git: Git, objects: Objects) -> str:
+def _object(command: GitCommand, revision: str, typed: str, git: Git, objects: ObjectReader) -> str:
     if command.name not in ("show", "diff"):
         raise not_allowed(f"COMMIT:PATH is not allowed for git {command.name}. Write COMMIT -- PATH.")
     # A commit's paths go through no links, so their text says where they lead.
@@ -90,7 +93,7 @@ def _object(command: Command, revision: str, typed: str, git: Git, objects: Obje
     found = objects.check(path, name)
     if found is None:
         message = f"fatal: path '{path}' does not exist in '{revision or 'the index'}'\n"
-        raise FailedError(Output(b"", os.fsencode(message), 128))
+        raise GitFailedError(ProcessOutput(b"", os.fsencode(message), 128))
     if found.kind != "blob" and (command.name, found.kind) != ("show", "tree"):
         raise not_allowed(f"{revision}:{typed} is not allowed, because it is no file. Write COMMIT -- PATH.")
     return name

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from codetray.checkouts.guarded_git.objects import Objects
+from codetray.checkouts.guarded_git.objects import ObjectReader
 
 # Hunks match with or without a heading, so that those of an unknown shape are withheld too.
 _SECTION = re.compile(
@@ -21,28 +21,28 @@ _BLOBS = re.compile(rb"^index ([0-9a-f,.]+)", re.MULTILINE)
 _SUBMODULE = re.compile(rb"^(?:index \S+|(?:new|deleted) file mode) 160000$", re.MULTILINE)
 
 
-def without_secrets(output: bytes, objects: Objects, prefix: str) -> bytes:
-    def vetted(section: re.Match[bytes]) -> bytes:
+def without_secrets(output: bytes, objects: ObjectReader, prefix: str) -> bytes:
+    def redacted(section: re.Match[bytes]) -> bytes:
         heading = section["heading"] or b""
         # The diff of a merge names its files from the top of the repository, whatever it is told.
         reason = _reason(heading, objects, "" if section["form"] == b"git" else prefix)
         return heading + os.fsencode(f"[These changes are withheld: {reason}.]\n") if reason else section[0]
 
-    return _SECTION.sub(vetted, output)
+    return _SECTION.sub(redacted, output)
 
 
 def changed_paths(output: bytes) -> Iterator[list[str | None]]:
-    """For each file in a patch, its path before and after."""
+    """Yield each file's paths before and after a patch."""
     return (_paths(section["heading"] or b"") for section in _SECTION.finditer(output))
 
 
-def _reason(heading: bytes, objects: Objects, prefix: str) -> str | None:
+def _reason(heading: bytes, objects: ObjectReader, prefix: str) -> str | None:
     if _SUBMODULE.search(heading):
         return None
     paths = _paths(heading)
     index = _BLOBS.search(heading)
     blobs = re.split(r"[,.]+", index[1].decode()) if index else []
-    if len(paths) == 2 < len(blobs) and not blobs[-1].strip("0"):  # A conflict: its sides share one name.
+    if len(paths) == 2 < len(blobs) and not blobs[-1].strip("0"):  # A conflict's sides share a name.
         paths = paths[:1] * (len(blobs) - 1) + paths[1:]
     if not blobs or len(blobs) != len(paths):
         return "they could not be checked for secrets"
@@ -61,6 +61,6 @@ def _paths(heading: bytes) -> list[str | None]:
 
 
 def _unquoted(name: bytes) -> str:
-    """git writes an unusual name as a string in C."""
+    """Decode a file name, which git quotes as a C string if it is unusual."""
     is_quoted = name.startswith(b'"')
     return os.fsdecode(codecs.decode(name[1:-1], "unicode_escape").encode("latin-1") if is_quoted else name)

@@ -12,33 +12,36 @@ from contextvars import copy_context
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from codetray.checkouts.guarded_git.environment import Setting, guarded_environment
+from codetray.checkouts.guarded_git.environment import GitSetting, guarded_environment
 from codetray.contract.budget import OutOfTimeError, checkpoint
 from codetray.contract.errors import Code, CodetrayError
 from codetray.system.platform import windowless
 
-SECONDS = 40.0  # With time to spare before a client gives up.
+SECONDS = 40.0  # This leaves time to spare before a client gives up.
 POLL_SECONDS = 0.05
 MAX_OUTPUT = 256 * 1024
-_OLDEST = "2.31"  # The first to take settings from the environment.
+_OLDEST = "2.31"  # This is the first version to take settings from the environment.
 
 
-class Output(NamedTuple):
+class ProcessOutput(NamedTuple):
     stdout: bytes
     stderr: bytes = b""
     exit_code: int = 0
-    is_cut: bool = False
+    is_truncated: bool = False
 
 
-class FailedError(Exception):
-    """A preparatory question failed, as the command itself would have. Its output is the answer."""
+class GitFailedError(Exception):
+    """A preparatory git command failed, as the requested one would have. Its output is the answer."""
 
-    def __init__(self, output: Output) -> None:
+    def __init__(self, output: ProcessOutput) -> None:
         self.output = output._replace(stdout=b"")
 
 
 class Git:
-    """`prefix` is the way from the top of the working tree to the root: empty, or ending in a slash."""
+    """Runs the git commands of one tool call, under one deadline.
+
+    `prefix` is the path from the top of the working tree to the root: empty, or ending in a slash.
+    """
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -55,25 +58,25 @@ class Git:
     def values(self, key: str) -> list[str]:
         return [setting.value for setting in self.settings if setting.key == key]
 
-    def run(self, *arguments: str, limit: int = MAX_OUTPUT) -> Output:
+    def run(self, *arguments: str, limit: int = MAX_OUTPUT) -> ProcessOutput:
         # The streams stay apart: a warning in the middle of a patch would hide where a hunk ends.
         with tempfile.TemporaryFile() as errors:
             with self.started(*arguments, errors=errors) as process:
                 assert process.stdout is not None
                 stdout = process.stdout.read(limit + 1)
                 if len(stdout) > limit:
-                    return Output(stdout[: stdout.rfind(b"\n") + 1 or limit], is_cut=True)
+                    return ProcessOutput(stdout[: stdout.rfind(b"\n") + 1 or limit], is_truncated=True)
                 exit_code = process.wait()
             errors.seek(0)
-            return Output(stdout, errors.read(limit), exit_code)
+            return ProcessOutput(stdout, errors.read(limit), exit_code)
 
-    def ask(self, *arguments: str) -> bytes:
-        """The whole answer to a question that must not fail."""
+    def check_output(self, *arguments: str) -> bytes:
+        """Return the whole output of a command, or raise an error if it fails or prints too much."""
         output = self.run(*arguments, limit=64 * MAX_OUTPUT)
-        if output.is_cut:
-            raise too_much("found too much to check for secrets")
+        if output.is_truncated:
+            raise _over_limit("found too much to check for secrets")
         if output.exit_code:
-            raise FailedError(output)
+            raise GitFailedError(output)
         return output.stdout
 
     @contextmanager
@@ -97,11 +100,14 @@ class Git:
         with process, self._watching(process):
             yield process
         if not self.seconds_left:
-            raise too_much(f"did not finish in {SECONDS:.0f} s")
+            raise _over_limit(f"did not finish in {SECONDS:.0f} s")
 
     @contextmanager
-    def sparing_the_index(self) -> Iterator[None]:
-        """`git diff` locks and rewrites the index even when told to take no optional lock. Give it a copy."""
+    def using_index_copy(self) -> Iterator[None]:
+        """Give git a copy of its index until the block ends.
+
+        `git diff` locks and rewrites the index even when told to take no optional lock.
+        """
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             self.environment["GIT_INDEX_FILE"] = copy = os.path.join(folder, "index")
             if self._index.is_file():
@@ -147,18 +153,18 @@ class Git:
         message = f"git cannot work in {self.root}: {cause or 'it is no working tree'}. Use ls and read_file."
         raise CodetrayError(Code.GIT_ERROR, message)
 
-    def _read_settings(self) -> list[Setting]:
+    def _read_settings(self) -> list[GitSetting]:
         listed = os.fsdecode(self.run("config", "--list", "--show-scope", "-z", limit=64 * MAX_OUTPUT).stdout)
         fields = listed.split("\0")
         settings = [
-            Setting(scope, *entry.partition("\n")[::2])
+            GitSetting(scope, *entry.partition("\n")[::2])
             for scope, entry in zip(fields[::2], fields[1::2], strict=False)
         ]
-        if Setting("command", "core.hookspath", os.devnull) not in settings:
+        if GitSetting("command", "core.hookspath", os.devnull) not in settings:
             message = f"This git is too old to be run safely. Install git {_OLDEST} or later."
             raise CodetrayError(Code.GIT_ERROR, message)
         return settings
 
 
-def too_much(what_happened: str) -> CodetrayError:
+def _over_limit(what_happened: str) -> CodetrayError:
     return CodetrayError(Code.GIT_ERROR, f"git {what_happened}. Narrow it with -n, a range or a path.")

@@ -1,4 +1,4 @@
-"""One message over Streamable HTTP. `http.client` knows nothing of proxies, so none ever sees the token."""
+"""Sending one message over Streamable HTTP. `http.client` uses no proxy, so none ever sees the token."""
 
 import base64
 import json
@@ -12,29 +12,29 @@ from typing import NamedTuple
 from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.host import LOOPBACK
 from codetray.remote.bridge.locator import HostAddress
-from codetray.remote.bridge.messages import INVALID_REQUEST, Json, Message, error_reply
+from codetray.remote.bridge.messages import INVALID_REQUEST, JsonObject, Message, error_reply
 
 Headers = dict[str, str]
 
 _SESSION = "Mcp-Session-Id"
 _REVISION = "MCP-Protocol-Version"
 _NAMED_BY = {"tools/call": "name", "prompts/get": "name", "resources/read": "uri"}
-_SILENCE_SECONDS = 300
-_FAREWELL_SECONDS = 2
+_TIMEOUT_SECONDS = 300
+_DELETE_TIMEOUT_SECONDS = 2
 
 
 class HostLostError(Exception):
-    """The host left or changed under this message. Another attempt may fare better."""
+    """The host stopped or was replaced during this message. Another attempt may succeed."""
 
 
 class SessionLostError(HostLostError):
     """The host does not know the session, so it has not acted on the message."""
 
 
-class Call:
-    """A message on its way. `relay` gets whatever the host sends before its reply, such as progress."""
+class RelayedCall:
+    """A message in flight. `relay` gets whatever the host sends before its reply, such as progress."""
 
-    def __init__(self, message: Message, relay: Callable[[Json], None] = lambda message: None) -> None:
+    def __init__(self, message: Message, relay: Callable[[JsonObject], None] = lambda message: None) -> None:
         self.message = message
         self.relay = relay
         self.cancelled = False
@@ -42,38 +42,41 @@ class Call:
         self._socket: socket.socket | None = None
 
     def cancel(self) -> None:
-        """From any thread. Hanging up is how the revisions without sessions cancel."""
+        """Cancel the call by closing its connection, as the revisions without sessions require.
+
+        Any thread may call this.
+        """
         self.cancelled = True
         if self._socket:
             with suppress(OSError):
                 self._socket.shutdown(socket.SHUT_RDWR)
 
-    def travel_by(self, connected: socket.socket) -> None:
+    def attach(self, connected: socket.socket) -> None:
         self._socket = connected
         if self.cancelled:
             self.cancel()
 
 
-class Answer(NamedTuple):
-    """`reply` is empty when the message was not a request."""
+class HostResponse(NamedTuple):
+    """The host's reply and session id. `reply` is empty when the message was not a request."""
 
-    reply: Json
+    reply: JsonObject
     session_id: str | None
 
     def session_headers(self) -> Headers:
-        """What every message must carry after this answer to `initialize`."""
+        """Return the headers that every message must carry after this answer to `initialize`."""
         headers = {_REVISION: self.reply["result"]["protocolVersion"]}
         return headers | ({_SESSION: self.session_id} if self.session_id else {})
 
 
-def post(target: HostAddress, call: Call, session: Headers) -> Answer:
+def post(target: HostAddress, call: RelayedCall, session: Headers) -> HostResponse:
     headers = _common_headers(target) | _routing_headers(call.message) | session
-    with closing(HTTPConnection(LOOPBACK, target.port, timeout=_SILENCE_SECONDS)) as connection:
+    with closing(HTTPConnection(LOOPBACK, target.port, timeout=_TIMEOUT_SECONDS)) as connection:
         try:
             connection.connect()
         except OSError as error:
             raise HostLostError(str(error)) from error
-        call.travel_by(connection.sock)
+        call.attach(connection.sock)
         try:
             connection.request("POST", target.path, call.message.body, headers)
             with connection.getresponse() as response:
@@ -81,9 +84,9 @@ def post(target: HostAddress, call: Call, session: Headers) -> Answer:
                     raise HostLostError("it refused its own token")
                 if response.status == 404 and _SESSION in session:
                     raise SessionLostError("it forgot the session")
-                return Answer(_read_reply(response, call), response.getheader(_SESSION))
+                return HostResponse(_read_reply(response, call), response.getheader(_SESSION))
         except TimeoutError as error:
-            message = f"Codetray did not answer within {_SILENCE_SECONDS} s."
+            message = f"Codetray did not answer within {_TIMEOUT_SECONDS} s."
             raise CodetrayError(Code.HOST_UNAVAILABLE, message) from error
         except (OSError, HTTPException, ValueError) as error:
             call.may_have_run = True
@@ -91,8 +94,8 @@ def post(target: HostAddress, call: Call, session: Headers) -> Answer:
 
 
 def delete(target: HostAddress, session: Headers) -> None:
-    """A courtesy: the host also forgets a session that has long been idle."""
-    connection = HTTPConnection(LOOPBACK, target.port, timeout=_FAREWELL_SECONDS)
+    """End a session, ignoring errors: the host also forgets a session that has long been idle."""
+    connection = HTTPConnection(LOOPBACK, target.port, timeout=_DELETE_TIMEOUT_SECONDS)
     with closing(connection), suppress(OSError, HTTPException):
         connection.request("DELETE", target.path, headers=_common_headers(target) | session)
         connection.getresponse().read()
@@ -107,7 +110,7 @@ def _common_headers(target: HostAddress) -> Headers:
 
 
 def _routing_headers(message: Message) -> Headers:
-    """The revisions without a handshake repeat in headers what the body says."""
+    """Return the headers in which the revisions without a handshake repeat what the body says."""
     if message.revision is None or message.method is None:
         return {}
     values = {_REVISION: message.revision, "Mcp-Method": message.method}
@@ -122,16 +125,16 @@ def _header_value(text: str) -> str:
     return f"=?base64?{base64.b64encode(text.encode(errors='replace')).decode()}?="
 
 
-def _read_reply(response: HTTPResponse, call: Call) -> Json:
-    if response.status >= 500:  # As a host that shuts down answers the requests that it cuts short.
+def _read_reply(response: HTTPResponse, call: RelayedCall) -> JsonObject:
+    if response.status >= 500:  # A host that shuts down answers its unfinished requests so.
         raise HTTPException(f"HTTP {response.status}: {_excerpt(response.read())}")
     if response.status >= 300:
-        return _refusal(response, call.message)
+        return _http_error_reply(response, call.message)
     if response.status == 202:
         return {}
     streamed = response.headers.get_content_type() == "text/event-stream"
     for data in _events(response) if streamed else [response.read()]:
-        message: Json = json.loads(data)
+        message: JsonObject = json.loads(data)
         if "method" not in message:
             return message
         call.relay(message)
@@ -139,7 +142,7 @@ def _read_reply(response: HTTPResponse, call: Call) -> Json:
 
 
 def _events(lines: Iterable[bytes]) -> Iterator[bytes]:
-    """The data of each server-sent event that has any."""
+    """Yield the data of each server-sent event that has any."""
     parts: list[bytes] = []
     for line in lines:
         if line.startswith(b"data:"):
@@ -150,11 +153,11 @@ def _events(lines: Iterable[bytes]) -> Iterator[bytes]:
             parts.clear()
 
 
-def _refusal(response: HTTPResponse, request: Message) -> Json:
+def _http_error_reply(response: HTTPResponse, request: Message) -> JsonObject:
     body = response.read()
     with suppress(ValueError, LookupError, TypeError):
         error = json.loads(body)["error"]
-        if isinstance(error["code"], int):  # JSON-RPC already, but perhaps without the id.
+        if isinstance(error["code"], int):  # It is JSON-RPC already, but may lack the id.
             return error_reply(request.id, error["code"], error["message"], error.get("data"))
         return error_reply(request.id, INVALID_REQUEST, error["message"], error)
     return error_reply(

@@ -1,4 +1,4 @@
-"""Where to send a message, asked anew for each.
+"""Finding the host's address and token, which is done again for each message.
 
 That costs one quick call. In return a new port or token needs no handling, and the token never goes to a
 stranger who has taken the port of a host that died.
@@ -35,7 +35,9 @@ class Locator:
         return self._target(running[1]) if running else None
 
     def find_or_start(self) -> HostAddress | None:
-        """None when the new host has left again, as it does for a tray app that is taking over.
+        """Return the host's address, starting a host if none is running.
+
+        Return None if the new host has exited again, as it does for a tray app that is taking over.
 
         Callers that wait for the same start share its failure, instead of each trying in turn.
         """

@@ -1,11 +1,11 @@
-"""As much of JSON-RPC as a relay needs. Judging the rest of a message is the host's job."""
+"""As much of JSON-RPC as a relay needs. The host validates the rest of a message."""
 
 import codecs
 import json
 from dataclasses import dataclass
 from typing import Any
 
-Json = dict[str, Any]
+JsonObject = dict[str, Any]
 RequestId = str | int
 
 PARSE_ERROR = -32700
@@ -17,16 +17,19 @@ _REVISION_KEY = "io.modelcontextprotocol/protocolVersion"
 
 @dataclass(frozen=True)
 class Message:
-    """A notification has no `id`, and the client's reply to the host has no `method`."""
+    """One JSON-RPC message from the client.
+
+    A notification has no `id`, and the client's reply to the host has no `method`.
+    """
 
     body: bytes
     id: RequestId | None
     method: str | None
-    params: Json
+    params: JsonObject
 
     @property
     def revision(self) -> str | None:
-        """Only the revisions that have no handshake name themselves in each message."""
+        """The protocol revision, which a message names only if that revision has no handshake."""
         meta = self.params.get("_meta")
         return str(meta[_REVISION_KEY]) if isinstance(meta, dict) and _REVISION_KEY in meta else None
 
@@ -36,7 +39,7 @@ class Message:
 
     @property
     def is_subscription(self) -> bool:
-        """Such a request stays open for as long as the client listens."""
+        """Whether this request stays open for as long as the client listens."""
         return self.method == "subscriptions/listen"
 
 
@@ -67,6 +70,6 @@ def make_message(**fields: object) -> Message:
     return read_message(json.dumps({"jsonrpc": "2.0", **fields}).encode())
 
 
-def error_reply(request_id: RequestId | None, code: int, message: str, data: object = None) -> Json:
+def error_reply(request_id: RequestId | None, code: int, message: str, data: object = None) -> JsonObject:
     error = {"code": code, "message": message} | ({} if data is None else {"data": data})
     return {"jsonrpc": "2.0", "id": request_id, "error": error}

@@ -1,4 +1,4 @@
-"""The client's side of the bridge: lines in, lines out, and what may overtake what."""
+"""The client's side of the bridge: reading and writing lines, and keeping messages in order."""
 
 import json
 import os
@@ -9,12 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from codetray.contract.errors import CodetrayError
-from codetray.remote.bridge.exchange import Call
+from codetray.remote.bridge.exchange import RelayedCall
 from codetray.remote.bridge.locator import Locator
 from codetray.remote.bridge.messages import (
     INTERNAL_ERROR,
     BadLineError,
-    Json,
+    JsonObject,
     Message,
     RequestId,
     error_reply,
@@ -23,7 +23,7 @@ from codetray.remote.bridge.messages import (
 from codetray.remote.bridge.session import Session
 from codetray.system.home import Home
 
-# Each holds a socket, and macOS allows a process 256 open files.
+# Each request holds a socket, and macOS allows a process 256 open files.
 _REQUESTS_AT_ONCE = 64
 
 
@@ -44,11 +44,14 @@ class _Bridge:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._threads = ThreadPoolExecutor(_REQUESTS_AT_ONCE, "request")
-        self._in_flight: dict[RequestId, Call] = {}
+        self._in_flight: dict[RequestId, RelayedCall] = {}
         self._writing = threading.Lock()
 
     def receive(self, line: bytes) -> None:
-        """The handshake and notifications go out from this thread, so that no later line overtakes them."""
+        """Handle one line from the client.
+
+        The handshake and notifications go out from this thread, so that no later line overtakes them.
+        """
         try:
             message = read_message(line)
         except BadLineError as error:
@@ -60,9 +63,9 @@ class _Bridge:
             # Clients ping while idle, which must not bring back a host that the user has quit.
             self._write({"jsonrpc": "2.0", "id": message.id, "result": {}})
         elif message.method == "initialize":
-            self._answer(message.id, Call(message, self._write))
+            self._answer(message.id, RelayedCall(message, self._write))
         else:
-            call = self._in_flight[message.id] = Call(message, self._write)
+            call = self._in_flight[message.id] = RelayedCall(message, self._write)
             self._threads.submit(self._answer, message.id, call)
 
     def finish(self) -> None:
@@ -84,7 +87,7 @@ class _Bridge:
                 call.cancel()
         self._session.notify(message)
 
-    def _answer(self, request_id: RequestId, call: Call) -> None:
+    def _answer(self, request_id: RequestId, call: RelayedCall) -> None:
         try:
             reply = self._session.request(call)
         except CodetrayError as error:
@@ -96,7 +99,7 @@ class _Bridge:
         if not call.cancelled:
             self._write(reply)
 
-    def _write(self, message: Json) -> None:
+    def _write(self, message: JsonObject) -> None:
         rest = memoryview(json.dumps(message, separators=(",", ":")).encode() + b"\n")
         with self._writing, suppress(OSError):  # A client that has left closes our input too.
             while rest:

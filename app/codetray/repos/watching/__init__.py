@@ -1,4 +1,4 @@
-"""Hearing from the system when something in a folder changes."""
+"""Watching folders for changes, through the system's notifications."""
 
 from codetray.repos.watching.watcher import Watcher
 from codetray.system.platform import LINUX

@@ -28,26 +28,26 @@ class InotifyWatcher:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._inotify: INotify | None = None
-        # The system gives one number to a folder, however many names and listeners it has.
-        self._numbers: dict[_Watch, int] = {}
+        # The system gives one watch descriptor to a folder, however many names and listeners it has.
+        self._descriptors: dict[_Watch, int] = {}
         self._watches: dict[int, set[_Watch]] = {}
 
     def add(self, folder: str, listener: Listener) -> bool:
         watch = folder, listener
         with self._lock:
             try:
-                number = self._started().add_watch(folder, _MASK)
+                wd = self._started().add_watch(folder, _MASK)
             except OSError as error:
                 if error.errno in _LIMITS:
                     raise CannotWatchError(
                         f"the system's watch limit ({_LIMITS[error.errno]}) is reached"
                     ) from error
                 return False
-            if self._numbers.get(watch) == number:
+            if self._descriptors.get(watch) == wd:
                 return False
             self._forget(watch)
-            self._numbers[watch] = number
-            self._watches.setdefault(number, set()).add(watch)
+            self._descriptors[watch] = wd
+            self._watches.setdefault(wd, set()).add(watch)
             return True
 
     def remove(self, folder: str, listener: Listener) -> None:
@@ -58,7 +58,7 @@ class InotifyWatcher:
         with self._lock:
             for event in self._inotify.read(timeout=0) if self._inotify else ():
                 lost = event.mask & flags.Q_OVERFLOW
-                for folder, listener in self._numbers if lost else self._watches.get(event.wd, ()):
+                for folder, listener in self._descriptors if lost else self._watches.get(event.wd, ()):
                     listener(folder, event.name or None)
 
     def close(self) -> None:
@@ -85,16 +85,17 @@ class InotifyWatcher:
                 waiting.register(descriptor, selectors.EVENT_READ)
             while all(key.fd != closed for key, _ in waiting.select()):
                 self.drain()
-                time.sleep(0.01)  # Lets the system merge the events of a file that is written piece by piece.
+                # The pause lets the system merge the events of a file that is written piece by piece.
+                time.sleep(0.01)
         os.close(closed)
 
     def _forget(self, watch: _Watch) -> None:
-        number = self._numbers.pop(watch, None)
-        if number is None:
+        wd = self._descriptors.pop(watch, None)
+        if wd is None:
             return
-        self._watches[number].remove(watch)
-        if not self._watches[number]:
-            del self._watches[number]
+        self._watches[wd].remove(watch)
+        if not self._watches[wd]:
+            del self._watches[wd]
             if self._inotify is not None:
-                with suppress(OSError):  # It went with its folder.
-                    self._inotify.rm_watch(number)
+                with suppress(OSError):  # The watch was removed with its folder.
+                    self._inotify.rm_watch(wd)

@@ -32,14 +32,14 @@ class RecursiveWatcher(FileSystemEventHandler):
             if others := self._listeners.pop(folder, frozenset()) - {listener}:
                 self._listeners[folder] = others
             elif tree := self._trees.pop(folder, None):
-                with suppress(KeyError):  # It went with its folder.
+                with suppress(KeyError):  # The watch was removed with its folder.
                     self._observer.unschedule(tree)
                 for remaining in sorted(self._listeners):
                     with suppress(CannotWatchError):
                         self._cover(remaining)
 
     def drain(self) -> None:
-        """These systems deliver in their own time."""
+        """Do nothing, because these systems cannot be made to deliver their events early."""
 
     def close(self) -> None:
         self._observer.stop()

@@ -1,22 +1,25 @@
-"""What every kind of watcher offers."""
+"""The interface that every file watcher implements."""
 
 from collections.abc import Callable
 from typing import Protocol
 
-# Told a watched folder and the name in it that changed. No name means that the folder itself moved or
-# went, or that news was lost.
+# A listener gets a watched folder and the name in it that changed. No name means that the folder itself
+# was moved or deleted, or that events were lost.
 Listener = Callable[[str, str | None], None]
 
 
 class CannotWatchError(Exception):
-    """The message says why, in words that can follow "because"."""
+    """A folder cannot be watched. The message says why, in words that can follow "because"."""
 
 
 class Watcher(Protocol):
-    """A watch covers one folder, and not those below it. Listeners must be quick."""
+    """Calls listeners when the contents of a folder change.
+
+    A watch covers one folder, and not those below it. Listeners must be quick.
+    """
 
     def add(self, folder: str, listener: Listener) -> bool:
-        """Whether the watch is new. A folder that has gone is passed over."""
+        """Watch a folder, and return whether the watch is new. A folder that no longer exists is skipped."""
         ...
 
     def remove(self, folder: str, listener: Listener) -> None: ...

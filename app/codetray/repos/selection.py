@@ -1,4 +1,4 @@
-"""Which paths a repository holds: those that git would choose, amended by `.codetrayignore`."""
+"""Selecting the files of a repository: those that git would list, amended by `.codetrayignore`."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -15,8 +15,11 @@ from codetray.repos.worktrees import main_checkout, origin_of
 MAX_FILES = 500_000
 
 
-class Chooser:
-    """`off_limits` are folders that never count, such as Codetray's own if they lie inside the root."""
+class FileSelector:
+    """Lists the files and folders of a working tree that belong in the index.
+
+    `off_limits` are folders that never do, such as Codetray's own if they lie inside the root.
+    """
 
     def __init__(self, root: Path, overrides: Overrides, off_limits: Sequence[Path]) -> None:
         self.git_refusal: str | None = None
@@ -27,16 +30,16 @@ class Chooser:
         )
 
     def files(self, region: Region) -> list[str]:
-        """In order. Some may have been deleted since git heard of them."""
-        return limited(filter(self._allowed, self._candidates(region)), self._root)
+        """Return the region's files in sorted order. Some may have been deleted since git recorded them."""
+        return sorted_within_limit(filter(self._allowed, self._candidates(region)), self._root)
 
     def folders(self, region: Region) -> Iterator[Folder]:
-        """Where a new file would count, empty folders included."""
+        """Yield the folders in which a new file would be indexed, including empty ones."""
         ignored: set[str] = set()
         for folder in self._walk("", region, ignored.__contains__):
             if folder.is_repository or not folder.path:
                 # Only git knows the user's global rules, and those of the folders above the root.
-                found = git.ignored_folders(self._root / folder.path, self._asked(folder.path, region))
+                found = git.ignored_folders(self._root / folder.path, self._pathspecs(folder.path, region))
                 ignored.update(join(folder.path, path) for path in found)
             if region.holds(folder.path) and not self._off_limits.holds(folder.path):
                 yield folder
@@ -53,7 +56,7 @@ class Chooser:
                 yield from (path for path in folder.files if self._overrides.ignores(path) is False)
 
     def _from_git(self, folder: str, region: Region) -> Iterator[str]:
-        listed = git.list_files(self._root / folder, self._asked(folder, region))
+        listed = git.list_files(self._root / folder, self._pathspecs(folder, region))
         if listed is None:
             self.git_refusal = self.git_refusal or git.refusal(self._root / folder)
             yield from self._from_walk(folder, region)
@@ -65,7 +68,7 @@ class Chooser:
                 yield from self._from_git(path, region)
 
     def _from_walk(self, start: str, region: Region) -> Iterator[str]:
-        """A plain folder may hold repositories, and git still has the say inside those."""
+        """List a plain folder by walking it. git still lists any repository that it holds."""
         nested: set[str] = set()
         for folder in self._walk(start, region, lambda path: path.rpartition("/")[0] in nested):
             if not nested.isdisjoint(parents(folder.path)):
@@ -82,30 +85,30 @@ class Chooser:
         return walk(self._root, start, region, self._overrides, avoid, self._is_worktree)
 
     def _is_worktree(self, path: str) -> bool:
-        """Another checkout of what is here already. It has an index of its own."""
+        """Whether `path` is another checkout of a repository that is here already. It has its own index."""
         main = main_checkout(self._root / path)
         if main is None or not (main / ".git").is_dir():
-            return main is not None and main == origin_of(self._root)  # A bare repository has no other.
+            return main is not None and main == origin_of(self._root)  # The repository is bare.
         return main.is_relative_to(self._root) or origin_of(self._root).is_relative_to(main)
 
-    def _asked(self, folder: str, region: Region) -> list[str]:
-        """The region as the repository at `folder` can be asked about it. None at all means everything."""
+    def _pathspecs(self, folder: str, region: Region) -> list[str]:
+        """Return the region as pathspecs for the repository at `folder`. An empty list means everything."""
         if region.holds(folder):
             return []
         prefix = join(folder, "")
-        asked = set()
+        pathspecs = set()
         for path in (path for path in region.paths if path.startswith(prefix)):
-            way = [parent for parent in parents(path) if len(parent) > len(folder)]
-            asked.add(next(filter(self._is_repository, reversed(way)), path)[len(prefix) :])
-        return sorted(asked)
+            ancestors = [parent for parent in parents(path) if len(parent) > len(folder)]
+            pathspecs.add(next(filter(self._is_repository, reversed(ancestors)), path)[len(prefix) :])
+        return sorted(pathspecs)
 
     def _is_repository(self, path: str) -> bool:
         folder = f"{self._root}/{path}"
         return os.path.lexists(f"{folder}/.git") and not os.path.islink(folder)
 
 
-def limited(paths: Iterable[str], root: Path) -> list[str]:
-    """In order, and each once."""
+def sorted_within_limit(paths: Iterable[str], root: Path) -> list[str]:
+    """Return the distinct paths in sorted order, or raise an error if there are too many."""
     distinct = set(islice(paths, MAX_FILES + 1))
     if len(distinct) > MAX_FILES:
         raise CodetrayError(

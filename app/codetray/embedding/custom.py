@@ -13,14 +13,14 @@ from codetray.embedding.model import ModelChoice, ModelError, model_id
 
 _WEIGHTS = ("onnx/model.onnx", "model.onnx", "onnx/model_quantized.onnx", "model_quantized.onnx")
 _TOKENIZER = "tokenizer.json"
-# As sentence-transformers and transformers write them.
+# These are the files and keys that sentence-transformers and transformers write.
 _POOLING, _PROMPTS = "1_Pooling/config.json", "config_sentence_transformers.json"
 _LENGTHS = {"sentence_bert_config.json": "max_seq_length", "tokenizer_config.json": "model_max_length"}
 _POOLINGS = {"pooling_mode_cls_token": "cls", "pooling_mode_lasttoken": "last"}
-_USUAL_LENGTH = 512  # No text that is embedded is longer.
+_DEFAULT_MAX_TOKENS = 512  # No text that is embedded is longer.
 
 
-def load(choice: ModelChoice, progress: hub.Progress) -> OnnxModel:
+def load(choice: ModelChoice, progress: hub.DownloadProgress) -> OnnxModel:
     candidates = (choice.file,) if choice.file else _WEIGHTS
     is_folder = os.path.isabs(choice.name)
     folder = Path(choice.name) if is_folder else _downloaded(choice.name, candidates, progress)
@@ -37,9 +37,9 @@ def load(choice: ModelChoice, progress: hub.Progress) -> OnnxModel:
         choice.pooling or next((name for key, name in _POOLINGS.items() if stated.get(key)), "mean"),
         choice.query_prefix or prompts.get("query", ""),
         choice.passage_prefix or prompts.get("passage") or prompts.get("document", ""),
-        min(choice.max_tokens or next(filter(None, lengths), _USUAL_LENGTH), _USUAL_LENGTH),
+        min(choice.max_tokens or next(filter(None, lengths), _DEFAULT_MAX_TOKENS), _DEFAULT_MAX_TOKENS),
     )
-    # By what the files hold, so that it is the same wherever they are, and new if they are replaced.
+    # The id comes from the files' contents, so it survives a move and changes when they are replaced.
     digests = [
         _digest(path) for path in (weights, Path(f"{weights}_data"), folder / _TOKENIZER) if path.is_file()
     ]
@@ -51,24 +51,24 @@ def load(choice: ModelChoice, progress: hub.Progress) -> OnnxModel:
     return model
 
 
-def _downloaded(repository: str, candidates: tuple[str, ...], progress: hub.Progress) -> Path:
+def _downloaded(repository: str, candidates: tuple[str, ...], progress: hub.DownloadProgress) -> Path:
     if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", repository):
         raise ModelError(
             "that is neither a Hugging Face name, such as owner/model, nor a folder's whole path"
         )
-    # The weights come last, so where they are, all that the hub had is too.
+    # The weights are downloaded last, so if they are cached, all the other files are too.
     tokenizer = hub.cached(repository, _TOKENIZER)
     if tokenizer and any(hub.cached(repository, name) for name in candidates):
         return tokenizer.parent
     progress(0.0)
-    if not hub.is_there(repository, _TOKENIZER):
+    if not hub.exists(repository, _TOKENIZER):
         raise ModelError(f"{hub.address()} has no public model of that name with a {_TOKENIZER}")
-    weights = next((name for name in candidates if hub.is_there(repository, name)), None)
+    weights = next((name for name in candidates if hub.exists(repository, name)), None)
     if weights is None:
         raise _incomplete(candidates)
     tokenizer = hub.download(repository, _TOKENIZER, lambda share: progress(0.0))
     for name in (_POOLING, _PROMPTS, *_LENGTHS, f"{weights}_data", weights):
-        if hub.is_there(repository, name):
+        if hub.exists(repository, name):
             hub.download(
                 repository, name, progress if name.startswith(weights) else lambda share: progress(0.0)
             )

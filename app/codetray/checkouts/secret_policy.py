@@ -8,14 +8,17 @@ from codetray.repos.names import printable
 from codetray.repos.secrets import has_secret_name, holds_private_key
 
 
-class Secrecy:
-    """Paths are relative to the root. A reason completes the sentence "The file ..."."""
+class SecretPolicy:
+    """Gives the reason why a file may not be shown, if there is one.
+
+    Paths are relative to the root. A reason completes the sentence "The file ...".
+    """
 
     def __init__(self, root: Path) -> None:
         self._overrides = Overrides(root)
 
     def by_name(self, path: str, target: str = "") -> str | None:
-        """`target` is where `path` leads, if it goes through a link."""
+        """Return why the name alone forbids showing a file. `target` is where a link at `path` leads."""
         if ".git" in f"{path}/{target}".lower().split("/"):
             return "is part of git's own data"
         if (has_secret_name(path) or has_secret_name(target)) and not self._overrides.names(path):
