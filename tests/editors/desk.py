@@ -4,14 +4,14 @@ import stat
 from dataclasses import replace
 from pathlib import Path
 
-from codetray.editors.connections import Connection, Editors
+from codetray.editors.connections import ConnectionInfo, Editors
 from codetray.system.home import Home
 
 URL = "http://127.0.0.1:27615/mcp"
 HEADERS = {"Authorization": "Bearer first-secret"}
-FIRST = Connection(URL, "first-secret", ("/opt/codetray/codetray", "stdio"), {})
+FIRST = ConnectionInfo(URL, "first-secret", ("/opt/codetray/codetray", "stdio"), {})
 SECOND = replace(FIRST, url="http://127.0.0.1:4000/mcp", token="second-secret", command=("/new/ct", "stdio"))
-PLACEHOLDER = Connection("", "", (), {})
+PLACEHOLDER = ConnectionInfo("", "", (), {})
 
 
 class Desk:

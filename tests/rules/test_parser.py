@@ -6,9 +6,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from codetray.rules.language.errors import RuleFileError
 from codetray.rules.language.expressions import Logic
 from codetray.rules.language.lints import lint
-from codetray.rules.language.mistakes import MistakeError
 from codetray.rules.language.parser import parse
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
@@ -89,13 +89,13 @@ def test_a_written_tree_is_read_back(tree, space):
 @given(st.lists(st.sampled_from(TOKENS), max_size=12).map("".join) | st.text())
 @example("name =~ \ud800")
 def test_noise_is_read_or_refused(text):
-    with suppress(MistakeError):
+    with suppress(RuleFileError):
         list(lint(parse(text), "definition"))
 
 
 @pytest.mark.parametrize("text", ["name =~ a\ud800", "uri ~ '**/class:/a\ud800/'"])
 def test_a_lone_surrogate_in_a_regex_is_refused_in_words_that_can_be_encoded(text):
-    with pytest.raises(MistakeError) as refusal:
+    with pytest.raises(RuleFileError) as refusal:
         parse(text)
     assert refusal.value.message.encode() == rb"The pattern `a\ud800` is not valid Unicode."
 
@@ -105,5 +105,5 @@ def test_a_lone_surrogate_in_a_regex_is_refused_in_words_that_can_be_encoded(tex
 def test_a_damaged_expression_is_read_or_refused(tree, start, length, token):
     text = written(tree, " ")
     start %= len(text)
-    with suppress(MistakeError):
+    with suppress(RuleFileError):
         list(lint(parse(text[:start] + token + text[start + length :]), "reference"))

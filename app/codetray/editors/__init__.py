@@ -1,1 +1,1 @@
-"""Other people's editors: connecting them to the endpoint, and opening files in them."""
+"""The user's editors: connecting them to the endpoint, and opening files in them."""

@@ -1,4 +1,4 @@
-"""The clients that Codetray can connect: where each keeps its servers, and how it spells one."""
+"""The clients that Codetray can connect: where each keeps its MCP servers, and in what format."""
 
 import os
 from collections.abc import Callable, Collection, Mapping
@@ -6,59 +6,70 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from codetray.editors.entries import Http, Shape, Stdio
+from codetray.editors.entries import EntryFormat, HttpFormat, StdioFormat
 from codetray.editors.machine import Machine
 
 
-class Place(NamedTuple):
-    """The client reads `file` if `sign` exists."""
+class ConfigLocation(NamedTuple):
+    """A possible location of a client's settings. The client reads `file` if `marker` exists."""
 
     file: Path
-    sign: Path
+    marker: Path
 
 
 @dataclass(frozen=True)
 class Client:
+    """An editor or agent that Codetray can connect."""
+
     id: str
     name: str
-    places: Callable[[Machine], list[Place]]  # Best first. The last serves when there is no sign of any.
+    locations: Callable[[Machine], list[ConfigLocation]]  # The first that exists is used, or else the last.
     container: str
-    shape: Shape
+    entry_format: EntryFormat
     next_step: str
     programs: tuple[str, ...] = ()
-    bundles: tuple[str, ...] = ()  # On macOS.
-    inner_container: str | None = None  # A newer layout, used where the file already has it.
-    shape_by_folder: Mapping[str, Shape] = field(default_factory=dict)
+    bundles: tuple[str, ...] = ()  # These are its application bundles on macOS.
+    inner_container: str | None = None  # This newer layout is used where the file already has it.
+    format_by_folder: Mapping[str, EntryFormat] = field(default_factory=dict)
 
     def file(self, machine: Machine) -> Path:
-        places = self.places(machine)
-        return next((place for place in places if os.path.exists(place.sign)), places[-1]).file
+        locations = self.locations(machine)
+        return next(
+            (location for location in locations if os.path.exists(location.marker)), locations[-1]
+        ).file
 
-    def shape_in(self, file: Path) -> Shape:
-        return self.shape_by_folder.get(file.parent.name, self.shape)
+    def format_in(self, file: Path) -> EntryFormat:
+        return self.format_by_folder.get(file.parent.name, self.entry_format)
 
-    def is_installed(self, machine: Machine, our_own: Collection[Path] = ()) -> bool:
-        """Files and folders that Codetray made itself prove nothing."""
-        signs = [path for place in self.places(machine) for path in place if path not in our_own]
+    def is_installed(self, machine: Machine, created_by_us: Collection[Path] = ()) -> bool:
+        """Whether the client's programs or settings are on this machine.
+
+        Files and folders that Codetray made itself prove nothing.
+        """
+        markers = [
+            path for location in self.locations(machine) for path in location if path not in created_by_us
+        ]
         if machine.system == "darwin":
-            signs += [path for bundle in self.bundles for path in machine.applications(bundle)]
-        return any(map(os.path.exists, signs)) or any(map(machine.program, self.programs))
+            markers += [path for bundle in self.bundles for path in machine.applications(bundle)]
+        return any(map(os.path.exists, markers)) or any(map(machine.program, self.programs))
 
 
-def _in(folder: Path, name: str) -> Place:
-    return Place(folder / name, sign=folder)
+def _in(folder: Path, name: str) -> ConfigLocation:
+    return ConfigLocation(folder / name, marker=folder)
 
 
-def _existing(file: Path) -> Place:
-    return Place(file, sign=file)
+def _existing(file: Path) -> ConfigLocation:
+    return ConfigLocation(file, marker=file)
 
 
-def _claude_code(machine: Machine) -> list[Place]:
+def _claude_code(machine: Machine) -> list[ConfigLocation]:
     own_folder = machine.folder("CLAUDE_CONFIG_DIR", machine.home / ".claude")
-    return [Place(machine.folder("CLAUDE_CONFIG_DIR", machine.home) / ".claude.json", sign=own_folder)]
+    return [
+        ConfigLocation(machine.folder("CLAUDE_CONFIG_DIR", machine.home) / ".claude.json", marker=own_folder)
+    ]
 
 
-def _claude_desktop(machine: Machine) -> list[Place]:
+def _claude_desktop(machine: Machine) -> list[ConfigLocation]:
     name = "claude_desktop_config.json"
     usual = _in(machine.app_config / "Claude", name)
     if machine.system != "win32":
@@ -66,14 +77,14 @@ def _claude_desktop(machine: Machine) -> list[Place]:
     # An MSIX install has a private copy of APPDATA, and sees the real one where that has no such file.
     package = machine.local_app_data / "Packages/Claude_pzs8sxrjxfjjc"
     private = package / "LocalCache/Roaming/Claude" / name
-    return [_existing(private), _existing(usual.file), Place(private, sign=package), usual]
+    return [_existing(private), _existing(usual.file), ConfigLocation(private, marker=package), usual]
 
 
-def _cursor(machine: Machine) -> list[Place]:
+def _cursor(machine: Machine) -> list[ConfigLocation]:
     return [_in(machine.home / ".cursor", "mcp.json")]
 
 
-def _vscode(machine: Machine) -> list[Place]:
+def _vscode(machine: Machine) -> list[ConfigLocation]:
     stable = machine.app_config / "Code"
     others = [machine.app_config / name for name in ("Code - Insiders", "Code - OSS", "VSCodium")]
     if machine.system == "linux":
@@ -81,8 +92,11 @@ def _vscode(machine: Machine) -> list[Place]:
     return [_in(folder, "User/mcp.json") for folder in (stable, *others, stable)]
 
 
-def _windsurf(machine: Machine) -> list[Place]:
-    """It has been renamed Devin Desktop, and its file has moved more than once."""
+def _windsurf(machine: Machine) -> list[ConfigLocation]:
+    """Return Windsurf's possible settings files.
+
+    It has been renamed Devin Desktop, and its file has moved more than once.
+    """
     devin = (machine.app_config if machine.system == "win32" else machine.xdg_config) / "devin"
     codeium = machine.home / ".codeium"
     return [
@@ -95,15 +109,15 @@ def _windsurf(machine: Machine) -> list[Place]:
     ]
 
 
-def _codex(machine: Machine) -> list[Place]:
+def _codex(machine: Machine) -> list[ConfigLocation]:
     return [_in(machine.folder("CODEX_HOME", machine.home / ".codex"), "config.toml")]
 
 
-def _gemini(machine: Machine) -> list[Place]:
+def _gemini(machine: Machine) -> list[ConfigLocation]:
     return [_in(machine.folder("GEMINI_CLI_HOME", machine.home) / ".gemini", "settings.json")]
 
 
-def _zed(machine: Machine) -> list[Place]:
+def _zed(machine: Machine) -> list[ConfigLocation]:
     if machine.system == "win32":
         return [_in(machine.app_config / "Zed", "settings.json")]
     if machine.system == "darwin":
@@ -112,7 +126,7 @@ def _zed(machine: Machine) -> list[Place]:
     return [_in(folder / "zed", "settings.json") for folder in (native, flatpak, native)]
 
 
-def _opencode(machine: Machine) -> list[Place]:
+def _opencode(machine: Machine) -> list[ConfigLocation]:
     folder = machine.xdg_config / "opencode"
     return [_existing(folder / "opencode.jsonc"), _in(folder, "opencode.json")]
 
@@ -123,7 +137,7 @@ _TABLE = (
         "Claude Code",
         _claude_code,
         "mcpServers",
-        Http({"type": "http"}),
+        HttpFormat({"type": "http"}),
         "Start a new Claude Code session to use it.",
         programs=("claude",),
     ),
@@ -132,7 +146,7 @@ _TABLE = (
         "Claude Desktop",
         _claude_desktop,
         "mcpServers",
-        Stdio(),
+        StdioFormat(),
         "Quit Claude Desktop and open it again to use it.",
         programs=("claude-desktop",),
         bundles=("Claude.app",),
@@ -142,7 +156,7 @@ _TABLE = (
         "Cursor",
         _cursor,
         "mcpServers",
-        Http(),
+        HttpFormat(),
         "Restart Cursor if its MCP settings do not show codetray.",
         programs=("cursor", "cursor-agent"),
         bundles=("Cursor.app",),
@@ -152,7 +166,7 @@ _TABLE = (
         "VS Code",
         _vscode,
         "servers",
-        Http({"type": "http"}),
+        HttpFormat({"type": "http"}),
         "When VS Code asks whether to trust codetray, say yes.",
         programs=("code", "code-insiders", "codium"),
         bundles=("Visual Studio Code.app",),
@@ -162,18 +176,18 @@ _TABLE = (
         "Windsurf",
         _windsurf,
         "mcpServers",
-        Http(url_key="serverUrl"),
+        HttpFormat(url_key="serverUrl"),
         "Refresh its MCP servers, or restart it, to use it.",
         programs=("windsurf", "devin"),
         bundles=("Windsurf.app", "Devin.app"),
-        shape_by_folder={"devin": Http()},
+        format_by_folder={"devin": HttpFormat()},
     ),
     Client(
         "codex",
         "Codex",
         _codex,
         "mcp_servers",
-        Http(headers_key="http_headers"),
+        HttpFormat(headers_key="http_headers"),
         "Start a new Codex session to use it.",
         programs=("codex",),
         bundles=("Codex.app",),
@@ -183,7 +197,7 @@ _TABLE = (
         "Gemini CLI",
         _gemini,
         "mcpServers",
-        Http({"type": "http"}),
+        HttpFormat({"type": "http"}),
         "Start Gemini CLI again, in a folder that it trusts, to use it.",
         programs=("gemini",),
     ),
@@ -192,7 +206,7 @@ _TABLE = (
         "Zed",
         _zed,
         "context_servers",
-        Http(),
+        HttpFormat(),
         "Restart Zed if its agent settings do not show codetray.",
         programs=("zed", "zeditor"),
         bundles=("Zed.app",),
@@ -202,7 +216,7 @@ _TABLE = (
         "OpenCode",
         _opencode,
         "mcp",
-        Http({"type": "remote", "oauth": False}),
+        HttpFormat({"type": "remote", "oauth": False}),
         "Start OpenCode again to use it.",
         programs=("opencode",),
         bundles=("OpenCode.app",),

@@ -12,15 +12,15 @@ from codetray.contract.editors import CLIENTS, Editor, EditorChange, EditorList
 from codetray.contract.errors import Code, CodetrayError
 from codetray.editors import snippets
 from codetray.editors.clients import BY_ID, Client
-from codetray.editors.disk import ChangedError
-from codetray.editors.entries import Connection
+from codetray.editors.disk import FileChangedError
+from codetray.editors.entries import ConnectionInfo
 from codetray.editors.machine import Machine
-from codetray.editors.records import Record, Records
+from codetray.editors.records import ConnectionRecord, ConnectionRecords
 from codetray.editors.settings_file import SettingsFile
-from codetray.editors.syntax import UnusableError
+from codetray.editors.syntax import UneditableError
 from codetray.system.home import Home
 
-__all__ = ["Connection", "Editors"]
+__all__ = ["ConnectionInfo", "Editors"]
 
 log = logging.getLogger(__name__)
 
@@ -28,11 +28,13 @@ _ATTEMPTS = 5
 
 
 class Editors:
+    """Adds, updates and removes Codetray's entry in the settings of each client."""
+
     def __init__(self, home: Home, machine: Machine | None = None) -> None:
-        self._records = Records(home)
+        self._records = ConnectionRecords(home)
         self._machine = machine or Machine.current()
 
-    def connect(self, client: str, connection: Connection) -> EditorChange:
+    def connect(self, client: str, connection: ConnectionInfo) -> EditorChange:
         chosen = _client(client)
         with self._records.locked():
             file = chosen.file(self._machine)
@@ -41,12 +43,12 @@ class Editors:
             message = f"{chosen.name} is already connected."
         else:
             message = f"Connected {chosen.name} in {file}. {chosen.next_step}"
-            if file.is_symlink() and chosen.shape.holds_token:
+            if file.is_symlink() and chosen.entry_format.holds_token:
                 message += f" The token is now in {file.resolve()}: keep it out of version control."
         return EditorChange(self._describe(chosen, connection), message)
 
-    def disconnect(self, client: str, connection: Connection) -> EditorChange:
-        """From every file in which this home connected it, whatever the environment says now."""
+    def disconnect(self, client: str, connection: ConnectionInfo) -> EditorChange:
+        """Disconnect a client in every file where this home connected it, in any environment."""
         chosen = _client(client)
         with self._records.locked():
             files = [Path(record.file) for record in self._records.all() if record.client == client]
@@ -64,7 +66,7 @@ class Editors:
             message = f"{chosen.name} was not connected."
         return EditorChange(editor, message)
 
-    def update(self, connection: Connection) -> list[str]:
+    def update(self, connection: ConnectionInfo) -> list[str]:
         """Bring connected editors to a new port, token or command. Returns what went wrong, if anything."""
         try:
             if not self._records.all():
@@ -75,11 +77,11 @@ class Editors:
         except CodetrayError as error:
             return [f"No editor was updated. {error.message}"]
 
-    def list(self, connection: Connection) -> EditorList:
+    def list(self, connection: ConnectionInfo) -> EditorList:
         editors = tuple(self._describe(BY_ID[client], connection) for client in CLIENTS)
         return EditorList(editors, snippets.for_others(self._machine, connection))
 
-    def _update(self, record: Record, connection: Connection) -> str | None:
+    def _update(self, record: ConnectionRecord, connection: ConnectionInfo) -> str | None:
         client = BY_ID[record.client]
         try:
             self._change(client, Path(record.file), connection, SettingsFile.update)
@@ -94,40 +96,45 @@ class Editors:
         self,
         client: Client,
         file: Path,
-        connection: Connection,
-        action: Callable[[SettingsFile, Records], bool],
+        connection: ConnectionInfo,
+        action: Callable[[SettingsFile, ConnectionRecords], bool],
     ) -> bool:
-        """Starts over when the client writes the file in the meantime."""
+        """Apply an action to a settings file, starting over if the client writes the file meanwhile."""
         try:
             for _ in range(_ATTEMPTS):
-                with suppress(ChangedError):
+                with suppress(FileChangedError):
                     record = self._records.find(client.id, file)
                     return action(SettingsFile(client, file, record, connection), self._records)
-            raise UnusableError(f"{client.name} keeps rewriting the file")
-        except (UnusableError, OSError) as error:
+            raise UneditableError(f"{client.name} keeps rewriting the file")
+        except (UneditableError, OSError) as error:
             raise CodetrayError(
                 Code.VALIDATION_ERROR,
-                f"{_problem(file, error)} It was left alone: mend that and try again, or edit it by hand.",
+                f"{_describe_error(file, error)} "
+                "It was left alone: mend that and try again, or edit it by hand.",
                 file=str(file),
-                line=error.line if isinstance(error, UnusableError) else None,
+                line=error.line if isinstance(error, UneditableError) else None,
                 snippet=snippets.for_client(client, file, connection),
             ) from error
 
-    def _describe(self, client: Client, connection: Connection) -> Editor:
-        """The file that this environment leads to, unless another environment connected a different one."""
-        records: dict[Path, Record] = {}
+    def _describe(self, client: Client, connection: ConnectionInfo) -> Editor:
+        """Return a client's state.
+
+        It is read from the file that this environment leads to, unless another environment connected a
+        different one.
+        """
+        records: dict[Path, ConnectionRecord] = {}
         with suppress(CodetrayError):  # Editors can be listed without them.
             records = {Path(one.file): one for one in self._records.all() if one.client == client.id}
         created = [path for record in records.values() for path in record.created]
-        found = client.is_installed(self._machine, our_own=created)
+        found = client.is_installed(self._machine, created_by_us=created)
 
         def described(file: Path) -> Editor:
             snippet = snippets.for_client(client, file, connection)
             editor = Editor(client.id, client.name, found, "unreadable", str(file), snippet)
             try:
                 return structs.replace(editor, state=SettingsFile(client, file, None, connection).state)
-            except (UnusableError, OSError) as error:
-                return structs.replace(editor, problem=_problem(file, error))
+            except (UneditableError, OSError) as error:
+                return structs.replace(editor, problem=_describe_error(file, error))
 
         editors = [described(file) for file in dict.fromkeys([client.file(self._machine), *records])]
         return next((editor for editor in editors if editor.state != "not_connected"), editors[0])
@@ -138,7 +145,7 @@ def _client(client: str) -> Client:
     return BY_ID[client]
 
 
-def _problem(file: Path, error: UnusableError | OSError) -> str:
+def _describe_error(file: Path, error: UneditableError | OSError) -> str:
     if isinstance(error, OSError):
         return f"{file}: {(error.strerror or str(error)).lower()}."
     return f"{file}, line {error.line}: {error.problem}." if error.line else f"{file}: {error.problem}."

@@ -7,46 +7,49 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from codetray.editors.syntax import UnusableError
+from codetray.editors.syntax import UneditableError
 
 OWNER_ONLY = 0o600
 BACKUP_SUFFIX = ".codetray-backup"
 
 
-class ChangedError(Exception):
-    """Somebody else wrote the file after it was read."""
+class FileChangedError(Exception):
+    """Another program wrote the file after it was read."""
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class OriginalFile:
     """A file as it was when it was read. `data` is None when there was none."""
 
-    target: Path  # Past any symlinks, which therefore stay.
+    target: Path  # Symlinks are resolved, so that a write leaves them in place.
     data: bytes | None
     mode: int
 
     @staticmethod
-    def of(file: Path) -> "Snapshot":
+    def of(file: Path) -> "OriginalFile":
         target = Path(os.path.realpath(file))
         try:
             mode = target.stat().st_mode
             if not stat.S_ISREG(mode):
-                raise UnusableError("not a regular file")
-            return Snapshot(target, target.read_bytes(), stat.S_IMODE(mode))
+                raise UneditableError("not a regular file")
+            return OriginalFile(target, target.read_bytes(), stat.S_IMODE(mode))
         except FileNotFoundError:
-            return Snapshot(target, None, OWNER_ONLY)
+            return OriginalFile(target, None, OWNER_ONLY)
 
     def check_writable(self) -> None:
-        """A rename would get past the file's permissions, but somebody set them on purpose."""
+        """Raise an error if the file is read-only.
+
+        A rename would get past the file's permissions, but somebody set them on purpose.
+        """
         if self.data is not None and not (self.mode & stat.S_IWUSR and os.access(self.target, os.W_OK)):
-            raise UnusableError("the file is read-only")
+            raise UneditableError("the file is read-only")
 
     def missing_folders(self) -> list[Path]:
-        """Innermost first."""
+        """Return the file's ancestors that do not exist, innermost first."""
         return [folder for folder in self.target.parents if not folder.exists()]
 
     def replace(self, data: bytes | None, mode: int) -> None:
-        """Whole or not at all. None deletes the file."""
+        """Replace the file atomically, or delete it if `data` is None."""
         if data is None:
             self._check_unchanged()
             self.target.unlink(missing_ok=True)
@@ -65,21 +68,24 @@ class Snapshot:
                 file.flush()
                 os.fsync(descriptor)
             os.chmod(temporary, mode)
-            self._check_unchanged()  # After the slow part: clients share no lock with us.
+            self._check_unchanged()  # This comes after the slow part, since clients share no lock with us.
             os.replace(temporary, self.target)
         finally:
             Path(temporary).unlink(missing_ok=True)
 
     def _check_unchanged(self) -> None:
-        if Snapshot.of(self.target).data != self.data:
-            raise ChangedError
+        if OriginalFile.of(self.target).data != self.data:
+            raise FileChangedError
 
 
 def keep_backup(file: Path, data: bytes) -> None:
-    """Only the first is kept. It lies beside a symlink, not in the dotfiles repository behind it."""
+    """Save a backup of the file, unless there is one already.
+
+    It lies beside a symlink, not in the dotfiles repository behind it.
+    """
     backup = file.with_name(file.name + BACKUP_SUFFIX)
     if not os.path.lexists(backup):
-        Snapshot(backup, None, OWNER_ONLY).replace(data, OWNER_ONLY)
+        OriginalFile(backup, None, OWNER_ONLY).replace(data, OWNER_ONLY)
 
 
 def remove_empty(folders: list[Path]) -> None:

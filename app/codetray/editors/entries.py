@@ -9,12 +9,12 @@ from codetray.system.home import VARIABLE
 
 NAME = "codetray"
 
-Entry = dict[str, Any]
+ServerEntry = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Connection:
-    """`command` runs the stdio bridge, and `environment` is what it needs."""
+class ConnectionInfo:
+    """How a client reaches Codetray. `command` runs the stdio bridge, which needs `environment`."""
 
     url: str
     token: str = field(repr=False)
@@ -23,34 +23,41 @@ class Connection:
 
 
 @dataclass(frozen=True)
-class Http:
-    constants: Entry = field(default_factory=dict)
+class HttpFormat:
+    """The format of an entry that gives a client the address and the token."""
+
+    constants: ServerEntry = field(default_factory=dict)
     url_key: str = "url"
     headers_key: str = "headers"
 
     holds_token = True
 
-    def entry(self, connection: Connection, old: Entry | None = None) -> Entry:
-        """Keeps what the user added to `old`: options, headers, a `?project=` after the address."""
+    def entry(self, connection: ConnectionInfo, old: ServerEntry | None = None) -> ServerEntry:
+        """Return the entry for a connection.
+
+        It keeps what the user added to `old`: options, headers, or a `?project=` after the address.
+        """
         old = old or {}
         _, mark, query = str(old.get(self.url_key, "")).partition("?")
         headers = _table(old, self.headers_key) | {"Authorization": f"Bearer {connection.token}"}
         return self.constants | old | {self.url_key: connection.url + mark + query, self.headers_key: headers}
 
-    def address(self, entry: Entry) -> str:
+    def address(self, entry: ServerEntry) -> str:
         return str(entry.get(self.url_key, "")).partition("?")[0]
 
-    def signature(self, entry: Entry) -> str | None:
-        """What tells one Codetray's entry from another's. None for an entry that no Codetray writes."""
+    def signature(self, entry: ServerEntry) -> str | None:
+        """Return what tells one Codetray's entry from another's, or None if no Codetray wrote it."""
         authorization = _table(entry, self.headers_key).get("Authorization")
         return authorization if isinstance(authorization, str) else None
 
 
 @dataclass(frozen=True)
-class Stdio:
+class StdioFormat:
+    """The format of an entry that has a client run the stdio bridge."""
+
     holds_token = False
 
-    def entry(self, connection: Connection, old: Entry | None = None) -> Entry:
+    def entry(self, connection: ConnectionInfo, old: ServerEntry | None = None) -> ServerEntry:
         old = old or {}
         program, *arguments = connection.command or ("",)
         environment = {name: value for name, value in _table(old, "env").items() if name != VARIABLE}
@@ -58,17 +65,17 @@ class Stdio:
         entry = old | {"command": program, "args": arguments}
         return entry | {"env": environment} if environment or "env" in old else entry
 
-    def address(self, entry: Entry) -> str:
+    def address(self, entry: ServerEntry) -> str:
         return json.dumps([entry.get("command"), _table(entry, "env").get(VARIABLE)])
 
-    def signature(self, entry: Entry) -> str | None:
+    def signature(self, entry: ServerEntry) -> str | None:
         arguments = entry.get("args")
         return self.address(entry) if isinstance(arguments, list) and "stdio" in arguments else None
 
 
-Shape = Http | Stdio
+EntryFormat = HttpFormat | StdioFormat
 
 
-def _table(entry: Entry, key: str) -> Entry:
+def _table(entry: ServerEntry, key: str) -> ServerEntry:
     value = entry.get(key)
     return value if isinstance(value, dict) else {}

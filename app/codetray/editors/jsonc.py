@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from codetray.editors.syntax import (
-    Keys,
-    UnusableError,
+    KeyPath,
+    UneditableError,
     end_line,
     line_at,
     line_start,
@@ -46,7 +46,7 @@ class _Object:
     members: list[_Member]
 
     def find(self, key: str) -> _Member | None:
-        """Of two with the same key, clients read the last."""
+        """Return the member with this key. If there are two, it is the last, which clients read."""
         return next((member for member in reversed(self.members) if member.key == key), None)
 
 
@@ -58,14 +58,14 @@ def parse(text: str) -> Any:
         return json.loads(plain) if plain.strip() else {}
     except json.JSONDecodeError as error:
         problem = f"not valid JSON ({error.msg.removesuffix(' at').lower()})"
-        raise UnusableError(problem, line_at(text, error.pos)) from error
+        raise UneditableError(problem, line_at(text, error.pos)) from error
 
 
-def position(text: str, keys: Keys) -> int:
+def position(text: str, keys: KeyPath) -> int:
     return _member(text, keys).start if keys else skip(_SPACE, _blank(_COMMENT, text), 0)
 
 
-def put(text: str, keys: Keys, value: Any) -> str:
+def put(text: str, keys: KeyPath, value: Any) -> str:
     if not _blank(_COMMENT, text).strip():
         text = end_line(text) + "{}" + newline_of(text)
     parent, (key, *missing) = _descend(text, keys)
@@ -76,7 +76,7 @@ def put(text: str, keys: Keys, value: Any) -> str:
     return _append(text, parent, key, value)
 
 
-def remove(text: str, keys: Keys) -> str:
+def remove(text: str, keys: KeyPath) -> str:
     parent, (key, *_) = _descend(text, keys)
     member = parent.find(key)
     if member is None:
@@ -93,12 +93,12 @@ def remove(text: str, keys: Keys) -> str:
     return text
 
 
-def excerpt(text: str, keys: Keys) -> str:
+def excerpt(text: str, keys: KeyPath) -> str:
     member = _member(text, keys)
     return text[member.value : member.end]
 
 
-def restore(text: str, keys: Keys, excerpt: str) -> str:
+def restore(text: str, keys: KeyPath, excerpt: str) -> str:
     member = _member(text, keys)
     return splice(text, member.value, member.end, excerpt)
 
@@ -107,38 +107,38 @@ def _blank(pattern: re.Pattern[str], text: str) -> str:
     return pattern.sub(lambda found: " " * len(found[0]) if found[1] else found[0], text)
 
 
-def _member(text: str, keys: Keys) -> _Member:
+def _member(text: str, keys: KeyPath) -> _Member:
     member = _descend(text, keys)[0].find(keys[-1])
     assert member, keys
     return member
 
 
-def _descend(text: str, keys: Keys) -> tuple[_Object, Keys]:
-    """The deepest object on the way to `keys`, and the keys that lead on from it."""
-    commaful = _blank(_COMMENT, text)
-    plain = _blank(_TRAILING_COMMA, commaful)
-    parent = _read_object(plain, commaful, skip(_SPACE, plain, 0))
+def _descend(text: str, keys: KeyPath) -> tuple[_Object, KeyPath]:
+    """Return the deepest object on the path to `keys`, and the keys that lead on from it."""
+    with_commas = _blank(_COMMENT, text)
+    plain = _blank(_TRAILING_COMMA, with_commas)
+    parent = _read_object(plain, with_commas, skip(_SPACE, plain, 0))
     while len(keys) > 1 and (member := parent.find(keys[0])):
-        parent, keys = _read_object(plain, commaful, member.value), keys[1:]
+        parent, keys = _read_object(plain, with_commas, member.value), keys[1:]
     return parent, keys
 
 
-def _read_object(plain: str, commaful: str, start: int) -> _Object:
+def _read_object(plain: str, with_commas: str, start: int) -> _Object:
     members = []
     at = skip(_SPACE, plain, start + 1)
     while plain[at] != "}":
         key, after_key = _DECODER.raw_decode(plain, at)
         value = skip(_SPACE, plain, plain.index(":", after_key) + 1)
         _, end = _DECODER.raw_decode(plain, value)
-        after = skip(_SPACE, commaful, end)
-        comma = after if commaful[after] == "," else None
+        after = skip(_SPACE, with_commas, end)
+        comma = after if with_commas[after] == "," else None
         members.append(_Member(key, at, value, end, comma))
         at = skip(_SPACE, plain, after + 1) if comma else after
     return _Object(start, at, members)
 
 
 def _append(text: str, parent: _Object, key: str, value: Any) -> str:
-    """The new member ends in a comma only if the one before it did."""
+    """Add a member to an object. It ends in a comma only if the one before it did."""
     last = parent.members[-1] if parent.members else None
     indent = _member_indent(text, parent)
     member = f"{json.dumps(key)}: {_render(text, value, indent)}"
@@ -147,7 +147,7 @@ def _append(text: str, parent: _Object, key: str, value: Any) -> str:
 
     newline = newline_of(text)
     new = f"{newline}{indent}{member}{',' if last and last.comma else ''}"
-    at = skip(_INDENT, text, len(text[: parent.close].rstrip()))  # After any comments.
+    at = skip(_INDENT, text, len(text[: parent.close].rstrip()))  # This is after any comments.
     if at == parent.close and not last:
         new += newline + _indent_at(text, parent.start)
     text = splice(text, at, at, new)
@@ -155,7 +155,7 @@ def _append(text: str, parent: _Object, key: str, value: Any) -> str:
 
 
 def _cut(text: str, start: int, end: int) -> str:
-    """Takes the line along when nothing else is on it."""
+    """Delete a range of the text, and its line if nothing else is on it."""
     before = text[:start].rstrip(" \t")
     if before[-1] not in "\r\n":
         return before + text[end:]
@@ -173,7 +173,7 @@ def _render(text: str, value: Any, indent: str | None) -> str:
 
 
 def _member_indent(text: str, parent: _Object) -> str | None:
-    """None when the members share a line with the opening brace."""
+    """Return the indentation of an object's members, or None if they share the opening brace's line."""
     if not parent.members:
         return _indent_at(text, parent.start) + _indent_step(text)
     last = parent.members[-1].start

@@ -20,7 +20,10 @@ class Machine:
         return Machine(SYSTEM, Path.home(), os.environ)
 
     def folder(self, variable: str, default: Path) -> Path:
-        """A relative value is ignored: it would lead into whatever project Codetray was started in."""
+        """Return the folder that an environment variable names, or else `default`.
+
+        A relative value is ignored: it would lead into whatever project Codetray was started in.
+        """
         value = self.environment.get(variable, "")
         folder = self.home / value[2:] if value[:2] in ("~", "~/", "~\\") else Path(value)
         return folder if folder.is_absolute() else default
@@ -35,7 +38,7 @@ class Machine:
 
     @property
     def app_config(self) -> Path:
-        """Where desktop applications keep their settings."""
+        """The folder where desktop applications keep their settings."""
         if self.system == "win32":
             return self.folder("APPDATA", self.home / "AppData/Roaming")
         return self.home / "Library/Application Support" if self.system == "darwin" else self.xdg_config
@@ -44,14 +47,17 @@ class Machine:
         return self.home / ".var/app" / application / "config"
 
     def applications(self, path: str) -> list[Path]:
-        """Where `path` would be, among the system's applications and among the user's."""
+        """Return where `path` would be, among the system's applications and among the user's."""
         if self.system == "win32":
-            everyones = self.folder("PROGRAMFILES", self.root / "Program Files")
-            return [self.local_app_data / "Programs" / path, everyones / path]
+            system_wide = self.folder("PROGRAMFILES", self.root / "Program Files")
+            return [self.local_app_data / "Programs" / path, system_wide / path]
         return [self.root / "Applications" / path, self.home / "Applications" / path]
 
     def program(self, name: str) -> Path | None:
-        """Unlike `shutil.which`, this never looks in the working directory, which may be a repository."""
+        """Find a program on the PATH.
+
+        Unlike `shutil.which`, this never looks in the working directory, which may be a repository.
+        """
         suffixes = (".exe", ".cmd", ".bat") if self.system == "win32" else ("",)
         folders = map(Path, self.environment.get("PATH", "").split(os.pathsep))
         files = (folder / (name + end) for folder in folders if folder.is_absolute() for end in suffixes)

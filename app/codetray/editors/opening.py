@@ -32,7 +32,7 @@ def open_in_editor(file: Path, line: int) -> str:
     except OSError as error:
         message = f"Cannot start {editor.name} ({command[0]}): {error.strerror}."
         raise CodetrayError(Code.NOT_ALLOWED, message, file=str(file)) from error
-    threading.Thread(target=process.wait, name="editor", daemon=True).start()  # Leaves no zombie.
+    threading.Thread(target=process.wait, name="editor", daemon=True).start()  # This reaps the process.
     place = f" at line {line}" if any("{line}" in argument for argument in editor.arguments) else ""
     return f"Opened {file.name}{place} in {editor.name}."
 
@@ -41,13 +41,13 @@ def open_in_editor(file: Path, line: int) -> str:
 class CodeEditor:
     name: str
     arguments: tuple[str, ...]
-    programs: tuple[str, ...] = ()  # On the PATH.
-    macos: str | None = None  # Among the applications.
+    programs: tuple[str, ...] = ()  # These are looked for on the PATH.
+    macos: str | None = None  # This and `windows` are paths inside the applications folders.
     windows: str | None = None
 
 
 def choose(machine: Machine, file: Path, line: int) -> tuple[CodeEditor, list[str]]:
-    """The best editor that is installed, and the command that starts it."""
+    """Return the best editor that is installed, and the command that starts it."""
     installed = ((editor, _locate(machine, editor)) for editor in _EDITORS)
     editor, program = next((pair for pair in installed if pair[1]), None) or _plain_editor(machine)
     if program is None:

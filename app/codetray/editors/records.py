@@ -20,7 +20,7 @@ _LOCK_SECONDS = 20
 class Undo(msgspec.Struct, frozen=True):
     """Turns the file that Codetray wrote back into the one it found, without a copy of either."""
 
-    written: str  # A digest.
+    written: str  # This is the digest of the file that Codetray wrote.
     head: int
     middle: bytes
     tail: int
@@ -32,25 +32,27 @@ class Undo(msgspec.Struct, frozen=True):
         return Undo(digest(written), head, found[head : len(found) - tail], tail)
 
     def apply(self, data: bytes) -> bytes | None:
-        """None when the file has changed since."""
+        """Return the original bytes, or None when the file has changed since Codetray wrote it."""
         if digest(data) != self.written:
             return None
         return data[: self.head] + self.middle + data[len(data) - self.tail :]
 
 
-class Record(msgspec.Struct, frozen=True):
+class ConnectionRecord(msgspec.Struct, frozen=True):
+    """What Codetray found in one client's settings file, and what it wrote there."""
+
     client: str
     file: str
 
-    # What Codetray found.
-    mode: int | None  # None when there was no file.
+    # These fields say what Codetray found.
+    mode: int | None  # It is None when there was no file.
     missing_folders: tuple[str, ...]
     had_container: bool
     users_entry: str | None
 
-    # What it wrote.
+    # These fields say what it wrote.
     address: str = ""
-    signatures: tuple[str, ...] = ()  # Digests, older ones too: a running client may write one back.
+    signatures: tuple[str, ...] = ()  # Older digests are kept, as a running client may write one back.
     undo: Undo | None = None
 
     @property
@@ -58,8 +60,11 @@ class Record(msgspec.Struct, frozen=True):
         return [] if self.mode is not None else [Path(self.file), *map(Path, self.missing_folders)]
 
 
-class Records:
-    """The command line and the host both use these, so every change is made under `locked`."""
+class ConnectionRecords:
+    """The stored records of all connected files.
+
+    The command line and the host both use them, so every change is made under `locked`.
+    """
 
     def __init__(self, home: Home) -> None:
         self._home = home
@@ -82,17 +87,17 @@ class Records:
         finally:
             lock.release()
 
-    def all(self) -> list[Record]:
+    def all(self) -> list[ConnectionRecord]:
         try:
-            return read_json(self._file, list[Record]) or []
+            return read_json(self._file, list[ConnectionRecord]) or []
         except CodetrayError as error:
             message = f"{error.message}. Delete that file, then connect your editors again."
             raise CodetrayError(error.code, message, **error.details) from error
 
-    def find(self, client: str, file: Path) -> Record | None:
+    def find(self, client: str, file: Path) -> ConnectionRecord | None:
         return next((one for one in self.all() if (one.client, one.file) == (client, str(file))), None)
 
-    def set(self, client: str, file: Path, record: Record | None) -> None:
+    def set(self, client: str, file: Path, record: ConnectionRecord | None) -> None:
         others = [one for one in self.all() if (one.client, one.file) != (client, str(file))]
         records = msgspec.to_builtins([*others, record] if record else others)
         # Unlike msgspec's, this encoder takes names and excerpts that are not valid Unicode.
@@ -104,7 +109,7 @@ def digest(data: bytes | str) -> str:
 
 
 def _shared_length(one: bytes, other: bytes) -> int:
-    """By bisection, because Claude Code's file can run to megabytes."""
+    """Return the length of the common prefix. This bisects, as Claude Code's file can be megabytes long."""
     return bisect_left(
         range(min(len(one), len(other))), True, key=lambda at: one[: at + 1] != other[: at + 1]
     )

@@ -6,18 +6,18 @@ from pathlib import Path
 from codetray.contract.editors import Snippet
 from codetray.editors.clients import Client
 from codetray.editors.document import Document
-from codetray.editors.entries import NAME, Connection, Entry, Http, Stdio
+from codetray.editors.entries import NAME, ConnectionInfo, HttpFormat, ServerEntry, StdioFormat
 from codetray.editors.machine import Machine
 
 
-def for_client(client: Client, file: Path, connection: Connection) -> str:
-    """The file that connecting would make from nothing."""
-    return Document.read(client, file, None).with_entry(client.shape_in(file).entry(connection)).text
+def for_client(client: Client, file: Path, connection: ConnectionInfo) -> str:
+    """Return the file that connecting would write if there were none."""
+    return Document.read(client, file, None).with_entry(client.format_in(file).entry(connection)).text
 
 
-def for_others(machine: Machine, connection: Connection) -> tuple[Snippet, ...]:
-    bridge = _json("mcpServers", Stdio().entry(connection))
-    http = Http({"type": "http"}).entry(connection)
+def for_others(machine: Machine, connection: ConnectionInfo) -> tuple[Snippet, ...]:
+    bridge = _json("mcpServers", StdioFormat().entry(connection))
+    http = HttpFormat({"type": "http"}).entry(connection)
     config = machine.local_app_data if machine.system == "win32" else machine.xdg_config
     return (
         Snippet(
@@ -40,5 +40,5 @@ def for_others(machine: Machine, connection: Connection) -> tuple[Snippet, ...]:
     )
 
 
-def _json(container: str, entry: Entry) -> str:
+def _json(container: str, entry: ServerEntry) -> str:
     return json.dumps({container: {NAME: entry}}, indent=2, ensure_ascii=False) + "\n"

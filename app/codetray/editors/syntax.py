@@ -3,28 +3,28 @@
 import re
 from typing import Any, Protocol
 
-Keys = tuple[str, ...]
+KeyPath = tuple[str, ...]
 
 
-class Syntax(Protocol):
+class ConfigSyntax(Protocol):
     """Edits the text of one value and leaves the rest. All but `parse` expect a text that parses."""
 
     def parse(self, text: str) -> Any: ...
 
-    def position(self, text: str, keys: Keys) -> int: ...
+    def position(self, text: str, keys: KeyPath) -> int: ...
 
-    def put(self, text: str, keys: Keys, value: Any) -> str: ...
+    def put(self, text: str, keys: KeyPath, value: Any) -> str: ...
 
-    def remove(self, text: str, keys: Keys) -> str: ...
+    def remove(self, text: str, keys: KeyPath) -> str: ...
 
-    def excerpt(self, text: str, keys: Keys) -> str:
-        """The value as the user wrote it, for `restore`."""
+    def excerpt(self, text: str, keys: KeyPath) -> str:
+        """Return the value as the user wrote it, for `restore`."""
 
-    def restore(self, text: str, keys: Keys, excerpt: str) -> str: ...
+    def restore(self, text: str, keys: KeyPath, excerpt: str) -> str: ...
 
 
-class UnusableError(Exception):
-    """Why a file has to be left alone."""
+class UneditableError(Exception):
+    """A settings file cannot be edited safely, and has to be left alone."""
 
     def __init__(self, problem: str, line: int | None = None) -> None:
         super().__init__(problem)
@@ -61,12 +61,12 @@ def splice(text: str, start: int, end: int, new: str = "") -> str:
     return text[:start] + new + text[end:]
 
 
-def nest(keys: Keys, value: Any) -> Any:
+def nest(keys: KeyPath, value: Any) -> Any:
     return {keys[0]: nest(keys[1:], value)} if keys else value
 
 
-def dig(value: Any, keys: Keys) -> Any:
-    """None when there is nothing at `keys`."""
+def value_at(value: Any, keys: KeyPath) -> Any:
+    """Return the value at `keys`, or None when there is none."""
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value

@@ -12,15 +12,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from codetray.editors.syntax import (
-    Keys,
-    UnusableError,
-    dig,
+    KeyPath,
+    UneditableError,
     end_line,
     line_at,
     line_start,
     newline_of,
     skip,
     splice,
+    value_at,
 )
 
 _BASIC, _LITERAL = r'"(?:[^"\\]|\\.)*+"', r"'[^']*'"
@@ -36,11 +36,11 @@ _REST_OF_LINE = re.compile(r"[^\n]*\n?")
 class _Statement:
     """A `[header]` or a `key = value`, with its keys counted from the top of the file."""
 
-    keys: Keys
+    keys: KeyPath
     start: int
     end: int
     value: int | None = None  # A header has none.
-    inline: bool = False  # Inside braces.
+    inline: bool = False  # Whether it is inside braces.
 
 
 def parse(text: str) -> Any:
@@ -50,14 +50,14 @@ def parse(text: str) -> Any:
         problem, _, place = str(error).rpartition(" (at ")
         found = re.match(r"line (\d+)", place)
         line = int(found[1]) if found else line_at(text, len(text.rstrip()))
-        raise UnusableError(f"not valid TOML ({problem[:1].lower()}{problem[1:]})", line) from error
+        raise UneditableError(f"not valid TOML ({problem[:1].lower()}{problem[1:]})", line) from error
 
 
-def position(text: str, keys: Keys) -> int:
+def position(text: str, keys: KeyPath) -> int:
     return _under(text, keys)[0].start
 
 
-def put(text: str, keys: Keys, value: Any) -> str:
+def put(text: str, keys: KeyPath, value: Any) -> str:
     for statement in _under(text, keys):
         if statement.keys == keys and statement.value:
             return splice(text, statement.value, statement.end, _render(value))
@@ -67,33 +67,33 @@ def put(text: str, keys: Keys, value: Any) -> str:
     return _put_tables(text, keys, "".join(line + newline_of(text) for line in lines))
 
 
-def remove(text: str, keys: Keys) -> str:
+def remove(text: str, keys: KeyPath) -> str:
     while statements := _under(text, keys):
         text = _cut(text, statements[-1])
     return text
 
 
-def excerpt(text: str, keys: Keys) -> str:
-    """A TOML file that holds just this value."""
+def excerpt(text: str, keys: KeyPath) -> str:
+    """Return a TOML file that holds just this value."""
     statements = _under(text, keys)
     if statements[0].value:
-        return _pair(keys, dig(parse(text), keys))
+        return _pair(keys, value_at(parse(text), keys))
     lines = (text[slice(*_lines_of(text, statement))] for statement in statements if not statement.inline)
     return end_line("".join(lines))
 
 
-def restore(text: str, keys: Keys, excerpt: str) -> str:
+def restore(text: str, keys: KeyPath, excerpt: str) -> str:
     if excerpt.lstrip().startswith("[") and not _braces_around(text, keys):
         return _put_tables(text, keys, excerpt)
-    value = dig(parse(excerpt), keys)
+    value = value_at(parse(excerpt), keys)
     return put(text, keys, value)
 
 
-def _under(text: str, keys: Keys) -> list[_Statement]:
+def _under(text: str, keys: KeyPath) -> list[_Statement]:
     return [statement for statement in _statements(text) if statement.keys[: len(keys)] == keys]
 
 
-def _statements(text: str, table: Keys = (), at: int = 0, inline: bool = False) -> Iterator[_Statement]:
+def _statements(text: str, table: KeyPath = (), at: int = 0, inline: bool = False) -> Iterator[_Statement]:
     while (start := skip(_BETWEEN, text, at)) < len(text) and text[start] != "}":
         if text[start] == "[":
             brackets = 2 if text.startswith("[[", start) else 1
@@ -109,7 +109,7 @@ def _statements(text: str, table: Keys = (), at: int = 0, inline: bool = False) 
                 yield from _statements(text, table + keys, value + 1, inline=True)
 
 
-def _read_key(text: str, start: int) -> tuple[Keys, int]:
+def _read_key(text: str, start: int) -> tuple[KeyPath, int]:
     end = skip(_KEY, text, start)
     keys, nested = [], tomllib.loads(f"{text[start:end]} = 0")
     while nested:
@@ -130,13 +130,13 @@ def _value_end(text: str, start: int) -> int:
     return end
 
 
-def _braces_around(text: str, keys: Keys) -> _Statement | None:
-    """The innermost inline table on the way to `keys`. No header can add to one."""
+def _braces_around(text: str, keys: KeyPath) -> _Statement | None:
+    """Return the innermost inline table on the path to `keys`. No header can add to one."""
     around = [s for s in _statements(text) if s.value and s.keys != keys and s.keys == keys[: len(s.keys)]]
     return around[-1] if around else None
 
 
-def _put_in_braces(text: str, keys: Keys, value: Any) -> str:
+def _put_in_braces(text: str, keys: KeyPath, value: Any) -> str:
     braces = _braces_around(text, keys)
     assert braces
     at = len(text[: braces.end - 1].rstrip())
@@ -144,8 +144,8 @@ def _put_in_braces(text: str, keys: Keys, value: Any) -> str:
     return splice(text, at, at, comma + _pair(keys[len(braces.keys) :], value))
 
 
-def _put_tables(text: str, keys: Keys, tables: str) -> str:
-    """In the place of the tables that they replace, or else at the end."""
+def _put_tables(text: str, keys: KeyPath, tables: str) -> str:
+    """Write tables in the place of those that they replace, or else at the end."""
     old = [statement for statement in _under(text, keys) if not statement.inline]
     if old and not old[0].value:
         for statement in reversed(old[1:]):
@@ -163,7 +163,7 @@ def _cut(text: str, statement: _Statement) -> str:
         return before + re.sub(r"\A\s*,\s*", "", after)
     start, end = _lines_of(text, statement)
     if not statement.value and text.endswith(("\n\n", "\n\r\n"), 0, start):
-        start = text.rindex("\n", 0, start - 1) + 1  # The blank line that set the table apart.
+        start = text.rindex("\n", 0, start - 1) + 1  # The blank line above the table goes too.
     return splice(text, start, end)
 
 
@@ -171,11 +171,11 @@ def _lines_of(text: str, statement: _Statement) -> tuple[int, int]:
     return line_start(text, statement.start), skip(_REST_OF_LINE, text, statement.end)
 
 
-def _pair(keys: Keys, value: Any) -> str:
+def _pair(keys: KeyPath, value: Any) -> str:
     return f"{_dotted(keys)} = {_render(value)}"
 
 
-def _dotted(keys: Keys) -> str:
+def _dotted(keys: KeyPath) -> str:
     return ".".join(key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _render(key) for key in keys)
 
 

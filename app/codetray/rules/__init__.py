@@ -1,5 +1,5 @@
 """Architecture rules and views, in the format of code-moniker.
 
-`files` reads rule files into a rulebook, `language` parses the expressions in them, and `evaluation` asks
-those of a graph. `checker` and `views` put the three together.
+`files` reads rule files into a rulebook, `language` parses the expressions in them, and `evaluation`
+evaluates those against a graph. `checker` and `views` put the three together.
 """

@@ -12,8 +12,8 @@ from codetray.rules.evaluation.cycles import Imports
 from codetray.rules.evaluation.evaluator import Evaluator
 from codetray.rules.evaluation.inspection import Findings, Inspector
 from codetray.rules.files.rulebook import Rule, Rulebook, Selector
+from codetray.rules.language.errors import quoted
 from codetray.rules.language.expressions import Acyclic
-from codetray.rules.language.mistakes import quoted
 from codetray.rules.selectors import witness
 
 

@@ -14,7 +14,7 @@ from codetray.contract.editors import (
 )
 from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.host import Done
-from codetray.editors.connections import Connection, Editors
+from codetray.editors.connections import ConnectionInfo, Editors
 from codetray.editors.opening import open_in_editor
 from codetray.system.bundle import own_command
 from codetray.system.home import Home
@@ -47,5 +47,5 @@ class EditorHandlers:
             raise CodetrayError(Code.FILE_NOT_FOUND, f"{file} is not there any more.")
         return Done(open_in_editor(file, request.line))
 
-    def _connection(self) -> Connection:
-        return Connection(*self._credentials(), (*own_command(), "stdio"), self._home.environment)
+    def _connection(self) -> ConnectionInfo:
+        return ConnectionInfo(*self._credentials(), (*own_command(), "stdio"), self._home.environment)

@@ -1,1 +1,1 @@
-"""Asking expressions of the definitions and references in a graph."""
+"""Evaluating expressions against the definitions and references in a graph."""

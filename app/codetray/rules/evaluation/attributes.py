@@ -14,7 +14,7 @@ from codetray.rules.language.lints import is_available
 
 Reader = Callable[[Any], Any]
 
-OF_A_MONIKER: dict[str, Callable[[Moniker], Any]] = {
+MONIKER_ATTRIBUTES: dict[str, Callable[[Moniker], Any]] = {
     "uri": lambda moniker: moniker,
     "name": lambda moniker: bare(moniker[-1][1]),
     "kind": lambda moniker: moniker[-1][0],
@@ -22,7 +22,7 @@ OF_A_MONIKER: dict[str, Callable[[Moniker], Any]] = {
     "srcset": lambda moniker: _outermost(moniker, "srcset"),
     "depth": len,
 }
-_OF_A_DEFINITION: dict[str, Callable[[Definition], Any]] = {
+_DEFINITION_ATTRIBUTES: dict[str, Callable[[Definition], Any]] = {
     "uri": lambda one: one.unit.moniker(one.number),
     "name": lambda one: one.name,
     "kind": lambda one: one.symbol.kind,
@@ -31,7 +31,7 @@ _OF_A_DEFINITION: dict[str, Callable[[Definition], Any]] = {
     "end_line": lambda one: one.symbol.end_line or None,
     "lines": lambda one: one.symbol.end_line - one.symbol.start_line + 1 if one.number else None,
 }
-_OF_A_REFERENCE: dict[str, Callable[[ReferenceSubject], Any]] = {
+_REFERENCE_ATTRIBUTES: dict[str, Callable[[ReferenceSubject], Any]] = {
     "uri": lambda use: use.unit.moniker(use.reference.source),
     "kind": lambda use: use.reference.kind,
     "confidence": lambda use: use.written()[1],
@@ -50,39 +50,39 @@ def reader(attribute: Attribute, subject: str, context: EvaluationContext) -> Re
     if subject == "segment":
         return lambda segment: segment[attribute.field == "name"]
     if subject == "definition":
-        return _of_definition(rest if attribute.owners[:1] == ("source",) else attribute, context)
+        return _definition_reader(rest if attribute.owners[:1] == ("source",) else attribute, context)
     if attribute.owners[:1] == ("target",):
-        return _of_target(rest, context)
+        return _target_reader(rest, context)
     if attribute.field == "text":
         return lambda use: context.file(use.unit).text_of(use.reference)
     if not attribute.owners or rest == Attribute((), "uri"):
-        return _OF_A_REFERENCE[attribute.field]
-    of_source = _of_definition(rest, context)
+        return _REFERENCE_ATTRIBUTES[attribute.field]
+    of_source = _definition_reader(rest, context)
     return lambda use: of_source(use.source)
 
 
-def _of_definition(attribute: Attribute, context: EvaluationContext) -> Reader:
+def _definition_reader(attribute: Attribute, context: EvaluationContext) -> Reader:
     if attribute.field == "text":
         return lambda one: context.file(one.unit).text_of(one.symbol) if one.number else None
-    if not attribute.owners and attribute.field in _OF_A_DEFINITION:
-        return _OF_A_DEFINITION[attribute.field]
-    read = _of_moniker(attribute)
+    if not attribute.owners and attribute.field in _DEFINITION_ATTRIBUTES:
+        return _DEFINITION_ATTRIBUTES[attribute.field]
+    read = _moniker_reader(attribute)
     return lambda one: read(one.moniker)
 
 
-def _of_target(attribute: Attribute, context: EvaluationContext) -> Reader:
+def _target_reader(attribute: Attribute, context: EvaluationContext) -> Reader:
     def visibility(use: ReferenceSubject) -> str | None:
         target = context.file(use.unit).by_moniker.get(use.written()[0])
         return target.symbol.visibility if target else None
 
     if attribute.field == "visibility":
         return visibility
-    read = _of_moniker(attribute)
+    read = _moniker_reader(attribute)
     return lambda use: read(use.written()[0])
 
 
-def _of_moniker(attribute: Attribute) -> Callable[[Moniker], Any]:
-    read = OF_A_MONIKER.get(attribute.field) or (lambda moniker: _outermost(moniker, attribute.kind))
+def _moniker_reader(attribute: Attribute) -> Callable[[Moniker], Any]:
+    read = MONIKER_ATTRIBUTES.get(attribute.field) or (lambda moniker: _outermost(moniker, attribute.kind))
     if attribute.owners == ("parent",):
         return lambda moniker: read(moniker[:-1]) if len(moniker) > 1 else None
     return read

@@ -1,4 +1,4 @@
-"""Which test made an expression false, and what offends it."""
+"""Finding the test that made an expression false, and the items that violate it."""
 
 from collections.abc import Iterable
 from itertools import islice
@@ -26,7 +26,10 @@ _LONGEST_VALUE = 300
 
 
 class Blame(NamedTuple):
-    """Each of the `offenders` is one item, or a pair. `more` tells that there are others."""
+    """The test that failed, with its actual and expected values.
+
+    Each of the `offenders` is one item, or a pair. `more` says that there are others.
+    """
 
     atom: str
     actual: str
@@ -43,26 +46,31 @@ def blame(
     subject: Definition | ReferenceSubject,
     verdict: bool = False,
 ) -> Blame:
-    """`verdict` is what the expression gave, which under a NOT is true."""
+    """Find the test that decided an expression.
+
+    `verdict` is what the expression gave, which under a NOT is true.
+    """
     name = "reference" if isinstance(subject, ReferenceSubject) else "definition"
     if not isinstance(expression, Logic):
-        found = _of_test(evaluator, expression, subject, name)
+        found = _blame_test(evaluator, expression, subject, name)
         return found._replace(atom=f"NOT {found.atom}") if verdict else found
     if expression.operator == "NOT":
         return blame(evaluator, expression.operands[0], subject, not verdict)
     verdicts = [(one, evaluator.of(one, name)(subject)) for one in expression.operands]
     if expression.operator == "disjoint":
-        parts = [blame(evaluator, one, subject, said) for one, said in verdicts if said is (not verdict)]
+        parts = [
+            blame(evaluator, one, subject, result) for one, result in verdicts if result is (not verdict)
+        ]
         return parts[-1]._replace(atom=" OR ".join(part.atom for part in parts))
     if expression.operator == "=>":
-        operand, said = verdicts[1] if verdicts[0][1] else verdicts[0]
-        return blame(evaluator, operand, subject, bool(said))
-    agreeing = [one for one, said in verdicts if said is verdict]
+        operand, result = verdicts[1] if verdicts[0][1] else verdicts[0]
+        return blame(evaluator, operand, subject, bool(result))
+    agreeing = [one for one, result in verdicts if result is verdict]
     is_decisive = verdict == (expression.operator == "OR")
     return blame(evaluator, agreeing[0 if is_decisive else -1], subject, verdict)
 
 
-def _of_test(evaluator: Evaluator, test: Test, subject: Any, name: str) -> Blame:
+def _blame_test(evaluator: Evaluator, test: Test, subject: Any, name: str) -> Blame:
     atom = " ".join(test.text.split())
     match test:
         case Acyclic():
@@ -75,33 +83,35 @@ def _of_test(evaluator: Evaluator, test: Test, subject: Any, name: str) -> Blame
             moniker, matches = evaluator.value(left, name)(subject), evaluator.matcher(pattern).matches
             if "target" in left.owners and not pattern.is_external and not (moniker and matches(moniker)):
                 for linked in filter(matches, evaluator.targets(test, subject)):
-                    return Blame(atom, _shown(linked), pattern.text, is_linked=True)
-            return Blame(atom, _shown(moniker), pattern.text)
+                    return Blame(atom, _as_text(linked), pattern.text, is_linked=True)
+            return Blame(atom, _as_text(moniker), pattern.text)
         case RegexTest(left=left):
-            return Blame(atom, _shown(evaluator.value(left, name)(subject)), test.expected)
+            return Blame(atom, _as_text(evaluator.value(left, name)(subject)), test.expected)
         case Comparison(left=left, right=right):
             actual, expected = (evaluator.value(side, name)(subject) for side in (left, right))
             counted: Iterable[Any] = ()
             if isinstance(left, Count) and actual >= expected:
                 counted = evaluator.matching(left.domain, left.filter, subject)
-            return Blame(atom, _shown(actual), _shown(expected), *_offenders(counted))
+            return Blame(atom, _as_text(actual), _as_text(expected), *_offenders(counted))
 
 
 def _offenders(items: Iterable[Any]) -> tuple[tuple[tuple[Location, ...], ...], bool]:
-    first = list(islice(filter(None, map(_places, items)), _MOST_OFFENDERS + 1))
+    first = list(islice(filter(None, map(_locations, items)), _MOST_OFFENDERS + 1))
     return tuple(first[:_MOST_OFFENDERS]), len(first) > _MOST_OFFENDERS
 
 
-def _places(item: object) -> tuple[Location, ...]:
-    """A segment has none."""
+def _locations(item: object) -> tuple[Location, ...]:
+    """Return where an item or a pair is. A segment has no location."""
     if isinstance(item, Definition):
         return (Location(item.name, item.unit.path, item.symbol.start_line or None),)
     if isinstance(item, ReferenceSubject):
         return (Location(bare(item.written()[0][-1][1]), item.unit.path, item.reference.start_line),)
-    return tuple(place for part in item for place in _places(part)) if isinstance(item, tuple) else ()
+    return (
+        tuple(location for part in item for location in _locations(part)) if isinstance(item, tuple) else ()
+    )
 
 
-def _shown(value: object) -> str:
+def _as_text(value: object) -> str:
     if isinstance(value, tuple):
         return as_uri(value)
     return (f"{value:.15g}" if isinstance(value, float) else str(value))[:_LONGEST_VALUE]

@@ -9,10 +9,10 @@ from functools import lru_cache
 from codetray.graph.facts import MODULE
 from codetray.graph.graph import Graph
 from codetray.graph.units import Definition, Unit
-from codetray.rules.evaluation.subjects import File, ReferenceSubject
+from codetray.rules.evaluation.subjects import FileSubjects, ReferenceSubject
 from codetray.rules.language.expressions import Acyclic, Domain
 
-# For one rule in one file. Nested quantifiers could otherwise keep the host busy for days.
+# This limits one rule in one file. Nested quantifiers could otherwise keep the host busy for days.
 MAX_ITEMS = 1_000_000
 _FILES_KEPT = 64
 
@@ -21,12 +21,15 @@ Item = Definition | ReferenceSubject | tuple[str, str]
 
 
 class TooCostlyError(Exception):
-    pass
+    """One rule has looked at more than `MAX_ITEMS` items in one file."""
 
 
 @dataclass
 class Dependencies:
-    """`cycles` has the answer given for an import of each file: the way back from it, if there was one."""
+    """What a file's verdicts depend on outside that file.
+
+    `cycles` has the answer given for an import of each file: the cycle through it, if there was one.
+    """
 
     follows_links: bool = False
     files: set[str] = field(default_factory=set)
@@ -35,12 +38,12 @@ class Dependencies:
 
 class EvaluationContext:
     def __init__(self, graph: Graph, paths: Sequence[str]) -> None:
-        """`paths` are in order."""
+        """Prepare to check the files in `paths`, which must be sorted."""
         self.graph = graph
         self.paths = paths
         self.dependencies = Dependencies()
         self.allowance = MAX_ITEMS
-        self.file = lru_cache(_FILES_KEPT)(lambda unit: File(graph, unit))
+        self.file = lru_cache(_FILES_KEPT)(lambda unit: FileSubjects(graph, unit))
 
     def spend(self, items: int) -> None:
         self.allowance -= items
@@ -52,7 +55,7 @@ class EvaluationContext:
             return (subject.source if isinstance(subject, ReferenceSubject) else subject).moniker
         if not isinstance(subject, Definition):
             return ()
-        file: File = self.file(subject.unit)
+        file: FileSubjects = self.file(subject.unit)
         match domain.reach:
             case "out_refs":
                 return file.outgoing.get(subject.number, ())
@@ -70,7 +73,10 @@ class EvaluationContext:
         return [one for one in found if one.symbol.shape == domain.shape]
 
     def _in_files_beneath(self, subject: Definition) -> list[Definition]:
-        """Only a module has any: `ship/sail.rs` lies beneath both `ship.rs` and `ship/mod.rs`."""
+        """Return the definitions in a module's submodule files.
+
+        `ship/sail.rs` lies beneath both `ship.rs` and `ship/mod.rs`.
+        """
         if subject.symbol.kind != "module":
             return []
         stem, moniker = posixpath.splitext(subject.unit.path)[0], subject.moniker

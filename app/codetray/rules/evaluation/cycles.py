@@ -16,7 +16,7 @@ Edges = Mapping[str, tuple[str, ...]]
 
 
 def imported_files(graph: Graph, use: ReferenceSubject) -> list[str]:
-    """The modules that an import names, rather than those that a re-exported name comes from."""
+    """Return the files that an import names, rather than those that a re-exported name comes from."""
     if use.reference.imported == NONE:
         return []
     one = use.unit.facts.imports[use.reference.imported]
@@ -34,27 +34,29 @@ def imported_files(graph: Graph, use: ReferenceSubject) -> list[str]:
 
 
 class Imports:
+    """The graph of imports between files."""
+
     def __init__(self, edges: Edges) -> None:
         self.edges = edges
         self._next_towards: dict[str, dict[str, str]] = {}
 
     def cycle(self, importer: str, imported: str) -> Cycle | None:
-        """The shortest that starts with this import. It ends where it starts."""
-        if self._group.get(imported) != self._group[importer]:
+        """Return the shortest cycle that starts with this import, or None. It ends where it starts."""
+        if self._component.get(imported) != self._component[importer]:
             return None
-        way, following = [importer, imported], self._towards(importer)
-        while way[-1] != importer:
-            way.append(following[way[-1]])
-        return tuple(way)
+        route, following = [importer, imported], self._towards(importer)
+        while route[-1] != importer:
+            route.append(following[route[-1]])
+        return tuple(route)
 
     def _towards(self, goal: str) -> dict[str, str]:
-        """For each file of its group, the next on the shortest way to `goal`."""
+        """Map each file of `goal`'s component to the next file on its shortest path to `goal`."""
         if goal not in self._next_towards:
             following, queue = {goal: goal}, deque([goal])
             while queue:
                 path = queue.popleft()
                 for importer in self._importers[path]:
-                    if importer not in following and self._group[importer] == self._group[goal]:
+                    if importer not in following and self._component[importer] == self._component[goal]:
                         following[importer] = path
                         queue.append(importer)
             self._next_towards[goal] = following
@@ -69,16 +71,16 @@ class Imports:
         return found
 
     @lazy_property
-    def _group(self) -> dict[str, str]:
-        """Files that all reach each other share a group. This is Kosaraju's algorithm."""
-        group: dict[str, str] = {}
-        for leader in reversed(list(self._in_finishing_order())):
-            pending = [leader]
+    def _component(self) -> dict[str, str]:
+        """The strongly connected component of each file, found by Kosaraju's algorithm."""
+        component: dict[str, str] = {}
+        for root in reversed(list(self._in_finishing_order())):
+            pending = [root]
             while pending:
-                if (path := pending.pop()) not in group:
-                    group[path] = leader
+                if (path := pending.pop()) not in component:
+                    component[path] = root
                     pending += self._importers[path]
-        return group
+        return component
 
     def _in_finishing_order(self) -> Iterator[str]:
         seen: set[str] = set()

@@ -12,9 +12,9 @@ from codetray.rules.evaluation.context import MAX_ITEMS, Dependencies, TooCostly
 from codetray.rules.evaluation.evaluator import Evaluator
 from codetray.rules.evaluation.logic import Predicate
 from codetray.rules.evaluation.messages import violation
-from codetray.rules.evaluation.prefilter import Sort, excuse
+from codetray.rules.evaluation.prefilter import SubjectGroup, prefilter
 from codetray.rules.evaluation.subjects import ReferenceSubject
-from codetray.rules.evaluation.suppression import unsilenced
+from codetray.rules.evaluation.suppression import unsuppressed
 from codetray.rules.files.rulebook import Rule, Rulebook
 from codetray.rules.language.expressions import Expression
 
@@ -25,15 +25,18 @@ class Findings(NamedTuple):
     was_parsed: bool = True
 
 
-class _Ready(NamedTuple):
+class _CompiledRule(NamedTuple):
     rule: Rule
     expression: Expression
-    judge: Predicate
-    excuses: Predicate
+    predicate: Predicate
+    always_passes: Predicate
 
 
 class Inspector:
-    """`abandoned` gains each rule that asks too much, with the file where it did. It is not run again."""
+    """Runs a set of rules over files, one file at a time.
+
+    Each rule that costs too much is added to `abandoned`, with the file where it did, and is not run again.
+    """
 
     def __init__(
         self, book: Rulebook, rules: Collection[Rule], evaluator: Evaluator, abandoned: dict[Rule, str]
@@ -41,7 +44,7 @@ class Inspector:
         self._evaluator = evaluator
         self._context = evaluator.context
         self._abandoned = abandoned
-        self._ready = {rule: self._prepared(rule, rule.expression) for rule in rules if rule.expression}
+        self._compiled = {rule: self._compile(rule, rule.expression) for rule in rules if rule.expression}
         self._for_references = cache(lambda tag: self._chosen(book.for_references(tag)))
         self._for_definitions = cache(lambda tag, kind: self._chosen(book.for_definitions(tag, kind)))
 
@@ -50,61 +53,68 @@ class Inspector:
         if (unit := self._context.graph.unit(path)) is None:
             return Findings((), dependencies, was_parsed=False)
         found: list[Violation] = []
-        for ready, subjects in self._work(unit).items():
+        for compiled, subjects in self._subjects_by_rule(unit).items():
             self._context.allowance = MAX_ITEMS
             try:
-                found += self._violations(ready, subjects)
+                found += self._violations(compiled, subjects)
             except TooCostlyError:
-                self._abandoned[ready.rule] = path
+                self._abandoned[compiled.rule] = path
         if found:
-            found = unsilenced(found, unit, self._context.graph.sources.text(path) or "")
+            found = unsuppressed(found, unit, self._context.graph.sources.text(path) or "")
         return Findings(tuple(sorted(found, key=lambda one: (one.line or 0, one.rule_id))), dependencies)
 
-    def _work(self, unit: Unit) -> dict[_Ready, list[Definition | ReferenceSubject]]:
-        """Each rule's subjects, short of those that their place and kind excuse."""
+    def _subjects_by_rule(self, unit: Unit) -> dict[_CompiledRule, list[Definition | ReferenceSubject]]:
+        """Return each rule's subjects, without those that the prefilter shows to pass."""
         tag, module = unit.resolver.tag(unit), unit.moniker()
-        work: dict[_Ready, list[Definition | ReferenceSubject]] = defaultdict(list)
+        work: dict[_CompiledRule, list[Definition | ReferenceSubject]] = defaultdict(list)
 
-        def asking(kinds: set[str], rules: Callable[[str], Sequence[_Ready]]) -> dict[str, list[_Ready]]:
+        def rules_by_kind(
+            kinds: set[str], rules: Callable[[str], Sequence[_CompiledRule]]
+        ) -> dict[str, list[_CompiledRule]]:
             return {
                 kind: left
                 for kind in kinds
-                if (left := [one for one in rules(kind) if self._may_fail(one, Sort(module, kind))])
+                if (left := [one for one in rules(kind) if self._may_fail(one, SubjectGroup(module, kind))])
             }
 
-        if by_kind := asking(
+        if by_kind := rules_by_kind(
             {one.kind for one in unit.symbols}, lambda kind: self._for_definitions(tag, kind)
         ):
             for number, symbol in enumerate(unit.symbols):
                 if symbol.kind in by_kind and not symbol.hidden:
-                    for ready in by_kind[symbol.kind]:
-                        work[ready].append(Definition(unit, number))
+                    for compiled in by_kind[symbol.kind]:
+                        work[compiled].append(Definition(unit, number))
         references = unit.facts.references if self._for_references(tag) else []
-        if by_kind := asking({one.kind for one in references}, lambda kind: self._for_references(tag)):
+        if by_kind := rules_by_kind({one.kind for one in references}, lambda kind: self._for_references(tag)):
             for use in (ReferenceSubject(unit, one) for one in references if one.kind in by_kind):
-                for ready in by_kind[use.reference.kind]:
-                    work[ready].append(use)
+                for compiled in by_kind[use.reference.kind]:
+                    work[compiled].append(use)
         return work
 
-    def _may_fail(self, ready: _Ready, sort: Sort) -> bool:
-        return ready.rule not in self._abandoned and not ready.excuses(sort)
+    def _may_fail(self, compiled: _CompiledRule, group: SubjectGroup) -> bool:
+        return compiled.rule not in self._abandoned and not compiled.always_passes(group)
 
     def _violations(
-        self, ready: _Ready, subjects: list[Definition | ReferenceSubject]
+        self, compiled: _CompiledRule, subjects: list[Definition | ReferenceSubject]
     ) -> Iterator[Violation]:
-        """References on one line count once, as an import of a module and of a name in it do."""
-        failing = [subject for subject in subjects if ready.judge(subject) is False]
+        """Yield one rule's violations.
+
+        References on one line count once, as an import of a module and of a name in it do.
+        """
+        failing = [subject for subject in subjects if compiled.predicate(subject) is False]
         distinct = {
             one.reference.start_line if isinstance(one, ReferenceSubject) else one: one
             for one in reversed(failing)
         }
         for subject in reversed(distinct.values()):
             self._context.allowance = MAX_ITEMS
-            yield violation(ready.rule, subject, blame(self._evaluator, ready.expression, subject))
+            yield violation(compiled.rule, subject, blame(self._evaluator, compiled.expression, subject))
 
-    def _prepared(self, rule: Rule, expression: Expression) -> _Ready:
-        judge = self._evaluator.of(expression, "reference" if rule.subjects.are_references else "definition")
-        return _Ready(rule, expression, judge, excuse(expression, self._evaluator))
+    def _compile(self, rule: Rule, expression: Expression) -> _CompiledRule:
+        predicate = self._evaluator.of(
+            expression, "reference" if rule.subjects.are_references else "definition"
+        )
+        return _CompiledRule(rule, expression, predicate, prefilter(expression, self._evaluator))
 
-    def _chosen(self, rules: list[Rule]) -> list[_Ready]:
-        return [self._ready[rule] for rule in rules if rule in self._ready]
+    def _chosen(self, rules: list[Rule]) -> list[_CompiledRule]:
+        return [self._compiled[rule] for rule in rules if rule in self._compiled]

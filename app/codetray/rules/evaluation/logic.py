@@ -27,15 +27,15 @@ def _negation(part: Predicate) -> Predicate:
 
 
 def _implication(premise: Predicate, conclusion: Predicate) -> Predicate:
-    def judge(subject: object) -> Verdict:
+    def predicate(subject: object) -> Verdict:
         verdict = premise(subject)
         return conclusion(subject) if verdict else None if verdict is None else True
 
-    return judge
+    return predicate
 
 
 def _decided_by(decisive: bool, parts: Sequence[Predicate]) -> Predicate:
-    def judge(subject: object) -> Verdict:
+    def predicate(subject: object) -> Verdict:
         result: Verdict = not decisive
         for part in parts:
             verdict = part(subject)
@@ -45,13 +45,13 @@ def _decided_by(decisive: bool, parts: Sequence[Predicate]) -> Predicate:
                 result = None
         return result
 
-    return judge
+    return predicate
 
 
 def _at_most_one(parts: Sequence[Predicate]) -> Predicate:
-    def judge(subject: object) -> Verdict:
+    def predicate(subject: object) -> Verdict:
         verdicts = [part(subject) for part in parts]
         holding = verdicts.count(True)
         return False if holding > 1 else None if holding + verdicts.count(None) > 1 else True
 
-    return judge
+    return predicate

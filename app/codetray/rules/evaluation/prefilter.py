@@ -1,4 +1,4 @@
-"""Seeing from a file's place and a subject's kind alone that a rule holds, as it does for most subjects."""
+"""A prefilter that skips the subjects for which a rule holds because of their file and kind alone."""
 
 from typing import NamedTuple
 
@@ -18,29 +18,33 @@ _KIND = Attribute((), "kind")
 _OWN_MONIKER = (Attribute((), "uri"), Attribute(("source",), "uri"))
 
 
-class Sort(NamedTuple):
+class SubjectGroup(NamedTuple):
     """All the subjects of one kind in one file."""
 
     module: Moniker
     kind: str
 
 
-def excuse(expression: Expression, evaluator: Evaluator) -> Predicate:
-    """True for a `Sort` of which no subject can violate the rule."""
+def prefilter(expression: Expression, evaluator: Evaluator) -> Predicate:
+    """Compile a predicate that is true for a `SubjectGroup` of which no subject can violate the rule."""
     if isinstance(expression, Logic) and expression.operator == "=>":
-        premise, conclusion = (_screen(one, evaluator) for one in expression.operands)
-        return lambda sort: premise(sort) is False or conclusion(sort)
-    return _screen(expression, evaluator)
+        premise, conclusion = (_partial_predicate(one, evaluator) for one in expression.operands)
+        return lambda group: premise(group) is False or conclusion(group)
+    return _partial_predicate(expression, evaluator)
 
 
-def _screen(expression: Expression, evaluator: Evaluator) -> Predicate:
-    """Judges a `Sort`. Every other test counts as unknown, so a verdict holds whatever those would say."""
+def _partial_predicate(expression: Expression, evaluator: Evaluator) -> Predicate:
+    """Compile an expression to a predicate over a `SubjectGroup`.
+
+    Tests that need more than the file and the kind count as unknown, so a verdict holds whatever they would
+    say.
+    """
     match expression:
         case Logic(operator=word, operands=operands):
-            return combine(word, [_screen(one, evaluator) for one in operands])
+            return combine(word, [_partial_predicate(one, evaluator) for one in operands])
         case Comparison(left=left, operator=word, right=Constant(value=value)) if left == _KIND:
-            return lambda sort: OPERATORS[word](sort.kind, value)
+            return lambda group: OPERATORS[word](group.kind, value)
         case PatternTest(left=left, pattern=pattern) if left in _OWN_MONIKER:
             throughout = evaluator.matcher(pattern).throughout
-            return lambda sort: throughout(sort.module)
+            return lambda group: throughout(group.module)
     return undecided

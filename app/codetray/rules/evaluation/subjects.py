@@ -25,13 +25,13 @@ class ReferenceSubject:
         return Definition(self.unit, self.reference.source)
 
     def written(self) -> tuple[Moniker, str]:
-        """The target as this file alone tells it, and the confidence in that."""
+        """Return the target as this file alone tells it, and the confidence in that."""
         if self._written is None:
             self._written = self.unit.resolver.written_target(self.unit, self.reference)
         return self._written
 
     def linked(self, graph: Graph) -> list[Moniker]:
-        """The definitions that it leads to. A package goes by the folders of its files."""
+        """Return the monikers of the definitions it links to. A package gives the folders of its files."""
         if self._linked is None:
             self._linked = []
             for value in graph.linker.link(self.unit, self.reference) or ():
@@ -42,8 +42,8 @@ class ReferenceSubject:
         return self._linked
 
 
-class File:
-    """Each index is built when a rule first needs it."""
+class FileSubjects:
+    """One file's definitions and references, with indexes that are built when a rule first needs them."""
 
     def __init__(self, graph: Graph, unit: Unit) -> None:
         self.unit = unit
@@ -62,7 +62,7 @@ class File:
     def outgoing(self) -> dict[int, list[ReferenceSubject]]:
         found = defaultdict(list)
         for use in self._uses:
-            found[self._shown(use.reference.source)].append(use)
+            found[self._visible(use.reference.source)].append(use)
         return dict(found)
 
     @lazy_property
@@ -96,7 +96,7 @@ class File:
                 by_parent[symbol.parent].append(number)
         found: dict[int, list[int]] = defaultdict(list)
         for parent, children in by_parent.items():
-            found[self._shown(parent)] += children
+            found[self._visible(parent)] += children
         return dict(found)
 
     @lazy_property
@@ -108,9 +108,12 @@ class File:
     def _uses(self) -> list[ReferenceSubject]:
         return [ReferenceSubject(self.unit, reference) for reference in self.unit.facts.references]
 
-    def _shown(self, number: int) -> int:
-        """The members of an `impl` block or of a receiver belong to the type that it stands for."""
+    def _visible(self, number: int) -> int:
+        """Return the visible symbol that a hidden one stands for.
+
+        The members of an `impl` block or of a receiver belong to its type.
+        """
         if not self.unit.symbols[number].hidden:
             return number
-        shown = self.by_moniker.get(self.unit.moniker(number))
-        return shown.number if shown else number
+        visible = self.by_moniker.get(self.unit.moniker(number))
+        return visible.number if visible else number

@@ -1,4 +1,4 @@
-"""Comments that silence violations."""
+"""Comments that suppress violations."""
 
 import math
 import re
@@ -14,7 +14,7 @@ _DIRECTIVE = re.compile(r"code-moniker:[ \t]*ignore(-file)?(?![\w-])(?:[ \t]*\[(
 _COMMENT_MARK = re.compile(r"//|#|--")
 
 
-class _Silence(NamedTuple):
+class _Suppression(NamedTuple):
     first_line: int
     last_line: float
     names: list[str]
@@ -24,12 +24,12 @@ class _Silence(NamedTuple):
         return (is_named or not self.names) and self.first_line <= (violation.line or 0) <= self.last_line
 
 
-def unsilenced(violations: list[Violation], unit: Unit, text: str) -> list[Violation]:
-    silences = list(_silences(unit, text)) if "code-moniker:" in text else []
-    return [one for one in violations if not any(silence.covers(one) for silence in silences)]
+def unsuppressed(violations: list[Violation], unit: Unit, text: str) -> list[Violation]:
+    suppressions = list(_suppressions(unit, text)) if "code-moniker:" in text else []
+    return [one for one in violations if not any(suppression.covers(one) for suppression in suppressions)]
 
 
-def _silences(unit: Unit, text: str) -> Iterator[_Silence]:
+def _suppressions(unit: Unit, text: str) -> Iterator[_Suppression]:
     offset = 0
     for number, line in enumerate(text.removeprefix("\ufeff").split("\n"), 1):
         found = _DIRECTIVE.search(line)
@@ -39,7 +39,7 @@ def _silences(unit: Unit, text: str) -> Iterator[_Silence]:
             if unit.language not in READERS or _is_in_comment(unit, at):
                 names = (found[2] or "").replace(",", " ").split()
                 first, last = (0, math.inf) if found[1] else (number, _end_of_next_definition(unit, number))
-                yield _Silence(first, last, names)
+                yield _Suppression(first, last, names)
         offset += len(line.encode(errors="replace")) + 1
 
 

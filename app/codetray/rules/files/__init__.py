@@ -1,1 +1,1 @@
-"""Rule files, from text to a rulebook. A mistake costs only the rule or view that holds it."""
+"""Rule files, from text to a rulebook. An error disables only the rule or view that holds it."""

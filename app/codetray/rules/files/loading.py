@@ -8,9 +8,9 @@ from codetray.contract.rules import FRAGMENT_FILE, ROOT_FILE, Problem
 from codetray.rules.files.aliases import Aliases
 from codetray.rules.files.rule_tables import RULE_TABLES, read_rules
 from codetray.rules.files.rulebook import Profile, Rulebook
-from codetray.rules.files.tables import RuleFile, Table
+from codetray.rules.files.tables import RuleFile, TomlTable
 from codetray.rules.files.view_tables import read_view
-from codetray.rules.language.mistakes import MistakeError, unknown, unsupported
+from codetray.rules.language.errors import RuleFileError, unknown, unsupported
 from codetray.rules.language.regexes import glob_matcher, searcher
 from codetray.rules.language.vocabulary import EXTENDED_TABLES, TABLES
 
@@ -23,7 +23,7 @@ _TABLE_NAMES = {
 
 
 def rule_paths(paths: Iterable[str]) -> list[str]:
-    """The root file comes first."""
+    """Return the rule files among `paths`, with the root file first."""
     named = [path for path in paths if path.endswith((ROOT_FILE, FRAGMENT_FILE))]
     fragments = sorted(path for path in named if _is_fragment(path) and not is_hidden(path))
     return [ROOT_FILE, *fragments] if ROOT_FILE in named else fragments
@@ -34,9 +34,12 @@ def is_hidden(path: str) -> bool:
 
 
 def load(texts: Mapping[str, str]) -> Rulebook:
-    """`texts` are by path, the root file's first. An absolute path is that of a file from elsewhere."""
+    """Read rule files and merge them into a rulebook.
+
+    `texts` are by path, the root file's first. An absolute path is that of a file from elsewhere.
+    """
     book, aliases = Rulebook(), Aliases()
-    layers: dict[str | None, Table] = {}
+    layers: dict[str | None, TomlTable] = {}
     for path, text in texts.items():
         top = RuleFile(path, text, book.problems).top
         with top.reporting():
@@ -50,8 +53,8 @@ def load(texts: Mapping[str, str]) -> Rulebook:
             aliases.define(top, fragment)
     for fragment, top in layers.items():
         _add_rules(top, fragment, aliases, book)
-    for table, mistake in aliases.faults_of_unused():
-        table.report(mistake)
+    for table, error in aliases.errors_in_unused():
+        table.report(error)
     for top in layers.values():
         with top.reporting():
             _add_views(top, book)
@@ -63,18 +66,18 @@ def _is_fragment(path: str) -> bool:
     return posixpath.basename(path) == FRAGMENT_FILE
 
 
-def _add_fragment(top: Table, layers: dict[str | None, Table]) -> None:
+def _add_fragment(top: TomlTable, layers: dict[str | None, TomlTable]) -> None:
     if not top.file.is_toml:
         return
     if (fragment := top.id("fragment")) in layers:
         message = f"The fragment `{fragment}` is already in {layers[fragment].file.path}."
-        raise MistakeError(message, "Give each its own id.", "fragment")
+        raise RuleFileError(message, "Give each its own id.", "fragment")
     if top.flag("enabled"):
         layers[fragment] = top
         _check_keys(top, _FRAGMENT_KEYS)
 
 
-def _read_settings(top: Table, book: Rulebook) -> None:
+def _read_settings(top: TomlTable, book: Rulebook) -> None:
     _check_keys(top, _ROOT_KEYS)
     exclude, profiles = top.table("exclude"), top.table("profiles")
     with exclude.reporting():
@@ -88,27 +91,27 @@ def _read_settings(top: Table, book: Rulebook) -> None:
                 *(tuple(map(searcher, profile.texts(key))) for key in Profile._fields)
             )
     if "default_rules" in top.values and top.flag("default_rules"):
-        mistake = MistakeError(
+        error = RuleFileError(
             "Codetray has no built-in rules.", "Write those that you want.", "default_rules"
         )
-        top.report(mistake, "warn")
+        top.report(error, "warn")
 
 
-def _check_keys(top: Table, own: tuple[str, ...]) -> None:
+def _check_keys(top: TomlTable, own: tuple[str, ...]) -> None:
     for key in (key for key in top.values if key not in (*own, *_SHARED_KEYS)):
         if key in EXTENDED_TABLES:
             inner = top.values[key] if key == "workspace" and isinstance(top.values[key], dict) else ()
             for name in [f"{key}.{name}" for name in inner] or [key]:
                 top.report(unsupported("table", name))
         elif key in _ROOT_KEYS:
-            top.report(MistakeError(f"A fragment cannot have `{key}`.", f"Move it to {ROOT_FILE}.", key))
+            top.report(RuleFileError(f"A fragment cannot have `{key}`.", f"Move it to {ROOT_FILE}.", key))
         elif key in _TABLE_NAMES:
-            top.report(MistakeError(f"Unknown key `{key}`.", f"Did you mean `{_TABLE_NAMES[key]}`?", key))
+            top.report(RuleFileError(f"Unknown key `{key}`.", f"Did you mean `{_TABLE_NAMES[key]}`?", key))
         else:
             top.report(unknown("key", key, (*own, *_SHARED_KEYS)))
 
 
-def _add_rules(top: Table, fragment: str | None, aliases: Aliases, book: Rulebook) -> None:
+def _add_rules(top: TomlTable, fragment: str | None, aliases: Aliases, book: Rulebook) -> None:
     for rule in read_rules(top, fragment, aliases):
         if fragment and (earlier := book.rules.get(rule.id)):
             message = f"The rule `{rule.id}` is already at {earlier.file_path}:{earlier.line}."
@@ -119,12 +122,12 @@ def _add_rules(top: Table, fragment: str | None, aliases: Aliases, book: Ruleboo
             book.rules[rule.id] = rule
 
 
-def _add_views(top: Table, book: Rulebook) -> None:
+def _add_views(top: TomlTable, book: Rulebook) -> None:
     folder = "" if os.path.isabs(top.file.path) else posixpath.dirname(top.file.path)
     for table in top.tables("views"):
         with table.reporting():
             view = read_view(table, folder, book.rules)
             if earlier := book.views.get(view.id):
                 message = f"The view `{view.id}` is already in {earlier.file_path}."
-                raise MistakeError(message, "Give each its own id.", view.id)
+                raise RuleFileError(message, "Give each its own id.", view.id)
             book.views[view.id] = view

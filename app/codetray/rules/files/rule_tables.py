@@ -6,9 +6,9 @@ from dataclasses import replace
 from codetray.contract.rules import SEVERITIES
 from codetray.rules.files.aliases import Aliases
 from codetray.rules.files.rulebook import Rule, Subjects
-from codetray.rules.files.tables import Table
+from codetray.rules.files.tables import TomlTable
+from codetray.rules.language.errors import RuleFileError, unknown
 from codetray.rules.language.lints import lint
-from codetray.rules.language.mistakes import MistakeError, unknown
 from codetray.rules.language.parser import parse
 from codetray.rules.language.vocabulary import DEFINITION_KINDS, SHAPE_NAMES, TABLES
 
@@ -16,8 +16,11 @@ RULE_TABLES = ("refs", "shape", "default", *TABLES)
 _KEYS = ("id", "severity", "expr", "message", "rationale")
 
 
-def read_rules(top: Table, fragment: str | None, aliases: Aliases) -> Iterator[Rule]:
-    """In the order that they are written. A rule with a mistake is reported, and comes out broken."""
+def read_rules(top: TomlTable, fragment: str | None, aliases: Aliases) -> Iterator[Rule]:
+    """Yield a file's rules in the order that they are written.
+
+    A rule with an error is reported, and is yielded without an expression.
+    """
     rows = []
     for table, subjects in _subject_tables(top):
         with table.reporting():
@@ -31,7 +34,7 @@ def read_rules(top: Table, fragment: str | None, aliases: Aliases) -> Iterator[R
             yield _completed(Rule(rule_id, name, subjects, row.file.path, row.line()), row, fragment, aliases)
 
 
-def _completed(rule: Rule, row: Table, fragment: str | None, aliases: Aliases) -> Rule:
+def _completed(rule: Rule, row: TomlTable, fragment: str | None, aliases: Aliases) -> Rule:
     try:
         row.allow(_KEYS)
         if (severity := row.text("severity") or "error") not in SEVERITIES:
@@ -43,22 +46,22 @@ def _completed(rule: Rule, row: Table, fragment: str | None, aliases: Aliases) -
             message=row.text("message"),
             rationale=row.text("rationale"),
         )
-        text, faults = aliases.expand(rule.text, row, fragment)
-        for table, mistake in faults:
-            table.report(mistake, rule_id=rule.id)
-        if faults:
+        text, errors = aliases.expand(rule.text, row, fragment)
+        for table, error in errors:
+            table.report(error, rule_id=rule.id)
+        if errors:
             return rule
         language = rule.subjects.language
         expression = parse(text, TABLES[language].kinds if language else DEFINITION_KINDS)
-    except MistakeError as mistake:
-        row.report(mistake, rule_id=rule.id)
+    except RuleFileError as error:
+        row.report(error, rule_id=rule.id)
         return rule
-    for doubt in lint(expression, "reference" if rule.subjects.are_references else "definition"):
-        row.report(doubt, "warn", rule.id)
+    for warning in lint(expression, "reference" if rule.subjects.are_references else "definition"):
+        row.report(warning, "warn", rule.id)
     return replace(rule, expression=expression)
 
 
-def _subject_tables(top: Table) -> Iterator[tuple[Table, Subjects]]:
+def _subject_tables(top: TomlTable) -> Iterator[tuple[TomlTable, Subjects]]:
     for key in (key for key in top.values if key in RULE_TABLES):
         with top.reporting():
             if key in TABLES:
@@ -69,7 +72,9 @@ def _subject_tables(top: Table) -> Iterator[tuple[Table, Subjects]]:
                 yield from _of_key(top, key, None)
 
 
-def _below(table: Table, language: str | None, keys: frozenset[str]) -> Iterator[tuple[Table, Subjects]]:
+def _below(
+    table: TomlTable, language: str | None, keys: frozenset[str]
+) -> Iterator[tuple[TomlTable, Subjects]]:
     for key in table.values:
         with table.reporting():
             if key not in keys:
@@ -77,7 +82,7 @@ def _below(table: Table, language: str | None, keys: frozenset[str]) -> Iterator
             yield from _of_key(table, key, language)
 
 
-def _of_key(parent: Table, key: str, language: str | None) -> Iterator[tuple[Table, Subjects]]:
+def _of_key(parent: TomlTable, key: str, language: str | None) -> Iterator[tuple[TomlTable, Subjects]]:
     table = parent.table(key)
     if key != "shape":
         yield table, Subjects(language, kind=None if key == "refs" else key)
@@ -89,5 +94,5 @@ def _of_key(parent: Table, key: str, language: str | None) -> Iterator[tuple[Tab
             yield table.table(shape), Subjects(language, shape=shape)
 
 
-def _located(mistake: MistakeError, table: Table, key: str) -> MistakeError:
-    return MistakeError(mistake.message, mistake.suggestion, f"{table.name}.{key}")
+def _located(error: RuleFileError, table: TomlTable, key: str) -> RuleFileError:
+    return RuleFileError(error.message, error.suggestion, f"{table.name}.{key}")

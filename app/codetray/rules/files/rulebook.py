@@ -1,4 +1,4 @@
-"""What the rule files of one set of files say, merged."""
+"""The merged rules, views and profiles of a set of rule files."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -8,14 +8,17 @@ from typing import NamedTuple
 from codetray.contract.errors import CodetrayError, invalid
 from codetray.contract.rules import Problem, Severity
 from codetray.graph.facts import SHAPES
+from codetray.rules.language.errors import unknown
 from codetray.rules.language.expressions import Expression
-from codetray.rules.language.mistakes import unknown
-from codetray.rules.language.regexes import Search
+from codetray.rules.language.regexes import TextPredicate
 from codetray.rules.language.vocabulary import TABLES
 
 
 class Subjects(NamedTuple):
-    """References, unless a `kind` or a `shape` is given. `language` is the name of a table."""
+    """What a rule applies to: references, unless a `kind` or a `shape` is given.
+
+    `language` is the name of a table.
+    """
 
     language: str | None = None
     kind: str | None = None
@@ -28,7 +31,10 @@ class Subjects(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """One with no `expression` is broken. `name` is its id without the table, if it was given one."""
+    """One rule of a rule file.
+
+    It is broken if it has no `expression`. `name` is its id without the table, if it was given one.
+    """
 
     id: str
     name: str | None
@@ -46,8 +52,8 @@ class Rule:
 
 
 class Profile(NamedTuple):
-    enable: tuple[Search, ...]
-    disable: tuple[Search, ...]
+    enable: tuple[TextPredicate, ...]
+    disable: tuple[TextPredicate, ...]
 
     def keeps(self, rule: Rule) -> bool:
         is_enabled = not self.enable or any(search(rule.id) for search in self.enable)
@@ -55,7 +61,7 @@ class Profile(NamedTuple):
 
 
 class Selector(NamedTuple):
-    """Finds definitions in the files below `scope`. It is written at `line` of `file_path`."""
+    """A pattern for definitions in the files below `scope`, written at `line` of `file_path`."""
 
     text: str
     scope: str
@@ -92,7 +98,7 @@ class Rulebook:
     rules: dict[str, Rule] = field(default_factory=dict)
     views: dict[str, ViewPlan] = field(default_factory=dict)
     profiles: dict[str, Profile] = field(default_factory=dict)
-    excludes: Search | None = None
+    excludes: TextPredicate | None = None
     problems: list[Problem] = field(default_factory=list)
 
     @property
@@ -121,7 +127,10 @@ class Rulebook:
         return [rule for rule in self._of_language(tag) if rule.subjects.are_references]
 
     def for_definitions(self, tag: str, kind: str) -> list[Rule]:
-        """A rule hides a more general one of the same name, and a language's own table hides the default."""
+        """Return the rules for one kind of definition in one language.
+
+        A rule hides a more general one of the same name, and a language's own table hides the default.
+        """
         rules = self._of_language(tag)
         by_kind = [rule for rule in rules if rule.subjects.kind == kind]
         chosen = [rule for rule in by_kind if rule.subjects.language] or by_kind
@@ -141,5 +150,5 @@ def short_names(rule_ids: Iterable[str]) -> set[str]:
 
 
 def no_such(argument: str, name: str, known: Iterable[str]) -> CodetrayError:
-    mistake = unknown(argument, name, known)
-    return invalid(argument, f"{mistake.message} {mistake.suggestion or ''}".strip())
+    error = unknown(argument, name, known)
+    return invalid(argument, f"{error.message} {error.suggestion or ''}".strip())

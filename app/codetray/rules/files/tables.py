@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from codetray.contract.rules import Problem, Severity
-from codetray.rules.language.mistakes import MistakeError, quoted, unknown, unsupported
+from codetray.rules.language.errors import RuleFileError, quoted, unknown, unsupported
 from codetray.rules.language.regexes import searcher
 from codetray.rules.language.vocabulary import EXTENDED_KEYS
 
@@ -24,7 +24,10 @@ _ERROR_LINE = re.compile(r"\(at line (\d+)")
 
 
 class RuleFile:
-    """Mistakes are added to `problems`. A file that is not TOML has an empty `top`."""
+    """One parsed rule file.
+
+    Errors are added to `problems`. A file that is not TOML has an empty `top`.
+    """
 
     def __init__(self, path: str, text: str, problems: list[Problem]) -> None:
         self.path = path
@@ -34,7 +37,7 @@ class RuleFile:
         self._headers: dict[str, list[int]] = defaultdict(list)
         values = self._decode()
         self.is_toml = values is not None
-        self.top = Table(self, "", values or {}, 0)
+        self.top = TomlTable(self, "", values or {}, 0)
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
@@ -65,8 +68,8 @@ class RuleFile:
         return None
 
 
-class Table:
-    """Reading a value of the wrong type raises `MistakeError`."""
+class TomlTable:
+    """One table of a rule file. Reading a value of the wrong type raises `RuleFileError`."""
 
     def __init__(self, file: RuleFile, name: str, values: dict[str, Any], offset: int) -> None:
         self.file = file
@@ -75,24 +78,24 @@ class Table:
         self.offset = offset
 
     def line(self, near: str = "") -> int:
-        """Of the first `near` from here on, or else of the header."""
+        """Return the line of the first `near` from this table on, or else the line of its header."""
         text, near = self.file.text, near.partition("\n")[0]
         found = re.compile(rf"(?<!\w){re.escape(near)}(?!\w)").search(text, self.offset) if near else None
         return self.file.line_at(found.start() if found else self.offset)
 
-    def report(self, mistake: MistakeError, severity: Severity = "error", rule_id: str | None = None) -> None:
-        line = self.line(mistake.near)
+    def report(self, error: RuleFileError, severity: Severity = "error", rule_id: str | None = None) -> None:
+        line = self.line(error.near)
         self.file.problems.append(
-            Problem(severity, self.file.path, line, mistake.message, mistake.suggestion, rule_id)
+            Problem(severity, self.file.path, line, error.message, error.suggestion, rule_id)
         )
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
-        """A mistake ends the block, and no more."""
+        """Report a `RuleFileError` that the block raises, and go on after the block."""
         try:
             yield
-        except MistakeError as mistake:
-            self.report(mistake)
+        except RuleFileError as error:
+            self.report(error)
 
     def allow(self, keys: Collection[str]) -> None:
         for key in (key for key in self.values if key not in keys):
@@ -103,12 +106,12 @@ class Table:
 
     def required(self, key: str) -> str:
         if not (text := self.text(key)):
-            raise MistakeError(f"`{key}` is missing.", f'Add {key} = "…".')
+            raise RuleFileError(f"`{key}` is missing.", f'Add {key} = "…".')
         return text
 
     def id(self, key: str = "id") -> str:
         if not _ID.fullmatch(text := self.required(key)):
-            raise MistakeError(f"{quoted(text)} is no id.", "Use letters, digits, `-` and `_`.", text)
+            raise RuleFileError(f"{quoted(text)} is no id.", "Use letters, digits, `-` and `_`.", text)
         return text
 
     def flag(self, key: str) -> bool:
@@ -117,16 +120,16 @@ class Table:
     def texts(self, key: str) -> tuple[str, ...]:
         return tuple(self._list(key, str, "a list of texts"))
 
-    def table(self, key: str) -> "Table":
+    def table(self, key: str) -> "TomlTable":
         values = self._typed(key, dict, "a table") if key in self.values else {}
         offsets = self.file.headers(self._name_of(key), 0)
-        return Table(self.file, self._name_of(key), values, offsets[0] if offsets else self.offset)
+        return TomlTable(self.file, self._name_of(key), values, offsets[0] if offsets else self.offset)
 
-    def tables(self, key: str) -> list["Table"]:
+    def tables(self, key: str) -> list["TomlTable"]:
         name = self._name_of(key)
         offsets = iter(self.file.headers(name, self.offset))
         rows = self._list(key, dict, f"a list of tables, each headed [[{name}]]")
-        return [Table(self.file, name, row, next(offsets, self.offset)) for row in rows]
+        return [TomlTable(self.file, name, row, next(offsets, self.offset)) for row in rows]
 
     def _name_of(self, key: str) -> str:
         return f"{self.name}.{key}" if self.name else key
@@ -134,11 +137,11 @@ class Table:
     def _list(self, key: str, kind: type, what: str) -> list[Any]:
         items = self._typed(key, list, what) if key in self.values else []
         if not all(isinstance(item, kind) for item in items):
-            raise MistakeError(f"`{key}` must be {what}.", near=key)
+            raise RuleFileError(f"`{key}` must be {what}.", near=key)
         return items
 
     def _typed(self, key: str, kind: type, what: str) -> Any:
         if not isinstance(self.values[key], kind):
             header = f"[{self._name_of(key)}]"
-            raise MistakeError(f"`{key}` must be {what}.", near=header if header in self.file.text else key)
+            raise RuleFileError(f"`{key}` must be {what}.", near=header if header in self.file.text else key)
         return self.values[key]

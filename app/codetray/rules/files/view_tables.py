@@ -4,21 +4,21 @@ import posixpath
 from collections.abc import Mapping
 
 from codetray.rules.files.rulebook import Rule, Section, Selector, ViewPlan, short_names
-from codetray.rules.files.tables import Table
-from codetray.rules.language.mistakes import MistakeError, did_you_mean, quoted
+from codetray.rules.files.tables import TomlTable
+from codetray.rules.language.errors import RuleFileError, did_you_mean, quoted
 
 _VIEW_KEYS = ("id", "title", "scope", "intent", "summary", "boundaries", "gotchas")
 _BOUNDARY_KEYS = ("id", "owns", "forbids", "rationale", "symbols", "rules", "forbid_rules")
 _GOTCHA_KEYS = ("id", "rationale", "symbols", "rules", "check")
 
 
-def read_view(table: Table, folder: str, rules: Mapping[str, Rule]) -> ViewPlan:
-    """`folder` is the one that the file lies in."""
+def read_view(table: TomlTable, folder: str, rules: Mapping[str, Rule]) -> ViewPlan:
+    """Read one view's table. `folder` is the folder of the rule file."""
     table.allow(_VIEW_KEYS)
     written = table.text("scope") or "."
     scope = posixpath.normpath(posixpath.join(folder, written))
     if scope.partition("/")[0] in ("", ".."):
-        raise MistakeError(f"The scope {quoted(written)} lies outside the folder.", near="scope")
+        raise RuleFileError(f"The scope {quoted(written)} lies outside the folder.", near="scope")
     sections = []
     for key, is_gotcha in (("boundaries", False), ("gotchas", True)):
         for row in table.tables(key):
@@ -28,11 +28,11 @@ def read_view(table: Table, folder: str, rules: Mapping[str, Rule]) -> ViewPlan:
     return ViewPlan(table.id(), title, table.file.path, scope, intent, summary, tuple(sections))
 
 
-def _section(row: Table, is_gotcha: bool, scope: str, rules: Mapping[str, Rule]) -> Section:
+def _section(row: TomlTable, is_gotcha: bool, scope: str, rules: Mapping[str, Rule]) -> Section:
     row.allow(_GOTCHA_KEYS if is_gotcha else _BOUNDARY_KEYS)
     needed = ("symbols", "rules", "check") if is_gotcha else ("owns", "rationale")
     if not any(map(row.values.get, needed)):
-        raise MistakeError(f"`{row.id()}` needs one of: {', '.join(needed)}.")
+        raise RuleFileError(f"`{row.id()}` needs one of: {', '.join(needed)}.")
     return Section(
         id=row.id(),
         is_gotcha=is_gotcha,
@@ -48,16 +48,16 @@ def _section(row: Table, is_gotcha: bool, scope: str, rules: Mapping[str, Rule])
     )
 
 
-def _full_id(name: str, row: Table, rules: Mapping[str, Rule]) -> str:
+def _full_id(name: str, row: TomlTable, rules: Mapping[str, Rule]) -> str:
     found = [name] if name in rules else [rule.id for rule in rules.values() if rule.is_called(name)]
     if len(found) == 1:
         return found[0]
     if found:
-        mistake = MistakeError(
+        error = RuleFileError(
             f"Several rules are called {quoted(name)}.", f"Write {' or '.join(found)}.", name
         )
     else:
         advice = did_you_mean(name, short_names(rules)) or "Add that rule, or remove its name."
-        mistake = MistakeError(f"No rule is called {quoted(name)}.", advice, name)
-    row.report(mistake, "warn")
+        error = RuleFileError(f"No rule is called {quoted(name)}.", advice, name)
+    row.report(error, "warn")
     return name

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from codetray.graph.monikers import from_uri
+from codetray.rules.language.errors import RuleFileError, quoted, unknown, unsupported
 from codetray.rules.language.expressions import (
     Attribute,
     Comparison,
@@ -14,22 +15,28 @@ from codetray.rules.language.expressions import (
     RegexTest,
     Test,
 )
-from codetray.rules.language.mistakes import MistakeError, quoted, unknown, unsupported
 from codetray.rules.language.patterns import parse_pattern
 from codetray.rules.language.regexes import searcher
 from codetray.rules.language.vocabulary import DEFINITION_KINDS, EXTENDED_FUNCTIONS, EXTENDED_WORDS
 
-Type = Literal["text", "a number", "a moniker"]
+ValueType = Literal["text", "a number", "a moniker"]
 
-_NUMBERS = ("lines", "depth", "start_line", "end_line")
-_NAMING = ("name", "kind", "shape")
-_OF_AN_END = (*_NAMING, "visibility", "srcset", "segment")
+_NUMBER_FIELDS = ("lines", "depth", "start_line", "end_line")
+_NAME_FIELDS = ("name", "kind", "shape")
+_SOURCE_OR_TARGET_FIELDS = (*_NAME_FIELDS, "visibility", "srcset", "segment")
 
 _OWN = {
-    **{field: Attribute((), field) for field in (*_OF_AN_END, *_NUMBERS, "text", "confidence", "uri")},
-    **{f"parent.{field}": Attribute(("parent",), field) for field in _NAMING},
+    **{
+        field: Attribute((), field)
+        for field in (*_SOURCE_OR_TARGET_FIELDS, *_NUMBER_FIELDS, "text", "confidence", "uri")
+    },
+    **{f"parent.{field}": Attribute(("parent",), field) for field in _NAME_FIELDS},
     **{f"segment.{field}": Attribute(("segment",), field) for field in ("kind", "name")},
-    **{f"{end}.{field}": Attribute((end,), field) for end in ("source", "target") for field in _OF_AN_END},
+    **{
+        f"{end}.{field}": Attribute((end,), field)
+        for end in ("source", "target")
+        for field in _SOURCE_OR_TARGET_FIELDS
+    },
     **{f"{end}.parent": Attribute((end, "parent"), "uri") for end in ("source", "target")},
     **{owner: Attribute((owner,), "uri") for owner in ("source", "target", "parent")},
     "moniker": Attribute((), "uri"),
@@ -54,7 +61,7 @@ def attribute(written: re.Match[str]) -> Attribute:
         return found
     name = written[1]
     if name.endswith("segment"):
-        raise MistakeError(f"`{name}` needs a kind.", f"Write it as {name}('package').", name)
+        raise RuleFileError(f"`{name}` needs a kind.", f"Write it as {name}('package').", name)
     if "." in name and name.partition(".")[0] in DEFINITION_KINDS | {"out_refs", "in_refs"}:
         raise unsupported("multiset", name)
     raise unknown("attribute", name, _ATTRIBUTES)
@@ -68,7 +75,7 @@ def _refuse_extended(text: str) -> None:
 
 
 def unquoted_value(text: str) -> Attribute | None:
-    """The attribute that it names, if any."""
+    """Return the attribute that an unquoted value names, if any."""
     if text != "current":
         _refuse_extended(text)
     written = ATTRIBUTE.fullmatch(text)
@@ -76,7 +83,10 @@ def unquoted_value(text: str) -> Attribute | None:
 
 
 def comparison(text: str, left: Attribute | Count, operator: str, right: Operand | None, value: str) -> Test:
-    """With no `right` operand, `value` is a literal, to be read as the left side's type asks."""
+    """Build a comparison, after checking that its operator and types fit.
+
+    With no `right` operand, `value` is a literal, which is read as the left side's type.
+    """
     kind = _type_of(left)
     if operator == "~" and kind == "a moniker" and isinstance(left, Attribute):
         return PatternTest(text, left, parse_pattern(value))
@@ -85,11 +95,11 @@ def comparison(text: str, left: Attribute | Count, operator: str, right: Operand
     if "~" in operator or (operator not in ("=", "!=") and kind != "a number"):
         fitting = {"text": "=, !=, =~ or !~", "a number": "=, !=, <, <=, > or >=", "a moniker": "~, = or !="}
         message = f"In {quoted(text)}, `{operator}` cannot be used on {kind}."
-        raise MistakeError(message, f"Use {fitting[kind]}.", text)
+        raise RuleFileError(message, f"Use {fitting[kind]}.", text)
     right = right or _constant(kind, value)
     if right is None or _type_of(right) != kind:
         advice = "To match a pattern, use `~`." if kind == "a moniker" else None
-        raise MistakeError(f"In {quoted(text)}, the right side must be {kind}.", advice, text)
+        raise RuleFileError(f"In {quoted(text)}, the right side must be {kind}.", advice, text)
     return Comparison(text, left, operator, right, value)
 
 
@@ -98,7 +108,7 @@ def _attribute(written: re.Match[str]) -> Attribute | None:
     return found._replace(kind=kind) if found and (found.field == "segment") == bool(kind) else None
 
 
-def _constant(kind: Type, value: str) -> Constant | None:
+def _constant(kind: ValueType, value: str) -> Constant | None:
     if kind == "a number":
         number = _NUMBER.fullmatch(value)
         return Constant(float(number[1])) if number else None
@@ -108,12 +118,12 @@ def _constant(kind: Type, value: str) -> Constant | None:
     return Constant(value)
 
 
-def _type_of(operand: Operand) -> Type:
+def _type_of(operand: Operand) -> ValueType:
     match operand:
         case Attribute(field="uri") | Constant(value=tuple()):
             return "a moniker"
         case Attribute(field=field):
-            return "a number" if field in _NUMBERS else "text"
+            return "a number" if field in _NUMBER_FIELDS else "text"
         case Constant(value=str()):
             return "text"
     return "a number"

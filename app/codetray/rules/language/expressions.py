@@ -5,11 +5,14 @@ from typing import Literal, NamedTuple
 
 from codetray.graph.monikers import Moniker
 from codetray.rules.language.patterns import Pattern
-from codetray.rules.language.regexes import Search
+from codetray.rules.language.regexes import TextPredicate
 
 
 class Attribute(NamedTuple):
-    """`a.parent.name` has the `owners` a and parent. `segment('K')` is the field `segment` of `kind` K."""
+    """An attribute of a subject, such as `name` or `target.kind`.
+
+    `a.parent.name` has the `owners` a and parent. `segment('K')` is the field `segment` of `kind` K.
+    """
 
     owners: tuple[str, ...]
     field: str
@@ -17,7 +20,7 @@ class Attribute(NamedTuple):
 
 
 class Domain(NamedTuple):
-    """The items around a subject. Definitions are those of one `kind` or one `shape`."""
+    """The items that a quantifier or count ranges over. Definitions are of one `kind` or one `shape`."""
 
     reach: Literal["children", "descendants", "folder", "out_refs", "in_refs", "segment"]
     kind: str | None = None
@@ -47,7 +50,7 @@ Operand = Attribute | Count | Constant
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """`text` is the whole test as it was written, and `expected` its right side."""
+    """A comparison of two operands. `text` is the whole test as written, and `expected` its right side."""
 
     text: str
     left: Attribute | Count
@@ -60,7 +63,7 @@ class Comparison:
 class RegexTest:
     text: str
     left: Attribute
-    search: Search
+    search: TextPredicate
     is_negated: bool
     expected: str
 
@@ -82,7 +85,7 @@ class Quantified:
 
 @dataclass(frozen=True, eq=False)
 class Acyclic:
-    """False for an import that lies on a cycle of imports, all of which pass the filter."""
+    """A test that is false for an import on a cycle of imports, all of which pass the filter."""
 
     text: str
     filter: "Expression | None"

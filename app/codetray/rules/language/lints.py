@@ -1,10 +1,11 @@
-"""Tests that are valid, but can never do what their author meant."""
+"""Warnings about tests that are valid, but can never do what their author meant."""
 
 import re
 from collections.abc import Iterator
 
 from codetray.graph.facts import SHAPES
 from codetray.languages.registry import BY_NAME
+from codetray.rules.language.errors import RuleFileError, did_you_mean, quoted
 from codetray.rules.language.expressions import (
     Acyclic,
     Attribute,
@@ -19,8 +20,7 @@ from codetray.rules.language.expressions import (
     Quantified,
     RegexTest,
 )
-from codetray.rules.language.mistakes import MistakeError, did_you_mean, quoted
-from codetray.rules.language.patterns import Pattern, Step
+from codetray.rules.language.patterns import Pattern, PatternStep
 from codetray.rules.language.vocabulary import (
     CONFIDENCES,
     DEFINITION_KINDS,
@@ -35,11 +35,14 @@ _TAGS = {table.language: table.tag for table in reversed(TABLES.values())}
 _ALL_TAGS = {table.tag for table in TABLES.values()} | BY_NAME.keys() - _TAGS.keys()
 _QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
 _OTHER_OPERATOR = re.compile(r"(?<=\s)(?:and|or|And|Or|&&|\|\|)(?=\s)|[!=]==?(?<!!=)")
-_OF_A_REFERENCE = ("kind", "confidence", "text", "start_line", "end_line", "uri")
+_REFERENCE_FIELDS = ("kind", "confidence", "text", "start_line", "end_line", "uri")
 
 
 def is_available(attribute: Attribute, subject: str) -> bool:
-    """`subject` is definition, reference or segment, or one of those after `pair of `."""
+    """Whether a kind of subject has an attribute.
+
+    `subject` is definition, reference or segment, or one of those after `pair of `.
+    """
     owner = attribute.owners[0] if attribute.owners else None
     if subject.startswith("pair of "):
         inner = attribute._replace(owners=attribute.owners[1:])
@@ -47,7 +50,7 @@ def is_available(attribute: Attribute, subject: str) -> bool:
     if subject == "segment":
         return owner == "segment"
     if subject == "reference":
-        return owner in ("source", "target") or (owner is None and attribute.field in _OF_A_REFERENCE)
+        return owner in ("source", "target") or (owner is None and attribute.field in _REFERENCE_FIELDS)
     return owner in (None, "source", "parent") and attribute.field != "confidence"
 
 
@@ -55,7 +58,7 @@ def subject_of(domain: Domain) -> str:
     return f"pair of {domain.items}" if domain.in_pairs else domain.items
 
 
-def lint(expression: Expression | None, subject: str) -> Iterator[MistakeError]:
+def lint(expression: Expression | None, subject: str) -> Iterator[RuleFileError]:
     match expression:
         case Logic(operands=operands):
             for operand in operands:
@@ -64,47 +67,47 @@ def lint(expression: Expression | None, subject: str) -> Iterator[MistakeError]:
             yield from lint(condition, subject_of(domain))
         case Acyclic(text=text, filter=condition):
             if subject != "reference":
-                yield MistakeError(
+                yield RuleFileError(
                     f"{quoted(text)} is never decided for a {subject}.", "Use a refs table.", text
                 )
             yield from lint(condition, "reference")
         case Comparison(text=text, left=left, right=right):
-            yield from _of_operand(text, left, subject)
-            yield from _of_operand(text, right, subject)
-            yield from _of_other_operators(text)
+            yield from _lint_operand(text, left, subject)
+            yield from _lint_operand(text, right, subject)
+            yield from _lint_other_operators(text)
             if isinstance(left, Attribute) and isinstance(right, Constant):
-                yield from _of_word(text, left, str(right.value), subject)
+                yield from _lint_word(text, left, str(right.value), subject)
         case RegexTest(text=text, left=left):
-            yield from _of_operand(text, left, subject)
-            yield from _of_other_operators(text)
+            yield from _lint_operand(text, left, subject)
+            yield from _lint_other_operators(text)
         case PatternTest(text=text, left=left, pattern=pattern):
-            yield from _of_operand(text, left, subject)
+            yield from _lint_operand(text, left, subject)
             if reason := _why_never(pattern, "target" in left.owners):
                 message = f"The pattern {quoted(pattern.text)} can never match: {reason[0]}."
-                yield MistakeError(message, reason[1], pattern.text)
+                yield RuleFileError(message, reason[1], pattern.text)
 
 
-def _of_operand(text: str, operand: Operand, subject: str) -> Iterator[MistakeError]:
+def _lint_operand(text: str, operand: Operand, subject: str) -> Iterator[RuleFileError]:
     if isinstance(operand, Count):
         yield from lint(operand.filter, subject_of(operand.domain))
     elif isinstance(operand, Attribute) and not is_available(operand, subject):
         advice = "Put `source.` or `target.` before it." if subject == "reference" else None
-        yield MistakeError(
+        yield RuleFileError(
             f"{quoted(text)} is never decided: a {subject} has no such attribute.", advice, text
         )
 
 
-def _of_word(text: str, left: Attribute, word: str, subject: str) -> Iterator[MistakeError]:
+def _lint_word(text: str, left: Attribute, word: str, subject: str) -> Iterator[RuleFileError]:
     is_own = set(left.owners) <= {"a", "b"}
     own_kinds = REFERENCE_KINDS if subject.endswith("reference") else DEFINITION_KINDS
     known = {"kind": own_kinds if is_own else SEGMENT_KINDS, "shape": SHAPE_NAMES, "confidence": CONFIDENCES}
     if left.field in known and word not in known[left.field]:
         message = f"In {quoted(text)}, no {left.field} is ever {quoted(word)}."
-        yield MistakeError(message, did_you_mean(word, known[left.field]), text)
+        yield RuleFileError(message, did_you_mean(word, known[left.field]), text)
 
 
 def _why_never(pattern: Pattern, is_target: bool) -> tuple[str, str | None] | None:
-    """A reason and a suggestion."""
+    """Return why a pattern can never match, with a suggestion, or None if it can."""
     reasons = (_why_step_never(step, is_target) for step in pattern.steps)
     if reason := next(filter(None, reasons), None):
         return reason
@@ -115,7 +118,7 @@ def _why_never(pattern: Pattern, is_target: bool) -> tuple[str, str | None] | No
     return None
 
 
-def _why_step_never(step: Step, is_target: bool) -> tuple[str, str | None] | None:
+def _why_step_never(step: PatternStep, is_target: bool) -> tuple[str, str | None] | None:
     kind, name = step.kind, step.name
     if kind and kind not in SEGMENT_KINDS:
         return f"no segment is of the kind {quoted(kind)}", did_you_mean(kind, SEGMENT_KINDS)
@@ -130,10 +133,10 @@ def _why_step_never(step: Step, is_target: bool) -> tuple[str, str | None] | Non
     return None
 
 
-def _of_other_operators(text: str) -> Iterator[MistakeError]:
-    """The format reads another language's operator as part of an unquoted value, and the rule goes quiet."""
+def _lint_other_operators(text: str) -> Iterator[RuleFileError]:
+    """Warn of another language's operator, which is read as part of an unquoted value."""
     if found := _OTHER_OPERATOR.search(_QUOTED.sub("", text)):
-        yield MistakeError(
+        yield RuleFileError(
             f"In {quoted(text)}, {quoted(found[0])} is read as part of the value.",
             "The operators are AND, OR, = and !=. Quote the value if it is meant so.",
             text,

@@ -1,4 +1,4 @@
-"""From the text of an expression, its aliases expanded, to a tree."""
+"""Parsing an expression, with its aliases expanded, into a tree."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Literal
 
 from codetray.rules.language.comparisons import ATTRIBUTE, attribute, comparison, unquoted_value
+from codetray.rules.language.errors import RuleFileError, quoted, unknown, unsupported
 from codetray.rules.language.expressions import (
     Acyclic,
     Attribute,
@@ -17,7 +18,6 @@ from codetray.rules.language.expressions import (
     Quantified,
     Test,
 )
-from codetray.rules.language.mistakes import MistakeError, quoted, unknown, unsupported
 from codetray.rules.language.patterns import containing
 from codetray.rules.language.vocabulary import DEFINITION_KINDS, EXTENDED_OPERATORS, SHAPE_NAMES
 
@@ -34,7 +34,10 @@ _VALUE_MARK = re.compile(r"\\.|[()]|\s(?:(?:AND|OR|disjoint)\b|=>)", re.DOTALL)
 
 
 def parse(text: str, kinds: frozenset[str] = DEFINITION_KINDS) -> Expression:
-    """`kinds` are those that a domain may name. Raises `MistakeError`, and nothing else."""
+    """Parse an expression, raising `RuleFileError` and nothing else if it is invalid.
+
+    `kinds` are those that a domain may name.
+    """
     return _Parser(text, kinds).whole()
 
 
@@ -57,7 +60,7 @@ class _Parser:
             return premise
         conclusion = self._joined("OR", self._conjunction)
         if self._take("=>"):
-            raise MistakeError("`=>` cannot be chained.", "Put brackets around one of them.")
+            raise RuleFileError("`=>` cannot be chained.", "Put brackets around one of them.")
         return Logic("=>", (premise, conclusion))
 
     def _conjunction(self) -> Expression:
@@ -168,7 +171,7 @@ class _Parser:
     def _nested(self) -> Iterator[None]:
         self._depth += 1
         if self._depth > MAX_NESTING:
-            raise MistakeError(f"The expression nests more than {MAX_NESTING} deep.")
+            raise RuleFileError(f"The expression nests more than {MAX_NESTING} deep.")
         yield
         self._depth -= 1
 
@@ -200,6 +203,6 @@ class _Parser:
             raise self._expected(what)
         return found
 
-    def _expected(self, what: str) -> MistakeError:
+    def _expected(self, what: str) -> RuleFileError:
         rest = self._text[self._position :].partition("\n")[0]
-        return MistakeError(f"Expected {what}, but found {quoted(rest) if rest else 'the end'}.", near=rest)
+        return RuleFileError(f"Expected {what}, but found {quoted(rest) if rest else 'the end'}.", near=rest)

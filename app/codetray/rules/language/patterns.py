@@ -6,8 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 from codetray.graph.monikers import Moniker
-from codetray.rules.language.mistakes import MistakeError, quoted
-from codetray.rules.language.regexes import Search, searcher
+from codetray.rules.language.errors import RuleFileError, quoted
+from codetray.rules.language.regexes import TextPredicate, searcher
 from codetray.rules.language.vocabulary import DEFINITION_KINDS, EXTERNAL_KINDS
 
 _MAX_STEPS = 64
@@ -19,15 +19,15 @@ _STEP = re.compile(
 )
 
 
-class Step(NamedTuple):
-    """What is None is free. A step that `repeats` is `**`."""
+class PatternStep(NamedTuple):
+    """One step of a pattern. A field that is None matches anything, and a step that `repeats` is `**`."""
 
     kind: str | None = None
     name: str | None = None
-    search: Search | None = None
+    search: TextPredicate | None = None
     repeats: bool = False
 
-    def takes(self, kind: str, name: str) -> bool:
+    def accepts(self, kind: str, name: str) -> bool:
         return (
             self.kind in (None, kind) and self.name in (None, name) and (not self.search or self.search(name))
         )
@@ -35,7 +35,7 @@ class Step(NamedTuple):
 
 class Pattern(NamedTuple):
     text: str
-    steps: tuple[Step, ...]
+    steps: tuple[PatternStep, ...]
 
     @property
     def is_external(self) -> bool:
@@ -44,7 +44,10 @@ class Pattern(NamedTuple):
 
 
 class Matcher:
-    """Follows all the ways through a pattern at once, so nothing backtracks. It remembers its answers."""
+    """Matches monikers against a pattern, and caches the results.
+
+    It follows all the paths through the pattern at once, so nothing backtracks.
+    """
 
     def __init__(self, pattern: Pattern) -> None:
         self._steps = pattern.steps
@@ -54,11 +57,11 @@ class Matcher:
         self.throughout: Callable[[Moniker], bool | None] = cache(self._throughout)
 
     def _throughout(self, module: Moniker) -> bool | None:
-        """The answer for a module and every definition in it, or None if they may differ."""
-        places = self._after(module)
-        if len(self._steps) - 1 in places and self._steps[-1].repeats:
+        """Return the result for a module and every definition in it, or None if they may differ."""
+        states = self._after(module)
+        if len(self._steps) - 1 in states and self._steps[-1].repeats:
             return True
-        rests = (self._steps[place:] for place in places)
+        rests = (self._steps[state:] for state in states)
         is_open = any(all(not step.kind or step.kind in DEFINITION_KINDS for step in rest) for rest in rests)
         return None if is_open else False
 
@@ -66,20 +69,22 @@ class Matcher:
         return len(self._steps) in self._after(moniker)
 
     def _after(self, moniker: Moniker) -> frozenset[int]:
-        places = self._start
+        states = self._start
         for segment in moniker:
-            places = self._next(places, segment)
-        return places
+            states = self._next(states, segment)
+        return states
 
-    def _advance(self, places: frozenset[int], segment: tuple[str, str]) -> frozenset[int]:
-        steps = ((place, self._steps[place]) for place in places if place < len(self._steps))
-        return self._with_skips({place + (not step.repeats) for place, step in steps if step.takes(*segment)})
+    def _advance(self, states: frozenset[int], segment: tuple[str, str]) -> frozenset[int]:
+        steps = ((state, self._steps[state]) for state in states if state < len(self._steps))
+        return self._with_skips(
+            {state + (not step.repeats) for state, step in steps if step.accepts(*segment)}
+        )
 
-    def _with_skips(self, places: set[int]) -> frozenset[int]:
-        for place, step in enumerate(self._steps):
-            if step.repeats and place in places:
-                places.add(place + 1)
-        return frozenset(places)
+    def _with_skips(self, states: set[int]) -> frozenset[int]:
+        for state, step in enumerate(self._steps):
+            if step.repeats and state in states:
+                states.add(state + 1)
+        return frozenset(states)
 
 
 def parse_pattern(text: str) -> Pattern:
@@ -88,25 +93,28 @@ def parse_pattern(text: str) -> Pattern:
         if (found := _STEP.match(text, position)) is None:
             step = text[position:].partition("/")[0]
             advice = "A step is `kind:name`, `kind:*`, `kind:/regex/`, `*` or `**`."
-            raise MistakeError(f"The pattern {quoted(text)} has the bad step {quoted(step)}.", advice, text)
+            raise RuleFileError(f"The pattern {quoted(text)} has the bad step {quoted(step)}.", advice, text)
         steps.append(_step(found))
         if len(steps) > _MAX_STEPS:
-            raise MistakeError(f"The pattern {quoted(text)} has more than {_MAX_STEPS} steps.", near=text)
+            raise RuleFileError(f"The pattern {quoted(text)} has more than {_MAX_STEPS} steps.", near=text)
         position = found.end() + 1
     return Pattern(text, tuple(steps))
 
 
 def containing(kind: str, name: str) -> Pattern:
-    return Pattern(f"**/{kind}:{name}/**", (Step(repeats=True), Step(kind, name), Step(repeats=True)))
+    return Pattern(
+        f"**/{kind}:{name}/**",
+        (PatternStep(repeats=True), PatternStep(kind, name), PatternStep(repeats=True)),
+    )
 
 
-def _step(found: re.Match[str]) -> Step:
+def _step(found: re.Match[str]) -> PatternStep:
     kind, regex, in_backticks, name = found.groups()
     if kind is None:
-        return Step(repeats=found[0] == "**")
+        return PatternStep(repeats=found[0] == "**")
     kind = None if kind == "*" else kind
     if regex is not None:
-        return Step(kind, search=searcher(regex))
+        return PatternStep(kind, search=searcher(regex))
     if in_backticks is not None:
-        return Step(kind, in_backticks.replace("``", "`"))
-    return Step(kind, None if name == "*" else name)
+        return PatternStep(kind, in_backticks.replace("``", "`"))
+    return PatternStep(kind, None if name == "*" else name)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 
 import re2
 
-from codetray.rules.language.mistakes import MistakeError, quoted
+from codetray.rules.language.errors import RuleFileError, quoted
 
-Search = Callable[[str], bool]
+TextPredicate = Callable[[str], bool]
 
 _MAX_MEMORY = 1 << 20
 _GLOB_PIECE = re.compile(r"\*\*/|\*\*|.", re.DOTALL)
@@ -15,7 +15,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
-def searcher(regex: str) -> Search:
+def searcher(regex: str) -> TextPredicate:
     _check_unicode(regex)
     options = re2.Options()
     options.log_errors = False
@@ -27,12 +27,12 @@ def searcher(regex: str) -> Search:
         reason = error.args[0].decode(errors="replace")
         is_beyond_re2 = "perl operator" in reason or "escape sequence" in reason
         advice = "There is no look-around and there are no back-references." if is_beyond_re2 else None
-        raise MistakeError(f"Invalid regex {quoted(regex)}: {quoted(reason)}.", advice, regex) from None
+        raise RuleFileError(f"Invalid regex {quoted(regex)}: {quoted(reason)}.", advice, regex) from None
     return lambda text: search(text.encode(errors="replace")) is not None
 
 
-def glob_matcher(globs: Iterable[str]) -> Search:
-    """Whether any of them matches the whole text."""
+def glob_matcher(globs: Iterable[str]) -> TextPredicate:
+    """Return a function that says whether any of the globs matches a whole text."""
     return searcher(f"(?s)^(?:{'|'.join(map(_glob_regex, globs))})$")
 
 
@@ -45,6 +45,6 @@ def _check_unicode(pattern: str) -> None:
     """Refuse a pattern with a lone surrogate, which cannot be encoded as the UTF-8 that RE2 takes."""
     if _SURROGATE.search(pattern):
         shown = quoted(pattern.encode(errors="backslashreplace").decode())
-        raise MistakeError(
+        raise RuleFileError(
             f"The pattern {shown} is not valid Unicode.", "Remove the lone surrogate.", pattern
         )

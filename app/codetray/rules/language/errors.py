@@ -1,4 +1,4 @@
-"""What is wrong with a piece of a rule file."""
+"""Errors in a rule file, with suggestions for mending them."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -7,8 +7,8 @@ _LONGEST_QUOTE = 80
 _MOST_CHOICES = 20
 
 
-class MistakeError(Exception):
-    """`near` is text of the rule file by which the line can be found."""
+class RuleFileError(Exception):
+    """An error in a rule file. `near` is text of the file by which its line can be found."""
 
     def __init__(self, message: str, suggestion: str | None = None, near: str = "") -> None:
         super().__init__(message)
@@ -17,15 +17,15 @@ class MistakeError(Exception):
         self.near = near
 
 
-def unknown(what: str, name: str, known: Iterable[str]) -> MistakeError:
+def unknown(what: str, name: str, known: Iterable[str]) -> RuleFileError:
     choices = sorted(known)
     listed = f"Use one of: {', '.join(choices)}." if 0 < len(choices) <= _MOST_CHOICES else None
-    return MistakeError(f"Unknown {what} {quoted(name)}.", did_you_mean(name, choices) or listed, name)
+    return RuleFileError(f"Unknown {what} {quoted(name)}.", did_you_mean(name, choices) or listed, name)
 
 
-def unsupported(what: str, name: str) -> MistakeError:
+def unsupported(what: str, name: str) -> RuleFileError:
     message = f"The {what} {quoted(name)} belongs to code-moniker's extended language, which Codetray lacks."
-    return MistakeError(message, "Rewrite it without that, or remove it.", name)
+    return RuleFileError(message, "Rewrite it without that, or remove it.", name)
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str | None:
