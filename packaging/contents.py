@@ -6,19 +6,27 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from codetray.embedding.built_in import BUNDLED, TOKENIZER, WEIGHTS, load
-from codetray.graph.dialects import DIALECTS
-from codetray.languages.registry import LANGUAGES, READERS
+from codetray.languages.registry import LANGUAGES
 from project import BUILD, ROOT
 
 # A place in the bundle, the file on this machine, and its kind.
 Entry = tuple[str, str, str]
+
+_PACKAGE = ROOT / "app/codetray"
+
+# Languages and features are found by listing their packages, so no import statement leads to them.
+OWN_MODULES = sorted(
+    ".".join(path.relative_to(_PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__")
+    for path in _PACKAGE.rglob("*.py")
+    if path.name != "__main__.py"
+)
 
 HIDDEN_IMPORTS = [
     "chromadb.api.rust",
     "chromadb.telemetry.product.posthog",
     "chromadb_rust_bindings",
     *{language.grammar.partition(":")[0] for language in LANGUAGES if language.grammar},
-    *{*READERS.values(), *DIALECTS.values()},
+    *OWN_MODULES,
 ]
 
 EXCLUDED_MODULES = [
@@ -53,11 +61,10 @@ _UNUSED = re.compile(
 
 
 def data_files() -> list[tuple[str, str]]:
-    """Each with the folder that it goes in."""
-    package = ROOT / "app/codetray"
-    own = [path for pattern in ("*.scm", "*.qss") for path in package.rglob(pattern)]
+    """Return the data files, each with the folder of the bundle that it goes in."""
+    own = [path for pattern in ("*.scm", "*.qss") for path in _PACKAGE.rglob(pattern)]
     return [
-        *((str(path), str(path.parent.relative_to(package.parent))) for path in own),
+        *((str(path), str(path.parent.relative_to(_PACKAGE.parent))) for path in own),
         (str(ROOT / "resources"), "codetray/resources"),
         (str(_model()), BUNDLED),
     ]
@@ -68,7 +75,7 @@ def in_use(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def _model() -> Path:
-    """The cache holds links, and a bundle needs the files."""
+    """Copy the model's files into a folder and return it. The cache holds only links to them."""
     files = load()
     for source, name in ((files.weights, WEIGHTS), (files.tokenizer, TOKENIZER)):
         (BUILD / "model" / name).parent.mkdir(parents=True, exist_ok=True)

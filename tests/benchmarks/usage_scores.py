@@ -22,6 +22,7 @@ from codetray.graph.facts import MINOR_KINDS
 from codetray.graph.graph import Graph
 from codetray.graph.units import Definition
 from codetray.graph.usages import incoming
+from codetray.languages.registry import resolver_of
 
 ORACLES = Path(__file__).with_name("oracles")
 
@@ -50,7 +51,7 @@ def score(graph, sample, show):
     counts, seconds = Counter(), []
     graph.sources.mentioning("")  # The index keeps this table, so building it is no part of a question.
     for entry in sample:
-        fresh = Graph(graph.sources)  # Nothing is remembered from the question before.
+        fresh = Graph(graph.sources, resolver_of)  # Nothing is remembered from the question before.
         target = _definition(fresh, entry)
         started = time.process_time()
         uses = list(incoming(fresh, target)) if target else []

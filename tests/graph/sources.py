@@ -8,7 +8,7 @@ from codetray.graph.monikers import SCHEME, as_uri
 from codetray.graph.parsed import ParsedFile, ParsedSources
 from codetray.graph.units import Definition
 from codetray.graph.usages import incoming
-from codetray.languages.registry import language_of
+from codetray.languages.registry import language_of, resolver_of
 from codetray.parsing.syntax import only_facts
 
 
@@ -17,7 +17,7 @@ def graph_of(files):
         language = language_of(path, text)
         return ParsedFile(language, text, only_facts(text, language))
 
-    return Graph(ParsedSources({path: parsed(path, text) for path, text in files.items()}))
+    return Graph(ParsedSources({path: parsed(path, text) for path, text in files.items()}), resolver_of)
 
 
 def graph_of_folder(folder, *patterns):

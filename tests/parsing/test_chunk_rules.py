@@ -51,7 +51,7 @@ def test_a_definition_that_fits_is_whole_and_named_in_one_chunk(file):
     text, language = file
     lines = ["", *text.split("\n")]
     chunks = cut(text, language).chunks
-    syntax = None if cut(text, language).trouble else read_syntax(text, language)
+    syntax = None if cut(text, language).parse_error else read_syntax(text, language)
     definitions = syntax.definitions if syntax else []
 
     for index, definition in enumerate(definitions):

@@ -1,12 +1,15 @@
 import pytest
 
+from codetray.languages.kinds import QUERY_KINDS
 from codetray.languages.registry import LANGUAGES
 from codetray.parsing.grammars import load_grammar
-from codetray.parsing.syntax import KINDS, read_syntax
+from codetray.parsing.syntax import read_syntax
 from tests.parsing.samples import SAMPLES
 
 WITH_GRAMMAR = [language.name for language in LANGUAGES if language.grammar]
-CAPTURES = {"name", "path", "doc", "comment", "attribute", "opening"} | {f"definition.{k}" for k in KINDS}
+CAPTURES = {"name", "path", "doc", "comment", "attribute", "opening"} | {
+    f"definition.{k}" for k in QUERY_KINDS
+}
 
 
 def definitions(text, language):

@@ -6,7 +6,7 @@ from pathlib import Path
 from codetray.contract.rules import ROOT_FILE
 from codetray.graph.graph import Graph
 from codetray.graph.parsed import ParsedFile, ParsedSources
-from codetray.languages.registry import language_of
+from codetray.languages.registry import language_of, resolver_of
 from codetray.parsing.syntax import only_facts
 from codetray.rules import report
 from codetray.rules.checker import Checker
@@ -21,7 +21,7 @@ def rule(table, expr, **keys):
 
 
 def graph_of(files):
-    return Graph(ParsedSources({path: _parsed(path, text) for path, text in files.items()}))
+    return Graph(ParsedSources({path: _parsed(path, text) for path, text in files.items()}), resolver_of)
 
 
 def checker_of(files, profile=None, name=None, severity=None, lasts=False):

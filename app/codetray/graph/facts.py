@@ -22,6 +22,7 @@ FOREIGN = "<foreign>"  # A value that is surely not of the repository's own type
 NOTHING = "<none>"  # The value of a placeholder, which says nothing of what will take its place.
 OBJECT = "<object>"  # The value of a hidden symbol for a literal, whose children are its members.
 PART = "<part>"  # The name of a literal's child whose members it has too, as in `A & B`.
+GLOBAL_PACKAGE = "<global>"  # The package of a file that declares none.
 WILDCARD = "*"
 ANY_ROLE = "*"  # What an export asks of a name: the type and the value alike.
 MAX_STEPS = 12  # A reader follows a chain no further back.

@@ -1,11 +1,11 @@
 """Finding definitions by what a person or an agent would type."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from codetray.graph.facts import MINOR_KINDS
-from codetray.graph.graph import Graph
+from codetray.graph.graph import Graph, ResolverSpec
 from codetray.graph.monikers import bare, from_uri
 from codetray.graph.names import Names
 from codetray.graph.stored import StoredSources
@@ -19,9 +19,9 @@ _NAMESAKES = ("section", "prototype", "constructor", "path", "impl")
 
 
 class Finder:
-    def __init__(self, sources: StoredSources) -> None:
+    def __init__(self, sources: StoredSources, resolver_of: Callable[[str], ResolverSpec]) -> None:
         self.sources = sources
-        self.graph = Graph(sources)
+        self.graph = Graph(sources, resolver_of)
 
     def like(self, typed: str, paths: set[str] | None) -> Iterator[list[Definition]]:
         """Those of each name in turn, the closest name first. `paths` limits the files that are looked in."""

@@ -1,61 +1,86 @@
-"""A set of files, as units that are unpacked when first needed."""
+"""The graph of a set of files, which are unpacked and linked when a question first needs them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Protocol
 
-from codetray.graph.dialects import dialect_of
-from codetray.graph.dialects.base import Resolver
 from codetray.graph.facts import Facts
 from codetray.graph.linker import Linker
-from codetray.graph.units import Unit
+from codetray.graph.units import Resolver, Unit
+
+# What makes a resolver from a graph and a family's name, and that name.
+# Languages with equal specs share one resolver, so their files can import from each other.
+ResolverSpec = tuple[Callable[["Graph", str], Resolver], str]
 
 
 class Sources(Protocol):
-    """Where a graph gets its files: a snapshot of the index, or a folder that has just been parsed."""
+    """The files of a graph: a snapshot of the index, or a folder that has just been parsed.
+
+    `facts` and `text` may raise `OutOfTimeError`, and the graph then remembers nothing of what was cut short.
+    """
 
     @property
     def languages(self) -> Mapping[str, str]:
-        """Of every file, by path and in order. That includes `go.mod` and others that have no facts."""
+        """The language of every file, in the order of their paths. Files with no facts are included."""
 
-    def facts(self, path: str) -> Facts | None: ...
+    def facts(self, path: str) -> Facts | None:
+        """Return a file's facts, or None if it was cut by lines."""
 
-    def text(self, path: str) -> str | None: ...
+    def text(self, path: str) -> str | None:
+        """Return a file's text, or None if there is no such file."""
 
     def version(self, path: str) -> object:
-        """Equal only for equal text."""
+        """Return a value that is equal only for equal text."""
 
     def mentioning(self, name: str) -> Sequence[str]:
-        """In order, the files whose facts hold the name, and rarely one more."""
+        """Return in order the paths of the files whose facts hold the name, and rarely one more."""
 
 
 class Graph:
-    """Its files never change. One thread uses it at a time."""
+    """A set of files that never changes, with their definitions and links.
 
-    def __init__(self, sources: Sources) -> None:
+    Any number of threads may use it at once, and none takes a lock. Each cache in it, and in its resolvers,
+    is given only finished values. Where identity matters, the first value stored is the one that all get.
+    """
+
+    def __init__(self, sources: Sources, resolver_of: Callable[[str], ResolverSpec]) -> None:
         self.sources = sources
         self.linker = Linker(self)
+        self._resolver_of = resolver_of
         self._units: dict[str, Unit | None] = {}
-        self._dialects: dict[type[Resolver], Resolver] = {}
+        self._resolvers_by_spec: dict[ResolverSpec, Resolver] = {}
+        self._resolvers: dict[str, Resolver] = {}
 
     def unit(self, path: str) -> Unit | None:
+        """Return the unit at a path, or None if there is no such file or it has no facts."""
         if path not in self._units:
             language = self.sources.languages.get(path)
             facts = self.sources.facts(path) if language else None
-            self._units[path] = (
-                Unit(path, language, facts, self._dialect(language)) if language and facts else None
-            )
+            unit = Unit(path, language, facts, self.resolver(language)) if language and facts else None
+            self._units.setdefault(path, unit)
         return self._units[path]
 
     def units(self, paths: Iterable[str] | None = None) -> Iterator[Unit]:
+        """Yield the units at these paths, or all of them."""
         return filter(None, map(self.unit, self.sources.languages if paths is None else paths))
 
     def mentioning(self, name: str, resolver: Resolver | None = None) -> Iterator[Unit]:
-        return (
-            unit for unit in self.units(self.sources.mentioning(name)) if resolver in (None, unit.resolver)
-        )
+        """Yield the units that mention a name. With a resolver, only those of its family count."""
+        return self.mentioning_where(name, lambda other: resolver is None or other.family == resolver.family)
 
-    def _dialect(self, language: str) -> Resolver:
-        kind = dialect_of(language)
-        if kind not in self._dialects:
-            self._dialects[kind] = kind(self)
-        return self._dialects[kind]
+    def mentioning_where(self, name: str, is_wanted: Callable[[Resolver], bool]) -> Iterator[Unit]:
+        """Yield the units that mention a name and whose resolver is wanted, and unpack no others."""
+        languages = self.sources.languages
+        paths = self.sources.mentioning(name)
+        return self.units(path for path in paths if is_wanted(self.resolver(languages[path])))
+
+    def mentioning_among(self, name: str, paths: Iterable[str]) -> Iterator[Unit]:
+        """Yield the units at these paths that mention a name."""
+        wanted = set(paths)
+        return self.units(sorted(wanted.intersection(self.sources.mentioning(name))) if wanted else ())
+
+    def resolver(self, language: str) -> Resolver:
+        """Return the resolver that serves a language in this graph."""
+        if language not in self._resolvers:
+            make, family = spec = self._resolver_of(language)
+            self._resolvers[language] = self._resolvers_by_spec.setdefault(spec, make(self, family))
+        return self._resolvers[language]

@@ -1,8 +1,8 @@
-"""Following a chain of names to the definitions that it stands for. It never guesses."""
+"""The linker, which follows a chain of names to the definitions that it stands for. It never guesses."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from codetray.graph.facts import (
     ANY_ROLE,
@@ -21,12 +21,9 @@ from codetray.graph.facts import (
     Import,
     Reference,
 )
-from codetray.graph.meanings import agreed, by_arguments, each
 from codetray.graph.memo import Memo
-from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Value
-
-if TYPE_CHECKING:
-    from codetray.graph.graph import Graph
+from codetray.graph.resolutions import agreed, by_arguments, each
+from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Resolver, Unit, Value
 
 # What a reference asks of its last step. Any other kind asks for a type.
 _ROLES = {
@@ -39,14 +36,26 @@ _ROLES = {
 }
 
 
-class Linker:
-    """A type and its instances count as one value, since they have the same members."""
+class UnitFinder(Protocol):
+    """The part of a graph that the linker needs."""
 
-    def __init__(self, graph: "Graph") -> None:
+    def mentioning_where(self, name: str, is_wanted: Callable[[Resolver], bool]) -> Iterator[Unit]: ...
+
+    def mentioning_among(self, name: str, paths: Iterable[str]) -> Iterator[Unit]: ...
+
+
+class Linker:
+    """Resolves the references of a graph, and remembers the answers.
+
+    A type and its instances count as one value, since they have the same members.
+    """
+
+    def __init__(self, graph: UnitFinder) -> None:
         self._graph = graph
-        self._once = Memo().once
+        self.once = Memo().once
 
     def link(self, unit: Unit, reference: Reference) -> Resolution:
+        """Return what a reference stands for."""
         if reference.imported != NONE:
             return self.imported(unit, unit.facts.imports[reference.imported])
         is_base = reference.kind in BASE_KINDS
@@ -54,13 +63,16 @@ class Linker:
         if scope == NONE:
             # A base is named outside the type that it is a base of.
             scope = max(unit.symbols[reference.source].parent, 0) if is_base else reference.source
-        meaning = self.evaluate(unit, scope, reference.chain, _ROLES.get(reference.kind, INSTANCE))
-        if is_base and meaning:
-            return tuple(one for one in meaning if one != Definition(unit, reference.source))
-        return by_arguments(meaning, reference.arguments)
+        resolution = self.evaluate(unit, scope, reference.chain, _ROLES.get(reference.kind, INSTANCE))
+        if is_base and resolution:
+            return tuple(one for one in resolution if one != Definition(unit, reference.source))
+        return by_arguments(resolution, reference.arguments)
 
     def evaluate(self, unit: Unit, scope: int, chain: str, role: str = "") -> Resolution:
-        """`role` is `CALL` if the chain is called, and `INSTANCE` if it names a type."""
+        """Return what a chain stands for in a scope.
+
+        `role` is `CALL` if the chain is called, and `INSTANCE` if it names a type.
+        """
         first, *steps = chain.split(".")
         roles = [role]
         for step in reversed(steps):
@@ -68,45 +80,51 @@ class Linker:
         role = roles.pop()
         if first == SUPER and steps:
             inherited = partial(self._inherited, name=steps.pop(0), skip=1)
-            meaning = unit.resolver.fitting(each(self._enclosing_type(unit, scope), inherited), roles.pop())
+            resolution = unit.resolver.fitting(
+                each(self._enclosing_type(unit, scope), inherited), roles.pop()
+            )
         else:
-            meaning = self._once(
+            resolution = self.once(
                 (unit, scope, first, role), lambda: self._first_step(unit, scope, first, role)
             )
         for step, role in zip(steps, reversed(roles), strict=True):
             if step == CALL:
                 # A foreign function may well return something of the repository's.
-                meaning = agreed(meaning, self._result) if meaning else None
+                resolution = agreed(resolution, self._result) if resolution else None
             elif step == INSTANCE:
-                meaning = agreed(meaning, self.value_of)
+                resolution = agreed(resolution, self.value_of)
             else:
-                members = each(agreed(meaning, self.value_of), partial(self.member, name=step))
-                meaning = unit.resolver.fitting(members, role)
-        return meaning
+                members = each(agreed(resolution, self.value_of), partial(self.member, name=step))
+                resolution = unit.resolver.fitting(members, role)
+        return resolution
 
     def imported(self, unit: Unit, one: Import) -> Resolution:
+        """Return the module or the member that an import brings in."""
         if not one.module and one.member:
             return self.evaluate(unit, one.scope, one.member, ANY_ROLE)
-        module = self._once(
+        module = self.once(
             (unit, one.scope, "import", one.module), lambda: unit.resolver.find_module(unit, one)
         )
         return each(module, lambda found: self.member(found, one.member)) if one.member else module
 
     def member(self, owner: Value, name: str) -> Resolution:
-        return self._once((owner, name), lambda: self._member(owner, name))
+        """Return what `owner.name` stands for."""
+        return self.once((owner, name), lambda: self._member(owner, name))
 
     def value_of(self, value: Value) -> Resolution:
-        """What a variable holds or an alias stands for. Anything else is itself."""
+        """Return what a variable holds or an alias stands for. Anything else is itself."""
         if isinstance(value, Package):
             return (value,)
         symbol = value.symbol
         is_alias = symbol.shape == "type" and symbol.value
         if symbol.value == OBJECT or not (is_alias or symbol.is_getter or symbol.shape == "value"):
             return (value,)
-        held = self._once((value, "value", 0), lambda: agreed(self._declared(value), self.value_of))
+        held = self.once((value, "value", 0), lambda: agreed(self._declared(value), self.value_of))
         return held or (value,) if is_alias else held
 
     def bases(self, kind: Definition) -> tuple[Value, ...]:
+        """Return the types that a type directly extends or implements."""
+
         def find() -> Resolution:
             named = (
                 self.link(block.unit, reference)
@@ -114,33 +132,33 @@ class Linker:
                 for reference in block.unit.facts.references
                 if reference.kind in BASE_KINDS and reference.source == block.number
             )
-            return tuple(base for meaning in named for base in each(meaning, self.value_of) or ())
+            return tuple(base for resolution in named for base in each(resolution, self.value_of) or ())
 
-        return self._once((kind, "bases", 0), find) or ()
+        return self.once((kind, "bases", 0), find) or ()
 
     def mro(self, kind: Value) -> tuple[Value, ...]:
-        """A type and its ancestors, in the order that members are looked for: a shared one comes last."""
+        """Return a type and its ancestors in method resolution order. A shared ancestor comes last."""
 
         def find() -> Resolution:
             bases = self.bases(kind) if isinstance(kind, Definition) else ()
             ancestors = [one for base in bases for one in self.mro(base) if one != kind]
             return (kind, *reversed(dict.fromkeys(reversed(ancestors))))
 
-        return self._once((kind, "lineage", 0), find) or (kind,)
+        return self.once((kind, "mro", 0), find) or (kind,)
 
     def blocks(self, kind: Definition) -> list[Definition]:
-        """Where a type gets its members: its own body, and each extension of it."""
+        """Return the blocks that give a type its members: its own body, and each extension of it."""
 
         def find() -> Resolution:
             return tuple(
                 block
-                for unit in self._graph.mentioning(kind.name, kind.unit.resolver)
+                for unit in self._graph.mentioning_where(kind.name, lambda one: one is kind.unit.resolver)
                 for number, symbol in enumerate(unit.symbols)
                 if symbol.hidden and symbol.name == kind.name and symbol.shape == "type"
                 if (block := Definition(unit, number)) != kind and kind in (self.value_of(block) or ())
             )
 
-        extensions = self._once((kind, "blocks", 0), find) if kind.unit.resolver.has_extensions else None
+        extensions = self.once((kind, "blocks", 0), find) if kind.unit.resolver.has_extensions else None
         added = (one for one in extensions or () if isinstance(one, Definition))
         return [kind, *kind.unit.resolver.parts(kind), *added]
 
@@ -170,7 +188,7 @@ class Linker:
 
     def _member(self, owner: Value, name: str) -> Resolution:
         if isinstance(owner, Package):
-            modules = map(Definition, self._graph.units(self._holding(owner, name)))
+            modules = map(Definition, self._graph.mentioning_among(name, owner.paths))
             found = tuple(one for module in modules for one in self._in_scope(module, name) or ())
             return found or owner.resolver.further_member(owner, name)
         if owner.symbol.shape == "type":
@@ -185,12 +203,11 @@ class Linker:
         inside = self._in_scope(owner, name)
         return inside or owner.unit.resolver.further_member(owner, name) or inside
 
-    def _holding(self, package: Package, name: str) -> Iterable[str]:
-        paths = package.paths
-        return sorted(set(paths).intersection(self._graph.sources.mentioning(name))) if paths else ()
-
     def _inherited(self, kind: Value, name: str, skip: int = 0) -> Resolution:
-        """Unknown where no ancestor has it, since a subtype or a foreign base may."""
+        """Return a type's own or inherited member.
+
+        It is unknown if no ancestor has it, since a subtype or a foreign base may.
+        """
         found: list[Definition] = []
         for ancestor in self.mro(kind)[skip:]:
             if isinstance(ancestor, Definition):
@@ -207,13 +224,13 @@ class Linker:
         unit = scope.unit
         defined = self._defined(scope, name)
         if named := self._imports(scope, name, from_outside):
-            meanings = [self.imported(unit, one) for one in named]
+            resolutions = [self.imported(unit, one) for one in named]
             rivals = () if from_outside and not unit.resolver.exports_bind else defined or ()
             found = (
                 *(one for one in rivals if one.symbol.value != NOTHING),
-                *(one for meaning in meanings for one in meaning or ()),
+                *(one for resolution in resolutions for one in resolution or ()),
             )
-            return tuple(dict.fromkeys(found)) or (None if None in meanings else OUTSIDE)
+            return tuple(dict.fromkeys(found)) or (None if None in resolutions else OUTSIDE)
         for one in () if defined else reversed(self._imports(scope, WILDCARD, from_outside)):
             for module in self.imported(unit, one) or ():
                 offered = self.member(module, name)
@@ -241,7 +258,7 @@ class Linker:
     def _result(self, called: Value) -> Resolution:
         def of(value: Value) -> Resolution:
             if isinstance(value, Definition) and value.symbol.shape == "callable":
-                return self._once((value, "result", 0), lambda: self._declared(value))
+                return self.once((value, "result", 0), lambda: self._declared(value))
             return (value,)
 
         return agreed(self.value_of(called), of)

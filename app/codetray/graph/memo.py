@@ -1,39 +1,50 @@
-"""Answers to questions that may lead back to themselves."""
+"""A cache for the answers to questions that may lead back to themselves."""
 
+import threading
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 
 from codetray.graph.units import Resolution
 
 _MAX_DEPTH = 40
 
 
+@dataclass
+class _Progress(threading.local):
+    """The state of the questions that are open. Each thread sees its own."""
+
+    provisional: dict[Hashable, Resolution] = field(default_factory=dict)
+    gaps: int = 0
+    depth: int = 0
+
+
 class Memo:
-    """A question that leads back to itself, or too far, has no answer at that point.
+    """A cache in which a question that leads back to itself, or too far, has no answer at that point.
 
     What was worked out from such a gap holds only for the outermost question, and is forgotten with it.
-    Otherwise an answer would depend on what had been asked before.
+    Otherwise an answer would depend on what had been asked before. Threads share only settled answers.
     """
 
     def __init__(self) -> None:
         self._settled: dict[Hashable, Resolution] = {}
-        self._provisional: dict[Hashable, Resolution] = {}
-        self._gaps = 0
-        self._depth = 0
+        self._progress = _Progress()
 
     def once(self, question: Hashable, answer: Callable[[], Resolution]) -> Resolution:
+        """Return the answer to a question, and call `answer` only if it is not known yet."""
         if question in self._settled:
             return self._settled[question]
-        if question in self._provisional or self._depth >= _MAX_DEPTH:
-            self._gaps += 1
-            return self._provisional.get(question)
-        gaps = self._gaps
-        self._provisional[question] = None
-        self._depth += 1
+        progress = self._progress
+        if question in progress.provisional or progress.depth >= _MAX_DEPTH:
+            progress.gaps += 1
+            return progress.provisional.get(question)
+        gaps = progress.gaps
+        progress.provisional[question] = None
+        progress.depth += 1
         try:
-            meaning = answer()
-            (self._settled if self._gaps == gaps else self._provisional)[question] = meaning
-            return meaning
+            resolution = answer()
+            (self._settled if progress.gaps == gaps else progress.provisional)[question] = resolution
+            return resolution
         finally:
-            self._depth -= 1
-            if not self._depth:
-                self._provisional.clear()
+            progress.depth -= 1
+            if not progress.depth:
+                progress.provisional.clear()

@@ -1,11 +1,11 @@
 """Sources that are held in memory, for when there is no index."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from codetray.graph.facts import Facts
 from codetray.graph.mentions import Mentions
+from codetray.system.lazy import lazy_property
 
 
 class ParsedFile(NamedTuple):
@@ -31,7 +31,7 @@ class ParsedSources:
     def mentioning(self, name: str) -> Sequence[str]:
         return self._mentions.of(name)
 
-    @cached_property
+    @lazy_property
     def _mentions(self) -> Mentions:
         keys = {path: file.facts.mentions() for path, file in self._files.items() if file.facts}
         return Mentions(list(keys), list(keys.values()))

@@ -1,18 +1,18 @@
-"""A file's facts at a path, and the things that a name can stand for."""
+"""The graph's model: a file's facts at a path, what a name can stand for, and what a language must answer."""
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from codetray.graph.facts import MODULE, NONE, OBJECT, Facts, Import, Symbol
+from codetray.graph.facts import MODULE, NONE, OBJECT, Facts, Import, Reference, Symbol
 from codetray.graph.monikers import Moniker
-
-if TYPE_CHECKING:
-    from codetray.graph.dialects.base import Resolver
+from codetray.system.lazy import lazy_property
 
 
 class Unit:
+    """One file of a graph. A graph has one unit for a path, so units are compared by identity."""
+
     def __init__(self, path: str, language: str, facts: Facts, resolver: "Resolver") -> None:
         self.path = path
         self.language = language
@@ -32,22 +32,22 @@ class Unit:
         return self._monikers[index]
 
     def outwards(self, index: int) -> Iterator[int]:
-        """A symbol and those around it, ending with the module."""
+        """Yield a symbol's index and those of the symbols around it, ending with the module."""
         while index != NONE:
             yield index
             index = self.symbols[index].parent
 
-    @cached_property
+    @lazy_property
     def children(self) -> dict[tuple[int, str], list[int]]:
-        """By parent and name."""
+        """The indexes of the symbols, by parent and name."""
         found = defaultdict(list)
         for index, symbol in enumerate(self.symbols):
             found[symbol.parent, symbol.name].append(index)
         return dict(found)
 
-    @cached_property
+    @lazy_property
     def imports(self) -> dict[tuple[int, str], list[Import]]:
-        """By scope and the name that they give."""
+        """The imports, by scope and by the name that they give."""
         found = defaultdict(list)
         for one in self.facts.imports:
             found[one.scope, one.local].append(one)
@@ -55,6 +55,8 @@ class Unit:
 
 
 class Definition(NamedTuple):
+    """One symbol of a unit, which by default is the file's module."""
+
     unit: Unit
     number: int = MODULE
 
@@ -76,14 +78,14 @@ class Definition(NamedTuple):
 
     @property
     def qualified_name(self) -> str:
-        """Within its file, such as `Cart.add`."""
+        """The dotted name within its file, such as `Cart.add`."""
         symbols = (self.unit.symbols[index] for index in self.unit.outwards(self.number) if index)
         names = [one.name for one in symbols if one is self.symbol or not one.hidden or one.shape == "type"]
         return ".".join(reversed(names)) or self.name
 
 
 class Package(NamedTuple):
-    """A namespace that is no single file: it holds what all of `paths` define. `name` is its dialect's."""
+    """A namespace that is no single file: it holds what all of `paths` define. Its resolver names it."""
 
     resolver: "Resolver"
     name: str
@@ -94,3 +96,77 @@ Value = Definition | Package
 # What an expression may be. None means that it could be anything, and () that it is nothing of these files.
 Resolution = tuple[Value, ...] | None
 OUTSIDE: Resolution = ()
+
+
+class Resolver(ABC):
+    """The questions that linking asks of a language, with the answers that suit most languages.
+
+    One resolver serves a whole graph, so it may cache what it works out about the files. Threads share it and
+    a question may be cut short, so it stores only finished values.
+    """
+
+    family: str  # The name of the group of languages whose files can refer to each other.
+
+    members_in_scope = False  # A method can use its type's members by their bare names.
+    has_overloads = False  # Callables of one name in one scope are different things.
+    has_extensions = False  # A type can get members in other blocks or files.
+    by_name = False  # Its references say too little to tell a method's call from a function's.
+    exports_bind = True  # What a file re-exports, it can also use.
+    unnamed_kinds: frozenset[str] = frozenset()  # No chain refers to definitions of these kinds.
+    default_exports: frozenset[str] = frozenset()  # Every module may export something under these names.
+
+    @abstractmethod
+    def tag(self, unit: Unit) -> str:
+        """Return what follows `lang:` in the file's monikers."""
+
+    @abstractmethod
+    def location(self, unit: Unit) -> Moniker:
+        """Return the moniker of the file's module."""
+
+    @abstractmethod
+    def import_target(self, unit: Unit, imported: Import) -> Moniker:
+        """Return the moniker of what is imported, as far as this file alone tells."""
+
+    @abstractmethod
+    def written_target(self, unit: Unit, reference: Reference) -> tuple[Moniker, str]:
+        """Return the moniker of a reference's target as this file alone tells it, and the confidence."""
+
+    @abstractmethod
+    def is_constructor(self, definition: Definition) -> bool:
+        """Return whether a call of the definition's type runs it."""
+
+    def find_module(self, unit: Unit, imported: Import) -> Resolution:
+        """Return the module or package that `imported.module` names."""
+        return None
+
+    def further_member(self, owner: Value, name: str) -> Resolution:
+        """Return a member that a module or a package neither defines nor imports, such as a submodule."""
+        return None
+
+    def ambient(self, unit: Unit) -> Iterable[Value]:
+        """Return the modules and packages whose members the file can use without importing them."""
+        return ()
+
+    def unbound(self, unit: Unit, scope: int, name: str) -> Resolution:
+        """Resolve a name that nothing in reach defines. What the language has built in is `OUTSIDE`."""
+        return None
+
+    def is_offered(self, definition: Definition, name: str) -> bool:
+        """Return whether a wildcard import of the module `definition` brings in `name`."""
+        return True
+
+    def fitting(self, resolution: Resolution, role: str) -> Resolution:
+        """Narrow the things with one name to those that suit a role, as `Linker.evaluate` describes it."""
+        return resolution
+
+    def parts(self, kind: Definition) -> Iterable[Definition]:
+        """Return the other declarations of a type that is declared in several places."""
+        return ()
+
+    def same_signature(self, member: Symbol, inherited: Symbol) -> bool:
+        """Return whether a member takes the place of an ancestor's member of the same name."""
+        return True
+
+    def may_reach(self, resolution: tuple[Value, ...], target: Definition) -> bool:
+        """Return whether a method call could run `target`, though it links elsewhere or to `OUTSIDE`."""
+        return False

@@ -14,7 +14,7 @@ from codetray.graph.facts import (
     module_words,
 )
 from codetray.graph.graph import Graph
-from codetray.graph.meanings import by_arguments
+from codetray.graph.resolutions import by_arguments
 from codetray.graph.units import Definition, Package, Resolution, Unit, Value
 
 

@@ -53,4 +53,4 @@ def _content(source: SourceText, outline: Outline) -> Content:
     facts = outline.facts
     stored = StoredFacts("\n".join(facts.defined()), facts.mentions(), facts.pack()) if facts else None
     summary, text = file_summary(outline), pack_text(source.text)
-    return Content(source.language, summary, chunks, postings, text, stored, outline.trouble)
+    return Content(source.language, summary, chunks, postings, text, stored, outline.parse_error)

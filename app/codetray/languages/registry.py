@@ -1,199 +1,133 @@
-"""The table of languages, and how a file or a user's filter finds its entry.
+"""Finds the languages' folders, and answers every question that goes by their specs.
 
-The host process imports this module, so it names grammars and never loads them.
+Every command imports this module, so it loads the specs and nothing else: no grammar and no resolver.
 """
 
+import pkgutil
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from typing import TYPE_CHECKING
 
+import codetray.languages
+from codetray.languages.by_lines import CUT_BY_LINES
+from codetray.languages.spec import Language
 
-@dataclass(frozen=True, slots=True)
-class Language:
-    """One language. The lists are lower-case words separated by spaces, which keeps an entry short."""
+if TYPE_CHECKING:  # The graph brings numpy with it, which is slow to import.
+    from codetray.graph.graph import ResolverSpec
 
-    name: str
-    extensions: str = ""
-    grammar: str | None = None  # "module:function". It comes with queries/<name>.scm.
-    aliases: str = ""
-    file_names: str = ""
-    interpreters: str = ""  # As a shebang names them, without a version.
-    dialect_of: str | None = None  # A filter for that language covers this one too.
-    is_code: bool = True
-
-
-LANGUAGES = (
-    Language(
-        "bash",
-        "sh bash zsh ksh bats",
-        "tree_sitter_bash:language",
-        aliases="shell shellscript",
-        file_names=".bashrc .bash_profile .bash_aliases .profile .zshrc .zprofile pkgbuild",
-        interpreters="sh bash zsh ksh dash ash",
-    ),
-    Language("c", "c h", "tree_sitter_c:language"),
-    Language("cpp", "cc cpp cxx c++ hh hpp hxx h++ inl ipp tpp cu cuh ino", "tree_sitter_cpp:language"),
-    Language("csharp", "cs csx", "tree_sitter_c_sharp:language", aliases="c# c-sharp c_sharp"),
-    Language("elixir", "ex exs", "tree_sitter_elixir:language", interpreters="elixir"),
-    Language("go", "go", "tree_sitter_go:language", aliases="golang"),
-    Language("java", "java", "tree_sitter_java:language"),
-    Language(
-        "javascript",
-        "js jsx mjs cjs",
-        "tree_sitter_javascript:language",
-        aliases="node nodejs ecmascript javascriptreact",
-        interpreters="node nodejs",
-    ),
-    Language("kotlin", "kt kts", "tree_sitter_kotlin:language"),
-    Language("lua", "lua rockspec", "tree_sitter_lua:language", interpreters="lua luajit"),
-    Language("markdown", "md markdown mdx mdc", "tree_sitter_markdown:language", is_code=False),
-    Language("php", "php phtml", "tree_sitter_php:language_php", interpreters="php"),
-    Language(
-        "python",
-        "py pyi pyw ipynb",
-        "tree_sitter_python:language",
-        aliases="python3",
-        file_names="sconstruct sconscript",
-        interpreters="python pypy uv",
-    ),
-    Language(
-        "ruby",
-        "rb rake gemspec ru podspec",
-        "tree_sitter_ruby:language",
-        file_names="gemfile rakefile podfile vagrantfile brewfile guardfile fastfile",
-        interpreters="ruby",
-    ),
-    Language("rust", "rs", "tree_sitter_rust:language"),
-    Language("scala", "scala sc sbt", "tree_sitter_scala:language", interpreters="scala"),
-    Language("swift", "swift", "tree_sitter_swift:language", interpreters="swift"),
-    Language(
-        "tsx",
-        "tsx",
-        "tree_sitter_typescript:language_tsx",
-        aliases="typescriptreact",
-        dialect_of="typescript",
-    ),
-    Language(
-        "typescript",
-        "ts mts cts",
-        "tree_sitter_typescript:language_typescript",
-        interpreters="deno bun ts-node tsx",
-    ),
-    # Code that is cut by lines.
-    Language("assembly", "asm s"),
-    Language("astro", "astro"),
-    Language("batch", "bat cmd"),
-    Language("clojure", "clj cljs cljc"),
-    Language("cmake", "cmake", file_names="cmakelists.txt"),
-    Language("css", "css scss sass less"),
-    Language("cython", "pyx pxd pxi"),
-    Language("dart", "dart"),
-    Language("dockerfile", "dockerfile", aliases="docker", file_names="dockerfile containerfile"),
-    Language("erlang", "erl hrl", interpreters="escript"),
-    Language("fish", "fish", interpreters="fish"),
-    Language("fortran", "f f90 f95 f03"),
-    Language("fsharp", "fs fsi fsx", aliases="f#"),
-    Language("graphql", "graphql gql"),
-    Language("groovy", "groovy gradle", file_names="jenkinsfile", interpreters="groovy"),
-    Language("haskell", "hs"),
-    Language("html", "html htm xhtml erb ejs hbs heex jinja j2 twig cshtml"),
-    Language("julia", "jl", interpreters="julia"),
-    Language("lisp", "lisp el scm rkt"),
-    Language("make", "mk mak", aliases="makefile", file_names="makefile gnumakefile makefile.am justfile"),
-    Language("nix", "nix"),
-    Language("objective-c", "m mm", aliases="objc objectivec"),
-    Language("ocaml", "ml mli"),
-    Language("perl", "pl pm", interpreters="perl"),
-    Language("powershell", "ps1 psm1", interpreters="pwsh"),
-    Language("protobuf", "proto"),
-    Language("r", "r", interpreters="rscript"),
-    Language("solidity", "sol"),
-    Language("sql", "sql"),
-    Language("starlark", "bzl bazel star", file_names="build.bazel workspace.bazel"),
-    Language("svelte", "svelte"),
-    Language("terraform", "tf tfvars hcl"),
-    Language("vim", "vim", aliases="vimscript", file_names=".vimrc"),
-    Language("vue", "vue"),
-    Language("zig", "zig"),
-    # Prose, data and translations, also cut by lines.
-    Language("asciidoc", "adoc asciidoc", is_code=False),
-    Language("csv", "csv tsv", is_code=False),
-    Language("diff", "diff patch", is_code=False),
-    Language("gettext", "po pot", is_code=False),
-    Language("ini", "ini cfg conf properties", file_names=".editorconfig .gitconfig", is_code=False),
-    Language("json", "json jsonc json5 jsonl geojson", is_code=False),
-    Language("latex", "tex bib", is_code=False),
-    Language("rst", "rst", aliases="restructuredtext", is_code=False),
-    Language("text", "txt", aliases="plaintext", is_code=False),
-    Language("toml", "toml", file_names="pipfile", is_code=False),
-    Language("xml", "xml xsd xsl xslt svg plist csproj resx xaml xlf xliff", is_code=False),
-    Language("yaml", "yaml yml", is_code=False),
-)
-
-# The module that reads a language's definitions and references in full.
-READERS = {
-    language: f"codetray.parsing.readers.{reader}"
-    for reader, languages in {
-        "csharp": "csharp",
-        "ecmascript": "javascript typescript tsx",
-        "go": "go",
-        "java": "java",
-        "python": "python",
-        "rust": "rust",
-    }.items()
-    for language in languages.split()
-}
-
-BY_NAME = {language.name: language for language in LANGUAGES}
-_BY_EXTENSION = {word: language.name for language in LANGUAGES for word in language.extensions.split()}
-_BY_ALIAS = {word: language.name for language in LANGUAGES for word in language.aliases.split()}
-_BY_FILE_NAME = {word: language.name for language in LANGUAGES for word in language.file_names.split()}
-_BY_INTERPRETER = {word: language.name for language in LANGUAGES for word in language.interpreters.split()}
-
-# What C cannot say. `extern "C"` and `__cplusplus` are missing because C headers are full of them.
-_CPP_ONLY = re.compile(
-    r"""^[ \t]*(?:
-        namespace(?:\ [\w:]+)?\s*\{ | using\ (?:namespace\ |\w+::|\w+\ =) | template\ ?<
-        | class\ [\w ]+(?:[:;{]|\s+\{) | (?:public|protected|private): | \#\ *include\ *<\w+>
-    )""",
-    re.MULTILINE | re.VERBOSE,
-)
-# Passes over `env` with its options and variables, and stops before a version such as 3.11.
+_BY_NAME_RESOLVER = "codetray.languages.common.resolver:ByNameResolver"
+# This passes over `env` with its options and variables, and stops before a version such as 3.11.
 _SHEBANG = re.compile(r"#! *(?:\S*/)?(?:env +(?:(?:-\S+|\w+=\S*) +)*)?([A-Za-z-]+)")
 
 
+def _discover() -> Iterator[Language]:
+    """Yield the spec of each language that has a folder. A frozen build lists its packages the same way."""
+    for folder in pkgutil.iter_modules(codetray.languages.__path__):
+        if folder.ispkg and folder.name != "common":
+            yield import_module(f"codetray.languages.{folder.name}").LANGUAGE
+
+
+# A folder takes the place of a row of the same name.
+BY_NAME = {language.name: language for language in (*CUT_BY_LINES, *_discover())}
+LANGUAGES = tuple(BY_NAME.values())
+LINKINGS = {language.name: language.linking for language in LANGUAGES if language.linking}
+FOLDER_STEMS = tuple(sorted({linking.folder_stem for linking in LINKINGS.values()} - {""}))
+
+
+def _by_word(words_of: Callable[[Language], str]) -> dict[str, str]:
+    return {word: language.name for language in LANGUAGES for word in words_of(language).split()}
+
+
+_BY_EXTENSION = _by_word(lambda language: language.extensions)
+_BY_ALIAS = _by_word(lambda language: language.aliases)
+_BY_FILE_NAME = _by_word(lambda language: language.file_names)
+_BY_INTERPRETER = _by_word(lambda language: language.interpreters)
+_SCRIPT_LANGUAGES = frozenset(_BY_INTERPRETER.values())
+# For each shared extension, the languages that claim some of its files, each with the text that it goes by.
+_CLAIMS = {
+    extension: {
+        one.name: one.shared_extensions[extension] for one in LANGUAGES if extension in one.shared_extensions
+    }
+    for language in LANGUAGES
+    for extension in language.shared_extensions
+}
+_LAYOUT_ENDINGS = tuple({ending for one in LINKINGS.values() for ending in one.layout_files.split()})
+
+
 def language_of(path: str, text: str) -> str:
-    """The language of the file at a posix `path`, or "text" when nothing gives it away."""
-    file_name = path.rpartition("/")[2].lower()
-    stem, dot, extension = file_name.rpartition(".")
+    """Return the language of the file at a posix `path`, or "text" when nothing gives it away."""
+    file_name, stem, extension = _split(path)
     if file_name in _BY_FILE_NAME:
         return _BY_FILE_NAME[file_name]
-    if dot and extension == "h" and _CPP_ONLY.search(text):
-        return "cpp"
-    if dot and extension in _BY_EXTENSION:
+    for language, pattern in _CLAIMS.get(extension, {}).items():
+        if re.search(pattern, text):
+            return language
+    if extension in _BY_EXTENSION:
         return _BY_EXTENSION[extension]
     if (shebang := _SHEBANG.match(text[:200])) and shebang[1].lower() in _BY_INTERPRETER:
         return _BY_INTERPRETER[shebang[1].lower()]
-    if extension != "lock" and stem in _BY_FILE_NAME:  # Dockerfile.dev, but not Gemfile.lock
+    if extension != "lock" and stem in _BY_FILE_NAME:  # Dockerfile.dev counts, but Gemfile.lock does not.
         return _BY_FILE_NAME[stem]
     return "text"
 
 
+def possible_languages(path: str) -> frozenset[str]:
+    """Return every language that `language_of` can give for this path, whatever the text is."""
+    file_name, _, extension = _split(path)
+    if file_name in _BY_FILE_NAME:
+        return frozenset({_BY_FILE_NAME[file_name]})
+    by_path = frozenset({language_of(path, ""), *_CLAIMS.get(extension, ())})
+    return by_path if extension in _BY_EXTENSION else by_path | _SCRIPT_LANGUAGES
+
+
 def languages_named(name: str) -> frozenset[str]:
-    """The languages a user means by a name, an alias or an extension; empty when there are none."""
+    """Return the languages that a user means by a name, an alias or an extension, which may be none."""
     word = name.strip().lower().removeprefix(".")
-    if word == "h":
-        return frozenset({"c", "cpp"})
     found = word if word in BY_NAME else _BY_ALIAS.get(word) or _BY_EXTENSION.get(word)
-    if found is None:
-        return frozenset()
-    return frozenset(language.name for language in LANGUAGES if found in (language.name, language.dialect_of))
+    named = (language.name for language in LANGUAGES if found in (language.name, language.dialect_of))
+    return frozenset({*named, *_CLAIMS.get(word, ())})
 
 
 def language_names() -> list[str]:
-    """Every name that `language_of` can give, in alphabetical order."""
+    """Return every name that `language_of` can give, in alphabetical order."""
     return sorted(BY_NAME)
 
 
+def spec_of(language: str) -> Language:
+    """Return a language's spec. A name that only an index still knows counts as plain text."""
+    return BY_NAME.get(language) or BY_NAME["text"]
+
+
 def is_code(language: str) -> bool:
-    """False for prose, data and translations, and for a name that is not in the table."""
-    return language in BY_NAME and BY_NAME[language].is_code
+    """Return whether a language is known and is neither prose, data nor translations."""
+    return spec_of(language).is_code
+
+
+def is_layout_file(path: str) -> bool:
+    """Return whether a resolver may read this file to learn where modules are."""
+    return path.endswith(_LAYOUT_ENDINGS)
+
+
+def module_name(path: str, language: str) -> str:
+    """Return the name of the module that a file defines, without unpacking its facts."""
+    return spec_of(language).module_name(path)
+
+
+def linked_with(language: str) -> frozenset[str]:
+    """Return the languages whose files can import from this one's, or none if it is linked by name."""
+    return frozenset(name for name, linking in LINKINGS.items() if linking is LINKINGS.get(language))
+
+
+def resolver_of(language: str) -> "ResolverSpec":
+    """Return the class that resolves a language's names, and the language's family."""
+    spec = spec_of(language)
+    resolver = spec.linking.resolver if spec.linking else _BY_NAME_RESOLVER
+    return pkgutil.resolve_name(resolver), spec.family or spec.name
+
+
+def _split(path: str) -> tuple[str, str, str]:
+    """Return a file's name, stem and extension in lower case. A name with no dot has neither."""
+    file_name = path.rpartition("/")[2].lower()
+    stem, dot, extension = file_name.rpartition(".")
+    return file_name, stem, extension if dot else ""

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
+from codetray.languages.kinds import FUNCTION_KINDS, TYPE_KINDS
 from codetray.parsing.chunks import MAX_LEAD_CHARACTERS, MAX_OPENING_CHARACTERS, Chunk, Outline, cut_by_lines
+from codetray.parsing.commented import CommentedFile
 from codetray.parsing.comments import shorten, summarize, uncomment, without_legal
+from codetray.parsing.declarations import Declaration
 from codetray.parsing.pieces import Piece, find_pieces
-from codetray.parsing.source import Source
-from codetray.parsing.syntax import FUNCTION_KINDS, TYPE_KINDS, Definition, UnparsableError, read_syntax
+from codetray.parsing.syntax import UnparsableError, read_syntax
 
 
 def cut(text: str, language: str) -> Outline:
@@ -14,15 +16,15 @@ def cut(text: str, language: str) -> Outline:
     try:
         syntax = read_syntax(text, language)
     except UnparsableError as error:
-        return replace(cut_by_lines(text), trouble=str(error))
+        return replace(cut_by_lines(text), parse_error=str(error))
     if syntax is None:
         return cut_by_lines(text)
-    source = Source(text, syntax)
+    source = CommentedFile(text, syntax)
     chunks = tuple(_chunk(source, piece) for piece in find_pieces(source))
     return Outline(chunks, _type_names(source), _opening(source), facts=syntax.facts)
 
 
-def _chunk(source: Source, piece: Piece) -> Chunk:
+def _chunk(source: CommentedFile, piece: Piece) -> Chunk:
     starting = source.starting_in(piece.first, piece.last)
     main = _main_definition(source, piece, starting)
     # An extension or an `impl` block adds to a type that is defined elsewhere.
@@ -33,7 +35,7 @@ def _chunk(source: Source, piece: Piece) -> Chunk:
     return Chunk(piece.first, piece.last, symbol, tuple(names), lead, is_type)
 
 
-def _main_definition(source: Source, piece: Piece, starting: list[Definition]) -> Definition | None:
+def _main_definition(source: CommentedFile, piece: Piece, starting: list[Declaration]) -> Declaration | None:
     if piece.stands_alone and piece.definition:
         members = [definition for definition in starting if definition.parent is piece.definition]
         return members[0] if piece.definition.kind == "extension" and len(members) == 1 else piece.definition
@@ -48,7 +50,7 @@ def _main_definition(source: Source, piece: Piece, starting: list[Definition]) -
     return max(members, key=lambda member: member.end_line - member.start_line)
 
 
-def _first_words(source: Source, piece: Piece) -> str:
+def _first_words(source: CommentedFile, piece: Piece) -> str:
     """The comment that a piece starts with, or else its code."""
     code = source.after_comments(piece.first, piece.last)
     if code > piece.first:
@@ -58,7 +60,7 @@ def _first_words(source: Source, piece: Piece) -> str:
     return shorten(source.lines.text(code, piece.last), MAX_LEAD_CHARACTERS)
 
 
-def _type_names(source: Source) -> tuple[str, ...]:
+def _type_names(source: CommentedFile) -> tuple[str, ...]:
     types = [
         definition
         for definition in source.definitions
@@ -70,14 +72,14 @@ def _type_names(source: Source) -> tuple[str, ...]:
     return tuple(dict.fromkeys(definition.name for definition in types))
 
 
-def _opening(source: Source) -> str:
+def _opening(source: CommentedFile) -> str:
     opening = summarize(source.file_doc(), MAX_OPENING_CHARACTERS)
     if " " in opening:  # A single word is usually the file's name, above a licence.
         return opening
     return summarize(_only_type_doc(source), MAX_OPENING_CHARACTERS) or opening
 
 
-def _only_type_doc(source: Source) -> str:
+def _only_type_doc(source: CommentedFile) -> str:
     """Where a file is one class, as in Java, the class's doc comment is the file's."""
     types = [d for d in source.definitions if d.kind in TYPE_KINDS and d.parent is None]
     if len(types) != 1:

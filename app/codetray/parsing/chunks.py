@@ -35,7 +35,7 @@ class Outline:
     chunks: tuple[Chunk, ...]
     type_names: tuple[str, ...]
     opening: str  # The opening comment or docstring, without legal text.
-    trouble: str | None = field(default=None, compare=False)  # Why its grammar was not used.
+    parse_error: str | None = field(default=None, compare=False)  # Why its grammar was not used.
     facts: Facts | None = field(default=None, compare=False)
 
 

@@ -1,37 +1,48 @@
-"""Loading a language's grammar and its queries."""
+"""Loading a language's grammar, queries and extractor. Only a worker process does this."""
 
 import re
+from collections.abc import Callable
 from functools import cache
-from importlib import import_module, resources
+from importlib import resources
+from pkgutil import resolve_name
 
 import tree_sitter
 
-from codetray.languages.registry import BY_NAME
+from codetray.graph.facts import Facts
+from codetray.languages.registry import spec_of
 
-_QUERIES = resources.files("codetray.parsing") / "queries"
+_FOLDERS = resources.files("codetray.languages")
 _INHERITS = re.compile(r"^; inherits: (\S+)$", re.MULTILINE)
 
 
 @cache
 def load_grammar(language: str) -> tuple[tree_sitter.Parser, tree_sitter.Query]:
-    """The parser and the query of a language that has a grammar. A parser belongs to one thread."""
+    """Return a language's parser and its query for definitions. A parser belongs to one thread."""
     grammar = _grammar(language)
-    return tree_sitter.Parser(grammar), tree_sitter.Query(grammar, query_source(language))
+    return tree_sitter.Parser(grammar), tree_sitter.Query(
+        grammar, query_source(f"{language}/definitions.scm")
+    )
 
 
 @cache
 def load_calls(language: str) -> tree_sitter.Query | None:
-    """The query for its calls, if it has one."""
-    has_one = (_QUERIES / "calls" / f"{language}.scm").is_file()
-    return tree_sitter.Query(_grammar(language), query_source(f"calls/{language}")) if has_one else None
+    """Return a language's query for calls, if it has one."""
+    path = f"{language}/calls.scm"
+    return tree_sitter.Query(_grammar(language), query_source(path)) if (_FOLDERS / path).is_file() else None
 
 
-def query_source(name: str) -> str:
-    """A query file, with each `; inherits: other` line replaced by that file."""
-    source = (_QUERIES / f"{name}.scm").read_text(encoding="utf-8")
+@cache
+def load_extractor(language: str) -> Callable[[tree_sitter.Node, bytes], Facts] | None:
+    """Return the function that extracts a language's facts, or None if it is linked by name."""
+    linking = spec_of(language).linking
+    return resolve_name(linking.extractor) if linking else None
+
+
+def query_source(path: str) -> str:
+    """Return a query file's text, with each `; inherits: folder/file.scm` line replaced by that file."""
+    source = (_FOLDERS / path).read_text(encoding="utf-8")
     return _INHERITS.sub(lambda line: query_source(line[1]), source)
 
 
 def _grammar(language: str) -> tree_sitter.Language:
-    module, _, function = str(BY_NAME[language].grammar).partition(":")
-    return tree_sitter.Language(getattr(import_module(module), function)())
+    return tree_sitter.Language(resolve_name(spec_of(language).grammar)())

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from codetray.parsing.source import Source
-from codetray.parsing.syntax import FUNCTION_KINDS, VALUE_KINDS, Definition
+from codetray.languages.kinds import FUNCTION_KINDS, VALUE_KINDS
+from codetray.parsing.commented import CommentedFile
+from codetray.parsing.declarations import Declaration
 
 _TINY_LINES = 3
 _TINY_LINES_WITH_COMMENT = 6
@@ -16,12 +17,12 @@ class Piece:
 
     first: int
     last: int
-    owner: Definition | None  # The definition around these lines, which was too big to keep whole.
-    definition: Definition | None = None  # The first one that these lines hold; None for loose lines.
+    owner: Declaration | None  # The definition around these lines, which was too big to keep whole.
+    definition: Declaration | None = None  # The first one that these lines hold; None for loose lines.
     stands_alone: bool = False  # Whether that definition deserves a chunk to itself.
 
 
-def find_pieces(source: Source) -> list[Piece]:
+def find_pieces(source: CommentedFile) -> list[Piece]:
     """Ordered pieces that cover every line with text."""
     pieces = list(_split_along_definitions(source))
     for join in (_join_shared_line, _join_clauses, _join_tiny, _join_scrap):
@@ -29,11 +30,11 @@ def find_pieces(source: Source) -> list[Piece]:
     return pieces
 
 
-def _split_along_definitions(source: Source) -> Iterator[Piece]:
+def _split_along_definitions(source: CommentedFile) -> Iterator[Piece]:
     """The outermost definitions that fit, and the loose lines between them."""
     lines = source.lines
     done = 0  # The last line handed out.
-    owner: Definition | None = None
+    owner: Declaration | None = None
 
     def loose_lines_up_to(last: int) -> list[Piece]:
         nonlocal done
@@ -62,7 +63,7 @@ def _split_along_definitions(source: Source) -> Iterator[Piece]:
     yield from loose_lines_up_to(lines.count)
 
 
-def _is_tiny(definition: Definition, first: int, last: int) -> bool:
+def _is_tiny(definition: Declaration, first: int, last: int) -> bool:
     length, with_comment = last - definition.start_line + 1, last - first + 1
     if definition.kind == "section":
         return False
@@ -74,7 +75,9 @@ def _is_tiny(definition: Definition, first: int, last: int) -> bool:
 
 
 def _join_neighbours(
-    source: Source, pieces: Iterable[Piece], join: Callable[[Source, Piece, Piece], Piece | None]
+    source: CommentedFile,
+    pieces: Iterable[Piece],
+    join: Callable[[CommentedFile, Piece, Piece], Piece | None],
 ) -> list[Piece]:
     """Offers `join` each pair of neighbours that would fit in one chunk, from the top."""
     joined: list[Piece] = []
@@ -87,14 +90,14 @@ def _join_neighbours(
     return joined
 
 
-def _join_shared_line(_: Source, above: Piece, below: Piece) -> Piece | None:
+def _join_shared_line(_: CommentedFile, above: Piece, below: Piece) -> Piece | None:
     """A definition that starts on the line where another ends would lose that line."""
     if below.definition and below.definition.start_line <= above.last:
         return replace(below, first=above.first, stands_alone=above.stands_alone or below.stands_alone)
     return None
 
 
-def _join_clauses(source: Source, above: Piece, below: Piece) -> Piece | None:
+def _join_clauses(source: CommentedFile, above: Piece, below: Piece) -> Piece | None:
     """Clauses, overloads and accessors are one function if they share a name and a comment."""
     if not above.definition or not below.definition or above.definition.symbol != below.definition.symbol:
         return None
@@ -104,14 +107,14 @@ def _join_clauses(source: Source, above: Piece, below: Piece) -> Piece | None:
     return replace(above, last=below.last, stands_alone=stands_alone)
 
 
-def _join_tiny(_: Source, above: Piece, below: Piece) -> Piece | None:
+def _join_tiny(_: CommentedFile, above: Piece, below: Piece) -> Piece | None:
     """Tiny definitions and loose lines of one owner share a chunk."""
     if above.stands_alone or below.stands_alone or above.owner is not below.owner:
         return None
     return Piece(above.first, below.last, above.owner, above.definition or below.definition)
 
 
-def _join_scrap(source: Source, above: Piece, below: Piece) -> Piece | None:
+def _join_scrap(source: CommentedFile, above: Piece, below: Piece) -> Piece | None:
     """A header or a stray comment goes to the piece below it, a closing brace to the piece above."""
     if _is_scrap(above) and _introduces(source, above):
         return replace(below, first=above.first)
@@ -127,7 +130,7 @@ def _is_scrap(piece: Piece) -> bool:
     return piece.last - piece.first < _TINY_LINES
 
 
-def _introduces(source: Source, scrap: Piece) -> bool:
+def _introduces(source: CommentedFile, scrap: Piece) -> bool:
     is_header = scrap.owner is not None and scrap.first <= scrap.owner.start_line
     is_stray_comment = scrap.first > 1 and source.after_comments(scrap.first, scrap.last) > scrap.last
     return is_header or is_stray_comment or scrap.definition is not None  # That is, a bare heading.

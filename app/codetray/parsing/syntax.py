@@ -4,22 +4,19 @@ docs/languages.md lists the captures that a query may use.
 """
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 
 import tree_sitter
 from tree_sitter import Node
 
 from codetray.graph.facts import Facts
-from codetray.languages.registry import BY_NAME, READERS
-from codetray.parsing.grammars import load_grammar
-from codetray.parsing.readers import read_facts
-from codetray.parsing.readers.notes import last_line
-
-FUNCTION_KINDS = frozenset({"function", "method", "constructor", "macro"})
-TYPE_KINDS = frozenset({"class", "struct", "enum", "interface", "trait", "module", "type", "extension"})
-VALUE_KINDS = frozenset({"constant", "property"})
-KINDS = FUNCTION_KINDS | TYPE_KINDS | VALUE_KINDS | {"prototype", "section"}
+from codetray.languages.common.facts_builder import last_line
+from codetray.languages.kinds import FUNCTION_KINDS, TYPE_KINDS, VALUE_KINDS
+from codetray.languages.registry import spec_of
+from codetray.parsing.by_name import facts_by_name
+from codetray.parsing.declarations import Declaration, FileSyntax, Preamble
+from codetray.parsing.grammars import load_extractor, load_grammar
 
 # Inside a function these are local variables; C++ reads `Lock guard(mutex);` as a prototype.
 _LOCAL_KINDS = VALUE_KINDS | {"prototype"}
@@ -39,46 +36,13 @@ _LINE_IS_OVER = re.compile(rb"(?<=\n)|[ \t\r]*(?:\Z|[\n#@]|//)")  # Or goes on w
 _Captures = dict[str, list[Node]]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Definition:
-    name: str
-    kind: str
-    symbol: str  # The dotted name, such as Class.method.
-    start_line: int  # Comments and attributes above the definition are not part of its span.
-    end_line: int
-    start: int  # Offsets in the UTF-8 text.
-    end: int
-    parent: "Definition | None"
-    owners: list[str]  # What qualifies its name where it is written: Foo, for Foo::bar.
-    docstring: str  # As written, with its quotes.
-
-
-@dataclass(frozen=True, slots=True)
-class Preamble:
-    """A comment or an attribute on lines of its own, which belongs to what follows."""
-
-    start_line: int
-    end_line: int
-    is_comment: bool
-    spans_blank_line: bool  # Whether it still belongs to a definition that is one blank line away.
-    docstring: str
-
-
-@dataclass(frozen=True, slots=True)
-class Syntax:
-    definitions: list[Definition]  # In source order, parents first.
-    preambles: list[Preamble]  # In source order.
-    docstring: str  # The file's own.
-    facts: Facts
-
-
 class UnparsableError(Exception):
     """The text would crash or hang its grammar."""
 
 
-def read_syntax(text: str, language: str) -> Syntax | None:
+def read_syntax(text: str, language: str) -> FileSyntax | None:
     """What the language's query finds; None if there is no grammar."""
-    if language not in BY_NAME or BY_NAME[language].grammar is None:
+    if not spec_of(language).grammar:
         return None
     tree, source = parse(text, language)
     cursor = tree_sitter.QueryCursor(load_grammar(language)[1])
@@ -97,16 +61,17 @@ def read_syntax(text: str, language: str) -> Syntax | None:
             found.append((pattern, captures))
     preambles.sort(key=lambda preamble: preamble.start_line)
     definitions = _extend_sections(_definitions(found, source), text)
-    return Syntax(
-        definitions, preambles, docstring, read_facts(language, tree.root_node, source, definitions)
-    )
+    extract = load_extractor(language)
+    root = tree.root_node
+    facts = extract(root, source) if extract else facts_by_name(language, root, source, definitions)
+    return FileSyntax(definitions, preambles, docstring, facts)
 
 
 def only_facts(text: str, language: str) -> Facts | None:
     """The same facts as `read_syntax` gives, without the work that only chunks need."""
-    if language in READERS:
+    if extract := load_extractor(language):
         tree, source = parse(text, language)
-        return read_facts(language, tree.root_node, source, ())
+        return extract(tree.root_node, source)
     syntax = read_syntax(text, language)
     return syntax.facts if syntax else None
 
@@ -135,7 +100,7 @@ def _parse(parser: tree_sitter.Parser, source: bytes) -> tree_sitter.Tree | None
         return None
 
 
-def _definitions(matches: list[tuple[int, _Captures]], source: bytes) -> list[Definition]:
+def _definitions(matches: list[tuple[int, _Captures]], source: bytes) -> list[Declaration]:
     # Where patterns capture the same name, the first in the query file wins: specific before general.
     by_name: dict[int, tuple[Node, str, _Captures]] = {}
     for _, captures in sorted(matches, key=lambda match: match[0]):
@@ -143,8 +108,8 @@ def _definitions(matches: list[tuple[int, _Captures]], source: bytes) -> list[De
         name_node = (captures.get("name") or captures["path"])[0]
         by_name.setdefault(name_node.start_byte, (captures[label][0], label.partition(".")[2], captures))
 
-    definitions: list[Definition] = []
-    enclosing: list[tuple[Node, Definition]] = []
+    definitions: list[Declaration] = []
+    enclosing: list[tuple[Node, Declaration]] = []
     for node, kind, captures in sorted(by_name.values(), key=lambda d: (d[0].start_byte, -d[0].end_byte)):
         # One node may define several names, as in `const a, b = 1, 2`: those are siblings.
         while enclosing and (enclosing[-1][0].end_byte < node.end_byte or enclosing[-1][0] == node):
@@ -160,7 +125,7 @@ def _definitions(matches: list[tuple[int, _Captures]], source: bytes) -> list[De
         last = _without_trailing_comments(node, source)
         span = node.start_point.row + 1, last_line(last), node.start_byte, last.end_byte
         definitions.append(
-            Definition(path[-1], kind, symbol, *span, parent, path[:-1], _text(captures, "doc"))
+            Declaration(path[-1], kind, symbol, *span, parent, path[:-1], _text(captures, "doc"))
         )
         enclosing.append((node, definitions[-1]))
     return definitions
@@ -182,7 +147,7 @@ def _preamble(nodes: list[Node], captures: _Captures, source: bytes) -> Preamble
     )
 
 
-def _extend_sections(definitions: list[Definition], text: str) -> list[Definition]:
+def _extend_sections(definitions: list[Declaration], text: str) -> list[Declaration]:
     """A section is captured by its heading, and runs up to the next definition."""
     ends = [definition.start_line - 1 for definition in definitions[1:]] + [text.count("\n") + 1]
     return [

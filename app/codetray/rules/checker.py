@@ -5,7 +5,8 @@ from pathlib import Path
 
 from codetray.contract.rules import Problem
 from codetray.graph.graph import Graph
-from codetray.rules.changes import Changes, is_layout_file
+from codetray.languages.registry import is_layout_file
+from codetray.rules.changes import Changes
 from codetray.rules.coverage import Coverage
 from codetray.rules.evaluation.context import MAX_ITEMS, EvaluationContext, TooCostlyError
 from codetray.rules.evaluation.cycles import Imports

@@ -1,11 +1,11 @@
-"""Which files rules apply to."""
+"""Deciding which files the rules apply to."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from codetray.contract.jobs import SkippedFile
 from codetray.contract.rules import Problem
-from codetray.languages.registry import LANGUAGES, READERS, language_of
+from codetray.languages.registry import LANGUAGES, language_of, linked_with
 from codetray.repos.names import printable
 from codetray.rules.files.loading import is_hidden, rule_paths
 from codetray.rules.files.rulebook import Rule, Rulebook
@@ -15,20 +15,22 @@ _PARSED_CODE = frozenset(one.name for one in LANGUAGES if one.grammar and one.is
 
 
 def is_source(path: str, language: str) -> bool:
+    """Return whether any rule could apply to a file."""
     return language in _PARSED_CODE and not is_hidden(path)
 
 
 class Coverage:
-    """`languages` are those of the rules, with those that they can import from."""
+    """The files that a set of rules applies to.
+
+    `languages` has the rules' own languages, and those that their files can import from.
+    """
 
     def __init__(self, root: Path, book: Rulebook, rules: Iterable[Rule]) -> None:
         self._root = root
         self._book = book
         tables = {rule.subjects.language for rule in rules if rule.expression}
-        readers = {READERS[TABLES[table].language] for table in tables if table}
-        self.languages = (
-            _PARSED_CODE if None in tables else {one for one in READERS if READERS[one] in readers}
-        )
+        linked = {language for table in tables if table for language in linked_with(TABLES[table].language)}
+        self.languages = _PARSED_CODE if None in tables else linked
 
     def holds(self, path: str, language: str) -> bool:
         return (
@@ -38,7 +40,7 @@ class Coverage:
         )
 
     def left_out(self, skipped: Mapping[str, str]) -> list[SkippedFile]:
-        """Of the files that were not read, each with its reason, those that would have been checked."""
+        """Return the skipped files that would have been checked, each with its reason."""
         return [
             SkippedFile(printable(path), reason)
             for path, reason in skipped.items()
@@ -47,6 +49,7 @@ class Coverage:
 
 
 def unread_rule_files(skipped: Mapping[str, str]) -> list[Problem]:
+    """Return an error for each rule file among the skipped files."""
     paths = rule_paths(skipped)
     return [
         Problem("error", printable(path), 1, f"This file cannot be read: {skipped[path]}.") for path in paths

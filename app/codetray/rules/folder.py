@@ -10,11 +10,10 @@ import msgspec
 from codetray.graph.facts import Facts
 from codetray.graph.graph import Graph
 from codetray.graph.parsed import ParsedFile, ParsedSources
-from codetray.languages.registry import language_of
+from codetray.languages.registry import is_layout_file, language_of, resolver_of
 from codetray.repos.listing import Files
 from codetray.repos.reading import Skip, read_text
 from codetray.repos.region import EVERYTHING
-from codetray.rules.changes import is_layout_file
 from codetray.system.child import ChildError
 from codetray.system.platform import cpu_limit, usable_cores
 from codetray.system.workers import Workers
@@ -59,7 +58,7 @@ class Folder:
                     files |= batch
                     alone = [{path: file} for path, file in batch.items()] if len(batch) > 1 else []
                     pending += [(one, _submit(workers, one)) for one in alone]
-        return Graph(ParsedSources(files))
+        return Graph(ParsedSources(files), resolver_of)
 
     def _batches(self, is_wanted: Callable[[str, str], bool]) -> Iterator[_Batch]:
         batch: _Batch = {}

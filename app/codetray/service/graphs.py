@@ -11,6 +11,7 @@ from codetray.contract.base import Caller
 from codetray.graph.finding import Finder
 from codetray.graph.graph import Graph
 from codetray.graph.stored import StoredSources
+from codetray.languages.registry import resolver_of
 from codetray.service import scope
 from codetray.service.states import IndexStates, IndexStatus
 from codetray.storage import snapshots
@@ -66,7 +67,7 @@ class Graphs:
             snapshot = snapshots.get(db, snapshot_id) or known.snapshot
             finder, _ = self._kept.pop(snapshot_id, (None, 0))
             if finder is None or finder.sources.generation != snapshot.generation:
-                finder = Finder(StoredSources(db, snapshot, finder.sources if finder else None))
+                finder = Finder(StoredSources(db, snapshot, finder.sources if finder else None), resolver_of)
             finder.sources.db = db
             try:
                 yield Opened(finder, known)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from codetray.contract.rules import Violation
 from codetray.graph.facts import MINOR_KINDS
 from codetray.graph.units import Unit
-from codetray.languages.registry import READERS
+from codetray.languages.registry import LINKINGS
 
 _DIRECTIVE = re.compile(r"code-moniker:[ \t]*ignore(-file)?(?![\w-])(?:[ \t]*\[([^\]\n]*)\])?")
 _COMMENT_MARK = re.compile(r"//|#|--")
@@ -36,7 +36,7 @@ def _suppressions(unit: Unit, text: str) -> Iterator[_Suppression]:
         if found and _COMMENT_MARK.search(line, 0, found.start()):
             at = offset + len(line[: found.start()].encode(errors="replace"))
             # Only a full reader tells a comment from a string that looks like one.
-            if unit.language not in READERS or _is_in_comment(unit, at):
+            if unit.language not in LINKINGS or _is_in_comment(unit, at):
                 names = (found[2] or "").replace(",", " ").split()
                 first, last = (0, math.inf) if found[1] else (number, _end_of_next_definition(unit, number))
                 yield _Suppression(first, last, names)

@@ -3,39 +3,29 @@
 from typing import NamedTuple
 
 from codetray.graph.facts import MINOR_KINDS, SHAPES
+from codetray.languages.kinds import LINKED_KINDS, QUERY_KINDS
+from codetray.languages.registry import LANGUAGES
 
 
-class Table(NamedTuple):
-    """A language as rule files know it: its `tag` in monikers, and the parser's `language` that gives it."""
+class LanguageTable(NamedTuple):
+    """A language as rule files know it: its tag in monikers, its name, and its kinds of definition."""
 
     tag: str
     language: str
     kinds: frozenset[str]
 
 
-def _table(tag: str, language: str, kinds: str) -> Table:
-    return Table(tag, language, frozenset({"module", *MINOR_KINDS, *kinds.split()}))
-
-
-_SCRIPT = "namespace class interface enum type function method constructor field const enum_constant"
-_MEMBERS = "method constructor field enum_constant"
+_KINDS_OF_EVERY_LANGUAGE = MINOR_KINDS | {"module"}
 
 TABLES = {
-    "python": _table("python", "python", "class type function async_function method path"),
-    "ts": _table("ts", "typescript", _SCRIPT),
-    "tsx": _table("tsx", "tsx", _SCRIPT),
-    "js": _table("js", "javascript", _SCRIPT),
-    "jsx": _table("jsx", "javascript", _SCRIPT),
-    "rust": _table(
-        "rs", "rust", "struct enum trait type impl fn method test macro field const static enum_constant path"
-    ),
-    "go": _table("go", "go", "struct interface type func method field const var"),
-    "java": _table("java", "java", f"class interface enum record annotation_type {_MEMBERS}"),
-    "cs": _table("cs", "csharp", f"class interface struct record enum delegate property event {_MEMBERS}"),
+    name: LanguageTable(tag, language.name, _KINDS_OF_EVERY_LANGUAGE.union(language.linking.kinds.split()))
+    for language in LANGUAGES
+    if language.linking
+    for name, tag in language.rule_tables.items()
 }
 
-_KINDS_OF_OTHER_LANGUAGES = frozenset({"constant", "extension", "prototype"})
-DEFINITION_KINDS = _KINDS_OF_OTHER_LANGUAGES.union(*(table.kinds for table in TABLES.values()))
+# Rules apply only to code, which has no sections.
+DEFINITION_KINDS = (_KINDS_OF_EVERY_LANGUAGE | LINKED_KINDS | QUERY_KINDS) - {"section"}
 SHAPE_NAMES = frozenset({*SHAPES.values(), "value"})
 REFERENCE_KINDS = frozenset(
     {"imports_module", "imports_symbol", "reexports", "calls", "method_call", "instantiates"}
@@ -49,7 +39,7 @@ FIRST_KINDS = EXTERNAL_KINDS | {"srcset", "lang"}
 SEGMENT_KINDS = DEFINITION_KINDS | FIRST_KINDS | {"package", "dir"}
 
 # What code-moniker has beyond its core. Each is refused by name, so that none is taken for a typo or a word.
-EXTENDED_TABLES = frozenset({"workspace", "rules", "telemetry", "c", "sql", "markdown", "json", "yaml"})
+EXTENDED_TABLES = {"workspace", "rules", "telemetry", "c", "sql", "markdown", "json", "yaml"} - TABLES.keys()
 EXTENDED_KEYS = frozenset({"require_doc_comment"})
 EXTENDED_OPERATORS = ("<@", "@>", "?=", "subset", "intersect", "union", "diff")
 EXTENDED_FUNCTIONS = frozenset(

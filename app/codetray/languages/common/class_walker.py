@@ -1,0 +1,67 @@
+"""What Java and C# have in common."""
+
+from typing import ClassVar
+
+from tree_sitter import Node
+
+from codetray.graph.facts import GLOBAL_PACKAGE, INSTANCE, SELF, SUPER, UNKNOWN
+from codetray.languages.common.typed_walker import TypedWalker, first_of, on, parts
+
+
+class ClassWalker(TypedWalker):
+    visibilities: ClassVar[dict[str, str]]  # By keyword. Where there are several, the first here wins.
+
+    def enter_package(self, name: str) -> None:
+        """Those around it are noted with a final dot, so that `a` and `a.b` are known to lead to `a.b.c`."""
+        around = [name[: position + 1] for position, character in enumerate(name[:200]) if character == "."]
+        known = self.facts.packages
+        known += [one for one in (name or GLOBAL_PACKAGE, *around) if one not in known]
+
+    def visibility(self, keywords: set[str], default: str) -> str:
+        return next((one for keyword, one in self.visibilities.items() if keyword in keywords), default)
+
+    def note_type(self, node: Node | None, source: int, chain: str, kind: str) -> None:
+        """Besides using a type, a definition is of it or returns it."""
+        owner, _, last = chain.rpartition(".")
+        if node and last == INSTANCE and self.text(node) not in self.bound:
+            self.refer(node, node, kind, source, owner)
+
+    def delegate(self, node: Node, to_base: bool, arguments: Node | None, scope: int) -> None:
+        """One constructor calls another. It is referred to by its type's name, which `new` would use."""
+        owner = self.symbols[scope].parent
+        bases = (
+            one.chain for one in reversed(self.references) if (one.source, one.kind) == (owner, "extends")
+        )
+        if chain := next(bases, "") if to_base else self.symbols[owner].name:
+            self.refer(node, first_of(node), "instantiates", scope, chain, count(arguments))
+        self.visit(arguments, scope)
+
+    @on("this")
+    def _this(self, node: Node, scope: int) -> str:
+        return SELF
+
+    @on("super base")
+    def _super(self, node: Node, scope: int) -> str:
+        return SUPER
+
+    @on("identifier")
+    def _identifier(self, node: Node, scope: int) -> str:
+        return self.name(node, scope)
+
+    @on("parenthesized_expression postfix_unary_expression")
+    def _wrapper(self, node: Node, scope: int) -> str:
+        return next(iter(self.visit_all(parts(node), scope)), UNKNOWN)
+
+    @on("assignment_expression")
+    def _assignment(self, node: Node, scope: int) -> str:
+        chain = self.visit_as(node.child_by_field_name("left"), scope, "writes")
+        self.visit_field(node, "right", scope)
+        return chain
+
+    @on("block constructor_body for_statement catch_clause try_with_resources_statement using_statement")
+    def _block(self, node: Node, scope: int) -> None:
+        self.visit_block(node, scope)
+
+
+def count(arguments: Node | None) -> int:
+    return len(parts(arguments))

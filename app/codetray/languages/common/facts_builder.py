@@ -1,0 +1,50 @@
+"""What every reader writes its findings into."""
+
+from tree_sitter import Node
+
+from codetray.graph.facts import NONE, Facts, Import, Reference, Symbol
+
+
+class FactsBuilder:
+    def __init__(self, source: bytes) -> None:
+        self.source = source
+        self.facts = Facts([Symbol("module", "", NONE, 0, 0, 0, len(source), "public")])
+        self.symbols = self.facts.symbols
+
+    def text(self, node: Node) -> str:
+        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+
+    def define(
+        self,
+        node: Node,
+        kind: str,
+        name: str,
+        parent: int,
+        visibility: str = "",
+        value: str = "",
+        parameters: str = "",
+    ) -> int:
+        """Returns the new symbol's index."""
+        span = node.start_point[0] + 1, last_line(node), node.start_byte, node.end_byte
+        self.symbols.append(Symbol(kind, name, parent, *span, visibility, value, parameters))
+        return len(self.symbols) - 1
+
+    def refer(
+        self, node: Node, name: Node, kind: str, source: int, chain: str, arguments: int = NONE
+    ) -> None:
+        """`node` is the whole use, and `name` the part of it that ends with the name used."""
+        lines = name.end_point[0] + 1, node.start_point[0] + 1, last_line(node)
+        reference = Reference(kind, source, chain, *lines, node.start_byte, node.end_byte, arguments)
+        self.facts.references.append(reference)
+
+    def bring_in(self, node: Node, name: Node, kind: str, imported: Import) -> None:
+        """An import, and the reference that stands for it."""
+        self.refer(node, name, kind, imported.scope, imported.member)
+        self.facts.references[-1].imported = len(self.facts.imports)
+        self.facts.imports.append(imported)
+
+
+def last_line(node: Node) -> int:
+    row, column = node.end_point
+    # A node that takes in its line feed ends at the very start of the next line.
+    return row + 1 if column or row == node.start_point[0] else row

@@ -1,0 +1,202 @@
+"""What the readers of statically typed languages share: one walk in which every node gives its chain.
+
+A local never appears in a chain. Its value does, so after `let cart = Cart::new()` the call `cart.total()`
+is `Cart.new.().total`. That gets shadowing and block scopes right without the linker knowing of either.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar, TypeVar
+
+from tree_sitter import Node
+
+from codetray.graph.facts import CALL, FOREIGN, INSTANCE, MODULE, NONE, UNKNOWN, Facts, Reference
+from codetray.languages.common.comment_symbols import define_comments
+from codetray.languages.common.facts_builder import FactsBuilder, last_line
+
+Handler = Callable[[Any, Node, int], str | None]
+HandlerT = TypeVar("HandlerT", bound=Handler)
+
+_MAX_DEPTH = 80  # Each level takes a few Python frames.
+_MAX_NESTING = 64  # Of definitions. No real code goes deeper.
+_MAX_CHAIN_CHARACTERS = 240
+_OF_TYPE = f".{INSTANCE}"
+
+
+def on(node_types: str) -> Callable[[HandlerT], HandlerT]:
+    """Marks the method that reads these nodes. It visits their children itself, and may give a chain."""
+
+    def mark(handler: HandlerT) -> HandlerT:
+        vars(handler)["node_types"] = node_types.split()
+        return handler
+
+    return mark
+
+
+class TypedWalker(FactsBuilder):
+    literals: ClassVar[str] = ""  # The types of the nodes that refer to nothing.
+    _handlers: ClassVar[dict[str, Handler]] = {}
+
+    def __init_subclass__(cls) -> None:
+        own = {kind: one for one in vars(cls).values() for kind in getattr(one, "node_types", ())}
+        cls._handlers = cls._handlers | dict.fromkeys(cls.literals.split(), lambda *_: FOREIGN) | own
+
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self.references = self.facts.references
+        self.bound: dict[str, str] = {}  # The locals and type parameters in reach, with their values.
+        self._depth = 0
+        self._postponed: list[tuple[Node, int, dict[str, str]]] = []
+
+    def read(self, root: Node) -> Facts:
+        self.visit_all(root.named_children, MODULE)
+        while self._postponed:
+            node, scope, self.bound = self._postponed.pop()
+            if self._nesting(scope) < _MAX_NESTING:
+                self.visit(node, scope)
+        define_comments(self, root)
+        return self.facts
+
+    def _nesting(self, scope: int) -> int:
+        levels = 0
+        while scope != MODULE:
+            scope, levels = self.symbols[scope].parent, levels + 1
+        return levels
+
+    def visit(self, node: Node | None, scope: int) -> str:
+        """What lies too deep for the stack is left until the rest is done."""
+        if node is None:
+            return UNKNOWN
+        if self._depth >= _MAX_DEPTH:
+            self._postponed.append((node, scope, self.bound))
+            return UNKNOWN
+        self._depth += 1
+        chain = None
+        if handler := self._handlers.get(node.type):
+            chain = handler(self, node, scope)
+        else:
+            for child in node.named_children:
+                self.visit(child, scope)
+        self._depth -= 1
+        return chain or UNKNOWN
+
+    def visit_all(self, nodes: Iterable[Node], scope: int) -> list[str]:
+        return [self.visit(node, scope) for node in nodes]
+
+    def visit_field(self, node: Node, field: str, scope: int) -> str:
+        return self.visit(node.child_by_field_name(field), scope)
+
+    def visit_block(self, node: Node, scope: int) -> None:
+        """What it binds is forgotten at its end."""
+        outer = self.enter()
+        for child in node.named_children:
+            self.visit(child, scope)
+        self.bound = outer
+
+    def enter(self) -> dict[str, str]:
+        """Opens a scope for locals. To close it, set `bound` to the result."""
+        outer, self.bound = self.bound, self.bound.copy()
+        return outer
+
+    def visit_as(self, node: Node | None, scope: int, kind: str) -> str:
+        """Reads a type or an expression whose own name is used as `kind`, unlike the names inside it."""
+        before = len(self.references)
+        chain = self.visit(node, scope)
+        if reference := self.reference_to(chain, before):
+            reference.kind = kind
+        return chain
+
+    def reference_to(self, chain: str, since: int) -> Reference | None:
+        """Handlers refer to a node's own name last, after its receiver and its type arguments."""
+        is_last = len(self.references) > since and self.references[-1].chain == chain.removesuffix(_OF_TYPE)
+        return self.references[-1] if is_last else None
+
+    def name(self, node: Node, scope: int) -> str:
+        name = self.text(node)
+        if name in self.bound:
+            return self.bound[name]
+        if name:  # Error recovery invents empty ones.
+            self.refer(node, node, "reads", scope, name)
+        return name
+
+    def member(self, node: Node, owner: str, name: Node | None, scope: int, kind: str = "reads") -> str:
+        if name is None:
+            return UNKNOWN
+        chain = f"{owner if len(owner) < _MAX_CHAIN_CHARACTERS else UNKNOWN}.{self.text(name)}"
+        self.refer(node, name, kind, scope, chain)
+        return chain
+
+    def named_type(self, node: Node, scope: int, chain: str) -> str:
+        if chain in self.bound or not chain:
+            return self.bound.get(chain, UNKNOWN)
+        self.refer(node, node, "uses_type", scope, chain)
+        return chain + _OF_TYPE
+
+    def call(self, node: Node, chain: str, since: int, kind: str, arguments: int = NONE) -> str:
+        """Widens the reference to `chain`, if it is newer than `since`, into the call `node`."""
+        if (reference := self.reference_to(chain, since)) is None:
+            return UNKNOWN
+        reference.kind, reference.arguments = kind, arguments
+        reference.start, reference.start_line = node.start_byte, node.start_point[0] + 1
+        reference.end, reference.end_line = node.end_byte, last_line(node)
+        return chain if kind == "instantiates" and chain.endswith(_OF_TYPE) else f"{chain}.{CALL}"
+
+    def declare(self, node: Node, kind: str, scope: int, visibility: str = "", parameters: str = "") -> int:
+        """Defines what the node's `name` field names. Without one, what it holds belongs to `scope`."""
+        name = node.child_by_field_name("name")
+        if name is None or name.is_missing:
+            return scope
+        index = self.define(node, kind, self.text(name), scope, visibility, parameters=parameters)
+        if name.start_point[0] != node.start_point[0]:
+            self.symbols[index].name_line = name.start_point[0] + 1
+        return index
+
+    def declare_hidden(self, node: Node, kind: str, name: str, scope: int, value: str = "") -> int:
+        index = self.define(node, kind, name, scope, value=value)
+        self.symbols[index].hidden = True
+        return index
+
+    def give_value(self, index: int, scope: int, value: str) -> None:
+        """To what `declare` gave in `scope`."""
+        if index != scope and value != UNKNOWN:
+            self.symbols[index].value = value
+
+    def bind(self, node: Node, name: Node | None, scope: int, value: str, kind: str = "local") -> None:
+        if name is not None and (text := self.text(name)) not in ("", "_"):
+            self.bound[text] = value
+            if self.symbols[scope].shape == "callable":
+                self.define(node, kind, text, scope)
+
+    def name_extensions(self) -> None:
+        """Gives each block that adds to a type of this file the kind of that type, and so its moniker."""
+        types = [one for one in self.symbols if one.shape == "type"]
+        kinds = {(one.parent, one.name): one.kind for one in types if not one.hidden}
+        for one in types:
+            if one.hidden:
+                one.kind = kinds.get((one.parent, one.name), one.kind)
+
+    def field_text(self, node: Node, field: str) -> str:
+        """Without whitespace."""
+        child = node.child_by_field_name(field)
+        return "".join(self.text(child).split()) if child else ""
+
+
+def parts(node: Node | None) -> list[Node]:
+    """Its named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def parts_of(node: Node, field: str) -> list[Node]:
+    return parts(node.child_by_field_name(field))
+
+
+def first_of(node: Node) -> Node:
+    """Its first child. Error recovery can leave it without one, and then it stands in itself."""
+    return (node.children or [node])[0]
+
+
+def child_of_type(node: Node, node_type: str) -> Node | None:
+    return next((child for child in node.children if child.type == node_type), None)
+
+
+def parameter_list(parameters: Iterable[str]) -> str:
+    return f"({','.join(parameters)})"

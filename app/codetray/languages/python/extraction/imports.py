@@ -1,0 +1,61 @@
+"""What a Python file imports, and what it offers in `__all__`."""
+
+from tree_sitter import Node
+
+from codetray.graph.facts import MODULE, WILDCARD, Import
+from codetray.languages.python.extraction.walker import Handler, PythonScope, PythonWalker
+
+
+def offer(walker: PythonWalker, names: Node | None) -> None:
+    """Each string in the value of `__all__` is a re-export."""
+    pending = [names] if names else []
+    while pending:
+        node = pending.pop()
+        if node.type != "string_content":
+            pending += reversed(node.named_children)
+        elif (name := walker.text(node)).isidentifier():
+            walker.refer(node, node, "reexports", MODULE, name)
+
+
+def _import(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
+    exported = scope.index == MODULE
+    for part in node.children_by_field_name("name"):
+        module, alias = _name_and_alias(walker, part)
+        top, dot, _ = module.partition(".")
+        local = alias or ("" if dot else module)
+        walker.bring_in(node, part, "imports_module", Import(scope.index, local, module, "", exported))
+        if not local:
+            walker.facts.imports.append(Import(scope.index, top, top, "", exported))
+        _bind_in_class(scope, local or top, node)
+
+
+def _import_from(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
+    exported = scope.index == MODULE
+    origin = node.child_by_field_name("module_name")
+    module = "".join(walker.text(origin).split()) if origin else "__future__"
+    parts = node.children_by_field_name("name")
+    if not parts:
+        walker.bring_in(node, node, "imports_module", Import(scope.index, WILDCARD, module, "", exported))
+    for part in parts:
+        member, alias = _name_and_alias(walker, part)
+        imported = Import(scope.index, alias or member, module, member, exported)
+        walker.bring_in(node, part, "imports_symbol", imported)
+        _bind_in_class(scope, imported.local, node)
+
+
+def _name_and_alias(walker: PythonWalker, part: Node) -> tuple[str, str]:
+    alias = part.child_by_field_name("alias")
+    return walker.text(part.child_by_field_name("name") or part), walker.text(alias) if alias else ""
+
+
+def _bind_in_class(scope: PythonScope, name: str, statement: Node) -> None:
+    """Not in a function, where reads of a bound name are left out."""
+    if scope.kind == "class":
+        scope.bound.setdefault(name, statement.end_byte)
+
+
+HANDLERS: dict[str, Handler] = {
+    "import_statement": _import,
+    "import_from_statement": _import_from,
+    "future_import_statement": _import_from,
+}

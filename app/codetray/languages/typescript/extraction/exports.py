@@ -1,0 +1,137 @@
+"""`export`, and assignments, since CommonJS exports by them."""
+
+from dataclasses import replace
+
+from tree_sitter import Node
+
+from codetray.graph.facts import MODULE, SELF, WILDCARD, Import
+from codetray.languages.typescript.extraction.chains import FUNCTIONS, NAMES, chain_of, first_child, value_of
+from codetray.languages.typescript.extraction.classes import define_class
+from codetray.languages.typescript.extraction.functions import define_function
+from codetray.languages.typescript.extraction.imports import loaded_module
+from codetray.languages.typescript.extraction.uses import use_name
+from codetray.languages.typescript.extraction.walker import Handler, ScriptScope, ScriptWalker
+from codetray.languages.typescript.marks import WHOLE
+
+_EXPORTS = ("module.exports", "exports")
+
+
+def _export(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
+    public = replace(scope, visibility="public")
+    tokens = {child.type for child in node.children}
+    if declaration := node.child_by_field_name("declaration"):
+        if "default" in tokens:
+            _offer(walker, "default", walker.field_text(declaration, "name"))
+        if "decorator" in tokens and declaration.type.endswith("class_declaration"):
+            decorators = node.children_by_field_name("decorator")
+            define_class(walker, declaration, public, declaration.child_by_field_name("name"), decorators)
+        else:
+            walker.visit(declaration, public)
+    elif "default" in tokens:
+        _export_value(walker, node.child_by_field_name("value"), ("default",), scope)
+    elif "=" in tokens:
+        _export_value(walker, first_child(node), (WHOLE, "default"), scope)
+    else:
+        _export_names(walker, node, scope)
+
+
+def _export_names(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
+    module = walker.field_text(node, "source").strip("'\"")
+    clause = first_child(node)
+    if clause and clause.type == "export_clause":
+        for one in clause.named_children:
+            if name := one.child_by_field_name("name"):
+                local = walker.key(one.child_by_field_name("alias") or name)
+                walker.bring_in(
+                    node, name, "reexports", Import(scope.index, local, module, walker.key(name), True)
+                )
+    elif clause and module:
+        alias = first_child(clause) if clause.type == "namespace_export" else None
+        local = walker.key(alias) if alias else WILDCARD
+        walker.bring_in(node, node, "reexports", Import(scope.index, local, module, "", True))
+
+
+def _export_value(
+    walker: ScriptWalker, value: Node | None, names: tuple[str, ...], scope: ScriptScope
+) -> None:
+    if value is None:
+        return
+    if module := loaded_module(walker, value):
+        for name in names:
+            walker.facts.imports.append(Import(MODULE, name, module, WHOLE, True))
+    own_name = value.child_by_field_name("name")
+    if value.type in FUNCTIONS:
+        chain = walker.symbols[
+            define_function(walker, value, value, "function", own_name, scope, "public")
+        ].name
+    elif value.type == "class":
+        chain = walker.symbols[
+            define_class(walker, value, replace(scope, visibility="public"), own_name)
+        ].name
+    else:
+        chain = "" if module else value_of(walker, value, scope)
+        walker.visit(value, scope)
+    for name in names:
+        _offer(walker, name, chain)
+
+
+def _export_member(walker: ScriptWalker, node: Node, key: Node, value: Node, scope: ScriptScope) -> None:
+    if value.type in FUNCTIONS or value.type == "method_definition":
+        define_function(walker, node, value, "function", key, scope, "public")
+    elif value.type == "class":
+        define_class(walker, value, replace(scope, visibility="public"), key)
+    elif value.type in NAMES or loaded_module(walker, value):
+        _export_value(walker, value, (walker.key(key),), scope)
+    else:
+        index = walker.variables.bind(node, "const", walker.key(key), MODULE, value_of(walker, value, scope))
+        walker.symbols[index].visibility = "public"
+        walker.visit(value, scope)
+
+
+def _export_object(walker: ScriptWalker, literal: Node, scope: ScriptScope) -> None:
+    for one in literal.named_children:
+        key = one.child_by_field_name("key") or one.child_by_field_name("name") or one
+        if key.type in ("property_identifier", "shorthand_property_identifier", "string"):
+            _export_member(walker, one, key, one.child_by_field_name("value") or one, scope)
+        elif module := loaded_module(walker, first_child(one)):
+            walker.bring_in(one, one, "reexports", Import(MODULE, WILDCARD, module, "", True))
+        else:
+            walker.visit(one, scope)
+
+
+def _offer(walker: ScriptWalker, name: str, chain: str) -> None:
+    if chain:
+        walker.facts.imports.append(Import(MODULE, name, "", chain, True))
+
+
+def _assignment(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
+    target, value = node.child_by_field_name("left"), node.child_by_field_name("right")
+    if target is None or value is None:
+        return
+    chain = chain_of(walker, target, scope)
+    owner, _, name = chain.rpartition(".")
+    key = target.child_by_field_name("property")
+    is_top = scope.index == MODULE
+    if is_top and chain == "module.exports" and value.type == "object":
+        _export_object(walker, value, scope)
+    elif is_top and chain == "module.exports":
+        _export_value(walker, value, (WHOLE, "default"), scope)
+    elif is_top and key and owner in _EXPORTS:
+        _export_member(walker, node, key, value, scope)
+    elif is_top and key and value.type in FUNCTIONS:
+        # As in `Cart.prototype.add = function () {}`, which only a receiver of unknown type leads to.
+        define_function(walker, node, value, "method", key, scope, "public", walker.hold(node, scope))
+        walker.visit(target.child_by_field_name("object"), scope)
+    else:
+        walker.visit(value, scope)
+        if chain not in scope.bound:
+            use_name(walker, target, "writes", scope)
+        if owner == SELF:
+            walker.variables.bind(
+                target, "field", name, scope.owner, value_of(walker, value, scope), scope.index, hidden=True
+            )
+        elif target.type == "identifier":
+            walker.variables.rebind(name, scope.index, value_of(walker, value, scope))
+
+
+HANDLERS: dict[str, Handler] = {"export_statement": _export, "assignment_expression": _assignment}

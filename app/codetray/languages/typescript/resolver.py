@@ -1,0 +1,206 @@
+"""How TypeScript and JavaScript name their modules and find them."""
+
+import posixpath
+
+from codetray.graph.facts import ANY_ROLE, INSTANCE, NONE, Import, Reference
+from codetray.graph.monikers import Moniker
+from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Value
+from codetray.languages.common.resolver import BaseResolver
+from codetray.languages.typescript.marks import WHOLE
+from codetray.languages.typescript.node_modules import NodeModules
+from codetray.system.lazy import lazy_property
+
+_EXTENSIONS = (".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx")
+# What a kind of reference takes its target to be, where the file does not say.
+_GUESSES = {"implements": "interface", "calls": "function", "method_call": "method"} | dict.fromkeys(
+    ("instantiates", "extends", "uses_type"), "class"
+)
+_NODE_MODULES = frozenset(
+    [
+        "assert",
+        "async_hooks",
+        "buffer",
+        "child_process",
+        "cluster",
+        "console",
+        "constants",
+        "crypto",
+        "dgram",
+        "diagnostics_channel",
+        "dns",
+        "domain",
+        "events",
+        "fs",
+        "http",
+        "http2",
+        "https",
+        "inspector",
+        "module",
+        "net",
+        "os",
+        "path",
+        "perf_hooks",
+        "process",
+        "punycode",
+        "querystring",
+        "readline",
+        "repl",
+        "stream",
+        "string_decoder",
+        "timers",
+        "tls",
+        "tty",
+        "url",
+        "util",
+        "v8",
+        "vm",
+        "wasi",
+        "worker_threads",
+        "zlib",
+    ]
+)
+_GLOBALS = frozenset(
+    [
+        "AbortController",
+        "AbortSignal",
+        "Array",
+        "ArrayBuffer",
+        "BigInt",
+        "Blob",
+        "Boolean",
+        "Buffer",
+        "Date",
+        "Error",
+        "FormData",
+        "Headers",
+        "Intl",
+        "JSON",
+        "Map",
+        "Math",
+        "Number",
+        "Object",
+        "Promise",
+        "ReadableStream",
+        "ReadonlyArray",
+        "ReadonlyMap",
+        "ReadonlySet",
+        "Reflect",
+        "RegExp",
+        "Request",
+        "Response",
+        "Set",
+        "String",
+        "Symbol",
+        "TextDecoder",
+        "TextEncoder",
+        "TypeError",
+        "URL",
+        "URLSearchParams",
+        "Uint8Array",
+        "WeakMap",
+        "WeakSet",
+        "clearInterval",
+        "clearTimeout",
+        "console",
+        "document",
+        "fetch",
+        "parseFloat",
+        "parseInt",
+        "process",
+        "setInterval",
+        "setTimeout",
+    ]
+)
+
+
+class TypeScriptResolver(BaseResolver):
+    exports_bind = False
+    default_exports = frozenset({"default", WHOLE})
+
+    def tag(self, unit: Unit) -> str:
+        return "jsx" if unit.path.endswith(".jsx") else super().tag(unit)
+
+    def location(self, unit: Unit) -> Moniker:
+        *above, (kind, stem) = super().location(unit)
+        return (*above, (kind, stem.removesuffix(".d")))
+
+    def find_module(self, unit: Unit, imported: Import) -> Resolution:
+        path = self._modules.find(unit.path, imported.module)
+        if module := self.graph.unit(path) if path else None:
+            return (Definition(module),)
+        # An alias that no configuration here explains is no package.
+        return None if imported.module.startswith((".", "@/", "~", "#")) else OUTSIDE
+
+    def further_member(self, owner: Value, name: str) -> Resolution:
+        """A module that assigns nothing to `module.exports` is that object itself."""
+        if name in self.default_exports:
+            return (owner,)
+        linker = self.graph.linker
+        whole = [one for one in linker.member(owner, WHOLE) or () if one != owner]
+        values = linker.value_of(whole[0]) if len(whole) == 1 else None
+        return linker.member(values[0], name) if values and len(values) == 1 else None
+
+    def unbound(self, unit: Unit, scope: int, name: str) -> Resolution:
+        return OUTSIDE if name in _GLOBALS else None
+
+    def is_offered(self, definition: Definition, name: str) -> bool:
+        unit, key = definition.unit, (definition.number, name)
+        defined = [unit.symbols[index] for index in unit.children.get(key, ())]
+        is_public = not defined or any(one.visibility == "public" for one in defined)
+        is_listed = any(one.exported for one in unit.imports.get(key, ()))
+        return name not in self.default_exports and (is_public or is_listed)
+
+    def fitting(self, resolution: Resolution, role: str) -> Resolution:
+        """A type and a value may share a name. A class is both."""
+        if not resolution or len(resolution) == 1 or role == ANY_ROLE:
+            return resolution
+
+        def fits(one: Value) -> bool:
+            if isinstance(one, Package):
+                return True
+            if role == INSTANCE:
+                return one.symbol.shape in ("type", "namespace")
+            return one.symbol.kind not in ("interface", "type")
+
+        return tuple(filter(fits, resolution)) or resolution
+
+    def import_target(self, unit: Unit, imported: Import) -> Moniker:
+        module = imported.module
+        member = () if imported.member in ("", WHOLE) else (("path", imported.member),)
+        if not module:
+            return (*unit.moniker(), *member)
+        if module.startswith("."):
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(unit.path), module))
+            steps = [("dir", part) for part in path.split("/") if part not in (".", "..")]
+            if steps and posixpath.basename(module) not in ("", ".", ".."):
+                stem, extension = posixpath.splitext(steps[-1][1])
+                steps[-1] = (
+                    "module",
+                    stem if extension in _EXTENSIONS else stem + extension,
+                )
+            return (*self.root(unit), *steps, *member)
+        first, *rest = module.split("/")
+        if first.startswith("node:") or first in _NODE_MODULES:
+            package = [("sdk", "ts"), ("path", f"node:{first.removeprefix('node:')}")]
+        else:
+            package = [
+                ("external_pkg", f"{first}/{rest.pop(0)}" if first.startswith("@") and rest else first)
+            ]
+        return (*package, *(("path", part) for part in rest), *member)
+
+    def written_target(self, unit: Unit, reference: Reference) -> tuple[Moniker, str]:
+        target, confidence = super().written_target(unit, reference)
+        if reference.imported != NONE or confidence in ("local", "resolved"):
+            return target, confidence
+        if confidence != "unresolved" and reference.kind not in ("calls", "method_call"):
+            return target, confidence
+        last = (_GUESSES.get(reference.kind, "function"), target[-1][1])
+        if confidence == "unresolved" and reference.chain in _GLOBALS:
+            return (("sdk", "ts"), ("path", "runtime"), last), "external"
+        # A whole module may be called too, and then its own name stays as it is.
+        is_module = confidence != "unresolved" and (target[-1][0] != "path" or last[1].startswith("node:"))
+        return target if is_module else (*target[:-1], last), confidence
+
+    @lazy_property
+    def _modules(self) -> NodeModules:
+        return NodeModules(self.graph.sources, self.paths)

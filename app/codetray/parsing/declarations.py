@@ -1,0 +1,38 @@
+"""What a language's query finds in a file."""
+
+from dataclasses import dataclass
+
+from codetray.graph.facts import Facts
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Declaration:
+    name: str
+    kind: str
+    symbol: str  # The dotted name, such as Class.method.
+    start_line: int  # Comments and attributes above the definition are not part of its span.
+    end_line: int
+    start: int  # Offsets in the UTF-8 text.
+    end: int
+    parent: "Declaration | None"
+    owners: list[str]  # What qualifies its name where it is written: Foo, for Foo::bar.
+    docstring: str  # As written, with its quotes.
+
+
+@dataclass(frozen=True, slots=True)
+class Preamble:
+    """A comment or an attribute on lines of its own, which belongs to what follows."""
+
+    start_line: int
+    end_line: int
+    is_comment: bool
+    spans_blank_line: bool  # Whether it still belongs to a definition that is one blank line away.
+    docstring: str
+
+
+@dataclass(frozen=True, slots=True)
+class FileSyntax:
+    definitions: list[Declaration]  # In source order, parents first.
+    preambles: list[Preamble]  # In source order.
+    docstring: str  # The file's own.
+    facts: Facts

@@ -1,3 +1,0 @@
-; inherits: ecmascript
-
-(field_definition property: (_) @name value: [(arrow_function) (function_expression)]) @definition.function
