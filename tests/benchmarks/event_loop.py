@@ -91,7 +91,7 @@ async def stalls(name, desktop, begin, seconds):
 
 def use(window):
     """Yields after each thing that a person does."""
-    jobs, finder = window.jobs, window.search.finder
+    jobs, finder = window.jobs, window.search.search_panel
     for question in itertools.cycle(QUESTIONS):
         yield window.turn_to(jobs)
         bar = jobs.list.verticalScrollBar()

@@ -46,7 +46,7 @@ def loop(qapp):
 def launch(host, loop, qtbot, monkeypatch):
     """Start a desktop on the host. Most tests take `ui` instead."""
     monkeypatch.setattr(desktop_module, "TRAY_GRACE_SECONDS", 0)
-    monkeypatch.setattr(desktop_module, "TRAY_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(desktop_module, "TRAY_TIMEOUT_SECONDS", 0)
     desktops = []
 
     def launch(*, new_user=False, show_window=True):

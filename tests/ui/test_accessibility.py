@@ -41,8 +41,8 @@ def test_every_page(ui, make_repo):
     fill(ui, make_repo)
     ui.window.settings.port.number.setValue(4000)
     ui.window.turn_to(ui.window.search)
-    ui.window.search.finder.box.setText("password")
-    ui.until(ui.window.search.finder.preview.isVisible)
+    ui.window.search.search_panel.box.setText("password")
+    ui.until(ui.window.search.search_panel.preview.isVisible)
     ui.window.error.say("Something to dismiss")
     check_pages(ui)
 
@@ -54,12 +54,12 @@ def test_every_step_of_the_first_run(launch, make_repo, cursor):
     ui.index(make_repo(AUTH))
     ui.service.emit(ModelChanged(ModelState("failed", problem="Offline")))
     ui.until(ui.window.model.isVisible)
-    steps.finder.box.setText("password")
+    steps.search_panel.box.setText("password")
 
     for shown in (
         steps.folders.list.isVisible,
         lambda: steps.editors.list.rows,
-        steps.finder.preview.isVisible,
+        steps.search_panel.preview.isVisible,
     ):
         ui.until(shown)
         check(ui, ui.window)

@@ -28,7 +28,7 @@ def test_connect_and_disconnect(ui, editors, cursor):
     ui.click_in_row(editors, editor_row(ui, "Not connected"), "Connect")
     connected = editor_row(ui, "Connected")
     assert ui.desktop.store.endpoint.url in cursor.read_text()
-    assert "Cursor" in ui.window.agents.editors.news.label.text()
+    assert "Cursor" in ui.window.agents.editors.info.label.text()
 
     ui.click_in_row(editors, connected, "Disconnect")
     editor_row(ui, "Not connected")

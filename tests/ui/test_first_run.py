@@ -23,10 +23,10 @@ def test_from_a_dropped_folder_to_a_first_result(launch, make_repo, cursor, qtbo
     assert ui.desktop.store.endpoint.url in cursor.read_text()
     ui.click(steps.next_button)
 
-    assert steps.finder.box.hasFocus()
+    assert steps.search_panel.box.hasFocus()
     assert not steps.start_at_login.isChecked()
-    qtbot.keyClicks(steps.finder.box, "how are passwords hashed")
-    ui.until(lambda: steps.finder.preview.path.text() == "auth.py")
+    qtbot.keyClicks(steps.search_panel.box, "how are passwords hashed")
+    ui.until(lambda: steps.search_panel.preview.path.text() == "auth.py")
     ui.click(steps.next_button)
 
     assert ui.window.sidebar.isVisible()

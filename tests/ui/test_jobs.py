@@ -12,7 +12,7 @@ from codetray.contract.jobs import (
     Status,
 )
 from codetray.ui.state import store
-from codetray.ui.state.rates import Rates
+from codetray.ui.state.rates import JobRates
 from tests.support.repos import write
 from tests.ui.driver import AUTH, a_job
 
@@ -199,7 +199,7 @@ def test_retry_starts_the_same_work_again(ui, tmp_path):
 
 
 def test_the_rate_is_of_the_present_phase():
-    rates = Rates()
+    rates = JobRates()
 
     def after(seconds, **fields):
         rates.note(job := a_job(**fields), seconds)

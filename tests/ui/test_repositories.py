@@ -140,6 +140,6 @@ def test_filters_tell_apart_folders_of_one_name(ui, tmp_path):
         (folder / "mail.py").write_text(AUTH["mail.py"])
         ui.index(folder)
 
-    for choice in (ui.window.jobs.repository, ui.window.search.finder.filters.repository):
+    for choice in (ui.window.jobs.repository, ui.window.search.search_panel.filters.repository):
         ui.until(lambda choice=choice: choice.count() == 3)
         assert {Path(choice.itemText(position)).parent.name for position in (1, 2)} == {"mine", "theirs"}

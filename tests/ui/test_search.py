@@ -15,7 +15,7 @@ from tests.ui.driver import AUTH
 
 def test_search_as_you_type_by_keyboard(ui, make_repo, qtbot):
     ui.index(make_repo(AUTH))
-    page = ui.window.search.finder
+    page = ui.window.search.search_panel
 
     qtbot.keyClick(ui.window, Qt.Key.Key_K, Qt.KeyboardModifier.ControlModifier)
     assert page.box.hasFocus()
@@ -43,7 +43,7 @@ def test_the_branch_picker_searches_and_previews_another_branch(ui, make_repo):
     commit(write(folder, {"refund.py": "import os\n\n\ndef refund():\n    pass\n"}))
     git(folder, "switch", "main")
     ui.index(folder)
-    page = ui.window.search.finder
+    page = ui.window.search.search_panel
     ui.window.turn_to(ui.window.search)
     ui.until(page.filters.branch.isVisible)
 
@@ -56,7 +56,7 @@ def test_the_branch_picker_searches_and_previews_another_branch(ui, make_repo):
 
 
 def test_modes_errors_and_no_matches(ui, make_repo):
-    page = ui.window.search.finder
+    page = ui.window.search.search_panel
     ui.window.turn_to(ui.window.search)
     assert page.empty.title.text() == "Nothing to search yet"
     ui.index(make_repo(AUTH))
@@ -83,7 +83,7 @@ def test_a_slow_search_holds_nothing_up_and_its_late_answer_is_dropped(ui, make_
 
     ui.service.before = stall
     ui.index(make_repo(AUTH))
-    page = ui.window.search.finder
+    page = ui.window.search.search_panel
     ui.window.turn_to(ui.window.search)
     try:
         page.box.setText("hash_password")
@@ -121,12 +121,12 @@ def test_colouring_tells_keywords_from_names():
 
 def test_a_huge_file_opens_at_the_match_with_true_line_numbers(ui, make_repo):
     ui.index(make_repo({"log.txt": "\n" * 9000 + "needle\n" + "hay\n" * 50}))
-    finder = ui.window.search.finder
+    search_panel = ui.window.search.search_panel
     ui.window.turn_to(ui.window.search)
-    finder.filters.mode.setCurrentText("Exact text")
-    finder.box.setText("needle")
+    search_panel.filters.mode.setCurrentText("Exact text")
+    search_panel.box.setText("needle")
 
-    code = finder.preview.code
+    code = search_panel.preview.code
     ui.until(lambda: 9001 in code.match)
     assert code.blockCount() < 9000
     assert code.document().findBlockByNumber(9001 - code.excerpt.first_line).text() == "needle"
@@ -138,19 +138,19 @@ def test_filters_narrow_the_results(ui, make_repo):
         make_repo({"a.py": "token = 1\n", "web/b.ts": "let token = 2\n", "c.ts": "let token = 3\n"}, "one")
     )
     ui.index(make_repo({"d.py": "token = 4\n"}, "two"))
-    finder = ui.window.search.finder
+    search_panel = ui.window.search.search_panel
     ui.window.turn_to(ui.window.search)
 
-    finder.box.setText("token")
-    ui.until(lambda: len(finder.list.rows) == 4)
-    finder.filters.repository.setCurrentText("one")
-    ui.until(lambda: len(finder.list.rows) == 3)
-    ui.until(lambda: finder.filters.language.count() == 3)
-    finder.filters.language.setCurrentText("TypeScript")
-    ui.until(lambda: len(finder.list.rows) == 2)
-    finder.filters.path.setText("web")
-    ui.until(lambda: len(finder.list.rows) == 1)
-    assert finder.list.rows[0].lines == ("one · web/b.ts:1",)
+    search_panel.box.setText("token")
+    ui.until(lambda: len(search_panel.list.rows) == 4)
+    search_panel.filters.repository.setCurrentText("one")
+    ui.until(lambda: len(search_panel.list.rows) == 3)
+    ui.until(lambda: search_panel.filters.language.count() == 3)
+    search_panel.filters.language.setCurrentText("TypeScript")
+    ui.until(lambda: len(search_panel.list.rows) == 2)
+    search_panel.filters.path.setText("web")
+    ui.until(lambda: len(search_panel.list.rows) == 1)
+    assert search_panel.list.rows[0].lines == ("one · web/b.ts:1",)
 
 
 def test_enter_asks_for_the_editor_and_failures_are_survived(ui, make_repo, qtbot):
@@ -161,12 +161,12 @@ def test_enter_asks_for_the_editor_and_failures_are_survived(ui, make_repo, qtbo
     path = make_repo(AUTH)
     ui.index(path)
     ui.service.before = refuse
-    finder = ui.window.search.finder
+    search_panel = ui.window.search.search_panel
     ui.choose("Search…")
-    qtbot.keyClicks(finder.box, "send_invoice")
-    ui.until(lambda: finder.preview.code.toPlainText().startswith("def send_invoice"))
+    qtbot.keyClicks(search_panel.box, "send_invoice")
+    ui.until(lambda: search_panel.preview.code.toPlainText().startswith("def send_invoice"))
 
-    qtbot.keyClick(finder.box, Qt.Key.Key_Return)
+    qtbot.keyClick(search_panel.box, Qt.Key.Key_Return)
 
     ui.until(ui.window.error.isVisible)
     assert ui.window.error.label.text() == "No code editor was found."
@@ -186,7 +186,7 @@ def test_long_caveats_take_one_line_and_leave_room_for_results(ui, make_repo):
     for folder in folders:
         write(folder, {"new.py": "new = 1\n"})
     ui.window.present_search()
-    page = ui.window.search.finder
+    page = ui.window.search.search_panel
 
     page.box.setText("hash_password")
 

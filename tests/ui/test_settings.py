@@ -67,7 +67,7 @@ def test_a_taken_port_is_refused_and_a_free_one_moves_the_endpoint(ui, page, qtb
 
 
 def test_a_port_that_only_the_command_line_allows_shows_as_it_is(page):
-    page.port.settle(99)
+    page.port.show_value(99)
 
     assert page.port.number.value() == 99
     assert not page.port.button.isVisible()

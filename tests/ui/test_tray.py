@@ -6,7 +6,7 @@ from codetray.contract.base import Caller
 from codetray.contract.host import GetEndpoint, Quit, QuitRequested
 from codetray.contract.jobs import StartIndexing, Status
 from codetray.ui import desktop
-from codetray.ui.state.summary import State
+from codetray.ui.state.summary import AppState
 from codetray.ui.tray import icon, pictures
 from codetray.ui.tray.pictures import picture
 from codetray.ui.window import CLOSING_HINT
@@ -35,7 +35,7 @@ def test_the_menu_does_what_it_says(panel, ui):
 
     ui.choose("Pause indexing")
     ui.until(lambda: ui.tray.icon.toolTip() == "Codetray: Paused · Search still works")
-    assert ui.tray.icon.icon().cacheKey() == picture(State.PAUSED).cacheKey()
+    assert ui.tray.icon.icon().cacheKey() == picture(AppState.PAUSED).cacheKey()
     ui.choose("Resume indexing")
     ui.tray_says("Ready · No folders yet")
 
@@ -60,7 +60,7 @@ def test_closing_hides_and_is_explained_once(panel, ui):
 
 def test_at_login_the_window_stays_hidden_for_a_tray_that_comes_late(launch, monkeypatch):
     monkeypatch.setattr(desktop, "TRAY_GRACE_SECONDS", 60)
-    monkeypatch.setattr(icon, "LOOK_AGAIN_SECONDS", 0.01)
+    monkeypatch.setattr(icon, "POLL_SECONDS", 0.01)
     ui = launch(show_window=False)
     assert ui.tray.icon is None
 
@@ -82,10 +82,10 @@ def test_states_differ_in_shape_and_progress_shows(qapp, monkeypatch, macos):
     def image(state, percentage=0):
         return picture(state, percentage).pixmap(22).toImage()
 
-    outlines = [image(state).createAlphaMask() for state in State]
+    outlines = [image(state).createAlphaMask() for state in AppState]
     assert all(outlines.count(outline) == 1 for outline in outlines)
-    assert image(State.INDEXING, 20) != image(State.INDEXING, 70)
-    assert picture(State.IDLE).isMask() == macos
+    assert image(AppState.INDEXING, 20) != image(AppState.INDEXING, 70)
+    assert picture(AppState.IDLE).isMask() == macos
 
 
 def test_an_agents_folder_is_announced_as_plain_text_and_routine_work_is_not(
@@ -120,4 +120,4 @@ def test_failures_blocks_and_long_jobs_are_announced_once_each(ui):
         "“shop” is ready to search",
         "“shop” could not be indexed",
     ]
-    assert ui.window.news.label.text() == "“shop” could not be indexed. No room"  # There is no tray.
+    assert ui.window.info.label.text() == "“shop” could not be indexed. No room"  # There is no tray.

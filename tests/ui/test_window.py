@@ -70,8 +70,8 @@ def test_markup_stays_text(ui, make_repo):
     name, code = "<b>R&D", "<h1>marker</h1> &amp;"
     ui.index(make_repo({"<i>page.txt": code}, name))
     ui.window.turn_to(ui.window.search)
-    ui.window.search.finder.box.setText("marker")
-    ui.until(lambda: ui.window.search.finder.preview.code.toPlainText() == code)
+    ui.window.search.search_panel.box.setText("marker")
+    ui.until(lambda: ui.window.search.search_panel.preview.code.toPlainText() == code)
     job = a_job(repo_name=name)
     ui.service.emit(JobChanged(job))
     ui.click_in_row(ui.window.jobs.list, ui.until(lambda: ui.job_row(job.job_id)), "Cancel…")

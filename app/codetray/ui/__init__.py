@@ -1,1 +1,1 @@
-"""The tray icon and the window. They speak only the contract, and never block the main thread."""
+"""The tray icon and the window. They use only the contract, and never block the main thread."""

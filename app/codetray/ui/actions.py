@@ -1,4 +1,4 @@
-"""What a person can ask for. The tray and the window share these, so both behave alike."""
+"""The user's actions. The tray and the window share them, so both behave alike."""
 
 from pathlib import Path
 from typing import Any
@@ -17,21 +17,21 @@ from codetray.contract.phrases import count, on_branch
 from codetray.contract.repos import RemoveRepository, Repository
 from codetray.contract.search import SearchResult
 from codetray.contract.settings import ChangeSettings, MarkHintSeen
-from codetray.ui.dialogs import CancelQuestion, Question
+from codetray.ui.dialogs import CancelJobDialog, ConfirmDialog
 from codetray.ui.file_manager import show_folder
 from codetray.ui.kit.text import short_name, short_path
 from codetray.ui.state.bridge import Bridge
-from codetray.ui.state.store import Store
+from codetray.ui.state.store import UiStore
 
 
 class Actions(QObject):
-    """Dialogs go over `parent()`, which is the window."""
+    """Confirms the user's actions and sends them to the host. Dialogs open over `parent()`, the window."""
 
     window_needed = Signal()
     indexing_started = Signal()
-    trying_anew = Signal()  # A folder or a setting is about to be put to the host.
+    attempt_started = Signal()  # A folder or a setting is about to be sent to the host.
 
-    def __init__(self, bridge: Bridge, store: Store) -> None:
+    def __init__(self, bridge: Bridge, store: UiStore) -> None:
         super().__init__()
         self._bridge = bridge
         self._store = store
@@ -51,7 +51,7 @@ class Actions(QObject):
         picker.open()
 
     def index(self, path: str) -> None:
-        self.trying_anew.emit()
+        self.attempt_started.emit()
         self._bridge.spawn(self._start(StartIndexing(path)))
 
     def reindex(self, repository: Repository, *, force: bool = False) -> None:
@@ -63,12 +63,12 @@ class Actions(QObject):
 
     def cancel(self, job_id: str) -> None:
         if job := self._store.active.get(job_id):  # It may have ended while its menu was open.
-            question = CancelQuestion(self._window, job)
-            self._store.job_changed.connect(question.follow)
-            self._ask(question, CancelJob(job_id, confirmed=True))
+            confirmation = CancelJobDialog(self._window, job)
+            self._store.job_changed.connect(confirmation.follow)
+            self._confirm(confirmation, CancelJob(job_id, confirmed=True))
 
     def remove(self, repository: Repository) -> None:
-        question = Question(
+        confirmation = ConfirmDialog(
             self._window,
             title=f"Remove “{short_name(repository.name)}”?",
             text="Codetray stops indexing it and deletes its index, so agents can no longer search it. "
@@ -76,10 +76,10 @@ class Actions(QObject):
             keep="Keep",
             confirm="Remove",
         )
-        self._ask(question, RemoveRepository(repository.path, repository.project_id))
+        self._confirm(confirmation, RemoveRepository(repository.path, repository.project_id))
 
     def allow_builds(self, repository: Repository) -> None:
-        question = Question(
+        confirmation = ConfirmDialog(
             self._window,
             title=f"Allow builds in “{short_name(repository.name)}”?",
             text="Every connected agent can then run make there, on any branch, without asking you. A "
@@ -88,20 +88,20 @@ class Actions(QObject):
             keep="Don’t allow",
             confirm="Allow builds",
         )
-        self._ask(question, AllowBuilds(repository.path, True, repository.project_id))
+        self._confirm(confirmation, AllowBuilds(repository.path, True, repository.project_id))
 
     def forbid_builds(self, repository: Repository) -> None:
-        question = Question(
+        confirmation = ConfirmDialog(
             self._window,
             title=f"Stop allowing builds in “{short_name(repository.name)}”?",
             text="Any build that is running there is stopped. Agents can still search and read it.",
             keep="Keep allowing",
             confirm="Stop allowing",
         )
-        self._ask(question, AllowBuilds(repository.path, False, repository.project_id))
+        self._confirm(confirmation, AllowBuilds(repository.path, False, repository.project_id))
 
     def remove_worktree(self, worktree: HiddenWorktree) -> None:
-        question = Question(
+        confirmation = ConfirmDialog(
             self._window,
             title=f"Remove the worktree of “{short_name(on_branch(worktree.repo, worktree.branch))}”?",
             text="Its build outputs are deleted too. The branch and your own files are not touched, and it "
@@ -109,10 +109,10 @@ class Actions(QObject):
             keep="Keep",
             confirm="Remove",
         )
-        self._ask(question, RemoveWorktree(worktree.worktree_id))
+        self._confirm(confirmation, RemoveWorktree(worktree.worktree_id))
 
     def rotate_token(self) -> None:
-        question = Question(
+        confirmation = ConfirmDialog(
             self._window,
             title="Replace the token?",
             text="The present token stops working at once. Connected editors get the new one, and may need "
@@ -120,13 +120,13 @@ class Actions(QObject):
             keep="Keep token",
             confirm="Rotate token",
         )
-        self._ask(question, RotateToken())
+        self._confirm(confirmation, RotateToken())
 
     def toggle_pause(self) -> None:
         self.change(ChangeSettings(paused=not self._store.paused))
 
     def change(self, request: ChangeSettings) -> None:
-        self.trying_anew.emit()
+        self.attempt_started.emit()
         self._bridge.spawn(self._change(request))
 
     def mark_seen(self, hint: str) -> None:
@@ -154,34 +154,34 @@ class Actions(QObject):
         if not jobs and not builds:
             self.quit_now()
             return
-        stakes = [f"{count(builds, 'build')} will be stopped."] if builds else []
+        consequences = [f"{count(builds, 'build')} will be stopped."] if builds else []
         if jobs:
-            stakes.append(
+            consequences.append(
                 f"{count(jobs, 'unfinished job')} will resume the next time Codetray starts. "
                 "Until then, agents cannot search your code."
             )
         self.window_needed.emit()
-        question = Question(
+        confirmation = ConfirmDialog(
             self._window,
             title="Quit while indexing?" if jobs else "Quit while building?",
-            text=" ".join(stakes),
+            text=" ".join(consequences),
             keep="Keep running",
             confirm="Quit",
         )
-        self._ask(question, Quit())
+        self._confirm(confirmation, Quit())
 
     def quit_now(self) -> None:
         self.send(Quit())
 
-    def _ask(self, question: Question, command: Command[Any]) -> None:
-        for earlier in self._window.findChildren(Question):  # The tray's menu works while one is open.
-            if earlier is not question:
+    def _confirm(self, confirmation: ConfirmDialog, command: Command[Any]) -> None:
+        for earlier in self._window.findChildren(ConfirmDialog):  # The tray's menu works while one is open.
+            if earlier is not confirmation:
                 earlier.reject()
-        question.confirmed.connect(lambda: self.send(command))
-        question.open()
+        confirmation.confirmed.connect(lambda: self.send(command))
+        confirmation.open()
 
     async def _start(self, request: StartIndexing) -> None:
-        await self._store.loaded.wait()  # Or a folder named at launch would race with the first run.
+        await self._store.loaded.wait()  # A folder named at launch must not race with the first run.
         await self._bridge.command(request)
         self.indexing_started.emit()
 

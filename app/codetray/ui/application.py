@@ -9,7 +9,10 @@ from codetray.ui.kit import icons, theme
 
 
 class Application(QApplication):
-    """Left alone, the system's quit (the Dock, a logout) would end the event loop under a running host."""
+    """The Qt application, which turns the system's quit into a signal while anything listens.
+
+    Otherwise a quit from the Dock or a logout would end the event loop under a running host.
+    """
 
     quit_requested = Signal()
 

@@ -7,7 +7,7 @@ from codetray.contract.host import EndpointChanged, WindowRequested
 from codetray.ui.actions import Actions
 from codetray.ui.application import create_application
 from codetray.ui.state.bridge import Bridge
-from codetray.ui.state.store import Store
+from codetray.ui.state.store import UiStore
 from codetray.ui.tray.icon import Tray
 from codetray.ui.tray.notifier import Notifier
 from codetray.ui.window import Window
@@ -16,17 +16,17 @@ __all__ = ["Desktop", "create_application"]
 
 # At login the panel may come up after the app.
 TRAY_GRACE_SECONDS = 5.0
-TRAY_PATIENCE_SECONDS = 60.0
+TRAY_TIMEOUT_SECONDS = 60.0
 
 
 class Desktop(QObject):
-    """Make it on the main thread, inside a running qasync loop."""
+    """The tray icon, the window and their shared state. Make it on the main thread, in a qasync loop."""
 
     def __init__(self, service: Service) -> None:
         super().__init__()
         self._app = create_application()
         self._bridge = Bridge(service)
-        self.store = Store(self._bridge)
+        self.store = UiStore(self._bridge)
         self.actions = Actions(self._bridge, self.store)
         self.tray = Tray(self.store, self.actions)
         self.notifier = Notifier(self._bridge, self.store)
@@ -34,7 +34,7 @@ class Desktop(QObject):
 
         # No confirmation dialog may hold up a logout.
         self._quit_connection = self._app.quit_requested.connect(self.actions.quit_now)
-        self._bridge.happened.connect(self._on_event)
+        self._bridge.event_received.connect(self._on_event)
         self.notifier.announced.connect(self._notify)
         self.tray.window_wanted.connect(self.window.present)
         self.tray.status_wanted.connect(self.window.present_status)
@@ -43,8 +43,11 @@ class Desktop(QObject):
         self.tray.settings_wanted.connect(lambda: self.window.present_page(self.window.settings))
 
     def start(self, show_window: bool = True) -> None:
-        """Without `show_window`, the window opens only if no tray turns up within a few seconds."""
-        self._bridge.listen()  # Before loading, so that nothing falls between the two.
+        """Load the state and show the tray icon.
+
+        Without `show_window`, the window opens only if no tray appears within a few seconds.
+        """
+        self._bridge.listen()  # This comes before loading, so that no event is missed.
         self._bridge.spawn(self._open(show_window))
         self._bridge.spawn(self._find_tray(needed=not show_window))
 
@@ -65,13 +68,13 @@ class Desktop(QObject):
             return
         if needed:
             self.window.present()
-        await self.tray.wait_to_dock(TRAY_PATIENCE_SECONDS)
+        await self.tray.wait_to_dock(TRAY_TIMEOUT_SECONDS)
 
     def _notify(self, title: str, text: str) -> None:
         if self.tray.dock():
             self.tray.notify(title, text)
         else:
-            self.window.news.say(f"{title}. {text}")
+            self.window.info.say(f"{title}. {text}")
             self._app.alert(self.window)
 
     def _on_event(self, event: Event) -> None:

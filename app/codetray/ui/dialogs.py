@@ -1,4 +1,4 @@
-"""Questions that need an answer before anything happens."""
+"""Dialogs that ask for confirmation, or report an error at the start."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 from codetray.contract.jobs import Job
 from codetray.contract.phrases import work_done
 from codetray.ui.kit.blocks import Label
-from codetray.ui.kit.controls import Button, Number
+from codetray.ui.kit.controls import Button, NumberField
 from codetray.ui.kit.layout import STRETCH, across
 from codetray.ui.kit.text import short_name
 
@@ -15,9 +15,12 @@ PORTS = (1024, 65535)
 
 
 def ask_for_port(message: str, suggestion: int) -> int | None:
-    """Blocks, so call it only before the asyncio loop runs. None means quit."""
+    """Ask for another port, and return None if the user quits instead.
+
+    This blocks, so call it only before the asyncio loop runs.
+    """
     sheet = Sheet(None, "Choose another port", f"{message}\n\nEditors will need the new address.")
-    port = Number("Port", *PORTS)
+    port = NumberField("Port", *PORTS)
     port.setValue(suggestion)
     sheet.body.addWidget(port)
     sheet.offer(Button("Quit", sheet.reject), default=Button("Use this port", sheet.accept, "primary"))
@@ -27,14 +30,14 @@ def ask_for_port(message: str, suggestion: int) -> int | None:
 
 
 def show_fatal_error(message: str) -> None:
-    """Blocks, so call it only before the asyncio loop runs."""
+    """Say why Codetray cannot start. This blocks, so call it only before the asyncio loop runs."""
     sheet = Sheet(None, "Codetray cannot start", message)
     sheet.offer(default=Button("Quit", sheet.accept, "primary"))
     sheet.exec()
 
 
 class Sheet(QDialog):
-    """A title, plain text, room for more in `body`, and a row of buttons."""
+    """A dialog with a title, plain text, room for more in `body`, and a row of buttons."""
 
     def __init__(self, parent: QWidget | None, title: str, text: str, width: int = 500) -> None:
         super().__init__(parent)
@@ -68,8 +71,12 @@ class Sheet(QDialog):
         self.setFixedSize(self._width, self.body.totalHeightForWidth(self._width))
 
 
-class Question(Sheet):
-    """Only a click or Space on the confirming button confirms. Enter keeps, and Escape just closes."""
+class ConfirmDialog(Sheet):
+    """A dialog that asks the user to confirm an action.
+
+    Only a click or Space on the confirming button confirms. Enter chooses to keep things as they are, and
+    Escape just closes.
+    """
 
     confirmed = Signal()
     kept = Signal()
@@ -82,7 +89,7 @@ class Question(Sheet):
         self.offer(self.confirm_button, default=self.keep_button)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Elsewhere, Enter presses whichever button has the focus."""
+        """Make Enter keep, even on the confirming button. Elsewhere it presses the focused button."""
         pressed = (
             event.key() if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress else None
         )
@@ -100,26 +107,26 @@ class Question(Sheet):
         self.confirmed.emit()
 
 
-class CancelQuestion(Question):
+class CancelJobDialog(ConfirmDialog):
     def __init__(self, parent: QWidget, job: Job) -> None:
         super().__init__(
             parent,
             title=f"Cancel indexing “{short_name(job.repo_name)}”?",
-            text=self._stakes(job),
+            text=self._consequences(job),
             keep="Keep indexing",
             confirm="Cancel job",
         )
         self._job_id = job.job_id
 
     def follow(self, job: Job) -> None:
-        """Keep the numbers true, and withdraw the question once there is nothing to cancel."""
+        """Keep the numbers current, and close the dialog once there is nothing to cancel."""
         if job.job_id != self._job_id:
             return
         if job.status.active:
-            self.say(self._stakes(job))
+            self.say(self._consequences(job))
         else:
             self.reject()
 
     @staticmethod
-    def _stakes(job: Job) -> str:
+    def _consequences(job: Job) -> str:
         return f"{work_done(job)}\n\nWhat is already indexed is kept. Re-index to finish the rest."

@@ -15,7 +15,10 @@ class DropOverlay(EmptyState):
 
 
 class DropTarget(QWidget):
-    """Whether a path is a folder is for the host to say: asking a slow disk here would freeze the drag."""
+    """A widget that emits each path that is dropped on it.
+
+    The host checks whether a path is a folder, because asking a slow disk here would freeze the drag.
+    """
 
     dropped = Signal(str)
 
@@ -42,7 +45,7 @@ class DropTarget(QWidget):
 
 
 def _accept_as_copy(event: QDropEvent) -> None:
-    """Never as a move, after which a file manager deletes the original."""
+    """Accept a drop as a copy, since after a move a file manager deletes the original."""
     event.setDropAction(Qt.DropAction.CopyAction)
     event.accept()
 

@@ -15,7 +15,7 @@ REFUSAL_SECONDS = 2.0
 
 
 async def show_folder(bridge: Bridge, path: str) -> bool:
-    """Says whether a file manager took it."""
+    """Open a folder in the file manager, and return whether that worked."""
     if not await bridge.compute(lambda: os.path.isdir(path)):
         return False  # A file now in its place might be run.
     if LINUX:  # Qt would hand a packaged build's libraries on to the file manager.
@@ -37,5 +37,5 @@ def _xdg_open(path: str) -> bool:
     try:
         return process.wait(REFUSAL_SECONDS) == 0
     except subprocess.TimeoutExpired:  # On some desktops it lasts as long as the file manager.
-        threading.Thread(target=process.wait, name="file-manager", daemon=True).start()  # Leaves no zombie.
+        threading.Thread(target=process.wait, name="file-manager", daemon=True).start()  # This reaps it.
         return True

@@ -1,4 +1,4 @@
-"""From nothing to a first result, in three steps."""
+"""The first-run guide, which leads to a first search result in three steps."""
 
 from typing import NamedTuple
 
@@ -6,15 +6,15 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from codetray.ui.actions import Actions
-from codetray.ui.kit.blocks import Brand, Card, EmptyState, Label, Rule
+from codetray.ui.kit.blocks import Brand, Card, Divider, EmptyState, Label
 from codetray.ui.kit.controls import Button
 from codetray.ui.kit.layout import STRETCH, across, boxed, down
 from codetray.ui.pages.editors import EditorsPane
 from codetray.ui.pages.repositories import RepositoryList
 from codetray.ui.pages.settings import LoginSwitch
-from codetray.ui.search.finder import Finder
+from codetray.ui.search.search_panel import SearchPanel
 from codetray.ui.state.bridge import Bridge
-from codetray.ui.state.store import Store
+from codetray.ui.state.store import UiStore
 
 
 class _Step(NamedTuple):
@@ -39,31 +39,33 @@ _STEPS = (
 
 
 class FirstRun(QWidget):
-    """It borrows the window's `notices`, so that its buttons stay put as those come and go."""
+    """The guide's widget. It borrows the window's `notices`, so its buttons stay put as those come and go."""
 
     finished = Signal()
 
-    def __init__(self, bridge: Bridge, store: Store, actions: Actions, notices: QLayout) -> None:
+    def __init__(self, bridge: Bridge, store: UiStore, actions: Actions, notices: QLayout) -> None:
         super().__init__()
         self.setAccessibleName("Set up Codetray")
         self.folders = FoldersStep(bridge, store, actions)
         self.editors = EditorsPane(bridge, store, found_only=True)
-        self.finder = Finder(bridge, store, actions)
-        self.finder.filters.hide()
+        self.search_panel = SearchPanel(bridge, store, actions)
+        self.search_panel.filters.hide()
         self.start_at_login = LoginSwitch(store, actions)
         self.title = Label(scale=1.75, strong=True)
         self.skip_button = Button("Skip setup", self.finished.emit, "quiet")
         self.back_button = Button("Back", lambda: self.turn_to(self.step - 1))
-        self.next_button = Button("Continue", self._go_on, "primary")
+        self.next_button = Button("Continue", self._next_step, "primary")
         self._about = Label(muted=True)
-        self._trail = _Trail()
+        self._indicator = _StepIndicator()
         self._stack = QStackedWidget()
-        trying = boxed(down(self.finder, Card(self.start_at_login.captioned()), grow=self.finder))
-        for pane in (self.folders, self.editors, trying):
+        search_step = boxed(
+            down(self.search_panel, Card(self.start_at_login.captioned()), grow=self.search_panel)
+        )
+        for pane in (self.folders, self.editors, search_step):
             self._stack.addWidget(pane)
 
         brand = Brand()
-        top = across(brand, self._trail, grow=brand)
+        top = across(brand, self._indicator, grow=brand)
         words = down(self.title, self._about, gap=4, margins=(2, 6, 0, 0))
         buttons = across(self.skip_button, STRETCH, self.back_button, self.next_button)
         self.setLayout(down(top, words, self._stack, notices, buttons, grow=self._stack, gap=16))
@@ -76,16 +78,16 @@ class FirstRun(QWidget):
     def turn_to(self, step: int) -> None:
         last = step == len(_STEPS) - 1
         self._stack.setCurrentIndex(step)
-        self._trail.reach(step)
+        self._indicator.set_step(step)
         self.title.setText(_STEPS[step].title)
         self._about.setText(_STEPS[step].about)
         self.back_button.setVisible(step > 0)
         self.skip_button.setVisible(not last)
         self.next_button.relabel("Finish" if last else "Continue")
         if last:
-            self.finder.box.setFocus()
+            self.search_panel.box.setFocus()
 
-    def _go_on(self) -> None:
+    def _next_step(self) -> None:
         if self.step + 1 < len(_STEPS):
             self.turn_to(self.step + 1)
         else:
@@ -93,7 +95,7 @@ class FirstRun(QWidget):
 
 
 class FoldersStep(QWidget):
-    def __init__(self, bridge: Bridge, store: Store, actions: Actions) -> None:
+    def __init__(self, bridge: Bridge, store: UiStore, actions: Actions) -> None:
         super().__init__()
         self._store = store
         self.list = RepositoryList(bridge, store, actions)
@@ -119,8 +121,8 @@ class FoldersStep(QWidget):
         self._chosen.setVisible(bool(self._store.repositories))
 
 
-class _Trail(QWidget):
-    """The steps, with the present one marked."""
+class _StepIndicator(QWidget):
+    """A row of the steps, with the current one marked."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -128,7 +130,7 @@ class _Trail(QWidget):
         layout = across()
         for badge, step in zip(self._badges, _STEPS, strict=True):
             if layout.count():
-                link = Rule()
+                link = Divider()
                 link.setFixedWidth(28)
                 layout.addWidget(link)
             badge.setFixedSize(24, 24)
@@ -139,7 +141,7 @@ class _Trail(QWidget):
             layout.addWidget(name)
         self.setLayout(layout)
 
-    def reach(self, step: int) -> None:
+    def set_step(self, step: int) -> None:
         self.setAccessibleName(f"Step {step + 1} of {len(_STEPS)}")
         for number, badge in enumerate(self._badges):
             badge.setText("✓" if number < step else str(number + 1))

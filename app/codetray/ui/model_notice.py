@@ -1,4 +1,4 @@
-"""The model's download, shown while there is something to say about it."""
+"""A notice that shows the progress or failure of the model's download."""
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
@@ -9,7 +9,7 @@ from codetray.ui.kit.blocks import Notice
 from codetray.ui.kit.controls import Button
 from codetray.ui.kit.layout import down
 from codetray.ui.kit.theme import Tone
-from codetray.ui.state.store import Store
+from codetray.ui.state.store import UiStore
 
 _FAILURE = (
     "The model for search by meaning could not be downloaded.\n"
@@ -21,7 +21,7 @@ _CHOSEN_FAILURE = (
 
 
 class ModelNotice(QWidget):
-    def __init__(self, store: Store, actions: Actions) -> None:
+    def __init__(self, store: UiStore, actions: Actions) -> None:
         super().__init__()
         self._store = store
         self.bar = QProgressBar(textVisible=False)

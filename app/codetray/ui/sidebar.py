@@ -8,25 +8,25 @@ from PySide6.QtWidgets import QFrame, QListWidget
 
 from codetray.ui.actions import Actions
 from codetray.ui.kit import icons
-from codetray.ui.kit.blocks import Brand, Card, Glyph, Label, Page
+from codetray.ui.kit.blocks import Brand, Card, Glyph, Label, WindowPage
 from codetray.ui.kit.controls import Button
 from codetray.ui.kit.layout import across, down
 from codetray.ui.kit.theme import Tone
-from codetray.ui.state.store import Store
-from codetray.ui.state.summary import State
+from codetray.ui.state.store import UiStore
+from codetray.ui.state.summary import AppState
 
 _WIDTH_IN_LINES = 13
 _GLYPH = 20
 _LOOKS = {
-    State.IDLE: ("done", Tone.GOOD),
-    State.INDEXING: ("running", Tone.ACCENT),
-    State.PAUSED: ("paused", Tone.MUTED),
-    State.ATTENTION: ("warning", Tone.WARNING),
+    AppState.IDLE: ("done", Tone.GOOD),
+    AppState.INDEXING: ("running", Tone.ACCENT),
+    AppState.PAUSED: ("paused", Tone.MUTED),
+    AppState.ATTENTION: ("warning", Tone.WARNING),
 }
 
 
 class Sidebar(QFrame):
-    def __init__(self, pages: Sequence[Page], store: Store, actions: Actions) -> None:
+    def __init__(self, pages: Sequence[WindowPage], store: UiStore, actions: Actions) -> None:
         super().__init__()
         self.navigation = Navigation(pages)
         self.status = StatusCard(store)
@@ -39,7 +39,7 @@ class Sidebar(QFrame):
 
 
 class Navigation(QListWidget):
-    def __init__(self, pages: Sequence[Page]) -> None:
+    def __init__(self, pages: Sequence[WindowPage]) -> None:
         self._glyphs = [page.glyph for page in pages]
         super().__init__()
         self.setAccessibleName("Pages")
@@ -63,12 +63,12 @@ class Navigation(QListWidget):
 
 
 class StatusCard(Card):
-    """Says what the tray says, for desktops that have none."""
+    """A card that says what the tray says, for desktops that have none."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: UiStore) -> None:
         super().__init__()
         self._store = store
-        self._glyph = Glyph(*_LOOKS[State.IDLE], size=22)
+        self._glyph = Glyph(*_LOOKS[AppState.IDLE], size=22)
         self.headline = Label(strong=True)
         self.detail = Label(scale=0.93, muted=True)
         words = down(self.headline, self.detail, gap=2)

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QDialog, QStackedWidget
 
 from codetray.contract.model import FetchModel
 from codetray.ui.actions import Actions
-from codetray.ui.dialogs import Question, Sheet
+from codetray.ui.dialogs import ConfirmDialog, Sheet
 from codetray.ui.drops import DropTarget
 from codetray.ui.first_run import FirstRun
-from codetray.ui.kit.blocks import Notice, Page
+from codetray.ui.kit.blocks import Notice, WindowPage
 from codetray.ui.kit.controls import Button
 from codetray.ui.kit.layout import across, down
 from codetray.ui.kit.theme import Tone
@@ -25,14 +25,14 @@ from codetray.ui.pages.search import SearchPage
 from codetray.ui.pages.settings import SettingsPage
 from codetray.ui.sidebar import Sidebar
 from codetray.ui.state.bridge import Bridge
-from codetray.ui.state.store import Store
+from codetray.ui.state.store import UiStore
 
 FIRST_RUN_HINT = "first-run"
 CLOSING_HINT = "closing-hides"
 
 
 class Window(DropTarget):
-    def __init__(self, bridge: Bridge, store: Store, actions: Actions, in_tray: Callable[[], bool]) -> None:
+    def __init__(self, bridge: Bridge, store: UiStore, actions: Actions, in_tray: Callable[[], bool]) -> None:
         super().__init__()
         self._bridge, self._store, self._actions, self._in_tray = bridge, store, actions, in_tray
         actions.setParent(self)
@@ -42,7 +42,7 @@ class Window(DropTarget):
         self.rules = RulesPage(bridge, store, actions)
         self.agents = AgentsPage(bridge, store, actions)
         self.settings = SettingsPage(bridge, store, actions)
-        self.pages: tuple[Page, ...] = (
+        self.pages: tuple[WindowPage, ...] = (
             self.jobs,
             self.repositories,
             self.search,
@@ -53,9 +53,9 @@ class Window(DropTarget):
         self.first_run: FirstRun | None = None
         self.sidebar = Sidebar(self.pages, store, actions)
         self.error = Notice(Tone.DANGER, dismissible=True)
-        self.news = Notice(Tone.ACCENT, dismissible=True)
+        self.info = Notice(Tone.ACCENT, dismissible=True)
         self.model = ModelNotice(store, actions)
-        self._notices = (self.error, self.news, self.model)
+        self._notices = (self.error, self.info, self.model)
         self._stack = QStackedWidget()
         self._content = down(self._stack, *self._notices, grow=self._stack, margins=(32, 26, 32, 22))
         self._arrange()
@@ -66,7 +66,7 @@ class Window(DropTarget):
         self.dropped.connect(actions.index)
         actions.window_needed.connect(self.present)
         actions.indexing_started.connect(self._show_started)
-        actions.trying_anew.connect(self.error.hide)  # An old refusal would read as news of this.
+        actions.attempt_started.connect(self.error.hide)  # An old refusal would seem to be about this one.
         bridge.failed.connect(self._show_error)
         self.turn_to(self.jobs)
 
@@ -75,7 +75,7 @@ class Window(DropTarget):
         if self._store.has_seen(FIRST_RUN_HINT):
             return
         if self._store.repositories:
-            self._actions.mark_seen(FIRST_RUN_HINT)  # Or removing the last of them would bring it up.
+            self._actions.mark_seen(FIRST_RUN_HINT)  # Removing the last of them must not bring it up.
             return
         self.first_run = FirstRun(self._bridge, self._store, self._actions, down(*self._notices))
         self.first_run.finished.connect(self._end_first_run)
@@ -89,14 +89,14 @@ class Window(DropTarget):
         self.raise_()
         self.activateWindow()
 
-    def present_page(self, page: Page) -> None:
+    def present_page(self, page: WindowPage) -> None:
         if self.first_run:
             self._end_first_run()  # Whoever asks for a page by name wants no more guiding.
         self.turn_to(page)
         self.present()
 
     def present_status(self) -> None:
-        """At the page that explains what the tray says."""
+        """Show the window at the page that explains what the tray says."""
         self.turn_to(self.repositories if self._store.summary.about_folders else self.jobs)
         self.present()
 
@@ -104,12 +104,12 @@ class Window(DropTarget):
         self.present_page(self.search)
         self._focus_search()
 
-    def turn_to(self, page: Page) -> None:
+    def turn_to(self, page: WindowPage) -> None:
         if self.first_run is None:
             self.sidebar.navigation.setCurrentRow(self.pages.index(page))
 
     def dismiss(self) -> None:
-        """Go away without asking, and take any open question along."""
+        """Hide the window without asking, and close any open dialog."""
         for dialog in self.findChildren(QDialog):
             dialog.reject()
         self.hide()
@@ -117,7 +117,7 @@ class Window(DropTarget):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self._store.editors:
-            self._store.reload_editors()  # The person may be back from editing an editor's settings.
+            self._store.reload_editors()  # The user may be back from editing an editor's settings.
 
     def closeEvent(self, event: QCloseEvent) -> None:
         app = QGuiApplication.instance()
@@ -132,7 +132,7 @@ class Window(DropTarget):
 
     def _ask_to_keep_running(self) -> None:
         resuming = " If you quit, unfinished jobs resume at the next start." if self._store.active else ""
-        question = Question(
+        confirmation = ConfirmDialog(
             self,
             title="Keep Codetray running?",
             text="Agents can search your code only while it runs. This desktop has no tray, "
@@ -140,9 +140,9 @@ class Window(DropTarget):
             keep="Keep running",
             confirm="Quit",
         )
-        question.kept.connect(self.hide)
-        question.confirmed.connect(self._actions.quit_now)
-        question.open()
+        confirmation.kept.connect(self.hide)
+        confirmation.confirmed.connect(self._actions.quit_now)
+        confirmation.open()
 
     def _explain_closing(self) -> None:
         sheet = Sheet(
@@ -165,7 +165,7 @@ class Window(DropTarget):
         for page in self.pages:
             self._stack.addWidget(page)
         self.setLayout(across(self.sidebar, self._content, grow=self._content, gap=0))
-        self.setFocus()  # On the window itself, so that no control opens with a ring around it.
+        self.setFocus()  # The window takes the focus, so that no control opens with a ring around it.
 
     def _add_shortcuts(self) -> None:
         shortcuts: dict[str, Callable[[], object]] = {
@@ -194,11 +194,11 @@ class Window(DropTarget):
     def _focus_search(self) -> None:
         if self.first_run is None:
             self.turn_to(self.search)
-            self.search.finder.box.setFocus()
-            self.search.finder.box.selectAll()
+            self.search.search_panel.box.setFocus()
+            self.search.search_panel.box.selectAll()
 
     def _after_navigating(self) -> None:
-        """Someone who clicks Search wants to type. Arrow keys leave the focus in the sidebar."""
+        """Focus the search box after a click on Search. Arrow keys leave the focus in the sidebar."""
         if self._stack.currentWidget() is self.search:
             self._focus_search()
 

@@ -19,27 +19,29 @@ _LANGUAGES = {
 _ACRONYMS = {"css", "html", "ini", "json", "php", "rst", "scss", "sql", "toml", "tsx", "xml", "yaml"}
 
 
-class Standing(NamedTuple):
+class StatusLabel(NamedTuple):
+    """The word, glyph and colour that show a status."""
+
     word: str
     glyph: str
     tone: Tone
 
 
-PAUSED = Standing("Paused", "paused", Tone.MUTED)
-STANDINGS = {
-    Status.RUNNING: Standing("Running", "running", Tone.ACCENT),
-    Status.BLOCKED: Standing("Blocked", "warning", Tone.WARNING),
-    Status.PENDING: Standing("Waiting", "waiting", Tone.MUTED),
-    Status.COMPLETED: Standing("Completed", "done", Tone.GOOD),
-    Status.FAILED: Standing("Failed", "failed", Tone.DANGER),
-    Status.CANCELLED: Standing("Cancelled", "cancelled", Tone.MUTED),
+PAUSED = StatusLabel("Paused", "paused", Tone.MUTED)
+STATUS_LABELS = {
+    Status.RUNNING: StatusLabel("Running", "running", Tone.ACCENT),
+    Status.BLOCKED: StatusLabel("Blocked", "warning", Tone.WARNING),
+    Status.PENDING: StatusLabel("Waiting", "waiting", Tone.MUTED),
+    Status.COMPLETED: StatusLabel("Completed", "done", Tone.GOOD),
+    Status.FAILED: StatusLabel("Failed", "failed", Tone.DANGER),
+    Status.CANCELLED: StatusLabel("Cancelled", "cancelled", Tone.MUTED),
 }
 
 
-def standing(job: Job, *, all_paused: bool = False) -> Standing:
+def status_label(job: Job, *, all_paused: bool = False) -> StatusLabel:
     if is_paused(job) or (all_paused and job.status is Status.PENDING):
         return PAUSED
-    return STANDINGS[job.status]
+    return STATUS_LABELS[job.status]
 
 
 def progress(job: Job) -> str:
@@ -47,8 +49,8 @@ def progress(job: Job) -> str:
     return joined(f"{job.progress_percentage}%", None if left is None else f"about {duration(left)} left")
 
 
-def trouble(job: Job) -> str:
-    """Why it is blocked or failed. The job's details keep the technical cause of a missing model."""
+def error_text(job: Job) -> str:
+    """Return why a job is blocked or failed. Its details keep the technical cause of a missing model."""
     if job.error_type == "MODEL_UNAVAILABLE":
         return "It is waiting for the model to be downloaded. Check your internet connection."
     return "" if is_paused(job) else job.error_message or ""

@@ -1,1 +1,1 @@
-"""The look, and the parts that pages are made of. None of them knows what Codetray does."""
+"""The theme, and the widgets that pages are made of. None of them knows what Codetray does."""

@@ -1,4 +1,4 @@
-"""What a person reads. `style.qss` knows these by class."""
+"""Widgets that display something. `style.qss` selects them by class name."""
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
@@ -11,7 +11,7 @@ from codetray.ui.kit.theme import Tone
 
 
 class Label(QLabel):
-    """Always plain text, whatever it is given."""
+    """A label that shows plain text, whatever it is given."""
 
     def __init__(
         self, text: str = "", *, scale: float = 1, strong: bool = False, muted: bool = False
@@ -20,7 +20,7 @@ class Label(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setText(text)
         self.setWordWrap(True)
-        self.setMinimumWidth(1)  # Or one long word, such as a path, would widen the window.
+        self.setMinimumWidth(1)  # One long word, such as a path, must not widen the window.
         self.setFont(theme.font(scale, strong=strong))
         self.setProperty("tone", "muted" if muted else "text")
 
@@ -41,14 +41,14 @@ class Card(QFrame):
             self.setLayout(layout)
 
 
-class Rule(QFrame):
+class Divider(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setFixedHeight(1)
 
 
 class Glyph(QWidget):
-    """Decoration: the words beside it always say the same."""
+    """A small icon. It is only decoration, since the words beside it always say the same."""
 
     def __init__(self, name: str, tone: Tone, size: int = 20) -> None:
         super().__init__()
@@ -95,9 +95,18 @@ class EmptyState(QFrame):
         for label in (self.title, self.advice):
             label.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         picture = across(STRETCH, Glyph(glyph, Tone.ACCENT, 48), STRETCH)
-        way_on = [across(STRETCH, button, STRETCH, margins=(0, 8, 0, 0))] if button else []
+        button_row = [across(STRETCH, button, STRETCH, margins=(0, 8, 0, 0))] if button else []
         self.setLayout(
-            down(STRETCH, picture, self.title, self.advice, *way_on, STRETCH, gap=8, margins=(64, 12, 64, 32))
+            down(
+                STRETCH,
+                picture,
+                self.title,
+                self.advice,
+                *button_row,
+                STRETCH,
+                gap=8,
+                margins=(64, 12, 64, 32),
+            )
         )
 
     def say(self, title: str, advice: str) -> None:
@@ -106,7 +115,7 @@ class EmptyState(QFrame):
 
 
 class Pane(QWidget):
-    """Says when it comes into view, so that it need not keep up while it is hidden."""
+    """A widget that signals when it comes into view, so that it need not update while it is hidden."""
 
     shown = Signal()
 
@@ -115,8 +124,11 @@ class Pane(QWidget):
         self.shown.emit()
 
 
-class Page(Pane):
-    """A title, a line about it and `buttons`, over `body`. The sidebar lists it by `title` and `glyph`."""
+class WindowPage(Pane):
+    """One page of the window: a title, a description and `buttons`, above `body`.
+
+    The sidebar lists it by `title` and `glyph`.
+    """
 
     def __init__(self, title: str, glyph: str, about: str, *buttons: Button) -> None:
         super().__init__()
@@ -128,7 +140,7 @@ class Page(Pane):
 
 
 def captioned(title: str, advice: str | Label, *controls: QWidget) -> QLayout:
-    """One entry of a card of settings."""
+    """Lay out one entry of a card of settings: a title and advice, beside its controls."""
     advice = advice if isinstance(advice, Label) else Label(advice, scale=0.93, muted=True)
     words = down(Label(title, strong=True), advice, gap=3, margins=(0, 0, 16, 0))
     return across(words, *controls, grow=words, margins=(18, 12, 16, 12))

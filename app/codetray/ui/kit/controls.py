@@ -1,4 +1,4 @@
-"""What a person clicks or types in. Each must be given its name. `style.qss` knows them by class."""
+"""Input widgets. Each must be given an accessible name. `style.qss` selects them by class name."""
 
 from collections.abc import Callable, Mapping
 from typing import Literal
@@ -43,7 +43,7 @@ class Button(QPushButton):
         self.setAccessibleName(text.removesuffix("…"))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Left to Qt, Enter does nothing in a window, and presses some other button in a dialog."""
+        """Click on Enter. In Qt, Enter does nothing in a window, and presses another button in a dialog."""
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
         elif not event.isAutoRepeat():
@@ -51,7 +51,7 @@ class Button(QPushButton):
 
 
 class CopyButton(Button):
-    """Says "Copied" for a moment, since the clipboard shows nothing."""
+    """A button that copies text and says "Copied" for a moment, since the clipboard shows nothing."""
 
     def __init__(self, text: str, what: Callable[[], str]) -> None:
         super().__init__(text, lambda: self._copy(what()))
@@ -65,7 +65,7 @@ class CopyButton(Button):
         self._restore.start()
 
 
-class Field(QLineEdit):
+class TextField(QLineEdit):
     def __init__(self, name: str, placeholder: str = "") -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -73,7 +73,7 @@ class Field(QLineEdit):
         self.setAcceptDrops(False)  # A dropped folder is for the window.
 
 
-class Number(QSpinBox):
+class NumberField(QSpinBox):
     def __init__(self, name: str, least: int, most: int, unit: str = "") -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -87,8 +87,8 @@ class Number(QSpinBox):
         event.ignore()  # Scrolling past it must not change it.
 
 
-class Choice(QComboBox):
-    """`labels` maps each value to its words."""
+class Dropdown(QComboBox):
+    """A drop-down list. `labels` maps each value to the text that is shown for it."""
 
     def __init__(self, name: str, labels: Mapping[str, str]) -> None:
         super().__init__()
@@ -109,7 +109,7 @@ class Choice(QComboBox):
         self.setCurrentIndex(max(self.findData(value), 0))
 
     def offer(self, labels: Mapping[str, str]) -> None:
-        """Silently. What was chosen stays so if it is still on offer."""
+        """Replace the options without emitting a signal. The chosen value stays if it is still offered."""
         if list(labels.items()) == self._labels:
             return
         self._labels, chosen = list(labels.items()), self.value
@@ -124,7 +124,7 @@ class Choice(QComboBox):
 
 
 class Switch(QCheckBox):
-    """On or off, told apart by the knob's side as well as by colour."""
+    """An on-off switch, whose state shows in the knob's side as well as in its colour."""
 
     def __init__(self, name: str, on_click: Callable[[bool], object]) -> None:
         super().__init__()

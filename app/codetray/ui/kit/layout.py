@@ -1,24 +1,25 @@
-"""Rows and columns in one expression."""
+"""Helpers that build a row or a column of widgets in one expression."""
 
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QVBoxLayout, QWidget
 
-Part = QWidget | QLayout
-Margins = tuple[int, int, int, int]  # Left, top, right, bottom.
+LayoutItem = QWidget | QLayout
+Margins = tuple[int, int, int, int]  # The order is left, top, right, bottom.
 
 STRETCH = None
 _NO_MARGINS = (0, 0, 0, 0)
 
 
 def across(
-    *parts: Part | None, grow: Part | None = None, gap: int = 8, margins: Margins = _NO_MARGINS
+    *parts: LayoutItem | None, grow: LayoutItem | None = None, gap: int = 8, margins: Margins = _NO_MARGINS
 ) -> QBoxLayout:
-    """Spare room goes to `grow`, or to wherever `STRETCH` stands."""
+    """Lay parts out in a row. Spare room goes to `grow`, or to wherever `STRETCH` stands."""
     return _fill(QHBoxLayout(), parts, grow, gap, margins)
 
 
 def down(
-    *parts: Part | None, grow: Part | None = None, gap: int = 12, margins: Margins = _NO_MARGINS
+    *parts: LayoutItem | None, grow: LayoutItem | None = None, gap: int = 12, margins: Margins = _NO_MARGINS
 ) -> QBoxLayout:
+    """Lay parts out in a column. Spare room goes to `grow`, or to wherever `STRETCH` stands."""
     return _fill(QVBoxLayout(), parts, grow, gap, margins)
 
 
@@ -29,7 +30,11 @@ def boxed(layout: QLayout) -> QWidget:
 
 
 def _fill(
-    layout: QBoxLayout, parts: tuple[Part | None, ...], grow: Part | None, gap: int, margins: Margins
+    layout: QBoxLayout,
+    parts: tuple[LayoutItem | None, ...],
+    grow: LayoutItem | None,
+    gap: int,
+    margins: Margins,
 ) -> QBoxLayout:
     layout.setSpacing(gap)
     layout.setContentsMargins(*margins)

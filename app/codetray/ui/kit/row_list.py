@@ -8,7 +8,7 @@ from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
 from codetray.ui.kit.row_painter import MORE, RowPainter
-from codetray.ui.kit.rows import Index, Row, RowAction, RowModel
+from codetray.ui.kit.rows import ModelIndex, Row, RowAction, RowModel
 from codetray.ui.kit.text import menu_text
 
 _MENU_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
@@ -18,7 +18,7 @@ _NOWHERE = QPoint(-1, -1)
 
 
 class RowList(QTableView):
-    """A thousand rows cost no more to show than ten.
+    """A list view in which a thousand rows cost no more to show than ten.
 
     Buttons are drawn, not widgets. And it is a table of one column, because a table is told its rows'
     heights, where a list would call into Python for each, waiting for the interpreter lock every time.
@@ -56,7 +56,7 @@ class RowList(QTableView):
         return self._row_at(self.currentIndex())
 
     def show_rows(self, rows: Sequence[Row]) -> None:
-        """The selection follows its row, and the list stays scrolled where it is."""
+        """Replace the rows. The selection follows its row, and the list stays scrolled where it is."""
         if [row.key for row in rows] == [row.key for row in self.rows]:
             for before, row in zip(self.rows, rows, strict=True):
                 if row is not before:
@@ -77,12 +77,12 @@ class RowList(QTableView):
                 self._fit(position)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        """Someone who comes by Tab must see where the focus went."""
+        """Select the first row when the focus arrives by Tab, so that the user sees where it went."""
         if event.reason() in _TAB_REASONS and not self.current:
             self._choose_first()
         super().focusInEvent(event)
 
-    def currentChanged(self, current: Index, previous: Index) -> None:
+    def currentChanged(self, current: ModelIndex, previous: ModelIndex) -> None:
         super().currentChanged(current, previous)
         self.current_changed.emit()
 
@@ -177,5 +177,5 @@ class RowList(QTableView):
         menu.popup(self.viewport().mapToGlobal(point))
         menu.setActiveAction(menu.actions()[0])
 
-    def _row_at(self, index: Index) -> Row | None:
+    def _row_at(self, index: ModelIndex) -> Row | None:
         return self.rows[index.row()] if index.isValid() else None

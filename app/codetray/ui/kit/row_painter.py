@@ -5,31 +5,31 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from codetray.ui.kit import icons, theme
-from codetray.ui.kit.rows import Index, Row, RowAction, RowModel
+from codetray.ui.kit.rows import ModelIndex, Row, RowAction, RowModel
 from codetray.ui.kit.text import one_line
 from codetray.ui.kit.theme import Tone
 
 PADDING = 14
-GAP = 6  # Between cards, and between buttons.
+GAP = 6  # This separates cards, and also buttons.
 GLYPH = 24
 LEADING = 3
 BAR = 5
 BAR_ROOM = BAR + 12
 DOT = 8
-MORE = RowAction("More", lambda: None)  # The button that opens a row's menu.
+MORE = RowAction("More", lambda: None)  # This button opens a row's menu.
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _WRAPPED = Qt.TextFlag.TextWordWrap
 
 
 class RowPainter(QStyledItemDelegate):
-    """A `dense` list is lines between rules, where the usual one is cards."""
+    """Draws each row as a card, or in a `dense` list as a line with a divider below it."""
 
     def __init__(self, view: QAbstractItemView, model: RowModel, *, dense: bool) -> None:
         super().__init__(view)
         self.pointer = QPoint(-1, -1)
         self._view, self._model, self._dense = view, model, dense
-        self._viewport = view.viewport()  # PySide takes 30 ms over the first such call: not in a repaint.
+        self._viewport = view.viewport()  # The first such call takes 30 ms, too long for a repaint.
         self._title_font, self._font = theme.font(strong=not dense), theme.font(0.93)
         self._inset, self._gap = (GAP, 0) if dense else (PADDING - LEADING, GAP)
         self._metrics = QFontMetrics(self._font)
@@ -49,7 +49,7 @@ class RowPainter(QStyledItemDelegate):
             height += LEADING + self._metrics.boundingRect(column, _WRAPPED, row.note).height()
         return height + 2 * self._inset + self._gap
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         row = self._model.rows[index.row()]
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -64,12 +64,12 @@ class RowPainter(QStyledItemDelegate):
         painter.restore()
 
     def buttons(self, row: Row, area: QRect) -> list[tuple[RowAction, QRect]]:
-        """Where the actions of a row that fills `area` are drawn, from the right."""
+        """Return where the actions of a row that fills `area` are drawn, from the right."""
         height = self._metrics.height() + PADDING
         top = area.top() + (area.height() - self._gap - height) // 2
         right = area.right() - PADDING
         placed = []
-        shown = [action for action in row.actions if not action.tucked]
+        shown = [action for action in row.actions if not action.menu_only]
         for action in reversed(shown if len(shown) == len(row.actions) else [*shown, MORE]):
             width = height if action is MORE else self._metrics.horizontalAdvance(action.label) + 2 * PADDING
             placed.append((action, QRect(right - width, top, width, height)))
@@ -104,7 +104,7 @@ class RowPainter(QStyledItemDelegate):
             painter.drawPixmap(card.left() + PADDING, card.center().y() - GLYPH // 2, glyph)
 
     def _draw_status(self, painter: QPainter, area: QRect, row: Row) -> None:
-        """Above the end of the bar, if there is one, and otherwise level with the buttons."""
+        """Draw the status above the end of the bar if there is one, and otherwise level with the buttons."""
         column, width = self._text_column(row, area), self._status_width(row)
         if not _has_bar(row):
             box = QRect(column.right() + PADDING, area.top(), width, area.height() - self._gap)

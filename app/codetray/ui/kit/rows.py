@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistent
 from codetray.ui.kit.text import tooltip_text
 from codetray.ui.kit.theme import Tone
 
-Index = QModelIndex | QPersistentModelIndex
+ModelIndex = QModelIndex | QPersistentModelIndex
 
 _ROOT = QModelIndex()
 
@@ -19,25 +19,28 @@ class RowAction:
     run: Callable[[], None] = field(compare=False)
     destructive: bool = False  # The Delete key runs it.
     primary: bool = False
-    tucked: bool = False  # In the row's menu only, with no button of its own.
+    menu_only: bool = False  # It is only in the row's menu, and has no button of its own.
 
 
 @dataclass(frozen=True)
 class Row:
-    """`key` stays the same while the rest changes, so that the selection can follow it."""
+    """One row of a list.
+
+    `key` stays the same while the rest changes, so that the selection can follow it.
+    """
 
     key: str
     title: str
     heading: bool = False
     glyph: str | None = None
     tone: Tone = Tone.MUTED
-    status: str = ""  # Across from the title, in `tone`.
+    status: str = ""  # It is drawn across from the title, in `tone`.
     lines: tuple[str, ...] = ()  # Each is shortened to fit.
     progress: int | None = None
-    shares: tuple[tuple[str, float], ...] = ()  # Named parts of a whole, as a bar with a legend.
-    note: str = ""  # Wrapped and shown whole: the cause of some trouble.
+    shares: tuple[tuple[str, float], ...] = ()  # These parts of a whole are drawn as a bar with a legend.
+    note: str = ""  # It gives the cause of an error, and is wrapped rather than shortened.
     actions: tuple[RowAction, ...] = ()
-    open: Callable[[], None] | None = field(default=None, compare=False)  # On a double click.
+    open: Callable[[], None] | None = field(default=None, compare=False)  # A double click runs it.
 
     @property
     def legend(self) -> list[str]:
@@ -72,15 +75,15 @@ class RowModel(QAbstractListModel):
     def index_of(self, key: str) -> QModelIndex:
         return self.index(self._positions.get(key, -1))
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: ModelIndex = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
 
-    def flags(self, index: Index) -> Qt.ItemFlag:
+    def flags(self, index: ModelIndex) -> Qt.ItemFlag:
         if not index.isValid() or self.rows[index.row()].heading:
             return Qt.ItemFlag.NoItemFlags
         return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+    def data(self, index: ModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if not index.isValid():
             return None
         row = self.rows[index.row()]

@@ -1,4 +1,4 @@
-"""Names, times and sizes in words, kept plain in the places that would read meaning into them."""
+"""Formatting names, times and sizes, and escaping text where Qt would read markup in it."""
 
 import html
 import os
@@ -15,17 +15,20 @@ _LOOKALIKES = str.maketrans("<>&", "‹›＆")
 
 
 def menu_text(text: str) -> str:
-    """In a menu, `&` marks a mnemonic and a tab starts the shortcut column."""
+    """Escape text for a menu, where `&` marks a mnemonic and a tab starts the shortcut column."""
     return one_line(text).replace("&", "&&")
 
 
 def tooltip_text(text: str) -> str:
-    """A tooltip has no plain mode: Qt guesses. Escaped markup leaves it nothing to guess."""
+    """Escape text for a tooltip, which has no plain mode: Qt guesses whether it is markup."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
 
 
 def notification_text(text: str) -> str:
-    """Some notification daemons read markup and others would show its escapes, so neither is sent."""
+    """Shorten text for a notification, and replace markup characters with lookalikes.
+
+    Some notification daemons read markup and others would show its escapes, so neither is sent.
+    """
     return short_name(text, MAX_NOTIFICATION_LENGTH).translate(_LOOKALIKES)
 
 
@@ -39,12 +42,12 @@ def short_name(name: str, limit: int = MAX_NAME_LENGTH) -> str:
 
 
 def short_path(text: str) -> str:
-    """A path, or words with paths among them, with the home folder as a tilde."""
+    """Write the home folder as a tilde, in a path or in text that holds paths."""
     return re.sub(rf"(?<!\S){re.escape(str(Path.home()))}(?={re.escape(os.sep)})", "~", text)
 
 
 def told_apart(names: Mapping[str, str]) -> dict[str, str]:
-    """Folders' names by their paths. A name that several share gives way to the end of the path."""
+    """Return a label for each folder by path: its name, or the end of its path if several share the name."""
     uses = Counter(names.values())
     return {path: name if uses[name] == 1 else _end_of(short_path(path)) for path, name in names.items()}
 
@@ -58,7 +61,7 @@ def joined(*parts: str | None) -> str:
 
 
 def moment(timestamp: str, *, seconds: bool = False) -> str:
-    """Never "5 minutes ago", which would need a timer to stay true."""
+    """Format a timestamp as a local date and time. "5 minutes ago" would need a timer to stay true."""
     local = datetime.fromisoformat(timestamp).astimezone()
     return f"{local.day} {local:%b, %H:%M}" + (f"{local::%S}" if seconds else "")
 

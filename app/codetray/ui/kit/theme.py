@@ -1,4 +1,4 @@
-"""Colours and type, in a light and a dark set that follow the system."""
+"""Colours and fonts, in a light and a dark set that follow the system."""
 
 from dataclasses import asdict, dataclass
 from enum import StrEnum
@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from codetray.system.resources import resource
 
 MIN_POINT_SIZE = 10
-# For the parts of a whole, on either background. The last is for "other".
+# These colour the parts of a whole, on either background. The last is for "other".
 SERIES = ("#5865f0", "#1fa88f", "#e9a23b", "#d9589c", "#9298a9")
 
 
@@ -21,18 +21,18 @@ class Colors:
     page: str
     sidebar: str
     card: str
-    raised: str  # Dialogs and menus, over the page.
+    raised: str  # This fills dialogs and menus.
     hover: str
     line: str
-    off: str  # A switch that is off.
+    off: str  # This fills a switch that is off.
     text: str
     muted: str
     accent: str
-    accent_fill: str  # Behind white text.
+    accent_fill: str  # This lies behind white text.
     accent_hover: str
-    accent_ring: str  # Around `accent_fill`, when it has the focus.
+    accent_ring: str  # This surrounds `accent_fill` when it has the focus.
     accent_wash: str
-    match: str  # Behind the lines that a search found.
+    match: str  # This lies behind the lines that a search found.
     good: str
     warning: str
     warning_wash: str
@@ -102,7 +102,10 @@ class Tone(StrEnum):
 
 
 def colors() -> Colors:
-    """Some desktops name their colour scheme; the others only hand over a palette."""
+    """Return the light or the dark colours, as the desktop asks.
+
+    Some desktops name their colour scheme; the others only hand over a palette.
+    """
     scheme = QApplication.styleHints().colorScheme()
     if scheme == Qt.ColorScheme.Unknown:
         return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
@@ -130,12 +133,15 @@ def install(app: QApplication) -> None:
     body = app.font()
     body.setPointSizeF(max(body.pointSizeF(), MIN_POINT_SIZE))
     app.setFont(body)
-    follower = _SystemFollower(app)
-    app.destroyed.connect(lambda: follower)  # Keeps it alive: a widget cannot have the app as its parent.
+    watcher = _PaletteWatcher(app)
+    app.destroyed.connect(lambda: watcher)  # This keeps it alive, as the app cannot be a widget's parent.
 
 
-class _SystemFollower(QWidget):
-    """Never shown. Qt tells widgets of a new palette, and filtering all of the app's events is slow."""
+class _PaletteWatcher(QWidget):
+    """A hidden widget that restyles the app when the system's palette changes.
+
+    Qt tells widgets of a new palette, and filtering all of the app's events is slow.
+    """
 
     def __init__(self, app: QApplication) -> None:
         super().__init__()

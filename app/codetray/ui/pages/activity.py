@@ -1,4 +1,4 @@
-"""What agents ask, as it happens, so that a person sees what they read."""
+"""The live list of agents' tool calls, so that the user sees what they read."""
 
 from functools import partial
 
@@ -13,14 +13,14 @@ from codetray.ui.kit.rows import Row, RowAction
 from codetray.ui.kit.text import joined, moment, short_name
 from codetray.ui.kit.theme import Tone
 from codetray.ui.pages.lists import ListSheet
-from codetray.ui.state.store import Store
+from codetray.ui.state.store import UiStore
 
-_GATHER_MS = 150  # A crowd of agents makes hundreds of calls a second.
+_BATCH_MS = 150  # A crowd of agents makes hundreds of calls a second.
 _MAX_TEXT_LENGTH = 300
 
 
 class ActivityPane(Pane):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: UiStore) -> None:
         super().__init__()
         self._store = store
         self._rows: dict[ToolCall, Row] = {}
@@ -31,14 +31,14 @@ class ActivityPane(Pane):
             "Connect an editor, then ask its agent about your code.\nEach request shows up here.",
         )
         self.setLayout(down(self.list, self.empty))
-        self._gathering = QTimer(self, singleShot=True, interval=_GATHER_MS)
-        self._gathering.timeout.connect(self._refresh)
+        self._batch_timer = QTimer(self, singleShot=True, interval=_BATCH_MS)
+        self._batch_timer.timeout.connect(self._refresh)
         self.shown.connect(self._refresh)
         store.calls_changed.connect(self._refresh_soon)
 
     def _refresh_soon(self) -> None:
-        if self.isVisible() and not self._gathering.isActive():
-            self._gathering.start()
+        if self.isVisible() and not self._batch_timer.isActive():
+            self._batch_timer.start()
 
     def _refresh(self) -> None:
         self._rows = {call: self._rows.get(call) or self._row(call) for call in self._store.calls}

@@ -1,7 +1,7 @@
-"""Who can reach Codetray, how, and what they have asked."""
+"""The Agents page: who can reach Codetray, how, and what they have asked."""
 
 from codetray.ui.actions import Actions
-from codetray.ui.kit.blocks import Page
+from codetray.ui.kit.blocks import WindowPage
 from codetray.ui.kit.controls import Tabs
 from codetray.ui.pages.activity import ActivityPane
 from codetray.ui.pages.builds import BuildsPane
@@ -9,11 +9,11 @@ from codetray.ui.pages.editors import EditorsPane
 from codetray.ui.pages.endpoint import EndpointPane
 from codetray.ui.pages.worktrees import WorktreesPane
 from codetray.ui.state.bridge import Bridge
-from codetray.ui.state.store import Store
+from codetray.ui.state.store import UiStore
 
 
-class AgentsPage(Page):
-    def __init__(self, bridge: Bridge, store: Store, actions: Actions) -> None:
+class AgentsPage(WindowPage):
+    def __init__(self, bridge: Bridge, store: UiStore, actions: Actions) -> None:
         super().__init__("Agents", "agents", "Connect an editor, and its agent can search your code.")
         self.editors = EditorsPane(bridge, store)
         self.activity = ActivityPane(store)

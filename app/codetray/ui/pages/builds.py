@@ -20,21 +20,21 @@ from codetray.ui.kit.rows import Row, RowAction
 from codetray.ui.kit.text import joined, moment, one_line, short_name
 from codetray.ui.pages.lists import LIST_HEIGHT, SHEET_WIDTH
 from codetray.ui.state.bridge import Bridge
-from codetray.ui.state.store import Store
-from codetray.ui.wording import STANDINGS
+from codetray.ui.state.store import UiStore
+from codetray.ui.wording import STATUS_LABELS
 
-_FOLLOW_MS = 1000
-_STANDINGS = {
-    BuildStatus.WAITING: STANDINGS[Status.PENDING],
-    BuildStatus.RUNNING: STANDINGS[Status.RUNNING],
-    BuildStatus.SUCCEEDED: STANDINGS[Status.COMPLETED]._replace(word="Succeeded"),
-    BuildStatus.FAILED: STANDINGS[Status.FAILED],
-    BuildStatus.STOPPED: STANDINGS[Status.CANCELLED]._replace(word="Stopped"),
+_POLL_MS = 1000
+_STATUS_LABELS = {
+    BuildStatus.WAITING: STATUS_LABELS[Status.PENDING],
+    BuildStatus.RUNNING: STATUS_LABELS[Status.RUNNING],
+    BuildStatus.SUCCEEDED: STATUS_LABELS[Status.COMPLETED]._replace(word="Succeeded"),
+    BuildStatus.FAILED: STATUS_LABELS[Status.FAILED],
+    BuildStatus.STOPPED: STATUS_LABELS[Status.CANCELLED]._replace(word="Stopped"),
 }
 
 
 class BuildsPane(Pane):
-    def __init__(self, bridge: Bridge, store: Store, actions: Actions) -> None:
+    def __init__(self, bridge: Bridge, store: UiStore, actions: Actions) -> None:
         super().__init__()
         self._bridge, self._store, self._actions = bridge, store, actions
         self.list = RowList("Builds")
@@ -44,8 +44,8 @@ class BuildsPane(Pane):
             "Agents can run make only where you allow it.\nThat is in each repository’s ⋯ menu.",
         )
         self.setLayout(down(self.list, self.empty))
-        self._following = QTimer(self, singleShot=True, interval=_FOLLOW_MS)  # No event announces output.
-        self._following.timeout.connect(lambda: store.reload_builds())
+        self._poll_timer = QTimer(self, singleShot=True, interval=_POLL_MS)  # No event announces output.
+        self._poll_timer.timeout.connect(lambda: store.reload_builds())
         self.shown.connect(self._refresh)
         store.builds_changed.connect(self._refresh)
 
@@ -55,10 +55,10 @@ class BuildsPane(Pane):
         self.list.setVisible(bool(builds))
         self.empty.setVisible(not builds)
         if self.isVisible() and any(build.status.active for build in builds):
-            self._following.start()
+            self._poll_timer.start()
 
     def _row(self, build: Build) -> Row:
-        word, glyph, tone = _STANDINGS[build.status]
+        word, glyph, tone = _STATUS_LABELS[build.status]
         output = RowAction("Output", partial(self._show_output, build.run_id))
         stop = RowAction("Stop", partial(self._actions.send, StopBuild(build.run_id)))
         return Row(
@@ -83,7 +83,7 @@ class BuildsPane(Pane):
 class OutputSheet(Sheet):
     def __init__(self, parent: QWidget, report: BuildReport) -> None:
         build = report.build
-        text = joined(_STANDINGS[build.status].word, _facts(build), build.message)
+        text = joined(_STATUS_LABELS[build.status].word, _facts(build), build.message)
         super().__init__(parent, short_name(_title(build)), text, SHEET_WIDTH)
         self.output = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.output.setAccessibleName("Output")

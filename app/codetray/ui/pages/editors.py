@@ -17,7 +17,7 @@ from codetray.ui.kit.rows import Row, RowAction
 from codetray.ui.kit.text import short_path
 from codetray.ui.kit.theme import Tone
 from codetray.ui.state.bridge import Bridge
-from codetray.ui.state.store import Store
+from codetray.ui.state.store import UiStore
 
 _LOOKS = {
     "connected": ("Connected", "done", Tone.GOOD),
@@ -28,15 +28,18 @@ _LOOKS = {
 
 
 class EditorsPane(Pane):
-    """With `found_only`, editors that are not installed stay out of the way unless there is no other."""
+    """The list of editors, with buttons to connect and disconnect them.
 
-    def __init__(self, bridge: Bridge, store: Store, *, found_only: bool = False) -> None:
+    With `found_only`, editors that are not installed stay out of the way unless there is no other.
+    """
+
+    def __init__(self, bridge: Bridge, store: UiStore, *, found_only: bool = False) -> None:
         super().__init__()
         self._bridge, self._store, self._found_only = bridge, store, found_only
-        self.news = Notice(Tone.ACCENT, dismissible=True)
+        self.info = Notice(Tone.ACCENT, dismissible=True)
         self.list = RowList("Editors")
-        # The news goes below, so that no button moves from under the pointer.
-        self.setLayout(down(self.list, self.news, grow=self.list))
+        # The notice goes below, so that no button moves from under the pointer.
+        self.setLayout(down(self.list, self.info, grow=self.list))
         self.shown.connect(lambda: store.reload_editors())
         store.editors_changed.connect(self._refresh)
 
@@ -66,10 +69,10 @@ class EditorsPane(Pane):
             status=status,
             lines=(short_path(editor.file),),
             note=short_path(editor.problem or ""),
-            actions=tuple(self._offers(editor)),
+            actions=tuple(self._row_actions(editor)),
         )
 
-    def _offers(self, editor: Editor) -> Iterator[RowAction]:
+    def _row_actions(self, editor: Editor) -> Iterator[RowAction]:
         connect = partial(self._change, editor, ConnectEditor(editor.client))
         disconnect = partial(self._change, editor, DisconnectEditor(editor.client))
         match editor.state:
@@ -79,11 +82,11 @@ class EditorsPane(Pane):
                 yield RowAction("Disconnect", disconnect)
             case "outdated":
                 yield RowAction("Reconnect", connect, primary=True)
-                yield RowAction("Disconnect", disconnect, tucked=True)
+                yield RowAction("Disconnect", disconnect, menu_only=True)
             case "unreadable":
-                yield RowAction("Try again", connect, tucked=True)
+                yield RowAction("Try again", connect, menu_only=True)
         by_hand = partial(self._show_snippet, _snippet(editor))
-        yield RowAction("Set up by hand…", by_hand, tucked=editor.state != "unreadable")
+        yield RowAction("Set up by hand…", by_hand, menu_only=editor.state != "unreadable")
 
     def _snippet_row(self, snippet: Snippet) -> Row:
         show = RowAction("Show how…", partial(self._show_snippet, snippet))
@@ -93,9 +96,9 @@ class EditorsPane(Pane):
 
     def _change(self, editor: Editor, request: ConnectEditor | DisconnectEditor) -> None:
         async def change() -> None:
-            self.news.say(None)
+            self.info.say(None)
             try:
-                self.news.say(short_path((await self._bridge.command(request)).message))
+                self.info.say(short_path((await self._bridge.command(request)).message))
             except CodetrayError as error:
                 if "snippet" not in error.details:
                     raise
@@ -111,7 +114,7 @@ class EditorsPane(Pane):
 
 
 class SnippetSheet(Sheet):
-    """The token is copied but never shown, since screens get shared."""
+    """A dialog with settings to paste. The token is copied but never shown, since screens get shared."""
 
     def __init__(self, parent: QWidget, snippet: Snippet, token: str) -> None:
         caution = "\n\nThe copy includes your token. Treat it like a password." * (token in snippet.text)

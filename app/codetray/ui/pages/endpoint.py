@@ -4,20 +4,20 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from codetray.ui.actions import Actions
 from codetray.ui.kit import theme
-from codetray.ui.kit.blocks import Card, Notice, Rule, captioned
-from codetray.ui.kit.controls import Button, CopyButton, Field
+from codetray.ui.kit.blocks import Card, Divider, Notice, captioned
+from codetray.ui.kit.controls import Button, CopyButton, TextField
 from codetray.ui.kit.layout import STRETCH, across, down
 from codetray.ui.kit.theme import Tone
-from codetray.ui.state.store import Store
+from codetray.ui.state.store import UiStore
 
 
 class EndpointPane(QWidget):
-    def __init__(self, store: Store, actions: Actions) -> None:
+    def __init__(self, store: UiStore, actions: Actions) -> None:
         super().__init__()
         self._store = store
-        self.url = Field("Endpoint address")
-        self.token = Field("Access token")
-        self.token.setEchoMode(Field.EchoMode.Password)
+        self.url = TextField("Endpoint address")
+        self.token = TextField("Access token")
+        self.token.setEchoMode(TextField.EchoMode.Password)
         self.copy_url = CopyButton("Copy address", self.url.text)
         self.copy_token = CopyButton("Copy token", self.token.text)
         self.rotate_button = Button("Rotate token…", actions.rotate_token)
@@ -26,10 +26,10 @@ class EndpointPane(QWidget):
         entries = down(
             captioned("Address", "Add it as an MCP server of type HTTP. It works on this computer only."),
             _copyable(self.url, self.copy_url),
-            Rule(),
+            Divider(),
             captioned("Token", "Sent in the header “Authorization: Bearer …”. Treat it like a password."),
             _copyable(self.token, self.copy_token),
-            Rule(),
+            Divider(),
             captioned("New token", "If the token may have got out, replace it.", self.rotate_button),
             gap=0,
         )
@@ -44,7 +44,7 @@ class EndpointPane(QWidget):
             self.notice.say(endpoint.token_notice)
 
 
-def _copyable(field: Field, copy: Button) -> QLayout:
+def _copyable(field: TextField, copy: Button) -> QLayout:
     field.setReadOnly(True)
     field.setFont(theme.code_font())
     return across(field, copy, grow=field, margins=(18, 0, 16, 16))

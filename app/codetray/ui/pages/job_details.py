@@ -1,4 +1,4 @@
-"""All about one job: its counts, what it left out and why, and what happened when."""
+"""A dialog about one job: its counts, what it left out and why, and what happened when."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -14,7 +14,7 @@ from codetray.ui.kit.rows import Row
 from codetray.ui.kit.text import joined, moment, short_name, short_path
 from codetray.ui.kit.theme import Tone
 from codetray.ui.pages.lists import LIST_HEIGHT, SHEET_WIDTH, skipped_rows
-from codetray.ui.state.bridge import Bridge, Latest
+from codetray.ui.state.bridge import Bridge, LatestTask
 from codetray.ui.state.summary import is_paused
 
 RETRIABLE = (Status.FAILED, Status.CANCELLED)
@@ -24,14 +24,14 @@ class JobDetails(Sheet):
     def __init__(self, parent: QWidget, job: Job, bridge: Bridge, actions: Actions) -> None:
         super().__init__(parent, short_name(job.repo_name), "", SHEET_WIDTH)
         self._job, self._bridge, self._actions = job, bridge, actions
-        self._loading = Latest(bridge)
-        self.trouble = Notice(Tone.WARNING)
+        self._loading = LatestTask(bridge)
+        self.error = Notice(Tone.WARNING)
         self.events = RowList("Events", dense=True)
         self.skipped = RowList("Skipped files", dense=True)
         self.tabs = Tabs("Job details", {"Skipped files": self.skipped, "Events": self.events})
         self.tabs.setFixedHeight(LIST_HEIGHT)
         self.retry_button = Button("Retry", self._retry)
-        self.body.addWidget(self.trouble)
+        self.body.addWidget(self.error)
         self.body.addSpacing(4)
         self.body.addWidget(self.tabs)
         self.offer(self.retry_button, default=Button("Close", self.accept, "primary"))
@@ -50,13 +50,13 @@ class JobDetails(Sheet):
 
     def _show(self, job: Job) -> None:
         self._job = job
-        self.trouble.say(None if is_paused(job) else job.error_message)
+        self.error.say(None if is_paused(job) else job.error_message)
         self.retry_button.setVisible(job.status in RETRIABLE)
         self.skipped.show_rows(_left_out(job))
         progress = wording.progress(job) if job.status.active else moment(wording.ended_at(job))
         branch = f"branch {job.branch}" if job.branch else None
         lines = (
-            joined(wording.standing(job).word, progress),
+            joined(wording.status_label(job).word, progress),
             joined(wording.outcome(job), count(job.chunks_created, "chunk")),
             joined(short_path(job.repo_path), branch, f"project {job.project_id}"),
         )

@@ -7,8 +7,8 @@ from codetray.contract.jobs import MAX_RUNNING_JOBS, Job, Phase, Status
 from codetray.contract.phrases import duration, on_branch
 from codetray.ui import wording
 from codetray.ui.actions import Actions
-from codetray.ui.kit.blocks import EmptyState, Page
-from codetray.ui.kit.controls import Button, Choice
+from codetray.ui.kit.blocks import EmptyState, WindowPage
+from codetray.ui.kit.controls import Button, Dropdown
 from codetray.ui.kit.layout import STRETCH, across, boxed
 from codetray.ui.kit.row_list import RowList
 from codetray.ui.kit.rows import Row, RowAction
@@ -16,7 +16,7 @@ from codetray.ui.kit.text import joined, moment, short_path, told_apart
 from codetray.ui.pages.job_details import RETRIABLE, JobDetails
 from codetray.ui.pages.no_folders import NoFolders
 from codetray.ui.state.bridge import Bridge
-from codetray.ui.state.store import Store
+from codetray.ui.state.store import UiStore
 from codetray.ui.state.summary import is_paused
 
 _QUEUES = ("Blocked", "Running", "Paused", "Waiting")
@@ -30,16 +30,16 @@ _PHASES = {
 }
 
 
-class JobsPage(Page):
-    def __init__(self, bridge: Bridge, store: Store, actions: Actions) -> None:
+class JobsPage(WindowPage):
+    def __init__(self, bridge: Bridge, store: UiStore, actions: Actions) -> None:
         self.pause_button = Button("Pause indexing", actions.toggle_pause)
         about = f"Indexing runs in the background, up to {MAX_RUNNING_JOBS} jobs at a time."
         super().__init__("Jobs", "jobs", about, self.pause_button)
         self._bridge, self._store, self._actions = bridge, store, actions
         self._finished_rows: dict[str, Row] = {}  # They never change, and there may be thousands.
-        self.status = Choice("Filter by status", {"": "Any status"} | {word: word for word in _WORDS})
-        self.repository = Choice("Filter by repository", {})
-        self.project = Choice("Filter by project", {})
+        self.status = Dropdown("Filter by status", {"": "Any status"} | {word: word for word in _WORDS})
+        self.repository = Dropdown("Filter by repository", {})
+        self.project = Dropdown("Filter by project", {})
         self._filters = boxed(across(self.status, self.repository, self.project, STRETCH))
         self.list = RowList("Jobs")
         self.empty = NoFolders("No jobs yet", actions)
@@ -87,7 +87,7 @@ class JobsPage(Page):
         status, path, project = self.status.value, self.repository.value, self.project.value
         queues: dict[str, list[Job]] = {name: [] for name in (*_QUEUES, "Finished")}
         for job in sorted(self._store.jobs.values(), key=lambda job: job.created_at):
-            word = wording.standing(job, all_paused=self._store.paused).word
+            word = wording.status_label(job, all_paused=self._store.paused).word
             if status in ("", word) and path in ("", job.repo_path) and project in ("", job.project_id):
                 queues[word if job.status.active else "Finished"].append(job)
         queues["Finished"].sort(key=wording.ended_at, reverse=True)
@@ -96,7 +96,7 @@ class JobsPage(Page):
     def _row(self, job: Job) -> Row:
         if row := self._finished_rows.get(job.job_id):
             return row
-        word, glyph, tone = wording.standing(job, all_paused=self._store.paused)
+        word, glyph, tone = wording.status_label(job, all_paused=self._store.paused)
         details = partial(self._show_details, job.job_id)
         actions = [RowAction("Details", details)]
         if job.status.active:
@@ -114,7 +114,7 @@ class JobsPage(Page):
             status=wording.progress(job) if job.status is Status.RUNNING else word,
             lines=(self._detail(job),),
             progress=job.progress_percentage if job.status in (Status.RUNNING, Status.BLOCKED) else None,
-            note=wording.trouble(job),
+            note=wording.error_text(job),
             actions=tuple(actions),
             open=details,
         )

@@ -10,7 +10,7 @@ from codetray.contract.repos import Freshness, ListSkipped, Measures, Repository
 from codetray.ui import wording
 from codetray.ui.actions import Actions
 from codetray.ui.kit import theme
-from codetray.ui.kit.blocks import Page
+from codetray.ui.kit.blocks import WindowPage
 from codetray.ui.kit.row_list import RowList
 from codetray.ui.kit.rows import Row, RowAction
 from codetray.ui.kit.text import joined, moment, short_name, short_path, size
@@ -18,16 +18,16 @@ from codetray.ui.kit.theme import Tone
 from codetray.ui.pages.lists import ListSheet, skipped_rows
 from codetray.ui.pages.no_folders import NoFolders
 from codetray.ui.state.bridge import Bridge
-from codetray.ui.state.store import Store
-from codetray.ui.state.summary import is_missing, obstacle
+from codetray.ui.state.store import UiStore
+from codetray.ui.state.summary import blocked_reason, is_missing
 
 _MISSING = "Plug its drive back in, or remove it and add the folder from its new place."
 _NO_FILES = "It holds no code or text that Codetray can read. Check that it is the right folder."
 _LEAST_SHARE = 0.01
 
 
-class RepositoriesPage(Page):
-    def __init__(self, bridge: Bridge, store: Store, actions: Actions) -> None:
+class RepositoriesPage(WindowPage):
+    def __init__(self, bridge: Bridge, store: UiStore, actions: Actions) -> None:
         super().__init__("Repositories", "folder", "The folders that you and your agents can search.")
         self._store = store
         self.list = RepositoryList(bridge, store, actions)
@@ -45,7 +45,7 @@ class RepositoriesPage(Page):
 
 
 class RepositoryList(RowList):
-    def __init__(self, bridge: Bridge, store: Store, actions: Actions) -> None:
+    def __init__(self, bridge: Bridge, store: UiStore, actions: Actions) -> None:
         super().__init__("Repositories")
         self._bridge, self._store, self._actions = bridge, store, actions
         for change in (store.repositories_changed, store.measures_changed, store.jobs_regrouped):
@@ -63,7 +63,7 @@ class RepositoryList(RowList):
 
     def _row(self, repository: Repository) -> Row:
         job, measures = self._store.last_job(repository), self._store.measures.get(repository.path)
-        status, glyph, tone = _standing(repository, job, paused=self._store.paused)
+        status, glyph, tone = _status_label(repository, job, paused=self._store.paused)
         running = job if job and job.status is Status.RUNNING else None
         return Row(
             f"{repository.project_id}:{repository.path}",
@@ -74,28 +74,30 @@ class RepositoryList(RowList):
             lines=(_place(repository), running.progress_message if running else _facts(repository, measures)),
             progress=running.progress_percentage if running else None,
             shares=_shares(measures) if measures and not running else (),
-            note="\n".join(_troubles(repository, job)),
-            actions=tuple(self._offers(repository, job)),
+            note="\n".join(_notes(repository, job)),
+            actions=tuple(self._row_actions(repository, job)),
         )
 
-    def _offers(self, repository: Repository, job: Job | None) -> Iterator[RowAction]:
+    def _row_actions(self, repository: Repository, job: Job | None) -> Iterator[RowAction]:
         actions, present = self._actions, not is_missing(repository)
         if job and job.status.active:
             yield RowAction("Cancel…", partial(actions.cancel, job.job_id))
         elif present:
             yield RowAction("Re-index", partial(actions.reindex, repository))
             yield RowAction(
-                "Rebuild from scratch", partial(actions.reindex, repository, force=True), tucked=True
+                "Rebuild from scratch", partial(actions.reindex, repository, force=True), menu_only=True
             )
         if present:
-            yield RowAction("Open folder", partial(actions.open_folder, repository.path), tucked=True)
+            yield RowAction("Open folder", partial(actions.open_folder, repository.path), menu_only=True)
         if present and repository.skipped:
-            yield RowAction("Skipped files", partial(self._list_skipped, repository), tucked=True)
+            yield RowAction("Skipped files", partial(self._list_skipped, repository), menu_only=True)
         if repository.builds_allowed:
-            yield RowAction("Stop allowing builds…", partial(actions.forbid_builds, repository), tucked=True)
+            yield RowAction(
+                "Stop allowing builds…", partial(actions.forbid_builds, repository), menu_only=True
+            )
         elif present:
-            yield RowAction("Allow builds…", partial(actions.allow_builds, repository), tucked=True)
-        yield RowAction("Remove…", partial(actions.remove, repository), destructive=True, tucked=present)
+            yield RowAction("Allow builds…", partial(actions.allow_builds, repository), menu_only=True)
+        yield RowAction("Remove…", partial(actions.remove, repository), destructive=True, menu_only=present)
 
     def _list_skipped(self, repository: Repository) -> None:
         async def show() -> None:
@@ -107,30 +109,30 @@ class RepositoryList(RowList):
         self._bridge.spawn(show())
 
 
-def _standing(repository: Repository, job: Job | None, *, paused: bool) -> wording.Standing:
+def _status_label(repository: Repository, job: Job | None, *, paused: bool) -> wording.StatusLabel:
     if is_missing(repository):
-        return wording.Standing("Folder missing", "failed", Tone.DANGER)
+        return wording.StatusLabel("Folder missing", "failed", Tone.DANGER)
     if job and job.status is Status.RUNNING:
-        return wording.Standing(joined("Indexing", wording.progress(job)), "running", Tone.ACCENT)
+        return wording.StatusLabel(joined("Indexing", wording.progress(job)), "running", Tone.ACCENT)
     if job and (job.status.active or job.status is Status.FAILED):
-        return wording.standing(job, all_paused=paused)
-    if obstacle(repository):
-        return wording.STANDINGS[Status.BLOCKED]
+        return wording.status_label(job, all_paused=paused)
+    if blocked_reason(repository):
+        return wording.STATUS_LABELS[Status.BLOCKED]
     match repository.index.state:
         case Freshness.PARTIAL:
-            return wording.Standing("Partly indexed", "folder", Tone.WARNING)
+            return wording.StatusLabel("Partly indexed", "folder", Tone.WARNING)
         case Freshness.STALE:
-            return wording.PAUSED if paused else wording.Standing("Catching up", "running", Tone.ACCENT)
+            return wording.PAUSED if paused else wording.StatusLabel("Catching up", "running", Tone.ACCENT)
     if _is_empty(repository):
-        return wording.Standing("Nothing to search", "folder", Tone.WARNING)
-    return wording.Standing("Up to date", "folder", Tone.GOOD)
+        return wording.StatusLabel("Nothing to search", "folder", Tone.WARNING)
+    return wording.StatusLabel("Up to date", "folder", Tone.GOOD)
 
 
-def _troubles(repository: Repository, job: Job | None) -> Iterator[str]:
+def _notes(repository: Repository, job: Job | None) -> Iterator[str]:
     if is_missing(repository):
         yield _MISSING
-    elif job and (trouble := wording.trouble(job)):
-        yield trouble
+    elif job and (error_text := wording.error_text(job)):
+        yield error_text
     elif _is_empty(repository):
         yield _NO_FILES
     yield from (warning.message for warning in repository.warnings)

@@ -16,8 +16,8 @@ from codetray.contract.rules import (
     Violation,
 )
 from codetray.ui.actions import Actions
-from codetray.ui.kit.blocks import Card, EmptyState, Label, Notice, Page
-from codetray.ui.kit.controls import Choice, CopyButton
+from codetray.ui.kit.blocks import Card, EmptyState, Label, Notice, WindowPage
+from codetray.ui.kit.controls import CopyButton, Dropdown
 from codetray.ui.kit.layout import across, down
 from codetray.ui.kit.row_list import RowList
 from codetray.ui.kit.rows import Row, RowAction
@@ -25,7 +25,7 @@ from codetray.ui.kit.text import short_name, told_apart
 from codetray.ui.kit.theme import Tone
 from codetray.ui.pages.no_folders import NoFolders
 from codetray.ui.state.bridge import Bridge, Reloader
-from codetray.ui.state.store import Store
+from codetray.ui.state.store import UiStore
 
 EXAMPLE = """\
 [[refs.where]]
@@ -38,14 +38,14 @@ _LONGEST_NOTE = 600
 _SEVERITIES = {"error": ("Error", "failed", Tone.DANGER), "warn": ("Warning", "warning", Tone.WARNING)}
 
 
-class RulesPage(Page):
-    def __init__(self, bridge: Bridge, store: Store, actions: Actions) -> None:
+class RulesPage(WindowPage):
+    def __init__(self, bridge: Bridge, store: UiStore, actions: Actions) -> None:
         super().__init__(
             "Rules", "rules", "The architecture that your code should keep, checked as it changes."
         )
         self._bridge, self._store, self._actions = bridge, store, actions
         self._reload = Reloader(bridge, self._load)
-        self.repository = Choice("Repository to check", {})
+        self.repository = Dropdown("Repository to check", {})
         self.tally = Label(scale=0.93, muted=True)
         self.notice = Notice(Tone.WARNING)
         self.list = RowList("Violations, problems and rules")

@@ -1,14 +1,14 @@
 """The Search page."""
 
 from codetray.ui.actions import Actions
-from codetray.ui.kit.blocks import Page
-from codetray.ui.search.finder import Finder
+from codetray.ui.kit.blocks import WindowPage
+from codetray.ui.search.search_panel import SearchPanel
 from codetray.ui.state.bridge import Bridge
-from codetray.ui.state.store import Store
+from codetray.ui.state.store import UiStore
 
 
-class SearchPage(Page):
-    def __init__(self, bridge: Bridge, store: Store, actions: Actions) -> None:
+class SearchPage(WindowPage):
+    def __init__(self, bridge: Bridge, store: UiStore, actions: Actions) -> None:
         super().__init__("Search", "search", "The same answers that your agents get.")
-        self.finder = Finder(bridge, store, actions)
-        self.body.addWidget(self.finder, 1)
+        self.search_panel = SearchPanel(bridge, store, actions)
+        self.body.addWidget(self.search_panel, 1)

@@ -1,4 +1,4 @@
-"""What a person can set, and where Codetray keeps its things."""
+"""The Settings page: what the user can set, and where Codetray keeps its files."""
 
 from collections.abc import Callable
 
@@ -8,38 +8,38 @@ from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 from codetray.contract.settings import MAX_FILE_SIZE_KB, ChangeSettings
 from codetray.ui.actions import Actions
 from codetray.ui.dialogs import PORTS
-from codetray.ui.kit.blocks import Card, Label, Page, Rule, captioned
-from codetray.ui.kit.controls import Button, Choice, Number, Switch
+from codetray.ui.kit.blocks import Card, Divider, Label, WindowPage, captioned
+from codetray.ui.kit.controls import Button, Dropdown, NumberField, Switch
 from codetray.ui.kit.layout import STRETCH, across, boxed, down
 from codetray.ui.kit.text import joined, short_path, size
-from codetray.ui.pages.vector_settings import CHROMA, MODEL, Part, VectorSheet
+from codetray.ui.pages.vector_settings import CHROMA, MODEL, SettingsGroup, VectorSheet
 from codetray.ui.state.bridge import Bridge
-from codetray.ui.state.store import Store
+from codetray.ui.state.store import UiStore
 
 _CPU_USES = {"low": "Low: one core", "medium": "Medium: half the cores", "full": "Full: all cores"}
 
 
-class SettingsPage(Page):
-    def __init__(self, bridge: Bridge, store: Store, actions: Actions) -> None:
+class SettingsPage(WindowPage):
+    def __init__(self, bridge: Bridge, store: UiStore, actions: Actions) -> None:
         super().__init__("Settings", "settings", "Changes take effect at once.")
         self._bridge, self._store, self._actions = bridge, store, actions
         change = actions.change
         self.start_at_login = LoginSwitch(store, actions)
         self.paused = Switch("Pause indexing", lambda on: change(ChangeSettings(paused=on)))
-        self.cpu_use = Choice("CPU use", _CPU_USES)
+        self.cpu_use = Dropdown("CPU use", _CPU_USES)
         self.cpu_use.activated.connect(lambda: change(ChangeSettings(cpu_use=self.cpu_use.value)))
         self.file_size = NumberEntry(
-            Number("File size limit", 1, MAX_FILE_SIZE_KB, "KB"),
+            NumberField("File size limit", 1, MAX_FILE_SIZE_KB, "KB"),
             lambda limit: change(ChangeSettings(max_file_size_kb=limit)),
         )
-        self.port = NumberEntry(Number("Port", *PORTS), lambda port: change(ChangeSettings(port=port)))
+        self.port = NumberEntry(NumberField("Port", *PORTS), lambda port: change(ChangeSettings(port=port)))
         self.model, self.server = Label(scale=0.93, muted=True), Label(scale=0.93, muted=True)
-        self.change_model, self.change_server = self._changer(MODEL), self._changer(CHROMA)
+        self.change_model, self.change_server = self._change_button(MODEL), self._change_button(CHROMA)
         self.data = Label(scale=0.93, muted=True)
         self.open_data = Button("Open folder", lambda: self._open(logs=False))
         self.open_logs = Button("Open logs", lambda: self._open(logs=True))
         self._arrange()
-        self.shown.connect(lambda: store.reload_settings())  # For the folder's size.
+        self.shown.connect(lambda: store.reload_settings())  # No event announces the folder's size.
         store.settings_changed.connect(self._refresh)
 
     def _arrange(self) -> None:
@@ -54,7 +54,7 @@ class SettingsPage(Page):
             captioned("CPU use", "More cores index sooner. Fewer keep the computer quiet.", self.cpu_use),
             captioned("File size limit", "Larger files are skipped.", self.file_size),
         )
-        meaning = _card(
+        vectors = _card(
             captioned(MODEL.title, self.model, self.change_model),
             captioned(CHROMA.title, self.server, self.change_server),
         )
@@ -64,22 +64,22 @@ class SettingsPage(Page):
         )
         scroller = QScrollArea(widgetResizable=True)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # It scrolls to whichever control has the focus.
-        scroller.setWidget(boxed(down(general, indexing, meaning, files, STRETCH)))
+        scroller.setWidget(boxed(down(general, indexing, vectors, files, STRETCH)))
         self.body.addWidget(scroller, 1)
 
     def _refresh(self) -> None:
         if settings := self._store.settings:
             self.paused.setChecked(settings.paused)
             self.cpu_use.choose(settings.cpu_use)
-            self.file_size.settle(settings.max_file_size_kb)
-            self.port.settle(settings.port)
+            self.file_size.show_value(settings.max_file_size_kb)
+            self.port.show_value(settings.port)
             self.model.setText(
                 joined(settings.model, settings.model_url) or "The built-in one, on this computer."
             )
             self.server.setText(settings.chroma_url or "None. The vectors stay on this computer.")
             self.data.setText(joined(short_path(settings.data_folder), size(settings.data_bytes)))
 
-    def _changer(self, part: Part) -> Button:
+    def _change_button(self, part: SettingsGroup) -> Button:
         def show() -> None:
             if settings := self._store.settings:
                 VectorSheet(self.window(), self._bridge, part, settings).open()
@@ -94,7 +94,7 @@ class SettingsPage(Page):
 
 
 class LoginSwitch(Switch):
-    def __init__(self, store: Store, actions: Actions) -> None:
+    def __init__(self, store: UiStore, actions: Actions) -> None:
         super().__init__("Start at login", lambda on: actions.change(ChangeSettings(start_at_login=on)))
         self._store = store
         store.settings_changed.connect(self._refresh)
@@ -107,24 +107,24 @@ class LoginSwitch(Switch):
 
 
 class NumberEntry(QWidget):
-    """A half-typed number must not take effect, so it waits for Enter or Apply."""
+    """A number field that takes effect only on Enter or Apply, never while it is half typed."""
 
-    def __init__(self, number: Number, apply: Callable[[int], None]) -> None:
+    def __init__(self, number: NumberField, apply: Callable[[int], None]) -> None:
         super().__init__()
         self.number, self._apply = number, apply
-        self._settled = number.value()
+        self._applied = number.value()
         self._editing = False
         self.button = Button("Apply", self._submit, "primary")
         self.button.setAccessibleName(f"Apply {number.accessibleName().lower()}")
         self.button.hide()
         number.setFixedWidth(number.fontMetrics().averageCharWidth() * 16)
         self.setLayout(across(number, self.button))
-        number.valueChanged.connect(lambda value: self._set_editing(value != self._settled))
+        number.valueChanged.connect(lambda value: self._set_editing(value != self._applied))
         number.returnPressed.connect(self._submit)
 
-    def settle(self, value: int) -> None:
-        """What is in force. It does not overwrite a number that is being typed."""
-        self._settled = value
+    def show_value(self, value: int) -> None:
+        """Show the value that is in force, unless a number is being typed."""
+        self._applied = value
         if not self._editing:
             self.number.setMinimum(min(value, self.number.minimum()))  # The command line allows more.
             self.number.setValue(value)
@@ -141,4 +141,4 @@ class NumberEntry(QWidget):
 
 
 def _card(first: QLayout, *rest: QLayout) -> Card:
-    return Card(down(first, *(part for entry in rest for part in (Rule(), entry)), gap=0))
+    return Card(down(first, *(part for entry in rest for part in (Divider(), entry)), gap=0))

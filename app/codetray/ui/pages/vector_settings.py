@@ -9,13 +9,16 @@ from codetray.contract.settings import KEY_OF, WHAT_LEAVES, ChangeSettings, Sett
 from codetray.contract.wire import read_request
 from codetray.ui.dialogs import Sheet
 from codetray.ui.kit.blocks import Label, Notice
-from codetray.ui.kit.controls import Button, Field
+from codetray.ui.kit.controls import Button, TextField
 from codetray.ui.kit.theme import Tone
-from codetray.ui.state.bridge import Bridge, Latest
+from codetray.ui.state.bridge import Bridge, LatestTask
 
 
-class Part(NamedTuple):
-    """`fields` gives each setting's label, and what it means when it is left empty."""
+class SettingsGroup(NamedTuple):
+    """The settings that one dialog edits.
+
+    `fields` gives each setting's label, and what it means when it is left empty.
+    """
 
     name: str
     title: str
@@ -23,7 +26,7 @@ class Part(NamedTuple):
     fields: dict[str, tuple[str, str]]
 
 
-MODEL = Part(
+MODEL = SettingsGroup(
     "model",
     "Embedding model",
     "Name an ONNX model on Hugging Face, a folder that holds one, or a model at an OpenAI-compatible "
@@ -39,7 +42,7 @@ MODEL = Part(
         "model_max_tokens": ("Most tokens", "As its files say"),
     },
 )
-CHROMA = Part(
+CHROMA = SettingsGroup(
     "chroma",
     "Chroma server",
     "With a server, a team computes each vector only once. The vectors that you have are copied there.",
@@ -51,19 +54,22 @@ CHROMA = Part(
         "chroma_ca_file": ("Trusted certificates", "The usual authorities"),
     },
 )
-# Fields that mean something only with a service, or only without.
+# These fields apply only with a service, or only without one.
 _ONLY_IF_REMOTE = {"model_key": True, "model_file": False, "model_pooling": False}
 
 
 class VectorSheet(Sheet):
-    """What would leave the computer is shown as soon as an address is typed, and so before it is saved."""
+    """A dialog that tests and saves the settings of the model or of the Chroma server.
 
-    def __init__(self, parent: QWidget, bridge: Bridge, part: Part, settings: SettingsView) -> None:
+    What would leave the computer is shown as soon as an address is typed, and so before it is saved.
+    """
+
+    def __init__(self, parent: QWidget, bridge: Bridge, part: SettingsGroup, settings: SettingsView) -> None:
         super().__init__(parent, part.title, part.about, width=620)
         self._bridge, self._part = bridge, part
-        self._working = Latest(bridge)
+        self._working = LatestTask(bridge)
         self._before = {name: str(getattr(settings, name) or "") for name in part.fields}
-        self.fields = {name: Field(label, empty) for name, (label, empty) in part.fields.items()}
+        self.fields = {name: TextField(label, empty) for name, (label, empty) in part.fields.items()}
         self.disclosure, self.failure, self.success = (
             Notice(Tone.WARNING),
             Notice(Tone.DANGER),
@@ -75,12 +81,12 @@ class VectorSheet(Sheet):
         self._form = form = QFormLayout(horizontalSpacing=16, verticalSpacing=6)
         for name, field in self.fields.items():
             field.setText(self._before[name])
-            field.textChanged.connect(lambda: self._tell())
+            field.textChanged.connect(lambda: self._show_status())
             if name in KEY_OF.values():
                 field.setEchoMode(QLineEdit.EchoMode.Password)
             label = Label(part.fields[name][0])
             label.setMinimumWidth(label.fontMetrics().averageCharWidth() * 20)
-            label.setMinimumHeight(field.sizeHint().height() + 6)  # So that it lines up with its field.
+            label.setMinimumHeight(field.sizeHint().height() + 6)  # This lines it up with its field.
             form.addRow(label, field)
         self.body.addLayout(form)
         for notice in (self.disclosure, self.failure, self.success):
@@ -88,7 +94,7 @@ class VectorSheet(Sheet):
         self.offer(self.test_button, Button("Cancel", self.reject), default=self.save_button)
         self.fields[next(iter(part.fields))].setFocus()
         self.finished.connect(self._working.cancel)
-        self._tell()
+        self._show_status()
 
     def _changes(self) -> dict[str, Any]:
         texts = {
@@ -101,25 +107,25 @@ class VectorSheet(Sheet):
         return changes
 
     async def _test(self) -> None:
-        self._tell(
+        self._show_status(
             success="Testing… A model may have to be downloaded first." if self._part is MODEL else "Testing…"
         )
         try:
             check = await self._bridge.query(TrySettings(self._part.name, self._changes()))
         except CodetrayError as error:
-            self._tell(failure=error.message)
+            self._show_status(failure=error.message)
         else:
-            self._tell(**{"success" if check.status == "ok" else "failure": check.message})
+            self._show_status(**{"success" if check.status == "ok" else "failure": check.message})
 
     async def _save(self) -> None:
         try:
             await self._bridge.command(read_request(ChangeSettings, self._changes()))
         except CodetrayError as error:
-            self._tell(failure=error.message)
+            self._show_status(failure=error.message)
         else:
             self.accept()
 
-    def _tell(self, failure: str | None = None, success: str | None = None) -> None:
+    def _show_status(self, failure: str | None = None, success: str | None = None) -> None:
         address = f"{self._part.name}_url"
         is_remote = bool(self.fields[address].text().strip())
         for name in self.fields.keys() & _ONLY_IF_REMOTE.keys():

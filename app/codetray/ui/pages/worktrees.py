@@ -16,7 +16,7 @@ from codetray.ui.state.bridge import Bridge, Reloader
 
 
 class WorktreesPane(Pane):
-    """Measuring is slow, so it asks only while it is in view."""
+    """The list of hidden worktrees. Measuring them is slow, so it loads only while it is in view."""
 
     def __init__(self, bridge: Bridge, actions: Actions) -> None:
         super().__init__()
@@ -32,7 +32,7 @@ class WorktreesPane(Pane):
         self.empty.hide()
         self.setLayout(down(self.list, self.empty))
         self.shown.connect(lambda: self._reload())
-        bridge.happened.connect(self._on_event)
+        bridge.event_received.connect(self._on_event)
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, WorktreesChanged) and self.isVisible():
@@ -47,7 +47,9 @@ class WorktreesPane(Pane):
         self.empty.setVisible(not worktrees)
 
     def _row(self, worktree: HiddenWorktree) -> Row:
-        open_folder = RowAction("Open folder", partial(self._actions.open_folder, worktree.path), tucked=True)
+        open_folder = RowAction(
+            "Open folder", partial(self._actions.open_folder, worktree.path), menu_only=True
+        )
         remove = RowAction("Remove…", partial(self._actions.remove_worktree, worktree), destructive=True)
         commit = f"commit {worktree.commit[:7]}" if worktree.commit else "not checked out yet"
         use = "building now" if worktree.building else f"last used {moment(worktree.used_at)}"

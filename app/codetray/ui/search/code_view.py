@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from codetray.ui.kit import theme
 from codetray.ui.kit.theme import Tone
-from codetray.ui.search.syntax import Excerpt, Span
+from codetray.ui.search.syntax import CodeExcerpt, ColouredSpan
 
 _GUTTER_PADDING = 16
 _LINES_ABOVE_MATCH = 3
@@ -23,14 +23,17 @@ _MAX_MARKS = 200
 
 
 class CodeView(QPlainTextEdit):
-    """Lines are coloured as they scroll into view, so a long file shows as quickly as a short one."""
+    """A read-only view of code.
+
+    Lines are coloured as they scroll into view, so a long file shows as quickly as a short one.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self.excerpt = Excerpt("", 1)
+        self.excerpt = CodeExcerpt("", 1)
         self.match = range(0)
         self._query = ""
-        self._spans: list[list[Span]] = []
+        self._spans: list[list[ColouredSpan]] = []
         self._coloured: set[int] = set()
         self._gutter = _Gutter(self)
         self.setAccessibleName("Code preview")
@@ -47,8 +50,8 @@ class CodeView(QPlainTextEdit):
         self.document().setDocumentMargin(8)
         self.verticalScrollBar().valueChanged.connect(self._colour_visible)
 
-    def show_code(self, excerpt: Excerpt, match: range, query: str) -> None:
-        """`match` holds line numbers."""
+    def show_code(self, excerpt: CodeExcerpt, match: range, query: str) -> None:
+        """Show an excerpt, marking the line numbers in `match` and each occurrence of the query."""
         if excerpt != self.excerpt:
             self.excerpt, self._spans = excerpt, []
             self.setPlainText(excerpt.code)
@@ -59,7 +62,7 @@ class CodeView(QPlainTextEdit):
         self.horizontalScrollBar().setValue(0)
         self._mark()
 
-    def colour(self, spans: list[list[Span]]) -> None:
+    def colour(self, spans: list[list[ColouredSpan]]) -> None:
         self._spans = spans
         self._coloured.clear()
         self._colour_visible()
@@ -111,7 +114,7 @@ class CodeView(QPlainTextEdit):
 
 
 class _Gutter(QWidget):
-    """The numbers are beside the text, not in it, so that copying takes only code."""
+    """The line numbers. They are beside the text, not in it, so that copying takes only code."""
 
     def __init__(self, view: CodeView) -> None:
         super().__init__(view)
@@ -135,7 +138,7 @@ class _Gutter(QWidget):
                 block = block.next()
 
 
-def _format(span: Span) -> QTextLayout.FormatRange:
+def _format(span: ColouredSpan) -> QTextLayout.FormatRange:
     style = QTextCharFormat()
     style.setForeground(span.tone.color)
     result = QTextLayout.FormatRange()

@@ -1,15 +1,15 @@
-"""What narrows a search."""
+"""The controls that narrow a search."""
 
 from PySide6.QtCore import Signal
 
 from codetray.contract.repos import ListBranches
 from codetray.contract.search import MAX_RESULTS, SearchCode
 from codetray.ui.kit.blocks import Pane
-from codetray.ui.kit.controls import Choice, Field
+from codetray.ui.kit.controls import Dropdown, TextField
 from codetray.ui.kit.layout import across
 from codetray.ui.kit.text import told_apart
-from codetray.ui.state.bridge import Bridge, Latest
-from codetray.ui.state.store import Store
+from codetray.ui.state.bridge import Bridge, LatestTask
+from codetray.ui.state.store import UiStore
 from codetray.ui.wording import language_name
 
 _MODES = {
@@ -23,20 +23,20 @@ _CHECKOUT = {"": "Files on disk"}
 _BRANCHES_OFFERED = 300
 
 
-class Filters(Pane):
+class SearchFilters(Pane):
     changed = Signal()
 
-    def __init__(self, bridge: Bridge, store: Store) -> None:
+    def __init__(self, bridge: Bridge, store: UiStore) -> None:
         super().__init__()
         self._bridge, self._store = bridge, store
-        self._listing = Latest(bridge)
-        self.mode = Choice("Search mode", _MODES)
-        self.repository = Choice("Repository to search", {})
-        self.branch = Choice("Branch to search", _CHECKOUT)
+        self._listing = LatestTask(bridge)
+        self.mode = Dropdown("Search mode", _MODES)
+        self.repository = Dropdown("Repository to search", {})
+        self.branch = Dropdown("Branch to search", _CHECKOUT)
         self.branch.setMaximumWidth(170)
         self.branch.hide()
-        self.language = Choice("Language to search", {})
-        self.path = Field("Folder or file pattern", "In folder, or *.py")
+        self.language = Dropdown("Language to search", {})
+        self.path = TextField("Folder or file pattern", "In folder, or *.py")
         choices = self.mode, self.repository, self.branch, self.language
         self.setLayout(across(*choices, self.path, grow=self.path))
 
@@ -68,7 +68,7 @@ class Filters(Pane):
             self._listing.run(self._offer_branches())
 
     async def _offer_branches(self) -> None:
-        """Only when one repository is searched, since each has its own."""
+        """List the branches, but only when one repository is searched, since each has its own."""
         paths = {self.repository.value} - {""} or {repository.path for repository in self._store.repositories}
         names = (await self._bridge.query(ListBranches(*paths))).names if len(paths) == 1 else ()
         chosen = self.branch.value

@@ -6,20 +6,20 @@ from PySide6.QtCore import Qt
 
 from codetray.contract.errors import CodetrayError
 from codetray.contract.search import PreviewFile, SearchResult
-from codetray.ui.kit.blocks import Card, Label, Rule
+from codetray.ui.kit.blocks import Card, Divider, Label
 from codetray.ui.kit.controls import Button
 from codetray.ui.kit.layout import across, down
 from codetray.ui.kit.text import joined
 from codetray.ui.search import syntax
 from codetray.ui.search.code_view import CodeView
-from codetray.ui.state.bridge import Bridge, Latest
+from codetray.ui.state.bridge import Bridge, LatestTask
 
 
-class Preview(Card):
+class ResultPreview(Card):
     def __init__(self, bridge: Bridge, open_in_editor: Callable[[], None]) -> None:
         super().__init__()
         self._bridge = bridge
-        self._loading = Latest(bridge)
+        self._loading = LatestTask(bridge)
         self._wanted: tuple[SearchResult, str] | None = None
         self.path = Label(strong=True)
         self.path.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -29,7 +29,7 @@ class Preview(Card):
 
         words = down(self.path, self.place, gap=3)
         heading = across(words, self.open_button, grow=words, margins=(14, 10, 10, 10))
-        self.setLayout(down(heading, Rule(), self.code, grow=self.code, gap=0, margins=(0, 0, 0, 2)))
+        self.setLayout(down(heading, Divider(), self.code, grow=self.code, gap=0, margins=(0, 0, 0, 2)))
         self.setMinimumWidth(300)
 
     def show_result(self, result: SearchResult, query: str) -> None:

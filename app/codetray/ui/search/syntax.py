@@ -1,4 +1,4 @@
-"""Prepares code for the preview. Free of widgets, so it can run off the main thread."""
+"""Prepares code for the preview. It uses no widgets, so it can run off the main thread."""
 
 from functools import cache
 from pathlib import PurePosixPath
@@ -34,21 +34,21 @@ _TONES = (
 _FALSE_BREAKS = str.maketrans(dict.fromkeys("\r\u2028\u2029\ufdd0\ufdd1", " "))
 
 
-class Excerpt(NamedTuple):
+class CodeExcerpt(NamedTuple):
     code: str
     first_line: int
 
 
-class Span(NamedTuple):
-    """Within a line, in the UTF-16 units that Qt counts."""
+class ColouredSpan(NamedTuple):
+    """A coloured range within a line, in the UTF-16 units that Qt counts."""
 
     start: int
     length: int
     tone: Tone
 
 
-def excerpt(text: str, first_line: int, around: int) -> Excerpt:
-    """All of any ordinary file. Of a huge one, the part `around` a line."""
+def excerpt(text: str, first_line: int, around: int) -> CodeExcerpt:
+    """Return all of an ordinary file, or the part of a huge one that lies `around` a line."""
     lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n")
     position = around - first_line
     start = max(position - CONTEXT_LINES, 0)
@@ -56,14 +56,14 @@ def excerpt(text: str, first_line: int, around: int) -> Excerpt:
         line if len(line) <= MAX_LINE_LENGTH else f"{line[:MAX_LINE_LENGTH]}…"
         for line in lines[start : position + CONTEXT_LINES]
     )
-    return Excerpt("\n".join(kept).translate(_FALSE_BREAKS), first_line + start)
+    return CodeExcerpt("\n".join(kept).translate(_FALSE_BREAKS), first_line + start)
 
 
-def colour(code: str, language: str, file_path: str) -> list[list[Span]]:
-    """The spans of each line that are not plain text."""
+def colour(code: str, language: str, file_path: str) -> list[list[ColouredSpan]]:
+    """Return the spans of each line that are not plain text."""
     if len(code) > MAX_COLOURED_LENGTH:
         return []
-    lines: list[list[Span]] = [[]]
+    lines: list[list[ColouredSpan]] = [[]]
     column = 0
     for token, text in _lexer(language, file_path).get_tokens(code + "\n"):  # Lexers expect an ended line.
         tone = _tone(token)
@@ -73,7 +73,7 @@ def colour(code: str, language: str, file_path: str) -> list[list[Span]]:
                 column = 0
             length = len(piece.encode("utf-16-le", "replace")) // 2
             if length and tone is not Tone.TEXT:
-                lines[-1].append(Span(column, length, tone))
+                lines[-1].append(ColouredSpan(column, length, tone))
             column += length
     return lines
 

@@ -1,1 +1,1 @@
-"""What the interface knows of the host, and how it asks. No widgets."""
+"""What the interface knows of the host, and how it asks. There are no widgets here."""

@@ -22,10 +22,13 @@ _SLICE_SECONDS = 0.01
 
 
 class Bridge(QObject):
-    """Both public signals are emitted on the main thread, and neither after `close`."""
+    """Calls the service on other threads, and brings its results and events to the main thread.
 
-    happened = Signal(object)  # An Event from the host.
-    failed = Signal(str)  # Why a spawned task failed, in words for the person.
+    Both public signals are emitted on the main thread, and neither after `close`.
+    """
+
+    event_received = Signal(object)  # It carries an Event from the host.
+    failed = Signal(str)  # It says why a spawned task failed, in words for the user.
     _arrived = Signal()
 
     def __init__(self, service: Service) -> None:
@@ -37,9 +40,9 @@ class Bridge(QObject):
         self._tasks: set[asyncio.Task[Any]] = set()
         self._unsubscribe: Callable[[], None] | None = None
         self._closed = False
-        self._inbox: deque[Event] = deque()
-        self._breather = QTimer(self, singleShot=True, interval=1)
-        self._breather.timeout.connect(self._deliver)
+        self._queue: deque[Event] = deque()
+        self._pause_timer = QTimer(self, singleShot=True, interval=1)
+        self._pause_timer.timeout.connect(self._deliver)
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     async def query(self, request: Query[R]) -> R:
@@ -77,17 +80,17 @@ class Bridge(QObject):
             executor.shutdown(wait=False, cancel_futures=True)
 
     def _receive(self, event: Event) -> None:
-        """On any thread."""
-        self._inbox.append(event)
+        """Queue an event for the main thread. Any thread may call this."""
+        self._queue.append(event)
         self._arrived.emit()
 
     def _deliver(self) -> None:
-        """A flood of events is handed on in slices, with time between them to paint and to hear keys."""
+        """Emit the queued events in slices, with time between them to paint and to handle keys."""
         deadline = time.monotonic() + _SLICE_SECONDS
-        while self._inbox and not self._closed and not self._breather.isActive():
-            self.happened.emit(self._inbox.popleft())
+        while self._queue and not self._closed and not self._pause_timer.isActive():
+            self.event_received.emit(self._queue.popleft())
             if time.monotonic() > deadline:
-                self._breather.start()
+                self._pause_timer.start()
 
     def _finished(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)
@@ -101,8 +104,8 @@ class Bridge(QObject):
             self.failed.emit(f"Something went wrong: {error}. The log has the details.")
 
 
-class Latest:
-    """Runs one task at a time. A new one cancels the last, so a late answer never lands."""
+class LatestTask:
+    """Runs one task at a time. A new one cancels the last, so a stale answer is never shown."""
 
     def __init__(self, bridge: Bridge) -> None:
         self._bridge = bridge
@@ -122,7 +125,7 @@ class Latest:
 
 
 class Reloader:
-    """Calling it runs `load`. Calls made meanwhile add up to one more run, so a burst of news is cheap."""
+    """A callable that runs `load`. Calls made meanwhile add up to one more run, so a burst is cheap."""
 
     def __init__(self, bridge: Bridge, load: Callable[[], Awaitable[None]]) -> None:
         self._bridge, self._load = bridge, load

@@ -15,7 +15,7 @@ class _Sample(NamedTuple):
     done: int
 
 
-class Rates:
+class JobRates:
     def __init__(self) -> None:
         self._samples: dict[str, deque[_Sample]] = {}
 
@@ -31,7 +31,7 @@ class Rates:
             samples.popleft()
 
     def of(self, job: Job) -> str | None:
-        """None until there is enough to go by."""
+        """Return a job's speed as text, or None until there are enough samples."""
         if not (samples := self._samples.get(job.job_id)):
             return None
         first, last = samples[0], samples[-1]

@@ -25,16 +25,18 @@ from codetray.contract.repos import (
 )
 from codetray.contract.settings import GetSettings, SettingsChanged, SettingsView
 from codetray.ui.state.bridge import Bridge, Reloader
-from codetray.ui.state.rates import Rates
+from codetray.ui.state.rates import JobRates
 from codetray.ui.state.summary import summarize
 
-_GATHER_MS = 60  # News that comes within this long is shown in one go.
+_BATCH_MS = 60  # Changes that come within this time are shown together.
 
 
-class Store(QObject):
-    job_changed = Signal(object)  # Any news of one Job, at once.
-    jobs_regrouped = Signal()  # Jobs came, went or changed status. Gathered.
-    progressed = Signal()  # The summary or an active job may have changed. Gathered.
+class UiStore(QObject):
+    """The host's state as the interface last saw it, with a signal for each kind of change."""
+
+    job_changed = Signal(object)  # It carries each change of a Job, at once.
+    jobs_regrouped = Signal()  # Jobs came, went or changed status. This is batched.
+    progressed = Signal()  # The summary or an active job may have changed. This is batched.
     repositories_changed = Signal()
     index_changed = Signal()  # What is indexed may differ, even if the repositories read the same.
     measures_changed = Signal()
@@ -49,7 +51,7 @@ class Store(QObject):
         super().__init__()
         self.jobs: dict[str, Job] = {}
         self.active: dict[str, Job] = {}
-        self.rates = Rates()
+        self.rates = JobRates()
         self.repositories: tuple[Repository, ...] = ()
         self.measures: dict[str, Measures] = {}
         self.endpoint: Endpoint | None = None
@@ -71,9 +73,9 @@ class Store(QObject):
         self._reload_repositories = Reloader(bridge, self._load_repositories)
         self._last_jobs: dict[tuple[str, str], Job] = {}
         self._regrouped = False
-        self._gathering = QTimer(self, singleShot=True, interval=_GATHER_MS)
-        self._gathering.timeout.connect(self._announce)
-        bridge.happened.connect(self._on_event)
+        self._batch_timer = QTimer(self, singleShot=True, interval=_BATCH_MS)
+        self._batch_timer.timeout.connect(self._announce)
+        bridge.event_received.connect(self._on_event)
 
     @property
     def paused(self) -> bool:
@@ -83,14 +85,14 @@ class Store(QObject):
         return self.settings is None or hint in self.settings.hints_seen
 
     def last_job(self, repository: Repository) -> Job | None:
-        """The one at work on its checkout, or else the latest. A branch's job does not count."""
-        at_work = self.active.get(repository.index.job_id or "")
-        if at_work and at_work.ref is None:
-            return at_work
+        """Return the job that is indexing a checkout, or else its latest. A branch's job does not count."""
+        active = self.active.get(repository.index.job_id or "")
+        if active and active.ref is None:
+            return active
         return self._last_jobs.get((repository.path, repository.project_id))
 
     async def load(self) -> None:
-        """Returns once there is enough to choose the first page. The rest follows."""
+        """Load the state, and return once there is enough to choose the first page. The rest follows."""
         for rest in (self._load_endpoint(), self._load_jobs(), self._load_model(), self._load_calls()):
             self._bridge.spawn(rest)
         self.reload_builds()
@@ -130,7 +132,7 @@ class Store(QObject):
         if not before or (before.status, before.searchable) != (job.status, job.searchable):
             self._reload_repositories()
         self.job_changed.emit(job)
-        self._gather(
+        self._announce_soon(
             regrouped=not before or (before.status, before.error_type) != (job.status, job.error_type)
         )
 
@@ -148,12 +150,12 @@ class Store(QObject):
         for job_id in job_ids:
             self.jobs.pop(job_id, None)
         self._last_jobs = {place: job for place, job in self._last_jobs.items() if job.job_id not in job_ids}
-        self._gather(regrouped=True)
+        self._announce_soon(regrouped=True)
 
-    def _gather(self, *, regrouped: bool = False) -> None:
+    def _announce_soon(self, *, regrouped: bool = False) -> None:
         self._regrouped |= regrouped
-        if not self._gathering.isActive():
-            self._gathering.start()
+        if not self._batch_timer.isActive():
+            self._batch_timer.start()
 
     def _announce(self) -> None:
         # A failure stands until its repository is indexed again or removed.
@@ -172,16 +174,16 @@ class Store(QObject):
             for job in page.jobs:
                 if job.job_id not in self.jobs:  # An event may have overtaken this page.
                     self._keep(job)
-            self._gather(regrouped=True)
+            self._announce_soon(regrouped=True)
             request = ListJobs(**page.next_call) if page.next_call else None
 
     async def _load_repositories(self) -> None:
         listed = (await self._bridge.query(ListRepositories())).repositories
-        repositories = tuple(map(_without_echoes, listed))
+        repositories = tuple(map(_without_redundant_warnings, listed))
         if repositories != self.repositories:
             self.repositories = repositories
             self.repositories_changed.emit()
-            self._gather()
+            self._announce_soon()
         self.index_changed.emit()
 
     async def _load_measures(self) -> None:
@@ -195,7 +197,7 @@ class Store(QObject):
         was_paused, self.settings = self.paused, settings
         if self.paused != was_paused:
             self._reload_repositories()
-            self._gather(regrouped=True)
+            self._announce_soon(regrouped=True)
         self.settings_changed.emit()
 
     async def _load_endpoint(self) -> None:
@@ -226,7 +228,9 @@ class Store(QObject):
         self.calls_changed.emit()
 
 
-def _without_echoes(repository: Repository) -> Repository:
-    """The window has its own words for a pause, and a blocked job speaks for itself."""
-    echoes = ("paused", "blocked") if repository.index.job_id else ("paused",)
-    return replace(repository, warnings=tuple(one for one in repository.warnings if one.kind not in echoes))
+def _without_redundant_warnings(repository: Repository) -> Repository:
+    """Drop the warnings that the window shows in another way: a pause, and a blocked job."""
+    redundant = ("paused", "blocked") if repository.index.job_id else ("paused",)
+    return replace(
+        repository, warnings=tuple(one for one in repository.warnings if one.kind not in redundant)
+    )

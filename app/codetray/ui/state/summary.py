@@ -9,8 +9,8 @@ from codetray.contract.phrases import count
 from codetray.contract.repos import Freshness, Repository
 
 
-class State(StrEnum):
-    """Each has its own pictures, `tray-<value>.svg` and `mask-<value>.svg`."""
+class AppState(StrEnum):
+    """The app's overall state. Each has its own icons, `tray-<value>.svg` and `mask-<value>.svg`."""
 
     IDLE = "idle"
     INDEXING = "indexing"
@@ -19,10 +19,13 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True)
-class Summary:
-    """The words hold no names: some panels read a tooltip as markup and others do not."""
+class StatusSummary:
+    """The app's state, with a headline and a line of detail.
 
-    state: State
+    The words hold no names: some panels read a tooltip as markup and others do not.
+    """
+
+    state: AppState
     headline: str
     detail: str
     percentage: int = 0
@@ -41,41 +44,45 @@ def is_missing(repository: Repository) -> bool:
     return repository.index.state is Freshness.UNAVAILABLE
 
 
-def obstacle(repository: Repository) -> str | None:
-    """What keeps changes out of its index. Its other warnings ask nothing of anyone."""
+def blocked_reason(repository: Repository) -> str | None:
+    """Return what keeps changes out of a repository's index. Its other warnings need no action."""
     return next((warning.message for warning in repository.warnings if warning.kind == "blocked"), None)
 
 
 def summarize(
     active: Collection[Job], repositories: Collection[Repository], *, failed: int, paused: bool
-) -> Summary:
-    if trouble := _trouble(active, repositories, failed):
-        return trouble
+) -> StatusSummary:
+    if attention := _attention_summary(active, repositories, failed):
+        return attention
     if paused:
         waiting = f"{count(len(active), 'job')} waiting" if active else "Search still works"
-        return Summary(State.PAUSED, "Paused", waiting)
+        return StatusSummary(AppState.PAUSED, "Paused", waiting)
     if active:
         running = [job.progress_percentage for job in active if job.status is Status.RUNNING]
         percentage = sum(running) // max(len(running), 1)
         detail = f"{count(len(active), 'job')}, {percentage}% done"
-        return Summary(State.INDEXING, "Indexing", detail, percentage)
+        return StatusSummary(AppState.INDEXING, "Indexing", detail, percentage)
     if not repositories:
-        return Summary(State.IDLE, "Ready", "No folders yet")
+        return StatusSummary(AppState.IDLE, "Ready", "No folders yet")
     # A stale index catches up in a moment, and routine work should not blink.
     if partial := sum(repository.index.state is Freshness.PARTIAL for repository in repositories):
-        return Summary(State.IDLE, "Idle", f"{partial:,} not fully indexed", about_folders=True)
+        return StatusSummary(AppState.IDLE, "Idle", f"{partial:,} not fully indexed", about_folders=True)
     folders = count(len(repositories), "repository", "repositories")
-    return Summary(State.IDLE, "Up to date", folders, about_folders=True)
+    return StatusSummary(AppState.IDLE, "Up to date", folders, about_folders=True)
 
 
-def _trouble(active: Collection[Job], repositories: Collection[Repository], failed: int) -> Summary | None:
+def _attention_summary(
+    active: Collection[Job], repositories: Collection[Repository], failed: int
+) -> StatusSummary | None:
     for number, noun, what in (
         (sum(map(is_missing, repositories)), "folder", "missing"),
         (sum(map(is_stuck, active)), "job", "blocked"),
         (failed, "job", "failed"),
-        (sum(obstacle(repository) is not None for repository in repositories), "folder", "blocked"),
+        (sum(blocked_reason(repository) is not None for repository in repositories), "folder", "blocked"),
     ):
         if number:
             detail = f"{count(number, noun)} {what}"
-            return Summary(State.ATTENTION, "Needs attention", detail, about_folders=noun == "folder")
+            return StatusSummary(
+                AppState.ATTENTION, "Needs attention", detail, about_folders=noun == "folder"
+            )
     return None

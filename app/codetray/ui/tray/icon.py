@@ -12,11 +12,11 @@ from codetray.ui import wording
 from codetray.ui.actions import Actions
 from codetray.ui.kit import icons
 from codetray.ui.kit.text import joined, menu_text, notification_text, short_name
-from codetray.ui.state.store import Store
+from codetray.ui.state.store import UiStore
 from codetray.ui.tray.pictures import picture
 
 MAX_JOBS_LISTED = 5
-LOOK_AGAIN_SECONDS = 1.0
+POLL_SECONDS = 1.0
 
 
 def available() -> bool:
@@ -30,7 +30,7 @@ class Tray(QObject):
     search_wanted = Signal()
     settings_wanted = Signal()
 
-    def __init__(self, store: Store, actions: Actions) -> None:
+    def __init__(self, store: UiStore, actions: Actions) -> None:
         super().__init__()
         self._store = store
         self.icon: QSystemTrayIcon | None = None
@@ -54,10 +54,10 @@ class Tray(QObject):
         self._refresh()
 
     def dock(self) -> bool:
-        """Put the icon in the tray, if there is one. Says whether it is there."""
+        """Put the icon in the tray if there is one, and return whether it is there."""
         if not available():
             return False
-        if self.icon is None:  # Made no sooner, because Qt picks the panel's protocol as it makes it.
+        if self.icon is None:  # It is made only now, as Qt picks the panel's protocol when it makes it.
             self.icon = QSystemTrayIcon(self)
             self.icon.setContextMenu(self.menu)
             self.icon.activated.connect(self._on_activated)
@@ -67,10 +67,10 @@ class Tray(QObject):
         return True
 
     async def wait_to_dock(self, seconds: float) -> bool:
-        """No event tells of a new panel, so this looks now and then, and gives up."""
+        """Poll for a tray, which no event announces, and return whether the icon got into one in time."""
         while not self.dock() and seconds > 0:
-            await asyncio.sleep(LOOK_AGAIN_SECONDS)
-            seconds -= LOOK_AGAIN_SECONDS
+            await asyncio.sleep(POLL_SECONDS)
+            seconds -= POLL_SECONDS
         return self.icon is not None
 
     def notify(self, title: str, text: str) -> None:
@@ -114,5 +114,5 @@ class Tray(QObject):
 
 
 def _line(job: Job) -> str:
-    state = wording.progress(job) if job.status is Status.RUNNING else wording.standing(job).word.lower()
+    state = wording.progress(job) if job.status is Status.RUNNING else wording.status_label(job).word.lower()
     return joined(short_name(job.repo_name), state)

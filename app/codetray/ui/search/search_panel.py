@@ -12,38 +12,38 @@ from codetray.contract.phrases import count
 from codetray.contract.search import SearchCode, SearchResult, SearchResults
 from codetray.ui.actions import Actions
 from codetray.ui.kit.blocks import EmptyState, Label, Notice, Pane
-from codetray.ui.kit.controls import Field
+from codetray.ui.kit.controls import TextField
 from codetray.ui.kit.layout import down
 from codetray.ui.kit.row_list import RowList
 from codetray.ui.kit.rows import Row
 from codetray.ui.kit.text import joined
 from codetray.ui.kit.theme import Tone
-from codetray.ui.search.caveats import Caveats
-from codetray.ui.search.filters import Filters
-from codetray.ui.search.preview import Preview
-from codetray.ui.state.bridge import Bridge, Latest
-from codetray.ui.state.store import Store
+from codetray.ui.search.filters import SearchFilters
+from codetray.ui.search.notice import SearchNotice
+from codetray.ui.search.preview import ResultPreview
+from codetray.ui.state.bridge import Bridge, LatestTask
+from codetray.ui.state.store import UiStore
 
 TYPING_PAUSE_SECONDS = 0.18
 
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
-class Finder(Pane):
-    def __init__(self, bridge: Bridge, store: Store, actions: Actions) -> None:
+class SearchPanel(Pane):
+    def __init__(self, bridge: Bridge, store: UiStore, actions: Actions) -> None:
         super().__init__()
         self._bridge, self._store, self._actions = bridge, store, actions
-        self._searching = Latest(bridge)
+        self._searching = LatestTask(bridge)
         self._results: dict[str, SearchResult] = {}
         self._answered: SearchCode | None = None
 
         self.list = RowList("Search results")
         self.box = SearchBox(self.list)
-        self.filters = Filters(bridge, store)
+        self.filters = SearchFilters(bridge, store)
         self.error = Notice(Tone.DANGER)
-        self.notice = Caveats()
-        self.tally = Label(scale=0.93, muted=True)
-        self.preview = Preview(bridge, self._open_current)
+        self.notice = SearchNotice()
+        self.result_count = Label(scale=0.93, muted=True)
+        self.preview = ResultPreview(bridge, self._open_current)
         self.empty = EmptyState("search")
         self._panes = QSplitter(childrenCollapsible=False, handleWidth=8)
         self._arrange()
@@ -63,16 +63,16 @@ class Finder(Pane):
         layout = down(self.box, self.filters, self.error, self.notice, gap=8)
         layout.addWidget(self._panes, 1)
         layout.addWidget(self.empty, 1)
-        layout.addWidget(self.tally)
+        layout.addWidget(self.result_count)
         self.setLayout(layout)
 
     def _refresh(self) -> None:
-        """The index changed, so the answer may have too. A hidden page catches up when it is shown."""
+        """Search again because the index changed. A hidden page catches up when it is shown."""
         if self.isVisible() and not self._searching.busy:
             self._search_soon()
 
     def _on_enter(self) -> None:
-        """Opens only a result of the words now in the box."""
+        """Open the chosen result if it belongs to the words now in the box, and otherwise search."""
         if self.list.current and self._answered == self.filters.request(self.box.text()):
             self._open_current()
         else:
@@ -103,7 +103,7 @@ class Finder(Pane):
             self._show_results(request, answer)
         else:
             self._show_nothing("No matches", "Try other words, or search more widely.")
-        self.notice.tell_of(answer, paused=self._store.paused)
+        self.notice.show_notices(answer, paused=self._store.paused)
 
     def _show_results(self, request: SearchCode, answer: SearchResults) -> None:
         repeated, self._answered = request == self._answered, request
@@ -112,7 +112,7 @@ class Finder(Pane):
         }
         found = count(len(answer.results), "result")
         found = f"The first {found}" if answer.next_cursor else found
-        self.tally.setText(
+        self.result_count.setText(
             joined(found, "↑ ↓ to choose", None if request.branch else "Enter to open in your editor")
         )
         self._reveal(results=True)
@@ -130,7 +130,7 @@ class Finder(Pane):
     def _reveal(self, *, results: bool) -> None:
         self.error.say(None)
         self.notice.say(None)
-        self.tally.setVisible(results)
+        self.result_count.setVisible(results)
         self._panes.setVisible(results)
         self.empty.setVisible(not results)
 
@@ -149,8 +149,8 @@ class Finder(Pane):
         return Row(key, title, lines=(place,), open=self._open_current)
 
 
-class SearchBox(Field):
-    """The arrow keys move through the results while the caret stays here."""
+class SearchBox(TextField):
+    """The query field. The arrow keys move through the results while the caret stays here."""
 
     def __init__(self, results: RowList) -> None:
         super().__init__("Search your code", "Ask a question, or type a name")

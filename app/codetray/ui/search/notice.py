@@ -1,4 +1,4 @@
-"""What kept an answer from being whole, in a line. The host's full account is a click away."""
+"""A one-line notice of why search results may be incomplete. The host's full account is a click away."""
 
 from codetray.contract.repos import Freshness
 from codetray.contract.search import SearchResults
@@ -12,8 +12,8 @@ _MAX_SHOWN_LENGTH = 180
 _MAX_EXPLAINED_LENGTH = 400
 
 
-class Caveats(Notice):
-    """The host has a few sentences on each repository, which would crowd out the results."""
+class SearchNotice(Notice):
+    """Shows the host's notices, or a summary if they are so long that they would crowd out the results."""
 
     def __init__(self) -> None:
         why_button = Button("Why?", self._explain, "quiet")
@@ -22,12 +22,12 @@ class Caveats(Notice):
         self.why_button = why_button
         self._notices: tuple[str, ...] = ()
 
-    def tell_of(self, answer: SearchResults, *, paused: bool) -> None:
+    def show_notices(self, answer: SearchResults, *, paused: bool) -> None:
         self._notices = answer.notices
         whole = " ".join(answer.notices)
         fits = len(whole) <= _MAX_SHOWN_LENGTH
         self.why_button.setVisible(not fits)
-        self.say(whole if fits else _gist(answer, paused=paused))
+        self.say(whole if fits else _summary(answer, paused=paused))
 
     def _explain(self) -> None:
         text = "\n".join(f"• {short_name(short_path(one), _MAX_EXPLAINED_LENGTH)}" for one in self._notices)
@@ -36,7 +36,7 @@ class Caveats(Notice):
         sheet.open()
 
 
-def _gist(answer: SearchResults, *, paused: bool) -> str:
+def _summary(answer: SearchResults, *, paused: bool) -> str:
     if paused:
         return "Indexing is paused, so some results may be missing."
     if answer.index.state is Freshness.PARTIAL:
