@@ -94,11 +94,11 @@ class Jobs(RuleBasedStateMachine):
     def cancel(self, pick):
         job = list(self.seen.values())[pick % len(self.seen)]
         if job.status.active:
-            self.scheduler.cancel(job.job_id, patience=0)
+            self.scheduler.cancel(job.job_id, timeout=0)
             self.cancelled.add(job.job_id)
         else:
             with pytest.raises(CodetrayError) as refusal:
-                self.scheduler.cancel(job.job_id, patience=0)
+                self.scheduler.cancel(job.job_id, timeout=0)
             assert refusal.value.code is Code.INVALID_STATUS
 
     @precondition(lambda self: self.seen)

@@ -104,6 +104,7 @@ class HostParts(NamedTuple):
     service: Router
     endpoint: LiveEndpoint
     server: EndpointServer
+    resources: IndexResources
     pool: QThreadPool
     scheduler: Scheduler
     supervisor: Supervisor
@@ -124,7 +125,6 @@ class _Core:
     scheduler: Scheduler
     supervisor: Supervisor
     states: IndexStates
-    registering: threading.Lock
 
 
 class _ReadSide(NamedTuple):
@@ -150,9 +150,7 @@ def wire(
         read_side.free_memory(unused_for)
         release_memory()
 
-    maintenance = Maintenance(
-        core.resources, core.scheduler, core.supervisor, core.catalog, core.registering, free_memory
-    )
+    maintenance = Maintenance(core.resources, core.scheduler, core.supervisor, core.catalog, free_memory)
     cleanup.callback(maintenance.close)
     core.internal.subscribe(ChunksAdded, lambda event: maintenance.count_new_chunks(event.count))
 
@@ -174,7 +172,9 @@ def wire(
     server = EndpointServer(home, endpoint, routes, host.announce_endpoint)
     cleanup.callback(server.close)
     core.internal.subscribe(PortChosen, lambda event: server.move(event.port))
-    return HostParts(service, endpoint, server, core.pool, core.scheduler, core.supervisor, maintenance)
+    return HostParts(
+        service, endpoint, server, core.resources, core.pool, core.scheduler, core.supervisor, maintenance
+    )
 
 
 def _core(home: Home, settings: Settings, cleanup: ExitStack) -> _Core:
@@ -242,7 +242,6 @@ def _core(home: Home, settings: Settings, cleanup: ExitStack) -> _Core:
         scheduler,
         supervisor,
         states,
-        registering=threading.Lock(),
     )
 
 
@@ -282,7 +281,6 @@ def _index_handlers(core: _Core, free_memory: Callable[[], None], cursors: Curso
         (core.jobs_database, resources.database),
         core.events,
         resources.home,
-        core.registering,
     )
     repositories = RepositoryHandlers(
         core.catalog,
@@ -292,7 +290,6 @@ def _index_handlers(core: _Core, free_memory: Callable[[], None], cursors: Curso
         resources,
         free_memory,
         core.events,
-        core.registering,
         cursors,
     )
     details = DetailHandlers(resources)

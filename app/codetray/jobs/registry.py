@@ -1,6 +1,8 @@
 """Every job, in memory for quick answers and written through to disk for the next start."""
 
 import logging
+import threading
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -19,11 +21,17 @@ _MAX_EVENTS = 100
 
 
 class JobRegistry:
-    """Writers must take turns. Readers need no lock: they get records that never change."""
+    """The record of every job.
+
+    Writers must take turns, and call `publish_changes` once they have released their lock. Readers need no
+    lock, because they get records that never change.
+    """
 
     def __init__(self, store: JobStore, publish: Callable[[Event], None]) -> None:
         self._store = store
         self._publish = publish
+        self._unpublished: deque[Event] = deque()
+        self._publishing = threading.Lock()
         self._records: dict[str, JobRecord] = {}
         self._active: dict[str, JobRecord] = {}
         self._unsaved: set[str] = set()
@@ -53,7 +61,7 @@ class JobRegistry:
         record = _with_event(JobRecord(last.position + 1 if last else 1, job, repo_id, force))
         self._store.save([record])
         self._remember(record)
-        self._publish(JobChanged(job))
+        self._unpublished.append(JobChanged(job))
 
     def update(self, record: JobRecord) -> None:
         """Takes effect even if it cannot be stored: a job blocked by a full disk must still say so."""
@@ -63,7 +71,8 @@ class JobRegistry:
         self._remember(record)
         self._unsaved.add(record.job.job_id)
         self.flush()
-        self._publish(JobChanged(record.job))
+        if record.job != before:
+            self._unpublished.append(JobChanged(record.job))
 
     def flush(self) -> None:
         if (times_replaced := self._store.database.times_replaced) != self._times_replaced:
@@ -72,6 +81,15 @@ class JobRegistry:
         with suppress(BlockedError, CodetrayError):
             self._store.save(self._records[job_id] for job_id in list(self._unsaved))
             self._unsaved.clear()
+
+    def publish_changes(self) -> None:
+        """Tell the listeners of each change in order, unless another thread is doing so already."""
+        while self._unpublished and self._publishing.acquire(blocking=False):
+            try:
+                while self._unpublished:
+                    self._publish(self._unpublished.popleft())
+            finally:
+                self._publishing.release()
 
     def forget_finished(self, before: str) -> None:
         finished = [record for record in self.all() if not record.job.status.active]
@@ -87,7 +105,7 @@ class JobRegistry:
         for record in old:
             del self._records[record.job.job_id]
             self._unsaved.discard(record.job.job_id)
-        self._publish(JobsForgotten(tuple(record.job.job_id for record in old)))
+        self._unpublished.append(JobsForgotten(tuple(record.job.job_id for record in old)))
 
     def _remember(self, record: JobRecord) -> None:
         self._records[record.job.job_id] = record

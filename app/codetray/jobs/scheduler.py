@@ -4,8 +4,8 @@ import logging
 import threading
 import time
 import uuid
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Protocol, Unpack
@@ -29,7 +29,9 @@ _TICK_SECONDS = 0.5
 Executor = Callable[[Callable[[], None]], None]
 
 
-class Work(Protocol):
+class JobRunner(Protocol):
+    """What the scheduler calls to do a job's work."""
+
     def run(self, run: JobRun, place: Place) -> None:
         """Do what is left of the job. Raises `BlockedError` to wait, and anything else to fail."""
 
@@ -38,11 +40,14 @@ class Work(Protocol):
 
 
 class Scheduler:
-    """At most three jobs run, oldest first. Jobs on one place take turns."""
+    """Runs at most three jobs at once, oldest first. Jobs on one place take turns.
 
-    def __init__(self, registry: JobRegistry, work: Work, execute: Executor) -> None:
+    Neither the runner nor any listener is called under the scheduler's lock.
+    """
+
+    def __init__(self, registry: JobRegistry, runner: JobRunner, execute: Executor) -> None:
         self.registry = registry
-        self._work = work
+        self._runner = runner
         self._execute = execute
         self._changed = threading.Condition()
         self._runs: dict[str, _Run] = {}
@@ -51,15 +56,16 @@ class Scheduler:
 
     def start(self) -> None:
         """Take up whatever the last host left unfinished."""
-        with self._changed:
+        for record in self.registry.active():
+            if record.cancelling:
+                self._finish_cancel(record)
+        with self._locked():
             self._open = True
             for record in self.registry.active():
-                if record.cancelling:
-                    self._end(record, states.cancel(record.job))
-                elif record.job.status is not Status.PENDING:
+                if record.job.status is not Status.PENDING:
                     self._put(states.requeue(record.job))
             self._admit()
-        threading.Thread(target=self._mind_waiting_jobs, name="jobs", daemon=True).start()
+        threading.Thread(target=self._retry_blocked_jobs, name="jobs", daemon=True).start()
 
     def close(self) -> None:
         """Running jobs stop, and wait in the queue for the next start."""
@@ -77,7 +83,7 @@ class Scheduler:
 
     def restart(self, job_id: str) -> None:
         """Have a job that has started look at its folder again. It keeps its place in the queue."""
-        with self._changed:
+        with self._locked():
             job = self._record(job_id).job
             if run := self._runs.get(job_id):
                 run.stop.set()
@@ -87,7 +93,7 @@ class Scheduler:
 
     def unblock(self) -> None:
         """Let every blocked job try again now, all at once so that they keep their order."""
-        with self._changed:
+        with self._locked():
             for record in self.registry.active():
                 if record.job.status is Status.BLOCKED:
                     self._put(states.requeue(record.job))
@@ -98,7 +104,7 @@ class Scheduler:
         self, place: Place, name: str, project_id: str, branch: str | None, force: bool
     ) -> tuple[Job, bool]:
         """The job that will index `place` for the project, and whether it is a new one."""
-        with self._changed:
+        with self._locked():
             active = self.registry.active()
             for record in active:
                 if (record.place, record.job.project_id) == (place, project_id) and not record.cancelling:
@@ -120,18 +126,19 @@ class Scheduler:
             self._admit()
             return self._record(job.job_id).job, True
 
-    def cancel(self, job_id: str, patience: float) -> Job:
-        """The job afterwards. It is still running if it did not stop within `patience` seconds."""
-        with self._changed:
+    def cancel(self, job_id: str, timeout: float) -> Job:
+        """Cancel a job, and return it. It is still active if it did not stop within `timeout` seconds."""
+        with self._locked():
             record = self._record(job_id)
-            cancelled = states.cancel(record.job)
+            states.cancel(record.job)  # It refuses a job that has ended.
+            # This is stored first, so that the next start finishes a cancel that a crash cut short.
+            self.registry.update(replace(record, cancelling=True))
             if run := self._runs.get(job_id):
-                self.registry.update(replace(record, cancelling=True))
                 run.stop.set()
-                self._changed.wait_for(lambda: job_id not in self._runs, patience)
-            else:
-                self._end(record, cancelled)
-                self._admit()
+        if run is None and not record.cancelling:
+            self._finish_cancel(record)
+        with self._changed:
+            self._changed.wait_for(lambda: not self._record(job_id).job.status.active, timeout)
             return self._record(job_id).job
 
     def active_in(self, repo_id: int) -> list[Job]:
@@ -145,78 +152,112 @@ class Scheduler:
         return next((one.job for one in reversed(self.registry.all()) if _is_on(one.job, place)), None)
 
     def forget_finished(self, before: str) -> None:
-        with self._changed:
+        with self._locked():
             self.registry.forget_finished(before)
 
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """Hold the lock, and publish what changed once it is released."""
+        try:
+            with self._changed:
+                yield
+        finally:
+            self.registry.publish_changes()
+
     def _admit(self) -> None:
-        for record in self.registry.active():
+        active = self.registry.active()
+        # A job that is being cancelled keeps its place busy, or its mark could fall on the next job's work.
+        cancelling = [record.job for record in active if record.cancelling]
+        for record in active:
             if not self._open or len(self._runs) >= MAX_RUNNING_JOBS:
                 return
             job = record.job
-            busy = any(_is_on(run.job, record.place) for run in self._runs.values())
-            if job.status is Status.PENDING and not busy:
+            others = [*(run.job for run in self._runs.values()), *cancelling]
+            if job.status is Status.PENDING and not any(_is_on(other, record.place) for other in others):
                 run = self._runs[job.job_id] = _Run(states.start(job), record.force, self._report)
                 self._put(run.job)
                 self._execute(partial(self._perform, run, record.place))
 
     def _perform(self, run: "_Run", place: Place) -> None:
-        """On a thread of the executor."""
-        problem: Exception | None = None
+        """Run a job on a thread of the executor, and record how it ended."""
+        job_id = run.job.job_id
+        error: Exception | None = None
         try:
-            self._work.run(run, place)
-        except Exception as error:
-            problem = error
-        with self._changed:
-            record = self._record(run.job.job_id)
-            del self._runs[run.job.job_id]
-            self._conclude(record, problem, interrupted=run.stop.is_set())
-            self._admit()
-            self._changed.notify_all()
+            self._runner.run(run, place)
+        except Exception as raised:
+            error = raised
+        interrupted = run.stop.is_set()
+        abandoned_as = None
+        while True:  # A cancel can arrive while a failed job is being abandoned.
+            with self._locked():
+                job = _outcome(self._record(job_id), error, interrupted)
+                if job.status not in (Status.CANCELLED, Status.FAILED) or job.status is abandoned_as:
+                    if job.status is Status.BLOCKED and isinstance(error, BlockedError):
+                        self._plan_retry(job_id, error)
+                    del self._runs[job_id]
+                    self._conclude(job)
+                    return
+            if job.status is Status.FAILED and not isinstance(error, CodetrayError):
+                log.error("Job failed", exc_info=error, extra={"job_id": job_id})
+            self._abandon(job, place)
+            abandoned_as = job.status
 
-    def _conclude(self, record: JobRecord, problem: Exception | None, interrupted: bool) -> None:
-        job = record.job
-        if record.cancelling:
-            self._end(record, states.cancel(job))
-        elif problem is None:
-            self._end(record, states.complete(job))
-        elif interrupted:
-            self._put(states.requeue(job))
-        elif isinstance(problem, BlockedError):
-            attempts = self._waits[job.job_id].attempts + 1 if job.job_id in self._waits else 0
-            delay = _RETRY_SECONDS[min(attempts, len(_RETRY_SECONDS) - 1)]
-            self._waits[job.job_id] = _Wait(problem.cleared, time.monotonic() + delay, attempts)
-            self._put(states.block(job, problem.kind, problem.message))
-        elif isinstance(problem, CodetrayError):
-            self._end(record, states.fail(job, problem.code, problem.message))
-        else:
-            log.error("Job failed", exc_info=problem, extra={"job_id": job.job_id})
-            self._end(record, states.fail(job, Code.INTERNAL_ERROR, f"{type(problem).__name__}: {problem}"))
+    def _finish_cancel(self, record: JobRecord) -> None:
+        """End a job that is marked as cancelling and is not running."""
+        job = states.cancel(record.job)
+        self._abandon(job, record.place)
+        with self._locked():
+            self._conclude(job)
 
-    def _end(self, record: JobRecord, job: Job) -> None:
-        self._waits.pop(job.job_id, None)
-        if job.status is not Status.COMPLETED:
-            # First, so that whoever sees the job end also sees its index marked partial.
-            with suppress(BlockedError, CodetrayError):
-                self._work.abandon(job, record.place)
-        self.registry.update(replace(record, job=job, cancelling=False))
+    def _abandon(self, job: Job, place: Place) -> None:
+        """Have the job's index marked as partial.
+
+        This comes before the job ends, so that whoever sees it end also sees the mark.
+        """
+        try:
+            self._runner.abandon(job, place)
+        except (BlockedError, CodetrayError):
+            pass  # Upkeep also learns of it from the job's own record.
+        except Exception:
+            log.exception("The index could not be marked as partial", extra={"job_id": job.job_id})
+
+    def _conclude(self, job: Job) -> None:
+        """Record the state that a job is left in, and let others run."""
+        if not job.status.active:
+            self._waits.pop(job.job_id, None)
+        self.registry.update(replace(self._record(job.job_id), job=job, cancelling=False))
+        self._admit()
+        self._changed.notify_all()
+
+    def _plan_retry(self, job_id: str, error: BlockedError) -> None:
+        attempts = self._waits[job_id].attempts + 1 if job_id in self._waits else 0
+        delay = _RETRY_SECONDS[min(attempts, len(_RETRY_SECONDS) - 1)]
+        self._waits[job_id] = _Wait(error.cleared, time.monotonic() + delay, attempts)
 
     def _report(self, run: "_Run", progress: JobProgress) -> None:
-        with self._changed:
+        with self._locked():
             run.job = states.advance(run.job, progress)
             self._put(run.job)
 
-    def _mind_waiting_jobs(self) -> None:
-        """Wake blocked jobs whose cause has passed. Sleeps for good while there are none."""
-        with self._changed:
-            while self._open:
-                self._changed.wait(_TICK_SECONDS if self._waits or self.registry.unsaved else None)
+    def _retry_blocked_jobs(self) -> None:
+        """Queue again each blocked job whose cause has passed. The thread sleeps while there are none."""
+        while True:
+            with self._changed:
+                if self._open:
+                    self._changed.wait(_TICK_SECONDS if self._waits or self.registry.unsaved else None)
                 if not self._open:
                     return
                 if self.registry.unsaved:
                     self.registry.flush()
-                for job_id, wait in self._waits.items():
-                    job = self._record(job_id).job
-                    if job.status is Status.BLOCKED and time.monotonic() >= wait.until and wait.cleared():
+                due = {
+                    job_id: wait
+                    for job_id, wait in self._waits.items()
+                    if self._record(job_id).job.status is Status.BLOCKED and time.monotonic() >= wait.until
+                }
+            cleared = [job_id for job_id, wait in due.items() if wait.cleared()]  # This may ask the disk.
+            with self._locked():
+                for job_id in cleared:
+                    if job_id in self._waits and (job := self._record(job_id).job).status is Status.BLOCKED:
                         self._put(states.requeue(job))
                 self._admit()
 
@@ -228,6 +269,22 @@ class Scheduler:
         if record is None:
             raise CodetrayError(Code.JOB_NOT_FOUND, f"Job not found: {job_id}", job_id=job_id)
         return record
+
+
+def _outcome(record: JobRecord, error: Exception | None, interrupted: bool) -> Job:
+    """Return the state of a job whose run has returned, or has raised `error`."""
+    job = record.job
+    if record.cancelling:
+        return states.cancel(job)
+    if error is None:
+        return states.complete(job)
+    if interrupted:
+        return states.requeue(job)
+    if isinstance(error, BlockedError):
+        return states.block(job, error.kind, error.message)
+    if isinstance(error, CodetrayError):
+        return states.fail(job, error.code, error.message)
+    return states.fail(job, Code.INTERNAL_ERROR, f"{type(error).__name__}: {error}")
 
 
 def _is_on(job: Job, place: Place) -> bool:

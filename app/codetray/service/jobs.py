@@ -1,7 +1,6 @@
 """Starting, watching and cancelling jobs."""
 
 import os
-import threading
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,7 +48,6 @@ class JobHandlers:
     databases: tuple[Database, ...]
     events: Events
     home: Home
-    registering: threading.Lock
 
     def start(self, request: StartIndexing, caller: Caller) -> JobStarted:
         root = repository_root(request.repo_path)
@@ -58,18 +56,18 @@ class JobHandlers:
         project_id = project_for(root, request.project_id, caller)
         self._check_databases()
         ref = refs.resolve(root, request.branch).name if request.branch else None
-        with self.registering:
+        fresh = Registration(str(root), project_id, root.name, self._origin(root))
+        place = fresh.place._replace(ref=ref)
+        branch = branch_of(place)
+        with self.catalog.registration_lock(place.repo_id):
             before = self.catalog.get(str(root), project_id)
-            registration = before or self._registration(root, project_id)
+            registration = before or self._with_build_permission(fresh)
             registration = replace(registration, name=(name := request.name or registration.name))
-            place = registration.place._replace(ref=ref)
             # Registered first: a crash in between must not leave a job with no repository.
             if before is None:
                 self.catalog.add(registration)
             try:
-                job, new = self.scheduler.submit(
-                    place, name, project_id, branch_of(place), request.force_reindex
-                )
+                job, new = self.scheduler.submit(place, name, project_id, branch, request.force_reindex)
             except Exception:
                 if before is None:
                     self.catalog.remove(registration)
@@ -119,12 +117,15 @@ class JobHandlers:
         message = f"{verb} the indexing of {job.repo_name}. What was indexed stays searchable."
         return JobCancelled(job.job_id, status, message, job.files_indexed, job.chunks_created)
 
-    def _registration(self, root: Path, project_id: str) -> Registration:
-        """What is known of a folder holds in every project that it joins."""
+    def _origin(self, root: Path) -> str | None:
+        """Return the folder's counterpart in the main checkout, if it is in a linked worktree."""
         if known := next((one for one in self.catalog.all if one.path == str(root)), None):
-            return replace(known, project_id=project_id, name=root.name)
+            return known.origin
         origin = printable(str(origin_of(root)))
-        new = Registration(str(root), project_id, root.name, origin if origin != str(root) else None)
+        return origin if origin != str(root) else None
+
+    def _with_build_permission(self, new: Registration) -> Registration:
+        """Return a new registration with the permission that its repository has in other projects."""
         relative = self.catalog.owner(new.place)
         return replace(new, builds_allowed=relative is not None and relative.builds_allowed)
 

@@ -1,8 +1,7 @@
 """Listing, finding and removing repositories."""
 
-import threading
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -44,7 +43,6 @@ class RepositoryHandlers:
     resources: IndexResources
     free_memory: Callable[[], None]
     events: Events
-    registering: threading.Lock
     cursors: Cursors
 
     def list(self, request: ListRepositories, caller: Caller) -> RepositoryList:
@@ -75,10 +73,9 @@ class RepositoryHandlers:
         return Workspace(str(directory), project_id, holder.registration.name if holder else None)
 
     def remove(self, request: RemoveRepository, caller: Caller) -> RepositoryRemoved:
-        with self.registering:
-            leaving = scope.registered(
-                self.catalog, request.repo, scope.named_project(request.project_id, caller)
-            )
+        with self._locked_registrations(
+            request.repo, scope.named_project(request.project_id, caller)
+        ) as leaving:
             gone = leaving[0]
             self.catalog.remove(*leaving)
             shared = self.catalog.has(gone.path)
@@ -102,6 +99,17 @@ class RepositoryHandlers:
             garbage.collect(self.resources.database)
             message = f"Removed {gone.name} and its index. The folder itself is untouched."
         return RepositoryRemoved(gone.name, gone.path, message)
+
+    @contextmanager
+    def _locked_registrations(self, repo: str, project_id: str | None) -> Iterator[Sequence[Registration]]:
+        """Find a folder's registrations, and hold its repository's lock."""
+        while True:  # The name can pass to another repository while the lock is waited for.
+            repo_id = scope.registered(self.catalog, repo, project_id)[0].repo_id
+            with self.catalog.registration_lock(repo_id):
+                found = scope.registered(self.catalog, repo, project_id)
+                if found[0].repo_id == repo_id:
+                    yield found
+                    return
 
     def _cancel_jobs(self, leaving: Sequence[Registration], shared: bool) -> None:
         """Those of the folder, and those of its branches and worktrees that nothing else vouches for."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,7 +60,12 @@ class Catalog:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._lock = threading.Lock()
+        self._registration_locks: dict[int, threading.Lock] = defaultdict(threading.Lock)
         self.all = (read_json(path, _File) or _File()).repositories
+
+    def registration_lock(self, repo_id: int) -> threading.Lock:
+        """Return the lock under which a repository is registered with its job, or removed with its index."""
+        return self._registration_locks[repo_id]
 
     def get(self, path: str, project_id: str) -> Registration | None:
         return next((one for one in self.all if (one.path, one.project_id) == (path, project_id)), None)

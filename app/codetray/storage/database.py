@@ -17,7 +17,13 @@ Connection = sqlite3.Connection
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _IDLE_CONNECTIONS = 4
+_BUSY_SECONDS = 2
 _MAX_LOG_BYTES = 32_000_000
+# Writers pause this long for readers to leave an oversized log, once for each fifth that it grows.
+_LOG_PAUSE_SECONDS = 0.25
+_LOG_GROWTH = 1.2
+_SHRINK_SECONDS = 2.0
+_POLL_SECONDS = 0.005
 _PRAGMAS = """
     PRAGMA foreign_keys = ON;
     PRAGMA cache_size = -8000;
@@ -46,6 +52,7 @@ class Database:
         self._lent = 0
         self._epoch = 0
         self._identity: int | None = None
+        self._next_pause_bytes = self._pause_until = 0.0
         with self._translating(), suppress(BlockedError), self._replacing_if_damaged():
             self._migrate()
 
@@ -56,18 +63,17 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        with (
-            self._translating(),
-            self._replacing_if_damaged(),
-            self._writer,
-        ):
-            with self._transaction("BEGIN IMMEDIATE") as connection:
-                yield connection
-            # SQLite starts its log afresh only in a gap between readers, and a busy host has none.
-            with suppress(FileNotFoundError):
-                if Path(f"{self.path}-wal").stat().st_size > _MAX_LOG_BYTES:
-                    self._truncate_log()
+    def write(self, check: Callable[[], None] = lambda: None) -> Iterator[Connection]:
+        """Open a write transaction. `check` is called while another writer is waited for, and may raise."""
+        with self._translating(), self._replacing_if_damaged():
+            while not self._writer.acquire(timeout=0.05):
+                check()
+            try:
+                with self._transaction("BEGIN IMMEDIATE") as connection:
+                    yield connection
+            finally:
+                self._writer.release()
+            self._limit_log()
 
     def ping(self) -> None:
         with self.read() as connection:
@@ -87,8 +93,9 @@ class Database:
             with self._translating(), self._writer, self._connection() as connection:
                 connection.executescript("PRAGMA incremental_vacuum(2000)")
                 free = connection.execute("PRAGMA freelist_count").fetchone()[0] > 0
-        with self._translating(), self._writer:
-            self._truncate_log()
+            time.sleep(0.001)  # A lock that is taken again at once would never pass to a waiting writer.
+        with self._translating():
+            self._truncate_log_by(time.monotonic() + _SHRINK_SECONDS)
 
     def close(self) -> None:
         with self._pool:
@@ -96,9 +103,44 @@ class Database:
             while self._idle:
                 self._idle.pop().close()
 
-    def _truncate_log(self) -> None:
-        with self._connection() as connection:
-            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+    def _limit_log(self) -> None:
+        """Truncate the write-ahead log if it is too large.
+
+        SQLite starts its log afresh only in a gap between readers, and a busy host has none. A short pause of
+        all writers makes such a gap. A long reader outlasts any pause, so the next one waits for more growth.
+        """
+        try:
+            size = Path(f"{self.path}-wal").stat().st_size
+        except FileNotFoundError:
+            return
+        if size <= _MAX_LOG_BYTES:
+            self._next_pause_bytes = 0
+            return
+        if size >= self._next_pause_bytes:
+            self._next_pause_bytes = size * _LOG_GROWTH
+            self._pause_until = time.monotonic() + _LOG_PAUSE_SECONDS
+        self._truncate_log_by(self._pause_until)
+
+    def _truncate_log_by(self, deadline: float) -> None:
+        while not self._truncate_log() and time.monotonic() < deadline:
+            time.sleep(_POLL_SECONDS)
+
+    def _truncate_log(self) -> bool:
+        """Try to truncate the log without waiting for any reader or writer, and return whether it worked."""
+        if not self._writer.acquire(blocking=False):
+            return False
+        try:
+            with self._connection() as connection:
+                connection.execute("PRAGMA busy_timeout = 0")
+                try:
+                    [(busy, *_)] = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+                finally:
+                    connection.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
+        finally:
+            self._writer.release()
+        if not busy:
+            self._next_pause_bytes = 0
+        return not busy
 
     def _migrate(self) -> None:
         with closing(sqlite3.connect(self.path, isolation_level=None)) as connection:
@@ -137,7 +179,9 @@ class Database:
                     connection.close()
 
     def _connect(self) -> Connection:
-        connection = sqlite3.connect(self.path, timeout=2, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(
+            self.path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
         connection.executescript(_PRAGMAS)
         return connection
 

@@ -31,7 +31,6 @@ class Maintenance:
         scheduler: Scheduler,
         supervisor: Supervisor,
         catalog: Catalog,
-        registering: threading.Lock,
         free_memory: Callable[[float], None],
     ) -> None:
         self._free_memory = free_memory
@@ -39,7 +38,6 @@ class Maintenance:
         self._resources = resources
         self._scheduler = scheduler
         self._catalog = catalog
-        self._registering = registering
         self._wake = threading.Event()
         self._closed = False
         self._new_chunks = 0
@@ -94,12 +92,14 @@ class Maintenance:
 
     def _finish_removals(self) -> None:
         """A crash can come between a repository leaving the list and its index going."""
-        with self._registering:
-            registered = {one.repo_id for one in self._catalog.all}
-            with self._resources.database.write() as db:
-                indexed = {snapshot.repo_id for snapshot in snapshots.every(db)}
-                for repo_id in indexed - registered:
-                    snapshots.delete_repository(db, repo_id)
+        database = self._resources.database
+        with database.read() as db:
+            indexed = {snapshot.repo_id for snapshot in snapshots.every(db)}
+        for repo_id in indexed - {one.repo_id for one in self._catalog.all}:
+            with self._catalog.registration_lock(repo_id):
+                if all(one.repo_id != repo_id for one in self._catalog.all):
+                    with database.write() as db:
+                        snapshots.delete_repository(db, repo_id)
         if self._resources.models.current.id:  # Or a store that is half filled would look abandoned.
             delete_unused_stores(self._resources)
 
