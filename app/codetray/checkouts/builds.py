@@ -71,7 +71,7 @@ class Builds:
     def __init__(self, publish: Callable[[Event], None]) -> None:
         self._publish = publish
         self._changed = threading.Condition()
-        self._runs: dict[str, BuildRun] = {}  # Oldest first.
+        self._runs: dict[str, BuildRun] = {}  # The oldest comes first.
         self._closed = False
 
     @property

@@ -72,7 +72,7 @@ def _indicator(mode: int, flags: Set[str]) -> str:
 def _date(seconds: float) -> str:
     try:
         moment = time.localtime(seconds)
-    except (OSError, OverflowError):  # On Windows, any time before 1970.
+    except (OSError, OverflowError):  # Windows cannot convert a time before 1970.
         return f"{seconds:12.0f}"
     is_recent = 0 <= time.time() - seconds < _HALF_A_YEAR
     detail = f"{moment.tm_hour:02}:{moment.tm_min:02}" if is_recent else moment.tm_year

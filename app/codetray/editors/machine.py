@@ -10,7 +10,7 @@ from codetray.system.platform import SYSTEM
 
 @dataclass(frozen=True)
 class Machine:
-    system: str  # linux, darwin or win32.
+    system: str  # It is linux, darwin or win32.
     home: Path
     environment: Mapping[str, str]
     root: Path = Path("/")

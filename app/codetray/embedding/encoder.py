@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from codetray.embedding.model import QUERY_TOKENS, Passage, Vectors
+from codetray.embedding.model import QUERY_TOKENS, Embeddings, Passage
 
 
 @dataclass(frozen=True)
@@ -26,14 +26,14 @@ class OnnxModel:
     passage_prefix: str = ""
     max_tokens: int = 512
 
-    def embed(self, passages: Sequence[Passage]) -> Vectors:
+    def embed(self, passages: Sequence[Passage]) -> Embeddings:
         # Passages are embedded one at a time, because a quantised model's output depends on the rest of
         # its batch, and on one core a batch is little faster.
         return np.stack(
             [_encoder(self).encode(self.passage_prefix + text, limit) for text, limit in passages]
         )
 
-    def embed_query(self, text: str) -> Vectors:
+    def embed_query(self, text: str) -> Embeddings:
         return _encoder(self).encode(self.query_prefix + text, QUERY_TOKENS)
 
 
@@ -56,7 +56,7 @@ class _Encoder:
         self._tokenizer = tokenizers.Tokenizer.from_file(model.tokenizer).compile()
         self._truncation = tokenizers.Truncation
 
-    def encode(self, text: str, max_tokens: int) -> Vectors:
+    def encode(self, text: str, max_tokens: int) -> Embeddings:
         truncation = self._truncation(min(max_tokens, self._model.max_tokens))
         ids = np.array([self._tokenizer.encode(text, padding=None, truncation=truncation).ids], np.int64)
         known = {
@@ -71,7 +71,7 @@ class _Encoder:
         if output.ndim == 2:
             pooling = self._model.pooling
             output = output.mean(axis=0) if pooling == "mean" else output[0 if pooling == "cls" else -1]
-        vector: Vectors = (output / np.linalg.norm(output)).astype(np.float32)
+        vector: Embeddings = (output / np.linalg.norm(output)).astype(np.float32)
         return vector
 
 

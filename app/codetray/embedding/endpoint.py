@@ -13,7 +13,7 @@ import msgspec
 import numpy as np
 
 from codetray.contract.errors import BlockedError
-from codetray.embedding.model import ModelChoice, ModelError, Passage, Vectors, model_id
+from codetray.embedding.model import Embeddings, ModelChoice, ModelError, Passage, model_id
 
 _BATCH_SECONDS, _QUERY_SECONDS = 120.0, 5.0
 _FIRST_SECONDS = 60.0  # The service may have to load the model for the first request.
@@ -54,32 +54,32 @@ class EndpointModel:
         self._key = key
         self._client = httpx.Client(headers={"Authorization": f"Bearer {key}"} if key else {})
         self._slots = threading.Semaphore(_MAX_CONCURRENT)
-        self._batch = 2048  # OpenAI's limit. It shrinks to what the service takes.
+        self._batch = 2048  # This is OpenAI's limit. It shrinks to what the service takes.
         self._not_before = 0.0
         self._dimensions = 0
         self._dimensions = self._request(["a trial run"], _FIRST_SECONDS).shape[1]
         setup = choice.query_prefix, choice.passage_prefix, choice.max_tokens
         self.id = model_id(self._url, choice.name, self._dimensions, setup)
 
-    def embed(self, passages: Sequence[Passage]) -> Vectors:
+    def embed(self, passages: Sequence[Passage]) -> Embeddings:
         texts = [self._text(self._choice.passage_prefix + passage.text) for passage in passages]
         with self._slots:
             return self._in_batches(texts)
 
-    def embed_query(self, text: str) -> Vectors:
+    def embed_query(self, text: str) -> Embeddings:
         """Embed a query. This fails at once if the service has just failed or asked for a pause."""
         if time.monotonic() < self._not_before:
             raise self._blocked("it is not answering now")
-        vector: Vectors = self._request([self._text(self._choice.query_prefix + text, 128)], _QUERY_SECONDS)[
-            0
-        ]
+        vector: Embeddings = self._request(
+            [self._text(self._choice.query_prefix + text, 128)], _QUERY_SECONDS
+        )[0]
         return vector
 
     def _text(self, text: str, tokens: int = 256) -> str:
         limit = min(tokens, self._choice.max_tokens or tokens) * _CHARACTERS_PER_TOKEN
         return text[:limit].strip() or "-"  # An empty input is refused.
 
-    def _in_batches(self, texts: list[str]) -> Vectors:
+    def _in_batches(self, texts: list[str]) -> Embeddings:
         if len(texts) > (size := self._batch):
             return np.concatenate(
                 [self._in_batches(texts[at : at + size]) for at in range(0, len(texts), size)]
@@ -96,7 +96,7 @@ class EndpointModel:
                 self._batch = min(self._batch, len(texts) - half)
             return np.concatenate([self._in_batches(texts[:half]), self._in_batches(texts[half:])])
 
-    def _request_with_retries(self, texts: list[str]) -> Vectors:
+    def _request_with_retries(self, texts: list[str]) -> Embeddings:
         for _ in range(_MAX_ATTEMPTS):
             if (pause := self._not_before - time.monotonic()) > _LONGEST_PAUSE:
                 break
@@ -108,7 +108,7 @@ class EndpointModel:
                     raise
         raise self._blocked("it asks for fewer requests", "RATE_LIMITED")
 
-    def _request(self, texts: list[str], timeout: float) -> Vectors:
+    def _request(self, texts: list[str], timeout: float) -> Embeddings:
         body = {"model": self._choice.name, "input": texts, "encoding_format": "float"}
         try:
             response = self._client.post(self._url, json=body, timeout=httpx.Timeout(timeout, connect=5))
@@ -131,7 +131,7 @@ class EndpointModel:
             raise ModelError(
                 f"{self._url} now runs another model under that name; restart Codetray to use it"
             )
-        normalised: Vectors = vectors / lengths
+        normalised: Embeddings = vectors / lengths
         return normalised
 
     def _error_for(self, response: httpx.Response) -> Exception:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from codetray.system.settings import Settings
 
-Vectors = NDArray[np.float32]
+Embeddings = NDArray[np.float32]
 
 QUERY_TOKENS = 128
 
@@ -54,9 +54,9 @@ class Model(Protocol):
     @property
     def id(self) -> str: ...
 
-    def embed(self, passages: Sequence[Passage]) -> Vectors: ...
+    def embed(self, passages: Sequence[Passage]) -> Embeddings: ...
 
-    def embed_query(self, text: str) -> Vectors: ...
+    def embed_query(self, text: str) -> Embeddings: ...
 
 
 class ModelError(Exception):

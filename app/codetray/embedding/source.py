@@ -74,7 +74,7 @@ class ModelSource:
         return self.model.id if self.model else None
 
     def poll(self) -> bool:
-        """Whether the model is ready. If not, see to it that an attempt is under way or planned."""
+        """Return whether the model is ready. If it is not, start an attempt to load it when one is due."""
         with self._lock:
             if self.model is None and self._attempt_done.is_set() and time.monotonic() >= self._retry_at:
                 self._attempt_done.clear()

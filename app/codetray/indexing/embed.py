@@ -10,7 +10,7 @@ import numpy as np
 
 from codetray.contract.errors import BlockedError
 from codetray.embedding.encoder import OnnxModel
-from codetray.embedding.model import ModelError, Passage, Vectors
+from codetray.embedding.model import ModelError, Passage
 from codetray.embedding.models import as_record
 from codetray.embedding.source import Waiting
 from codetray.indexing.cards import cards
@@ -19,6 +19,7 @@ from codetray.languages.registry import is_code
 from codetray.storage import contents, snapshots, vectors
 from codetray.storage.chroma.stores import ChromaError, VectorStore
 from codetray.storage.snapshots import IndexedFile
+from codetray.storage.vectors import Vectors
 from codetray.system.child import ChildError
 
 # A fraction of a second's work, which is what a cancel or a crash can waste.

@@ -25,7 +25,7 @@ class _Object(NamedTuple):
     mode: bytes
     id: str
     size: int
-    repository: str  # The submodule that holds it, or "".
+    repository: str  # This is the submodule that holds it, or "".
 
 
 class CommitTree:

@@ -10,7 +10,7 @@ from codetray.repos.region import Region, join
 
 VCS_FOLDERS = frozenset({".git", ".hg", ".svn"})
 
-# Each ignore file with the folder that it governs, outermost first.
+# This pairs each ignore file with the folder that it governs, outermost first.
 _Rules = tuple[tuple[str, IgnoreFile], ...]
 
 

@@ -16,7 +16,7 @@ LINUX, MACOS, WINDOWS = (name == SYSTEM for name in ("linux", "darwin", "win32")
 if sys.platform == "win32":
     OUT_OF_CPU_TIME = None
 else:
-    OUT_OF_CPU_TIME = -signal.SIGPROF  # The exit code of a process that `cpu_limit` ended.
+    OUT_OF_CPU_TIME = -signal.SIGPROF  # This is the exit code of a process that `cpu_limit` ended.
 
 
 def has_display() -> bool:

@@ -37,5 +37,7 @@ def _xdg_open(path: str) -> bool:
     try:
         return process.wait(REFUSAL_SECONDS) == 0
     except subprocess.TimeoutExpired:  # On some desktops it lasts as long as the file manager.
-        threading.Thread(target=process.wait, name="file-manager", daemon=True).start()  # This reaps it.
+        threading.Thread(
+            target=process.wait, name="file-manager", daemon=True
+        ).start()  # It reaps the process.
         return True

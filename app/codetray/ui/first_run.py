@@ -10,7 +10,7 @@ from codetray.ui.kit.blocks import Brand, Card, Divider, EmptyState, Label
 from codetray.ui.kit.controls import Button
 from codetray.ui.kit.layout import STRETCH, across, boxed, down
 from codetray.ui.pages.editors import EditorsPane
-from codetray.ui.pages.repositories import RepositoryList
+from codetray.ui.pages.repositories import RepositoryRows
 from codetray.ui.pages.settings import LoginSwitch
 from codetray.ui.search.search_panel import SearchPanel
 from codetray.ui.state.bridge import Bridge
@@ -98,7 +98,7 @@ class FoldersStep(QWidget):
     def __init__(self, bridge: Bridge, store: UiStore, actions: Actions) -> None:
         super().__init__()
         self._store = store
-        self.list = RepositoryList(bridge, store, actions)
+        self.list = RepositoryRows(bridge, store, actions)
         self.target = EmptyState(
             "drop",
             "Drop folders here",

@@ -71,7 +71,7 @@ class Window(DropTarget):
         self.turn_to(self.jobs)
 
     def welcome(self) -> None:
-        """Begin with the first run, if this is someone new."""
+        """Show the first-run guide to a new user."""
         if self._store.has_seen(FIRST_RUN_HINT):
             return
         if self._store.repositories:

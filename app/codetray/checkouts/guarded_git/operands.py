@@ -11,7 +11,8 @@ from codetray.checkouts.guarded_git.objects import ObjectReader
 from codetray.checkouts.guarded_git.process import Git, GitFailedError, ProcessOutput
 from codetray.contract.errors import invalid
 
-# `REV:PATH`, `:PATH` or `:STAGE:PATH`. A colon in braces belongs to a date, and `:/` searches messages.
+# This matches `REV:PATH`, `:PATH` or `:STAGE:PATH`.
+# A colon in braces belongs to a date, and `:/` searches messages.
 _FILE_AT = re.compile(r"(?!:[/!^(])(?P<revision>:[0-3]|(?:[^:{]|\{[^{}]*\})*):(?P<path>.*)", re.DOTALL)
 _EXCLUSION = re.compile(r":[!^]|:\(exclude\)")
 EXCLUDE = ":(exclude)"

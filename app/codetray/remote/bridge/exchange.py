@@ -126,7 +126,7 @@ def _header_value(text: str) -> str:
 
 
 def _read_reply(response: HTTPResponse, call: RelayedCall) -> JsonObject:
-    if response.status >= 500:  # A host that shuts down answers its unfinished requests so.
+    if response.status >= 500:  # Unfinished requests get this from a host that shuts down.
         raise HTTPException(f"HTTP {response.status}: {_excerpt(response.read())}")
     if response.status >= 300:
         return _http_error_reply(response, call.message)

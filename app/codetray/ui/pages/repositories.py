@@ -30,7 +30,7 @@ class RepositoriesPage(WindowPage):
     def __init__(self, bridge: Bridge, store: UiStore, actions: Actions) -> None:
         super().__init__("Repositories", "folder", "The folders that you and your agents can search.")
         self._store = store
-        self.list = RepositoryList(bridge, store, actions)
+        self.list = RepositoryRows(bridge, store, actions)
         self.empty = NoFolders("No repositories yet", actions)
         self.body.addWidget(self.list, 1)
         self.body.addWidget(self.empty, 1)
@@ -44,7 +44,7 @@ class RepositoriesPage(WindowPage):
             self._store.reload_measures()
 
 
-class RepositoryList(RowList):
+class RepositoryRows(RowList):
     def __init__(self, bridge: Bridge, store: UiStore, actions: Actions) -> None:
         super().__init__("Repositories")
         self._bridge, self._store, self._actions = bridge, store, actions

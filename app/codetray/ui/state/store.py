@@ -58,8 +58,8 @@ class UiStore(QObject):
         self.settings: SettingsView | None = None
         self.model = ModelState("not_loaded")
         self.editors: EditorList | None = None
-        self.calls: deque[ToolCall] = deque(maxlen=MAX_CALLS_KEPT)  # Newest first.
-        self.builds: tuple[Build, ...] = ()  # Newest first.
+        self.calls: deque[ToolCall] = deque(maxlen=MAX_CALLS_KEPT)  # The newest comes first.
+        self.builds: tuple[Build, ...] = ()  # The newest comes first.
         self.summary = summarize((), (), failed=0, paused=False)
         self.loaded = asyncio.Event()  # The settings and the repositories have been asked for.
 
@@ -86,9 +86,9 @@ class UiStore(QObject):
 
     def last_job(self, repository: Repository) -> Job | None:
         """Return the job that is indexing a checkout, or else its latest. A branch's job does not count."""
-        active = self.active.get(repository.index.job_id or "")
-        if active and active.ref is None:
-            return active
+        job = self.active.get(repository.index.job_id or "")
+        if job and job.ref is None:
+            return job
         return self._last_jobs.get((repository.path, repository.project_id))
 
     async def load(self) -> None:
