@@ -1,12 +1,18 @@
 """Every test runs in a throwaway home, with no keyring and no display. The model is the real one."""
 
+import multiprocessing.util
+import os
+from contextlib import closing
+
 import pytest
 
-from tests.support import repos
+from tests.support import job_gate, repos
+from tests.support.fork_server import ForkServer
 from tests.support.isolation import isolate
 from tests.support.process import HostProcess
 
 isolate()
+HostProcess.fork_server = ForkServer()
 
 
 @pytest.fixture(scope="session")
@@ -17,11 +23,13 @@ def model():
 
 
 @pytest.fixture
-def host(tmp_path, model):
+def host(tmp_path, model, monkeypatch):
     """A host inside this process."""
     from codetray.host.host import Host
     from codetray.system.home import Home
 
+    if HostProcess.fork_server.suits(os.environ):
+        monkeypatch.setattr(multiprocessing.util, "spawnv_passfds", HostProcess.fork_server.spawn_child)
     with Host(Home.at(tmp_path / "home"), port=0) as running:
         yield running
 
@@ -41,11 +49,22 @@ def shared_app(tmp_path_factory, model):
 
 
 @pytest.fixture
+def gate(tmp_path, monkeypatch, request):
+    """A `JobGate` for the jobs of this test's `host` or `app`."""
+    gate = job_gate.JobGate(repos.write(tmp_path / "job gate", {}))
+    if "app" in request.fixturenames:
+        request.getfixturevalue("app").use_gate(gate)
+    with closing(job_gate.GatedSubmit(gate)) as submit:
+        monkeypatch.setattr(job_gate.Workers, "submit", submit)
+        yield gate
+
+
+@pytest.fixture
 def make_repo(tmp_path):
     return lambda files, name="repo": repos.git_repo(tmp_path / name, files)
 
 
 @pytest.fixture
 def slow_repo(tmp_path):
-    """Takes long enough to index that a test can act on its job."""
-    return lambda name="slow", files=150: repos.write(tmp_path / name, repos.generated(name, files))
+    """A maker of folders whose files need 26 vectors each. To keep their jobs running, hold a `gate`."""
+    return lambda name="slow", files=10: repos.write(tmp_path / name, repos.generated(name, files))

@@ -11,7 +11,7 @@ import random
 import sys
 
 from tests.benchmarks.measure import fresh_host, report
-from tests.support.kills import VICTIMS, Record, assert_same_index, index_under_fire
+from tests.support.kills import VICTIMS, Record, assert_same_index, index_with_kills
 from tests.support.process import HostProcess
 from tests.support.repos import generated, write
 
@@ -29,7 +29,7 @@ def main(kills=100, seed=1):
             left = kills - sum(record.kills.values())
             with HostProcess(scratch / f"home{rounds}") as app:
                 victims = choose.choices(VICTIMS, k=min(left, 12))
-                index_under_fire(app, folders, victims, choose, record, orphan_patience=5)
+                index_with_kills(app, folders, victims, choose, record, orphan_timeout=5)
                 assert_same_index(app, calm.home, folders)
             print(f"round {rounds}: the same index, after {record.kills}", flush=True)
             if sum(record.kills.values()) == kills:

@@ -26,6 +26,7 @@ def test_endpoint_is_not_fooled_by_a_killed_host(app):
 
 
 def test_a_first_session(app, make_repo):
+    app.may_fork = False
     folder = make_repo(SHOP, "shop")
     (folder / "random.py").write_text("raise SystemExit('the host imported from the working directory')\n")
     indexed = app.run("index", "..", cwd=folder / "web")
@@ -61,9 +62,10 @@ def test_json_has_the_tools_fields(app, make_repo):
     assert app.json("search", "cart", "--language", "ts") == agent.search("cart", language="ts")
 
 
-def test_cancel_and_remove_ask_first(app, slow_repo):
+def test_cancel_and_remove_ask_first(app, gate, slow_repo):
+    gate.hold("embedding")
     agent = app.start().agent()
-    job_id = app.json("index", slow_repo(files=400), "--no-wait")["job_id"]
+    job_id = app.json("index", slow_repo(), "--no-wait")["job_id"]
 
     for answer in ("", "\n", "no\n"):
         declined = app.run("cancel", job_id, answer=answer)

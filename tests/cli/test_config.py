@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from codetray.system.platform import usable_cores
 from codetray.system.ports import free_port
 from tests.support.repos import SHOP, write
 from tests.support.stored import Stored
@@ -47,10 +48,10 @@ def test_a_bad_setting_is_refused_and_changes_nothing(app, words, message):
     assert (app.home / "settings.json").read_text() == before
 
 
-@pytest.mark.thorough
-def test_a_running_host_moves_to_a_new_port_unless_it_is_taken(app, slow_repo):
+def test_a_running_host_moves_to_a_new_port_unless_it_is_taken(app, gate, slow_repo):
+    gate.hold("embedding")
     old_port = urlsplit(app.start().endpoint.url).port
-    job_id = app.agent().start(slow_repo(files=20))
+    job_id = app.agent().start(slow_repo(files=2))
     with socket.create_server(("127.0.0.1", 0)) as squatter:
         assert "already in use" in app.run("config", "port", squatter.getsockname()[1]).stderr
     assert app.json("config", "port") == {"port": old_port}
@@ -58,7 +59,8 @@ def test_a_running_host_moves_to_a_new_port_unless_it_is_taken(app, slow_repo):
     port = free_port()
     assert app.json("config", "port", port) == {"port": port}
     assert urlsplit(app.refresh().endpoint.url).port == port
-    assert app.agent().wait(job_id)["files_indexed"] == 20
+    gate.open()
+    assert app.agent().wait(job_id)["files_indexed"] == 2
 
     def old_port_is_closed():
         with socket.socket() as probe:
@@ -79,14 +81,16 @@ def test_a_rotated_token_replaces_the_old_one_for_good(app):
     assert new not in app.log()
 
 
-def test_a_pause_blocks_jobs_and_updates_until_it_ends_even_across_a_restart(app, make_repo, slow_repo):
+def test_a_pause_blocks_jobs_and_updates_until_it_ends_even_across_a_restart(app, gate, make_repo, slow_repo):
     agent = app.start().agent()
     folder = make_repo(SHOP)
     agent.index(folder)
-    ids = [agent.start(slow_repo(f"slow{number}", files=60)) for number in range(4)]
+    gate.hold("embedding")
+    ids = [agent.start(slow_repo(f"slow{number}", files=2)) for number in range(4)]
     app.json("config", "paused", "true")
     for job_id in ids:
         agent.wait(job_id, lambda job: job["error_type"] == "PAUSED")
+    gate.open()
     work = Stored(app.home).work()
 
     write(folder, {"later.py": "def later():\n    pass\n"})
@@ -97,12 +101,14 @@ def test_a_pause_blocks_jobs_and_updates_until_it_ends_even_across_a_restart(app
     assert "paused" in found["notices"][-1]
     assert Stored(app.home).work() == work
 
+    gate.hold("embedding")
     app.json("config", "paused", "false")
     assert [agent.job(job_id)["status"] for job_id in ids] == ["running"] * 3 + ["pending"]
+    gate.open()
     assert agent.settled("repo")["files"] == len(SHOP) + 1
 
 
-def test_a_pause_is_no_trouble_and_no_change(app, make_repo):
+def test_a_pause_is_no_error_and_no_change(app, make_repo):
     agent = app.start().agent()
     folder = make_repo(SHOP)
     agent.index(folder)
@@ -116,12 +122,14 @@ def test_a_pause_is_no_trouble_and_no_change(app, make_repo):
     assert "Not up to date" not in app.log()
 
 
-@pytest.mark.thorough
-def test_low_cpu_use_leaves_one_worker(app, slow_repo):
+def test_low_cpu_use_leaves_one_worker(app, gate, slow_repo):
+    gate.hold("embedding", in_workers=True)
     agent = app.start().agent()
-    job_id = agent.start(slow_repo(files=400))
-    agent.wait(job_id, lambda job: job["chunks_embedded"])
+    # The job sends a batch for each core ahead, and several more must be left after those.
+    job_id = agent.start(slow_repo(files=3 * usable_cores() + 24))
+    eventually(lambda: len(app.workers()) >= usable_cores())
     app.json("config", "cpu_use", "low")
+    gate.open()
     eventually(lambda: len(app.workers()) == 1)
     before = agent.job(job_id)["chunks_embedded"]
     agent.wait(job_id, lambda job: job["chunks_embedded"] > before + 200)

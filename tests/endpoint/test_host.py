@@ -89,10 +89,12 @@ def test_a_second_serve_reaches_the_first(app):
     assert f"already running at {app.endpoint.url} (pid {app.process.pid})" in second.stderr
 
 
-def test_the_tray_app_takes_over_from_a_headless_host_and_is_then_raised(app, slow_repo, make_repo):
+def test_the_tray_app_takes_over_from_a_headless_host_and_is_then_raised(app, gate, slow_repo, make_repo):
+    gate.hold("embedding")
     headless, endpoint = app.start().process, app.endpoint
-    job_id = app.agent().start(slow_repo(files=40))
+    job_id = app.agent().start(slow_repo(files=2))
 
+    app.may_fork = False
     app.start("open")
     assert headless.wait(30) == 0
     assert (app.endpoint.url, app.endpoint.token, app.endpoint.headless) == (
@@ -101,7 +103,8 @@ def test_the_tray_app_takes_over_from_a_headless_host_and_is_then_raised(app, sl
         False,
     )
     agent = app.agent()
-    assert agent.wait(job_id)["files_scanned"] == 40
+    gate.open()
+    assert agent.wait(job_id)["files_scanned"] == 2
 
     again = app.run("open", make_repo(SHOP, "shop"))
     assert again.returncode == 0
@@ -142,7 +145,10 @@ def test_a_taken_port_says_how_to_pick_another(app):
 
 
 @pytest.mark.parametrize("command", [("serve", "--headless"), ("open",)])
-def test_a_signal_stops_the_host_and_its_children(app, slow_repo, command):
+def test_a_signal_stops_the_host_and_its_children(app, gate, slow_repo, command):
+    app.may_fork = False
+    gate.hold("embedding")
+    gate.allow(3)  # So a worker is at work when the signal comes.
     agent = app.start(*command).agent()
     agent.wait(agent.start(slow_repo()), lambda job: job["chunks_embedded"])
     children = app.children()

@@ -61,9 +61,10 @@ def test_completed_means_that_chromadb_holds_the_vectors(app, make_repo):
     assert {"language": "python", "lines": "6-8", "symbol": "hash_password"} in stored["metadatas"]
 
 
-def test_keyword_search_answers_while_vectors_are_computed(app, slow_repo):
+def test_keyword_search_answers_while_vectors_are_computed(app, gate, slow_repo):
+    gate.hold("embedding")
     agent = app.start().agent()
-    folder = write(slow_repo(files=300), {"zz/last.py": "def the_very_last():\n    pass\n"})
+    folder = write(slow_repo(files=70), {"zz/last.py": "def the_very_last():\n    pass\n"})
     job_id = agent.start(folder)
     agent.wait(job_id, lambda job: job["searchable"])
     found = agent.search("the_very_last")

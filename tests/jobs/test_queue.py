@@ -4,12 +4,11 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-import pytest
-
 from tests.support.repos import SHOP
 
 
-def test_three_run_and_the_rest_wait_in_order(app, slow_repo):
+def test_three_run_and_the_rest_wait_in_order(app, gate, slow_repo):
+    gate.hold("embedding")
     agent = app.start().agent()
     folders = [slow_repo(f"repo{number}") for number in range(5)]
     started = [agent.call("start_indexing_background", repo_path=str(folder)) for folder in folders]
@@ -26,16 +25,18 @@ def test_three_run_and_the_rest_wait_in_order(app, slow_repo):
     assert (waiting["status"], waiting["files_indexed"]) == ("cancelled", 0)
 
 
-def test_jobs_run_in_a_qt_pool_of_three(host, slow_repo):
+def test_jobs_run_in_a_qt_pool_of_three(host, gate, slow_repo):
     from codetray.contract.jobs import StartIndexing
 
+    gate.hold("parsing")
     for number in range(4):
-        host.service.command(StartIndexing(str(slow_repo(f"repo{number}", files=60))))
+        host.service.command(StartIndexing(str(slow_repo(f"repo{number}"))))
     assert host.pool.maxThreadCount() == 3
     assert host.pool.activeThreadCount() == 3
 
 
-def test_ten_racing_requests_make_one_job(app, slow_repo, tmp_path):
+def test_ten_racing_requests_make_one_job(app, gate, slow_repo, tmp_path):
+    gate.hold("parsing")
     folder = slow_repo()
     (tmp_path / "link").symlink_to(folder)
     spellings = [str(folder), f"{folder}/", str(tmp_path / "link"), f"{folder}/pkg0/..", f"{folder}//"] * 2
@@ -52,11 +53,19 @@ def test_ten_racing_requests_make_one_job(app, slow_repo, tmp_path):
     assert [one["path"] for one in agents[0].repositories()] == [str(folder)]
 
 
-def test_progress_is_true_and_never_goes_back(app, slow_repo):
+def test_progress_is_true_and_never_goes_back(app, gate, slow_repo):
+    def watch(until):
+        return agent.wait(job_id, lambda job: seen.append(job) or until(job))
+
+    gate.hold("parsing", "embedding")
     agent = app.start().agent()
     seen = []
-    job_id = agent.start(slow_repo(files=100))
-    done = agent.wait(job_id, lambda job: seen.append(job) or job["status"] == "completed")
+    job_id = agent.start(slow_repo(files=20))
+    watch(lambda job: job["phase"] == "parsing")
+    gate.allow(8)  # One batch of files, and seven of the nine batches of vectors.
+    watch(lambda job: job["estimated_time_remaining_seconds"])
+    gate.open()
+    done = watch(lambda job: job["status"] == "completed")
 
     for field in ("progress_percentage", "files_indexed", "chunks_created", "chunks_embedded"):
         values = [job[field] for job in seen]
@@ -64,20 +73,25 @@ def test_progress_is_true_and_never_goes_back(app, slow_repo):
     assert list(dict.fromkeys(job["phase"] for job in seen))[-3:] == ["parsing", "embedding", "done"]
     assert any(job["estimated_time_remaining_seconds"] for job in seen)
     assert all(job["searchable"] for job in seen if job["phase"] == "embedding")
-    assert (done["files_scanned"], done["files_indexed"], done["chunks_created"]) == (100, 100, 2500)
-    assert (done["chunks_embedded"], done["progress_percentage"]) == (2600, 100)
+    assert (done["files_scanned"], done["files_indexed"], done["chunks_created"]) == (20, 20, 500)
+    assert (done["chunks_embedded"], done["progress_percentage"]) == (520, 100)
     assert done["created_at"] <= done["started_at"] < done["completed_at"]
 
 
-def test_a_cancelled_job_leaves_a_partial_index_that_nothing_finishes_unasked(app, slow_repo, make_repo):
+def test_a_cancelled_job_leaves_a_partial_index_that_nothing_finishes_unasked(
+    app, gate, slow_repo, make_repo
+):
+    gate.hold("embedding")
+    gate.allow(1)
     agent = app.start().agent()
-    folder = slow_repo(files=80)
+    folder = slow_repo(files=6)
     job_id = agent.start(folder)
     agent.wait(job_id, lambda job: job["chunks_embedded"])
     cancelled = agent.cancel(job_id)
     assert cancelled["cancelled_at"]
     assert agent.error("cancel_job", job_id=job_id, confirmed=True)["code"] == "INVALID_STATUS"
 
+    gate.open()
     app.quit()
     agent = app.start().agent()
     agent.index(make_repo(SHOP))  # Time enough for anything that would start by itself.
@@ -88,33 +102,38 @@ def test_a_cancelled_job_leaves_a_partial_index_that_nothing_finishes_unasked(ap
     assert agent.call("list_background_jobs")["total_count"] == 2
 
     again = agent.index(folder)
-    assert (again["files_indexed"], again["files_reused"]) == (0, 80)
-    assert again["chunks_embedded"] == 80 * 26 - cancelled["chunks_embedded"]
+    assert (again["files_indexed"], again["files_reused"]) == (0, 6)
+    assert again["chunks_embedded"] == 6 * 26 - cancelled["chunks_embedded"]
     assert agent.search("ledger", repo="slow")["index"]["state"] == "ready"
 
 
-def test_cancelling_a_job_that_never_started_leaves_a_whole_index_whole(app, slow_repo, make_repo):
+def test_cancelling_a_job_that_never_started_leaves_a_whole_index_whole(app, gate, slow_repo, make_repo):
     agent = app.start().agent()
     folder = make_repo(SHOP)
     agent.index(folder)
+    gate.hold("parsing")
     for number in range(3):
         agent.start(slow_repo(f"slow{number}"))
     assert agent.cancel(agent.start(folder))["started_at"] is None
     assert agent.settled("repo")["index"]["state"] == "ready"
 
 
-def test_jobs_resume_after_a_restart_in_their_old_order(app, slow_repo):
+def test_jobs_resume_after_a_restart_in_their_old_order(app, gate, slow_repo):
+    gate.hold("embedding")
+    gate.allow(1)
     agent = app.start().agent()
-    ids = [agent.start(slow_repo(f"repo{number}", files=30)) for number in range(4)]
+    ids = [agent.start(slow_repo("repo0", files=4))]
     before = agent.wait(ids[0], lambda job: job["chunks_embedded"])
+    ids += [agent.start(slow_repo(f"repo{number}", files=4)) for number in range(1, 4)]
     app.quit()
 
     agent = app.start().agent()
     assert [agent.job(job_id)["status"] for job_id in ids] == ["running"] * 3 + ["pending"]
     assert agent.job(ids[0])["progress_percentage"] >= before["progress_percentage"]
+    gate.open()
     for job_id in ids:
         done = agent.wait(job_id)
-        assert (done["files_indexed"], done["chunks_embedded"]) == (30, 30 * 26)
+        assert (done["files_indexed"], done["chunks_embedded"]) == (4, 4 * 26)
 
 
 def test_listing_filters_and_pages(app, make_repo):
@@ -132,8 +151,8 @@ def test_listing_filters_and_pages(app, make_repo):
     assert agent.call("list_background_jobs", status="failed")["jobs"] == []
 
 
-@pytest.mark.thorough
-def test_a_job_whose_folder_vanishes_fails_with_the_cause(app, slow_repo, make_repo):
+def test_a_job_whose_folder_vanishes_fails_with_the_cause(app, gate, slow_repo, make_repo):
+    gate.hold("embedding")
     agent = app.start().agent()
     ahead = [agent.start(slow_repo(f"repo{number}")) for number in range(3)]
     folder = make_repo(SHOP)
@@ -143,6 +162,9 @@ def test_a_job_whose_folder_vanishes_fails_with_the_cause(app, slow_repo, make_r
     failed = agent.wait(job_id, lambda job: job["status"] == "failed")
     assert failed["error_message"] == f"Repository path does not exist: {folder}"
 
+    for job_id in ahead[1:]:
+        agent.cancel(job_id)
+    gate.open()
     folder.with_name("moved").rename(folder)
     assert agent.settled("repo")["files"] == len(SHOP)
 

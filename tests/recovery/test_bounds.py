@@ -63,10 +63,9 @@ def test_cleaning_up_spares_the_vectors_of_a_file_that_is_half_embedded(tmp_path
     assert Stored(tmp_path).work()[1] == {(7,)}
 
 
-@pytest.mark.thorough
 def test_removing_a_repository_frees_its_space(app, slow_repo):
     agent = app.start().agent()
-    folder = slow_repo(files=40)
+    folder = slow_repo(files=22)
     agent.index(folder)
     write(folder, {"pkg0/module_0.py": "edited = True\n"})
     agent.settled("slow")

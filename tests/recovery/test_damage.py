@@ -16,9 +16,9 @@ from tests.support.waiting import eventually
 
 
 @pytest.fixture(scope="module")
-def original(tmp_path_factory, model):
+def large_original(tmp_path_factory, model):
     """A home with one repository, large enough that ChromaDB has written its graph to disk."""
-    return indexed_home(tmp_path_factory.mktemp("original"), files=85)
+    return indexed_home(tmp_path_factory.mktemp("original"), files=78)
 
 
 @pytest.fixture(scope="module")
@@ -35,18 +35,17 @@ def indexed_home(root, files):
 
 
 @pytest.fixture
-def folder(app, original):
-    return with_a_copy(app, original)
+def large_folder(app, large_original):
+    return with_a_copy(app, large_original)
 
 
 @pytest.fixture
-def small_folder(app, small_original):
-    """For the tests that compute every vector again."""
+def folder(app, small_original):
     return with_a_copy(app, small_original)
 
 
 def with_a_copy(app, original):
-    """That repository, with a copy of its home under `app`."""
+    """Copy an indexed home into that of `app`, and return its repository."""
     shutil.copytree(original[0], app.home, dirs_exist_ok=True, ignore=shutil.ignore_patterns("settings.json"))
     return original[1]
 
@@ -72,10 +71,11 @@ CHROMA_DAMAGE = {
 }
 
 
-@pytest.mark.parametrize("damage", CHROMA_DAMAGE.values(), ids=CHROMA_DAMAGE)
-def test_chromadb_is_rebuilt_from_sqlite_without_the_model(app, folder, tmp_path, damage):
+@pytest.mark.parametrize("damage", CHROMA_DAMAGE)
+def test_chromadb_is_rebuilt_from_sqlite_without_the_model(app, tmp_path, request, damage):
+    folder = request.getfixturevalue("large_folder" if damage.startswith("graph") else "folder")
     stored = Stored(app.home)
-    damage(stored.store(folder))
+    CHROMA_DAMAGE[damage](stored.store(folder))
     agent = app.start(HF_HUB_CACHE=str(tmp_path / "no model"), HF_HUB_OFFLINE="1").agent()
     assert agent.paths("how are passwords hashed")[0] == "shop/auth/hashing.py"
 
@@ -94,8 +94,7 @@ def test_chromadb_deleted_under_a_running_host_comes_back(app, folder):
 
 
 @pytest.mark.parametrize("place", [(0, 4096), (40_960, None)], ids=["header", "middle"])
-def test_a_damaged_index_is_set_aside_and_built_again(app, small_folder, place):
-    folder = small_folder
+def test_a_damaged_index_is_set_aside_and_built_again(app, folder, place):
     expected = Stored(app.home).everything(folder)
     scramble(app.home / "index.db", *place)
     (app.home / "settings.json").write_text('{"port": 0, "max_file_size_kb": 99}')
@@ -113,7 +112,7 @@ def test_a_damaged_index_is_set_aside_and_built_again(app, small_folder, place):
     assert aside.name in app.run("doctor").stdout
 
 
-def test_an_index_deleted_under_a_running_host_is_built_again(app, small_folder):
+def test_an_index_deleted_under_a_running_host_is_built_again(app, folder):
     agent = app.start().agent()
     files = agent.settled("Shop")["files"]
     for path in app.home.glob("index.db*"):
@@ -151,17 +150,19 @@ def test_data_from_a_newer_version_is_refused_untouched(app, folder, name):
     assert everything() == before
 
 
-@pytest.mark.parametrize(
-    "moment", ["files_indexed", pytest.param("chunks_embedded", marks=pytest.mark.thorough)]
-)
-def test_a_full_disk_blocks_the_job_and_damages_nothing(tmp_path, model, moment):
-    folder = write(tmp_path / "repo", generated("full", 60))
+@pytest.mark.parametrize(("moment", "batches"), [("files_indexed", 0), ("chunks_embedded", 1)])
+def test_a_full_disk_blocks_the_job_and_damages_nothing(tmp_path, model, gate, moment, batches):
+    gate.hold("embedding")
+    gate.allow(batches)
+    folder = write(tmp_path / "repo", generated("full", 6))
     with drive(tmp_path / "disk", 64) as disk, HostProcess(disk / "home") as app:
+        app.use_gate(gate)
         agent = app.start().agent()
         job_id = agent.start(folder)
         agent.wait(job_id, lambda job: job[moment])
         with pytest.raises(OSError, match="No space left"):
             (disk / "ballast").write_bytes(bytes(64 << 20))
+        gate.open()
 
         blocked = agent.wait(job_id, lambda job: job["error_type"] == "DISK_FULL")
         assert blocked["status"] == "blocked"
@@ -170,8 +171,8 @@ def test_a_full_disk_blocks_the_job_and_damages_nothing(tmp_path, model, moment)
         assert "is full" in app.run("doctor").stdout
 
         (disk / "ballast").unlink()
-        assert agent.wait(job_id)["files_indexed"] == 60
+        assert agent.wait(job_id)["files_indexed"] == 6
         stored = Stored(app.home)
         assert stored.rows("PRAGMA integrity_check") == [("ok",)]
         app.quit()
-        assert len(stored.chroma_keys(folder)) == 60 * 26
+        assert len(stored.chroma_keys(folder)) == 6 * 26

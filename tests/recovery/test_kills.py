@@ -3,20 +3,21 @@
 import json
 import random
 
-from tests.support.kills import VICTIMS, Record, assert_same_index, index_under_fire
-from tests.support.process import HostProcess
-from tests.support.repos import SHOP, write
+from tests.support.kills import VICTIMS, Record, assert_same_index, index_with_kills
+from tests.support.process import HostProcess, with_sitecustomize
+from tests.support.repos import SHOP
 
 
-def test_a_few_kills_change_nothing(app, slow_repo, tmp_path):
-    folders = [slow_repo(f"repo{number}", files=30) for number in range(4)]
+def test_a_few_kills_change_nothing(app, gate, slow_repo, tmp_path):
+    folders = [slow_repo(f"repo{number}", files=8) for number in range(4)]
     with HostProcess(tmp_path / "calm") as calm:
         agent = calm.start().agent()
         for job_id in [agent.start(folder) for folder in folders]:
             agent.wait(job_id)
 
     record = Record()
-    index_under_fire(app, folders, VICTIMS * 2, random.Random(7), record, orphan_patience=30)
+    gate.hold("parsing", "embedding")
+    index_with_kills(app, folders, VICTIMS * 2, random.Random(7), record, orphan_timeout=30, gate=gate)
     assert all(record.kills.values())
     assert_same_index(app, calm.home, folders)
 
@@ -39,12 +40,12 @@ if "--multiprocessing-fork" in sys.argv:
 
 
 def test_a_file_that_crashes_or_hangs_the_parser_is_cut_by_lines(app, make_repo, tmp_path):
-    faults = write(tmp_path / "faults", {"sitecustomize.py": FAULTS})
+    faults = with_sitecustomize(tmp_path / "faults", FAULTS)
     bad = {
         "crash.py": "def crashing():  # CRASH\n    pass\n",
         "hang.py": "def hanging():  # HANG\n    pass\n",
     }
-    agent = app.start(PYTHONPATH=str(faults)).agent()
+    agent = app.start(**faults).agent()
     job = agent.index(make_repo(SHOP | bad))
 
     assert job["files_indexed"] == len(SHOP) + 2

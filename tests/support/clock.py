@@ -2,13 +2,10 @@
 
 import time
 
-from tests.support.repos import write
+from tests.support.process import with_sitecustomize
 
 
 def clock_at(moment, scratch):
-    """Environment variables under which Python's clock reads `moment` now, and runs on from there."""
+    """Return environment variables under which Python's clock reads `moment` now, and runs on from there."""
     shift = f"import time\n_now = time.time\ntime.time = lambda: _now() + {moment - time.time()}\n"
-    return {
-        "PYTHONPATH": str(write(scratch / "clock", {"sitecustomize.py": shift})),
-        "PYTHONDONTWRITEBYTECODE": "1",
-    }
+    return with_sitecustomize(scratch / "clock", shift) | {"PYTHONDONTWRITEBYTECODE": "1"}

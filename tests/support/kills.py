@@ -19,8 +19,11 @@ class Record:
     resume_seconds: list = field(default_factory=list)
 
 
-def index_under_fire(app, folders, victims, choose, record, orphan_patience):
-    """Index the folders, killing each of `victims` in turn until the jobs or the victims run out."""
+def index_with_kills(app, folders, victims, choose, record, orphan_timeout, gate=None):
+    """Index the folders, killing each of `victims` in turn until the jobs or the victims run out.
+
+    With a `gate` that holds the jobs, they advance by a few batches between kills instead of a few seconds.
+    """
     agent = app.start().agent()
     ids = [agent.start(folder) for folder in folders]
     highest = dict.fromkeys(ids, 0)
@@ -34,9 +37,14 @@ def index_under_fire(app, folders, victims, choose, record, orphan_patience):
             highest[job["job_id"]] = job["progress_percentage"]
         return [job for job in jobs if job["status"] != "completed"]
 
+    def advance():
+        if gate:
+            gate.allow(2)
+            eventually(lambda: not gate.permits() or not unfinished())
+        time.sleep(choose.uniform(0, 0.3) if gate else choose.uniform(0.05, 3))
+
     for victim in victims:
-        time.sleep(choose.uniform(0.05, 3))
-        target = eventually(lambda victim=victim: _find(app, victim, choose) or not unfinished())
+        target = eventually(lambda victim=victim: advance() or _find(app, victim, choose) or not unfinished())
         if not unfinished():
             break
         record.kills[victim] += 1
@@ -47,7 +55,7 @@ def index_under_fire(app, folders, victims, choose, record, orphan_patience):
         children, stored = app.children(), Stored(app.home).work()
         app.process.kill()
         killed = time.monotonic()
-        eventually(lambda children=children: not any(map(_lives, children)), orphan_patience)
+        eventually(lambda children=children: not any(map(_is_alive, children)), orphan_timeout)
         record.orphan_seconds.append(time.monotonic() - killed)
         app.kill()
 
@@ -60,11 +68,13 @@ def index_under_fire(app, folders, victims, choose, record, orphan_patience):
         assert all(old <= new for old, new in zip(stored, Stored(app.home).work(), strict=True)), (
             "work was redone"
         )
+    if gate:
+        gate.open()
     eventually(lambda: not unfinished(), timeout=600)
 
 
 def assert_same_index(app, reference_home, folders):
-    """Quits the host, so that its ChromaDB stores can be opened."""
+    """Compare the index with a reference. This quits the host, so that its ChromaDB stores can be opened."""
     stored, expected = Stored(app.home), Stored(reference_home)
     for folder in folders:
         assert stored.everything(folder) == expected.everything(folder)
@@ -88,7 +98,7 @@ def _is_chroma(process):
         return False
 
 
-def _lives(process):
+def _is_alive(process):
     try:
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:

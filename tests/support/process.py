@@ -12,17 +12,27 @@ import psutil
 
 from codetray.remote.client import running_host
 from codetray.system.home import Home
+from tests.support import job_gate
 from tests.support.agent import Agent
+from tests.support.fork_server import ForkedPopen
+from tests.support.repos import write
 from tests.support.waiting import eventually
 
-CODETRAY = [sys.executable, "-P", "-m", "codetray"]
+PYTHON = [sys.executable, "-P"]
+CODETRAY = [*PYTHON, "-m", "codetray"]
 
 
 class HostProcess:
+    """A home, the host process that serves it, and the commands that are run against it."""
+
+    fork_server = None  # Tests have one. Benchmarks do not, so they measure real starts.
+
     def __init__(self, home):
         self.home = home
         self.environment = {"CODETRAY_HOME": str(home)}
         self.prefix = []  # A command that the host runs under.
+        self.program = ["-m", "codetray"]  # What Python runs as the host.
+        self.may_fork = True
         self.process = None
         self._agents = []
         self._spawned = []
@@ -34,29 +44,27 @@ class HostProcess:
 
     def __exit__(self, *_):
         self._close_agents()
-        with suppress(OSError, psutil.Error):  # Also a host that a command started by itself.
+        with suppress(OSError, psutil.Error):  # A command may have started a host by itself.
             host = psutil.Process(json.loads((self.home / "host.json").read_text())["pid"])
             if host.environ().get("CODETRAY_HOME") == str(self.home):
-                for process in [host, *host.children(recursive=True)]:
-                    process.kill()
+                _kill_tree(host)
         for process in self._spawned:
-            process.kill()
+            if process.poll() is None:
+                _kill_tree(psutil.Process(process.pid))
             process.communicate()
 
+    def use_gate(self, gate):
+        """Put a `JobGate` into every host that is started from now on."""
+        self.program = [job_gate.__file__]
+        self.environment["JOB_GATE"] = str(gate.folder)
+
     def spawn(self, *arguments, **environment):
-        process = subprocess.Popen(
-            [*self.prefix, *CODETRAY, *map(str, arguments)],
-            env=os.environ | self.environment | environment,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
-        self._spawned.append(process)
-        return process
+        command = [*self.prefix, *PYTHON, *self.program, *arguments]
+        self._spawned.append(self._popen(command, environment, stdin=subprocess.DEVNULL))
+        return self._spawned[-1]
 
     def start(self, *arguments, **environment):
-        """`codetray serve --headless`, unless other arguments are given."""
+        """Start the host and wait until it answers. The default arguments are `serve --headless`."""
         self.process = self.spawn(*(arguments or ("serve", "--headless")), **environment)
 
         def answering():
@@ -68,7 +76,7 @@ class HostProcess:
         return self
 
     def refresh(self):
-        """After the port or the token has changed."""
+        """Read the endpoint again, after the port or the token has changed."""
         _, self.endpoint = running_host(Home.at(self.home))
         return self
 
@@ -83,15 +91,12 @@ class HostProcess:
         return self._agents[-1]
 
     def run(self, *arguments, answer="", cwd=None, **environment):
-        return subprocess.run(
-            [*CODETRAY, *map(str, arguments)],
-            env=os.environ | self.environment | environment,
-            input=answer,
-            cwd=cwd,
-            capture_output=True,
-            text=True,
-            timeout=120,
-        )
+        with self._popen([*CODETRAY, *arguments], environment, stdin=subprocess.PIPE, cwd=cwd) as process:
+            try:
+                output = process.communicate(answer, timeout=120)
+            finally:
+                process.kill()
+        return subprocess.CompletedProcess(process.args, process.returncode, *output)
 
     def json(self, *arguments, **options):
         finished = self.run(*arguments, "--json", **options)
@@ -121,7 +126,27 @@ class HostProcess:
         self.process.wait()
         self._close_agents()
 
+    def _popen(self, command, environment, **options):
+        command, environment = list(map(str, command)), os.environ | self.environment | environment
+        options |= {"env": environment, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        server = self.fork_server
+        if server and self.may_fork and command[:2] == PYTHON and server.suits(environment):
+            return ForkedPopen(server.client, command, **options)
+        return subprocess.Popen(command, **options)
+
     def _close_agents(self):
         while self._agents:
             with suppress(Exception):  # Its host may be gone.
                 self._agents.pop().close()
+
+
+def with_sitecustomize(folder, source):
+    """Return environment variables under which every new Python process first runs `source`."""
+    write(folder, {"sitecustomize.py": source})
+    return {"PYTHONPATH": os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))}
+
+
+def _kill_tree(root):
+    for process in [root, *root.children(recursive=True)]:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()

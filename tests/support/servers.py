@@ -1,4 +1,4 @@
-"""Servers on loopback: a real Chroma, a gate in front of it, and an embeddings service on the real model."""
+"""Servers on loopback: a real Chroma, a proxy in front of it, and an embeddings service on the real model."""
 
 import json
 import os
@@ -48,7 +48,7 @@ class ChromaServer:
             return response.status, json.loads(response.read() or "null")
 
     def counts(self):
-        """Of each collection, by its name."""
+        """Return the number of vectors in each collection, by its name."""
         base = "/api/v2/tenants/default_tenant/databases/default_database/collections"
         return {
             one["name"]: self.ask("GET", f"{base}/{one['id']}/count")[1] for one in self.ask("GET", base)[1]
@@ -56,7 +56,10 @@ class ChromaServer:
 
 
 class Loopback:
-    """`answer(method, path, body)` gives a status, a body and perhaps headers. A `key` is required."""
+    """A JSON server on loopback that records its requests, and refuses those without its `key` if it has one.
+
+    A subclass's `answer(method, path, body)` returns a status, a body and perhaps headers.
+    """
 
     key = None
 
@@ -100,7 +103,7 @@ class Loopback:
         self._server.server_close()
 
 
-class Gate(Loopback):
+class ChromaProxy(Loopback):
     """A proxy that guards a Chroma server, and says that it takes few rows at a time."""
 
     key = "team-token"
@@ -116,7 +119,10 @@ class Gate(Loopback):
 
 
 class EmbeddingService(Loopback):
-    """It answers in reverse order, with 128 dimensions not of length 1. `fault` may answer instead."""
+    """An OpenAI-compatible embeddings service on the real model.
+
+    It answers in reverse order, with 128 dimensions not of length 1. `fault` may answer instead.
+    """
 
     key = "sk-right"
 
@@ -138,7 +144,7 @@ class EmbeddingService(Loopback):
 
 
 def self_signed(path):
-    """A certificate for 127.0.0.1 and its key, in one file."""
+    """Write a certificate for 127.0.0.1 and its key into one file."""
     subject = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
     key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", path]
     subprocess.run(["openssl", "req", "-x509", *key, *subject, "-out", path], check=True, capture_output=True)

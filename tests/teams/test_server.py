@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.process import HostProcess
 from tests.support.repos import SHOP, git
-from tests.support.servers import ChromaServer, Gate, self_signed
+from tests.support.servers import ChromaProxy, ChromaServer, self_signed
 from tests.support.stored import Stored
 from tests.support.waiting import eventually
 
@@ -57,12 +57,17 @@ def test_what_one_machine_computed_the_next_one_finds(app, server, make_repo, tm
     assert Stored(app.home).work() == work
 
 
-def test_an_outage_blocks_the_job_and_search_says_so_until_both_recover(app, server, slow_repo, tmp_path):
+def test_an_outage_blocks_the_job_and_search_says_so_until_both_recover(
+    app, gate, server, slow_repo, tmp_path
+):
+    gate.hold("embedding")
+    gate.allow(3)
     app.json("config", "chroma_url", server.url, "--yes")
-    agent, folder = app.start().agent(), slow_repo(files=30)
+    agent, folder = app.start().agent(), slow_repo(files=9)
     job_id = agent.start(folder)
     agent.wait(job_id, lambda job: job["chunks_embedded"] > 100)
     server.kill()
+    gate.open()
 
     job = agent.wait(job_id, lambda job: job["status"] == "blocked")
     assert server.url in job["error_message"]
@@ -84,8 +89,8 @@ def test_an_outage_blocks_the_job_and_search_says_so_until_both_recover(app, ser
 
 def test_tls_a_token_a_batch_limit_and_nothing_readable_sent(app, server, make_repo, tmp_path):
     certificate = self_signed(tmp_path / "authority.pem")
-    with Gate(server, certificate) as gate:
-        right = [f"chroma_url={gate.url}", f"chroma_ca_file={certificate}", f"chroma_key={gate.key}"]
+    with ChromaProxy(server, certificate) as proxy:
+        right = [f"chroma_url={proxy.url}", f"chroma_ca_file={certificate}", f"chroma_key={proxy.key}"]
         for wrong, complaint in (
             ("chroma_ca_file=", "certificate is not trusted"),
             ("chroma_key=guess", "refused the key"),
@@ -103,11 +108,11 @@ def test_tls_a_token_a_batch_limit_and_nothing_readable_sent(app, server, make_r
         assert answers(agent)
 
     # The vectors go as base64, which spells a short word now and then.
-    bodies = (re.sub(rb'"[\w+/=]{2000,}"', b"", body) for _, body, _ in gate.requests)
-    sent = b" ".join([*bodies, *(path.encode() for path, _, _ in gate.requests)]).lower()
+    bodies = (re.sub(rb'"[\w+/=]{2000,}"', b"", body) for _, body, _ in proxy.requests)
+    sent = b" ".join([*bodies, *(path.encode() for path, _, _ in proxy.requests)]).lower()
     assert not [word for word in (b"password", b"shop", b"invoice", b"email") if word in sent]
     assert (
-        max(len(json.loads(body)["ids"]) for path, body, _ in gate.requests if path.endswith("/add"))
-        == gate.rows
+        max(len(json.loads(body)["ids"]) for path, body, _ in proxy.requests if path.endswith("/add"))
+        == proxy.rows
     )
-    assert gate.key not in app.log() + (app.home / "settings.json").read_text()
+    assert proxy.key not in app.log() + (app.home / "settings.json").read_text()

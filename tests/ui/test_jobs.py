@@ -17,11 +17,13 @@ from tests.support.repos import write
 from tests.ui.driver import AUTH, a_job
 
 
-def test_a_job_shows_live_progress_in_the_window_and_the_tray(ui, slow_repo):
+def test_a_job_shows_live_progress_in_the_window_and_the_tray(ui, gate, slow_repo):
+    gate.hold("embedding")
     assert ui.window.jobs.empty.isVisible()
-    job_id = ui.start(slow_repo("shop"))
+    job_id = ui.start(slow_repo("shop", files=20))
 
     first = ui.until(lambda: ui.job_row(job_id).progress)
+    gate.allow(8)  # The ninth batch would end the job.
     ui.until(lambda: ui.job_row(job_id).progress > first)
 
     row = ui.job_row(job_id)
@@ -35,7 +37,8 @@ def test_a_job_shows_live_progress_in_the_window_and_the_tray(ui, slow_repo):
     ui.until(lambda: ui.job_row(job_id).lines[0].endswith("chunks/s"))
 
 
-def test_jobs_beyond_three_wait_in_order(ui, slow_repo, make_repo):
+def test_jobs_beyond_three_wait_in_order(ui, gate, slow_repo, make_repo):
+    gate.hold("parsing")
     paths = [*map(slow_repo, "abc"), make_repo(AUTH, "d"), make_repo(AUTH, "e")]
     job_ids = [ui.start(path) for path in paths]
     ui.until(lambda: len(ui.queues().get("Running", ())) == 3)
@@ -59,7 +62,8 @@ def test_earlier_jobs_are_loaded_page_by_page(ui, launch, make_repo, monkeypatch
     assert [request.offset for request in later.sent(ListJobs)] == [0, 2]
 
 
-def test_only_an_explicit_confirmation_cancels(ui, slow_repo, qtbot):
+def test_only_an_explicit_confirmation_cancels(ui, gate, slow_repo, qtbot):
+    gate.hold("embedding")
     job_id = ui.start(slow_repo("shop"))
     ui.until(lambda: ui.job_row(job_id).progress)
 
@@ -86,7 +90,8 @@ def test_only_an_explicit_confirmation_cancels(ui, slow_repo, qtbot):
 
 
 @pytest.mark.parametrize("way", ["delete key", "row menu"])
-def test_the_question_opens_by_keyboard_and_closes_when_the_job_ends(ui, slow_repo, qtbot, way):
+def test_the_question_opens_by_keyboard_and_closes_when_the_job_ends(ui, gate, slow_repo, qtbot, way):
+    gate.hold("parsing")
     job_id = ui.start(slow_repo("shop"))
     jobs = ui.window.jobs.list
     qtbot.keyClick(jobs, Qt.Key.Key_Down)
@@ -124,8 +129,9 @@ def test_a_blocked_job_gives_its_cause_and_late_progress_cannot_revive_it(ui):
     assert ui.queues() == {"Waiting": ["next"], "Finished": ["shop"]}
 
 
-def test_a_pause_reads_as_one_everywhere_and_needs_no_attention(ui, slow_repo):
-    job_id = ui.start(slow_repo("shop", 400))
+def test_a_pause_reads_as_one_everywhere_and_needs_no_attention(ui, gate, slow_repo):
+    gate.hold("embedding")
+    job_id = ui.start(slow_repo("shop"))
     ui.until(lambda: ui.job_row(job_id).progress)
 
     ui.choose("Pause indexing")

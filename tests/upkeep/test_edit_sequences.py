@@ -56,6 +56,7 @@ def edit(root, choose):
 @pytest.fixture(scope="module")
 def reference(tmp_path_factory, model):
     with HostProcess(tmp_path_factory.mktemp("reference")) as process:
+        process.may_fork = False  # Two forks would share a hash seed, and so the order of every set.
         yield process.start()
 
 

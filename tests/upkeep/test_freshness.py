@@ -266,15 +266,16 @@ def test_changes_made_while_the_app_was_closed(app, make_repo):
     finds(agent, "addToCart")
 
 
-@pytest.mark.thorough
-def test_a_save_does_not_wait_behind_three_long_jobs(app, make_repo, slow_repo):
+def test_a_save_does_not_wait_behind_three_long_jobs(app, gate, make_repo, slow_repo):
     agent = app.start().agent("small")
     folder = make_repo(SHOP)
     agent.index(folder)
+    gate.hold("embedding", in_workers=True)
     others = app.agent("long")
-    long_folders = [slow_repo(f"long{number}", files=300) for number in range(3)]
-    ids = [others.start(one) for one in long_folders]
+    long_folders = [slow_repo(f"long{number}") for number in range(3)]
+    ids = [others.start(long_folders[0])]
     others.wait(ids[0], lambda job: job["searchable"])
+    ids += [others.start(one) for one in long_folders[1:]]
 
     write(folder, {"saved.py": function("saved")})
     finds(agent, "def saved", "saved.py")
@@ -286,13 +287,16 @@ def test_a_save_does_not_wait_behind_three_long_jobs(app, make_repo, slow_repo):
     assert [others.job(job_id)["status"] for job_id in ids] == ["running"] * 3
 
 
-def test_after_a_cancel_edits_are_followed_but_the_rest_stays_undone(app, slow_repo):
+def test_after_a_cancel_edits_are_followed_but_the_rest_stays_undone(app, gate, tmp_path):
+    gate.hold("parsing")
+    gate.allow(1)
     agent = app.start().agent()
-    folder = slow_repo(files=1500)
+    folder = write(tmp_path / "repo", generated("cancelled", 100, functions=1))
     git(folder, "init")
     job_id = agent.start(folder)
     agent.wait(job_id, lambda job: job["files_indexed"])
     done = agent.cancel(job_id)["files_indexed"]
+    gate.open()
     time.sleep(0.05)  # File times are coarser than the clock.
 
     write(folder, {"saved.py": function("saved"), ".gitignore": "*.log\n"})
@@ -302,7 +306,7 @@ def test_after_a_cancel_edits_are_followed_but_the_rest_stays_undone(app, slow_r
     assert (now["files"], now["index"]["state"], now["index"]["pending_files"]) == (
         done + 2,
         "partial",
-        1500 - done,
+        100 - done,
     )
     assert len(Stored(app.home).work()[1]) <= 4
     assert agent.call("list_background_jobs")["total_count"] == 1
@@ -324,7 +328,6 @@ def test_ignored_folders_take_no_watches_and_removal_frees_the_rest(shared_app, 
     assert not watched_inodes(shared_app.process.pid) & ours
 
 
-@pytest.mark.thorough
 def test_at_the_watch_limit_it_polls_and_says_so(app, make_repo):
     app.prefix = with_watch_limit(3)
     agent = app.start().agent()
