@@ -92,7 +92,7 @@ from codetray.system.platform import release_memory
 from codetray.system.priority_gate import PriorityGate
 from codetray.system.settings import Settings
 from codetray.system.workers import Workers
-from codetray.upkeep.jobs import Jobs
+from codetray.upkeep.jobs import JobCoordinator
 from codetray.upkeep.maintenance import Maintenance
 from codetray.upkeep.settings import apply_settings
 from codetray.upkeep.supervisor import Supervisor
@@ -215,7 +215,7 @@ def _core(home: Home, settings: Settings, cleanup: ExitStack) -> _Core:
     cleanup.callback(scheduler.close)
     supervisor = Supervisor(
         resources,
-        Jobs(scheduler, catalog),
+        JobCoordinator(scheduler, catalog),
         on_change=lambda: events.publish(RepositoriesChanged()),
         on_chunks_added=lambda count: internal.publish(ChunksAdded(count)),
     )

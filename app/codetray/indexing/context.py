@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -19,7 +19,7 @@ from codetray.repos.listing import Files, Tree
 from codetray.storage import snapshots
 from codetray.storage.catalog import Place
 from codetray.storage.chroma.client import Chroma
-from codetray.storage.database import Database
+from codetray.storage.database import Connection, Database
 from codetray.storage.errors import require_room
 from codetray.storage.snapshots import SnapshotRecord
 from codetray.system.home import Home
@@ -98,6 +98,10 @@ class IndexContext:
     def snapshot(self) -> SnapshotRecord | None:
         with self.resources.database.read() as db:
             return snapshots.get(db, self.snapshot_id)
+
+    def write(self) -> AbstractContextManager[Connection]:
+        """Open a write transaction. The pass can be stopped while it waits for another writer."""
+        return self.resources.database.write(self.check)
 
     def submit(self, priority: Priority, function: Callable[..., T], *arguments: Any) -> Future[T]:
         workers = self.resources.foreground_workers if self.urgent else self.resources.workers

@@ -28,7 +28,7 @@ _BATCH_FILES = 200
 _ATTEMPTS = 3
 
 
-class Embedded(NamedTuple):
+class EmbeddedBatch(NamedTuple):
     """`files` now have all their vectors. `computed` counts the vectors that the model just made."""
 
     files: list[tuple[IndexedFile, list[int]]]
@@ -44,48 +44,50 @@ class _Batch:
     future: Future[Vectors] | None = None
 
 
-class Embedding:
+class Embedder:
     """A pass in the model that is chosen when this is made. `waiting` is called while that model loads."""
 
-    def __init__(self, job: IndexContext, waiting: Waiting) -> None:
-        self._job = job
+    def __init__(self, context: IndexContext, waiting: Waiting) -> None:
+        self._context = context
         self._waiting = waiting
-        self._source = job.resources.models.current
-        self.store = VectorStore(job.repo_id, self._source.id or self._source.require(waiting).id)
+        self._source = context.resources.models.current
+        self.store = VectorStore(context.repo_id, self._source.id or self._source.require(waiting).id)
 
     def files_left(self) -> list[IndexedFile]:
         """Code first, since that is what most questions are about."""
-        job = self._job
-        with job.resources.database.read() as db:
-            files = vectors.unembedded(db, job.snapshot_id, self.store.model, job.redo_before)
+        context = self._context
+        with context.resources.database.read() as db:
+            files = vectors.unembedded(db, context.snapshot_id, self.store.model, context.redo_before)
         return sorted(files, key=lambda file: not is_code(file.language))
 
-    def embed(self, files: Sequence[IndexedFile]) -> Iterator[Embedded]:
+    def embed(self, files: Sequence[IndexedFile]) -> Iterator[EmbeddedBatch]:
         """Yields each batch once it is in SQLite. The model is needed only if some vector is really new."""
-        job = self._job
-        with job.pipeline(self._submit(self._fetch(batch)) for batch in self._batches(files)) as batches:
+        context = self._context
+        with context.pipeline(self._submit(self._fetch(batch)) for batch in self._batches(files)) as batches:
             for batch in batches:
                 computed = self._computed(batch)
-                with job.resources.database.write() as db:
+                with context.resources.database.write() as db:
                     if computed is not None:
                         vectors.put(db, list(batch.passages), computed)
                     if batch.fetched:
                         vectors.put(db, list(batch.fetched), np.stack(list(batch.fetched.values())))
                     for file, keys in batch.files:
                         vectors.assign(db, file, self.store.model, keys)
-                    snapshots.touch_vectors(db, job.repo_id)
-                yield Embedded(batch.files, len(batch.passages))
+                    snapshots.touch_vectors(db, context.repo_id)
+                yield EmbeddedBatch(batch.files, len(batch.passages))
 
-    def take_over(self) -> None:
+    def record_model(self) -> None:
         """From now on the snapshot is searched in this model."""
-        with self._job.resources.database.write() as db:
-            snapshots.set_model(db, self._job.snapshot_id, self.store.model, as_record(self._source.choice))
+        with self._context.resources.database.write() as db:
+            snapshots.set_model(
+                db, self._context.snapshot_id, self.store.model, as_record(self._source.choice)
+            )
 
     def _batches(self, files: Sequence[IndexedFile]) -> Iterator[_Batch]:
         batch = _Batch()
         planned: set[int] = set()
         for file in files:
-            with self._job.resources.database.read() as db:
+            with self._context.resources.database.read() as db:
                 summary = contents.summary(db, file.content_id)
                 if summary is None:
                     continue  # It has left the snapshot since, and been cleaned up.
@@ -93,7 +95,7 @@ class Embedding:
                     file.path, summary, [one.summary for one in contents.chunks(db, file.content_id)]
                 )
                 keys = [passage.key(self.store.model) for passage in passages]
-                stored = set() if self._job.redo_before else vectors.stored(db, keys)
+                stored = set() if self._context.redo_before else vectors.stored(db, keys)
             for key, passage in zip(keys, passages, strict=True):
                 if key in stored or key in planned:
                     continue
@@ -110,10 +112,10 @@ class Embedding:
             yield batch
 
     def _fetch(self, batch: _Batch) -> _Batch:
-        job, chroma = self._job, self._job.resources.chroma
-        if batch.passages and chroma.is_shared and not job.redo_before:
+        context, chroma = self._context, self._context.resources.chroma
+        if batch.passages and chroma.is_shared and not context.redo_before:
             try:
-                batch.fetched = job.result(chroma.fetch(self.store.model, list(batch.passages)))
+                batch.fetched = context.result(chroma.fetch(self.store.model, list(batch.passages)))
             except ChromaError as error:
                 raise BlockedError("STORAGE_UNAVAILABLE", str(error)) from error
             batch.passages = {key: one for key, one in batch.passages.items() if key not in batch.fetched}
@@ -123,7 +125,7 @@ class Embedding:
         if passages := list(batch.passages.values()):
             model = self._source.require(self._waiting)
             if isinstance(model, OnnxModel):
-                batch.future = self._job.submit(Priority.EMBED, model.embed, passages)
+                batch.future = self._context.submit(Priority.EMBED, model.embed, passages)
             else:
                 batch.future = _in_a_thread(lambda: model.embed(passages))
         return batch
@@ -132,7 +134,7 @@ class Embedding:
         failures = 0
         while batch.future is not None:
             try:
-                return self._job.result(batch.future)
+                return self._context.result(batch.future)
             except ModelError as error:
                 raise self._source.failure(error) from error
             except ChildError as error:

@@ -21,30 +21,30 @@ KeyedFiles = Sequence[tuple[IndexedFile, Sequence[int]]]
 
 
 def mirror_snapshot(
-    job: IndexContext,
+    context: IndexContext,
     store: VectorStore,
     region: Region = EVERYTHING,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> int:
     """Return only when ChromaDB holds every vector of the region's files, with how many it lacked."""
-    chroma = job.resources.chroma
-    with job.resources.database.read() as db:
-        keys = vectors.keys_by_path(db, job.snapshot_id, store.model)
-        indexed = snapshots.indexed_files(db, job.snapshot_id)
+    chroma = context.resources.chroma
+    with context.resources.database.read() as db:
+        keys = vectors.keys_by_path(db, context.snapshot_id, store.model)
+        indexed = snapshots.indexed_files(db, context.snapshot_id)
     files = [
         (file, keys[file.path].tolist()) for file in indexed if file.path in keys and region.holds(file.path)
     ]
     if not files:
         return 0
-    introduce(job)
+    ensure_root_commit(context)
     problem = "ChromaDB keeps losing its store"
     for _ in range(_ATTEMPTS):
         try:
-            require_room(job.resources.home.data)
-            job.result(chroma.open(store))
-            copied = mirror_files(job, store, files, progress)
+            require_room(context.resources.home.data)
+            context.result(chroma.open(store))
+            copied = mirror_files(context, store, files, progress)
             # The store may have been emptied midway, under a search that found it damaged.
-            if not _missing(job, store, files):
+            if not _missing(context, store, files):
                 return copied
         except ChromaError as error:
             problem = str(error)
@@ -53,29 +53,29 @@ def mirror_snapshot(
     raise BlockedError("STORAGE_UNAVAILABLE", problem)
 
 
-def introduce(job: IndexContext) -> None:
+def ensure_root_commit(context: IndexContext) -> None:
     """See to it that the repository has the name that a server knows it by."""
-    with job.resources.database.read() as db:
-        if not job.resources.chroma.is_shared or snapshots.lineage(db, job.repo_id):
+    with context.resources.database.read() as db:
+        if not context.resources.chroma.is_shared or snapshots.root_commit(db, context.repo_id):
             return
-    lineage = git.lineage(job.root)
-    with job.resources.database.write() as db:
-        snapshots.set_lineage(db, job.repo_id, lineage)
+    root_commit = git.lineage(context.root)
+    with context.resources.database.write() as db:
+        snapshots.set_root_commit(db, context.repo_id, root_commit)
 
 
 def mirror_files(
-    job: IndexContext,
+    context: IndexContext,
     store: VectorStore,
     files: KeyedFiles,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> int:
-    missing = _missing(job, store, files)
+    missing = _missing(context, store, files)
     total = len(missing)
     done = 0
-    for batch in _batches(job, files, missing):
-        job.check()
-        require_room(job.resources.home.data)
-        job.result(job.resources.chroma.add(store, batch))
+    for batch in _batches(context, files, missing):
+        context.check()
+        require_room(context.resources.home.data)
+        context.result(context.resources.chroma.add(store, batch))
         done += len(batch)
         progress(done, total)
     return done
@@ -93,20 +93,22 @@ def delete_unused_stores(resources: IndexResources) -> Future[None]:
     return resources.chroma.keep_only(lambda: stores_in_use(resources))
 
 
-def _missing(job: IndexContext, store: VectorStore, files: KeyedFiles) -> set[int]:
-    with job.resources.database.read() as db:
+def _missing(context: IndexContext, store: VectorStore, files: KeyedFiles) -> set[int]:
+    with context.resources.database.read() as db:
         return vectors.not_mirrored(
-            db, job.resources.chroma.id_of(store), (key for _, keys in files for key in keys)
+            db, context.resources.chroma.id_of(store), (key for _, keys in files for key in keys)
         )
 
 
-def _batches(job: IndexContext, files: KeyedFiles, missing: set[int]) -> Iterator[dict[int, dict[str, Any]]]:
+def _batches(
+    context: IndexContext, files: KeyedFiles, missing: set[int]
+) -> Iterator[dict[int, dict[str, Any]]]:
     """Each missing key with its metadata. A vector that several chunks share describes the first."""
     batch: dict[int, dict[str, Any]] = {}
     for file, keys in files:
         if missing.isdisjoint(keys):
             continue
-        with job.resources.database.read() as db:
+        with context.resources.database.read() as db:
             chunks = contents.chunks(db, file.content_id)
         places = [{"lines": f"{one.start_line}-{one.end_line}", "symbol": one.symbol or ""} for one in chunks]
         for key, place in zip(keys, [{}, *places], strict=False):

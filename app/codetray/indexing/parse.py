@@ -22,17 +22,17 @@ from codetray.system.child import ChildDiedError, ChildError
 
 log = logging.getLogger(__name__)
 
-_KILLS_FORGIVEN = 3
+_RETRIES_AFTER_KILL = 3
 _BATCH_FILES = 64
 _BATCH_BYTES = 300_000
 
 
-class Published(NamedTuple):
+class PublishedFile(NamedTuple):
     """`state` is None if nothing was stored. An `overtaken` file changed again while it was being parsed."""
 
     entry: FileEntry
     state: FileState | None
-    overtaken: bool
+    changed_again: bool
 
 
 class _File(NamedTuple):
@@ -49,18 +49,20 @@ class _Batch:
     future: Future[list[Content]] | None = None
 
 
-def parse_files(job: IndexContext, tree: Files, entries: Sequence[FileEntry]) -> Iterator[list[Published]]:
+def parse_files(
+    context: IndexContext, tree: Files, entries: Sequence[FileEntry]
+) -> Iterator[list[PublishedFile]]:
     """Yields each batch once it can be searched."""
-    submitted = (_submit(job, _read(job, tree, group)) for group in _in_batches(entries))
-    with job.pipeline(submitted) as batches:
+    submitted = (_submit(context, _read(context, tree, group)) for group in _in_batches(entries))
+    with context.pipeline(submitted) as batches:
         for batch in batches:
-            yield _publish(job, tree, batch, _parsed(job, batch))
+            yield _publish(context, tree, batch, _parsed(context, batch))
 
 
-def unseen(job: IndexContext, tree: Files, entries: Sequence[FileEntry]) -> Iterator[FileEntry]:
+def never_parsed(context: IndexContext, tree: Files, entries: Sequence[FileEntry]) -> Iterator[FileEntry]:
     """Those whose text has never been parsed. The rest cost no more than reading them."""
     for group in _in_batches(entries):
-        batch = _read(job, tree, group)
+        batch = _read(context, tree, group)
         yield from (file.entry for file in batch.files if file.outcome in batch.new)
 
 
@@ -76,31 +78,33 @@ def _in_batches(entries: Sequence[FileEntry]) -> Iterator[list[FileEntry]]:
         yield batch
 
 
-def _read(job: IndexContext, tree: Files, entries: Sequence[FileEntry]) -> _Batch:
+def _read(context: IndexContext, tree: Files, entries: Sequence[FileEntry]) -> _Batch:
     batch = _Batch()
-    with job.resources.database.read() as db:
+    with context.resources.database.read() as db:
         for entry in entries:
-            job.check()
-            read_as = stamp_after_reading(job, tree, entry)
-            known_as, outcome = _look(job, db, tree, entry)
+            context.check()
+            read_as = stamp_after_reading(context, tree, entry)
+            known_as, outcome = _identify(context, db, tree, entry)
             if isinstance(outcome, SourceText):
                 source, outcome = outcome, outcome.key
-                if not contents.find(db, outcome, job.redo_before):
+                if not contents.find(db, outcome, context.redo_before):
                     batch.new[outcome] = entry.path, source
             batch.files.append(_File(entry, read_as, known_as, outcome))
     return batch
 
 
-def _look(
-    job: IndexContext, db: Connection, tree: Files, entry: FileEntry
+def _identify(
+    context: IndexContext, db: Connection, tree: Files, entry: FileEntry
 ) -> tuple[int, SourceText | bytes | Skip]:
     """The file's digest and its text. Bytes that another snapshot has are not decoded, nor read from git."""
-    size_limit = job.resources.settings.max_file_size_kb * 1024
+    size_limit = context.resources.settings.max_file_size_kb * 1024
     data = refusal(tree, entry, size_limit) or (b"" if entry.blob else read_bytes(tree, entry))
     if isinstance(data, Skip):
         return UNSURE, data
-    known_as = digest(job, tree, entry, entry.blob or blob_id(data))
-    if not job.redo_before and (seen := snapshots.seen_elsewhere(db, job.repo_id, entry.path, known_as)):
+    known_as = digest(context, tree, entry, entry.blob or blob_id(data))
+    if not context.redo_before and (
+        seen := snapshots.seen_elsewhere(db, context.repo_id, entry.path, known_as)
+    ):
         return known_as, Skip(seen) if isinstance(seen, str) else seen
     if entry.blob and isinstance(data := read_bytes(tree, entry), Skip):
         return UNSURE, data
@@ -108,25 +112,25 @@ def _look(
     return known_as, text if isinstance(text, Skip) else SourceText(text, language_of(entry.path, text))
 
 
-def _submit(job: IndexContext, batch: _Batch) -> _Batch:
+def _submit(context: IndexContext, batch: _Batch) -> _Batch:
     if batch.new:
-        batch.future = job.submit(Priority.PARSE, extract, [source for _, source in batch.new.values()])
+        batch.future = context.submit(Priority.PARSE, extract, [source for _, source in batch.new.values()])
     return batch
 
 
-def _parsed(job: IndexContext, batch: _Batch) -> dict[bytes, Content | Skip]:
+def _parsed(context: IndexContext, batch: _Batch) -> dict[bytes, Content | Skip]:
     if batch.future is None:
         return {}
     try:
-        return dict(zip(batch.new, job.result(batch.future), strict=True))
+        return dict(zip(batch.new, context.result(batch.future), strict=True))
     except ChildError:
-        return {key: _parse_alone(job, path, source) for key, (path, source) in batch.new.items()}
+        return {key: _parse_alone(context, path, source) for key, (path, source) in batch.new.items()}
 
 
-def _parse_alone(job: IndexContext, path: str, source: SourceText) -> Content | Skip:
+def _parse_alone(context: IndexContext, path: str, source: SourceText) -> Content | Skip:
     """Find out whether this is the file that broke its batch, and keep as much of it as possible."""
     try:
-        return _insist(job, extract, source)
+        return _parse_with_retries(context, extract, source)
     except ChildError as error:
         reason = (
             "the parser took too long"
@@ -137,52 +141,52 @@ def _parse_alone(job: IndexContext, path: str, source: SourceText) -> Content | 
             "%s: %s",
             reason,
             error,
-            extra={"job_id": job.job_id, "repo": str(job.root), "path": printable(path)},
+            extra={"job_id": context.job_id, "repo": str(context.root), "path": printable(path)},
         )
     try:
-        return _insist(job, extract_by_lines, source)._replace(cut_by_lines=reason)
+        return _parse_with_retries(context, extract_by_lines, source)._replace(cut_by_lines=reason)
     except ChildError:
         return Skip(reason)
 
 
-def _insist(
-    job: IndexContext, way: Callable[[Sequence[SourceText]], list[Content]], source: SourceText
+def _parse_with_retries(
+    context: IndexContext, parse: Callable[[Sequence[SourceText]], list[Content]], source: SourceText
 ) -> Content:
     """Someone killing a worker is not the file's fault, unless it happens every time."""
-    for _ in range(_KILLS_FORGIVEN):
+    for _ in range(_RETRIES_AFTER_KILL):
         try:
-            return job.result(job.submit(Priority.PARSE, way, [source]))[0]
+            return context.result(context.submit(Priority.PARSE, parse, [source]))[0]
         except ChildDiedError as error:
             if not error.killed_from_outside:
                 raise
-    return job.result(job.submit(Priority.PARSE, way, [source]))[0]
+    return context.result(context.submit(Priority.PARSE, parse, [source]))[0]
 
 
 def _publish(
-    job: IndexContext, tree: Files, batch: _Batch, parsed: dict[bytes, Content | Skip]
-) -> list[Published]:
+    context: IndexContext, tree: Files, batch: _Batch, parsed: dict[bytes, Content | Skip]
+) -> list[PublishedFile]:
     """It looks at each file again under the write lock, so an older reading never replaces a current one."""
-    job.check()
+    context.check()
     published, any_change = [], False
-    with job.resources.database.write() as db:
+    with context.write() as db:
         for key, content in parsed.items():
             if isinstance(content, Content):
-                contents.put(db, key, content, job.repo_id)
+                contents.put(db, key, content, context.repo_id)
         for file in batch.files:
             path, state = file.entry.path, _state(db, file, parsed)
-            before, now = snapshots.file_state(db, job.snapshot_id, path), tree.entry(path)
+            before, now = snapshots.file_state(db, context.snapshot_id, path), tree.entry(path)
             if state is None or now is None:
-                published.append(Published(file.entry, None, overtaken=True))
+                published.append(PublishedFile(file.entry, None, changed_again=True))
                 continue
             if now != file.entry:
                 # Better than nothing, which is all that a file that never rests would otherwise get.
-                current = before if before and before.stamp == stamp(job, tree, now) else None
+                current = before if before and before.stamp == stamp(context, tree, now) else None
                 state = current or state._replace(stamp=UNSURE)
-            snapshots.put_file(db, job.snapshot_id, path, state)
+            snapshots.put_file(db, context.snapshot_id, path, state)
             any_change |= state.content_id != (before and before.content_id)
-            published.append(Published(file.entry, state, overtaken=now != file.entry))
+            published.append(PublishedFile(file.entry, state, changed_again=now != file.entry))
         if any_change:
-            snapshots.touch(db, job.snapshot_id)
+            snapshots.touch(db, context.snapshot_id)
     return published
 
 

@@ -2,10 +2,12 @@
 
 import time
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from codetray.contract.jobs import MAX_SKIPPED_LISTED, JobRun, Phase, SkippedFile
 from codetray.contract.phrases import count
+from codetray.indexing.parse import PublishedFile
+from codetray.indexing.scan import ScanResult
 from codetray.repos.names import printable
 from codetray.storage.snapshots import FileState
 from codetray.system.clock import seconds_of
@@ -24,39 +26,32 @@ class ProgressTracker:
         self._run = run
         self._started = seconds_of(run.job.started_at or run.job.created_at)
         self._reported = 0.0
-        self._pace = Pace()
+        self._rate = _RateEstimator()
         self._phase = run.job.phase
         self._skipped: dict[str, str] = {}
         self._cut_by_lines: dict[str, str] = {}
         self.scanned = self.indexed = self.reused = self.chunks = 0
+        self._bytes_done = self._bytes_total = 0
         self.embedded = run.job.chunks_embedded
 
-    @property
-    def files_left(self) -> int:
-        return self.scanned - self.indexed - self.reused - len(self._skipped)
-
-    def begin(self, scanned: int, unchanged: Mapping[str, FileState]) -> None:
-        self.scanned, self.indexed, self.reused, self.chunks = scanned, 0, 0, 0
+    def begin(self, found: ScanResult) -> None:
+        """Start counting afresh from a scan."""
+        self.scanned = len(found.unchanged) + len(found.changed)
+        self.indexed = self.reused = self.chunks = 0
         self._skipped.clear()
         self._cut_by_lines.clear()
-        for path, state in unchanged.items():
-            self.add(path, state)
+        for path, state in found.unchanged.items():
+            self._count(path, state)
+        self._bytes_done, self._bytes_total = 0, sum(_weight(entry.size) for entry in found.changed)
+        self._run.report(branch=found.head.branch if found.head else None, searchable=not found.changed)
+        self._report_parsing()
 
-    def add(self, path: str, state: FileState) -> None:
-        if state.cut_by_lines:
-            self._cut_by_lines[path] = state.cut_by_lines
-        if state.skipped is not None:
-            self._skipped[path] = state.skipped
-        elif state.parsed_at >= self._started:
-            self.indexed += 1
-            self.chunks += state.chunk_count
-        else:
-            self.reused += 1
-
-    def parsing(self, done: int, total: int) -> None:
-        """In bytes."""
-        message = f"Parsing files: {self.scanned - self.files_left:,} of {self.scanned:,}"
-        self._report(Phase.PARSING, message, done, total, afterwards=total * _EMBEDDING_PER_PARSING)
+    def parsed(self, batch: Sequence[PublishedFile]) -> None:
+        for entry, state, _ in batch:
+            self._bytes_done += _weight(entry.size)
+            if state is not None:
+                self._count(entry.path, state)
+        self._report_parsing()
 
     def embedding(self, done: int, total: int) -> None:
         """In vectors."""
@@ -89,10 +84,27 @@ class ProgressTracker:
             chunks_embedded=self.embedded,
         )
 
+    def _count(self, path: str, state: FileState) -> None:
+        if state.cut_by_lines:
+            self._cut_by_lines[path] = state.cut_by_lines
+        if state.skipped is not None:
+            self._skipped[path] = state.skipped
+        elif state.parsed_at >= self._started:
+            self.indexed += 1
+            self.chunks += state.chunk_count
+        else:
+            self.reused += 1
+
+    def _report_parsing(self) -> None:
+        files_done = self.indexed + self.reused + len(self._skipped)
+        message = f"Parsing files: {files_done:,} of {self.scanned:,}"
+        done, total = self._bytes_done, self._bytes_total
+        self._report(Phase.PARSING, message, done, total, afterwards=total * _EMBEDDING_PER_PARSING)
+
     def _report(self, phase: Phase, message: str, done: int, total: int, afterwards: int = 0) -> None:
         if phase is not self._phase:
-            self._phase, self._pace, self._reported = phase, Pace(), 0.0
-        seconds = self._pace.seconds_for(done, total - done + afterwards) if total else None
+            self._phase, self._rate, self._reported = phase, _RateEstimator(), 0.0
+        seconds = self._rate.seconds_for(done, total - done + afterwards) if total else None
         if time.monotonic() - self._reported < _REPORT_SECONDS:
             return
         self._reported = time.monotonic()
@@ -106,11 +118,16 @@ class ProgressTracker:
         )
 
 
+def _weight(size: int) -> int:
+    """Return a file's cost in bytes. An empty file costs a little, and a huge one is skipped unread."""
+    return 1000 + min(size, 1_000_000)
+
+
 def _first(reasons: Mapping[str, str]) -> tuple[SkippedFile, ...]:
     return tuple(SkippedFile(printable(path), reasons[path]) for path in sorted(reasons)[:MAX_SKIPPED_LISTED])
 
 
-class Pace:
+class _RateEstimator:
     """The recent rate of work, since it changes as other jobs come and go."""
 
     _WINDOW_SECONDS = 15.0

@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from codetray.storage.catalog import Place
 from codetray.storage.database import Connection
 
 
@@ -55,50 +54,12 @@ def every(db: Connection) -> list[SnapshotRecord]:
     return list(map(SnapshotRecord._make, db.execute("SELECT * FROM snapshots")))
 
 
-def ensure(db: Connection, place: Place) -> None:
-    """Also counts as using it."""
-    # Starting from the clock keeps a snapshot that is made again from repeating a generation.
-    db.execute(
-        """
-        INSERT INTO snapshots (id, repo_id, generation, used_at) VALUES (?, ?, ?, ?)
-        ON CONFLICT DO UPDATE SET repo_id = excluded.repo_id, used_at = excluded.used_at
-        """,
-        (place.snapshot_id, place.repo_id, time.time_ns() // 1000, time.time()),
-    )
-
-
 def mark_used(db: Connection, snapshot_id: int) -> None:
     db.execute("UPDATE snapshots SET used_at = ? WHERE id = ?", (time.time(), snapshot_id))
 
 
-def set_head(db: Connection, snapshot_id: int, branch: str | None, commit: str | None) -> None:
-    db.execute("UPDATE snapshots SET branch = ?, commit_id = ? WHERE id = ?", (branch, commit, snapshot_id))
-
-
-def set_circumstances(db: Connection, snapshot_id: int, mount_point: bool, git_refusal: str | None) -> None:
-    query = "UPDATE snapshots SET mount_point = ?, git_refusal = ? WHERE id = ?"
-    db.execute(query, (mount_point, git_refusal, snapshot_id))
-
-
 def set_model(db: Connection, snapshot_id: int, model: str, choice: str) -> None:
     db.execute("UPDATE snapshots SET model = ?, model_choice = ? WHERE id = ?", (model, choice, snapshot_id))
-
-
-def set_pending(db: Connection, snapshot_id: int, files: int) -> None:
-    db.execute("UPDATE snapshots SET pending_files = ? WHERE id = ?", (files, snapshot_id))
-
-
-def mark_complete(db: Connection, snapshot_id: int) -> None:
-    query = "UPDATE snapshots SET complete = 1, abandoned_at = NULL, updated_at = ? WHERE id = ?"
-    db.execute(query, (time.time(), snapshot_id))
-
-
-def mark_unfinished(db: Connection, snapshot_id: int) -> None:
-    db.execute("UPDATE snapshots SET complete = 0 WHERE id = ?", (snapshot_id,))
-
-
-def mark_abandoned(db: Connection, snapshot_id: int) -> None:
-    db.execute("UPDATE snapshots SET complete = 0, abandoned_at = ? WHERE id = ?", (time.time(), snapshot_id))
 
 
 def touch(db: Connection, snapshot_id: int) -> None:
@@ -191,10 +152,11 @@ def delete_repository(db: Connection, repo_id: int) -> None:
     db.execute("DELETE FROM lineages WHERE repo_id = ?", (repo_id,))
 
 
-def lineage(db: Connection, repo_id: int) -> str | None:
+def root_commit(db: Connection, repo_id: int) -> str | None:
+    """Return what the repository is known by on a Chroma server, if that has been stored."""
     row = db.execute("SELECT lineage FROM lineages WHERE repo_id = ?", (repo_id,)).fetchone()
     return row[0] if row else None
 
 
-def set_lineage(db: Connection, repo_id: int, name: str) -> None:
+def set_root_commit(db: Connection, repo_id: int, name: str) -> None:
     db.execute("INSERT OR IGNORE INTO lineages VALUES (?, ?)", (repo_id, name))

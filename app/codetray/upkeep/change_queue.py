@@ -26,7 +26,7 @@ class ChangeQueue:
         self.closed = False
         self._changed = threading.Condition()
         self._paths: set[str] = set()
-        self._in_hand = 0
+        self._in_progress = 0
         self._everything = self._routine = False
         self._last_notice = 0.0
         self._noticed = self._done = 0
@@ -42,7 +42,7 @@ class ChangeQueue:
             self._last_notice = time.monotonic()
             self._changed.notify_all()
 
-    def double_check(self) -> None:
+    def request_routine_scan(self) -> None:
         """Ask for a look at everything, with no reason to think that the index is behind."""
         with self._changed:
             self._routine = True
@@ -58,14 +58,14 @@ class ChangeQueue:
             latest = time.monotonic() + _LONGEST_WAIT
             while (left := min(self._last_notice + _QUIET_SECONDS, latest) - time.monotonic()) > 0:
                 self._changed.wait(left)
-            work = ChangeBatch(frozenset(self._paths), self._everything, self._routine, self._noticed)
-            self._paths, self._in_hand = set(), len(work.paths)
+            batch = ChangeBatch(frozenset(self._paths), self._everything, self._routine, self._noticed)
+            self._paths, self._in_progress = set(), len(batch.paths)
             self._everything = self._routine = False
-            return None if self.closed else work
+            return None if self.closed else batch
 
-    def done(self, work: ChangeBatch) -> None:
+    def done(self, batch: ChangeBatch) -> None:
         with self._changed:
-            self._done, self._in_hand = work.ticket, 0
+            self._done, self._in_progress = batch.ticket, 0
             self._changed.notify_all()
 
     def settle(self, timeout: float) -> int | None:
@@ -73,7 +73,7 @@ class ChangeQueue:
         with self._changed:
             ticket = self._noticed
             settled = self._changed.wait_for(lambda: self._done >= ticket or self.closed, timeout)
-            return None if settled else len(self._paths) + self._in_hand
+            return None if settled else len(self._paths) + self._in_progress
 
     def close(self) -> None:
         with self._changed:

@@ -22,7 +22,7 @@ def branch_of(place: Place) -> str | None:
     return git.head(place.root).branch if place.ref is None else refs.short_name(place.ref)
 
 
-def _gave_up(job: Job) -> bool:
+def _was_abandoned(job: Job) -> bool:
     return job.status in (Status.CANCELLED, Status.FAILED) and job.error_type != Code.REPO_NOT_FOUND
 
 
@@ -32,46 +32,50 @@ class JobState:
 
     active: list[Job]
     snapshot: SnapshotRecord | None
-    held_since: float | None
+    abandoned_at: float | None
 
     @property
-    def is_a_jobs_to_scan(self) -> bool:
+    def job_will_scan(self) -> bool:
         """A job that merely waits to index a whole index again is no reason for changes to wait too."""
         whole = self.snapshot is not None and self.snapshot.complete
         return any(will_scan(job) and not (whole and job.status is Status.PENDING) for job in self.active)
 
     @property
-    def unfinished(self) -> bool:
+    def was_lost(self) -> bool:
         """The index or its job was lost, and nobody decided that."""
-        return not self.active and self.held_since is None and not (self.snapshot and self.snapshot.complete)
+        return (
+            not self.active and self.abandoned_at is None and not (self.snapshot and self.snapshot.complete)
+        )
 
 
 @dataclass
-class Jobs:
+class JobCoordinator:
     scheduler: Scheduler
     catalog: Catalog
 
-    def standing(self, work: IndexContext) -> JobState:
+    def state_of(self, context: IndexContext) -> JobState:
         # Jobs first: one that ends has marked its snapshot by then.
-        active = self.scheduler.active_on(work.place)
-        last = self.scheduler.last_on(work.place)
-        snapshot = work.snapshot()
-        held_since = snapshot.abandoned_at if snapshot else None
+        active = self.scheduler.active_on(context.place)
+        last = self.scheduler.last_on(context.place)
+        snapshot = context.snapshot()
+        abandoned_at = snapshot.abandoned_at if snapshot else None
         # On a full disk, or after damage, the snapshot has not heard of it.
-        if held_since is None and last and _gave_up(last):
+        if abandoned_at is None and last and _was_abandoned(last):
             ended = last.cancelled_at or last.completed_at or last.created_at
-            held_since = None if snapshot and snapshot.complete else seconds_of(ended)
-        return JobState(active, snapshot, None if active else held_since)
+            abandoned_at = None if snapshot and snapshot.complete else seconds_of(ended)
+        return JobState(active, snapshot, None if active else abandoned_at)
 
-    def is_left_to_others(self, work: IndexContext) -> bool:
+    def is_embedded_elsewhere(self, context: IndexContext) -> bool:
         """Whether another place's job is computing the vectors that both need, or was told not to."""
-        owner = self.catalog.owner(work.place)
-        held = owner is not None and self.standing(replace(work, place=owner.place)).held_since is not None
-        return held or bool(self.scheduler.active_in(work.repo_id))
+        owner = self.catalog.owner(context.place)
+        abandoned = (
+            owner is not None and self.state_of(replace(context, place=owner.place)).abandoned_at is not None
+        )
+        return abandoned or bool(self.scheduler.active_in(context.repo_id))
 
-    def hand_over(self, work: IndexContext, owner: Registration | None = None) -> None:
+    def delegate(self, context: IndexContext, owner: Registration | None = None) -> None:
         """Have a job do it, where it shows, waits its turn and can be cancelled."""
-        place = work.place
+        place = context.place
         active = self.scheduler.active_on(place)
         if active and not any(map(will_scan, active)):
             with suppress(CodetrayError):  # It has just ended, and its end brings another look.

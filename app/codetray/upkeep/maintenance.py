@@ -18,10 +18,10 @@ log = logging.getLogger(__name__)
 
 _FIRST_SECONDS = 2.0
 _EVERY_SECONDS = 3600.0
-_TIDY_SECONDS = 20.0
+_FREE_MEMORY_SECONDS = 20.0
 _UNUSED_SECONDS = 1200.0
 _SPARE_VECTORS = 2000
-_VISITS_KEPT = 200
+_ON_DEMAND_KEPT = 200
 
 
 class Maintenance:
@@ -41,7 +41,7 @@ class Maintenance:
         self._wake = threading.Event()
         self._closed = False
         self._new_chunks = 0
-        self._thread = threading.Thread(target=self._run, name="chores", daemon=True)
+        self._thread = threading.Thread(target=self._run, name="maintenance", daemon=True)
 
     def start(self) -> None:
         self._thread.start()
@@ -63,7 +63,7 @@ class Maintenance:
         self._supervisor.close_idle()
         self._scheduler.forget_finished(before=ago(garbage.KEEP_SECONDS))
         self._finish_removals()
-        self._forget_old_visits()
+        self._delete_old_snapshots()
         garbage.collect(self._resources.database, self._check)
         self._renew_overgrown_stores()
         log.info("Cleaned up")
@@ -73,16 +73,16 @@ class Maintenance:
         self._attempt(self._resources.database.verify)
         while not self._closed:
             self._attempt(self.round)
-            for _ in range(round(_EVERY_SECONDS / _TIDY_SECONDS)):
-                if self._wake.wait(_TIDY_SECONDS):
+            for _ in range(round(_EVERY_SECONDS / _FREE_MEMORY_SECONDS)):
+                if self._wake.wait(_FREE_MEMORY_SECONDS):
                     break
                 self._attempt(lambda: self._free_memory(_UNUSED_SECONDS))
             self._wake.clear()
 
-    def _attempt(self, chore: Callable[[], None]) -> None:
+    def _attempt(self, step: Callable[[], None]) -> None:
         try:
             self._check()
-            chore()
+            step()
         except StoppedError:
             pass
         except Exception as error:
@@ -103,15 +103,15 @@ class Maintenance:
         if self._resources.models.current.id:  # Or a store that is half filled would look abandoned.
             delete_unused_stores(self._resources)
 
-    def _forget_old_visits(self) -> None:
+    def _delete_old_snapshots(self) -> None:
         """Branches and worktrees that nobody has asked about for a week, or the oldest of too many."""
         kept = {one.place.snapshot_id for one in self._catalog.all}
         kept |= {record.place.snapshot_id for record in self._scheduler.registry.active()}
         with self._resources.database.write() as db:
-            visited = [snapshot for snapshot in snapshots.every(db) if snapshot.id not in kept]
-            for age, snapshot in enumerate(sorted(visited, key=lambda one: -one.used_at)):
+            on_demand = [snapshot for snapshot in snapshots.every(db) if snapshot.id not in kept]
+            for age, snapshot in enumerate(sorted(on_demand, key=lambda one: -one.used_at)):
                 unused_for = time.time() - snapshot.used_at
-                if unused_for > (garbage.KEEP_SECONDS if age < _VISITS_KEPT else _EVERY_SECONDS):
+                if unused_for > (garbage.KEEP_SECONDS if age < _ON_DEMAND_KEPT else _EVERY_SECONDS):
                     snapshots.delete(db, snapshot.id)
 
     def _renew_overgrown_stores(self) -> None:

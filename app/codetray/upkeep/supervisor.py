@@ -12,15 +12,15 @@ from codetray.repos.watching import system_watcher
 from codetray.storage import snapshots
 from codetray.storage.catalog import Place, Registration
 from codetray.storage.snapshots import FileState
-from codetray.upkeep.jobs import Jobs, will_scan
+from codetray.upkeep.jobs import JobCoordinator, will_scan
 from codetray.upkeep.on_demand import OnDemandIndex
 from codetray.upkeep.syncer import Lag, Syncer
 from codetray.upkeep.vectors import VectorUpkeep
 
 # An agent searches right after it saves. A short wait gives it the new text instead of a warning.
-_PATIENCE = 0.5
+_SETTLE_SECONDS = 0.5
 # A worktree takes a thread and many watches, so one that nobody asks about is let go.
-_VISIT_SECONDS = 3600.0
+_IDLE_SECONDS = 3600.0
 
 
 class Target(NamedTuple):
@@ -35,7 +35,7 @@ class Supervisor:
     def __init__(
         self,
         resources: IndexResources,
-        jobs: Jobs,
+        jobs: JobCoordinator,
         on_change: Callable[[], None],
         on_chunks_added: Callable[[int], None],
     ) -> None:
@@ -45,44 +45,44 @@ class Supervisor:
         self._on_change = on_change
         self._watcher = system_watcher()
         self._vectors = VectorUpkeep(jobs, on_change)
-        self._joining = threading.Lock()
-        self._followers: dict[Place, Syncer] = {}
-        self._visits: dict[Place, OnDemandIndex] = {}
+        self._lock = threading.Lock()
+        self._syncers: dict[Place, Syncer] = {}
+        self._on_demand: dict[Place, OnDemandIndex] = {}
         self._scanning: set[str] = set()
 
     def start(self) -> None:
         """Catch up with all that happened while no host ran."""
         for place in {one.place for one in self._jobs.catalog.all}:
-            self._follower(place)
+            self._syncer_for(place)
             self._resources.models.current.poll()  # So that the first search need not wait for it.
         self.invalidate_all()
 
     def close(self) -> None:
-        self._let_go({*self._followers, *self._visits})
+        self._release({*self._syncers, *self._on_demand})
         self._vectors.close()
         self._watcher.close()
 
     def follow(self, place: Place) -> None:
         """For a registered folder whose job has just been started."""
-        if place not in self._followers:
-            self._follower(place).change_queue.double_check()
+        if place not in self._syncers:
+            self._syncer_for(place).change_queue.request_routine_scan()
 
     def unfollow(self, gone: Registration) -> None:
         """For a folder that has left every project. With the last checkout, all of the repository goes."""
         remains = self._jobs.catalog.owner(gone.place) is not None
-        known = {*self._followers, *self._visits}
-        self._let_go(
+        known = {*self._syncers, *self._on_demand}
+        self._release(
             place
             for place in known
             if place.repo_id == gone.repo_id and (str(place.root) == gone.path or not remains)
         )
 
     def invalidate_all(self) -> None:
-        for visit in list(self._visits.values()):
-            visit.invalidate()
-        for follower in list(self._followers.values()):
-            follower.change_queue.notice(None)
-            self._vectors.request(follower.work, [""])
+        for index in list(self._on_demand.values()):
+            index.invalidate()
+        for syncer in list(self._syncers.values()):
+            syncer.change_queue.notice(None)
+            self._vectors.request(syncer.context, [""])
 
     def renew_vectors(self) -> None:
         """For another model or server: a job for each registered folder, unless the user stopped its last."""
@@ -90,12 +90,12 @@ class Supervisor:
         scheduler.interrupt()
         scheduler.unblock()
         for place in dict.fromkeys(one.place for one in self._jobs.catalog.all):
-            last, follower = scheduler.last_on(place), self._followers.get(place)
+            last, syncer = scheduler.last_on(place), self._syncers.get(place)
             is_wanted = last is None or last.status in (Status.COMPLETED, Status.FAILED)
-            if is_wanted and follower and place.root.is_dir():
-                self._jobs.hand_over(follower.work)
-        for visit in list(self._visits.values()):
-            visit.invalidate()
+            if is_wanted and syncer and place.root.is_dir():
+                self._jobs.delegate(syncer.context)
+        for index in list(self._on_demand.values()):
+            index.invalidate()
 
     def lags(self, targets: Sequence[Target], timeout: float = 3.0) -> list[Lag]:
         """Return how far behind each index is, after giving it a moment to catch up.
@@ -104,92 +104,96 @@ class Supervisor:
         """
         started = time.monotonic()
         self._watcher.drain()
-        settled_by, deadline = started + min(timeout, _PATIENCE), started + timeout
+        settled_by, deadline = started + min(timeout, _SETTLE_SECONDS), started + timeout
         return [self._lag(target, settled_by, deadline) for target in targets]
 
     def notice(self, root: Path, path: str) -> None:
         """A change that was found some other way than by a watch."""
-        for place, follower in list(self._followers.items()):
+        for place, syncer in list(self._syncers.items()):
             if place.root == root:
-                follower.change_queue.notice(path)
+                syncer.change_queue.notice(path)
 
     def job_changed(self, job: Job, place: Place) -> None:
         if will_scan(job):
             self._scanning.add(job.job_id)
         elif job.job_id in self._scanning or not job.status.active:
             self._scanning.discard(job.job_id)
-            if follower := self._followers.get(place):
-                follower.look_again()
+            if syncer := self._syncers.get(place):
+                syncer.rescan()
             if not job.status.active:
                 self.check_vectors(place.repo_id)
 
-    def _lag(self, asked: Target, settled_by: float, deadline: float) -> Lag:
-        place = asked.place
-        visit = None if place == asked.registration.place else self._visit(place)
-        if follower := self._followers.get(place):
-            return follower.lag(settled_by - time.monotonic())
-        if visit is None:
+    def _lag(self, target: Target, settled_by: float, deadline: float) -> Lag:
+        place = target.place
+        index = None if place == target.registration.place else self._on_demand_for(place)
+        if syncer := self._syncers.get(place):
+            return syncer.lag(settled_by - time.monotonic())
+        if index is None:
             return Lag()
-        current = visit.catch_up(asked.registration, asked.commit, deadline)
-        if place.ref is None and not visit.closed:
+        current = index.catch_up(target.registration, target.commit, deadline)
+        if place.ref is None and not index.closed:
             # Its watches come afterwards, so the next call waits for a look that closes the gap.
-            self._follower(place).change_queue.notice(None)
+            self._syncer_for(place).change_queue.notice(None)
         return Lag(stale=not current)
 
-    def _visit(self, place: Place) -> OnDemandIndex:
-        with self._joining:
-            if place not in self._visits:
-                self._visits[place] = OnDemandIndex(place, self._resources, self._jobs, self._visited)
-            self._visits[place].asked_at = time.monotonic()
-            return self._visits[place]
-
-    def _follower(self, place: Place) -> Syncer:
-        with self._joining:
-            if place not in self._followers:
-                self._followers[place] = Syncer(
-                    place, self._resources, self._watcher, self._jobs, self._updated
+    def _on_demand_for(self, place: Place) -> OnDemandIndex:
+        with self._lock:
+            if place not in self._on_demand:
+                self._on_demand[place] = OnDemandIndex(
+                    place, self._resources, self._jobs, self._synced_on_demand
                 )
-            return self._followers[place]
+            self._on_demand[place].asked_at = time.monotonic()
+            return self._on_demand[place]
+
+    def _syncer_for(self, place: Place) -> Syncer:
+        with self._lock:
+            if place not in self._syncers:
+                self._syncers[place] = Syncer(
+                    place, self._resources, self._watcher, self._jobs, self._synced_changes
+                )
+            return self._syncers[place]
 
     def close_idle(self) -> None:
         registered = {one.place for one in self._jobs.catalog.all}
-        visits = {place: visit for place, visit in list(self._visits.items()) if place not in registered}
-        gone = {place for place in visits if place.ref is None and not place.root.exists()}
+        indexes = {place: index for place, index in list(self._on_demand.items()) if place not in registered}
+        gone = {place for place in indexes if place.ref is None and not place.root.exists()}
         idle = {
-            place for place, visit in visits.items() if time.monotonic() - visit.asked_at > _VISIT_SECONDS
+            place for place, index in indexes.items() if time.monotonic() - index.asked_at > _IDLE_SECONDS
         }
-        self._let_go(gone | idle)
+        self._release(gone | idle)
         with self._resources.database.write() as db:
-            for place in visits.keys() - gone:
+            for place in indexes.keys() - gone:
                 snapshots.mark_used(db, place.snapshot_id)
             for place in gone:
                 snapshots.delete(db, place.snapshot_id)
 
-    def _let_go(self, places: Iterable[Place]) -> None:
-        followers = {}
-        with self._joining:
+    def _release(self, places: Iterable[Place]) -> None:
+        syncers = {}
+        with self._lock:
             for place in (places := list(places)):
-                if visit := self._visits.pop(place, None):
-                    visit.closed = True
-                if follower := self._followers.pop(place, None):
-                    follower.change_queue.close()  # All are told before any is waited for.
-                    followers[place] = follower
+                if index := self._on_demand.pop(place, None):
+                    index.closed = True
+                if syncer := self._syncers.pop(place, None):
+                    syncer.change_queue.close()  # All are told before any is waited for.
+                    syncers[place] = syncer
         for place in places:
-            if place in followers:
-                followers[place].close()
+            if place in syncers:
+                syncers[place].close()
             self._vectors.release(place)
 
-    def _updated(self, work: IndexContext, published: dict[str, FileState]) -> None:
+    def _synced_changes(self, context: IndexContext, published: dict[str, FileState]) -> None:
         if published:
-            self._vectors.request(work, published)
+            self._vectors.request(context, published)
             self._on_chunks_added(sum(state.chunk_count for state in published.values()))
         self._on_change()
 
-    def _visited(self, work: IndexContext) -> None:
-        self._vectors.request(work, [""], delay=_PATIENCE)  # After the answer that the call is waiting for.
+    def _synced_on_demand(self, context: IndexContext) -> None:
+        self._vectors.request(
+            context, [""], delay=_SETTLE_SECONDS
+        )  # After the answer that the call is waiting for.
 
     def check_vectors(self, repo_id: int) -> None:
-        known: dict[Place, OnDemandIndex | Syncer] = {**self._visits, **self._followers}
+        known: dict[Place, OnDemandIndex | Syncer] = {**self._on_demand, **self._syncers}
         for place, one in known.items():
             if place.repo_id == repo_id:
-                self._vectors.request(one.work, [""])
+                self._vectors.request(one.context, [""])

@@ -12,15 +12,16 @@ from typing import NamedTuple
 
 from codetray.contract.errors import BlockedError, Code, CodetrayError, StoppedError
 from codetray.indexing.context import IndexContext, IndexResources
-from codetray.indexing.parse import parse_files, unseen
-from codetray.indexing.scan import ScanResult, record, require_folder, scan
+from codetray.indexing.parse import PublishedFile, never_parsed
+from codetray.indexing.scan import ScanResult, require_folder, scan
+from codetray.indexing.sync import ChosenChanges, SyncOutcome, sync
 from codetray.repos.listing import FileEntry
 from codetray.repos.region import EVERYTHING, Region
 from codetray.repos.watching.watcher import Watcher
 from codetray.storage.catalog import Place
 from codetray.storage.snapshots import FileState
 from codetray.upkeep.change_queue import ChangeBatch, ChangeQueue
-from codetray.upkeep.jobs import Jobs, JobState
+from codetray.upkeep.jobs import JobCoordinator, JobState
 from codetray.upkeep.throttle import Throttle
 from codetray.upkeep.watches import Watches
 
@@ -34,7 +35,7 @@ _READS_PER_PARSE = 15
 _RETRY_SECONDS = 2.0
 _POLL_SECONDS = 5.0
 # Some changes raise no event, such as an edit to git's global ignore file.
-_DOUBLE_CHECK_SECONDS = 600.0
+_ROUTINE_SCAN_SECONDS = 600.0
 # Looks that nobody asked for take at most this share of the time, however large the repository.
 _IDLE_SHARE = 0.004
 
@@ -57,11 +58,11 @@ class Syncer:
         place: Place,
         resources: IndexResources,
         watcher: Watcher,
-        jobs: Jobs,
+        jobs: JobCoordinator,
         on_update: Callable[[IndexContext, dict[str, FileState]], None],
     ) -> None:
         self.change_queue = ChangeQueue()
-        self.work = IndexContext(resources, place, self._check, urgent=True)
+        self.context = IndexContext(resources, place, self._check, urgent=True)
         self._watches = Watches(place.root, watcher, self.change_queue.notice)
         self._throttle = Throttle()
         self._jobs = jobs
@@ -70,31 +71,31 @@ class Syncer:
         self._behind = False  # Known changes are waiting for a job, or for a fault to pass.
         self._last_error: str | None = None
         self._retry_seconds = _RETRY_SECONDS
-        self._looked_at = 0.0
-        self._look_seconds = 0.0
-        self._thread = threading.Thread(target=self._run, name=f"follow {place.root.name}", daemon=True)
+        self._scanned_at = 0.0
+        self._scan_seconds = 0.0
+        self._thread = threading.Thread(target=self._run, name=f"sync {place.root.name}", daemon=True)
         self._thread.start()
 
     def close(self) -> None:
         self.change_queue.close()
         self._thread.join(10)
 
-    def look_again(self) -> None:
+    def rescan(self) -> None:
         """A job has read the folder, or has ended."""
         if self._behind:
             self.change_queue.notice(None)
         else:
-            self.change_queue.double_check()
+            self.change_queue.request_routine_scan()
 
-    def lag(self, patience: float) -> Lag:
+    def lag(self, timeout: float) -> Lag:
         """How far behind the index is, after waiting a moment for it to catch up."""
         polling = self._watches.polling
         # A folder that takes long to look at is not looked at for every search.
-        rest = 5 * self._look_seconds if self._look_seconds > patience else 0
-        overdue = polling and time.monotonic() - self._looked_at > rest
-        if overdue or _identity(self.work.root) != self._identity:
+        rest = 5 * self._scan_seconds if self._scan_seconds > timeout else 0
+        overdue = polling and time.monotonic() - self._scanned_at > rest
+        if overdue or _identity(self.context.root) != self._identity:
             self.change_queue.notice(None)
-        waiting = self.change_queue.settle(0 if self._last_error and self._identity else patience)
+        waiting = self.change_queue.settle(0 if self._last_error and self._identity else timeout)
         last_error = self._last_error if self._identity else None
         throttled = len(self._throttle.waiting)
         stale = waiting is not None or self._behind or throttled > 0
@@ -102,43 +103,43 @@ class Syncer:
 
     def _run(self) -> None:
         with suppress(StoppedError):
-            while work := self.change_queue.take(self._patience()):
-                self._attempt(work)
-                self.change_queue.done(work)
+            while batch := self.change_queue.take(self._seconds_to_next_scan()):
+                self._attempt(batch)
+                self.change_queue.done(batch)
         self._watches.clear()
 
-    def _patience(self) -> float:
+    def _seconds_to_next_scan(self) -> float:
         if self._last_error:
             return self._retry_seconds
-        interval = _POLL_SECONDS if self._watches.polling else _DOUBLE_CHECK_SECONDS
-        return min(max(interval, self._look_seconds / _IDLE_SHARE), self._throttle.seconds_to_next())
+        interval = _POLL_SECONDS if self._watches.polling else _ROUTINE_SCAN_SECONDS
+        return min(max(interval, self._scan_seconds / _IDLE_SHARE), self._throttle.seconds_to_next())
 
-    def _attempt(self, work: ChangeBatch) -> None:
-        identity = _identity(self.work.root)
+    def _attempt(self, batch: ChangeBatch) -> None:
+        identity = _identity(self.context.root)
         replaced = identity != self._identity  # The folder went, came back, or is another one.
         if replaced:
             self._watches.clear()
             self._identity = identity
         try:
-            require_folder(self.work)
-            if self.work.resources.settings.paused:  # Resuming brings a look at everything.
-                self._behind |= work.everything or bool(work.paths)
+            require_folder(self.context)
+            if self.context.resources.settings.paused:  # Resuming brings a look at everything.
+                self._behind |= batch.everything or bool(batch.paths)
                 return
-            self._catch_up(work._replace(routine=True) if replaced or self._last_error else work)
+            self._catch_up(batch._replace(routine=True) if replaced or self._last_error else batch)
         except StoppedError:
             raise
         except Exception as error:
             self._behind = True
-            if self.work.resources.settings.paused and isinstance(error, BlockedError):
+            if self.context.resources.settings.paused and isinstance(error, BlockedError):
                 return
             missing = isinstance(error, CodetrayError) and error.code is Code.REPO_NOT_FOUND
             self._retry_seconds = _RETRY_SECONDS if missing else min(self._retry_seconds * 2, 60)
-            self._note_trouble(error)
+            self._report_error(error)
         else:
             self._retry_seconds = _RETRY_SECONDS
-            self._note_trouble(None)
+            self._report_error(None)
 
-    def _note_trouble(self, error: Exception | None) -> None:
+    def _report_error(self, error: Exception | None) -> None:
         """A lasting condition is reported once."""
         last_error = None if error is None else str(error) or repr(error)
         if last_error == self._last_error:
@@ -146,53 +147,58 @@ class Syncer:
         self._last_error = last_error
         unexpected = None if isinstance(error, BlockedError | CodetrayError) else error
         message = f"Not up to date: {last_error}" if last_error else "Following changes again"
-        log.warning("%s", message, exc_info=unexpected, extra={"repo": str(self.work.root)})
-        self._on_update(self.work, {})
+        log.warning("%s", message, exc_info=unexpected, extra={"repo": str(self.context.root)})
+        self._on_update(self.context, {})
 
-    def _catch_up(self, work: ChangeBatch) -> None:
-        if work.everything or work.routine:
+    def _catch_up(self, batch: ChangeBatch) -> None:
+        if batch.everything or batch.routine:
             with _whole_scans:
                 started = time.monotonic()
-                self._watches.refresh(self.work.tree(), EVERYTHING)
-                standing = self._jobs.standing(self.work)
-                found = None if standing.is_a_jobs_to_scan else scan(self.work)
-            self._looked_at, self._look_seconds = started, time.monotonic() - started
+                self._watches.refresh(self.context.tree(), EVERYTHING)
+                state = self._jobs.state_of(self.context)
+                found = None if state.job_will_scan else scan(self.context)
+            self._scanned_at, self._scan_seconds = started, time.monotonic() - started
             if found is not None:
-                self._behind = not self._apply(found, EVERYTHING, standing)
+                self._behind = not self._apply(found, state)
                 return
             # The job reads everything, and then there is another look. Saves do not wait for that.
-            self._behind |= work.everything
-        if work.paths:
-            region = Region(work.paths)
-            self._watches.refresh(self.work.tree(), region)
-            self._behind |= not self._apply(scan(self.work, region), region, self._jobs.standing(self.work))
+            self._behind |= batch.everything
+        if batch.paths:
+            region = Region(batch.paths)
+            self._watches.refresh(self.context.tree(), region)
+            self._behind |= not self._apply(scan(self.context, region), self._jobs.state_of(self.context))
 
-    def _apply(self, found: ScanResult, region: Region, standing: JobState) -> bool:
-        """False when the changes are left to a job."""
+    def _apply(self, found: ScanResult, state: JobState) -> bool:
+        """Sync the changes that a scan found. Return False if they are left to a job instead."""
+        region = found.region
         self._watches.learn(found, region)
-        if standing.unfinished:
-            self._jobs.hand_over(self.work)
-        snapshot, held_since = standing.snapshot, standing.held_since
-        if standing.unfinished or snapshot is None:
+        if state.was_lost:
+            self._jobs.delegate(self.context)
+        if state.was_lost or state.snapshot is None:
             return False
         changed = found.changed
-        if held_since is not None and region.whole:
-            changed = [entry for entry in changed if entry.changed_at > held_since]
+        if state.abandoned_at is not None and region.whole:
+            changed = [entry for entry in changed if entry.changed_at > state.abandoned_at]
         if not self._is_small(found, changed):
-            record(self.work, found, len(found.changed))
-            if held_since is None:
-                self._jobs.hand_over(self.work)
-            self._on_update(self.work, {})
+            sync(self.context, ChosenChanges(found, (), postponed=len(found.changed)))
+            if state.abandoned_at is None:
+                self._jobs.delegate(self.context)
+            self._on_update(self.context, {})
             return False
-        pending = len(found.changed) - len(changed) if region.whole else None
-        changed = self._throttle.admit(changed, region)
-        stored = (snapshot.branch, snapshot.commit), snapshot.git_refusal, snapshot.pending_files
-        news = region.whole and (found.head, found.tree.git_refusal, pending) != stored
-        if changed or found.removed or news:
-            # Parsed before anything is removed, so that a renamed file is never in neither place.
-            published = self._parse(found, changed)
-            record(self.work, found, pending)
-            self._on_update(self.work, published)
+        published: dict[str, FileState] = {}
+
+        def on_batch(batch: list[PublishedFile]) -> None:
+            for file in batch:
+                if file.changed_again:
+                    self.change_queue.notice(file.entry.path)
+                if file.state is not None:
+                    published[file.entry.path] = file.state
+
+        changes = ChosenChanges(
+            found, self._throttle.admit(changed, region), len(found.changed) - len(changed)
+        )
+        if sync(self.context, changes, on_batch=on_batch) is SyncOutcome.UPDATED:
+            self._on_update(self.context, published)
         return True
 
     def _is_small(self, found: ScanResult, changed: Sequence[FileEntry]) -> bool:
@@ -201,23 +207,13 @@ class Syncer:
         # Going back to a branch changes many files, and none needs parsing.
         if not _within(changed, _SMALL_FILES * _READS_PER_PARSE, _SMALL_BYTES * _READS_PER_PARSE):
             return False
-        new = list(islice(unseen(self.work, found.tree, changed), _SMALL_FILES + 1))
+        new = list(islice(never_parsed(self.context, found.tree, changed), _SMALL_FILES + 1))
         return _within(new, _SMALL_FILES, _SMALL_BYTES)
-
-    def _parse(self, found: ScanResult, changed: Sequence[FileEntry]) -> dict[str, FileState]:
-        published = {}
-        for batch in parse_files(self.work, found.tree, changed):
-            for entry, state, overtaken in batch:
-                if overtaken:
-                    self.change_queue.notice(entry.path)
-                if state is not None:
-                    published[entry.path] = state
-        return published
 
     def _check(self) -> None:
         if self.change_queue.closed:
             raise StoppedError
-        self.work.resources.refuse_if_paused()
+        self.context.resources.refuse_if_paused()
 
 
 def _within(entries: Sequence[FileEntry], files: int, size: int) -> bool:

@@ -88,7 +88,7 @@ class ServerStores:
                 self._connected = True
             yield
         except ChildError as error:
-            self._connected, outage = False, _trouble(self._server, error)
+            self._connected, outage = False, _describe_outage(self._server, error)
             if outage != self.outage:
                 log.warning("%s", outage)
             self.outage = outage
@@ -98,12 +98,12 @@ class ServerStores:
     def _collection(self, store: VectorStore) -> str:
         if store not in self._open:
             with self._database.read() as db:
-                lineage = snapshots.lineage(db, store.repo_id)
+                root_commit = snapshots.root_commit(db, store.repo_id)
                 expected = vectors.count_mirrored(db, self.id_of(store))
                 probes = vectors.sample_mirrored(db, self.id_of(store), _PROBES)
-            if lineage is None:
+            if root_commit is None:
                 raise ChromaError("its vectors are not on the server yet")
-            name = _name(store.model, lineage)
+            name = _name(store.model, root_commit)
             found = self.child.call(server_child.fetch, name, probes)
             if len(found) < len(probes) or self.child.call(server_child.count, name) < expected:
                 log.warning("The server has lost vectors of %s; they will be copied again", name)
@@ -120,7 +120,7 @@ def try_server(server: Server, key: str, own_folder: Path) -> None:
         child.start()
         child.call(server_child.connect, server, key)
     except ChildError as error:
-        raise ChromaError(_trouble(server, error)) from error
+        raise ChromaError(_describe_outage(server, error)) from error
     finally:
         child.stop()
 
@@ -132,7 +132,7 @@ def _name(*facts: str) -> str:
     )
 
 
-def _trouble(server: Server, error: ChildError) -> str:
+def _describe_outage(server: Server, error: ChildError) -> str:
     is_hung = isinstance(error, ChildDiedError) and error.hung
     cause = "it does not answer" if is_hung else str(error).removeprefix("ServerError: ")
     return f"The Chroma server at {server.url} cannot be used: {cause.rstrip('.?')}"

@@ -1,0 +1,175 @@
+"""Bringing a snapshot up to date, for jobs, saves and branches alike.
+
+This module is the only writer of a snapshot's state, and these are its rules:
+
+- The head is that of the last scan of the whole tree.
+- The pending files are those that a scan found changed, and that wait for a job or for the rest of this call.
+- A snapshot is complete once all of its files were parsed by a caller that may complete it.
+- It is unfinished when a deadline passed first, and abandoned when its job was cancelled or failed.
+"""
+
+import math
+import os
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from enum import Enum, auto
+from typing import NamedTuple
+
+from codetray.contract.errors import Code, StoppedError
+from codetray.contract.jobs import Job
+from codetray.indexing.context import IndexContext
+from codetray.indexing.parse import PublishedFile, parse_files
+from codetray.indexing.scan import ScanResult, scan
+from codetray.repos.listing import FileEntry
+from codetray.storage import snapshot_state, snapshots
+from codetray.storage.catalog import Place
+from codetray.storage.database import Database
+
+# Files that change during a pass are left for the next. One that never rests must not hold up the caller.
+MAX_PASSES = 3
+_FEW_FILES = 200
+# How long past its deadline a call may wait to record that it ran out of time.
+_GRACE_SECONDS = 0.25
+
+
+class ChosenChanges(NamedTuple):
+    """A scan that the caller has made, and which of its changed files to parse now.
+
+    `postponed` counts the changed files that are left for a job.
+    """
+
+    found: ScanResult
+    files: Sequence[FileEntry]
+    postponed: int = 0
+
+
+class SyncOutcome(Enum):
+    UNCHANGED = auto()
+    UPDATED = auto()
+    OUT_OF_TIME = auto()
+
+
+def sync(
+    context: IndexContext,
+    changes: ChosenChanges | None = None,
+    *,
+    complete: bool = False,
+    deadline: float = math.inf,
+    on_scan: Callable[[ScanResult], None] = lambda found: None,
+    on_batch: Callable[[list[PublishedFile]], None] = lambda batch: None,
+    on_searchable: Callable[[], None] = lambda: None,
+) -> SyncOutcome:
+    """Bring a snapshot in line with its files, or with just the given `changes` to them.
+
+    `complete` lets the snapshot be marked as complete, after `on_searchable` has done whatever else that
+    takes. `deadline` is a time of `time.monotonic`.
+    """
+    timed = _with_deadline(context, deadline)
+    try:
+        timed.check()
+        if changes is not None and not _changes_anything(timed, changes):
+            return SyncOutcome.UNCHANGED
+        if changes is not None:
+            _apply_chosen(timed, changes, on_batch)
+        else:
+            for _ in range(MAX_PASSES):
+                if not _apply_all(timed, on_scan, on_batch, someone_waits=deadline < math.inf):
+                    break
+        on_searchable()
+        if complete:
+            with timed.write() as db:
+                snapshot_state.set_pending(db, context.snapshot_id, 0)
+                snapshot_state.mark_complete(db, context.snapshot_id)
+    except _OutOfTimeError:
+        with suppress(_OutOfTimeError), _with_deadline(context, deadline + _GRACE_SECONDS).write() as db:
+            snapshot_state.ensure(db, context.place)
+            snapshot_state.mark_unfinished(db, context.snapshot_id)
+        return SyncOutcome.OUT_OF_TIME
+    return SyncOutcome.UPDATED
+
+
+def abandon(database: Database, job: Job, place: Place) -> None:
+    """Mark the snapshot of a cancelled or failed job as partial, so that nothing finishes it unasked."""
+    if job.error_type == Code.REPO_NOT_FOUND:
+        return  # Nobody gave up on it: when its folder is back, it is followed as before.
+    with database.write() as db:
+        snapshot = snapshots.get(db, place.snapshot_id)
+        if job.started_at is None and snapshot and snapshot.complete and not snapshot.pending_files:
+            return  # The index was whole, and the job never touched it.
+        snapshot_state.ensure(db, place)
+        snapshot_state.mark_abandoned(db, place.snapshot_id)
+
+
+def _apply_all(
+    context: IndexContext,
+    on_scan: Callable[[ScanResult], None],
+    on_batch: Callable[[list[PublishedFile]], None],
+    someone_waits: bool,
+) -> int:
+    """Scan the whole tree and parse all that changed. Return how many files are still pending."""
+    found = scan(context)
+    pending = len(found.changed)
+    _record_scan(context, found, pending)
+    on_scan(found)
+    if someone_waits and pending <= _FEW_FILES:
+        # A few files must not wait for a low-priority worker on a busy machine.
+        context = replace(context, urgent=True)
+    for batch in parse_files(context, found.tree, found.changed):
+        pending -= sum(file.state is not None for file in batch)
+        with context.write() as db:
+            snapshot_state.set_pending(db, context.snapshot_id, pending)
+        on_batch(batch)
+    return pending
+
+
+def _apply_chosen(
+    context: IndexContext, changes: ChosenChanges, on_batch: Callable[[list[PublishedFile]], None]
+) -> None:
+    found, files, postponed = changes
+    # The files are parsed before any is removed, so that a renamed file is never in neither place.
+    for batch in parse_files(context, found.tree, files):
+        on_batch(batch)
+    # A scan of a part of the tree cannot tell that nothing is pending in the rest.
+    _record_scan(context, found, postponed if found.region.whole or postponed else None)
+
+
+def _changes_anything(context: IndexContext, changes: ChosenChanges) -> bool:
+    found, files, postponed = changes
+    if files or found.removed:
+        return True
+    if not found.region.whole:
+        return postponed > 0
+    snapshot = context.snapshot()
+    stored = snapshot and ((snapshot.branch, snapshot.commit), snapshot.git_refusal, snapshot.pending_files)
+    return (found.head, found.tree.git_refusal, postponed) != stored
+
+
+def _record_scan(context: IndexContext, found: ScanResult, pending: int | None) -> None:
+    """Store all that a scan says without reading a file."""
+    snapshot_id = context.snapshot_id
+    mount_point = found.head is not None and os.path.ismount(context.root)
+    with context.write() as db:
+        snapshot_state.ensure(db, context.place)
+        snapshots.remove_files(db, snapshot_id, found.removed)
+        if context.place.ref is not None:  # A branch has no files on disk to check its results against.
+            snapshots.remove_files(db, snapshot_id, (entry.path for entry in found.changed))
+        if found.head is not None:
+            snapshot_state.set_head(db, snapshot_id, *found.head)
+            snapshot_state.set_folder_status(db, snapshot_id, mount_point, found.tree.git_refusal)
+        if pending is not None:
+            snapshot_state.set_pending(db, snapshot_id, pending)
+
+
+class _OutOfTimeError(StoppedError):
+    pass
+
+
+def _with_deadline(context: IndexContext, deadline: float) -> IndexContext:
+    def check() -> None:
+        context.check()
+        if time.monotonic() > deadline:
+            raise _OutOfTimeError
+
+    return context if deadline == math.inf else replace(context, check=check)
