@@ -59,7 +59,9 @@ def compare(host, sets):
 
 
 def ask(host, collection, question):
-    page = host.query(SearchCode(question["query"], str(collection.folder), limit=MAX_RESULTS, explain=True))
+    page = host.query(
+        SearchCode(question["query"], repo=str(collection.folder), limit=MAX_RESULTS, explain=True)
+    )
     results = page.results + (
         host.query(SearchCode(cursor=page.next_cursor)).results if page.next_cursor else ()
     )

@@ -24,9 +24,9 @@ def graph_of(files):
     return Graph(ParsedSources({path: _parsed(path, text) for path, text in files.items()}), resolver_of)
 
 
-def checker_of(files, profile=None, name=None, severity=None, lasts=False):
+def checker_of(files, profile=None, name=None, severity=None, is_reused=False):
     book = load({path: files[path] for path in rule_paths(files)})
-    return Checker(Path("/code/shop"), book, book.select(profile, name, severity), lasts=lasts)
+    return Checker(Path("/code/shop"), book, book.select(profile, name, severity), is_reused=is_reused)
 
 
 def check(rules, files, **filters):

@@ -64,7 +64,7 @@ VERSIONS = {
 def test_every_edit_gives_what_a_fresh_check_gives():
     chance = random.Random(7)
     files = {ROOT_FILE: RULES} | {path: texts[0] for path, texts in VERSIONS.items()}
-    lasting, seen = checker_of(files, lasts=True), set()
+    lasting, seen = checker_of(files, is_reused=True), set()
     for _ in range(400):
         path = chance.choices(list(VERSIONS), [len(texts) ** 2 - 1 for texts in VERSIONS.values()])[0]
         files[path] = chance.choice(VERSIONS[path])
@@ -79,7 +79,7 @@ def test_every_edit_gives_what_a_fresh_check_gives():
 
 def test_an_edit_costs_only_the_files_that_it_can_affect(monkeypatch):
     files = {ROOT_FILE: RULES} | {path: texts[0] for path, texts in VERSIONS.items()}
-    lasting, inspected, inspect = checker_of(files, lasts=True), [], Inspector.inspect
+    lasting, inspected, inspect = checker_of(files, is_reused=True), [], Inspector.inspect
     lasting.check(graph_of(files))
     monkeypatch.setattr(
         Inspector, "inspect", lambda self, path: inspected.append(path) or inspect(self, path)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from codetray.contract.rules import FRAGMENT_FILE, ROOT_FILE
-from codetray.mcp.tools.tool import BUDGET
+from codetray.mcp.tools.replies import MAX_CHARACTERS
 from tests.rules.checking import rule
 from tests.support import repos
 
@@ -98,7 +98,7 @@ def test_answers_fit_the_budget_and_lose_nothing(agent):
         "name =~ ^x",
         "lines < 9",
     ]
-    assert max(len(json.dumps(page)) for page in found + listed) <= BUDGET
+    assert max(len(json.dumps(page)) for page in found + listed) <= MAX_CHARACTERS
     assert found[0]["index"]["state"] == "ready"
 
 

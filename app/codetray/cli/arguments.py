@@ -3,11 +3,10 @@
 import argparse
 
 from codetray import __version__
+from codetray.cli.questions import add_options, question_commands
 from codetray.contract.editors import CLIENTS
 from codetray.contract.jobs import STATUSES
-from codetray.contract.rules import MONIKER_FORMATS, SEVERITIES
-from codetray.contract.search import MODES
-from codetray.contract.symbols import DIRECTIONS
+from codetray.contract.rules import SEVERITIES
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -66,30 +65,8 @@ def build_parser() -> argparse.ArgumentParser:
     sub.add_argument("--force", action="store_true", help="parse and embed every file again")
     sub.add_argument("--no-wait", action="store_true", help="start the job and return")
 
-    sub = command("search", "search the indexed code")
-    sub.add_argument("query", nargs="*", metavar="QUERY")
-    sub.add_argument("--repo", help="a repository's name, or a path inside it (default: all)")
-    sub.add_argument("--branch", help="a branch, tag or commit (default: the checkout, with its edits)")
-    sub.add_argument("--mode", choices=MODES)
-    sub.add_argument("--explain", action="store_true", help="show each result's score by signal")
-    sub.add_argument("--language", help="a language's name or a file extension")
-    sub.add_argument("--path", help="a file, folder or glob in the repository")
-    sub.add_argument("--limit", type=int, metavar="N")
-    sub.add_argument("--cursor", help="go on from an earlier page")
-
-    sub = command("symbols", "find definitions by name, or list them")
-    sub.add_argument("name", nargs="?", metavar="NAME")
-    sub.add_argument("--kind", help="such as class, function or method; or type, callable or value")
-    sub.add_argument("--language", help="a language's name or a file extension")
-    sub.add_argument("--path", help="a file, folder or glob in the repository")
-    _scope_options(sub)
-
-    sub = command("usages", "list who uses a definition, or what it uses")
-    sub.add_argument("symbol", nargs="?", metavar="SYMBOL", help="a dotted name, a moniker or a file")
-    sub.add_argument("--direction", choices=DIRECTIONS)
-    sub.add_argument("--kind", help="calls, imports, implements, or a result's kind")
-    sub.add_argument("--depth", type=int, metavar="N")
-    _scope_options(sub)
+    for tool, spec in question_commands():
+        add_options(command(spec.name, spec.summary), tool, spec)
 
     sub = command("check", "check a folder against its architecture rules", project=False, json=False)
     sub.add_argument("directory", nargs="?", default=".", metavar="DIR")
@@ -102,13 +79,6 @@ def build_parser() -> argparse.ArgumentParser:
     formats = sub.add_mutually_exclusive_group()
     formats.add_argument("--json", action="store_true", help="print the result as JSON")
     formats.add_argument("--sarif", action="store_true", help="print the result as SARIF")
-
-    sub = command("view", "read a view of the architecture, or list them")
-    sub.add_argument("view", nargs="?", metavar="VIEW")
-    sub.add_argument("--moniker-format", choices=MONIKER_FORMATS)
-    sub.add_argument("--include-code", action="store_true", help="print the evidence's source too")
-    sub.add_argument("--context-lines", type=int, metavar="N", help="lines around each piece of evidence")
-    _scope_options(sub)
 
     sub = command("jobs", "list jobs, newest first, or show one")
     sub.add_argument("job_id", nargs="?", metavar="JOB_ID")
@@ -135,13 +105,6 @@ def build_parser() -> argparse.ArgumentParser:
     command("licenses", "print the licences of what a packaged build holds", project=False, json=False)
     command("quit", "stop the host; unfinished jobs resume at its next start", project=False)
     return parser
-
-
-def _scope_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--repo", help="a repository's name, or a path inside it (default: this folder's)")
-    parser.add_argument("--branch", help="a branch, tag or commit (default: the checkout, with its edits)")
-    parser.add_argument("--limit", type=int, metavar="N")
-    parser.add_argument("--cursor", help="go on from an earlier page")
 
 
 def _port_option(parser: argparse.ArgumentParser) -> None:

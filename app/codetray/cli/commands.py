@@ -3,8 +3,9 @@
 import time
 from argparse import Namespace
 from collections.abc import Callable
+from functools import partial
 
-from codetray.cli import render, rules, symbols
+from codetray.cli import questions, render
 from codetray.cli.paths import absolute, name_or_path
 from codetray.cli.terminal import ProgressBar, confirm, say, show
 from codetray.contract.arguments import check_project_id
@@ -14,7 +15,6 @@ from codetray.contract.host import GetEndpoint, RotateToken
 from codetray.contract.jobs import CancelJob, GetJob, Job, ListJobs, StartIndexing, Status
 from codetray.contract.phrases import count, work_done
 from codetray.contract.repos import FindRepository, ListRepositories, RemoveRepository
-from codetray.contract.search import SearchCode
 from codetray.remote.client import Remote
 from codetray.remote.lifetime import ensure_host, stop_host
 from codetray.system import bundle
@@ -48,26 +48,6 @@ def index(home: Home, args: Namespace) -> int:
         raise
     show(job, render.outcome(job), args.json)
     return 0 if job.status is Status.COMPLETED else 1
-
-
-def search(home: Home, args: Namespace) -> int:
-    request = SearchCode(
-        query=" ".join(args.query) if args.query else None,
-        repo=args.repo and name_or_path(args.repo),
-        branch=args.branch,
-        project_id=args.project,
-        language=args.language,
-        path=args.path,
-        mode=args.mode,
-        limit=args.limit,
-        cursor=args.cursor,
-        explain=args.explain or None,
-    )
-    found = ensure_host(home).query(request)
-    show(found, render.results(found), args.json)
-    for notice in () if args.json else found.notices:
-        say(notice)
-    return 0
 
 
 def jobs(home: Home, args: Namespace) -> int:
@@ -147,10 +127,6 @@ def quit_host(home: Home, args: Namespace) -> int:
 COMMANDS: dict[str, Callable[[Home, Namespace], int]] = {
     "endpoint": endpoint,
     "index": index,
-    "search": search,
-    "symbols": symbols.symbols,
-    "usages": symbols.usages,
-    "view": rules.view,
     "jobs": jobs,
     "cancel": cancel,
     "repos": repos,
@@ -159,11 +135,12 @@ COMMANDS: dict[str, Callable[[Home, Namespace], int]] = {
     "licenses": licenses,
     "stdio": stdio,
     "quit": quit_host,
+    **{spec.name: partial(questions.ask, tool, spec) for tool, spec in questions.question_commands()},
 }
 
 
 def _follow(host: Remote, job_id: str) -> Job:
-    """Until the job ends or is blocked. It survives the tray app taking over from a headless host."""
+    """Show progress until the job ends or is blocked, even if the tray app takes over from the host."""
     bar = ProgressBar()
     last_answer = time.monotonic()
     try:

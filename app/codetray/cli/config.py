@@ -1,4 +1,4 @@
-"""`codetray config`."""
+"""The `codetray config` command."""
 
 import getpass
 import json
@@ -56,7 +56,7 @@ def _test(service: Requests, changes: dict[str, Any], args: Namespace) -> int:
 
 
 def _names_and_values(words: list[str]) -> dict[str, str | None]:
-    """`NAME`, `NAME VALUE`, or any number of `NAME=VALUE`. People also put `get` or `set` in front."""
+    """Read `NAME`, `NAME VALUE`, or any number of `NAME=VALUE`. People also put `get` or `set` in front."""
     if words and words[0] in ("get", "set", "list"):
         words = words[1:]
     pairs: list[tuple[str, str | None]]
@@ -76,7 +76,7 @@ def _names_and_values(words: list[str]) -> dict[str, str | None]:
 
 
 def _typed(name: str, text: str) -> object:
-    """Text that is not of the right kind stays text, and is refused as such."""
+    """Convert a typed value to its setting's type. Text that does not convert stays text, and is refused."""
     kind = _SETTABLE[name]["type"]
     if kind == "boolean":
         return _YES_AND_NO.get(text.lower(), text)

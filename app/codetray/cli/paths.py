@@ -4,7 +4,7 @@ import os
 
 
 def absolute(path: str) -> str:
-    """The host has another working directory. `..` is left for it to resolve, after any links."""
+    """Make a path absolute for the host, which has another working directory. It resolves `..` itself."""
     path = os.path.expanduser(path)
     return path if not path or os.path.isabs(path) else os.path.join(os.getcwd(), path.removeprefix("./"))
 

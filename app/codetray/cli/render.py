@@ -3,17 +3,10 @@
 from codetray.cli.terminal import table
 from codetray.contract.host import Report
 from codetray.contract.jobs import Job, JobPage, Status
-from codetray.contract.phrases import count, duration, on_branch
+from codetray.contract.phrases import count, duration
 from codetray.contract.repos import RepositoryList
-from codetray.contract.search import SearchResult, SearchResults
 
-_PREVIEW_LINES = 8
-_PREVIEW_WIDTH = 160
 _FIRST_STEP = "Index a folder with: codetray index PATH"
-
-
-def results(found: SearchResults) -> str:
-    return "\n\n".join(map(_result, found.results)) or "No results."
 
 
 def outcome(job: Job) -> str:
@@ -73,24 +66,6 @@ def report(found: Report) -> str:
         lines.append(f"{check.status:9}{check.name:10}{check.message}")
         lines += [f"{'':19}{check.advice}"] if check.advice else []
     return "\n".join(lines)
-
-
-def _result(result: SearchResult) -> str:
-    lines = result.content.split("\n")
-    text = [
-        f"{result.file_path}:{result.start_line}-{result.end_line}  {result.symbol or ''}".rstrip()
-        + f"  [{on_branch(result.repo, result.branch)}]"
-    ]
-    numbered = enumerate(lines[:_PREVIEW_LINES], result.start_line)
-    text += [f"{number:6}  {line[:_PREVIEW_WIDTH]}".rstrip() for number, line in numbered]
-    if len(lines) > _PREVIEW_LINES:
-        text.append(f"{'':8}({count(len(lines) - _PREVIEW_LINES, 'more line')})")
-    if result.signals is not None:
-        parts = sorted(result.signals.items(), key=lambda part: -abs(part[1]))
-        text.append(
-            f"{'':8}score {result.score:.2f} = " + ", ".join(f"{name} {part:+.2f}" for name, part in parts)
-        )
-    return "\n".join(text)
 
 
 def _progress(job: Job) -> str:

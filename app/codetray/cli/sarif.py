@@ -53,6 +53,6 @@ def _note(severity: str, text: str, location: Json) -> Json:
 
 
 def _location(path: str, line: int | None = None, end_line: int | None = None) -> Json:
-    """A whole file is shown at its first line."""
+    """Return a SARIF location. A whole file is shown at its first line."""
     region = {"startLine": line or 1, "endLine": end_line or line or 1}
     return {"physicalLocation": {"artifactLocation": {"uri": quote(path)}, "region": region}}

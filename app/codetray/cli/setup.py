@@ -1,4 +1,4 @@
-"""`codetray connect` and `codetray disconnect`."""
+"""The `codetray connect` and `codetray disconnect` commands."""
 
 from argparse import Namespace
 

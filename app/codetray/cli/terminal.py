@@ -38,7 +38,7 @@ def complain(error: CodetrayError, as_json: bool) -> None:
 
 
 def confirm(question: str) -> None:
-    """Returns only after an explicit yes."""
+    """Ask a question, and raise unless the answer is an explicit yes."""
     print(_harmless(f"{question} [y/N] "), end="", file=sys.stderr, flush=True)
     answer = sys.stdin.readline()
     if not answer.endswith("\n") or not sys.stdin.isatty():
@@ -53,7 +53,7 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 
 class ProgressBar:
-    """One line that is redrawn on a terminal; elsewhere, a line for each phase and each tenth."""
+    """A job's progress, as one redrawn line on a terminal, or else as a line for each phase and tenth."""
 
     def __init__(self) -> None:
         self._live = sys.stderr.isatty()

@@ -7,7 +7,11 @@ MAX_CALLS_KEPT = 500
 
 
 class ToolCall(Data, frozen=True):
-    """`client` is whatever the client calls itself. `about` is its query or path; `files` it was shown."""
+    """One call by an agent.
+
+    `client` is whatever the client calls itself, `about` is its query or path, and `files` are those that it
+    was shown.
+    """
 
     client: str
     tool: str
@@ -27,7 +31,7 @@ class RecordCall(Command[Done], frozen=True):
 
 
 class Activity(Data, frozen=True):
-    """Newest first. It is kept in memory only."""
+    """The latest calls, newest first. They are kept in memory only."""
 
     calls: tuple[ToolCall, ...]
 

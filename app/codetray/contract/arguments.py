@@ -1,32 +1,91 @@
-"""Rules for arguments that several requests take."""
+"""How a request declares its arguments. Each limit is stated once, for the schema and the check alike."""
 
 import re
-from typing import Annotated
+from collections.abc import Callable
+from functools import cache
+from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
-from msgspec import Meta
+import msgspec
+from msgspec import Meta, Struct
 
 from codetray.contract.errors import invalid
 
 DEFAULT_PROJECT = "default"
 MAX_NAME_LENGTH = 255
-
 _PROJECT_ID = "[a-zA-Z0-9_-]+"
 _JOB_ID = "[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}"
+_JSON_TYPES = {
+    str: "string",
+    int: "integer",
+    float: "number",
+    bool: "boolean",
+    list: "array",
+    dict: "object",
+}
+
+Validator = Callable[[str, Any], None]
 
 
-def about(description: str, **schema: object) -> Meta:
-    """Describe an argument for its schema. The checks below enforce the limits, in the required words."""
-    return Meta(description=description, extra_json_schema=schema)
+class Argument(NamedTuple):
+    """One field of a request, as its annotation describes it."""
+
+    name: str
+    kind: type
+    required: bool
+    schema: dict[str, Any]
+    fallback: object
+    check: Validator | None
+
+    def validate(self, value: Any) -> None:
+        """Refuse a value that is outside the declared choices or range, or that fails the declared check."""
+        if "enum" in self.schema:
+            check_choice(self.name, value, self.schema["enum"])
+        if self.check:
+            self.check(self.name, value)
+        elif "maximum" in self.schema:
+            _check_range(self.name, value, self.schema["minimum"], self.schema["maximum"])
 
 
-ProjectId = Annotated[
-    str | None,
-    about("Project workspace", minLength=1, maxLength=MAX_NAME_LENGTH, pattern=f"^{_PROJECT_ID}$"),
-]
-Cursor = Annotated[str | None, about("next_cursor of the page before; works alone")]
-Repo = Annotated[str | None, about("Repository name, or any absolute path inside it or one of its worktrees")]
-Branch = Annotated[str | None, about("Branch, tag or commit (default: the checkout, with its edits)")]
-JobId = Annotated[str, about("Job identifier", format="uuid", pattern=f"^{_JOB_ID}$")]
+def about(
+    description: str, *, fallback: object = None, check: Validator | None = None, **schema: object
+) -> Meta:
+    """Describe an argument, for its JSON schema and for its command-line option.
+
+    `schema` holds JSON Schema keywords, of which `enum`, and `minimum` with `maximum`, are enforced.
+    `check` is given the argument's name and value, and raises for any other fault. `fallback` is the value
+    of an argument that neither the call nor its cursor gives.
+    """
+    return Meta(
+        description=description, extra_json_schema=schema, extra={"fallback": fallback, "check": check}
+    )
+
+
+def page_size(default: int, maximum: int) -> Meta:
+    """Describe the `limit` argument of a paged request."""
+    return about(f"Per page (default {default})", fallback=default, minimum=1, maximum=maximum)
+
+
+@cache
+def arguments_of(kind: type[Struct]) -> dict[str, Argument]:
+    """Return a request's arguments by name."""
+    arguments = {}
+    for field in msgspec.structs.fields(kind):
+        annotated = get_origin(field.type) is Annotated
+        declared, meta = get_args(field.type) if annotated else (field.type, Meta())
+        is_dict = get_origin(declared) is dict
+        plain = dict if is_dict else (get_args(declared) or [declared])[0]  # `X | None` is an optional X.
+        schema = {"type": json_type(plain), "description": meta.description, **(meta.extra_json_schema or {})}
+        if not field.required and field.default is not None:
+            schema["default"] = field.default
+        extra = meta.extra or {}
+        arguments[field.name] = Argument(
+            field.name, plain, field.required, schema, extra.get("fallback"), extra.get("check")
+        )
+    return arguments
+
+
+def json_type(kind: type) -> str:
+    return _JSON_TYPES.get(kind, kind.__name__)
 
 
 def check_project_id(project_id: str | None) -> None:
@@ -38,20 +97,39 @@ def check_project_id(project_id: str | None) -> None:
         raise invalid("project_id", f"Invalid project_id format: {project_id}")
 
 
-def check_job_id(job_id: str) -> None:
-    if not re.fullmatch(_JOB_ID, job_id):
-        raise invalid("job_id", f"Invalid job_id format: {job_id}")
-
-
-def check_limit(limit: int, maximum: int) -> None:
-    if limit < 1:
-        raise invalid("limit", f"Limit must be at least 1: {limit}")
-    if limit > maximum:
-        raise invalid("limit", f"Limit must be at most {maximum}: {limit}")
-
-
 def check_choice(field: str, value: str | None, choices: tuple[str, ...]) -> None:
     if value is not None and value not in choices:
         error = invalid(field, f"Invalid {field} value: {value}")
         error.details["choices"] = list(choices)
         raise error
+
+
+def _check_job_id(field: str, job_id: str) -> None:
+    if not re.fullmatch(_JOB_ID, job_id):
+        raise invalid(field, f"Invalid job_id format: {job_id}")
+
+
+def _check_range(field: str, value: int, minimum: int, maximum: int) -> None:
+    if minimum <= value <= maximum:
+        return
+    if field == "limit":  # The requirements fix these two messages.
+        bound = f"at least {minimum}" if value < minimum else f"at most {maximum}"
+        raise invalid(field, f"Limit must be {bound}: {value}")
+    name = field if "_" in field else field.capitalize()
+    raise invalid(field, f"{name} must be from {minimum} to {maximum}: {value}")
+
+
+ProjectId = Annotated[
+    str | None,
+    about(
+        "Project workspace",
+        check=lambda _, project_id: check_project_id(project_id),
+        minLength=1,
+        maxLength=MAX_NAME_LENGTH,
+        pattern=f"^{_PROJECT_ID}$",
+    ),
+]
+CursorText = Annotated[str | None, about("next_cursor of the page before; works alone")]
+Repo = Annotated[str | None, about("Repository name, or any absolute path inside it or a worktree")]
+Branch = Annotated[str | None, about("Branch, tag or commit (default: the files on disk)")]
+JobId = Annotated[str, about("Job identifier", check=_check_job_id, format="uuid", pattern=f"^{_JOB_ID}$")]

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Annotated
 
-from codetray.contract.arguments import Branch, ProjectId, Repo, about, check_project_id
+from codetray.contract.arguments import Branch, ProjectId, Repo, about
 from codetray.contract.base import Command, Data, Event, Query
 
 
@@ -20,7 +20,10 @@ class BuildStatus(StrEnum):
 
 
 class Build(Data, frozen=True):
-    """`message` says why it was stopped or could not start. `seconds` leaves out the wait for its turn."""
+    """One run of `make`.
+
+    `message` says why it was stopped or could not start. `seconds` leaves out the wait for its turn.
+    """
 
     run_id: str
     repo: str
@@ -37,7 +40,7 @@ class Build(Data, frozen=True):
 
 
 class BuildReport(Data, frozen=True):
-    """`output` is the head and the tail of all the `characters` that were printed."""
+    """A build with its output, which is the head and the tail of all the `characters` that it printed."""
 
     build: Build
     output: str
@@ -53,9 +56,6 @@ class Make(Command[BuildReport], frozen=True):
     branch: Branch = None
     project_id: ProjectId = None
 
-    def __post_init__(self) -> None:
-        check_project_id(self.project_id)
-
 
 class AwaitBuild(Query[BuildReport], frozen=True):
     """Answers when the build ends, or after `seconds`."""
@@ -69,7 +69,7 @@ class StopBuild(Command[Build], frozen=True):
 
 
 class BuildList(Data, frozen=True):
-    """Newest first. It is kept in memory only."""
+    """The latest builds, newest first. They are kept in memory only."""
 
     builds: tuple[Build, ...]
 
@@ -90,17 +90,14 @@ class BuildPermission(Data, frozen=True):
 
 
 class AllowBuilds(Command[BuildPermission], frozen=True):
-    """Only for a person: no tool may send it. Taking it back stops the repository's builds.
+    """Gives or takes back the permission to build. Taking it back stops the repository's builds.
 
-    `repo` is its name or its own path.
+    Only a person may send it, never a tool. `repo` is the repository's name or its own path.
     """
 
     repo: str
     allowed: bool = True
-    project_id: str | None = None
-
-    def __post_init__(self) -> None:
-        check_project_id(self.project_id)
+    project_id: ProjectId = None
 
 
 class Toolchain(Data, frozen=True):
@@ -110,7 +107,10 @@ class Toolchain(Data, frozen=True):
 
 
 class GetToolchain(Query[Toolchain], frozen=True):
-    """Agents pass these three to every tool, so they are taken, though the answer is the same for all."""
+    """Asks which build tools are installed.
+
+    Agents pass these three arguments to every tool, so they are accepted, but they change nothing.
+    """
 
     repo: Annotated[str | None, about("No effect")] = None
     branch: Annotated[str | None, about("No effect")] = None

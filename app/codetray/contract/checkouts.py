@@ -2,14 +2,14 @@
 
 from typing import Annotated
 
-from codetray.contract.arguments import Branch, ProjectId, Repo, about, check_project_id
+from codetray.contract.arguments import Branch, ProjectId, Repo, about
 from codetray.contract.base import Command, Data, Event, Query
 from codetray.contract.errors import invalid
 from codetray.contract.host import Done
 
 
 class Origin(Data, frozen=True):
-    """Whose files an answer is from. `branch` and `commit` are None for the checkout itself."""
+    """The checkout or branch that an answer is from. `branch` and `commit` are None for the checkout."""
 
     repo: str
     branch: str | None = None
@@ -31,7 +31,7 @@ class ListFiles(Query[Listing], frozen=True):
     def __post_init__(self) -> None:
         if not self.repo:
             raise invalid("repo", "Repository cannot be empty")
-        check_project_id(self.project_id)
+        super().__post_init__()
 
 
 class FileText(Data, frozen=True):
@@ -51,9 +51,6 @@ class ReadFile(Query[FileText], frozen=True):
     branch: Branch = None
     project_id: ProjectId = None
 
-    def __post_init__(self) -> None:
-        check_project_id(self.project_id)
-
 
 class GitOutput(Data, frozen=True):
     output: str
@@ -62,19 +59,16 @@ class GitOutput(Data, frozen=True):
 
 
 class RunGit(Command[GitOutput], frozen=True):
-    """A command only because of `fetch`."""
+    """Runs a git command that reads. It is a command rather than a query only because of `fetch`."""
 
     args: Annotated[str, about("E.g. 'log --oneline -10'")]
     repo: Repo = None
     branch: Branch = None
     project_id: ProjectId = None
 
-    def __post_init__(self) -> None:
-        check_project_id(self.project_id)
-
 
 class HiddenWorktree(Data, frozen=True):
-    """`commit` is None while it is being made or moved."""
+    """A branch's files, checked out in Codetray's own folder. `commit` is None while it is made or moved."""
 
     worktree_id: str
     repo: str
@@ -87,17 +81,17 @@ class HiddenWorktree(Data, frozen=True):
 
 
 class WorktreeList(Data, frozen=True):
-    """Last used first."""
+    """The hidden worktrees, the one last used first."""
 
     worktrees: tuple[HiddenWorktree, ...]
 
 
 class ListWorktrees(Query[WorktreeList], frozen=True):
-    """Measures each, which takes a while."""
+    """Lists the hidden worktrees. It measures each, which takes a while."""
 
 
 class RemoveWorktree(Command[Done], frozen=True):
-    """With its build outputs. Refused while it is in use."""
+    """Deletes a hidden worktree with its build outputs. It is refused while the worktree is in use."""
 
     worktree_id: str
 

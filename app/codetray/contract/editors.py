@@ -20,8 +20,9 @@ CLIENTS = (
 
 
 class Editor(Data, frozen=True):
-    """`found` means that it seems to be installed. `snippet` is what to put in `file` by hand.
+    """An editor or agent, and whether it is connected.
 
+    `found` means that it seems to be installed. `snippet` is what to put in `file` by hand.
     An `outdated` entry has another port or token; connecting again mends it. An `unreadable` file is
     left alone, and `problem` says what is wrong with it.
     """
@@ -36,7 +37,7 @@ class Editor(Data, frozen=True):
 
 
 class Snippet(Data, frozen=True):
-    """For a client that Codetray cannot set up itself. `where` says where the text goes."""
+    """Settings to paste into a client that Codetray cannot set up itself. `where` says where they go."""
 
     name: str
     where: str
@@ -53,14 +54,17 @@ class ListEditors(Query[EditorList], frozen=True):
 
 
 class EditorChange(Data, frozen=True):
-    """`message` says what was done, and what the person has to do next."""
+    """An editor after a change. `message` says what was done, and what the person has to do next."""
 
     editor: Editor
     message: str
 
 
 class ConnectEditor(Command[EditorChange], frozen=True):
-    """A file that cannot be parsed gives an error whose details hold `file` and `snippet`."""
+    """Adds Codetray to an editor's settings.
+
+    A file that cannot be parsed gives an error whose details hold `file` and `snippet`.
+    """
 
     client: str
 
@@ -76,7 +80,7 @@ class DisconnectEditor(Command[EditorChange], frozen=True):
 
 
 class OpenInEditor(Command[Done], frozen=True):
-    """In a code editor that is installed. It never runs the file."""
+    """Opens a file in a code editor that is installed. It never runs the file."""
 
     repo_path: str
     file_path: str

@@ -15,7 +15,7 @@ def url_for(port: int) -> str:
 
 
 class Endpoint(Data, frozen=True):
-    """`token_file` is set when there was no keyring to hold the token."""
+    """Where the host answers, and its token. `token_file` is set when no keyring could hold the token."""
 
     url: str
     token: str
@@ -37,18 +37,21 @@ class GetEndpoint(Query[Endpoint], frozen=True):
 
 
 class EndpointChanged(Event, frozen=True):
-    """Connected editors have been updated, except those that `problems` tell of."""
+    """The port or token changed. Connected editors were updated, except those that `problems` tell of."""
 
     endpoint: Endpoint
     problems: tuple[str, ...] = ()
 
 
 class RotateToken(Command[Endpoint], frozen=True):
-    """Every earlier token stops working."""
+    """Replaces the token. Every earlier one stops working."""
 
 
 class Check(Data, frozen=True):
-    """With a warning Codetray works, but less well. `advice` says what to do about anything but ok."""
+    """One finding of `codetray doctor`.
+
+    With a warning Codetray works, but less well. `advice` says what to do about anything but ok.
+    """
 
     name: str
     status: Literal["ok", "warning", "problem"]
@@ -74,7 +77,7 @@ class WindowRequested(Event, frozen=True):
 
 
 class Quit(Command[Done], frozen=True):
-    """Unfinished jobs resume at the next start."""
+    """Stops the host. Unfinished jobs resume at the next start."""
 
 
 class QuitRequested(Event, frozen=True):

@@ -9,10 +9,6 @@ from codetray.contract.arguments import (
     JobId,
     ProjectId,
     about,
-    check_choice,
-    check_job_id,
-    check_limit,
-    check_project_id,
 )
 from codetray.contract.base import Command, Data, Event, Query
 from codetray.contract.errors import invalid
@@ -53,8 +49,9 @@ class SkippedFile(Data, frozen=True):
 
 
 class Job(Data, frozen=True, kw_only=True):
-    """Each scanned file ends up indexed (parsed by this job), reused (parsed before) or skipped.
+    """An indexing job and its progress.
 
+    Each scanned file ends up indexed (parsed by this job), reused (parsed before) or skipped.
     Times are ISO 8601, in UTC. A blocked job gives its cause as `error_type` and `error_message`.
     """
 
@@ -125,7 +122,7 @@ class JobChanged(Event, frozen=True):
 
 
 class JobsForgotten(Event, frozen=True):
-    """Finished jobs that have grown too old to keep."""
+    """Some finished jobs have grown too old to keep."""
 
     job_ids: tuple[str, ...]
 
@@ -154,16 +151,12 @@ class StartIndexing(Command[JobStarted], frozen=True):
             raise invalid("name", "Repository name cannot be empty")
         if self.name is not None and len(self.name) > MAX_NAME_LENGTH:
             raise invalid("name", f"Repository name exceeds maximum length ({MAX_NAME_LENGTH}): {self.name}")
-        check_project_id(self.project_id)
+        super().__post_init__()
 
 
 class GetJob(Query[Job], frozen=True):
     job_id: JobId
     project_id: ProjectId = None
-
-    def __post_init__(self) -> None:
-        check_job_id(self.job_id)
-        check_project_id(self.project_id)
 
 
 class JobEvent(Data, frozen=True):
@@ -173,7 +166,7 @@ class JobEvent(Data, frozen=True):
 
 
 class JobHistory(Data, frozen=True):
-    """Oldest first."""
+    """A job's changes of status and phase, oldest first."""
 
     events: tuple[JobEvent, ...]
 
@@ -191,7 +184,7 @@ class JobPage(Data, frozen=True):
 
 
 class ListJobs(Query[JobPage], frozen=True):
-    """Newest first."""
+    """Lists jobs, newest first."""
 
     status: Annotated[str | None, about("Only jobs in this status", enum=STATUSES)] = None
     repo_path: Annotated[str | None, about("Only jobs whose repository path contains this text")] = None
@@ -200,9 +193,7 @@ class ListJobs(Query[JobPage], frozen=True):
     offset: Annotated[int, about("Jobs to skip", minimum=0)] = 0
 
     def __post_init__(self) -> None:
-        check_choice("status", self.status, STATUSES)
-        check_project_id(self.project_id)
-        check_limit(self.limit, MAX_JOBS_PER_PAGE)
+        super().__post_init__()
         if self.offset < 0:
             raise invalid("offset", f"Offset must be non-negative: {self.offset}")
 
@@ -229,7 +220,6 @@ class CancelJob(Command[JobCancelled], frozen=True):
     project_id: ProjectId = None
 
     def __post_init__(self) -> None:
-        check_job_id(self.job_id)
-        check_project_id(self.project_id)
+        super().__post_init__()
         if not self.confirmed:
             raise invalid("confirmed", "Confirmation required to cancel job. Set confirmed=true.")

@@ -8,7 +8,10 @@ Stage = Literal["not_loaded", "loading", "downloading", "ready", "failed"]
 
 
 class ModelState(Data, frozen=True):
-    """`percentage` is of the download. After a failure, `problem` says why, and it is tried again."""
+    """How far the model is from being ready.
+
+    `percentage` is of the download. After a failure, `problem` says why, and it is tried again.
+    """
 
     state: Stage
     percentage: int = 0
@@ -25,4 +28,4 @@ class GetModel(Query[ModelState], frozen=True):
 
 
 class FetchModel(Command[ModelState], frozen=True):
-    """Start loading or downloading it now, without waiting for a job to need it. Returns at once."""
+    """Starts loading or downloading the model without waiting for a job to need it, and answers at once."""

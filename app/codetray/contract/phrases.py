@@ -19,7 +19,7 @@ def on_branch(repo: str, branch: str | None) -> str:
 
 
 def work_done(job: Job) -> str:
-    """What a person weighs before cancelling a job."""
+    """Say how far a job has got, which a person weighs before cancelling it."""
     if job.started_at is None:
         return "It has not started yet."
     files = (

@@ -3,14 +3,14 @@
 from enum import StrEnum
 from typing import Annotated, Literal
 
-from codetray.contract.arguments import Cursor, ProjectId, about, check_limit, check_project_id
+from codetray.contract.arguments import CursorText, ProjectId, about
 from codetray.contract.base import Command, Data, Event, Query
 from codetray.contract.errors import invalid
 from codetray.contract.jobs import SkippedFile
 
 
 class Freshness(StrEnum):
-    """From best to worst."""
+    """How far an index can be trusted, from best to worst."""
 
     READY = "ready"
     STALE = "stale"
@@ -50,7 +50,7 @@ class RepositoriesChanged(Event, frozen=True):
 
 
 class FolderAdded(Event, frozen=True):
-    """`client` names the agent that added it; None means the person."""
+    """A folder was registered. `client` names the agent that added it, and None means the person."""
 
     name: str
     path: str
@@ -58,7 +58,10 @@ class FolderAdded(Event, frozen=True):
 
 
 class Measures(Data, frozen=True):
-    """`languages` pairs each with its lines, most first. `updated_at` is when the index last changed."""
+    """The size of a repository and of its index.
+
+    `languages` pairs each with its lines, most first. `updated_at` is when the index last changed.
+    """
 
     path: str
     lines: int
@@ -76,7 +79,7 @@ class SkippedFiles(Data, frozen=True):
 
 
 class ListSkipped(Query[SkippedFiles], frozen=True):
-    """All that the repository at `path` leaves out now, where a job lists only the first few."""
+    """Lists every file that the repository at `path` leaves out now. A job lists only the first few."""
 
     path: str
 
@@ -86,7 +89,7 @@ class Branches(Data, frozen=True):
 
 
 class ListBranches(Query[Branches], frozen=True):
-    """Branches, remote-tracking branches and tags of the repository at `path`."""
+    """Lists the branches, remote-tracking branches and tags of the repository at `path`."""
 
     path: str
 
@@ -97,26 +100,20 @@ class RepositoryList(Data, frozen=True):
 
 
 class ListRepositories(Query[RepositoryList], frozen=True):
-    """By name."""
+    """Lists the repositories by name."""
 
     project_id: ProjectId = None
-    limit: Annotated[int | None, about("Repositories per page (default: all)", minimum=1)] = None
-    cursor: Cursor = None
-
-    def __post_init__(self) -> None:
-        check_project_id(self.project_id)
-        if self.limit is not None:
-            check_limit(self.limit, 10_000)
+    limit: Annotated[int | None, about("Repositories per page (default: all)", minimum=1, maximum=10_000)] = (
+        None
+    )
+    cursor: CursorText = None
 
 
 class FindRepository(Query[Repository], frozen=True):
-    """The one that `RemoveRepository` would remove."""
+    """Asks for the repository that `RemoveRepository` would remove."""
 
     repo: str
-    project_id: str | None = None
-
-    def __post_init__(self) -> None:
-        check_project_id(self.project_id)
+    project_id: ProjectId = None
 
 
 class RepositoryRemoved(Data, frozen=True):
@@ -126,16 +123,14 @@ class RepositoryRemoved(Data, frozen=True):
 
 
 class RemoveRepository(Command[RepositoryRemoved], frozen=True):
-    """Cancels its jobs and deletes its index. With no project named, it leaves every project.
+    """Forgets a repository, cancels its jobs and deletes its index.
 
-    `repo` is its name or its own path; a path inside it is refused.
+    With no project named, it leaves every project. `repo` is its name or its own path; a path inside it is
+    refused.
     """
 
     repo: str
-    project_id: str | None = None
-
-    def __post_init__(self) -> None:
-        check_project_id(self.project_id)
+    project_id: ProjectId = None
 
 
 class Workspace(Data, frozen=True):

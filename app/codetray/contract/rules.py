@@ -1,18 +1,11 @@
 """Architecture rules, and the views that document them."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, ClassVar, Literal, get_args
 
-from codetray.contract.arguments import (
-    Cursor,
-    ProjectId,
-    about,
-    check_choice,
-    check_limit,
-    check_project_id,
-)
+from codetray.contract.arguments import about, page_size
 from codetray.contract.base import Data, Query
-from codetray.contract.errors import invalid
 from codetray.contract.jobs import SkippedFile
+from codetray.contract.questions import IndexResult, Paged
 from codetray.contract.repos import IndexState
 
 ROOT_FILE = ".code-moniker.toml"
@@ -20,17 +13,11 @@ FRAGMENT_FILE = "code-moniker.fragment.toml"
 
 Severity = Literal["error", "warn"]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
-ACTIONS = ("run", "list")
-MONIKER_FORMATS = ("none", "uri", "compact")
-DEFAULT_PAGE = 20
 MAX_PAGE = 500
-DEFAULT_CONTEXT_LINES = 2
-MAX_CONTEXT_LINES = 20
+# A check goes through every file. This is still less than the 30 s after which some clients give up.
+CHECK_SECONDS = 20
 
-# Every agent reads every schema, and other tools already say these at length.
-Repo = Annotated[str | None, about("Name or path")]
-Branch = Annotated[str | None, about("Default: the checkout")]
-Limit = Annotated[int | None, about(f"Default: {DEFAULT_PAGE}", minimum=1, maximum=MAX_PAGE)]
+_Limit = Annotated[int | None, page_size(20, MAX_PAGE)]
 
 
 class Location(Data, frozen=True):
@@ -40,7 +27,10 @@ class Location(Data, frozen=True):
 
 
 class Violation(Data, frozen=True):
-    """A violation by a whole file has no `line`. `related` are the other places that take part in it."""
+    """One place that breaks a rule.
+
+    A violation by a whole file has no `line`. `related` are the other places that take part in it.
+    """
 
     rule_id: str
     severity: Severity
@@ -53,7 +43,11 @@ class Violation(Data, frozen=True):
 
 
 class RuleStatus(Data, frozen=True):
-    """A `broken` rule has a problem and does not run. One that was only listed is `unchecked`."""
+    """Whether a rule holds.
+
+    A `broken` rule has a problem and does not run. An `unchecked` one was only listed, or has no violations
+    in a check that did not see every file.
+    """
 
     rule_id: str
     severity: Severity
@@ -76,8 +70,8 @@ class Problem(Data, frozen=True):
     rule_id: str | None = None
 
 
-class RuleReport(Data, frozen=True):
-    """`errors` and `warnings` count the violations of all pages. `index` is None if none was used."""
+class RuleReport(IndexResult, frozen=True, kw_only=True):
+    """What a check found. `errors` and `warnings` count the violations of all pages."""
 
     violations: tuple[Violation, ...]
     rules: tuple[RuleStatus, ...]
@@ -86,34 +80,28 @@ class RuleReport(Data, frozen=True):
     warnings: int = 0
     files_checked: int = 0
     unreadable: tuple[SkippedFile, ...] = ()
-    next_cursor: str | None = None
-    index: IndexState | None = None
-    notices: tuple[str, ...] = ()
     is_listing: bool = False
+    index: IndexState | None = None  # type: ignore[assignment]  # A check with no host uses no index.
 
 
-class CheckRules(Query[RuleReport], frozen=True):
-    action: Annotated[str | None, about("Default: run", enum=ACTIONS)] = None
+class CheckRules(Paged[RuleReport], frozen=True):
+    budget_seconds: ClassVar[float] = CHECK_SECONDS
+
+    action: Annotated[str | None, about("Default: run", fallback="run", enum=("run", "list"))] = None
     path: Annotated[str | None, about("File, folder or glob")] = None
     profile: Annotated[str | None, about("Profile name")] = None
     rule: Annotated[str | None, about("Rule id")] = None
     severity: Annotated[str | None, about("Only these rules", enum=SEVERITIES)] = None
-    repo: Repo = None
-    branch: Branch = None
-    project_id: ProjectId = None
-    limit: Limit = None
-    cursor: Cursor = None
-
-    def __post_init__(self) -> None:
-        check_choice("action", self.action, ACTIONS)
-        check_choice("severity", self.severity, SEVERITIES)
-        check_project_id(self.project_id)
-        if self.limit is not None:
-            check_limit(self.limit, MAX_PAGE)
+    limit: _Limit = None
 
 
 class CheckFolder(Query[RuleReport], frozen=True):
-    """The whole report on the files now in `directory`. The host refuses unless it has just those indexed."""
+    """Asks for the whole report on the files now in `directory`.
+
+    The host refuses unless it has just those files indexed, and can check them all in time.
+    """
+
+    budget_seconds: ClassVar[float] = CHECK_SECONDS
 
     directory: str
     path: str | None = None
@@ -136,7 +124,7 @@ class Evidence(Data, frozen=True):
 
 
 class Boundary(Data, frozen=True):
-    """`missing` are the selectors that find nothing."""
+    """A part of the code, with what it owns and forbids. `missing` are the selectors that find nothing."""
 
     id: str
     owns: tuple[str, ...]
@@ -150,7 +138,7 @@ class Boundary(Data, frozen=True):
 
 
 class Gotcha(Data, frozen=True):
-    """`check` is a command for the reader. Codetray never runs it."""
+    """A trap in the code. `check` is a command for the reader, which Codetray never runs."""
 
     id: str
     rationale: str | None
@@ -161,7 +149,7 @@ class Gotcha(Data, frozen=True):
 
 
 class View(Data, frozen=True):
-    """In a list of views, each ends with `intent`."""
+    """A description of one area's architecture. In a list of views, the fields after `intent` are empty."""
 
     id: str
     title: str | None
@@ -174,33 +162,24 @@ class View(Data, frozen=True):
     gotchas: tuple[Gotcha, ...] = ()
 
 
-class Views(Data, frozen=True):
-    """A page holds views when they are listed, and boundaries and gotchas when one is read."""
+class Views(IndexResult, frozen=True):
+    """A page of views when they are listed, or of one view's boundaries and gotchas when it is read."""
 
     views: tuple[View, ...]
     problems: tuple[Problem, ...]
-    next_cursor: str | None
-    index: IndexState
-    notices: tuple[str, ...] = ()
     is_listing: bool = False
 
 
-class ReadView(Query[Views], frozen=True):
-    view: Annotated[str | None, about("Id; omit to list them")] = None
-    moniker_format: Annotated[str | None, about("Default: none", enum=MONIKER_FORMATS)] = None
-    include_code: Annotated[bool | None, about("Add source")] = None
-    context_lines: Annotated[int | None, about(f"Default: {DEFAULT_CONTEXT_LINES}")] = None
-    repo: Repo = None
-    branch: Branch = None
-    project_id: ProjectId = None
-    limit: Limit = None
-    cursor: Cursor = None
+class ReadView(Paged[Views], frozen=True):
+    budget_seconds: ClassVar[float] = CHECK_SECONDS  # It tells whether each rule holds, which takes a check.
 
-    def __post_init__(self) -> None:
-        check_choice("moniker_format", self.moniker_format, MONIKER_FORMATS)
-        if self.context_lines is not None and not 0 <= self.context_lines <= MAX_CONTEXT_LINES:
-            message = f"context_lines must be from 0 to {MAX_CONTEXT_LINES}: {self.context_lines}"
-            raise invalid("context_lines", message)
-        check_project_id(self.project_id)
-        if self.limit is not None:
-            check_limit(self.limit, MAX_PAGE)
+    view: Annotated[str | None, about("The view's id; omit it to list them")] = None
+    moniker_format: Annotated[
+        str | None,
+        about("How to show monikers (default none)", fallback="none", enum=("none", "uri", "compact")),
+    ] = None
+    include_code: Annotated[bool | None, about("Add the evidence's source", fallback=False)] = None
+    context_lines: Annotated[
+        int | None, about("Lines around evidence (default 2)", fallback=2, minimum=0, maximum=20)
+    ] = None
+    limit: _Limit = None

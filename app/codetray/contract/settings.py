@@ -29,7 +29,10 @@ _FEWEST_TOKENS = 16
 
 
 class SettingsView(Data, frozen=True):
-    """`hints_seen` names what the window explains only once. A key is shown as `KEY_IS_SET` or empty."""
+    """The settings as a person sees them.
+
+    `hints_seen` names what the window explains only once. A key is shown as `KEY_IS_SET` or empty.
+    """
 
     port: int
     start_at_login: bool
@@ -64,7 +67,7 @@ class GetSettings(Query[SettingsView], frozen=True):
 
 
 class ChangeSettings(Command[SettingsView], frozen=True):
-    """Takes effect at once. What is left out stays as it is."""
+    """Changes settings, with effect at once. What is left out stays as it is."""
 
     port: Annotated[int | None, about("The endpoint's port; connected editors follow")] = None
     start_at_login: Annotated[bool | None, about("Start in the tray when you log in")] = None
@@ -110,7 +113,7 @@ class ChangeSettings(Command[SettingsView], frozen=True):
 
 
 class TrySettings(Query[Check], frozen=True):
-    """Whether the model or the Chroma server would work after `changes`. Nothing is saved."""
+    """Asks whether the model or the Chroma server would work after `changes`. Nothing is saved."""
 
     part: str
     changes: dict[str, Any]

@@ -1,33 +1,30 @@
 """Definitions and their uses."""
 
+from functools import partial
 from typing import Annotated, Literal
 
-from codetray.contract.arguments import (
-    Branch,
-    Cursor,
-    ProjectId,
-    Repo,
-    about,
-    check_choice,
-    check_limit,
-    check_project_id,
-)
-from codetray.contract.base import Data, Query
+from codetray.contract.arguments import about, check_choice, page_size
+from codetray.contract.base import Data
 from codetray.contract.errors import invalid
-from codetray.contract.repos import IndexState
+from codetray.contract.phrases import count
+from codetray.contract.questions import IndexResult, Paged
 
-DEFAULT_LISTED = 30
 MAX_LISTED = 5000
-MAX_DEPTH = 5
 MAX_SYMBOL_LENGTH = 2000
-DIRECTIONS = ("incoming", "outgoing")
 USAGE_KINDS = (
     *("calls", "imports", "implements"),
     *("method_call", "instantiates", "imports_module", "imports_symbol", "reexports", "extends"),
     *("uses_type", "returns_type", "typed_as", "annotates", "reads", "writes", "references"),
 )
 
-_Limit = Annotated[int | None, about(f"Default {DEFAULT_LISTED}", minimum=1, maximum=MAX_LISTED)]
+_Limit = Annotated[int | None, page_size(30, MAX_LISTED)]
+
+
+def _check_name(field: str, name: str) -> None:
+    if not name.strip():
+        raise invalid(field, f"{field.capitalize()} cannot be empty")
+    if len(name) > MAX_SYMBOL_LENGTH:
+        raise invalid(field, f"{field.capitalize()} exceeds maximum length ({MAX_SYMBOL_LENGTH})")
 
 
 class SymbolInfo(Data, frozen=True):
@@ -41,32 +38,26 @@ class SymbolInfo(Data, frozen=True):
     qualified_name: str
 
 
-class Symbols(Data, frozen=True):
+class Symbols(IndexResult, frozen=True):
     symbols: tuple[SymbolInfo, ...]
-    next_cursor: str | None
-    index: IndexState
-    notices: tuple[str, ...] = ()
 
 
-class FindSymbols(Query[Symbols], frozen=True):
+class FindSymbols(Paged[Symbols], frozen=True):
     name: Annotated[
-        str | None, about("Name, dotted name or part of one. Omit it for the outline of path")
+        str | None,
+        about("Name, dotted name or part of one. Omit it for the outline of path", check=_check_name),
     ] = None
     kind: Annotated[str | None, about("Such as class, function, method; or type, callable, value")] = None
     language: Annotated[str | None, about("Language name or file extension")] = None
     path: Annotated[str | None, about("Only this file, folder or glob")] = None
-    repo: Repo = None
-    branch: Branch = None
-    project_id: ProjectId = None
     limit: _Limit = None
-    cursor: Cursor = None
-
-    def __post_init__(self) -> None:
-        _check("name", self.name, self.limit, self.project_id)
 
 
 class Usage(Data, frozen=True):
-    """`source` and `target` are monikers. A target outside the repository, or not found, is as written."""
+    """One use of a definition.
+
+    `source` and `target` are monikers. A target outside the repository, or not found, is given as written.
+    """
 
     file_path: str
     line: int
@@ -78,45 +69,75 @@ class Usage(Data, frozen=True):
     text: str
 
 
-class Usages(Data, frozen=True):
+class Usages(IndexResult, frozen=True):
+    """A page of uses. `total_count` is over all pages; after a timeout it counts those found so far."""
+
     symbol: SymbolInfo
     usages: tuple[Usage, ...]
     total_count: int
-    next_cursor: str | None
-    index: IndexState
-    notices: tuple[str, ...] = ()
 
 
-class FindUsages(Query[Usages], frozen=True):
+class FindUsages(Paged[Usages], frozen=True):
     symbol: Annotated[
-        str | None, about("Moniker, dotted name or file path. Required unless cursor is given")
+        str | None,
+        about("Moniker, dotted name or file path. Required unless cursor is given", check=_check_name),
     ] = None
     direction: Annotated[
-        str | None, about("incoming (default): who uses it; outgoing: what it uses", enum=DIRECTIONS)
+        str | None,
+        about(
+            "incoming (default): who uses it; outgoing: what it uses",
+            fallback="incoming",
+            enum=("incoming", "outgoing"),
+        ),
     ] = None
-    kind: Annotated[str | None, about("calls, imports, implements, or a result's kind (default: all)")] = None
-    depth: Annotated[int | None, about("Steps to follow (default 1)", minimum=1, maximum=MAX_DEPTH)] = None
-    repo: Repo = None
-    branch: Branch = None
-    project_id: ProjectId = None
+    kind: Annotated[
+        str | None,
+        about(
+            "calls, imports, implements, or a result's kind (default: all)",
+            check=partial(check_choice, choices=USAGE_KINDS),
+        ),
+    ] = None
+    depth: Annotated[int | None, about("Steps to follow (default 1)", fallback=1, minimum=1, maximum=5)] = (
+        None
+    )
     limit: _Limit = None
-    cursor: Cursor = None
 
     def __post_init__(self) -> None:
         if self.symbol is None and not self.cursor:
             raise invalid("symbol", "Missing required argument: symbol")
-        _check("symbol", self.symbol, self.limit, self.project_id)
-        check_choice("direction", self.direction, DIRECTIONS)
-        check_choice("kind", self.kind, USAGE_KINDS)
-        if self.depth is not None and not 1 <= self.depth <= MAX_DEPTH:
-            raise invalid("depth", f"Depth must be from 1 to {MAX_DEPTH}: {self.depth}")
+        super().__post_init__()
 
 
-def _check(field: str, name: str | None, limit: int | None, project_id: str | None) -> None:
-    if name is not None and not name.strip():
-        raise invalid(field, f"{field.capitalize()} cannot be empty")
-    if name is not None and len(name) > MAX_SYMBOL_LENGTH:
-        raise invalid(field, f"{field.capitalize()} exceeds maximum length ({MAX_SYMBOL_LENGTH})")
-    if limit is not None:
-        check_limit(limit, MAX_LISTED)
-    check_project_id(project_id)
+def symbols_text(found: Symbols) -> str:
+    lines, path = [], None
+    for one in found.symbols:
+        if one.file_path != path:
+            lines.append(path := one.file_path)
+        lines.append(
+            f"  {one.start_line}-{one.end_line} {one.kind} {one.qualified_name}  {one.signature}".rstrip()
+        )
+    return "\n".join(lines) or ("No symbols so far." if found.timed_out else "No symbols.")
+
+
+def usages_text(found: Usages) -> str:
+    symbol = found.symbol
+    total = count(found.total_count, "use") + " so far" * found.timed_out
+    lines = [f"{symbol.kind} {symbol.qualified_name} ({symbol.file_path}:{symbol.start_line}): {total}"]
+    heading = None
+    for one in found.usages:
+        if (one.confidence, one.depth) != heading:
+            heading = one.confidence, one.depth
+            lines.append(f"{one.confidence}{f', {one.depth} steps away' if one.depth > 1 else ''}:")
+        link = f"{_dotted_name(one.source)} {one.kind} {_dotted_name(one.target)}"
+        lines.append(f"  {one.file_path}:{one.line} {link}  {one.text}")
+    return "\n".join(lines)
+
+
+def _dotted_name(moniker: str) -> str:
+    """Shorten a moniker to a dotted name from the module on, which `find_usages` takes in turn."""
+    _, in_module, rest = moniker.rpartition("/module:")
+    if not in_module:
+        return moniker
+    module, *segments = rest.partition("(")[0].split("/")
+    names = [segment.partition(":")[2].strip("`") for segment in segments]
+    return ".".join(names if names[:1] == [module] else [module, *names])

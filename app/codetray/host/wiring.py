@@ -13,6 +13,9 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QThreadPool
 
+from codetray.analysis.cache import Cache
+from codetray.analysis.cursor import Cursors
+from codetray.analysis.snapshot import ReadResources
 from codetray.checkouts.builds import Builds
 from codetray.checkouts.worktrees import Worktrees
 from codetray.contract.activity import GetActivity, RecordCall
@@ -41,8 +44,7 @@ from codetray.contract.repos import (
     RemoveRepository,
     RepositoriesChanged,
 )
-from codetray.contract.rules import CheckFolder, CheckRules, ReadView
-from codetray.contract.search import PreviewFile, SearchCode
+from codetray.contract.search import PreviewFile
 from codetray.contract.settings import (
     ChangeSettings,
     GetSettings,
@@ -51,7 +53,6 @@ from codetray.contract.settings import (
     SettingsView,
     TrySettings,
 )
-from codetray.contract.symbols import FindSymbols, FindUsages
 from codetray.embedding.model import ModelChoice
 from codetray.embedding.models import Models
 from codetray.host.endpoint import EndpointServer, LiveEndpoint
@@ -62,24 +63,19 @@ from codetray.indexing.indexer import Indexer
 from codetray.jobs.registry import JobRegistry
 from codetray.jobs.scheduler import Scheduler
 from codetray.mcp.server.routes import Routes
-from codetray.search.cursor import Cursors
-from codetray.search.searcher import Searcher
 from codetray.service.activity import ActivityHandlers
 from codetray.service.builds import BuildHandlers
 from codetray.service.checkouts import CheckoutHandlers
 from codetray.service.details import DetailHandlers
 from codetray.service.editors import EditorHandlers
 from codetray.service.events import Events
-from codetray.service.graphs import Graphs
 from codetray.service.jobs import JobHandlers
 from codetray.service.model import ModelHandlers
+from codetray.service.questions import Questions
 from codetray.service.repositories import RepositoryHandlers
 from codetray.service.router import Handlers, Router
-from codetray.service.rules import RuleHandlers
-from codetray.service.search import SearchHandlers
 from codetray.service.settings import SettingsHandlers
 from codetray.service.states import IndexStates
-from codetray.service.symbols import SymbolHandlers
 from codetray.storage import schema
 from codetray.storage.catalog import Catalog
 from codetray.storage.chroma.client import Chroma
@@ -127,12 +123,6 @@ class _Core:
     states: IndexStates
 
 
-class _ReadSide(NamedTuple):
-    handlers: Handlers
-    free_memory: Callable[[float], None]
-    cursors: Cursors
-
-
 def wire(
     home: Home,
     settings: Settings,
@@ -144,10 +134,10 @@ def wire(
 ) -> HostParts:
     """Build a host's parts and connect them."""
     core = _core(home, settings, cleanup)
-    read_side = _read_side(core)
+    cache, cursors = Cache(), Cursors()
 
     def free_memory(unused_for: float) -> None:
-        read_side.free_memory(unused_for)
+        cache.forget(unused_for)
         release_memory()
 
     maintenance = Maintenance(core.resources, core.scheduler, core.supervisor, core.catalog, free_memory)
@@ -159,8 +149,8 @@ def wire(
     host = HostHandlers(endpoint, editors, core.events, quit_requested)
     service = Router(
         {
-            **read_side.handlers,
-            **_index_handlers(core, partial(free_memory, 0), read_side.cursors),
+            **_questions(core, cache, cursors).handlers,
+            **_index_handlers(core, partial(free_memory, 0), cursors),
             **_checkout_handlers(core, cleanup),
             **_host_handlers(core, host, editors),
         },
@@ -245,30 +235,12 @@ def _core(home: Home, settings: Settings, cleanup: ExitStack) -> _Core:
     )
 
 
-def _read_side(core: _Core) -> _ReadSide:
-    """Build what answers questions about the code: search, symbols and rules."""
-    resources = core.resources
-    cursors = Cursors()
-    searcher = Searcher(resources.database, resources.chroma, resources.models, core.priority_gate)
-    graphs = Graphs(resources.database, core.catalog, core.states)
-    search = SearchHandlers(searcher, core.catalog, core.states, core.supervisor, cursors)
-    symbols = SymbolHandlers(graphs, cursors)
-    rules = RuleHandlers(graphs, core.catalog, cursors)
-
-    def free_memory(unused_for: float) -> None:
-        searcher.views.forget(unused_for)
-        graphs.forget(unused_for)
-        rules.forget(unused_for)
-
-    handlers: Handlers = {
-        SearchCode: search.search,
-        FindSymbols: symbols.symbols,
-        FindUsages: symbols.usages,
-        CheckRules: rules.check,
-        CheckFolder: rules.check_folder,
-        ReadView: rules.read_view,
-    }
-    return _ReadSide(handlers, free_memory, cursors)
+def _questions(core: _Core, cache: Cache, cursors: Cursors) -> Questions:
+    """Build what answers every question in `features`."""
+    resources = ReadResources(core.resources.database, core.resources.chroma, core.resources.models, cache)
+    return Questions(
+        resources, core.catalog, core.states, cursors, core.priority_gate, core.supervisor.notice
+    )
 
 
 def _index_handlers(core: _Core, free_memory: Callable[[], None], cursors: Cursors) -> Handlers:

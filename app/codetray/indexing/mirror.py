@@ -29,10 +29,12 @@ def mirror_snapshot(
     """Return only when ChromaDB holds every vector of the region's files, with how many it lacked."""
     chroma = context.resources.chroma
     with context.resources.database.read() as db:
-        keys = vectors.keys_by_path(db, context.snapshot_id, store.model)
+        keys = vectors.keys_by_file(db, context.snapshot_id, store.model)
         indexed = snapshots.indexed_files(db, context.snapshot_id)
     files = [
-        (file, keys[file.path].tolist()) for file in indexed if file.path in keys and region.holds(file.path)
+        (file, own.tolist())
+        for file in indexed
+        if (own := keys.get((file.path, file.content_id))) is not None and region.holds(file.path)
     ]
     if not files:
         return 0

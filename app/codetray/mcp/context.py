@@ -1,15 +1,17 @@
 """What a tool may do: ask the service, on behalf of one connection."""
 
-import time
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from codetray.contract.base import Caller, Command, Query, R, Requests
+from codetray.contract.budget import Budget
 
 _SESSIONS_KEPT = 10_000
 
 
 class WorkingDirectories:
-    """By session, so that one client's directory never changes what another sees."""
+    """The working directory of each session. One client's never changes what another sees."""
 
     def __init__(self) -> None:
         self._by_session: dict[str, str] = {}
@@ -25,38 +27,34 @@ class WorkingDirectories:
 
 
 class Context:
-    """One call. `cancelled` is set once the client has given up on it."""
+    """One call of a tool. Its `budget` is cancelled once the client has given up on it."""
 
     def __init__(
         self,
         service: Requests,
         connection: Caller,
+        budget: Budget,
         directories: WorkingDirectories,
         session_id: str | None,
         report_progress: Callable[[str], None],
     ) -> None:
         self.report_progress = report_progress
-        self.cancelled = False
-        self._arrived = time.monotonic()
+        self.budget = budget
         self._service = service
         self._directories = directories
         self._session_id = session_id
         directory = directories.get(session_id) or connection.working_directory
-        self._caller = Caller(connection.project_id, directory, connection.client)
+        self._caller = replace(connection, working_directory=directory, budget=budget)
 
-    @property
-    def seconds(self) -> float:
-        """How long the client has waited, which includes any wait for a thread."""
-        return time.monotonic() - self._arrived
-
-    def query(self, request: Query[R]) -> R:
-        return self._service.query(request, self._caller)
+    def query(self, request: Query[R], reply_size: Callable[[R], float] | None = None) -> R:
+        """Ask the service. A paged result is shortened until its `reply_size` is at most 1."""
+        return self._service.query(request, replace(self._caller, reply_size=reply_size))
 
     def command(self, request: Command[R]) -> R:
         return self._service.command(request, self._caller)
 
     def remember_directory(self, directory: str) -> bool:
-        """False on a connection that has no session to remember it by."""
+        """Remember the session's working directory, and return whether the connection has a session."""
         if self._session_id is not None:
             self._directories.set(self._session_id, directory)
         return self._session_id is not None

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from codetray.contract.budget import OutOfTimeError, checkpoint
 from codetray.contract.rules import Problem
 from codetray.graph.graph import Graph
 from codetray.languages.registry import is_layout_file
@@ -17,57 +18,87 @@ from codetray.rules.language.errors import quoted
 from codetray.rules.language.expressions import Acyclic
 from codetray.rules.selectors import witness
 
+# This estimates what is remembered of a file: its findings, and an outline of its names.
+_BYTES_PER_FILE = 10_000
+
 
 class Checker:
-    """One thread uses it at a time. Unless it `lasts`, it spends nothing on being quick after an edit."""
+    """Checks some rules, and remembers what it found. One thread uses it at a time.
 
-    def __init__(self, root: Path, book: Rulebook, rules: tuple[Rule, ...], *, lasts: bool) -> None:
+    A check that runs out of time keeps the files that it has done, and the next goes on from there. Unless it
+    `is_reused`, a checker spends nothing on being quick after an edit.
+    """
+
+    def __init__(self, root: Path, book: Rulebook, rules: tuple[Rule, ...], *, is_reused: bool) -> None:
         self.book = book
         self.rules = rules
         self.coverage = Coverage(root, book, rules)
         self.abandoned: dict[Rule, str] = {}
-        self._lasts = lasts
+        self._is_reused = is_reused
+        self._is_cut_short = False
         self._versions: dict[str, object] = {}
         self._paths: list[str] = []
         self._findings: dict[str, Findings] = {}
         self._imports: dict[Acyclic, Imports] = {}
+        self._unfinished_edges: dict[Acyclic, dict[str, tuple[str, ...]]] = {}
         self._witnesses: dict[Selector, str | None] = {}
         self._changes = Changes()
 
-    def check(self, graph: Graph, keeps: Callable[[str], bool] | None = None) -> dict[str, Findings]:
-        """By path and in order, for the files that the rules cover and `keeps` keeps."""
-        versions = {path: graph.sources.version(path) for path in graph.sources.languages}
-        # Should this be cut short, the next check finds no versions, and so trusts nothing.
-        earlier, self._versions = self._versions, {}
-        edited = {path for path, version in versions.items() if earlier.get(path) != version}
-        if self.abandoned or earlier.keys() != versions.keys() or any(map(is_layout_file, edited)):
+    def size(self) -> int:
+        return len(self._findings) * _BYTES_PER_FILE
+
+    def paths(self, keeps: Callable[[str], bool] | None) -> list[str]:
+        """Return in order the files of the last check that the rules cover and that `keeps` keeps."""
+        return list(filter(keeps, self._paths))
+
+    def findings(self, keeps: Callable[[str], bool] | None) -> dict[str, Findings]:
+        """Return what was found in those of `paths` that have been checked."""
+        return {path: self._findings[path] for path in self.paths(keeps) if path in self._findings}
+
+    def is_finished(self, keeps: Callable[[str], bool] | None) -> bool:
+        has_all_files = all(path in self._findings for path in self.paths(keeps))
+        return has_all_files and all(one in self._witnesses for one in self.book.selectors)
+
+    def check(self, graph: Graph, keeps: Callable[[str], bool] | None = None) -> None:
+        """Check the files that the rules cover and `keeps` keeps, unless their findings still hold."""
+        earlier = self._versions
+        self._versions = {path: graph.sources.version(path) for path in graph.sources.languages}
+        edited = {path for path, version in self._versions.items() if earlier.get(path) != version}
+        is_rearranged = earlier.keys() != self._versions.keys() or any(map(is_layout_file, edited))
+        # An abandoned rule gets another chance in each new check, but not while one check goes on.
+        if is_rearranged or (self.abandoned and (edited or not self._is_cut_short)):
             self._start_over(graph)
+        self._is_cut_short = True
         evaluator: Evaluator = Evaluator(
             EvaluationContext(graph, self._paths), lambda test: self._imports_for(test, evaluator)
         )
-        if edited:
-            self._catch_up(graph, evaluator, edited)
+        try:
+            if edited:
+                self._catch_up(graph, evaluator, edited)
+        except OutOfTimeError:
+            self._start_over(graph)  # There is no telling which of the old findings still hold.
+            raise
         inspector = Inspector(self.book, self.rules, evaluator, self.abandoned)
-        paths = list(filter(keeps, self._paths))
-        for path in paths:
+        for path in self.paths(keeps):
             if path not in self._findings:
-                self._findings[path] = inspector.inspect(path)
-                if self._findings[path].dependencies.follows_links:
+                checkpoint()
+                findings = inspector.inspect(path)
+                if findings.dependencies.follows_links:
                     self._watch(graph, [path])
+                self._findings[path] = findings
         for selector in self.book.selectors:
             if selector not in self._witnesses:
                 self._witnesses[selector] = witness(graph, selector, graph.sources.languages)
-        self._versions = versions
-        return {path: self._findings[path] for path in paths}
+        self._is_cut_short = False
 
     def problems(self) -> list[Problem]:
-        """Those that only the last check could find."""
+        """Return the problems in the rule files that only the last check could find."""
         found = []
         for rule, path in self.abandoned.items():
             message = f"This rule looks at more than {MAX_ITEMS:,} items in {path}, so it was stopped."
             advice = "Narrow it with a premise, or nest fewer quantifiers."
             found.append(Problem("error", rule.file_path, rule.line, message, advice, rule.id))
-        for one in (one for one in self.book.selectors if self._witnesses[one] is None):
+        for one in (one for one in self.book.selectors if self._witnesses.get(one, "") is None):
             where = "" if one.scope == "." else f" below {one.scope}"
             message = f"The selector {quoted(one.text)} finds nothing{where}."
             advice = "`codetray symbols NAME --json` shows a definition's moniker."
@@ -80,10 +111,17 @@ class Checker:
             path for path, language in languages.items() if self.coverage.holds(path, language)
         )
         self._changes = Changes()
-        for memory in (self._findings, self._imports, self._witnesses, self.abandoned):
+        for memory in (
+            self._findings,
+            self._imports,
+            self._unfinished_edges,
+            self._witnesses,
+            self.abandoned,
+        ):
             memory.clear()
 
     def _catch_up(self, graph: Graph, evaluator: Evaluator, edited: set[str]) -> None:
+        self._unfinished_edges.clear()
         affected = self._changes.affected_by(graph, edited)
         relinked = set(self._paths) if affected is None else edited | affected
         for test, imports in list(self._imports.items()):
@@ -112,10 +150,14 @@ class Checker:
 
     def _imports_for(self, test: Acyclic, evaluator: Evaluator) -> Imports:
         if test not in self._imports:
-            self._imports[test] = Imports(evaluator.edges(test, self._paths))
+            edges = self._unfinished_edges.setdefault(test, {})
+            for path in self._paths[len(edges) :]:
+                checkpoint()
+                edges |= evaluator.edges(test, [path])
             self._watch(evaluator.context.graph, self._paths)
+            self._imports[test] = Imports(self._unfinished_edges.pop(test))
         return self._imports[test]
 
     def _watch(self, graph: Graph, paths: Iterable[str]) -> None:
-        for language in {graph.sources.languages[path] for path in paths} if self._lasts else ():
+        for language in {graph.sources.languages[path] for path in paths} if self._is_reused else ():
             self._changes.watch(graph, language)

@@ -1,8 +1,8 @@
-"""What a check found, as the contract tells it."""
+"""Turning what a check found into the contract's report."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
-from typing import TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, TypeVar
 
 from msgspec.structs import replace
 
@@ -21,7 +21,7 @@ from codetray.graph.graph import Graph
 from codetray.repos.names import printable
 from codetray.rules.checker import Checker
 from codetray.rules.coverage import unread_rule_files
-from codetray.rules.files.rulebook import Rule
+from codetray.rules.files.rulebook import Rule, Rulebook
 
 Placed = TypeVar("Placed", Violation, Problem)
 
@@ -29,39 +29,78 @@ Placed = TypeVar("Placed", Violation, Problem)
 def run(
     checker: Checker, graph: Graph, skipped: Mapping[str, str], keeps: Callable[[str], bool] | None = None
 ) -> RuleReport:
-    """`skipped` has the reason for each file that is not in the graph."""
-    findings = checker.check(graph, keeps)
-    stopped = {rule.id for rule in checker.abandoned}
-    violations = [
-        one for found in findings.values() for one in found.violations if one.rule_id not in stopped
-    ]
-    counts = Counter(one.rule_id for one in violations)
-    errors = sum(one.severity == "error" for one in violations)
+    """Check a graph and return the whole report. `skipped` has the reason for each file that is not in it."""
+    checker.check(graph, keeps)
+    return so_far(checker, skipped, keeps)
+
+
+def so_far(checker: Checker, skipped: Mapping[str, str], keeps: Callable[[str], bool] | None) -> RuleReport:
+    """Return the report on what the checker has done, which is `timed_out` if that is not everything."""
+    findings = checker.findings(keeps)
     left_out = [one for one in checker.coverage.left_out(skipped) if keeps is None or keeps(one.path)]
     unreadable = [one for one in left_out if one.reason.startswith("unreadable")]
     unparsed = [printable(path) for path, found in findings.items() if not found.was_parsed]
-    notices = _notices(checker, [one for one in left_out if one not in unreadable])
-    if keeps and not findings and checker.rules:
+    notices = _notices(checker.book, [one for one in left_out if one not in unreadable])
+    if keeps and not checker.paths(keeps) and checker.rules:
         notices.append("No file that the rules apply to matches that path.")
-    return RuleReport(
-        violations=tuple(map(_printable, violations)),
-        rules=tuple(_outcome(rule, counts[rule.id], rule.id in stopped) for rule in checker.rules),
+    is_finished = checker.is_finished(keeps)
+    if_unbroken: Literal["holds", "unchecked"] = "holds" if is_finished else "unchecked"
+    uncounted = RuleReport(
+        violations=(),
+        rules=tuple(
+            RuleStatus(
+                rule.id,
+                rule.severity,
+                if_unbroken if rule.expression and rule not in checker.abandoned else "broken",
+            )
+            for rule in checker.rules
+        ),
         problems=_in_order([*checker.book.problems, *checker.problems(), *unread_rule_files(skipped)]),
-        errors=errors,
-        warnings=len(violations) - errors,
         files_checked=len(findings) - len(unparsed),
         unreadable=(*unreadable, *(SkippedFile(path, "it cannot be parsed") for path in unparsed)),
         notices=tuple(notices),
+        timed_out=not is_finished,
     )
+    return recount(uncounted, [one for found in violations(checker, keeps).values() for one in found])
 
 
-def listing(checker: Checker, skipped: Mapping[str, str]) -> RuleReport:
-    rules = (
+def violations(checker: Checker, keeps: Callable[[str], bool] | None) -> dict[str, list[Violation]]:
+    """Return the violations in each file that has been checked, less those of a rule that was abandoned."""
+    stopped = {rule.id for rule in checker.abandoned}
+    return {
+        path: [_printable(one) for one in found.violations if one.rule_id not in stopped]
+        for path, found in checker.findings(keeps).items()
+    }
+
+
+def recount(report: RuleReport, found: Sequence[Violation]) -> RuleReport:
+    """Return a report with these violations in place of its own, and with counts and statuses to match."""
+    counts = Counter(one.rule_id for one in found)
+
+    def counted(rule: RuleStatus) -> RuleStatus:
+        if counts[rule.rule_id] and rule.status != "broken":
+            return replace(rule, status="violated", violations=counts[rule.rule_id])
+        # Its violations were in files that have changed since, and may only have moved.
+        return replace(rule, status="unchecked", violations=0) if rule.status == "violated" else rule
+
+    errors = sum(one.severity == "error" for one in found)
+    rules = tuple(map(counted, report.rules))
+    return replace(report, violations=tuple(found), rules=rules, errors=errors, warnings=len(found) - errors)
+
+
+def listing(book: Rulebook, rules: Sequence[Rule], skipped: Mapping[str, str]) -> RuleReport:
+    """Return a report that describes the rules, and checks none."""
+    statuses = (
         described(RuleStatus(rule.id, rule.severity, "unchecked" if rule.expression else "broken"), rule)
-        for rule in checker.rules
+        for rule in rules
     )
-    problems = _in_order([*checker.book.problems, *unread_rule_files(skipped)])
-    return RuleReport((), tuple(rules), problems, notices=tuple(_notices(checker, [])), is_listing=True)
+    return RuleReport(
+        violations=(),
+        rules=tuple(statuses),
+        problems=_in_order([*book.problems, *unread_rule_files(skipped)]),
+        notices=tuple(_notices(book, [])),
+        is_listing=True,
+    )
 
 
 def described(status: RuleStatus, rule: Rule) -> RuleStatus:
@@ -69,15 +108,9 @@ def described(status: RuleStatus, rule: Rule) -> RuleStatus:
     return replace(status, file_path=place, line=rule.line, expr=rule.text, rationale=rule.rationale)
 
 
-def _outcome(rule: Rule, violations: int, was_stopped: bool) -> RuleStatus:
-    if was_stopped or not rule.expression:
-        return RuleStatus(rule.id, rule.severity, "broken")
-    return RuleStatus(rule.id, rule.severity, "violated" if violations else "holds", violations)
-
-
-def _notices(checker: Checker, passed_over: list[SkippedFile]) -> list[str]:
+def _notices(book: Rulebook, passed_over: list[SkippedFile]) -> list[str]:
     notices = []
-    if not checker.book.rules and not checker.book.problems:
+    if not book.rules and not book.problems:
         notices.append(f"There are no rules. Write them in {ROOT_FILE}, or in any folder's {FRAGMENT_FILE}.")
     if passed_over:
         first = passed_over[0]
@@ -93,7 +126,7 @@ def _in_order(problems: list[Problem]) -> tuple[Problem, ...]:
 
 
 def _printable(one: Placed) -> Placed:
-    """A file's name need not be text, but JSON must."""
+    """Return a finding that JSON can hold, though the name of its file is not valid text."""
     if one.file_path.isascii() and one.message.isascii():
         return one
     one = replace(one, file_path=printable(one.file_path), message=printable(one.message))

@@ -30,7 +30,7 @@ def best_matches(graph: Graph, selector: Selector) -> list[Definition]:
 
 
 def witness(graph: Graph, selector: Selector, paths: Mapping[str, str]) -> str | None:
-    """One of `paths`, which are given with their languages, in which it finds something."""
+    """Return a file in which a selector finds something. `paths` has those to try, with their languages."""
     return next((one.unit.path for _, one in _matches(graph, selector, paths)), None)
 
 

@@ -1,16 +1,14 @@
 """A view with its evidence as it is now."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
 
 from codetray.contract.rules import Boundary, Evidence, Gotcha, ReadView, RuleStatus, View
-from codetray.graph.graph import Graph
 from codetray.graph.monikers import Moniker, as_uri
 from codetray.graph.units import Definition
 from codetray.repos.names import printable
 from codetray.rules.files.rulebook import Rulebook, Section, Selector, ViewPlan
 from codetray.rules.report import described
-from codetray.rules.selectors import best_matches
 
 _MOST_CODE_LINES = 60
 _LONGEST_CODE_LINE = 200
@@ -23,13 +21,13 @@ def heading(plan: ViewPlan) -> View:
 def rule_statuses(
     sections: Sequence[Section], book: Rulebook, outcomes: Sequence[RuleStatus]
 ) -> tuple[RuleStatus, ...]:
-    """Of the rules that the sections name."""
+    """Return the status of each rule that the sections name."""
     known = {one.rule_id: described(one, book.rules[one.rule_id]) for one in outcomes}
     names = dict.fromkeys(name for section in sections for name in (*section.rules, *section.forbid_rules))
     return tuple(known.get(name) or RuleStatus(name, "warn", "missing") for name in names)
 
 
-def boundary(section: Section, graph: Graph, request: ReadView) -> Boundary:
+def boundary(section: Section, found: tuple[Evidence, ...], missing: tuple[str, ...]) -> Boundary:
     return Boundary(
         section.id,
         section.owns,
@@ -38,17 +36,37 @@ def boundary(section: Section, graph: Graph, request: ReadView) -> Boundary:
         section.rationale,
         section.rules,
         section.forbid_rules,
-        *_evidence_and_missing(section, graph, request),
+        found,
+        missing,
     )
 
 
-def gotcha(section: Section, graph: Graph, request: ReadView) -> Gotcha:
-    found = _evidence_and_missing(section, graph, request)
-    return Gotcha(section.id, section.rationale, section.check, section.rules, *found)
+def gotcha(section: Section, found: tuple[Evidence, ...], missing: tuple[str, ...]) -> Gotcha:
+    return Gotcha(section.id, section.rationale, section.check, section.rules, found, missing)
+
+
+def evidence(
+    matches: Mapping[Selector, Sequence[Definition]],
+    holds: Callable[[Definition], bool],
+    lines_of: Callable[[str], list[str]],
+    request: ReadView,
+) -> tuple[tuple[Evidence, ...], tuple[str, ...]]:
+    """Return the evidence for each match that still `holds`, and the selectors that match nothing."""
+    found = (
+        _evidence(selector, one, lines_of(one.unit.path), request)
+        for selector in matches
+        for one in filter(holds, matches[selector])
+    )
+    return tuple(found), tuple(selector.text for selector in matches if not matches[selector])
+
+
+def evidence_lines(one: Definition, around: int) -> tuple[int, int | None]:
+    """Return the first and last line to show of a definition. A module runs to the end of its file."""
+    return max(one.symbol.start_line - around, 1), one.symbol.end_line + around if one.number else None
 
 
 def compact(moniker: Moniker) -> str:
-    """For reading only, such as `rs:src/ship.sail.fn:hoist(n:u8)`."""
+    """Return a moniker's short form, which is only for reading, such as `rs:src/ship.sail.fn:hoist(n:u8)`."""
     tag = next(name for kind, name in moniker if kind == "lang")
     inner = [(kind, name) for kind, name in moniker if kind != "lang"]
     parts = []
@@ -58,19 +76,9 @@ def compact(moniker: Moniker) -> str:
     return f"{tag}:{'/'.join(parts)}"
 
 
-def _evidence_and_missing(
-    section: Section, graph: Graph, request: ReadView
-) -> tuple[tuple[Evidence, ...], tuple[str, ...]]:
-    matches = {selector: best_matches(graph, selector) for selector in section.selectors}
-    evidence = (_evidence(selector, one, graph, request) for selector in matches for one in matches[selector])
-    return tuple(evidence), tuple(selector.text for selector, found in matches.items() if not found)
-
-
-def _evidence(selector: Selector, one: Definition, graph: Graph, request: ReadView) -> Evidence:
-    lines = (graph.sources.text(one.unit.path) or "").removesuffix("\n").split("\n")
-    around = request.context_lines or 0
-    first = max(one.symbol.start_line - around, 1)
-    last = min(one.symbol.end_line + around, len(lines)) if one.number else len(lines)
+def _evidence(selector: Selector, one: Definition, lines: list[str], request: ReadView) -> Evidence:
+    first, last = evidence_lines(one, request.context_lines or 0)
+    last = min(last or len(lines), len(lines))
     show = {"uri": as_uri, "compact": compact}.get(request.moniker_format or "")
     return Evidence(
         selector=selector.text,

@@ -1,1 +1,1 @@
-"""Answering a query from snapshots. It reads the index and never writes it."""
+"""Retrieving and ranking the hits of a search. It reads snapshots, and never writes the index."""

@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 
+from codetray.analysis.paths import SHORTEST_PREFIX
 from codetray.parsing.terms import keywords, stem
 from codetray.parsing.words import as_words, parts, tokens
+from codetray.system.lazy import lazy_property
 
-SHORTEST_PREFIX = 3
 _MAX_WORDS = 128
 _FILLER = frozenset(
     "a an and are as at be by can do does for from how i in into is it its of on or that the their this to "  # noqa: SIM905
@@ -52,18 +52,18 @@ class ParsedQuery:
 
     @property
     def for_model(self) -> str:
-        """Split like the cards that it is compared with."""
+        """The text to embed, split into words like the cards that it is compared with."""
         return as_words(self.text[:2000])
 
     def has_word_like(self, word: str) -> bool:
-        """`conf` and `config` count as alike."""
+        """Return whether the query has this word, or one like it as `conf` is like `config`."""
         return word in self.words or word in self._starts or word.startswith(self._long_words)
 
-    @cached_property
+    @lazy_property
     def _long_words(self) -> tuple[str, ...]:
         return tuple(word for word in self.words if len(word) >= SHORTEST_PREFIX)
 
-    @cached_property
+    @lazy_property
     def _starts(self) -> set[str]:
         return {word[:length] for word in self.words for length in range(SHORTEST_PREFIX, len(word))}
 

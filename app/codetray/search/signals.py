@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from codetray.analysis.keywords import Scores
+from codetray.analysis.paths import Role, stems
+from codetray.analysis.search_index import SearchIndex
 from codetray.parsing.terms import Field
-from codetray.search.keywords import Scores
-from codetray.search.paths import Role, stems
 from codetray.search.query import ParsedQuery
-from codetray.search.view import View
 from codetray.storage.contents import StoredChunk
 
 Signals = dict[str, Scores]
@@ -58,51 +58,51 @@ _ROLES = {
 _ASKED_FOR = -0.75
 
 
-def weight(name: str, question: ParsedQuery) -> np.float32:
-    return np.float32(WEIGHTS[name][question.describes])
+def weight(name: str, query: ParsedQuery) -> np.float32:
+    return np.float32(WEIGHTS[name][query.describes])
 
 
-def weighted_sum(signals: Signals, question: ParsedQuery) -> Scores:
-    first, *rest = (weight(name, question) * values for name, values in signals.items())
+def weighted_sum(signals: Signals, query: ParsedQuery) -> Scores:
+    first, *rest = (weight(name, query) * values for name, values in signals.items())
     return sum(rest, first)
 
 
-def word_signals(view: View, question: ParsedQuery) -> tuple[Signals, Signals]:
-    """Those of each chunk, and those of each file. Where nothing matches, a chunk's are all 0."""
-    text = view.keywords.match(Field.TEXT, question.words)
-    names = view.keywords.match(Field.NAMES, question.words)
+def word_signals(index: SearchIndex, query: ParsedQuery) -> tuple[Signals, Signals]:
+    """Return the keyword signals of each chunk and of each file. A chunk that does not match has all 0."""
+    text = index.keywords.match(Field.TEXT, query.words)
+    names = index.keywords.match(Field.NAMES, query.words)
     of_chunks = {
         "chunk_text": _share_of_best(text.chunks),
         "chunk_names": _share_of_best(names.chunks),
         "coverage": text.coverage,
-        "defines_identifier": view.keywords.defining(question.identifiers),
-        "defines_query": view.keywords.defining([question.name] if question.name else []),
+        "defines_identifier": index.keywords.defining(query.identifiers),
+        "defines_query": index.keywords.defining([query.name] if query.name else []),
     }
     of_files = {
         "file_text": _share_of_best(text.files),
         "file_names": _share_of_best(names.files),
-        "path": view.paths.path_share(text.rarities),
-        "file_name": view.paths.name_share(question.words),
-        "file_size": np.log(view.chunk_counts, dtype=np.float32),
+        "path": index.paths.path_share(text.idfs),
+        "file_name": index.paths.name_share(query.words),
+        "file_size": np.log(index.chunk_counts, dtype=np.float32),
     }
     return of_chunks, of_files
 
 
-def role_signal(view: View, question: ParsedQuery) -> Signals:
-    """Of each file."""
+def role_signal(index: SearchIndex, query: ParsedQuery) -> Signals:
+    """Return how far each file is from the kind of file that the query asks for."""
     distances = np.zeros(len(Role), np.float32)
     for role, (distance, words, request) in _ROLES.items():
-        is_asked_for = not question.name and re.search(rf"\b(?:{request})\b", question.text, re.IGNORECASE)
-        distances[role] = _ASKED_FOR if is_asked_for else distance / (2 if question.mentions(words) else 1)
-    return {"side_role": distances[view.paths.roles]}
+        is_asked_for = not query.name and re.search(rf"\b(?:{request})\b", query.text, re.IGNORECASE)
+        distances[role] = _ASKED_FOR if is_asked_for else distance / (2 if query.mentions(words) else 1)
+    return {"side_role": distances[index.paths.roles]}
 
 
-def definition_signals(chunks: Sequence[StoredChunk], question: ParsedQuery) -> Signals:
-    """Of a few candidates, since each has to be looked up."""
+def definition_signals(chunks: Sequence[StoredChunk], query: ParsedQuery) -> Signals:
+    """Return the signals that go by a chunk's definition. Only the candidates get them, as they cost more."""
 
     def share(name: str) -> float:
         words = stems(name)
-        return sum(map(question.has_word_like, words)) / len(words) if words else 0
+        return sum(map(query.has_word_like, words)) / len(words) if words else 0
 
     symbols = [(chunk.symbol or "").rpartition(".") for chunk in chunks]
     return {

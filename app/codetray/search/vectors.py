@@ -1,15 +1,18 @@
-"""The vector half of a search: ChromaDB proposes neighbours, and SQLite's copy scores them."""
+"""The vector half of a search: ChromaDB proposes neighbours, and SQLite's copy of the vectors scores them."""
 
+import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 from numpy.typing import NDArray
 
-from codetray.search.keywords import Indices, Scores
-from codetray.search.view import NO_VECTOR, VectorKeys, View
+from codetray.analysis.keywords import Indices, Scores
+from codetray.analysis.search_index import NO_VECTOR
+from codetray.analysis.snapshot import Snapshot
+from codetray.contract.budget import checkpoint
 from codetray.storage import vectors
-from codetray.storage.database import Connection
+from codetray.storage.chroma.stores import ChromaError, VectorStore
 from codetray.storage.vectors import Keys, Vectors
 
 Mask = NDArray[np.bool_]
@@ -17,30 +20,46 @@ Mask = NDArray[np.bool_]
 _NEIGHBOURS = 60
 _MAX_FETCHED = 600
 _LEAST_OWN_SHARE = 0.8
+_LEAST_SECONDS = 0.25
+_POLL_SECONDS = 0.05
 
-_aside = ThreadPoolExecutor(4, "meaning")
+# A thread starts only when all are busy, and there are enough that no search waits for another's.
+_background = ThreadPoolExecutor(64, "vectors")
+
+
+class VectorTimeoutError(Exception):
+    """The model did not embed the query in time."""
 
 
 class VectorRetriever:
-    """The model and ChromaDB get to work at once, and do it while the caller scores the words."""
+    """The vectors' view of one query. The model and ChromaDB work while the caller scores the words."""
 
     def __init__(
         self,
-        db: Connection,
-        view: View,
-        keys: VectorKeys,
+        snapshot: Snapshot,
+        model: str,
         allowed_files: Mask,
         query: Callable[[], Vectors],
-        nearest: Callable[[int], list[int]],
+        timeout: float,
     ) -> None:
-        self._db, self._view, self._keys = db, view, keys
-        self._query, self._nearest = query, nearest
+        self._snapshot = snapshot
+        self._store = VectorStore(snapshot.record.repo_id, model)
+        self._file_of_chunk = snapshot.search_index.file_of_chunk
+        self._keys = snapshot.vector_keys(model)
+        self._query = query
+        self._is_embedded = False
+        self._deadline = time.monotonic() + max(timeout, _LEAST_SECONDS)
         self._allowed_files = allowed_files
-        self._allowed = allowed_files[view.file_of_chunk]
-        self._proposed = _aside.submit(self._propose)
+        self._allowed = allowed_files[self._file_of_chunk]
+        self._proposed = _background.submit(self._propose)
 
     def neighbours(self) -> tuple[Indices, Indices]:
-        """The chunks and the files nearest to the query."""
+        """Return the chunks and the files that are nearest to the query."""
+        while not wait([self._proposed], _POLL_SECONDS).done:
+            if time.monotonic() > self._deadline:
+                late = VectorTimeoutError("the embedding model did not answer in time")
+                raise TimeoutError if self._is_embedded else late
+            checkpoint()
         if proposed := self._proposed.result():
             chunks, files = proposed
             return chunks[self._allowed[chunks]], files[self._allowed_files[files]]
@@ -51,15 +70,17 @@ class VectorRetriever:
     def signals(self, chunks: Indices) -> dict[str, Scores]:
         return {
             "chunk_meaning": self._cosines(self._keys.chunks[chunks]),
-            "file_meaning": self._cosines(self._keys.files[self._view.file_of_chunk[chunks]]),
+            "file_meaning": self._cosines(self._keys.files[self._file_of_chunk[chunks]]),
         }
 
     def _propose(self) -> tuple[Indices, Indices] | None:
-        """A filter inside ChromaDB costs ten times the query, so this fetches more and leaves it to filter.
+        """Return ChromaDB's nearest chunks and files, before the filters.
 
-        None when that would take too many: then few enough chunks are left to score them all.
+        A filter inside ChromaDB costs ten times the query, so this fetches more and the caller filters. It
+        returns None when that would take too many, since few enough chunks are then left to score them all.
         """
         self._query()
+        self._is_embedded = True
         wanted = round(_NEIGHBOURS / self._allowed.mean())
         if wanted > _MAX_FETCHED:
             return None
@@ -71,8 +92,19 @@ class VectorRetriever:
             chunks, files, _ = self._keys.holders(np.array(found, np.int64))
         return chunks, files
 
+    def _nearest(self, count: int) -> list[int]:
+        future = self._snapshot.resources.chroma.nearest(self._store, self._query(), count)
+        try:
+            keys = future.result(self._deadline - time.monotonic())
+        finally:
+            future.cancel()
+        if not keys:
+            raise ChromaError("the store is empty")
+        return keys
+
     def _cosines(self, keys: Keys) -> Scores:
-        found, values = vectors.get(self._db, keys.tolist())
+        with self._snapshot.stored.read() as db:
+            found, values = vectors.get(db, keys.tolist())
         if not found:
             return np.zeros(len(keys), np.float32)
         cosines = np.einsum("ij,j->i", values, self._query())

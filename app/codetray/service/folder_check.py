@@ -1,9 +1,9 @@
 """`codetray check` with no host: everything happens in the command's own process and its children."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 
+from codetray.analysis.filters import path_filter
 from codetray.contract.errors import invalid
 from codetray.contract.rules import ROOT_FILE, CheckFolder, RuleReport
 from codetray.repos.commits import CommitTree
@@ -24,34 +24,28 @@ from codetray.system.settings import load_settings
 
 def check_folder(home: Home, request: CheckFolder, branch: str | None, rules_file: str | None) -> RuleReport:
     root = existing_folder(request.directory, "directory", "The folder to check")
-    keeps = path_test(root, request.path)
+    keeps = path_filter(root, request.path)
     files = CommitTree(root, resolve(root, branch)) if branch else Tree(root)
     folder = Folder(files, load_settings(home).max_file_size_kb * 1024)
     book = load(_rule_texts(folder, root, rules_file))
-    checker = Checker(root, book, book.select(request.profile, request.rule, request.severity), lasts=False)
+    checker = Checker(
+        root, book, book.select(request.profile, request.rule, request.severity), is_reused=False
+    )
     selectors = {one.scope: one for one in book.selectors}.values()
 
     def is_wanted(path: str, language: str) -> bool:
-        """An excluded file is not checked, but links may pass through it."""
+        """Return whether to parse a file. An excluded one is not checked, but links may pass through it."""
         is_shown = is_source(path, language) and any(in_scope(one, path) for one in selectors)
         return is_shown or language in checker.coverage.languages
 
     return report.run(checker, folder.graph(is_wanted), folder.skipped, keeps)
 
 
-def path_test(root: Path, typed: str | None) -> Callable[[str], bool] | None:
-    if not typed:
-        return None
-    # These bring the stores with them, which most checks can start without.
-    from codetray.search.filters import file_filter
-    from codetray.storage.snapshots import IndexedFile
-
-    passes = file_filter(root, typed, None)
-    return passes and (lambda path: passes(IndexedFile(path, 0, "", 0)))
-
-
 def _rule_texts(folder: Folder, root: Path, rules_file: str | None) -> dict[str, str]:
-    """A file that is given takes the root file's place. Unless it bears that name, it stands alone."""
+    """Return the text of each rule file by path.
+
+    A `rules_file` takes the root file's place. Unless it bears that name, it is used without the fragments.
+    """
     paths, texts = rule_paths(folder.paths), {}
     if rules_file:
         given = Path(os.path.realpath(rules_file))

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from codetray.analysis.cursor import Cursors, Position, fingerprint
+from codetray.analysis.paging import fit
 from codetray.contract.base import Caller
 from codetray.contract.errors import CodetrayError
 from codetray.contract.repos import (
@@ -23,7 +25,6 @@ from codetray.indexing.context import IndexResources
 from codetray.indexing.mirror import delete_unused_stores
 from codetray.jobs.scheduler import Scheduler
 from codetray.repos.folders import existing_folder
-from codetray.search.cursor import Cursors, Position, fingerprint
 from codetray.service import scope
 from codetray.service.events import Events
 from codetray.service.states import IndexStates
@@ -46,15 +47,21 @@ class RepositoryHandlers:
     cursors: Cursors
 
     def list(self, request: ListRepositories, caller: Caller) -> RepositoryList:
-        page = self.cursors.read(replace(request, project_id=scope.named_project(request.project_id, caller)))
-        every = scope.visible(self.catalog, page.request.project_id)
+        position = self.cursors.read(
+            replace(request, project_id=scope.named_project(request.project_id, caller))
+        )
+        request, start = position.request, position.offset
+        every = scope.visible(self.catalog, request.project_id)
         every.sort(key=lambda one: (one.name.casefold(), one.path, one.project_id))
-        basis = fingerprint(every)
-        page.require(basis)
-        end = page.offset + (page.request.limit or len(every))
-        following = self.cursors.write(Position(page.request, end, basis)) if end < len(every) else None
-        described = self.states.describe(every[page.offset : end], page.request.project_id)
-        return RepositoryList(tuple(described), following)
+        position.require_version(version := fingerprint(every))
+        described = self.states.describe(every[start:][: request.limit], request.project_id)
+
+        def list_of(count: int) -> RepositoryList:
+            following = Position(request, start + count, version)
+            cursor = self.cursors.write(following) if following.offset < len(every) else None
+            return RepositoryList(tuple(described[:count]), cursor)
+
+        return fit(len(described), list_of, caller.reply_size)
 
     def find(self, request: FindRepository, caller: Caller) -> Repository:
         project_id = scope.named_project(request.project_id, caller)

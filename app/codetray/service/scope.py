@@ -15,23 +15,23 @@ from codetray.storage.catalog import Catalog, Place, Registration
 
 
 class Checkout(NamedTuple):
-    """`root` is the registered folder, or the same folder in another of the repository's worktrees."""
+    """A registered folder, or the same folder in another of its repository's worktrees."""
 
     registration: Registration
     root: Path
 
     def place(self, ref: str | None = None) -> Place:
-        """All of a repository's worktrees have the same branches, so those go by the registered folder."""
+        """Return the place of these files or of a ref. All worktrees share the registered folder's refs."""
         return Place(self.registration.repo_id, Path(self.registration.path) if ref else self.root, ref)
 
 
 def named_project(argument: str | None, caller: Caller) -> str | None:
-    """A project that was named sees only what is its own. A call that names none sees everything."""
+    """Return the project that a call names, and so is limited to. A call that names none sees everything."""
     return argument or caller.project_id
 
 
 def project_for(folder: Path, argument: str | None, caller: Caller) -> str:
-    """The project that a folder is filed under: the named one, a declared one, or the default."""
+    """Return the project to file a folder under: the named one, a declared one, or the default."""
     return (
         named_project(argument, caller)
         or declared_project(folder)
@@ -45,7 +45,7 @@ def visible(catalog: Catalog, project_id: str | None) -> list[Registration]:
 
 
 def checkout(catalog: Catalog, repo: str | None, project_id: str | None, caller: Caller) -> Checkout:
-    """The one that `repo` names; or else the working directory's; or else the only one."""
+    """Return the checkout that `repo` names, or else the working directory's, or else the only one."""
     project_id = named_project(project_id, caller)
     registrations = visible(catalog, project_id)
     if repo:
@@ -53,13 +53,17 @@ def checkout(catalog: Catalog, repo: str | None, project_id: str | None, caller:
     if found := around(registrations, caller.working_directory or ""):
         return _still_there(found, caller.working_directory or "")
     if not registrations:
-        where = f"Project {project_id} has no repositories" if project_id else "Nothing is indexed"
-        raise CodetrayError(Code.REPO_NOT_FOUND, f"{where} yet. Add a folder first.")
+        raise CodetrayError(Code.REPO_NOT_FOUND, nothing_indexed(project_id))
     return _only(registrations, "There are several repositories. Give one as repo")
 
 
+def nothing_indexed(project_id: str | None) -> str:
+    where = f"Project {project_id} has no repositories" if project_id else "Nothing is indexed"
+    return f"{where} yet. Add a folder first."
+
+
 def every_checkout(catalog: Catalog, project_id: str | None, caller: Caller) -> list[Checkout]:
-    """Each folder once. An agent that works in a worktree gets that, rather than the main checkout."""
+    """Return each visible folder once. An agent that works in a worktree gets that, not the main checkout."""
     registrations = visible(catalog, project_id)
     by_path = {one.path: Checkout(one, Path(one.path)) for one in reversed(registrations)}
     if here := around(registrations, caller.working_directory or ""):
@@ -68,7 +72,7 @@ def every_checkout(catalog: Catalog, project_id: str | None, caller: Caller) -> 
 
 
 def registered(catalog: Catalog, repo: str, project_id: str | None) -> list[Registration]:
-    """A folder's registration in each project that can be seen, by its name or its very own path.
+    """Return a folder's registration in each project that can be seen, by its name or its very own path.
 
     This is for what destroys, where a folder inside a repository must not stand for all of it.
     """
@@ -81,7 +85,7 @@ def registered(catalog: Catalog, repo: str, project_id: str | None) -> list[Regi
 
 
 def around(registrations: Sequence[Registration], path: str) -> Checkout | None:
-    """The deepest that holds `path`, whether it is registered itself or is a worktree of one that is."""
+    """Return the deepest checkout that holds `path`, whether registered or a worktree of one that is."""
     if not os.path.isabs(path) or "\0" in path:
         return None
     real = Path(os.path.realpath(path))
@@ -112,7 +116,7 @@ def _named(registrations: Sequence[Registration], repo: str, project_id: str | N
 
 
 def _still_there(found: Checkout, path: str) -> Checkout:
-    """A worktree that was deleted must not fall to the checkout around it, where `make clean` would hurt."""
+    """Refuse a deleted worktree, lest a `make clean` meant for it run in the checkout around it."""
     if os.path.lexists(path) or not found.root.is_dir():
         return found
     message = f"Repository not found: {path} does not exist. For the checkout around it, pass {found.root}."

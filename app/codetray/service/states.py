@@ -1,6 +1,7 @@
 """How far an index can be trusted right now."""
 
-from collections.abc import Callable, Iterator, Sequence
+import dataclasses
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,9 +24,11 @@ from codetray.upkeep.syncer import Lag
 
 @dataclass
 class IndexStatus:
+    """How far the index of one checkout or branch is behind, and why."""
+
     registration: Registration
     place: Place
-    snapshot: SnapshotRecord
+    record: SnapshotRecord
     index: IndexState
     warnings: tuple[Caveat, ...]
     failure: str | None
@@ -36,14 +39,28 @@ class IndexStatus:
         return name if ref is None else f"{name} at {refs.short_name(ref)}"
 
     @property
+    def is_on_disk(self) -> bool:
+        """Whether there are files to check an answer against."""
+        return self.place.ref is None and self.index.state is not Freshness.UNAVAILABLE
+
+    def allowing_for(self, changed: Collection[tuple[Path, str]]) -> "IndexStatus":
+        """Return this status, given that a question met changed files that no watch has reported yet."""
+        count = sum(root == self.place.root for root, _ in changed)
+        if not count or self.index.state is not Freshness.READY:
+            return self
+        return dataclasses.replace(
+            self, index=replace(self.index, state=Freshness.STALE, pending_files=count)
+        )
+
+    @property
     def notices(self) -> Iterator[str]:
-        """In words, whatever keeps an answer from this index from being whole."""
+        """Sentences on whatever keeps an answer from this index from being whole."""
         name, state = self.name, self.index.state
         if state is Freshness.UNAVAILABLE:
             yield f"The folder of {name} is not there now, so its results are as last indexed."
         elif state is Freshness.STALE:
             yield f"{name} has changes that are not indexed yet; results that no longer hold were left out."
-        elif state is Freshness.PARTIAL and (self.index.job_id or self.snapshot.abandoned_at is None):
+        elif state is Freshness.PARTIAL and (self.index.job_id or self.record.abandoned_at is None):
             yield f"{name} is not fully indexed yet."
         elif state is Freshness.PARTIAL and self.failure:
             yield f"The last indexing of {name} failed. {self.failure}"
@@ -54,7 +71,7 @@ class IndexStatus:
 
 @dataclass
 class IndexStates:
-    """Ask before reading the index, so that what is read is at least as fresh as this says."""
+    """Tells the status of indexes. Ask before reading one, so that it is at least as fresh as this says."""
 
     database: Database
     scheduler: Scheduler
@@ -64,28 +81,28 @@ class IndexStates:
     def of(
         self, checkouts: Sequence[Checkout], branch: str | None, project_id: str | None
     ) -> list[IndexStatus]:
-        """With `branch`, that branch of each repository that has it."""
-        asked = (
+        """Return the status of each checkout, or of `branch` in each repository that has it."""
+        targets = (
             _on_branch(checkouts, branch)
             if branch
             else [Target(one.registration, one.place()) for one in checkouts]
         )
-        lags = self.supervisor.lags(asked)
-        return [self._known(one, lag, project_id) for one, lag in zip(asked, lags, strict=True)]
+        lags = self.supervisor.lags(targets)
+        return [self._status(one, lag, project_id) for one, lag in zip(targets, lags, strict=True)]
 
     def describe(self, registrations: Sequence[Registration], project_id: str | None) -> list[Repository]:
         described = []
-        for known in self.of([Checkout(one, Path(one.path)) for one in registrations], None, project_id):
-            one, snapshot = known.registration, known.snapshot
+        for status in self.of([Checkout(one, Path(one.path)) for one in registrations], None, project_id):
+            one, snapshot = status.registration, status.record
             with self.database.read() as db:
                 files, skipped = snapshots.count_files(db, snapshot.id)
-                index = replace(known.index, semantic=vectors.any_in(db, snapshot.id))
-            facts = snapshot.branch, files, skipped, index, known.warnings, one.builds_allowed
+                index = replace(status.index, semantic=vectors.any_in(db, snapshot.id))
+            facts = snapshot.branch, files, skipped, index, status.warnings, one.builds_allowed
             described.append(Repository(one.name, one.path, one.project_id, *facts))
         return described
 
-    def _known(self, asked: Target, lag: Lag, project_id: str | None) -> IndexStatus:
-        one, place, _ = asked
+    def _status(self, target: Target, lag: Lag, project_id: str | None) -> IndexStatus:
+        one, place, _ = target
         jobs = [job for job in self.scheduler.active_on(place) if project_id in (None, job.project_id)]
         with self.database.read() as db:
             snapshot = snapshots.get(db, place.snapshot_id) or SnapshotRecord(
@@ -106,16 +123,16 @@ class IndexStates:
 
 
 def _on_branch(checkouts: Sequence[Checkout], branch: str) -> list[Target]:
-    asked: dict[tuple[int, str], Target] = {}
+    targets: dict[tuple[int, str], Target] = {}
     for one in checkouts:
         look_up = refs.resolve if len(checkouts) == 1 else refs.find
         if ref := look_up(one.root, branch):
             place = one.place(ref.name)
-            asked.setdefault((place.repo_id, ref.name), Target(one.registration, place, ref.commit))
-    if checkouts and not asked:
+            targets.setdefault((place.repo_id, ref.name), Target(one.registration, place, ref.commit))
+    if checkouts and not targets:
         message = f"No repository has a branch, tag or commit named {branch}."
         raise CodetrayError(Code.GIT_ERROR, message, branch=branch)
-    return list(asked.values())
+    return list(targets.values())
 
 
 def _caveats(
@@ -135,7 +152,7 @@ def _caveats(
 
 
 def combined(states: Sequence[IndexState], semantic: bool) -> IndexState:
-    """An answer from several indexes is as good as the worst of them."""
+    """Return the state of an answer from several indexes, which is that of the worst."""
     return IndexState(
         state=max((one.state for one in states), key=list(Freshness).index, default=Freshness.UNAVAILABLE),
         commit=states[0].commit if len(states) == 1 else None,

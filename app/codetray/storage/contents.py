@@ -4,7 +4,7 @@ import hashlib
 import json
 import time
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from codetray.storage.database import Connection, DamagedError
@@ -27,7 +27,7 @@ class StoredFacts(NamedTuple):
 
 
 class Content(NamedTuple):
-    """Ready to store: the work of packing it is done by whoever made it."""
+    """A parsed text, ready to store. The worker that parsed it has also packed it."""
 
     language: str
     summary: str
@@ -38,7 +38,7 @@ class Content(NamedTuple):
     cut_by_lines: str | None = None
 
 
-class Found(NamedTuple):
+class ContentRecord(NamedTuple):
     id: int
     parsed_at: float
     chunk_count: int
@@ -49,8 +49,8 @@ def pack_text(text: str) -> bytes:
     return zlib.compress(text.encode(), 3)
 
 
-def find(db: Connection, key: bytes, since: float = 0) -> Found | None:
-    """The content with this key, unless it was last parsed before `since`."""
+def find(db: Connection, key: bytes, since: float = 0) -> ContentRecord | None:
+    """Return the content with this key, unless it was last parsed before `since`."""
     row = db.execute(
         """
         SELECT id, parsed_at, chunk_count, cut_by_lines FROM contents
@@ -58,7 +58,7 @@ def find(db: Connection, key: bytes, since: float = 0) -> Found | None:
         """,
         (key, since),
     ).fetchone()
-    return Found(*row) if row else None
+    return ContentRecord(*row) if row else None
 
 
 def put(db: Connection, key: bytes, content: Content, repo_id: int) -> None:
@@ -84,7 +84,7 @@ def put(db: Connection, key: bytes, content: Content, repo_id: int) -> None:
 
 
 def text(db: Connection, content_id: int) -> bytes:
-    """As UTF-8."""
+    """Return a content's text as UTF-8."""
     row = db.execute("SELECT text FROM bodies WHERE content_id = ?", (content_id,)).fetchone()
     try:
         return zlib.decompress(row[0])
@@ -105,16 +105,22 @@ def chunks(db: Connection, content_id: int) -> list[StoredChunk]:
     return list(map(StoredChunk._make, rows))
 
 
-def chunk(db: Connection, content_id: int, position: int) -> StoredChunk:
-    query = f"SELECT {_CHUNK} FROM chunks WHERE content_id = ? AND position = ?"
-    row = db.execute(query, (content_id, position)).fetchone()
-    if row is None:
-        raise DamagedError(f"chunk {position} of content {content_id} is missing")
-    return StoredChunk(*row)
+def chunks_at(db: Connection, places: Sequence[tuple[int, int]]) -> list[StoredChunk]:
+    """Return the chunk at each content id and position, in that order."""
+    rows = db.execute(
+        f"""
+        SELECT {_CHUNK} FROM json_each(?) wanted CROSS JOIN chunks
+        ON content_id = json_extract(value, '$[0]') AND position = json_extract(value, '$[1]')
+        """,
+        (json.dumps(places),),
+    ).fetchall()
+    if len(rows) < len(places):
+        raise DamagedError("a chunk is missing")
+    return list(map(StoredChunk._make, rows))
 
 
 def postings(db: Connection, content_ids: Iterable[int]) -> Iterator[tuple[int, int, bytes]]:
-    """Each content's id, chunk count and postings."""
+    """Yield each content's id, chunk count and postings."""
     return db.execute(
         """
         SELECT id, chunk_count, postings FROM contents JOIN bodies ON content_id = id
@@ -130,7 +136,7 @@ def packed_facts(db: Connection, content_id: int) -> bytes | None:
 
 
 def names(db: Connection, content_ids: Iterable[int]) -> Iterator[tuple[int, str, bytes]]:
-    """For each that has facts: its id, the names that it defines, and its mentions."""
+    """Yield the id, the defined names and the mentions of each content that has facts."""
     return db.execute(
         "SELECT content_id, defined, mentions FROM facts JOIN json_each(?) ON content_id = value",
         (json.dumps(list(content_ids)),),

@@ -63,15 +63,16 @@ def unembedded(db: Connection, snapshot_id: int, model: str, since: float = 0) -
     return [IndexedFile(os.fsdecode(path), *rest) for path, *rest in rows]
 
 
-def keys_by_path(db: Connection, snapshot_id: int, model: str) -> dict[str, Keys]:
+def keys_by_file(db: Connection, snapshot_id: int, model: str) -> dict[tuple[str, int], Keys]:
+    """Return the vector keys of each file that has them, by its path and content id."""
     rows = db.execute(
         """
-        SELECT path, keys FROM files JOIN embeddings USING (content_id, path)
+        SELECT path, content_id, keys FROM files JOIN embeddings USING (content_id, path)
         WHERE snapshot_id = ? AND model = ?
         """,
         (snapshot_id, model),
     )
-    return {os.fsdecode(path): np.frombuffer(keys, "<i8") for path, keys in rows}
+    return {(os.fsdecode(path), content_id): np.frombuffer(keys, "<i8") for path, content_id, keys in rows}
 
 
 def count_in_use(db: Connection, repo_id: int, model: str) -> int:

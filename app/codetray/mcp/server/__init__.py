@@ -1,1 +1,1 @@
-"""The HTTP server: its socket, its thread, who may come in, and the routes behind the door."""
+"""The HTTP server: its socket, its thread, its authentication and its routes."""

@@ -15,8 +15,10 @@ _LOCAL = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
 
 
 class Gate:
+    """Refuses a request that is foreign, lacks the secret or is too large."""
+
     def __init__(self, app: ASGIApp, admits: Callable[[str, str], bool]) -> None:
-        """`admits` is given a path and the secret that came with it."""
+        """Guard `app`. `admits` is given a path and the secret that came with it."""
         self._app = app
         self._admits = admits
 

@@ -46,5 +46,5 @@ def serving(app: ASGIApp, listener: socket.socket) -> Iterator[None]:
 class _Server(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Signals belong to the host."""
+        """Leave signals alone, since they belong to the host."""
         yield

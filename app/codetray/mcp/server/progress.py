@@ -11,7 +11,7 @@ _KEY = "codetray.progress"
 _HEADERS = [(b"content-type", b"text/event-stream"), (b"cache-control", b"no-cache, no-transform")]
 
 
-class Progress:
+class _ProgressStream:
     """One request's response. The first notification makes it an event stream, which the answer ends.
 
     The SDK streams every response or none, and JSON is quicker and suits a client such as curl.
@@ -53,7 +53,7 @@ class Progress:
 def with_progress(app: ASGIApp) -> ASGIApp:
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http" and "text/event-stream" in Headers(scope=scope).get("accept", ""):
-            scope[_KEY] = progress = Progress(send)
+            scope[_KEY] = progress = _ProgressStream(send)
             send = progress.send
         await app(scope, receive, send)
 
@@ -61,7 +61,7 @@ def with_progress(app: ASGIApp) -> ASGIApp:
 
 
 def reporter(scope: Scope, token: str | int | None) -> Callable[[str], None]:
-    """How a tool reports from its own thread. It does nothing unless the client asked for progress."""
+    """Return the function by which a tool reports from its thread. It is idle unless the client asked."""
     loop, progress = asyncio.get_running_loop(), scope.get(_KEY)
 
     def report(message: str) -> None:

@@ -25,7 +25,8 @@ class Recorder:
         self._started = time.perf_counter()
 
     def answered(self, fields: Mapping[str, Any]) -> None:
-        files = dict.fromkeys(f"{one['repo']}/{one['file_path']}" for one in fields.get("results", ()))
+        results = fields.get("results", ()) if self._tool == "search_code" else ()
+        files = dict.fromkeys(f"{one['repo']}/{one['file_path']}" for one in results)
         if "source" in fields and "file_path" in fields:
             files[f"{fields['source']['repo']}/{fields['file_path']}"] = None
         self._record(tuple(files), None)
@@ -45,6 +46,6 @@ def _about(arguments: Mapping[str, Any]) -> str:
 
 
 def brief(text: str, length: int = 300) -> str:
-    """One line of valid Unicode, whatever a client sent."""
+    """Return one short line of valid Unicode, whatever a client sent."""
     line = " ".join(text[: length * 2].encode(errors="replace").decode().split())
     return line if len(line) <= length else line[: length - 1] + "…"

@@ -6,6 +6,7 @@ import json
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar
 
 import msgspec
@@ -20,31 +21,41 @@ from starlette.types import ASGIApp
 
 from codetray import __version__
 from codetray.contract.arguments import check_project_id
-from codetray.contract.base import Caller, Command, Query, Request, Requests
+from codetray.contract.base import Caller, Query, Request, Requests
+from codetray.contract.budget import Budget
 from codetray.contract.errors import CodetrayError, invalid
 from codetray.contract.host import CONTROL_PATH, MCP_PATH
+from codetray.contract.rules import CheckFolder
 from codetray.contract.wire import input_schema, read_request
 from codetray.mcp.context import Context, WorkingDirectories
 from codetray.mcp.server.gate import MAX_BODY_BYTES, Gate
+from codetray.mcp.server.hangups import noticing_hangups, on_hang_up
 from codetray.mcp.server.progress import reporter, with_progress
 from codetray.mcp.server.recorder import Recorder, brief
-from codetray.mcp.tools import INSTRUCTIONS, TOOLS
-from codetray.mcp.tools.tool import BUDGET, Lane, Reply, Tool
+from codetray.mcp.tools.replies import MAX_CHARACTERS
+from codetray.mcp.tools.table import INSTRUCTIONS, TOOLS
+from codetray.mcp.tools.tool import Lane, QuestionTool, Tool
 
 T = TypeVar("T")
 
 # An editor left open overnight keeps its session; not every client can start a new one.
 _SESSION_SECONDS = 3 * 24 * 3600
-_THREADS: dict[Lane, int] = {"quick": 8, "search": 4, "files": 16, "build": 64}  # The last two mostly wait.
+# A thread starts only when the others are busy. Slow questions must leave enough for the quick ones.
+_THREADS: dict[Lane, int] = {"quick": 8, "questions": 64, "files": 16, "build": 64}
+_TOOLS = {tool.name: tool for tool in TOOLS}
 
 
 class Routes:
+    """Turns HTTP requests into calls of the service, each on a thread of its lane."""
+
     def __init__(self, service: Requests, requests: Iterable[type[Request[Any]]]) -> None:
         self._service = service
         self._requests = {kind.__name__: kind for kind in requests}
         self._directories = WorkingDirectories()
         self._executors = {lane: ThreadPoolExecutor(threads, lane) for lane, threads in _THREADS.items()}
-        self._lanes = {tool.request: tool.lane for tool in TOOLS.values()}
+        self._lanes: dict[type[Request[Any]], Lane] = {tool.request: tool.lane for tool in TOOLS} | {
+            CheckFolder: "questions"
+        }
 
     def app(self, is_token: Callable[[str], bool], control_key: str) -> ASGIApp:
         server: Server[Any] = Server(
@@ -53,17 +64,17 @@ class Routes:
             instructions=INSTRUCTIONS,
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,
-            get_tool_input_schema=lambda name: input_schema(TOOLS[name].request) if name in TOOLS else None,
+            get_tool_input_schema=lambda name: input_schema(_TOOLS[name].request) if name in _TOOLS else None,
         )
         server.middleware.clear()  # The SDK adds OpenTelemetry tracing by default.
         app = server.streamable_http_app(
             streamable_http_path=MCP_PATH,
             json_response=True,
+            json_cancel_on_disconnect=True,
             max_request_body_size=MAX_BODY_BYTES,
             session_idle_timeout=_SESSION_SECONDS,
-            transport_security=TransportSecuritySettings(
-                enable_dns_rebinding_protection=False
-            ),  # The gate's job.
+            # The gate checks the Host and Origin headers.
+            transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
             custom_starlette_routes=[Route(CONTROL_PATH + "{name}", self._control, methods=["POST"])],
         )
 
@@ -72,27 +83,32 @@ class Routes:
                 return hmac.compare_digest(secret.encode(), control_key.encode())
             return is_token(secret)
 
-        return Gate(with_progress(app), admits)
+        return Gate(noticing_hangups(with_progress(app)), admits)
 
     def close(self) -> None:
         for executor in self._executors.values():
             executor.shutdown(wait=False, cancel_futures=True)
 
     async def _list_tools(self, call: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_describe(tool) for tool in TOOLS.values()])
+        return types.ListToolsResult(tools=[_describe(tool) for tool in TOOLS])
 
     async def _call_tool(
         self, call: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        tool = TOOLS.get(params.name)
+        tool = _TOOLS.get(params.name)
         if tool is None:
             raise MCPError(
-                types.INVALID_PARAMS, f"Unknown tool: {params.name}. The tools are {', '.join(TOOLS)}"
+                types.INVALID_PARAMS, f"Unknown tool: {params.name}. The tools are {', '.join(_TOOLS)}"
             )
         arguments = params.arguments or {}
         recorder = Recorder(self._service, _client_name(call), tool.name, arguments)
         try:
-            reply = await self._answer(tool, read_request(tool.request, arguments), self._context(call))
+            request = read_request(tool.request, arguments)
+            assert isinstance(call.request, HttpRequest)
+            context = self._context(call, call.request, Budget(request.budget_seconds))
+            reply = await self._run(
+                call.request, request, context.budget, partial(tool.answer, request, context)
+            )
         except CodetrayError as error:
             recorder.failed(error)
             return types.CallToolResult(content=[types.TextContent(text=_error_text(error))], is_error=True)
@@ -101,16 +117,7 @@ class Routes:
             content=[types.TextContent(text=reply.text)], structured_content=reply.fields
         )
 
-    async def _answer(self, tool: Tool, request: Request[Any], context: Context) -> Reply:
-        try:
-            return await self._run(tool.request, tool.answer, request, context)
-        except asyncio.CancelledError:
-            context.cancelled = True  # Its thread cannot be interrupted, only told.
-            raise
-
-    def _context(self, call: ServerRequestContext[Any]) -> Context:
-        http = call.request
-        assert isinstance(http, HttpRequest)
+    def _context(self, call: ServerRequestContext[Any], http: HttpRequest, budget: Budget) -> Context:
         project_id, directory = http.query_params.get("project"), http.query_params.get("directory")
         check_project_id(project_id)
         if directory is not None and ("\0" in directory or not os.path.isabs(directory)):
@@ -120,7 +127,7 @@ class Routes:
         session_id = http.headers.get("mcp-session-id") if has_sessions else None
         connection = Caller(project_id, directory, _client_name(call))
         report = reporter(http.scope, (call.meta or {}).get("progress_token"))
-        return Context(self._service, connection, self._directories, session_id, report)
+        return Context(self._service, connection, budget, self._directories, session_id, report)
 
     async def _control(self, http: HttpRequest) -> Response:
         try:
@@ -130,19 +137,28 @@ class Routes:
                     "request", "The running Codetray is an older version. Run `codetray quit` and retry."
                 )
             request = read_request(kind, msgspec.json.decode(await http.body(), type=dict[str, Any]))
-            assert isinstance(request, Query | Command)
-            ask = self._service.query if isinstance(request, Query) else self._service.command
-            return Response(
-                msgspec.json.encode(await self._run(kind, ask, request)), media_type="application/json"
+            ask: Callable[..., object] = (
+                self._service.query if isinstance(request, Query) else self._service.command
             )
+            budget = Budget(request.budget_seconds)
+            result = await self._run(http, request, budget, partial(ask, request, Caller(budget=budget)))
+            return Response(msgspec.json.encode(result), media_type="application/json")
         except msgspec.DecodeError as error:
             return JSONResponse(invalid("request", str(error)).to_json(), 400)
         except CodetrayError as error:
             return JSONResponse(error.to_json(), 400)
 
-    async def _run(self, kind: type[Request[Any]], function: Callable[..., T], *arguments: object) -> T:
-        executor = self._executors[self._lanes.get(kind, "quick")]
-        return await asyncio.get_running_loop().run_in_executor(executor, function, *arguments)
+    async def _run(
+        self, http: HttpRequest, request: Request[Any], budget: Budget, answer: Callable[[], T]
+    ) -> T:
+        """Answer on a thread. That cannot be interrupted, so it is told through its budget when to stop."""
+        on_hang_up(http.scope, budget.cancel)
+        executor = self._executors[self._lanes.get(type(request), "quick")]
+        try:
+            return await asyncio.get_running_loop().run_in_executor(executor, answer)
+        except asyncio.CancelledError:
+            budget.cancel()
+            raise
 
 
 def _client_name(call: ServerRequestContext[Any]) -> str:
@@ -150,7 +166,7 @@ def _client_name(call: ServerRequestContext[Any]) -> str:
     return brief(introduction.client_info.name if introduction else "", 80) or "An unnamed client"
 
 
-def _describe(tool: Tool) -> types.Tool:
+def _describe(tool: Tool | QuestionTool) -> types.Tool:
     hints = types.ToolAnnotations(
         read_only_hint=tool.effect == "reads",
         destructive_hint=tool.effect == "destroys",
@@ -162,7 +178,7 @@ def _describe(tool: Tool) -> types.Tool:
 
 def _error_text(error: CodetrayError) -> str:
     text = json.dumps(error.to_json(), ensure_ascii=False)
-    if len(text) <= BUDGET:
+    if len(text) <= MAX_CHARACTERS:
         return text
     # Messages repeat the value that they refuse, however long it was.
     return json.dumps(

@@ -1,19 +1,22 @@
-"""ls, read_file and git."""
+"""The replies of `ls`, `read_file` and `git`."""
 
 from msgspec.structs import replace
 
+from codetray.contract.budget import checking
 from codetray.contract.checkouts import FileText, GitOutput, ListFiles, Listing, Origin, ReadFile, RunGit
 from codetray.mcp.context import Context
-from codetray.mcp.tools.tool import BUDGET, Reply, Tool, commit_label, longest_that_fits
+from codetray.mcp.tools.replies import MAX_CHARACTERS, Reply, commit_label, longest_that_fits
 
 
 def ls(request: ListFiles, context: Context) -> Reply:
-    listing = context.query(request)
+    with checking(context.budget.check):
+        listing = context.query(request)
     return _output_reply(listing, listing.output or "(empty)", "List fewer paths.")
 
 
 def git(request: RunGit, context: Context) -> Reply:
-    finished = context.command(request)
+    with checking(context.budget.check):
+        finished = context.command(request)
     advice = "Ask for less, with -n, --stat or a path."
     ending = f"exit code {finished.exit_code}" if finished.exit_code else None
     return _output_reply(finished, finished.output or "(no output)", advice, ending)
@@ -21,8 +24,8 @@ def git(request: RunGit, context: Context) -> Reply:
 
 def read_file(request: ReadFile, context: Context) -> Reply:
     file = context.query(request)
-    lines = file.content[: BUDGET + 1].split("\n")[: file.end_line - file.start_line + 1]
-    if len(file.content) <= BUDGET and (whole := _file_reply(file, None)).fits:
+    lines = file.content[: MAX_CHARACTERS + 1].split("\n")[: file.end_line - file.start_line + 1]
+    if len(file.content) <= MAX_CHARACTERS and (whole := _file_reply(file, None)).fits:
         return whole
 
     def first_lines(kept: int) -> Reply:
@@ -54,7 +57,7 @@ def _output_reply(result: Listing | GitOutput, shown: str, advice: str, ending: 
         text = _lines(output, cut, ending, *_source_lines(result.source))
         return Reply(result, text, output=output, cut=cut)
 
-    return longest_that_fits(min(len(shown), BUDGET + 1), reply_with)
+    return longest_that_fits(min(len(shown), MAX_CHARACTERS + 1), reply_with)
 
 
 def _source_lines(source: Origin) -> tuple[str | None, ...]:
@@ -63,29 +66,3 @@ def _source_lines(source: Origin) -> tuple[str | None, ...]:
 
 def _lines(*parts: str | None) -> str:
     return "\n".join(part.removesuffix("\n") for part in parts if part)
-
-
-TOOLS = [
-    Tool(
-        "ls",
-        "List files and folders inside a repository. With branch, uses a hidden worktree (.repo@branch).",
-        ListFiles,
-        ls,
-        lane="files",
-    ),
-    Tool(
-        "read_file",
-        "Read a text file of a repository, or some of its lines. Refuses binaries and likely secrets.",
-        ReadFile,
-        read_file,
-        lane="files",
-    ),
-    Tool(
-        "git",
-        "Run git status, log, diff, show, blame, branch (listing) or fetch. For checkout, pass branch.",
-        RunGit,
-        git,
-        effect="adds",
-        lane="files",
-    ),
-]

@@ -1,4 +1,4 @@
-"""The four job tools."""
+"""The replies of the four job tools."""
 
 import json
 
@@ -15,7 +15,7 @@ from codetray.contract.jobs import (
 )
 from codetray.contract.phrases import count, duration
 from codetray.mcp.context import Context
-from codetray.mcp.tools.tool import Reply, Tool, longest_that_fits
+from codetray.mcp.tools.replies import Reply, longest_that_fits
 
 _DEFAULT_PAGE = ListJobs().limit
 
@@ -94,31 +94,3 @@ def _counts_text(job: Job) -> str:
         f"{job.files_scanned} scanned, {job.files_indexed} indexed, {job.files_reused} reused, "
         f"{job.files_skipped} skipped; chunks: {job.chunks_created} created, {job.chunks_embedded} embedded"
     )
-
-
-TOOLS = [
-    Tool(
-        "start_indexing_background",
-        "Index a folder in the background and return a job_id at once. Indexing it again touches only what "
-        "changed. Three jobs run at a time and others wait; a repeated request returns the job under way.",
-        StartIndexing,
-        start_indexing_background,
-        effect="adds",
-    ),
-    Tool(
-        "get_job_status",
-        "Get a job's status, phase, counts, skipped files and time left. Keyword search covers every file "
-        "once searchable is true; completed means that the vectors are there too.",
-        GetJob,
-        get_job_status,
-    ),
-    Tool("list_background_jobs", "List indexing jobs, newest first.", ListJobs, list_background_jobs),
-    Tool(
-        "cancel_job",
-        "Cancel a pending, running or blocked job. Needs confirmed=true. What was indexed stays searchable, "
-        "marked partial, until someone starts the job again.",
-        CancelJob,
-        cancel_job,
-        effect="destroys",
-    ),
-]

@@ -1,13 +1,13 @@
-"""list_repositories and set_working_directory."""
+"""The replies of `list_repositories` and `set_working_directory`."""
 
 from codetray.contract.phrases import count
 from codetray.contract.repos import DescribeDirectory, ListRepositories, Repository, RepositoryList
 from codetray.mcp.context import Context
-from codetray.mcp.tools.tool import Reply, Tool, index_line, page_that_fits
+from codetray.mcp.tools.replies import Reply, index_line, page_that_fits
 
 
 def list_repositories(request: ListRepositories, context: Context) -> Reply:
-    return page_that_fits(request, context, _repositories_reply, lambda found: len(found.repositories))
+    return page_that_fits(request, context, _repositories_reply)
 
 
 def set_working_directory(request: DescribeDirectory, context: Context) -> Reply:
@@ -40,21 +40,3 @@ def _repository_text(one: Repository) -> str:
     warnings = "".join(f"\n  {warning.message}" for warning in one.warnings)
     place = f"{one.path} (project {one.project_id}{branch})"
     return f"{one.name}: {place}, {files}; {index_line(one.index)}{warnings}"
-
-
-TOOLS = [
-    Tool(
-        "list_repositories",
-        "List the indexed repositories, with their paths, projects and how fresh each index is.",
-        ListRepositories,
-        list_repositories,
-    ),
-    Tool(
-        "set_working_directory",
-        "Say which folder you are working in. Returns its project and repository, and remembers the folder "
-        "for this session if the connection has one.",
-        DescribeDirectory,
-        set_working_directory,
-        effect="adds",
-    ),
-]

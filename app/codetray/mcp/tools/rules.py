@@ -1,15 +1,14 @@
-"""check_rules and read_view."""
+"""Making the replies of `check_rules` and `read_view` fit."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from codetray.contract.findings import listing_text, report_text, tally, views_text
-from codetray.contract.rules import CheckRules, ReadView, RuleReport, Views
-from codetray.mcp.context import Context
-from codetray.mcp.tools.tool import Listing, Reply, Tool, ending, page_that_fits
+from codetray.contract.rule_text import report_text, summary_text
+from codetray.contract.rules import RuleReport, Views
+from codetray.mcp.tools.replies import Reply, question_reply
 
 # What is not paged must leave room for what is.
 _MOST_UNPAGED = {"problems": 12, "unreadable": 8, "rules": 25}
@@ -19,28 +18,21 @@ _CLIPPINGS = ((2000, 30), (600, 12), (250, 6), (120, 2))
 Found = TypeVar("Found", RuleReport, Views)
 
 
-def check_rules(request: CheckRules, context: Context) -> Reply:
-    def reply(found: RuleReport) -> Reply:
-        if found.is_listing:
-            return _fitted("check_rules", _with_few(found, "problems"), listing_text, _page_size(found))
-        troubled_first = tuple(sorted(found.rules, key=lambda one: one.status == "holds"))
-        shown = _with_few(replace(found, rules=troubled_first), "problems", "unreadable", "rules")
-        return _fitted("check_rules", shown, lambda one: report_text(one, tally(found)), _page_size(found))
+def short_report(found: RuleReport, reply_to: Callable[[RuleReport], Reply]) -> Reply:
+    if found.is_listing:
+        return _clipped_to_fit(_with_few(found, "problems"), reply_to, len(found.rules))
+    holding_last = tuple(sorted(found.rules, key=lambda one: one.status == "holds"))
+    shown = _with_few(replace(found, rules=holding_last), "problems", "unreadable", "rules")
 
-    return page_that_fits(request, context, reply, _page_size)
+    def with_whole_summary(part: RuleReport) -> Reply:
+        return question_reply("check_rules", part, report_text(part, summary_text(found)))
 
-
-def read_view(request: ReadView, context: Context) -> Reply:
-    def reply(found: Views) -> Reply:
-        return _fitted("read_view", _with_few(found, "problems"), views_text, _page_size(found))
-
-    return page_that_fits(request, context, reply, _page_size)
+    return _clipped_to_fit(shown, with_whole_summary, len(found.violations))
 
 
-def _page_size(found: RuleReport | Views) -> int:
-    if isinstance(found, RuleReport):
-        return len(found.rules if found.is_listing else found.violations)
-    return len(found.views if found.is_listing else (*found.views[0].boundaries, *found.views[0].gotchas))
+def short_views(found: Views, reply_to: Callable[[Views], Reply]) -> Reply:
+    paged = found.views if found.is_listing else (*found.views[0].boundaries, *found.views[0].gotchas)
+    return _clipped_to_fit(_with_few(found, "problems"), reply_to, len(paged))
 
 
 def _with_few(found: Found, *fields: str) -> Found:
@@ -52,19 +44,16 @@ def _with_few(found: Found, *fields: str) -> Found:
     return found
 
 
-def _fitted(tool: str, found: Found, text_of: Callable[[Found], str], page_size: int) -> Reply:
-    """A longer page is left as it is, to be asked for again with a lower limit."""
-
-    def reply_with(shown: Found) -> Reply:
-        return Reply(shown, f"{text_of(shown)}\n\n{ending(tool, cast(Listing, shown))}")  # It has an index.
-
-    reply = reply_with(found)
+def _clipped_to_fit(found: Found, reply_to: Callable[[Found], Reply], page_size: int) -> Reply:
+    """Return a reply with its long texts and lists clipped, but only if the page cannot get fewer items."""
+    reply = reply_to(found)
     for characters, items in _CLIPPINGS:
         if reply.fits or page_size > 1:
             break
         notices = (*found.notices, "Cut to fit: long texts and lists are shortened.")
-        short = replace(_clipped(found, characters, items), next_cursor=found.next_cursor, notices=notices)
-        reply = reply_with(short)
+        reply = reply_to(
+            replace(_clipped(found, characters, items), next_cursor=found.next_cursor, notices=notices)
+        )
     return reply
 
 
@@ -76,21 +65,3 @@ def _clipped(value: Any, characters: int, items: int) -> Any:
     if isinstance(value, tuple):
         return tuple(_clipped(one, characters, items) for one in value[:items])
     return f"{value[:characters]}…" if isinstance(value, str) and len(value) > characters else value
-
-
-TOOLS = [
-    Tool(
-        "check_rules",
-        "Find what breaks the repository's architecture rules, or list them.",
-        CheckRules,
-        check_rules,
-        lane="search",
-    ),
-    Tool(
-        "read_view",
-        "Read the architecture: boundaries, gotchas, their code, and whether their rules hold.",
-        ReadView,
-        read_view,
-        lane="search",
-    ),
-]

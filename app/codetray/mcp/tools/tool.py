@@ -1,55 +1,35 @@
-"""What every tool is made of."""
+"""What a row of the table of tools is made of."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Literal, Protocol
+from typing import Any, Literal
 
-import msgspec
-from msgspec.structs import replace
-
-from codetray.contract.base import Query, R, Request
-from codetray.contract.phrases import on_branch
-from codetray.contract.repos import IndexState
+from codetray.contract.base import Request
+from codetray.contract.questions import Scoped
 from codetray.mcp.context import Context
+from codetray.mcp.tools.replies import Reply, page_that_fits, question_reply
 
-# Some clients show only the text and some only the fields, and each cuts off what is much longer.
-BUDGET = 15_800
-
-# Each lane has threads of its own, so that a crowd of searches or builds never delays a job's status.
-Lane = Literal["quick", "search", "files", "build"]
+# Each lane has threads of its own, so that a crowd of questions or builds never delays a job's status.
+Lane = Literal["quick", "questions", "files", "build"]
 
 
-class Reply:
-    def __init__(self, result: object, text: str, **more_fields: Any) -> None:
-        self.fields: dict[str, Any] = msgspec.to_builtins(result) | more_fields
-        self.text = text
+@dataclass(frozen=True)
+class CommandSpec:
+    """A question's command. Its options are the request's arguments, except the one that is `positional`."""
 
-    @cached_property
-    def size(self) -> int:
-        return max(len(self.text), len(json.dumps(self.fields)))
-
-    @property
-    def fits(self) -> bool:
-        return self.size <= BUDGET
-
-
-class Listing(Protocol):
-    """A page of an answer from the index."""
-
-    @property
-    def index(self) -> IndexState: ...
-
-    @property
-    def notices(self) -> tuple[str, ...]: ...
-
-    @property
-    def next_cursor(self) -> str | None: ...
+    name: str
+    summary: str
+    positional: str | None = None
+    joins_words: bool = False  # The positional argument may be several words, with no quotes around them.
+    text: Callable[[Any], str] | None = None  # This is for a person who wants other text than an agent.
+    # This gives a command that sets no `--limit` another than the tool's, since a terminal can show more.
+    limit: Callable[[Any], int | None] = lambda request: None
 
 
 @dataclass(frozen=True)
 class Tool:
+    """An MCP tool. `answer` turns its request into a reply."""
+
     name: str
     description: str
     request: type[Request[Any]]
@@ -58,44 +38,26 @@ class Tool:
     lane: Lane = "quick"
 
 
-def longest_that_fits(count: int, reply_with: Callable[[int], Reply], least: int = 0) -> Reply:
-    """The reply with as many of `count` items as the budget allows, and never fewer than `least`."""
-    if (whole := reply_with(count)).fits:
-        return whole
-    low, high = min(least, count), count - 1
-    while low < high:
-        middle = (low + high + 1) // 2
-        low, high = (middle, high) if reply_with(middle).fits else (low, middle - 1)
-    return reply_with(low)
+@dataclass(frozen=True)
+class QuestionTool:
+    """An MCP tool that a module in `features` answers, and the command that asks the same.
 
+    `text` turns its result into text. A page that is too long gets fewer items, unless `shorten` makes it fit
+    some other way: that is given the result, and a function that turns a result into a reply.
+    """
 
-def page_that_fits(
-    request: Query[R], context: Context, reply_to: Callable[[R], Reply], size_of: Callable[[R], int]
-) -> Reply:
-    """Asking again for fewer keeps the cursor right behind the last one shown."""
-    while True:
-        found = context.query(request)
-        reply = reply_to(found)
-        if reply.fits or size_of(found) <= 1:
-            return reply
-        request = replace(request, limit=max(int(size_of(found) * 0.95 * BUDGET / reply.size), 1))
+    name: str
+    description: str
+    request: type[Scoped[Any]]
+    text: Callable[[Any], str]
+    command: CommandSpec | None = None
+    shorten: Callable[[Any, Callable[[Any], Reply]], Reply] = lambda found, reply_to: reply_to(found)
 
+    effect = "reads"
+    lane: Lane = "questions"
 
-def ending(tool: str, found: Listing) -> str:
-    more = [f"More: {tool} cursor={found.next_cursor}"] if found.next_cursor else []
-    return "\n".join([index_line(found.index), *found.notices, *more])
+    def answer(self, request: Any, context: Context) -> Reply:
+        def reply_to(found: Any) -> Reply:
+            return question_reply(self.name, found, self.text(found))
 
-
-def commit_label(repo: str, branch: str | None, commit: str | None) -> str | None:
-    return commit and f"[{on_branch(repo, branch)}, commit {commit[:12]}]"
-
-
-def index_line(index: IndexState) -> str:
-    facts = [
-        index.state.value,
-        index.commit and f"commit {index.commit[:12]}",
-        index.pending_files and f"{index.pending_files:,} files pending",
-        index.job_id and f"job {index.job_id}",
-        index.semantic and "with vectors",
-    ]
-    return "index: " + ", ".join(str(fact) for fact in facts if fact)
+        return page_that_fits(request, context, lambda found: self.shorten(found, reply_to))

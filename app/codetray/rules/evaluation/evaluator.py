@@ -1,4 +1,4 @@
-"""From expressions to closures that judge the subjects of one scan."""
+"""From expressions to predicates over the subjects of one check."""
 
 import operator
 from collections import defaultdict
@@ -62,8 +62,8 @@ class Evaluator:
         return filter(self.of(condition, subject_of(domain)), items) if condition else iter(items)
 
     def failing(self, domain: Domain, condition: Expression, subject: object) -> Iterator[Any]:
-        judge = self.of(condition, subject_of(domain))
-        return (item for item in self._candidates(domain, subject, None) if not judge(item))
+        holds = self.of(condition, subject_of(domain))
+        return (item for item in self._candidates(domain, subject, None) if not holds(item))
 
     def targets(self, test: PatternTest, use: ReferenceSubject) -> list[Moniker]:
         """What the pattern is matched against if the target as it is written does not match."""

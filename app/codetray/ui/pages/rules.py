@@ -5,7 +5,7 @@ from functools import partial
 
 from codetray.contract.editors import OpenInEditor
 from codetray.contract.errors import CodetrayError
-from codetray.contract.findings import place, standing, tally
+from codetray.contract.rule_text import location_text, status_text, summary_text
 from codetray.contract.rules import (
     MAX_PAGE,
     ROOT_FILE,
@@ -104,7 +104,7 @@ class RulesPage(WindowPage):
         if repo != self.repository.value:
             return
         if rows := self._rows(report, listed):
-            self._show(rows, tally(report), " ".join(report.notices))
+            self._show(rows, summary_text(report), " ".join(report.notices))
         else:
             self._show([], "", None)
             self.list.hide()
@@ -146,7 +146,7 @@ class RulesPage(WindowPage):
 
     def _finding(self, key: str, one: Problem | Violation) -> Row:
         status, glyph, tone = _SEVERITIES[one.severity]
-        where = place(one.file_path, one.line)
+        where = location_text(one.file_path, one.line)
         advice = one.suggestion if isinstance(one, Problem) else None
         note = short_name(f"{one.message} {advice or ''}", _LONGEST_NOTE)
         lines = (one.rule_id,) if one.rule_id else ()
@@ -156,8 +156,8 @@ class RulesPage(WindowPage):
     def _rule(self, one: RuleStatus, outcome: RuleStatus) -> Row:
         _, glyph, tone = _SEVERITIES["error" if outcome.status == "broken" else one.severity]
         glyph, tone = ("done", Tone.GOOD) if outcome.status == "holds" else (glyph, tone)
-        path, status = one.file_path or ROOT_FILE, standing(outcome).capitalize()
-        where = place(path, one.line)
+        path, status = one.file_path or ROOT_FILE, status_text(outcome).capitalize()
+        where = location_text(path, one.line)
         lines = (short_name(one.expr or "", _LONGEST_NOTE), where)
         row = Row(
             f"rule:{one.rule_id}:{where}", one.rule_id, glyph=glyph, tone=tone, status=status, lines=lines

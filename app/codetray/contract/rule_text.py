@@ -7,21 +7,22 @@ from codetray.contract.phrases import count
 from codetray.contract.rules import Boundary, Gotcha, Problem, RuleReport, RuleStatus, View, Views
 
 
-def report_text(report: RuleReport, summary: str) -> str:
-    """A rationale is given once, under the first violation of its rule."""
+def report_text(report: RuleReport, summary: str | None = None) -> str:
+    """Return the violations, problems and summary. A rule's rationale follows its first violation."""
+    if report.is_listing:
+        return _listing_text(report)
     lines, explained = [], set()
     for one in report.violations:
-        lines.append(
-            f"{place(one.file_path, one.line)}: {one.severity} [{one.rule_id}] {one_line(one.message)}"
-        )
+        where = location_text(one.file_path, one.line)
+        lines.append(f"{where}: {one.severity} [{one.rule_id}] {one_line(one.message)}")
         if one.rationale and one.rule_id not in explained:
             explained.add(one.rule_id)
             lines.append(f"  Why: {one_line(one.rationale)}")
     lines += (f"{one.path}: not checked: {one.reason}" for one in report.unreadable)
-    return _paragraphs("\n".join(lines), _problems_text(report.problems), summary)
+    return _paragraphs("\n".join(lines), _problems_text(report.problems), summary or summary_text(report))
 
 
-def listing_text(report: RuleReport) -> str:
+def _listing_text(report: RuleReport) -> str:
     return _paragraphs(
         "\n".join(map(_rule_text, report.rules)) or "No rules.", _problems_text(report.problems)
     )
@@ -34,19 +35,24 @@ def views_text(found: Views) -> str:
     return _paragraphs(listed or "No views.", _problems_text(found.problems))
 
 
-def tally(report: RuleReport) -> str:
+def summary_text(report: RuleReport) -> str:
     broken = sum(one.status == "broken" for one in report.rules)
     found = f"{count(report.errors, 'error')} and {count(report.warnings, 'warning')}"
     found = found if report.errors or report.warnings else "No violations"
+    found += " so far" * report.timed_out
+    unchecked = sum(one.status == "unchecked" for one in report.rules)
     work = f"{count(report.files_checked, 'file')}, by {count(len(report.rules) - broken, 'rule')}"
-    return f"{found} in {work}." + (f" {count(broken, 'rule')} could not run." if broken else "")
+    sentences = [f"{found} in {work}."]
+    sentences += [f"{count(broken, 'rule')} could not run."] * bool(broken)
+    sentences += [f"{count(unchecked, 'rule')} could not be checked in full."] * bool(unchecked)
+    return " ".join(sentences)
 
 
-def standing(rule: RuleStatus) -> str:
+def status_text(rule: RuleStatus) -> str:
     return count(rule.violations, "violation") if rule.status == "violated" else rule.status
 
 
-def place(path: str, line: int | None) -> str:
+def location_text(path: str, line: int | None) -> str:
     return f"{path}:{line}" if line else path
 
 
@@ -65,8 +71,8 @@ def _problems_text(problems: tuple[Problem, ...]) -> str:
 def _rule_text(rule: RuleStatus) -> str:
     if rule.file_path is None:
         return f"{rule.rule_id}: {rule.status}"
-    state = "" if rule.status == "unchecked" else f": {standing(rule)}"
-    heading = f"{rule.rule_id} ({rule.severity}, {place(rule.file_path, rule.line)}){state}"
+    state = "" if rule.status == "unchecked" else f": {status_text(rule)}"
+    heading = f"{rule.rule_id} ({rule.severity}, {location_text(rule.file_path, rule.line)}){state}"
     return "\n".join([heading, *_labelled(must_hold=rule.expr, why=rule.rationale)])
 
 
@@ -79,7 +85,7 @@ def _view_text(view: View) -> Iterator[str]:
     yield _title(view)
     yield view.summary or ""
     yield "\n".join(f"Rule {_rule_text(rule)}" for rule in view.rules)
-    states = {rule.rule_id: f" ({standing(rule)})" for rule in view.rules}
+    states = {rule.rule_id: f" ({status_text(rule)})" for rule in view.rules}
 
     def named(rules: Iterable[str]) -> str:
         return ", ".join(rule + states.get(rule, "") for rule in rules)

@@ -1,4 +1,4 @@
-"""Paging that keeps its scope: a cursor carries the whole request, and what the pages before rested on."""
+"""Cursors, which carry the whole request and what the pages before it rested on."""
 
 import base64
 import hashlib
@@ -8,6 +8,7 @@ from typing import Any, Generic
 
 import msgspec
 
+from codetray.contract.arguments import arguments_of
 from codetray.contract.errors import Code, CodetrayError, invalid
 from codetray.contract.wire import AnyRequest, read_request
 
@@ -15,43 +16,65 @@ _LONGEST_CURSOR = 800
 _LONG_CURSORS_KEPT = 200
 _REMEMBERED = "."
 
-_Payload = tuple[str, dict[str, Any], int, str]
-
 
 @dataclass(frozen=True)
 class Position(Generic[AnyRequest]):
+    """Where a page starts in the answer to a request.
+
+    `version` stands for the data that was asked about, and `digest` for the items before `offset`.
+    """
+
     request: AnyRequest
     offset: int = 0
-    basis: str = ""
+    version: str = ""
+    digest: str = ""
+    result_set: str = ""
 
-    def require(self, basis: str) -> None:
-        """A later page must never be a page of some other list."""
-        if self.offset and basis != self.basis:
+    def require_version(self, version: str) -> None:
+        """Refuse to go on in data that has changed, since a later page must be of the same list."""
+        if self.offset and version != self.version:
             raise _stale("the index has changed since the page before")
+
+    def require_digest(self, digest: str) -> None:
+        """Refuse to go on in an answer that was worked out again, and now begins differently."""
+        if self.offset and digest != self.digest:
+            raise _stale("its answer is no longer kept, and the earlier pages would now differ")
+
+
+class _Payload(msgspec.Struct, array_like=True):
+    kind: str
+    arguments: dict[str, Any]
+    offset: int
+    version: str
+    digest: str = ""
+    result_set: str = ""
 
 
 class Cursors:
-    """A pasted traceback would make a cursor longer than its page, so long ones are remembered here."""
+    """Reads and writes cursors. A pasted traceback would make one very long, so such ones are kept here."""
 
     def __init__(self) -> None:
         self._long: dict[str, str] = {}
 
-    def read(self, request: AnyRequest, **defaults: object) -> Position[AnyRequest]:
-        """The request with what it leaves out filled in, from its cursor or else from `defaults`."""
-        given = _given(request)
+    def read(self, request: AnyRequest) -> Position[AnyRequest]:
+        """Return a request's position, with what it leaves out taken from its cursor or its fallbacks."""
+        kind, given = type(request), _given(request)
+        fallbacks = {name: argument.fallback for name, argument in arguments_of(kind).items()}
         cursor = given.pop("cursor", None)
         if not cursor:
-            return Position(type(request)(**defaults | given))
-        kind, carried, offset, basis = self._decode(cursor)
-        if kind != type(request).__name__ or offset < 0:
+            return Position(kind(**fallbacks | given))
+        carried = self._decode(cursor)
+        if carried.kind != kind.__name__ or carried.offset < 0:
             raise invalid("cursor", "Invalid cursor: it belongs to another tool")
         for name, value in given.items():
-            if name != "limit" and value != carried.get(name):
+            if name != "limit" and value != carried.arguments.get(name):
                 raise _stale(f"it belongs to a call with a different {name}", field=name)
-        return Position(read_request(type(request), defaults | carried | given), offset, basis)
+        whole = read_request(kind, fallbacks | carried.arguments | given)
+        return Position(whole, carried.offset, carried.version, carried.digest, carried.result_set)
 
     def write(self, position: Position[Any]) -> str:
-        payload = type(position.request).__name__, _given(position.request), position.offset, position.basis
+        request, where = position.request, (position.offset, position.version, position.digest)
+        payload = _Payload(type(request).__name__, _given(request), *where, position.result_set)
         cursor = base64.urlsafe_b64encode(zlib.compress(msgspec.msgpack.encode(payload))).decode().rstrip("=")
         if len(cursor) <= _LONGEST_CURSOR:
             return cursor

@@ -5,38 +5,39 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from codetray.analysis.regexes import compile_regex
 from codetray.languages.registry import languages_named
 from codetray.repos.names import printable
-from codetray.search.exact import compile_regex
-from codetray.storage.snapshots import IndexedFile
 
 _GLOB_PIECE = re.compile(r"\*\*/|\*\*|\*|\?|\[[!^]?[^]/]+]|\{[^{}]*,[^{}]*}|.", re.DOTALL)
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
-def file_filter(root: Path, path: str | None, language: str | None) -> Callable[[IndexedFile], bool] | None:
-    """None when every file passes."""
-    tests = [_path_test(root, path)] if path else []
-    tests += [_language_test(language)] if language else []
-    return (lambda file: all(test(file) for test in tests)) if tests else None
-
-
-def _language_test(language: str) -> Callable[[IndexedFile], bool]:
+def file_filter(root: Path, path: str | None, language: str | None) -> Callable[[str, str], bool] | None:
+    """Return a test of a file's path and language, or None when every file passes."""
+    in_path = path_filter(root, path)
+    if not language:
+        return in_path and (lambda file, _: in_path(file))
     names = languages_named(language)
     extension = "." + language.strip().lower().lstrip("*.")
-    return lambda file: file.language in names or file.path.lower().endswith(extension)
+    return lambda file, its_language: (
+        (its_language in names or file.lower().endswith(extension)) and (not in_path or in_path(file))
+    )
 
 
-def _path_test(root: Path, typed: str) -> Callable[[IndexedFile], bool]:
+def path_filter(root: Path, typed: str | None) -> Callable[[str], bool] | None:
+    """Return a test of whether a path is the typed file, is in the typed folder or matches the typed glob."""
+    if not typed:
+        return None
     path = _relative(root, typed)
     if path == ".":
         return lambda file: True
-    # As it stands, first: `app/[id]/page.tsx` is a real file's name.
+    # The path also counts as it stands, because `app/[id]/page.tsx` is a real file's name.
     pattern = re.escape(path)
     if any(character in path for character in "*?[{"):
         pattern += f"|{'' if '/' in path else '(?:.*/)?'}{_glob(path)}"
     matches = compile_regex(f"(?s)(?:{pattern})(?:/.*)?".encode(), "path", f"Invalid path {typed}").fullmatch
-    return lambda file: bool(matches(printable(file.path).encode()))
+    return lambda file: bool(matches(printable(file).encode()))
 
 
 def _relative(root: Path, typed: str) -> str:

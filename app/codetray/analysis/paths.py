@@ -10,16 +10,19 @@ from itertools import chain
 
 import numpy as np
 
+from codetray.analysis.keywords import Scores
 from codetray.languages.registry import is_code
 from codetray.parsing.terms import stem
 from codetray.parsing.words import parts, tokens
 from codetray.repos.names import printable
-from codetray.search.keywords import Scores
-from codetray.search.query import SHORTEST_PREFIX
 from codetray.storage.snapshots import IndexedFile
+
+SHORTEST_PREFIX = 3
 
 
 class Role(IntEnum):
+    """What a file is for."""
+
     CODE = 0
     TEST = 1
     EXAMPLE = 2
@@ -41,6 +44,8 @@ _TEST_NAME = re.compile(
 
 
 class PathIndex:
+    """The words and the role of each file's path."""
+
     def __init__(self, files: Sequence[IndexedFile]) -> None:
         self._size = len(files)
         by_folder_word, by_name_word = defaultdict(list), defaultdict(list)
@@ -60,27 +65,27 @@ class PathIndex:
         self._by_name_word = {word: np.array(files) for word, files in by_name_word.items()}
         self._words = sorted({*by_folder_word, *by_name_word})
 
-    def path_share(self, rarities: Mapping[str, float]) -> Scores:
-        """The share of the query, by rarity, that each file's path holds."""
+    def path_share(self, idfs: Mapping[str, float]) -> Scores:
+        """Return the share of the query, weighted by idf, that each file's path holds."""
         scores = np.zeros(self._size, np.float32)
-        for word, rarity in rarities.items():
+        for word, idf in idfs.items():
             holders = np.zeros(self._size, bool)
             for alike in self._alike(word):
                 for files in (self._by_folder_word.get(alike), self._by_name_word.get(alike)):
                     if files is not None:
                         holders[files] = True
-            scores[holders] += rarity
-        return scores / np.float32(sum(rarities.values()) or 1)
+            scores[holders] += idf
+        return scores / np.float32(sum(idfs.values()) or 1)
 
     def name_share(self, words: Sequence[str]) -> Scores:
-        """The share of each file name's words that are asked for."""
+        """Return the share of each file name's words that are asked for."""
         found = np.zeros(self._size, np.float32)
         for alike in self._by_name_word.keys() & chain.from_iterable(map(self._alike, words)):
             found[self._by_name_word[alike]] += 1
         return found / self._name_lengths
 
     def _alike(self, word: str) -> list[str]:
-        """`conf` and `config` count as alike."""
+        """Return the words that start with this one or that it starts with, as `config` and `conf` do."""
         if len(word) < SHORTEST_PREFIX:
             return [word]
         start, end = (bisect_left(self._words, bound) for bound in (word, word + "\U0010ffff"))

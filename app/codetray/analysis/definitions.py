@@ -1,39 +1,46 @@
 """Finding definitions by what a person or an agent would type."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator
 
+from codetray.analysis.names import Names
+from codetray.analysis.paths import role_of
+from codetray.analysis.sources import StoredSources
 from codetray.graph.facts import MINOR_KINDS
-from codetray.graph.graph import Graph, ResolverSpec
+from codetray.graph.graph import Graph
 from codetray.graph.monikers import bare, from_uri
-from codetray.graph.names import Names
-from codetray.graph.stored import StoredSources
 from codetray.graph.units import Definition, Unit
+from codetray.languages.registry import FOLDER_STEMS, resolver_of
+from codetray.system.lazy import lazy_property
 
 _SEPARATOR = re.compile(r"::|->|[.#\\]")
-_MAX_SIGNATURE = 200
-_MAX_SIGNATURE_LINES = 20
 # These share a name with what is really meant: a Java class has a file and a constructor named after it.
 _NAMESAKES = ("section", "prototype", "constructor", "path", "impl")
 
 
-class Finder:
-    def __init__(self, sources: StoredSources, resolver_of: Callable[[str], ResolverSpec]) -> None:
+class Definitions:
+    """A snapshot's symbol graph, with its definitions indexed by name."""
+
+    def __init__(self, sources: StoredSources) -> None:
         self.sources = sources
         self.graph = Graph(sources, resolver_of)
 
-    def like(self, typed: str, paths: set[str] | None) -> Iterator[list[Definition]]:
-        """Those of each name in turn, the closest name first. `paths` limits the files that are looked in."""
+    def names_like(self, typed: str) -> Iterator[str]:
+        """Yield the defined names that are like the last part of `typed`, the closest first."""
         if from_uri(typed):
-            yield [one for one in self.exactly(typed) if paths is None or one.unit.path in paths]
-            return
-        owners, name = self._split(typed)
-        for alike in self._names.like(name):
-            yield [one for one in self._named(alike, paths) if _is_inside(one, owners)]
+            yield typed
+        else:
+            yield from self._names.like(self._split(typed)[1])
+
+    def named_like(self, typed: str, name: str, paths: set[str] | None = None) -> list[Definition]:
+        """Return what `typed` stands for if its last part is taken to be `name`, in `paths` or anywhere."""
+        if from_uri(typed):
+            return [one for one in self.exactly(typed) if paths is None or one.unit.path in paths]
+        owners, _ = self._split(typed)
+        return [one for one in self._named(name, paths) if _is_inside(one, owners)]
 
     def exactly(self, typed: str) -> list[Definition]:
-        """What a moniker, a dotted name or a file's path stands for."""
+        """Return what a moniker, a dotted name or a file's path stands for."""
         if moniker := from_uri(typed):
             return [one for one in self._named(bare(moniker[-1][1])) if one.moniker == moniker]
         if unit := self.graph.unit(typed):
@@ -46,8 +53,8 @@ class Finder:
         return meant or found or self._package([*owners, name])
 
     def _package(self, names: list[str]) -> list[Definition]:
-        """A folder, by the file that stands for it."""
-        return [one for stem in ("__init__", "index") for one in self._named(stem) if _is_inside(one, names)]
+        """Return the modules that stand for a folder, such as its `__init__`."""
+        return [one for stem in FOLDER_STEMS for one in self._named(stem) if _is_inside(one, names)]
 
     def _split(self, typed: str) -> tuple[list[str], str]:
         if typed in self.sources.definers:
@@ -63,34 +70,24 @@ class Finder:
                 if is_named and not symbol.hidden and symbol.kind not in MINOR_KINDS:
                     yield Definition(unit, number)
 
-    @cached_property
+    @lazy_property
     def _names(self) -> Names:
         return Names(self.sources.definers)
 
 
 def outline(units: Iterable[Unit]) -> Iterator[Definition]:
-    """In the order that they are written."""
+    """Yield the units' definitions in the order that they are written."""
     for unit in units:
         listed = (Definition(unit, number) for number, symbol in enumerate(unit.symbols) if not symbol.hidden)
         yield from sorted(listed, key=lambda one: one.symbol.start_line)
 
 
-def signature(definition: Definition, lines: list[str]) -> str:
-    """Its header as written, on one line."""
-    symbol = definition.symbol
-    first = (symbol.name_line or symbol.start_line) - 1
-    header = ""
-    for line in (
-        lines[first : min(first + _MAX_SIGNATURE_LINES, symbol.end_line)] if definition.number else ()
-    ):
-        header += ("" if header.endswith("(") or line.lstrip().startswith(")") else " ") + line.strip()
-        if header.count("(") <= header.count(")"):
-            break
-    header = header.replace(",)", ")").strip().rstrip(":{; ")
-    return header if len(header) <= _MAX_SIGNATURE else header[: _MAX_SIGNATURE - 1] + "…"
+def rank_among_namesakes(one: Definition) -> tuple[int, bool, bool]:
+    """Return a sort key that puts code before its tests, and declarations before assignments."""
+    return role_of(one.unit.path, one.unit.language), one.number == 0, one.symbol.shape == "value"
 
 
 def _is_inside(definition: Definition, owners: list[str]) -> bool:
-    """The names around it must come in this order, though some may be left out."""
+    """Return whether these names are around a definition, in this order. Some may be left out."""
     around = iter(bare(name) for _, name in reversed(definition.moniker[:-1]))
     return all(owner in around for owner in reversed(owners))

@@ -20,7 +20,7 @@ class Names:
         self._plain = sorted(self._spellings)
 
     def like(self, typed: str) -> Iterator[str]:
-        """The name itself; then those that differ only in style, start with it, hold it, or nearly are it."""
+        """Yield the name itself, then those that differ in style, start with it, hold it or nearly are it."""
         yield typed
         seen = set()
         for plain in self._like(_plain(typed)):
@@ -40,5 +40,5 @@ class Names:
 
 
 def _plain(name: str) -> str:
-    """`makePassword` and `make_password` are one name in two styles."""
+    """Return a name without its style, so that `makePassword` equals `make_password`."""
     return name.lower().replace("_", "") or name

@@ -6,12 +6,15 @@ repositories, other branches, or the edits that led here.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from codetray.analysis.sources import StoredFiles
+from codetray.contract.budget import checkpoint
 from codetray.parsing.terms import (
     CHUNK_SHIFT,
     FIELD_SHIFT,
@@ -22,7 +25,7 @@ from codetray.parsing.terms import (
     term,
 )
 from codetray.storage import contents
-from codetray.storage.database import Connection, DamagedError
+from codetray.storage.database import DamagedError
 from codetray.storage.snapshots import IndexedFile
 
 Scores = NDArray[np.float32]
@@ -32,6 +35,7 @@ _K1 = 1.2
 _B = 0.75
 _SEGMENT_POSTINGS = 1_000_000
 _MAX_SMALL_SEGMENTS = 6
+_CONTENTS_PER_READ = 16
 
 
 class Segment:
@@ -55,6 +59,10 @@ class Segment:
                 raise DamagedError("postings name a chunk that does not exist")
 
     @property
+    def nbytes(self) -> int:
+        return self._postings.nbytes
+
+    @property
     def small(self) -> bool:
         return len(self._postings) < _SEGMENT_POSTINGS // 8
 
@@ -66,21 +74,25 @@ class Segment:
         return self._postings[start:end]
 
 
-class Match(NamedTuple):
+class KeywordScores(NamedTuple):
     chunks: Scores
     files: Scores
-    coverage: Scores  # The share of the query, by rarity, that each chunk holds.
-    rarities: dict[str, float]
+    coverage: Scores  # The share of the query, by idf, that each chunk holds.
+    idfs: dict[str, float]
 
 
 class KeywordIndex:
-    """Chunks are numbered through the files, in order. Files with equal text count once in statistics."""
+    """The BM25 index of some files.
 
-    def __init__(self, db: Connection, files: Sequence[IndexedFile], reusable: Sequence[Segment]) -> None:
+    Chunks are numbered through the files, in order. Files with equal text count once in the statistics.
+    """
+
+    def __init__(self, stored: StoredFiles, files: Sequence[IndexedFile], segments: list[Segment]) -> None:
         distinct = {
             content_id: n for n, content_id in enumerate(dict.fromkeys(file.content_id for file in files))
         }
-        self.segments = _segments(db, set(distinct), reusable)
+        _complete(segments, set(distinct), stored)
+        self.segments = segments
         self._starts = np.cumsum([0] + [segment.size for segment in self.segments])
         self._content_count = len(distinct)
         self._content_of_slot = np.full(self._starts[-1], -1, np.intp)
@@ -90,8 +102,6 @@ class KeywordIndex:
                 slots = segment.slots[content_id]
                 first_slot[content_id] = start + slots.start
                 self._content_of_slot[start + slots.start : start + slots.stop] = distinct[content_id]
-        if len(first_slot) != len(distinct):
-            raise DamagedError("a file's content is missing")
 
         sizes = np.array([file.chunk_count for file in files], np.intp)
         shifts = np.array([first_slot[file.content_id] for file in files], np.intp) - (sizes.cumsum() - sizes)
@@ -100,33 +110,33 @@ class KeywordIndex:
 
         live = self._content_of_slot >= 0
         self._chunk_count = int(live.sum())
-        self._damping = {}
+        self._length_norm = {}
         for field in (Field.TEXT, Field.NAMES):
             lengths = np.concatenate(
                 [np.zeros(0, np.float32), *(one.lengths[field] for one in self.segments)]
             )
             totals = np.bincount(self._content_of_slot[live], lengths[live], len(distinct)).astype(np.float32)
-            self._damping[field] = _damping(lengths, lengths[live]), _damping(totals, totals)
+            self._length_norm[field] = _length_norm(lengths, lengths[live]), _length_norm(totals, totals)
 
-    def match(self, field: Field, words: Iterable[str]) -> Match:
-        chunk_damping, content_damping = self._damping[field]
-        by_slot = np.zeros(len(chunk_damping), np.float32)
+    def match(self, field: Field, words: Iterable[str]) -> KeywordScores:
+        chunk_length_norm, content_length_norm = self._length_norm[field]
+        by_slot = np.zeros(len(chunk_length_norm), np.float32)
         covered = np.zeros_like(by_slot)
         by_content = np.zeros(self._content_count, np.float32)
-        rarities = {}
+        idfs = {}
         for word in words:
             slots, counts = self._occurrences(term(field, word))
-            weight = rarities[word] = idf(len(slots), self._chunk_count)
+            weight = idfs[word] = idf(len(slots), self._chunk_count)
             covered[slots] += weight
-            by_slot[slots] += weight * counts / (counts + chunk_damping[slots])
+            by_slot[slots] += weight * counts / (counts + chunk_length_norm[slots])
             totals = np.bincount(self._content_of_slot[slots], counts, self._content_count)
             weight = idf(int(np.count_nonzero(totals)), self._content_count)
-            by_content += weight * totals / (totals + content_damping)
-        coverage = covered[self._slot_of_chunk] / np.float32(sum(rarities.values()) or 1)
-        return Match(by_slot[self._slot_of_chunk], by_content[self._content_of_file], coverage, rarities)
+            by_content += weight * totals / (totals + content_length_norm)
+        coverage = covered[self._slot_of_chunk] / np.float32(sum(idfs.values()) or 1)
+        return KeywordScores(by_slot[self._slot_of_chunk], by_content[self._content_of_file], coverage, idfs)
 
     def defining(self, names: Iterable[str]) -> Scores:
-        """1 for each chunk that defines one of these names, and 0 for the rest."""
+        """Return 1 for each chunk that defines one of these names, and 0 for the rest."""
         by_slot = np.zeros(len(self._content_of_slot), np.float32)
         for name in names:
             by_slot[self._occurrences(term(Field.DEFINES, name))[0]] = 1
@@ -147,27 +157,34 @@ def idf(holders: int, total: int) -> float:
     return math.log(1 + (total - holders + 0.5) / (holders + 0.5))
 
 
-def _damping(lengths: Scores, live: Scores) -> Scores:
+def _length_norm(lengths: Scores, live: Scores) -> Scores:
     mean = float(live.sum(dtype=np.float64)) / len(live) if live.any() else 1.0
     return (_K1 * (1 - _B + _B * lengths / mean)).astype(np.float32)
 
 
-def _segments(db: Connection, wanted: set[int], reusable: Sequence[Segment]) -> list[Segment]:
-    """Keep the segments that are mostly still wanted, and load the rest into new ones."""
-    kept = [one for one in reusable if len(wanted & one.slots.keys()) * 2 > len(one.slots)]
+def segments_size(segments: Iterable[Segment]) -> int:
+    return sum(one.nbytes for one in segments)
+
+
+def _complete(segments: list[Segment], wanted: set[int], stored: StoredFiles) -> None:
+    """Keep the segments that are mostly still wanted, and load the rest into new ones.
+
+    It changes the list in place, so that what it has loaded outlasts a timeout.
+    """
+    kept = [one for one in segments if len(wanted & one.slots.keys()) * 2 > len(one.slots)]
     if sum(one.small for one in kept) >= _MAX_SMALL_SEGMENTS:
         kept = [one for one in kept if not one.small]
-    missing = wanted.difference(*(one.slots for one in kept))
-    return kept + list(map(Segment, _groups(contents.postings(db, sorted(missing)))))
-
-
-def _groups(members: Iterable[tuple[int, int, bytes]]) -> Iterator[list[tuple[int, int, bytes]]]:
-    group, size = [], 0
-    for member in members:
-        group.append(member)
-        size += len(member[2]) // 8
-        if size >= _SEGMENT_POSTINGS:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
+    segments[:] = kept
+    missing = deque(sorted(wanted.difference(*(one.slots for one in kept))))
+    while missing:
+        checkpoint()
+        with stored.read() as db:
+            members: list[tuple[int, int, bytes]] = []
+            size = 0
+            while missing and size < _SEGMENT_POSTINGS:
+                ids = [missing.popleft() for _ in range(min(len(missing), _CONTENTS_PER_READ))]
+                if len(rows := list(contents.postings(db, ids))) < len(ids):
+                    raise DamagedError("a file's content is missing")
+                members += rows
+                size += sum(len(postings) for _, _, postings in rows) // 8
+            segments.append(Segment(members))

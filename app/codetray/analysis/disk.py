@@ -1,0 +1,95 @@
+"""Checking what the index says against the files on disk, so that no answer holds text that has gone."""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from codetray.analysis.snapshot import Snapshot
+from codetray.repos.listing import Tree
+from codetray.repos.reading import HARD_SIZE_LIMIT, Skip, as_text, read_bytes, refusal
+
+
+class Span(NamedTuple):
+    """The lines that an item of an answer rests on. Without `end_line` they run to the end of the file.
+
+    With `defines`, the item needs only that the name which `start_line` defines is still defined somewhere.
+    """
+
+    snapshot: Snapshot
+    path: str
+    start_line: int = 1
+    end_line: int | None = None
+    defines: str | None = None
+
+
+class _Change(NamedTuple):
+    indexed: list[str]
+    current: list[str]
+
+
+class DiskCheck:
+    """One call's look at the disk. It reads each file once, and `changed` names those that differ."""
+
+    def __init__(self, on_disk: Collection[int]) -> None:
+        """`on_disk` has the ids of the snapshots with files to compare. A branch has none."""
+        self.changed: set[tuple[Path, str]] = set()
+        self._on_disk = on_disk
+        self._trees: dict[Path, Tree] = {}
+        self._changes: dict[tuple[Path, str], _Change | None] = {}
+
+    def holds(self, span: Span) -> bool:
+        return self.line_now(span) is not None
+
+    def line_now(self, span: Span) -> int | None:
+        """Return the line on disk at which a span starts, or None if the span no longer holds."""
+        if (change := self._change(span.snapshot, span.path)) is None:
+            return span.start_line
+        if not change.current:
+            return None
+        if span.defines is None:
+            lines = slice(span.start_line - 1, span.end_line)
+            return span.start_line if change.indexed[lines] == change.current[lines] else None
+        return _header_now(change, span.start_line, span.defines)
+
+    def _change(self, snapshot: Snapshot, path: str) -> _Change | None:
+        if snapshot.id not in self._on_disk:
+            return None
+        key = snapshot.root, path
+        if key not in self._changes:
+            indexed = snapshot.stored.text(path) or ""
+            current = self._current_text(snapshot.root, path, indexed)
+            self._changes[key] = None
+            if current != indexed:
+                self.changed.add(key)
+                self._changes[key] = _Change(
+                    indexed.split("\n"), [] if current is None else current.split("\n")
+                )
+        return self._changes[key]
+
+    def _current_text(self, root: Path, path: str, indexed: str) -> str | None:
+        """Return a file's text as it would be indexed now, or None if it is gone or would be skipped."""
+        if root not in self._trees:
+            self._trees[root] = Tree(root)
+        tree = self._trees[root]
+        if (entry := tree.entry(path)) is None:
+            return None
+        data = refusal(tree, entry, HARD_SIZE_LIMIT) or read_bytes(tree, entry)
+        if data == indexed.encode():
+            return indexed
+        text = data if isinstance(data, Skip) else as_text(tree, entry, data, HARD_SIZE_LIMIT)
+        return text if isinstance(text, str) else None
+
+
+def _header_now(change: _Change, line: int, name: str) -> int | None:
+    """Return the line that a definition's header has moved to, or None if it is gone or cannot be told."""
+    header = change.indexed[line - 1]
+    # If its parameters have changed, it is still known by what comes up to its name, as in `def total`.
+    named = re.search(rf"(?<!\w){re.escape(name)}(?!\w)", header)
+    opening = re.compile(rf"{re.escape(header[: named.end()] if named else header)}(?!\w)")
+    for is_header in (header.__eq__, opening.match):
+        before, now = ([at for at, text in enumerate(lines, 1) if is_header(text)] for lines in change)
+        if len(now) >= len(before):
+            return now[before.index(line)]
+    # A twin in another class has gone, unless it was this one.
+    return line if change.current[:line] == change.indexed[:line] else None

@@ -1,0 +1,146 @@
+"""From a feature's answer to its pages. Turning or shortening a page never runs the question again."""
+
+import itertools
+import secrets
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from codetray.analysis.batches import Batch, ItemT
+from codetray.analysis.cache import Cache
+from codetray.analysis.cursor import Position, fingerprint
+from codetray.analysis.disk import DiskCheck, Span
+from codetray.analysis.snapshot import Snapshot
+
+R = TypeVar("R")
+# This opens a block in which the call's budget counts.
+Timed = Callable[[], AbstractContextManager[None]]
+
+_ANSWERS_KEPT = 256
+_BYTES_PER_ITEM = 500
+# A shortened page aims a little below the limit, because items differ in size.
+_FIT_MARGIN = 0.95
+
+
+class Page(NamedTuple, Generic[ItemT]):
+    """The items that one call returns. `found` has those of every page, as far as they are known."""
+
+    items: Sequence[ItemT]
+    found: Sequence[ItemT]
+    disk: DiskCheck
+
+
+@dataclass(frozen=True)
+class Answer(Generic[ItemT, R]):
+    """What a feature returns: how to find the items, and how to present a page of them.
+
+    `batches` is read only as far as the pages need. `spans` gives the lines that an item rests on, and an
+    item whose lines have changed on disk is left out. `result` may be called again with fewer items.
+    """
+
+    batches: Iterable[Batch[ItemT]]
+    spans: Callable[[ItemT], Iterable[Span]]
+    result: Callable[[Page[ItemT]], R]
+
+
+class ResultSet(Generic[ItemT, R]):
+    """The items of an answer that have been found so far, and the paused work that finds the rest."""
+
+    def __init__(self, answer: Answer[ItemT, R], snapshots: Sequence[Snapshot], name: str) -> None:
+        self.name = name
+        self.snapshots = snapshots
+        self.unexamined: str | None = None
+        self._answer = answer
+        self._batches = iter(answer.batches)
+        self._items: list[ItemT] = []
+        self._spans: list[list[Span]] = []
+        self._gone: set[int] = set()
+        self._is_out_of_time = False
+
+    def size(self) -> int:
+        return len(self._items) * _BYTES_PER_ITEM
+
+    def read(
+        self, offset: int, limit: int | None, disk: DiskCheck, timed: Timed
+    ) -> tuple[list[int], int | None]:
+        """Return the positions of up to `limit` items that still hold, and where the next page starts.
+
+        Only the finding of items runs inside `timed`, so that what was found in time can always be presented.
+        """
+        self._is_out_of_time = False
+        shown: list[int] = []
+        position = offset
+        while self._has(position, timed) and len(shown) != limit:
+            if all(map(disk.holds, self._spans_of(position))):
+                self._gone.discard(position)
+                shown.append(position)
+            else:
+                self._gone.add(position)
+            position += 1
+        return shown, position if position < len(self._items) or self.unexamined else None
+
+    def present(self, positions: Sequence[int], disk: DiskCheck) -> R:
+        items = self._items
+        found = [one for at, one in enumerate(items) if at not in self._gone] if self._gone else items
+        return self._answer.result(Page([items[at] for at in positions], found, disk))
+
+    def digest(self, count: int) -> str | None:
+        """Return a hash of the first `count` items, or None if time ran out before there were so many."""
+        if count > len(self._items) and self.unexamined:
+            return None
+        spans = (self._spans_of(at) for at in range(min(count, len(self._items))))
+        return fingerprint([[(span.snapshot.id, *span[1:]) for span in one] for one in spans])
+
+    def _has(self, position: int, timed: Timed) -> bool:
+        if position >= len(self._items) and not self._is_out_of_time:
+            with timed():
+                self.unexamined = None
+                for batch in self._batches:
+                    self._items += batch.items
+                    self.unexamined = batch.unexamined
+                    self._is_out_of_time = batch.unexamined is not None
+                    if position < len(self._items) or self._is_out_of_time:
+                        break
+        return position < len(self._items)
+
+    def _spans_of(self, position: int) -> list[Span]:
+        self._spans += (list(self._answer.spans(one)) for one in self._items[len(self._spans) : position + 1])
+        return self._spans[position]
+
+
+class ResultSets:
+    """The answers that have more pages, kept in the cache for their cursors.
+
+    A cursor outlives its result set, and even the host. Its question is then run again, and the page is given
+    only if the pages before it come out the same.
+    """
+
+    def __init__(self, cache: Cache) -> None:
+        self._cache = cache
+        self._numbers = itertools.count()
+
+    def take(self, position: Position[Any]) -> ResultSet[Any, Any] | None:
+        """Return the result set that a cursor goes on in, if it is kept and no other call is using it."""
+        return self._cache.take(_key(position.result_set), position.result_set)  # type: ignore[no-any-return]
+
+    def start(self, answer: Answer[ItemT, R], snapshots: Sequence[Snapshot]) -> ResultSet[ItemT, R]:
+        # The number is a slot, so that the oldest makes way. The rest tells it from others in that slot.
+        return ResultSet(answer, snapshots, f"{next(self._numbers) % _ANSWERS_KEPT}-{secrets.token_hex(3)}")
+
+    def keep(self, found: ResultSet[Any, Any]) -> None:
+        needs = [key for snapshot in found.snapshots for key in snapshot.cache_keys]
+        self._cache.put(_key(found.name), found, ResultSet.size, found.name, needs)
+
+
+def fit(count: int, result_with: Callable[[int], R], size: Callable[[Any], float] | None) -> R:
+    """Return the result with `count` items, or with fewer if its `size` would be over 1. One always stays."""
+    while True:
+        result = result_with(count)
+        if size is None or (share := size(result)) <= 1 or count <= 1:
+            return result
+        count = max(int(count * _FIT_MARGIN / share), 1)
+
+
+def _key(name: str) -> tuple[str, str]:
+    return "answer", name.partition("-")[0]

@@ -1,0 +1,51 @@
+"""Checking a snapshot against its rules, over as many calls as that takes."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from codetray.analysis.batches import Batch, rest_of
+from codetray.analysis.disk import Span
+from codetray.analysis.snapshot import Snapshot
+from codetray.contract.budget import OutOfTimeError
+from codetray.contract.rules import RuleReport, Violation
+from codetray.rules import report
+from codetray.rules.files.rulebook import Rule
+
+
+class RuleCheck:
+    """One check of some rules. `report` is of the files that have been checked so far."""
+
+    def __init__(
+        self, snapshot: Snapshot, rules: tuple[Rule, ...], keeps: Callable[[str], bool] | None = None
+    ) -> None:
+        self._snapshot = snapshot
+        self._rules = rules
+        self._keeps = keeps
+        self._skipped = snapshot.skipped()
+        self._graph = snapshot.graph
+        self.report = self.listing()
+
+    def listing(self) -> RuleReport:
+        """Return the rules and the problems in their files, without checking any code."""
+        return report.listing(self._snapshot.rulebook, self._rules, self._skipped)
+
+    def violations(self) -> Iterator[Batch[tuple[str, Violation]]]:
+        """Yield each violation with its file's real path, which need not be printable."""
+        yielded: set[str] = set()
+        while True:
+            with self._snapshot.checker(self._rules) as checker:
+                with suppress(OutOfTimeError):
+                    checker.check(self._graph, self._keeps)
+                self.report = report.so_far(checker, self._skipped, self._keeps)
+                found = report.violations(checker, self._keeps)
+                done, total = len(found), len(checker.paths(self._keeps))
+            new = [(path, one) for path in found if path not in yielded for one in found[path]]
+            yielded.update(found)
+            if not self.report.timed_out:
+                yield Batch(new)
+                return
+            yield Batch(new, rest_of(total, done, "file") if done < total else "the selectors of the views")
+
+    def spans(self, found: tuple[str, Violation]) -> list[Span]:
+        path, violation = found
+        return [Span(self._snapshot, path, violation.line or 1, violation.end_line or violation.line)]

@@ -1,0 +1,161 @@
+"""One state of one repository's index, as a question sees it."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from codetray.analysis.cache import Cache
+from codetray.analysis.definitions import Definitions
+from codetray.analysis.filters import file_filter
+from codetray.analysis.keywords import Segment, segments_size
+from codetray.analysis.search_index import SearchIndex, VectorKeys
+from codetray.analysis.sources import StoredFiles, StoredSources
+from codetray.contract.budget import OutOfTimeError
+from codetray.embedding.models import Models
+from codetray.graph.graph import Graph
+from codetray.repos import refs
+from codetray.rules.checker import Checker
+from codetray.rules.files.loading import load, rule_paths
+from codetray.rules.files.rulebook import Rule, Rulebook
+from codetray.storage import snapshots
+from codetray.storage.catalog import Place
+from codetray.storage.chroma.client import Chroma
+from codetray.storage.database import Database
+from codetray.storage.snapshots import IndexedFile, SnapshotRecord
+from codetray.system.lazy import lazy_property
+from codetray.system.platform import release_memory
+
+T = TypeVar("T")
+
+_RULEBOOK_BYTES = 100_000
+
+
+@dataclass(frozen=True)
+class ReadResources:
+    """What all snapshots read from."""
+
+    database: Database
+    chroma: Chroma
+    models: Models
+    cache: Cache
+
+
+class Snapshot:
+    """The files, text, keyword index, symbol graph and rules of a checkout or a branch, at one moment.
+
+    It never changes, and holds no lock and no transaction. It fixes which content is at which path when it
+    is opened, and a stored content is immutable. Each other part is loaded when first needed, and is shared
+    through the cache. Loading may raise `OutOfTimeError`, and then keeps what it has done.
+    """
+
+    def __init__(
+        self, resources: ReadResources, place: Place, repo_name: str, notices: Sequence[str]
+    ) -> None:
+        self.resources = resources
+        self.id = place.snapshot_id
+        self.root = place.root
+        self.repo_name = repo_name
+        self.branch = place.ref and refs.short_name(place.ref)
+        self.notices = notices  # These say how far the index was behind when this was opened.
+        with resources.database.read() as db:
+            self.record = record = snapshots.get(db, self.id) or SnapshotRecord(self.id, place.repo_id)
+            self.stored: StoredFiles = self._part(
+                "files", lambda _: StoredFiles(resources.database, db, record), StoredFiles.size
+            )
+
+    @property
+    def name(self) -> str:
+        """The repository's name, with the branch if it is one."""
+        return f"{self.repo_name} at {self.branch}" if self.branch else self.repo_name
+
+    @property
+    def cache_keys(self) -> list[Hashable]:
+        """The cached parts that stay in memory for as long as this object does."""
+        return [("files", self.id), *[("graph", self.id)] * ("definitions" in vars(self))]
+
+    def files(self, path: str | None = None, language: str | None = None) -> list[IndexedFile]:
+        """Return the indexed files in order of path, or those that pass the `path` and `language` filters."""
+        passes = file_filter(self.root, path, language)
+        return [one for one in self.stored.by_path.values() if not passes or passes(one.path, one.language)]
+
+    def lines(self, path: str) -> list[str]:
+        """Return the lines of an indexed file, without their line ends."""
+        return (self.stored.text(path) or "").removesuffix("\n").split("\n")
+
+    def skipped(self) -> dict[str, str]:
+        """Return the reason for each file that is listed but not indexed, by path."""
+        with self.stored.read() as db:
+            states = snapshots.file_states(db, self.id)
+        return {path: state.skipped for path, state in states.items() if state.skipped}
+
+    @lazy_property
+    def definitions(self) -> Definitions:
+        """The symbol graph's definitions, by the names that people type."""
+
+        def make(older: Definitions | None) -> Definitions:
+            return Definitions(StoredSources(self.stored, older.sources if older else None))
+
+        version = self.record.generation
+        return self.resources.cache.load(("graph", self.id), version, make, lambda one: one.sources.size())
+
+    @property
+    def graph(self) -> Graph:
+        return self.definitions.graph
+
+    @property
+    def search_index(self) -> SearchIndex:
+        """The keyword index and the words of the paths, for ranking."""
+        return self._part("search", self._load_search_index, SearchIndex.size)
+
+    def vector_keys(self, model: str) -> VectorKeys:
+        """Return which vector each file and chunk of the search index has in a model."""
+        index = self.search_index
+        return self._part(
+            "vectors",
+            lambda _: VectorKeys(self.stored, index, model),
+            VectorKeys.size,
+            (model, self.record.vector_generation),
+        )
+
+    @lazy_property
+    def rulebook(self) -> Rulebook:
+        """The rules and views of the snapshot's own rule files."""
+        files = [self.stored.by_path[path] for path in rule_paths(self.stored.by_path)]
+
+        def make(_: Rulebook | None) -> Rulebook:
+            return load({one.path: self.stored.text(one.path) or "" for one in files})
+
+        return self.resources.cache.load(("rules", self.id), files, make, lambda _: _RULEBOOK_BYTES)
+
+    @contextmanager
+    def checker(self, rules: tuple[Rule, ...]) -> Iterator[Checker]:
+        """Lend a checker that remembers what earlier checks of these rules found, in any generation."""
+        cache, book = self.resources.cache, self.rulebook
+        key = "checker", self.id, tuple(rule.id for rule in rules)
+        checker = cache.take(key, book) or Checker(self.root, book, rules, is_reused=True)
+        yield checker
+        # After an error it is not put back, since it may be half way through a change.
+        cache.put(key, checker, Checker.size, book)
+
+    def _part(
+        self, name: str, make: Callable[[T | None], T], size: Callable[[T], int], version: object = None
+    ) -> T:
+        return self.resources.cache.load(
+            (name, self.id), (self.record.generation, version), make, size, is_essential=True
+        )
+
+    def _load_search_index(self, older: SearchIndex | None) -> SearchIndex:
+        cache, unfinished = self.resources.cache, ("segments", self.id)
+        # Another branch of the repository holds mostly the same contents, and so the same postings.
+        relatives = (one for one in cache.values(SearchIndex) if one.repo_id == self.record.repo_id)
+        donor = older or next(relatives, None)
+        segments: list[Segment] = cache.take(unfinished) or list(donor.keywords.segments if donor else ())
+        try:
+            return SearchIndex(self.stored, segments)
+        except OutOfTimeError:
+            cache.put(unfinished, segments, segments_size)
+            raise
+        finally:
+            if older is None:
+                release_memory()  # Merging postings takes several times the memory that it keeps.

@@ -1,0 +1,148 @@
+"""One generation of a snapshot's stored files: their text, and the facts that the symbol graph reads."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import msgspec
+
+from codetray.contract.budget import checkpoint
+from codetray.contract.errors import Code, CodetrayError
+from codetray.graph.facts import Facts, unpack
+from codetray.graph.mentions import Mentions
+from codetray.languages.registry import module_name
+from codetray.storage import contents, snapshots
+from codetray.storage.database import Connection, DamagedError, Database
+from codetray.storage.snapshots import IndexedFile, SnapshotRecord
+from codetray.system.lazy import lazy_property
+
+_TEXTS_PER_READ = 64
+_NAMES_PER_READ = 2000
+# These estimate the memory that Python takes for a listed file, and for a symbol or reference once linked.
+_BYTES_PER_FILE = 300
+_BYTES_PER_FACT = 250
+
+
+class StoredFiles:
+    """Which content is at which path. Contents are read in short transactions, which hold up no writer."""
+
+    def __init__(self, database: Database, db: Connection, record: SnapshotRecord) -> None:
+        """List the files with `db`, the transaction that `record` was read in."""
+        self._database = database
+        self.record = record
+        self.by_path = {file.path: file for file in snapshots.indexed_files(db, record.id)}
+
+    def size(self) -> int:
+        return len(self.by_path) * _BYTES_PER_FILE
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """Open a transaction to read these files' contents in. Keep it short."""
+        with self._database.read() as db:
+            try:
+                yield db
+            except DamagedError:
+                # A content that has since left the snapshot may have been cleaned up, which is no damage.
+                now = snapshots.get(db, self.record.id)
+                if now and now.generation == self.record.generation:
+                    raise
+                message = "The index changed while this was being answered. Ask again, with no cursor."
+                raise CodetrayError(Code.STALE_CURSOR, message) from None
+
+    def text(self, path: str) -> str | None:
+        """Return a file's text as it was indexed, or None if there is no such file."""
+        if (file := self.by_path.get(path)) is None:
+            return None
+        with self.read() as db:
+            return contents.text(db, file.content_id).decode()
+
+    def texts(self, files: Sequence[IndexedFile]) -> Iterator[bytes]:
+        """Yield each file's text as UTF-8, several files to a transaction."""
+        for start in range(0, len(files), _TEXTS_PER_READ):
+            with self.read() as db:
+                texts = [contents.text(db, one.content_id) for one in files[start : start + _TEXTS_PER_READ]]
+            yield from texts
+
+
+class StoredSources:
+    """The `Sources` of a graph over stored files. Any number of threads may share it.
+
+    What `older` has loaded is kept where the text is the same, so an edit costs one file.
+    """
+
+    def __init__(self, files: StoredFiles, older: "StoredSources | None") -> None:
+        self._files = files
+        self.text = files.text
+        self.languages = {path: file.language for path, file in files.by_path.items()}
+        self._content_ids = wanted = {file.content_id for file in files.by_path.values()}
+        facts, names = (older._facts.copy(), older._names.copy()) if older else ({}, {})
+        self._facts: dict[int, Facts] = {key: facts[key] for key in facts.keys() & wanted}
+        # For each content, this has the names that it defines and mentions, or None if it has no facts.
+        self._names: dict[int, tuple[str, bytes] | None] = {key: names[key] for key in names.keys() & wanted}
+        self._size = sum(map(_facts_size, self._facts.values())) + sum(map(_names_size, self._names.values()))
+
+    def size(self) -> int:
+        """Estimate the bytes that these sources and their graph take so far."""
+        return self._size + self._files.size()
+
+    def facts(self, path: str) -> Facts | None:
+        content_id = self._parsed.get(path)
+        if content_id is not None and content_id not in self._facts:
+            checkpoint()
+            with self._files.read() as db:
+                try:
+                    facts = unpack(contents.packed_facts(db, content_id) or b"")
+                except (zlib.error, msgspec.DecodeError) as error:
+                    raise DamagedError(f"the facts of content {content_id} are unreadable") from error
+            self._facts.setdefault(content_id, facts)
+            self._size += _facts_size(facts)
+        return None if content_id is None else self._facts[content_id]
+
+    def version(self, path: str) -> object:
+        return self._files.by_path[path].content_id
+
+    def mentioning(self, name: str) -> Sequence[str]:
+        return self._mentions.of(name)
+
+    @lazy_property
+    def definers(self) -> dict[str, list[str]]:
+        """The files that define each name. A file defines its own module, which its folder may name."""
+        found = defaultdict(list)
+        for path, (defined, _) in self._parsed_names():
+            for one in {module_name(path, self.languages[path]), *defined.splitlines()}:
+                found[one].append(path)
+        return dict(found)
+
+    @lazy_property
+    def _mentions(self) -> Mentions:
+        return Mentions(list(self._parsed), [mentions for _, (_, mentions) in self._parsed_names()])
+
+    @lazy_property
+    def _parsed(self) -> dict[str, int]:
+        """The content of each file that has facts, by path."""
+        missing = list(self._content_ids.difference(self._names.copy()))
+        for start in range(0, len(missing), _NAMES_PER_READ):
+            checkpoint()
+            # Another thread may be loading them too.
+            batch = [one for one in missing[start : start + _NAMES_PER_READ] if one not in self._names]
+            with self._files.read() as db:
+                found = {
+                    content_id: (defined, keys) for content_id, defined, keys in contents.names(db, batch)
+                }
+            self._names.update({one: found.get(one) for one in batch})
+            self._size += sum(map(_names_size, found.values()))
+        files = self._files.by_path.items()
+        return {path: file.content_id for path, file in files if self._names[file.content_id]}
+
+    def _parsed_names(self) -> Iterator[tuple[str, tuple[str, bytes]]]:
+        return ((path, names) for path, one in self._parsed.items() if (names := self._names[one]))
+
+
+def _facts_size(facts: Facts) -> int:
+    return (len(facts.symbols) + len(facts.references)) * _BYTES_PER_FACT
+
+
+def _names_size(names: tuple[str, bytes] | None) -> int:
+    # A defined name also becomes a key of two tables, and the mentions are copied into one array.
+    return 10 * len(names[0]) + 2 * len(names[1]) if names else 0

@@ -1,0 +1,75 @@
+"""`find_symbols`: the definitions with a name like the one asked for, or the outline of some files."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+
+from codetray.analysis.batches import Batch, attempt, each
+from codetray.analysis.definitions import outline, rank_among_namesakes
+from codetray.analysis.disk import Span
+from codetray.analysis.paging import Answer, Page
+from codetray.analysis.snapshot import Snapshot
+from codetray.analysis.symbols import describe
+from codetray.contract.arguments import check_choice
+from codetray.contract.symbols import FindSymbols, Symbols
+from codetray.graph.facts import MINOR_KINDS
+from codetray.graph.units import Definition
+from codetray.languages.kinds import KIND_NAMES, KIND_SYNONYMS
+
+
+def answer(snapshot: Snapshot, request: FindSymbols) -> Answer[Definition, Symbols]:
+    is_wanted = _kind_test(request.kind)
+    is_filtered = bool(request.path or request.language)
+    paths = [one.path for one in snapshot.files(request.path, request.language)] if is_filtered else None
+    if request.name is None or request.kind in MINOR_KINDS:
+        found = _outlines(snapshot, request, paths)
+    else:
+        found = _by_name(snapshot, request.name, None if paths is None else set(paths))
+    wanted = (Batch(list(filter(is_wanted, batch.items)), batch.unexamined) for batch in found)
+
+    def spans(one: Definition) -> list[Span]:
+        lines = (one.symbol.start_line, one.symbol.end_line) if one.number else (1, None)
+        return [Span(snapshot, one.unit.path, *lines)]
+
+    def result(page: Page[Definition]) -> Symbols:
+        lines = cache(snapshot.lines)
+        notices = ("No indexed file matches. A path starts at the repository's root.",) * (paths == [])
+        return Symbols(tuple(describe(one, lines(one.unit.path)) for one in page.items), notices=notices)
+
+    return Answer(wanted, spans, result)
+
+
+def _outlines(
+    snapshot: Snapshot, request: FindSymbols, paths: list[str] | None
+) -> Iterator[Batch[Definition]]:
+    listed = sorted(snapshot.stored.by_path if paths is None else paths)
+    if not request.path:
+        # A list of everything is of what rules apply to. What they exclude is still found by name or path.
+        listed = [path for path in listed if not snapshot.rulebook.is_excluded(snapshot.root, path)]
+
+    def defined_in(path: str) -> Iterator[Definition]:
+        return (one for one in outline(snapshot.graph.units([path])) if request.name in (None, one.name))
+
+    return each(listed, defined_in, "file")
+
+
+def _by_name(snapshot: Snapshot, typed: str, paths: set[str] | None) -> Iterator[Batch[Definition]]:
+    definitions = snapshot.definitions
+    yield from attempt(lambda: definitions.sources.definers, lambda: f"the definitions of {snapshot.name}")
+    for name in definitions.names_like(typed):
+        found = yield from attempt(
+            partial(definitions.named_like, typed, name, paths),
+            partial("the definitions named {}, and those with names less alike".format, name),
+        )
+        yield Batch(sorted(found, key=rank_among_namesakes))
+
+
+def _kind_test(typed: str | None) -> Callable[[Definition], bool]:
+    if typed is None:
+        return lambda one: one.symbol.kind not in MINOR_KINDS
+    kind = typed.lower()
+    if kind not in KIND_NAMES:
+        check_choice("kind", typed, tuple(KIND_NAMES))
+    kinds = KIND_SYNONYMS.get(kind, {kind})
+    return lambda one: (
+        one.symbol.kind in kinds or (one.symbol.shape == kind and one.symbol.kind not in MINOR_KINDS)
+    )

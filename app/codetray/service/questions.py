@@ -1,0 +1,178 @@
+"""Answering a question about the code: its scope, its budget, its page, and how far it can be trusted."""
+
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from codetray.analysis.cursor import Cursors, Position, fingerprint
+from codetray.analysis.disk import DiskCheck
+from codetray.analysis.paging import ResultSets, Timed, fit
+from codetray.analysis.snapshot import ReadResources, Snapshot
+from codetray.contract.base import Caller, Request
+from codetray.contract.budget import Budget, checking
+from codetray.contract.errors import Code, CodetrayError
+from codetray.contract.questions import IndexResult, Paged, Scoped
+from codetray.contract.repos import Freshness
+from codetray.contract.rules import CheckFolder, CheckRules
+from codetray.features import all_features
+from codetray.service import scope
+from codetray.service.states import IndexStates, IndexStatus, combined
+from codetray.storage.catalog import Catalog
+from codetray.system.priority_gate import PriorityGate
+
+# For this long a question goes ahead of other work. After that it is slow, and gives way to quick ones.
+_URGENT_SECONDS = 0.5
+_MAX_NOTICES = 10
+
+
+class Questions:
+    """Runs every feature the same way. `on_changed` is told of each file that turns out to differ on disk."""
+
+    def __init__(
+        self,
+        resources: ReadResources,
+        catalog: Catalog,
+        states: IndexStates,
+        cursors: Cursors,
+        gate: PriorityGate,
+        on_changed: Callable[[Path, str], None],
+    ) -> None:
+        self._resources = resources
+        self._catalog = catalog
+        self._states = states
+        self._cursors = cursors
+        self._gate = gate
+        self._on_changed = on_changed
+        self._features = all_features()
+        self._result_sets = ResultSets(resources.cache)
+
+    @property
+    def handlers(self) -> dict[type[Request[Any]], Callable[[Any, Caller], Any]]:
+        return {CheckFolder: self.check_folder} | dict.fromkeys(self._features, self.ask)
+
+    def ask(self, request: Scoped[Any], caller: Caller) -> IndexResult:
+        budget = caller.budget or Budget(request.budget_seconds)
+        request = replace(request, project_id=scope.named_project(request.project_id, caller))
+        position = self._cursors.read(request)
+        # The statuses come first, so that the snapshots are at least as fresh as they say.
+        return self._answer(position, self._statuses(position.request, caller), budget, caller)
+
+    def check_folder(self, request: CheckFolder, caller: Caller) -> IndexResult:
+        """Return a whole report or refuse, in which case `codetray check` does the work itself."""
+        budget = caller.budget or Budget(request.budget_seconds)
+        directory = os.path.realpath(request.directory)
+        if not self._catalog.has(directory):
+            raise CodetrayError(Code.REPO_NOT_FOUND, f"Repository not found: {request.directory}")
+        asked = CheckRules(
+            "run", request.path, request.profile, request.rule, request.severity, repo=directory
+        )
+        (status,) = self._statuses(asked, caller)
+        if status.index.state is Freshness.READY:
+            report = self._answer(Position(asked), [status], budget, caller)
+            if report.index.state is Freshness.READY and not report.timed_out:
+                return report
+        raise CodetrayError(Code.INVALID_STATUS, f"The index of {status.name} cannot give a whole report now")
+
+    def _answer(
+        self, position: Position[Any], statuses: Sequence[IndexStatus], budget: Budget, caller: Caller
+    ) -> IndexResult:
+        disk = DiskCheck({one.record.id for one in statuses if one.is_on_disk})
+        try:
+            with self._turn(budget) as timed:
+                return self._page(position, statuses, disk, timed, caller)
+        finally:
+            for root, path in disk.changed:
+                self._on_changed(root, path)
+            self._resources.cache.trim()
+
+    def _page(
+        self,
+        position: Position[Any],
+        statuses: Sequence[IndexStatus],
+        disk: DiskCheck,
+        timed: Timed,
+        caller: Caller,
+    ) -> IndexResult:
+        request: Scoped[Any] = position.request
+        snapshots = [
+            Snapshot(self._resources, one.place, one.registration.name, list(one.notices)) for one in statuses
+        ]
+        version = fingerprint([(one.id, one.record.generation) for one in snapshots])
+        position.require_version(version)
+        found = self._result_sets.take(position) if version == position.version else None
+        if found is None:
+            feature = self._features[type(request)]
+            with timed():
+                answer = feature(snapshots if request.covers_all_repositories else snapshots[0], request)
+            found = self._result_sets.start(answer, snapshots)
+        shown, following = found.read(position.offset, getattr(request, "limit", None), disk, timed)
+        if (digest := found.digest(position.offset)) is not None:
+            position.require_digest(digest)
+
+        def result_with(count: int) -> IndexResult:
+            result: IndexResult = found.present(shown[:count], disk)
+            end = shown[count] if count < len(shown) else following
+            cursor = None
+            if end is not None and isinstance(request, Paged):
+                # While a question that is run again has not got back to the cursor, the old digest stands.
+                before = found.digest(end) or position.digest
+                cursor = self._cursors.write(Position(request, end, version, before, found.name))
+            now = [one.allowing_for(disk.changed) for one in statuses]
+            notices = [*_timeout_notice(request, found.unexamined), *_index_notices(request, now)]
+            return replace(
+                result,
+                next_cursor=cursor,
+                index=combined([one.index for one in now], bool(result.index and result.index.semantic)),
+                notices=tuple(dict.fromkeys([*notices, *result.notices]))[:_MAX_NOTICES],
+                timed_out=found.unexamined is not None,
+            )
+
+        result = fit(len(shown), result_with, caller.reply_size)
+        if result.next_cursor:
+            self._result_sets.keep(found)
+        return result
+
+    def _statuses(self, request: Scoped[Any], caller: Caller) -> list[IndexStatus]:
+        project_id = scope.named_project(request.project_id, caller)
+        if request.covers_all_repositories and not request.repo:
+            checkouts = scope.every_checkout(self._catalog, project_id, caller)
+        else:
+            checkouts = [scope.checkout(self._catalog, request.repo, project_id, caller)]
+        return self._states.of(checkouts, request.branch, project_id)
+
+    @contextmanager
+    def _turn(self, budget: Budget) -> Iterator[Timed]:
+        """Go ahead of background work, and give a context manager inside which the budget counts.
+
+        Python runs one thread at a time, so a slow question would hold up quick ones even with no lock.
+        """
+        urgent_until = time.monotonic() + _URGENT_SECONDS
+        with ExitStack() as urgency:
+            urgency.enter_context(self._gate.taken())
+
+            def check() -> None:
+                budget.check()
+                if time.monotonic() > urgent_until:
+                    urgency.close()
+                    self._gate.give_way()
+
+            yield partial(checking, check, budget.left)
+
+
+def _timeout_notice(request: Scoped[Any], unexamined: str | None) -> list[str]:
+    if unexamined is None:
+        return []
+    advice = "next_cursor goes on from there" if isinstance(request, Paged) else "Ask for less"
+    return [f"Out of time, so this answer is incomplete. Not examined: {unexamined}. {advice}."]
+
+
+def _index_notices(request: Scoped[Any], statuses: Sequence[IndexStatus]) -> list[str]:
+    if not statuses:
+        return [scope.nothing_indexed(request.project_id)]
+    return [notice for one in statuses for notice in one.notices]
