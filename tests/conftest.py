@@ -14,6 +14,13 @@ from tests.support.process import HostProcess
 isolate()
 HostProcess.fork_server = ForkServer()
 
+SLOWEST_FOLDERS = ("recovery", "upkeep")
+
+
+def pytest_collection_modifyitems(items):
+    """Put the slowest folders first, so that no xdist worker is left with a long file at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in SLOWEST_FOLDERS)
+
 
 @pytest.fixture(scope="session")
 def model():

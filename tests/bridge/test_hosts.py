@@ -2,7 +2,6 @@
 
 import json
 import socket
-import sys
 
 import psutil
 import pytest
@@ -16,12 +15,10 @@ from tests.bridge.clients import MODERN
 from tests.support.repos import write
 
 DIES_ON_A_TOOL_CALL = """
-import os, sys
-from codetray.main import main
+import os
 from codetray.mcp.server.routes import Routes
 
 Routes._call_tool = lambda *_: os.kill(os.getpid(), 9)
-main(sys.argv[-2:])
 """
 
 
@@ -79,7 +76,7 @@ def test_an_idle_client_leaves_a_quit_host_alone(app, lines_to):
 
 @pytest.mark.parametrize("modern", [False, True])
 def test_a_call_that_the_host_dies_in_is_repeated_on_the_next(modern, app, lines_to):
-    app.prefix = [sys.executable, "-c", DIES_ON_A_TOOL_CALL]
+    app.patch(DIES_ON_A_TOOL_CALL)
     bridge = lines_to(app.start().home, modern).ready()
     for number in range(5):
         bridge.call(number, "list_repositories")

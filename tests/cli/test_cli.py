@@ -6,6 +6,7 @@ import sys
 
 from codetray import __version__
 from tests.support.repos import SHOP
+from tests.support.waiting import eventually
 
 
 def test_version(app):
@@ -49,7 +50,7 @@ def test_a_first_session(app, make_repo):
 
     app.json("quit")
     assert app.run("endpoint").returncode == 1
-    assert app.json("search", "tax", "--repo", ".", cwd=folder / "web")["index"]["semantic"]
+    eventually(lambda: app.json("search", "tax", "--repo", ".", cwd=folder / "web")["index"]["semantic"])
 
 
 def test_json_has_the_tools_fields(app, make_repo):

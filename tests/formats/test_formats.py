@@ -1,5 +1,6 @@
-"""A data folder from any released version opens whole. Its repository's folder is gone, so nothing can be
-made again from the source.
+"""A data folder from any released version opens whole.
+
+Its repository's folder is gone, so nothing can be made again from the source.
 """
 
 import json
@@ -25,12 +26,13 @@ def unpack(recording, home):
 
 
 @pytest.mark.parametrize("recording", RECORDINGS, ids=lambda path: path.name)
-def test_it_opens_whole(app, tmp_path, recording):
+def test_it_opens_whole(app, recording):
     expected = unpack(recording, app.home)
     (job,) = expected["jobs"]
     work = Stored(app.home).work()
-    # On the day that it was recorded, since finished jobs are kept for a week.
-    agent = app.start(**clock_at(seconds_of(job["completed_at"]), tmp_path)).agent()
+    # The host runs on the day of the recording, since finished jobs are kept for a week.
+    app.patch(clock_at(seconds_of(job["completed_at"])))
+    agent = app.start().agent()
 
     assert (app.endpoint.token, app.json("config", "cpu_use")) == (expected["token"], {"cpu_use": "low"})
     assert agent.job(job["job_id"]).items() >= job.items()
@@ -43,6 +45,7 @@ def test_it_opens_whole(app, tmp_path, recording):
         "skipped": 1,
     }
     assert repository.items() >= registered.items()
+    agent.wait_for_vectors()
     for question, answer in zip(QUESTIONS, expected["answers"], strict=True):
         found = agent.search(**question)
         assert found["index"]["semantic"] == (question.get("mode") != "text")

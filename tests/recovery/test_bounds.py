@@ -1,4 +1,4 @@
-"""Nothing only grows."""
+"""Jobs, unused content, the write-ahead log and the logs all stay bounded."""
 
 import logging
 import sqlite3
@@ -28,7 +28,7 @@ def size(folder):
     )
 
 
-def test_finished_jobs_and_unused_content_go_after_seven_days(app, make_repo, tmp_path):
+def test_finished_jobs_and_unused_content_go_after_seven_days(app, make_repo):
     agent = app.start().agent()
     folder = make_repo(SHOP)
     agent.index(folder)
@@ -41,9 +41,11 @@ def test_finished_jobs_and_unused_content_go_after_seven_days(app, make_repo, tm
 
     def after(days):
         rounds = app.log().count("Cleaned up")
-        agent = app.start(**clock_at(time.time() + days * DAY, tmp_path)).agent()
+        app.patch(clock_at(time.time() + days * DAY))
+        agent = app.start().agent()
         eventually(lambda: app.log().count("Cleaned up") > rounds)
         jobs = agent.call("list_background_jobs")["total_count"]
+        agent.wait_for_vectors()
         assert agent.paths("outgoing email", mode="semantic")[0] == "mailer/send.go"
         app.quit()
         return jobs

@@ -86,7 +86,7 @@ def test_chromadb_is_rebuilt_from_sqlite_without_the_model(app, tmp_path, reques
 
 def test_chromadb_deleted_under_a_running_host_comes_back(app, folder):
     agent = app.start().agent()
-    assert agent.search("outgoing email")["index"]["semantic"]
+    agent.wait_for_vectors()
     shutil.rmtree(app.home / "chroma")
     found = agent.search("how are passwords hashed")
     assert (found["results"][0]["file_path"], found["index"]["semantic"]) == ("shop/auth/hashing.py", False)
@@ -107,6 +107,7 @@ def test_a_damaged_index_is_set_aside_and_built_again(app, folder, place):
     repository = agent.settled("Shop")
     assert (repository["path"], repository["project_id"]) == (str(folder), "retail")
     assert Stored(app.home).everything(folder) == expected
+    agent.wait_for_vectors()
     assert agent.paths("outgoing email", mode="semantic")[0] == "mailer/send.go"
     assert json.loads((app.home / "settings.json").read_text())["max_file_size_kb"] == 99
     assert aside.name in app.run("doctor").stdout

@@ -66,8 +66,12 @@ class Agent:
     def paths(self, query, **arguments):
         return [result["file_path"] for result in self.search(query, **arguments)["results"]]
 
+    def wait_for_vectors(self, **arguments):
+        """Wait until search uses vectors. Just after a start it may answer by keyword, to stay in time."""
+        eventually(lambda: self.search("anything", **arguments)["index"]["semantic"])
+
     def settled(self, name):
-        """The repository, once its index has taken in every change."""
+        """Wait until a repository's index has taken in every change, and return the repository."""
 
         def ready():
             (found,) = (one for one in self.repositories() if one["name"] == name)

@@ -162,7 +162,7 @@ def _become(arguments, environment, folder, numbers, received):
         os.chdir(folder)
         os.environ.clear()
         os.environ.update(environment)
-        if {"serve", "open"} & set(arguments):
+        if "--multiprocessing-fork" not in arguments:
             _fork_children_too()
         status = _run(*arguments)
         threading._shutdown()
@@ -193,7 +193,7 @@ def _reopen_streams():
 
 
 def _fork_children_too():
-    """Give a host a fork server of its own, while it has no threads yet."""
+    """Give a command a fork server for its own children, while it has no threads yet."""
     near, far = socket.socketpair(type=socket.SOCK_SEQPACKET)
     if not os.fork():
         near.close()

@@ -53,6 +53,10 @@ class HostProcess:
                 _kill_tree(psutil.Process(process.pid))
             process.communicate()
 
+    def patch(self, source):
+        """Run `source` first in every host that is started from now on, but not in its children."""
+        self.program = ["-c", f"{source}\nimport sys, codetray.main\nsys.exit(codetray.main.main())"]
+
     def use_gate(self, gate):
         """Put a `JobGate` into every host that is started from now on."""
         self.program = [job_gate.__file__]

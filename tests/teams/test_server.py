@@ -46,6 +46,7 @@ def test_what_one_machine_computed_the_next_one_finds(app, server, make_repo, tm
         second.json("config", "chroma_url", server.url, "--yes")
         colleague = second.start().agent()
         assert colleague.index(tmp_path / "elsewhere")["chunks_embedded"] == 0
+        colleague.wait_for_vectors()  # Its job had no need to load the model.
         assert answers(colleague) == embedded
         before = server.counts()
         second.json("remove", "elsewhere", "--yes")
