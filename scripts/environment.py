@@ -73,7 +73,7 @@ def main(purpose: str) -> None:
 
 
 def install_system_packages(purpose: str) -> bool:
-    """Install what is missing when root, otherwise print how. True when nothing is left missing."""
+    """Install what is missing when root, or else print how. Return whether nothing is left missing."""
     if sys.platform != "linux":
         return True
     missing = [library for library in LIBRARIES if not loads(library)]

@@ -92,7 +92,7 @@ def two_branches(folder, other, scratch):
 
 
 def settled_size(app):
-    """With the host stopped, so that no write-ahead log counts."""
+    """Return the size of the data folder with the host stopped, so that no write-ahead log counts."""
     app.quit()
     size = size_of(app.home) - size_of(app.home / "logs")
     app.start()

@@ -1,4 +1,4 @@
-"""From launching a packaged build to its first reply over MCP.
+"""The time from launching a packaged build to its first reply over MCP.
 
 usage: python -m tests.benchmarks.first_reply PROGRAM
 """

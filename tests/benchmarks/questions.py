@@ -16,7 +16,10 @@ class Collection(NamedTuple):
 
 
 def files_set(bench, checkouts, whole=False):
-    """`bench` holds repos.json and queries/; `checkouts` has each repository under its name."""
+    """Load the questions whose answers are files.
+
+    `bench` holds repos.json and queries/, and `checkouts` has each repository under its name.
+    """
     return [
         Collection(
             one["name"],
@@ -28,7 +31,7 @@ def files_set(bench, checkouts, whole=False):
 
 
 def spans_set(folder):
-    """Each folder in it holds code/ and queries.json."""
+    """Load the questions whose answers are spans. Each subfolder holds code/ and queries.json."""
     packages = sorted(Path(folder).resolve().iterdir())
     return [
         Collection(one.name, one / "code", json.loads((one / "queries.json").read_text())) for one in packages
@@ -36,7 +39,10 @@ def spans_set(folder):
 
 
 def ndcg(question, results):
-    """Of the first ten `(path, start_line, end_line)`. A target counts once, at the first to meet it."""
+    """Return the NDCG of the first ten `(path, start_line, end_line)` results.
+
+    A target counts once, at the first result that meets it.
+    """
     targets = [*question["relevant"], *question.get("secondary", ())]
     ranks = {
         next((rank for rank, one in enumerate(results[:10]) if meets(target, *one)), None)

@@ -91,7 +91,7 @@ def index(agent, folder):
 
 
 def searches(app, folder, name, pause=0.0):
-    """With a pause, they come as an agent's do: one now and then."""
+    """Time the searches. With a pause they come now and then, as an agent's do."""
     client, samples = PlainClient(app.endpoint), []
     client.call("search_code", query="warm up", repo=str(folder))
     for question in QUESTIONS * 5:

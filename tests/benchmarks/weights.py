@@ -76,7 +76,7 @@ def ask(host, collection, question):
 
 
 def ranked(asked, factors):
-    """With each signal's weight multiplied by its factor."""
+    """Rank the candidates with each signal's weight multiplied by its factor."""
     scores = asked.signals @ factors
     order = np.argsort(-scores)
     seen = {}

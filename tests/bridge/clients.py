@@ -34,7 +34,10 @@ class StdioAgent(Agent):
 
 
 class Lines:
-    """With `modern`, each request carries the envelope that stands in for the handshake."""
+    """A client that writes and reads bare lines.
+
+    With `modern`, each request carries the envelope that stands in for the handshake.
+    """
 
     def __init__(self, home, modern=False, **environment):
         self.modern = modern
@@ -71,7 +74,7 @@ class Lines:
         self.request(request_id, "tools/call", name=tool, arguments=arguments)
 
     def greet(self, revision="2025-11-25"):
-        """Without waiting for the answer."""
+        """Send the handshake without waiting for its answer."""
         client = {"name": "test", "version": "1"}
         self.request("hello", "initialize", protocolVersion=revision, capabilities={}, clientInfo=client)
         self.notify("notifications/initialized")

@@ -1,4 +1,4 @@
-"""What the real host cannot be made to do on cue: an SDK server that streams, dawdles and fails."""
+"""What the real host cannot be made to do on cue: an SDK server that streams, stalls and fails."""
 
 import os
 import threading
@@ -31,7 +31,7 @@ either_era = pytest.mark.parametrize("modern", [False, True])
 
 
 class StandIn:
-    """Every tool reports progress and then waits for `release`. With `failing`, its answer is lost."""
+    """A server whose tools report progress and wait for `release`. With `failing`, answers are lost."""
 
     def __init__(self, home, port):
         self.home = home

@@ -1,4 +1,4 @@
-"""No path leads outside. The system's own resolution is the judge."""
+"""No path leads outside. The system's own resolution is the reference."""
 
 import os
 from contextlib import suppress

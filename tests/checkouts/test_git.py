@@ -16,7 +16,7 @@ ODD_NAME = 'a "b"\tü/.env'
 
 
 def key(middle):
-    """So long that a change in the middle has no header near it."""
+    """Return a private key so long that a change in the middle has no header near it."""
     lines = ["A" * 64] * 9 + [SECRET + middle] + ["B" * 64] * 9
     return "\n".join(["-----BEGIN RSA " + "PRIVATE KEY-----", *lines, ""])
 

@@ -1,4 +1,4 @@
-"""ls. GNU ls, behind a real shell, is the judge."""
+"""The ls tool, compared with GNU ls behind a real shell."""
 
 import os
 import subprocess

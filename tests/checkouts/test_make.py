@@ -17,14 +17,14 @@ from codetray.host.host import Host
 from codetray.mcp.tools import builds as make_tool
 from codetray.system.home import Home
 from tests.support.agent import Agent
+from tests.support.builds import checkout_state, has_ended, makefile_repo, put_on_branch, stubborn_process
 from tests.support.repos import git, write
 from tests.support.waiting import eventually
-from tests.support.workshop import checkout_state, has_ended, put_on_branch, stubborn_process, workshop
 
 
 @pytest.fixture(scope="module")
 def host(tmp_path_factory, model):
-    """In this process, so that a test can shorten its waits."""
+    """A host in this process, so that a test can shorten its waits."""
     with Host(Home.at(tmp_path_factory.mktemp("home")), port=0) as running:
         yield running
 
@@ -37,7 +37,7 @@ def agent(host):
 
 @pytest.fixture
 def repo(host, agent, tmp_path):
-    root = workshop(tmp_path / "shop")
+    root = makefile_repo(tmp_path / "shop")
     agent.start(root)
     host.service.command(AllowBuilds(str(root)))
     return root
@@ -49,7 +49,7 @@ def make(agent, repo):
 
 
 @pytest.fixture
-def impatient(monkeypatch):
+def no_wait(monkeypatch):
     monkeypatch.setattr(make_tool, "WAIT_SECONDS", 0)
 
 
@@ -58,7 +58,7 @@ def outcome(agent, run):
 
 
 def test_only_a_person_allows_builds_and_no_build_outlives_the_host(app, tmp_path):
-    root = workshop(tmp_path / "shop")
+    root = makefile_repo(tmp_path / "shop")
     agent = app.start().agent()
     agent.start(root)
     refusal = agent.error("make", args="greet", branch="feature")
@@ -107,7 +107,7 @@ def test_long_output_keeps_its_head_and_tail(agent, repo):
     assert max(len(result.content[0].text), len(json.dumps(result.structured_content))) < 16_000
 
 
-def test_a_build_keeps_its_files_while_others_go_on(agent, repo, make, tmp_path, impatient):
+def test_a_build_keeps_its_files_while_others_go_on(agent, repo, make, tmp_path, no_wait):
     gate = tmp_path / "gate"
     first = make(f"held GATE={gate}", branch="feature")
     assert (first["running"], first["exit_code"]) == (True, None)
@@ -155,7 +155,7 @@ def test_progress_is_streamed(host, repo, tmp_path, mode):
 
 
 @pytest.mark.parametrize("reason", ["by the user", "time limit", "no longer allowed", "removed"])
-def test_stopping_ends_the_whole_group(host, agent, repo, make, tmp_path, impatient, monkeypatch, reason):
+def test_stopping_ends_the_whole_group(host, agent, repo, make, tmp_path, no_wait, monkeypatch, reason):
     run = make(f"stubborn PID={tmp_path}/pid", branch="feature")
     process = stubborn_process(tmp_path / "pid")
     match reason:

@@ -13,9 +13,9 @@ from codetray.contract.activity import GetActivity
 from codetray.contract.checkouts import ListWorktrees
 from codetray.remote.client import Remote
 from codetray.system.home import Home
+from tests.support.builds import checkout_state, makefile_repo, put_on_branch
 from tests.support.repos import commit, git, git_repo, write
 from tests.support.waiting import eventually
-from tests.support.workshop import checkout_state, put_on_branch, workshop
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +25,7 @@ def agent(shared_app):
 
 @pytest.fixture
 def repo(agent, tmp_path):
-    root = workshop(tmp_path / "shop")
+    root = makefile_repo(tmp_path / "shop")
     agent.start(root)
     write(root, {"name.txt": "edited\n"})
     before = checkout_state(root)
@@ -85,7 +85,7 @@ def test_names_that_look_alike_are_different_worktrees(agent, repo, tmp_path):
 
 
 def test_no_hook_or_filter_runs(agent, tmp_path):
-    root, ran = workshop(tmp_path / "hooked"), tmp_path / "ran"
+    root, ran = makefile_repo(tmp_path / "hooked"), tmp_path / "ran"
     put_on_branch(root, "feature", {".gitattributes": "*.txt filter=spy\n"})
     for hook in ("post-checkout", "reference-transaction", "post-index-change"):
         write(root, {f".git/hooks/{hook}": f"#!/bin/sh\ntouch {ran}\n"})
@@ -150,7 +150,7 @@ def test_a_registered_subfolder_is_all_that_a_branch_shows(agent, tmp_path):
 
 
 def test_fetch_brings_a_branch_that_is_not_here_yet(agent, tmp_path):
-    origin = workshop(tmp_path / "origin")
+    origin = makefile_repo(tmp_path / "origin")
     git(tmp_path, "clone", "origin", "clone")
     agent.start(clone := tmp_path / "clone")
     for content in ("new", "newer"):

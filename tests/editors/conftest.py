@@ -1,12 +1,12 @@
 import pytest
 
-from tests.editors.desk import Desk
+from tests.editors.user import User
 
 VARIABLES = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "APPDATA", "LOCALAPPDATA", "PROGRAMFILES")
 
 
 @pytest.fixture
-def desk(tmp_path, monkeypatch):
+def user(tmp_path, monkeypatch):
     """A user's home with no editor in it, and none on the PATH."""
     home = tmp_path / "Zoë's home"
     home.mkdir()
@@ -15,4 +15,4 @@ def desk(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("USERPROFILE", str(home))
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
-    return Desk(home, tmp_path / "codetray")
+    return User(home, tmp_path / "codetray")

@@ -11,7 +11,7 @@ from codetray.contract.editors import CLIENTS
 from codetray.contract.errors import CodetrayError
 from codetray.editors.clients import BY_ID
 from codetray.editors.machine import Machine
-from tests.editors.desk import FIRST, HEADERS, SECOND, URL, mode, program
+from tests.editors.user import FIRST, HEADERS, SECOND, URL, mode, program
 from tests.support.repos import write
 
 HTTP = {"url": URL, "headers": HEADERS}
@@ -39,24 +39,24 @@ MSIX = "AppData/Local/Packages/Claude_pzs8sxrjxfjjc"
 
 
 @pytest.mark.parametrize("client", CLIENTS)
-def test_a_client_goes_through_every_state_and_leaves_nothing_behind(desk, client):
-    before = desk.editor(client)
+def test_a_client_goes_through_every_state_and_leaves_nothing_behind(user, client):
+    before = user.editor(client)
     assert (before.state, before.found) == ("not_connected", False)
 
-    file = desk.connect(client)
+    file = user.connect(client)
     container, entry = ENTRIES[client]
     parse = tomllib.loads if client == "codex" else json.loads
     assert parse(file.read_text()) == {container: {"codetray": entry}}
     assert file.read_text() == before.snippet
     assert mode(file) == 0o600
-    assert (desk.editor(client).state, desk.editor(client).found) == ("connected", False)
-    assert desk.editor(client, SECOND).state == "outdated"
+    assert (user.editor(client).state, user.editor(client).found) == ("connected", False)
+    assert user.editor(client, SECOND).state == "outdated"
 
-    assert desk.editors.update(SECOND) == []
-    assert desk.editor(client, SECOND).state == "connected"
+    assert user.editors.update(SECOND) == []
+    assert user.editor(client, SECOND).state == "connected"
 
-    assert desk.disconnect(client).editor.state == "not_connected"
-    assert list(desk.home.iterdir()) == []
+    assert user.disconnect(client).editor.state == "not_connected"
+    assert list(user.home.iterdir()) == []
 
 
 @pytest.mark.parametrize(
@@ -120,24 +120,24 @@ def test_other_places_are_used_when_they_exist(tmp_path, system, client, present
     assert BY_ID[client].is_installed(machine)
 
 
-def test_stable_vscode_comes_before_insiders(desk):
-    write(desk.home, {".config/Code/x": "", ".config/Code - Insiders/User/mcp.json": "{}"})
-    assert desk.connect("vscode") == desk.home / ".config/Code/User/mcp.json"
+def test_stable_vscode_comes_before_insiders(user):
+    write(user.home, {".config/Code/x": "", ".config/Code - Insiders/User/mcp.json": "{}"})
+    assert user.connect("vscode") == user.home / ".config/Code/User/mcp.json"
 
 
-def test_devin_spells_the_address_its_own_way(desk):
-    write(desk.home, {".config/devin/mcp_config.json": "{}", ".codeium/windsurf/mcp_config.json": "{}"})
-    assert json.loads(desk.connect("windsurf").read_text()) == {"mcpServers": {"codetray": HTTP}}
+def test_devin_spells_the_address_its_own_way(user):
+    write(user.home, {".config/devin/mcp_config.json": "{}", ".codeium/windsurf/mcp_config.json": "{}"})
+    assert json.loads(user.connect("windsurf").read_text()) == {"mcpServers": {"codetray": HTTP}}
 
 
-def test_opencode_keeps_the_layout_that_its_file_has(desk):
+def test_opencode_keeps_the_layout_that_its_file_has(user):
     entry = ENTRIES["opencode"][1]
-    file = desk.write("opencode", '{"mcp": {"servers": {}}}')
-    assert json.loads(desk.connect("opencode").read_text()) == {"mcp": {"servers": {"codetray": entry}}}
-    desk.disconnect("opencode")
+    file = user.write("opencode", '{"mcp": {"servers": {}}}')
+    assert json.loads(user.connect("opencode").read_text()) == {"mcp": {"servers": {"codetray": entry}}}
+    user.disconnect("opencode")
 
     file.write_text('{"mcp": {"servers": {"type": "local"}}}')  # A server that is called "servers".
-    assert json.loads(desk.connect("opencode").read_text())["mcp"]["codetray"] == entry
+    assert json.loads(user.connect("opencode").read_text())["mcp"]["codetray"] == entry
 
 
 def test_a_program_or_an_application_shows_that_a_client_is_installed(tmp_path):
@@ -154,11 +154,11 @@ def test_a_program_or_an_application_shows_that_a_client_is_installed(tmp_path):
     assert installed("win32") == ["gemini"]
 
 
-def test_claude_desktop_gets_the_bridge_as_it_is_spelled_and_no_token(desk):
+def test_claude_desktop_gets_the_bridge_as_it_is_spelled_and_no_token(user):
     path = 'C:\\Users\\Zoë "Z" O\'Neil\\new\\codetray.exe'
     connection = replace(FIRST, command=(path, "-P", "stdio"), environment={"CODETRAY_HOME": "/a b/\\1 é"})
-    file = desk.write("claude-desktop", "{}")
-    desk.connect("claude-desktop", connection)
+    file = user.write("claude-desktop", "{}")
+    user.connect("claude-desktop", connection)
     assert json.loads(file.read_bytes())["mcpServers"]["codetray"] == {
         "command": path,
         "args": ["-P", "stdio"],
@@ -167,19 +167,19 @@ def test_claude_desktop_gets_the_bridge_as_it_is_spelled_and_no_token(desk):
     assert mode(file) == 0o644
 
 
-def test_snippets_for_other_clients(desk):
-    listed = desk.editors.list(FIRST)
+def test_snippets_for_other_clients(user):
+    listed = user.editors.list(FIRST)
     servers = {one.name: next(iter(json.loads(one.text).values()))["codetray"] for one in listed.snippets}
     assert (
         servers["JetBrains AI Assistant"] == servers["Other clients (stdio)"] == ENTRIES["claude-desktop"][1]
     )
     assert servers["Other clients (HTTP)"] == {"type": "http", **HTTP}
     assert servers["GitHub Copilot in JetBrains"] == {"url": URL, "requestInit": {"headers": HEADERS}}
-    assert all(Path(editor.file).is_relative_to(desk.home) for editor in listed.editors)
-    assert not desk.codetray.config.exists()
+    assert all(Path(editor.file).is_relative_to(user.home) for editor in listed.editors)
+    assert not user.codetray.config.exists()
 
 
-def test_an_unknown_client_is_refused_with_the_choices(desk):
+def test_an_unknown_client_is_refused_with_the_choices(user):
     with pytest.raises(CodetrayError) as raised:
-        desk.connect("emacs")
+        user.connect("emacs")
     assert raised.value.details["choices"] == list(CLIENTS)

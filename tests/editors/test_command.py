@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 
-from tests.editors.desk import mode
+from tests.editors.user import mode
 from tests.support.agent import Agent
 
 SETTINGS = '{\n  // mine\n  "theme": "One Dark",\n}\n'
@@ -18,11 +18,11 @@ def repositories_seen_by(entry):
         agent.close()
 
 
-def test_a_connected_editor_follows_the_host_and_is_restored_without_one(desk, app):
+def test_a_connected_editor_follows_the_host_and_is_restored_without_one(user, app):
     def cursor():
-        return json.loads((desk.home / ".cursor/mcp.json").read_text())["mcpServers"]["codetray"]
+        return json.loads((user.home / ".cursor/mcp.json").read_text())["mcpServers"]["codetray"]
 
-    zed = desk.write("zed", SETTINGS)
+    zed = user.write("zed", SETTINGS)
     assert app.json("connect", "cursor")["editor"]["state"] == "connected"  # This starts the host.
     assert "Connected Zed" in app.run("connect", "zed").stdout
     first = cursor()
@@ -39,9 +39,9 @@ def test_a_connected_editor_follows_the_host_and_is_restored_without_one(desk, a
     assert app.run("endpoint").returncode == 1
 
 
-def test_the_command_that_claude_desktop_gets_reaches_this_host(desk, app):
+def test_the_command_that_claude_desktop_gets_reaches_this_host(user, app):
     app.json("connect", "claude-desktop")
-    file = desk.home / ".config/Claude/claude_desktop_config.json"
+    file = user.home / ".config/Claude/claude_desktop_config.json"
     entry = json.loads(file.read_text())["mcpServers"]["codetray"]
     assert entry["env"] == {"CODETRAY_HOME": str(app.home)}
 
@@ -55,8 +55,8 @@ def test_the_command_that_claude_desktop_gets_reaches_this_host(desk, app):
         assert json.loads(bridge.stdout.readline())["result"]["serverInfo"]["name"] == "codetray"
 
 
-def test_a_broken_file_is_named_and_the_snippet_shown(desk, app):
-    file = desk.write("codex", "a = 1\nmodel =\n")
+def test_a_broken_file_is_named_and_the_snippet_shown(user, app):
+    file = user.write("codex", "a = 1\nmodel =\n")
     finished = app.run("connect", "codex")
     assert finished.returncode != 0
     assert f"{file}, line 2" in finished.stderr

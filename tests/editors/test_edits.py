@@ -7,7 +7,7 @@ import pytest
 
 from codetray.contract.errors import CodetrayError
 from codetray.editors import jsonc
-from tests.editors.desk import FIRST, HEADERS, SECOND, URL, backup, edit
+from tests.editors.user import FIRST, HEADERS, SECOND, URL, backup, edit
 
 TABLE = f'[mcp_servers.codetray]\nurl = "{URL}"\nhttp_headers = {{ Authorization = "Bearer first-secret" }}\n'
 ZED = """\
@@ -44,14 +44,14 @@ ZED_CONNECTED = ZED.replace(
         (codecs.BOM_UTF32_LE, "utf-32-le"),
     ],
 )
-def test_the_entry_follows_the_habits_of_the_file(desk, mark, encoding, newline):
+def test_the_entry_follows_the_habits_of_the_file(user, mark, encoding, newline):
     def saved(text):
         return mark + text.replace("\n", newline).encode(encoding)
 
-    file = desk.write("zed", saved(ZED))
-    desk.connect("zed")
+    file = user.write("zed", saved(ZED))
+    user.connect("zed")
     assert file.read_bytes() == saved(ZED_CONNECTED)
-    desk.disconnect("zed")
+    user.disconnect("zed")
     assert file.read_bytes() == saved(ZED)
 
 
@@ -74,11 +74,11 @@ def test_the_entry_follows_the_habits_of_the_file(desk, mark, encoding, newline)
         '{"big": 1e999, "lone": "\\ud83d", "exact": 1.10}',
     ],
 )
-def test_unusual_json(desk, text):
-    file = desk.write("cursor", text)
-    desk.connect("cursor")
+def test_unusual_json(user, text):
+    file = user.write("cursor", text)
+    user.connect("cursor")
     assert jsonc.parse(file.read_text())["mcpServers"]["codetray"] == {"url": URL, "headers": HEADERS}
-    desk.disconnect("cursor")
+    user.disconnect("cursor")
     assert file.read_text() == text
 
 
@@ -94,9 +94,9 @@ def test_unusual_json(desk, text):
         '[mcp_servers.codetray-2]\nurl = "x"\n[profiles.a.mcp_servers.codetray]\nurl = "y"\n',
     ],
 )
-def test_toml_gets_a_table_at_the_end(desk, text):
-    desk.write("codex", text)
-    assert desk.connect("codex").read_text() == f"{text}\n{TABLE}"
+def test_toml_gets_a_table_at_the_end(user, text):
+    user.write("codex", text)
+    assert user.connect("codex").read_text() == f"{text}\n{TABLE}"
 
 
 @pytest.mark.parametrize(
@@ -118,44 +118,44 @@ def test_toml_gets_a_table_at_the_end(desk, text):
         ),
     ],
 )
-def test_disconnecting_keeps_what_changed_in_the_meantime(desk, client, text):
-    file = desk.write(client, text)
-    desk.connect(client)
+def test_disconnecting_keeps_what_changed_in_the_meantime(user, client, text):
+    file = user.write(client, text)
+    user.connect(client)
     edit(file, " 1", " 2")
-    desk.editors.update(SECOND)
+    user.editors.update(SECOND)
     edit(file, " 2", " 3")
-    desk.disconnect(client)
+    user.disconnect(client)
     assert file.read_bytes() == text.replace(" 1", " 3").encode()
 
 
-def test_a_container_that_we_made_stays_once_the_user_has_put_something_in_it(desk):
-    file = desk.connect("cursor")
+def test_a_container_that_we_made_stays_once_the_user_has_put_something_in_it(user):
+    file = user.connect("cursor")
     edit(file, '"mcpServers": {', '"mcpServers": {\n    // later')
-    desk.disconnect("cursor")
+    user.disconnect("cursor")
     assert file.read_text() == '{\n  "mcpServers": {\n    // later\n  }\n}\n'
 
 
-def test_an_update_changes_only_the_address_and_the_token(desk):
-    file = desk.connect("codex")
+def test_an_update_changes_only_the_address_and_the_token(user):
+    file = user.connect("codex")
     edit(file, '/mcp"', '/mcp?project=shop" # work\nenabled = false')
     file.write_text(file.read_text() + '\n[mcp_servers.codetray.tools.git]\napproval_mode = "prompt"\n')
     before = file.read_text()
-    assert desk.editor("codex").state == "connected"
+    assert user.editor("codex").state == "connected"
 
-    desk.editors.update(SECOND)
+    user.editors.update(SECOND)
     assert file.read_text() == before.replace(URL, SECOND.url).replace(FIRST.token, SECOND.token)
 
 
-def test_an_entry_that_the_client_wrote_again_in_its_own_way_is_still_ours(desk):
-    file = desk.connect("codex")
+def test_an_entry_that_the_client_wrote_again_in_its_own_way_is_still_ours(user):
+    file = user.connect("codex")
     file.write_text(
         f'a = 1\n[mcp_servers.codetray]\nurl = "{URL}"\n'
         '[mcp_servers.codetray.http_headers]\nAuthorization = "Bearer first-secret"\n'
     )
-    desk.editors.update(SECOND)
+    user.editors.update(SECOND)
     entry = tomllib.loads(file.read_text())["mcp_servers"]["codetray"]
     assert entry == {"url": SECOND.url, "http_headers": {"Authorization": "Bearer second-secret"}}
-    desk.disconnect("codex")
+    user.disconnect("codex")
     assert file.read_text() == "a = 1\n"
 
 
@@ -177,12 +177,12 @@ def test_an_entry_that_the_client_wrote_again_in_its_own_way_is_still_ours(desk)
         ("codex", "a = 1\n[[mcp_servers]]\n", 2, '"mcp_servers" should hold servers'),
     ],
 )
-def test_a_broken_file_is_left_alone(desk, client, content, line, problem):
-    file = desk.write(client, content)
+def test_a_broken_file_is_left_alone(user, client, content, line, problem):
+    file = user.write(client, content)
     before = file.read_bytes()
     with pytest.raises(CodetrayError, match=problem) as raised:
-        desk.connect(client)
-    editor = desk.editor(client)
+        user.connect(client)
+    editor = user.editor(client)
 
     assert raised.value.message.startswith(f"{file}, line {line}: ")
     assert raised.value.details == {"file": str(file), "line": line, "snippet": editor.snippet}
@@ -192,18 +192,18 @@ def test_a_broken_file_is_left_alone(desk, client, content, line, problem):
     assert not backup(file).exists()
 
 
-def test_nesting_without_end_is_refused(desk):
-    desk.write("cursor", "[" * 100_000)
-    assert "too deep" in desk.editor("cursor").problem
+def test_nesting_without_end_is_refused(user):
+    user.write("cursor", "[" * 100_000)
+    assert "too deep" in user.editor("cursor").problem
 
 
 @pytest.mark.parametrize("spoil", [lambda text: text + "}", lambda text: text.replace("true", "1")])
-def test_an_edit_that_would_change_anything_else_is_not_written(desk, monkeypatch, spoil):
-    file = desk.write("cursor", '{"a": true}')
+def test_an_edit_that_would_change_anything_else_is_not_written(user, monkeypatch, spoil):
+    file = user.write("cursor", '{"a": true}')
     put = jsonc.put
     monkeypatch.setattr(
         jsonc, "put", lambda text, *rest: put(text, *rest) if not text else spoil(put(text, *rest))
     )
     with pytest.raises(CodetrayError, match="without changing other settings"):
-        desk.connect("cursor")
+        user.connect("cursor")
     assert file.read_text() == '{"a": true}'

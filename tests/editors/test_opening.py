@@ -10,14 +10,14 @@ import pytest
 from codetray.contract.errors import Code, CodetrayError
 from codetray.editors.machine import Machine
 from codetray.editors.opening import choose, open_in_editor
-from tests.editors.desk import program
+from tests.editors.user import program
 from tests.support.waiting import eventually
 
 FILE = "/code/a & b {line}.py"
 VSCODE = "home/AppData/Local/Programs/Microsoft VS Code"
 
 
-def test_the_editor_gets_the_file_as_one_argument_and_a_session_of_its_own(desk, tmp_path, monkeypatch):
+def test_the_editor_gets_the_file_as_one_argument_and_a_session_of_its_own(user, tmp_path, monkeypatch):
     report = tmp_path / "report"
     program(
         tmp_path / "bin/code",
@@ -66,7 +66,7 @@ def test_neither_a_default_application_nor_a_program_in_the_working_directory_wi
         choose(machine, Path(FILE), 1)
 
 
-def test_a_missing_file_and_a_broken_editor_are_reported(desk, tmp_path):
+def test_a_missing_file_and_a_broken_editor_are_reported(user, tmp_path):
     broken = program(tmp_path / "bin/code", "not a program")
     with pytest.raises(CodetrayError) as raised:
         open_in_editor(tmp_path / "gone.py", 1)

@@ -8,7 +8,7 @@ import tomllib
 import pytest
 
 from codetray.editors import jsonc
-from tests.editors.desk import HEADERS, SECOND, URL
+from tests.editors.user import HEADERS, SECOND, URL
 
 STRINGS = ["", "é 日本", "// no", "/* no */", 'a"b', "C:\\", "},", "# no", "[mcp_servers.codetray]", "a\nb"]
 NAMES = ["a", "b-c", "with space", "é", "url", "x.y", "codetray"]
@@ -21,13 +21,13 @@ def _no_waiting_for_the_disk(monkeypatch):
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("kind", ["json", "jsonc", "toml"])
-def test_round_trip(desk, kind, seed):
+def test_round_trip(user, kind, seed):
     client, container, entry, parse = {
         "json": ("cursor", "mcpServers", {"url": URL, "headers": HEADERS}, json.loads),
         "jsonc": ("zed", "context_servers", {"url": URL, "headers": HEADERS}, jsonc.parse),
         "toml": ("codex", "mcp_servers", {"url": URL, "http_headers": HEADERS}, tomllib.loads),
     }[kind]
-    file = desk.write(client, "")
+    file = user.write(client, "")
     choose = random.Random(seed)
     for _ in range(25):
         values = settings(choose, container)
@@ -37,17 +37,17 @@ def test_round_trip(desk, kind, seed):
         file.write_bytes(text.encode(encoding))
         assert parse(text) == values
 
-        desk.connect(client)
+        user.connect(client)
         servers = values.get(container, {}) | {"codetray": entry}
         assert parse(file.read_bytes().decode(encoding)) == values | {container: servers}, text
-        assert desk.editors.update(SECOND) == []
-        desk.disconnect(client)
+        assert user.editors.update(SECOND) == []
+        user.disconnect(client)
         assert file.read_bytes() == text.encode(encoding)
 
         # Any other change rules out putting the old bytes back, so the entry has to be cut out.
-        desk.connect(client)
+        user.connect(client)
         file.write_bytes(("\n" + file.read_bytes().decode(encoding)).encode(encoding))
-        desk.disconnect(client)
+        user.disconnect(client)
         after = file.read_bytes().decode(encoding)
         assert parse(after) == values, text
         assert after.count("remark") == text.count("remark") or "codetray" in values.get(container, {})

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.privileges import WITHOUT_ROOTS_POWERS
+from tests.support.privileges import WITHOUT_ROOT_PRIVILEGES
 from tests.support.repos import write
 
 SHARED_CASE = Path(__file__).parents[3] / "shared/cases/awkward_repo.py"
@@ -35,7 +35,7 @@ def test_unreadable_files_and_folders_are_reported_and_the_job_completes(app, tm
     os.mkfifo(root / "pipe")
     for name in ("locked.py", "closed"):
         (root / name).chmod(0)
-    app.prefix = WITHOUT_ROOTS_POWERS
+    app.prefix = WITHOUT_ROOT_PRIVILEGES
     agent = app.start().agent()
     job = agent.index(root)
     refusal = agent.error("start_indexing_background", repo_path=str(root / "closed"))

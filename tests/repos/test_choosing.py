@@ -1,4 +1,4 @@
-"""Which files count. git is the judge wherever it has a say."""
+"""Which files are indexed, compared with git wherever it has a say."""
 
 import os
 import shutil

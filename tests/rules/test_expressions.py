@@ -23,7 +23,7 @@ UNKNOWN = "confidence = local"  # No definition has one.
 
 
 def verdict(expr):
-    """Of the class: true and false are told apart from unknown by asking the opposite too."""
+    """Return what `expr` says of the class. Asking the opposite too tells unknown from true."""
     failed = [places(rule("python.class", one), {"shop/cart.py": CART}) for one in (expr, f"NOT ({expr})")]
     return False if failed[0] else True if failed[1] else None
 

@@ -58,7 +58,7 @@ def agent(shared_app, shop):
 
 
 def pages(agent, tool, **arguments):
-    """Each page after the first is asked for by its cursor alone."""
+    """Return every page, asking for each after the first by its cursor alone."""
     found = [agent.call(tool, **arguments)]
     while cursor := found[-1]["next_cursor"]:
         found.append(agent.call(tool, cursor=cursor))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 
 def isolate():
-    """Call it before anything reads the environment. Returns the throwaway home."""
+    """Move this process into a throwaway home, and return it. Call this before anything reads one."""
     home = tempfile.mkdtemp(prefix="codetray-tests-")
     atexit.register(shutil.rmtree, home, ignore_errors=True)
     # The model is downloaded once, into the checkout.

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 import pytest
 
 # Put before a command, these bind it by file permissions even when the tests run as root.
-WITHOUT_ROOTS_POWERS = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (os.geteuid() == 0)
+WITHOUT_ROOT_PRIVILEGES = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (os.geteuid() == 0)
 
 
 def with_watch_limit(limit):
-    """The limit holds in a user namespace of the command's own, and nowhere else."""
+    """Return a command prefix that limits inotify watches, in a user namespace of the command's own."""
     script = f'echo {limit} > /proc/sys/user/max_inotify_watches && exec "$@"'
     prefix = ["unshare", "--user", "--map-root-user", "sh", "-c", script, "sh"]
     _or_skip([*prefix, "true"])

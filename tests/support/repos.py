@@ -62,7 +62,7 @@ _WORDS = (
 
 
 def generated(seed, files, functions=25):
-    """Files of distinct functions, so that each needs its own parse and its own vectors."""
+    """Return files of distinct functions, so that each needs its own parse and its own vectors."""
     choose = random.Random(seed)
     words = _WORDS.split()
 

@@ -16,16 +16,16 @@ class Stored:
             return db.execute(query, values).fetchall()
 
     def work(self):
-        """Every parse and every vector. Parsing something again counts as another parse."""
+        """Return every parse and every vector. Parsing something again counts as another parse."""
         return set(self.rows("SELECT id, parsed_at FROM contents")), set(self.rows("SELECT key FROM vectors"))
 
     def files(self, folder):
-        """Each listed path, with the reason why it was skipped or else None."""
+        """Return each listed path, with the reason why it was skipped or else None."""
         rows = self.rows("SELECT path, skipped FROM files WHERE snapshot_id = ?", _id(folder))
         return {os.fsdecode(path): skipped for path, skipped in rows}
 
     def everything(self, folder):
-        """By path: the skip reason, content key, postings, chunks and vector keys."""
+        """Return each path's skip reason, content key, postings, chunks and vector keys."""
         rows = self.rows(
             """
             SELECT f.path, skipped, c.key, postings, keys,
@@ -49,7 +49,7 @@ class Stored:
         return {key for (key,) in self.rows("SELECT key FROM mirrored WHERE store_id = ?", _store_id(folder))}
 
     def chroma_keys(self, folder):
-        """Only while no host runs."""
+        """Return the keys that ChromaDB holds. No host may be running."""
         import chromadb
 
         settings = chromadb.Settings(anonymized_telemetry=False)

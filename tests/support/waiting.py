@@ -4,7 +4,7 @@ import time
 
 
 def eventually(condition, timeout=90, every=None):
-    """The first true value of `condition()`.
+    """Return the first true value of `condition()`.
 
     The longer it has waited, the less often it asks: asking takes the cores that low-priority workers need.
     """

@@ -12,7 +12,7 @@ from codetray.ui.application import Application, create_application
 from codetray.ui.desktop import Desktop
 from codetray.ui.tray import icon
 from codetray.ui.window import FIRST_RUN_HINT
-from tests.ui.driver import Driver, Tapped
+from tests.ui.driver import Driver, ServiceSpy
 
 
 @pytest.fixture(scope="session")
@@ -52,7 +52,7 @@ def launch(host, loop, qtbot, monkeypatch):
     def launch(*, new_user=False, show_window=True):
         if not new_user:
             host.service.command(MarkHintSeen(FIRST_RUN_HINT))
-        service = Tapped(host.service)
+        service = ServiceSpy(host.service)
         desktops.append(desktop := Desktop(service))
         driver = Driver(desktop, service, qtbot)
         desktop.start(show_window)
@@ -76,7 +76,7 @@ def ui(launch):
 
 @pytest.fixture
 def panel(monkeypatch):
-    """Offscreen Qt has no tray, so this claims one. Ask for it before `ui`."""
+    """Claim that there is a tray, which offscreen Qt lacks. Ask for this before `ui`."""
     monkeypatch.setattr(icon, "available", lambda: True)
 
 

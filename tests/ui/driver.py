@@ -49,12 +49,12 @@ class Driver:
         return next((row for row in rows.rows if row.key == key), None)
 
     def repository_row(self, status):
-        """The only one, once it reads so."""
+        """Wait until the only repository's row has this status, and return it."""
         rows = self.window.repositories.list
         self.until(lambda: [row.status for row in rows.rows] == [status])
         return rows.rows[0]
 
-    def feign(self, *jobs):
+    def announce(self, *jobs):
         """Announce jobs that the host does not have, and wait until the window knows the last."""
         for job in jobs:
             self.service.emit(JobChanged(job))
@@ -80,7 +80,7 @@ class Driver:
         self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
 
     def click_in_row(self, rows, row, label):
-        """Its button, or else the item of that name in the row's menu."""
+        """Click a row's button, or else the item of that name in its menu."""
         for page in self.window.pages:
             if page.isAncestorOf(rows):
                 self.window.turn_to(page)
@@ -96,7 +96,7 @@ class Driver:
             self.qtbot.keyClick(menu, Qt.Key.Key_Return)
 
     def drop(self, *urls):
-        """As a file manager that would rather move them. Returns the action taken, if any."""
+        """Drop URLs as a file manager that would rather move them, and return the action taken, if any."""
         data = QMimeData()
         data.setUrls([QUrl(url) for url in urls])
         offered = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
@@ -123,7 +123,7 @@ class Driver:
         item.trigger()
 
 
-class Tapped:
+class ServiceSpy:
     """The real service, with room for a fault: `before` sees each request, and `emit` adds an event."""
 
     def __init__(self, service):
@@ -153,7 +153,7 @@ class Tapped:
 
 
 def a_job(number=0, status=Status.RUNNING, **fields):
-    """For states that a healthy host does not reach."""
+    """Make up a job, for states that a healthy host does not reach."""
     usual = {
         "job_id": f"00000000-0000-0000-0000-{number:012}",
         "repo_path": "/code/shop",

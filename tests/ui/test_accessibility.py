@@ -117,7 +117,7 @@ def fill(ui, make_repo):
     ui.until(lambda: [row.status for row in ui.window.agents.builds.list.rows] == ["Failed"])
     call = ToolCall("Cursor", "search_code", "password", "2100-01-01T00:00:00+00:00", 5, ("auth.py",))
     ui.service.emit(ToolCalled(call))
-    ui.feign(a_job(1), a_job(2, Status.FAILED, created_at="2000-01-01T00:00:00+00:00"))
+    ui.announce(a_job(1), a_job(2, Status.FAILED, created_at="2000-01-01T00:00:00+00:00"))
     ui.until(lambda: ui.job_row(a_job(2).job_id))
 
 
@@ -159,7 +159,7 @@ def check_visible(ui, top):
 
 
 def check_row_menus(ui, rows):
-    """A row's buttons are drawn, so its menu is their keyboard path."""
+    """Check each row's menu, which is the keyboard's way to its drawn buttons."""
     for row in [row for row in rows.rows if row.actions]:
         index = rows.row_model.index_of(row.key)
         assert row.title in index.data(Qt.ItemDataRole.AccessibleTextRole)

@@ -15,7 +15,7 @@ def editors(ui, cursor):
 
 
 def editor_row(ui, status):
-    """Cursor's, once it reads so."""
+    """Wait until Cursor's row has this status, and return it."""
     rows = ui.window.agents.editors.list
     ui.window.turn_to(ui.window.agents)
     ui.until(lambda: rows.rows and ui.row(rows, "cursor").status == status)

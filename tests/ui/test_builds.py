@@ -10,12 +10,12 @@ from codetray.contract.checkouts import ListWorktrees
 from codetray.contract.editors import OpenInEditor
 from codetray.contract.jobs import StartIndexing, Status
 from codetray.contract.search import SearchResult
-from tests.support.workshop import has_ended, stubborn_process, workshop
+from tests.support.builds import has_ended, makefile_repo, stubborn_process
 from tests.ui.driver import a_job
 
 
 def test_a_build_from_its_permission_to_its_worktrees_removal(ui, tmp_path):
-    ui.index(workshop(tmp_path / "shop"))
+    ui.index(makefile_repo(tmp_path / "shop"))
     repositories, agents = ui.window.repositories.list, ui.window.agents
     ui.click_in_row(repositories, repositories.rows[0], "Allow builds…")
     ui.qtbot.keyClick(ui.until(ui.dialog), Qt.Key.Key_Return)
@@ -57,10 +57,10 @@ def test_a_build_from_its_permission_to_its_worktrees_removal(ui, tmp_path):
 
 
 def test_a_branch_does_not_stand_for_the_checkout(ui, tmp_path):
-    root = workshop(tmp_path / "shop")
+    root = makefile_repo(tmp_path / "shop")
     ui.index(root)
     job = a_job(1, Status.FAILED, repo_path=str(root), branch="feature", ref="refs/heads/feature")
-    ui.feign(job)
+    ui.announce(job)
     row = ui.until(lambda: ui.job_row(job.job_id))
     assert row.title == "shop@feature"
     assert ui.window.repositories.list.rows[0].status == ui.desktop.store.summary.headline == "Up to date"

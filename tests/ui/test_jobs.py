@@ -161,7 +161,7 @@ def test_filters_narrow_a_thousand_jobs_and_old_ones_are_forgotten(ui):
         )
         for number in range(1000)
     ]
-    ui.feign(*jobs)
+    ui.announce(*jobs)
     ui.until(lambda: len(page.list.rows) == 1001)
 
     for choice, text, left in ((page.status, "Cancelled", 500), (page.repository, "repo3", 100)):
@@ -194,7 +194,7 @@ def test_details_give_skipped_files_with_reasons_and_events(ui, make_repo):
 def test_retry_starts_the_same_work_again(ui, tmp_path):
     path = write(tmp_path / "shop", AUTH)
     failed = a_job(1, Status.FAILED, repo_path=str(path), repo_name="Shop", error_message="The disk is full")
-    ui.feign(failed)
+    ui.announce(failed)
     row = ui.until(lambda: ui.job_row(failed.job_id))
     assert row.note == "The disk is full"
 

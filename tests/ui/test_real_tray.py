@@ -80,7 +80,7 @@ def test_clicking_the_real_tray_menu(screen, app):
     window = find(lambda width, height: width > 800)
 
     def open_menu():
-        """Again and again, since a click is lost while the panel is still placing the icon."""
+        """Click until the menu opens, since a click is lost while the panel is placing the icon."""
         if not (opened := menu()) and (place := icon()):
             screen.click(place, place["WIDTH"] // 2, place["HEIGHT"] // 2, button=3)
         return opened

@@ -115,11 +115,11 @@ def test_a_repository_reads_as_its_job_does_until_that_is_dealt_with(ui, make_re
     path = ui.desktop.store.repositories[0].path
 
     for status, word in ((Status.BLOCKED, "Blocked"), (Status.FAILED, "Failed")):
-        ui.feign(a_job(1, status, repo_path=path, error_message="No room"))
+        ui.announce(a_job(1, status, repo_path=path, error_message="No room"))
         assert ui.repository_row(word).note == "No room"
         ui.tray_says(f"Needs attention · 1 job {status}")
 
-    ui.feign(a_job(2, Status.COMPLETED, repo_path=path))
+    ui.announce(a_job(2, Status.COMPLETED, repo_path=path))
     ui.tray_says("Up to date · 1 repository")
 
 

@@ -106,13 +106,15 @@ def test_an_agents_folder_is_announced_as_plain_text_and_routine_work_is_not(
 
 
 def test_failures_blocks_and_long_jobs_are_announced_once_each(ui):
-    def troubled(number, status):
+    def with_error(number, status):
         return a_job(number, status, error_type="DISK_FULL", error_message="No room")
 
     long = {"started_at": "2100-01-01T00:00:00+00:00", "completed_at": "2100-01-01T00:05:00+00:00"}
-    ui.feign(troubled(1, Status.BLOCKED), a_job(1), troubled(1, Status.BLOCKED), troubled(2, Status.BLOCKED))
-    ui.feign(troubled(1, Status.FAILED), troubled(2, Status.FAILED))
-    ui.feign(a_job(3, Status.COMPLETED, **long), troubled(4, Status.FAILED))
+    ui.announce(
+        with_error(1, Status.BLOCKED), a_job(1), with_error(1, Status.BLOCKED), with_error(2, Status.BLOCKED)
+    )
+    ui.announce(with_error(1, Status.FAILED), with_error(2, Status.FAILED))
+    ui.announce(a_job(3, Status.COMPLETED, **long), with_error(4, Status.FAILED))
 
     assert [title for title, _ in ui.notifications] == [
         "Indexing of “shop” is blocked",

@@ -33,7 +33,7 @@ def test_without_a_tray_closing_asks(ui, qtbot):
 
 
 def test_quitting_with_jobs_says_that_they_resume(ui):
-    ui.feign(a_job(1), a_job(2, Status.PENDING))
+    ui.announce(a_job(1), a_job(2, Status.PENDING))
 
     ui.click(ui.window.sidebar.quit_button)
     assert "2 unfinished jobs will resume" in ui.dialog().text.text()
@@ -47,7 +47,7 @@ def test_quitting_with_jobs_says_that_they_resume(ui):
 
 
 def test_the_system_quits_through_the_host_without_a_question(ui, qapp):
-    ui.feign(a_job())
+    ui.announce(a_job())
 
     qapp.sendEvent(qapp, QEvent(QEvent.Type.Quit))
 

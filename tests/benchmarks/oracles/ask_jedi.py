@@ -20,7 +20,7 @@ DEFINITIONS = (ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 def mentions(tree):
-    """Each as (name, line, column). A name given by `import ... as` also mentions the original."""
+    """Yield each mention as (name, line, column). An alias from an import also mentions the original."""
     originals = defaultdict(set)
     for node in ast.walk(tree):
         if isinstance(node, ast.alias) and node.asname:
@@ -35,7 +35,10 @@ def mentions(tree):
 
 
 def definitions_in(tree):
-    """Each as (name, lines). Those of one name in one block are one thing: a property's two halves, say."""
+    """Yield each definition as (name, lines).
+
+    Those of one name in one block count as one, such as a property's getter and setter.
+    """
     for parent in ast.walk(tree):
         lines = defaultdict(list)
         for node in ast.iter_child_nodes(parent):

@@ -14,7 +14,10 @@ HERE = Path(__file__).parent
 
 
 class Semble:
-    """A table of the same shape stands in for its own model: that is fair for time, but not for quality."""
+    """A runner of semble.
+
+    A table of the same shape stands in for its own model, which is fair for time but not for quality.
+    """
 
     def __init__(self, python, scratch):
         self._command = [python, "-P", HERE / "with_semble.py"]
@@ -25,13 +28,13 @@ class Semble:
 
 
 def usual_recipe(folder, scratch):
-    """Seconds to parse, embed each chunk whole with the same model, and add it to ChromaDB."""
+    """Return the seconds to parse, embed each chunk whole with the same model, and add it to ChromaDB."""
     command = [sys.executable, "-m", "tests.benchmarks.peers.recipe"]
     return _run(command, folder=str(folder), store=str(scratch / "recipe"))["seconds"]
 
 
 def codegraph(program, folder):
-    """Seconds, and megabytes on disk. It writes into the folder."""
+    """Return CodeGraph's seconds to index, and its megabytes on disk. It writes into the folder."""
     quiet = {
         "DO_NOT_TRACK": "1",
         "CODEGRAPH_TELEMETRY": "0",

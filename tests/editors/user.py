@@ -14,14 +14,16 @@ SECOND = replace(FIRST, url="http://127.0.0.1:4000/mcp", token="second-secret", 
 PLACEHOLDER = ConnectionInfo("", "", (), {})
 
 
-class Desk:
+class User:
+    """A user with a home folder, who connects and disconnects editors."""
+
     def __init__(self, home, codetray_home):
         self.home = home
         self.codetray = Home.at(codetray_home)
 
     @property
     def editors(self):
-        """A new one each time, as in a new process."""
+        """A new `Editors` each time, as in a new process."""
         return Editors(self.codetray)
 
     def editor(self, client, connection=FIRST):
@@ -56,7 +58,7 @@ def edit(file, old, new):
 
 
 def identity(file):
-    """Changes with any write, even of the same bytes."""
+    """Return a value that changes with any write, even of the same bytes."""
     status = file.stat()
     return status.st_ino, status.st_mtime_ns, status.st_ctime_ns
 

@@ -1,4 +1,4 @@
-"""Slips of the hand that the format would let pass are reported where they are."""
+"""Typing mistakes that the format would let pass are reported where they are."""
 
 import pytest
 

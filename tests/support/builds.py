@@ -25,7 +25,7 @@ scribble:
 """
 
 
-def workshop(root):
+def makefile_repo(root):
     git_repo(root, {"Makefile": MAKEFILE, "name.txt": "main\n"})
     put_on_branch(root, "feature", {"name.txt": "feature\n", "extra.py": "def only_here(): ...\n"})
     return root
@@ -44,7 +44,7 @@ def put_on_branch(root, branch, files):
 
 
 def checkout_state(root):
-    """HEAD, the index and every file, down to their times."""
+    """Return the state of HEAD, the index and every file, down to their times."""
     files = [
         path for path in root.rglob("*") if ".git" not in path.relative_to(root).parts and path.is_file()
     ]
@@ -55,7 +55,7 @@ def checkout_state(root):
 
 
 def stubborn_process(pid_file):
-    """What the `stubborn` target leaves running."""
+    """Return the process that the `stubborn` target leaves running."""
     eventually(pid_file.exists)
     return psutil.Process(int(pid_file.read_text()))
 
