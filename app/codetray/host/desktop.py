@@ -25,12 +25,13 @@ from codetray.ui.dialogs import ask_for_port, show_fatal_error
 def run_desktop(
     home: Home, port: int | None, folder: str | None, say: Callable[[str], None], show_window: bool
 ) -> int | None:
-    """The exit code, once told to quit. It takes over from a headless host.
+    """Run the tray app until it is told to quit, and return the exit code.
 
-    None at once when a tray app is running already, and has been raised instead.
+    It takes over from a headless host. If a tray app is running already, its window is raised instead and the
+    result is None.
     """
-    # First, so that a display that does not work costs nobody a running host.
-    with _explaining_a_dead_display(say):
+    # This comes first, so that a display that does not work costs nobody a running host.
+    with _reporting_display_errors(say):
         application = create_application()
 
     def yields_to(other: Remote, endpoint: Endpoint) -> bool:
@@ -63,21 +64,21 @@ def run_desktop(
 
 async def _show(host: Host, folder: str | None, show_window: bool) -> None:
     loop = asyncio.get_running_loop()
-    leaving = asyncio.Event()
+    quitting = asyncio.Event()
 
     def on_event(event: Event) -> None:
         if isinstance(event, QuitRequested):
-            loop.call_soon_threadsafe(leaving.set)
+            loop.call_soon_threadsafe(quitting.set)
 
     unsubscribe = host.service.subscribe(on_event)
     desktop = Desktop(host.service)
     try:
-        with _on_signal(leaving.set):
+        with _on_signal(quitting.set):
             desktop.start(show_window)
             if folder:
                 desktop.actions.index(folder)
             if not host.quit_requested:
-                await leaving.wait()
+                await quitting.wait()
     finally:
         unsubscribe()
         desktop.close()
@@ -85,7 +86,10 @@ async def _show(host: Host, folder: str | None, show_window: bool) -> None:
 
 @contextmanager
 def _on_signal(action: Callable[[], None]) -> Iterator[None]:
-    """Python sees no signal while Qt sleeps, unless the signal also wakes Qt through a socket."""
+    """Call `action` on SIGINT or SIGTERM.
+
+    Python sees no signal while Qt sleeps, unless the signal also wakes Qt through a socket.
+    """
     reader, writer = socket.socketpair()
     with reader, writer:
         writer.setblocking(False)
@@ -103,8 +107,11 @@ def _on_signal(action: Callable[[], None]) -> Iterator[None]:
 
 
 @contextmanager
-def _explaining_a_dead_display(say: Callable[[str], None]) -> Iterator[None]:
-    """Qt aborts when it cannot open the display, with advice to reinstall."""
+def _reporting_display_errors(say: Callable[[str], None]) -> Iterator[None]:
+    """Exit with a useful message if the display cannot be opened.
+
+    Qt itself would abort, with advice to reinstall.
+    """
 
     def on_message(kind: QtMsgType, _: object, message: str) -> None:
         if kind is not QtMsgType.QtFatalMsg:

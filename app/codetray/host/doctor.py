@@ -1,4 +1,4 @@
-"""`codetray doctor`. It starts nothing and changes nothing, so it works when the host cannot."""
+"""The checks of `codetray doctor`. They start and change nothing, so they work when the host cannot."""
 
 import shutil
 from collections.abc import Callable, Iterator
@@ -37,7 +37,9 @@ _RAISE_WATCH_LIMIT = (
 
 
 @dataclass
-class _Patient:
+class _Installation:
+    """A data folder, and the host that is running on it, if there is one."""
+
     home: Home
     host: Remote | None = None
     endpoint: Endpoint | None = None
@@ -52,24 +54,25 @@ class _Patient:
 
 
 def examine(home: Home) -> Report:
-    patient = _Patient(home, *running_host(home) or ())
+    """Run every check, and return what they found."""
+    installation = _Installation(home, *running_host(home) or ())
     checks: list[Check] = []
-    for name, examination in _EXAMINATIONS.items():
+    for name, run_checks in _CHECKS.items():
         try:
-            checks += examination(patient)
+            checks += run_checks(installation)
         except CodetrayError as error:
             checks.append(Check(name, "problem", error.message, "Put that right, then run this again."))
     return Report(all(check.status != "problem" for check in checks), tuple(checks))
 
 
-def _model(patient: _Patient) -> Iterator[Check]:
-    settings = load_settings(patient.home)
+def _model(installation: _Installation) -> Iterator[Check]:
+    settings = load_settings(installation.home)
     if ModelChoice.of(settings) != ModelChoice():
-        yield try_model(settings, partial(Credentials(patient.home).get, "model_key"), patient.home)
+        yield try_model(settings, partial(Credentials(installation.home).get, "model_key"), installation.home)
         return
     files = cached_model()
     if files is None:
-        blocked = patient.host.query(ListJobs(status="blocked")).jobs if patient.host else ()
+        blocked = installation.host.query(ListJobs(status="blocked")).jobs if installation.host else ()
         cause = next((job.error_message for job in blocked if job.error_type == "MODEL_UNAVAILABLE"), None)
         yield Check(
             "model",
@@ -88,21 +91,21 @@ def _model(patient: _Patient) -> Iterator[Check]:
         yield Check("model", "ok", f"{REPOSITORY} runs.")
 
 
-def _stores(patient: _Patient) -> Iterator[Check]:
-    home = patient.home
+def _stores(installation: _Installation) -> Iterator[Check]:
+    home = installation.home
     if not home.data.is_dir():
         yield Check("stores", "ok", f"Nothing is stored yet; it will go in {home.data}.")
         return
     refuse_newer_data(home)
-    findings = list(_store_findings(patient))
+    findings = list(_store_findings(installation))
     free = shutil.disk_usage(home.data).free / 1e9
     yield from findings or [
         Check("stores", "ok", f"The data in {home.data} is sound, with {free:,.1f} GB free.")
     ]
 
 
-def _store_findings(patient: _Patient) -> Iterator[Check]:
-    home = patient.home
+def _store_findings(installation: _Installation) -> Iterator[Check]:
+    home = installation.home
     if not has_room(home.data):
         advice = "Free some space, or remove a repository. Indexing then goes on by itself."
         yield Check("stores", "problem", f"The disk that holds {home.data} is full.", advice)
@@ -117,22 +120,26 @@ def _store_findings(patient: _Patient) -> Iterator[Check]:
     rebuilding = "It is filled again from SQLite while Codetray runs; keyword search works meanwhile."
     if (settings := load_settings(home)).chroma_url:
         yield try_chroma(settings, partial(Credentials(home).get, "chroma_key"), home)
-    elif patient.host is None:
+    elif installation.host is None:
         if any(home.chroma.glob(f"*/{DIRTY_MARKER}")):
             yield Check("stores", "warning", "A ChromaDB store was left in mid-write.", rebuilding)
     elif ModelChoice.of(settings) == ModelChoice() and cached_model():
-        for one in patient.repositories():
-            trial = SearchCode("a trial run", repo=one.path, mode="semantic", limit=1)
-            if one.index.semantic and not patient.host.query(trial).index.semantic:
+        for one in installation.repositories():
+            search = SearchCode("a trial run", repo=one.path, mode="semantic", limit=1)
+            if one.index.semantic and not installation.host.query(search).index.semantic:
                 yield Check(
                     "stores", "warning", f"The ChromaDB store of {one.name} does not answer.", rebuilding
                 )
 
 
-def _port(patient: _Patient) -> Iterator[Check]:
-    port = load_settings(patient.home).port
-    if patient.endpoint:
-        yield Check("port", "ok", f"Codetray answers at {patient.endpoint.url} (pid {patient.endpoint.pid}).")
+def _port(installation: _Installation) -> Iterator[Check]:
+    port = load_settings(installation.home).port
+    if installation.endpoint:
+        yield Check(
+            "port",
+            "ok",
+            f"Codetray answers at {installation.endpoint.url} (pid {installation.endpoint.pid}).",
+        )
         return
     try:
         listen(port).close()
@@ -142,30 +149,35 @@ def _port(patient: _Patient) -> Iterator[Check]:
         yield Check("port", "ok", f"Codetray is not running, and port {port} is free.")
 
 
-def _keyring(patient: _Patient) -> Iterator[Check]:
-    if patient.endpoint.token_file is None if patient.endpoint else keyring_answers(patient.home):
+def _keyring(installation: _Installation) -> Iterator[Check]:
+    if (
+        installation.endpoint.token_file is None
+        if installation.endpoint
+        else keyring_answers(installation.home)
+    ):
         yield Check("keyring", "ok", "The system keyring is available for the token.")
     else:
         yield Check(
             "keyring",
             "warning",
-            f"No keyring is available, so the token is kept in an owner-only file: {patient.home.token_file}",
+            "No keyring is available, so the token is kept in an owner-only file: "
+            f"{installation.home.token_file}",
             "Install or unlock a keyring, such as GNOME Keyring or KWallet, and restart Codetray.",
         )
 
 
-def _git(patient: _Patient) -> Iterator[Check]:
+def _git(installation: _Installation) -> Iterator[Check]:
     if version := git.version():
         advice = "Run `git status` in that folder; it says what to do."
-        refusals = [Check("git", "warning", message, advice) for message in patient.warnings("git")]
+        refusals = [Check("git", "warning", message, advice) for message in installation.warnings("git")]
         yield from refusals or [Check("git", "ok", f"Found {version}.")]
     else:
         message = "git was not found. Ignore files still count, but branches and commits are unknown."
         yield Check("git", "warning", message, "Install git and restart Codetray.")
 
 
-def _watches(patient: _Patient) -> Iterator[Check]:
-    repositories = patient.repositories()
+def _watches(installation: _Installation) -> Iterator[Check]:
+    repositories = installation.repositories()
     findings = []
     for one in repositories:
         if one.index.state is Freshness.UNAVAILABLE:
@@ -176,12 +188,12 @@ def _watches(patient: _Patient) -> Iterator[Check]:
         elif one.index.state is Freshness.PARTIAL and not one.index.job_id:
             message = f"The last job on {one.name} did not finish, so only small changes are followed."
             findings.append(Check("watches", "warning", message, f"Finish it: codetray index {one.path}"))
-    for message in patient.warnings("polling"):
+    for message in installation.warnings("polling"):
         advice = (
             _RAISE_WATCH_LIMIT if "inotify" in message else "Changes are found within seconds all the same."
         )
         findings.append(Check("watches", "warning", message, advice))
-    if patient.host:
+    if installation.host:
         watched = count(len({one.path for one in repositories}), "folder")
         yield from findings or [Check("watches", "ok", f"Watching {watched}.")]
         return
@@ -195,7 +207,7 @@ def _watches(patient: _Patient) -> Iterator[Check]:
         watcher.close()
 
 
-_EXAMINATIONS: dict[str, Callable[[_Patient], Iterator[Check]]] = {
+_CHECKS: dict[str, Callable[[_Installation], Iterator[Check]]] = {
     "model": _model,
     "stores": _stores,
     "port": _port,

@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class HostHandlers:
+    """Handles the requests about the host itself."""
+
     endpoint: LiveEndpoint
     editors: EditorHandlers
     events: Events

@@ -17,8 +17,12 @@ from codetray.system.ports import PortUnavailableError, free_port
 
 
 def run_headless(home: Home, port: int | None, folder: str | None, say: Callable[[str], None]) -> int | None:
-    """The exit code, once told to quit. None at once when a host is running already."""
-    stops: queue.SimpleQueue[object] = queue.SimpleQueue()  # Unlike an Event, safe in a signal handler.
+    """Run a host until it is told to quit, and return the exit code.
+
+    The result is None, at once, if a host is running already.
+    """
+    # Unlike an Event, this queue is safe to use in a signal handler.
+    stops: queue.SimpleQueue[object] = queue.SimpleQueue()
 
     def on_event(event: Event) -> None:
         if isinstance(event, QuitRequested):

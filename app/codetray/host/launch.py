@@ -13,7 +13,7 @@ from codetray.host.host import AlreadyRunningError, Host
 from codetray.remote.client import Remote, running_host
 from codetray.system.unpacked import remove_abandoned_folders
 
-_PATIENCE = 45.0
+_TAKEOVER_SECONDS = 45.0
 
 
 def become_host(host: Host, stack: ExitStack, yields_to: Callable[[Remote, Endpoint], bool]) -> bool:
@@ -26,7 +26,7 @@ def become_host(host: Host, stack: ExitStack, yields_to: Callable[[Remote, Endpo
     # A full collection stops every thread too, and indexing would otherwise bring one every few seconds.
     gc.set_threshold(5000, 10, 200)
     remove_abandoned_folders()
-    deadline = time.monotonic() + _PATIENCE
+    deadline = time.monotonic() + _TAKEOVER_SECONDS
     while True:
         try:
             stack.enter_context(host)

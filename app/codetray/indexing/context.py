@@ -31,10 +31,12 @@ T = TypeVar("T")
 
 @dataclass
 class IndexResources:
+    """The stores, workers, models and settings that all indexing shares."""
+
     database: Database
     chroma: Chroma
     workers: Workers
-    foreground_workers: Workers  # For saves, which must not wait for a job's batch to end.
+    foreground_workers: Workers  # Saves use these, so that they need not wait for a job's batch to end.
     models: Models
     settings: Settings
     home: Home
@@ -46,13 +48,18 @@ class IndexResources:
 
 
 class Priority(IntEnum):
-    """Who gets a worker first. Every job becomes searchable before any computes more vectors."""
+    """The order in which tasks get a worker.
+
+    Every job becomes searchable before any computes more vectors.
+    """
 
     PARSE = 0
     EMBED = 1
 
 
 class Batch(Protocol):
+    """A group of files whose work may have been sent to a worker."""
+
     @property
     def future(self) -> Future[Any] | None: ...
 
@@ -62,10 +69,10 @@ B = TypeVar("B", bound=Batch)
 
 @dataclass(frozen=True)
 class IndexContext:
-    """One pass over a checkout or a branch.
+    """What one pass over a checkout or a branch works with.
 
-    `check` raises `StoppedError` to end it. Whatever was parsed or embedded before `redo_before` is
-    done again, which lets a forced job resume like any other.
+    `check` raises `StoppedError` to end the pass. Whatever was parsed or embedded before `redo_before` is
+    done again, which lets a forced job resume like any other. An `urgent` pass uses the foreground workers.
     """
 
     resources: IndexResources
@@ -108,6 +115,7 @@ class IndexContext:
         return workers.submit(priority, function, *arguments)
 
     def result(self, future: Future[T]) -> T:
+        """Wait for a future's result, and cancel the future if the pass is stopped."""
         try:
             while True:
                 self.check()
@@ -120,7 +128,7 @@ class IndexContext:
 
     @contextmanager
     def pipeline(self, batches: Iterable[B]) -> Iterator[Iterator[B]]:
-        """The batches in order, made just far enough ahead to keep every worker busy."""
+        """Yield the batches in order, making them just far enough ahead to keep every worker busy."""
         ahead: deque[B] = deque()
 
         def in_order() -> Iterator[B]:

@@ -22,14 +22,14 @@ from codetray.storage.snapshots import IndexedFile
 from codetray.storage.vectors import Vectors
 from codetray.system.child import ChildError
 
-# A fraction of a second's work, which is what a cancel or a crash can waste.
+# A batch is a fraction of a second's work, which is what a cancel or a crash can waste.
 _BATCH_PASSAGES = 64
 _BATCH_FILES = 200
 _ATTEMPTS = 3
 
 
 class EmbeddedBatch(NamedTuple):
-    """`files` now have all their vectors. `computed` counts the vectors that the model just made."""
+    """The files that now have all their vectors, and how many vectors the model just computed."""
 
     files: list[tuple[IndexedFile, list[int]]]
     computed: int
@@ -45,7 +45,10 @@ class _Batch:
 
 
 class Embedder:
-    """A pass in the model that is chosen when this is made. `waiting` is called while that model loads."""
+    """Gives a snapshot its vectors, in the model that is chosen when the embedder is made.
+
+    `waiting` is called while that model loads.
+    """
 
     def __init__(self, context: IndexContext, waiting: Waiting) -> None:
         self._context = context
@@ -54,14 +57,17 @@ class Embedder:
         self.store = VectorStore(context.repo_id, self._source.id or self._source.require(waiting).id)
 
     def files_left(self) -> list[IndexedFile]:
-        """Code first, since that is what most questions are about."""
+        """Return the files that lack vectors, with code first, since most questions are about code."""
         context = self._context
         with context.resources.database.read() as db:
             files = vectors.unembedded(db, context.snapshot_id, self.store.model, context.redo_before)
         return sorted(files, key=lambda file: not is_code(file.language))
 
     def embed(self, files: Sequence[IndexedFile]) -> Iterator[EmbeddedBatch]:
-        """Yields each batch once it is in SQLite. The model is needed only if some vector is really new."""
+        """Embed the files, and yield each batch once it is in SQLite.
+
+        The model is needed only if some vector is really new.
+        """
         context = self._context
         with context.pipeline(self._submit(self._fetch(batch)) for batch in self._batches(files)) as batches:
             for batch in batches:
@@ -77,7 +83,7 @@ class Embedder:
                 yield EmbeddedBatch(batch.files, len(batch.passages))
 
     def record_model(self) -> None:
-        """From now on the snapshot is searched in this model."""
+        """Record that the snapshot is searched in this model from now on."""
         with self._context.resources.database.write() as db:
             snapshots.set_model(
                 db, self._context.snapshot_id, self.store.model, as_record(self._source.choice)
@@ -112,6 +118,7 @@ class Embedder:
             yield batch
 
     def _fetch(self, batch: _Batch) -> _Batch:
+        """Take from a shared Chroma server the vectors that another machine has computed."""
         context, chroma = self._context, self._context.resources.chroma
         if batch.passages and chroma.is_shared and not context.redo_before:
             try:
@@ -148,7 +155,10 @@ class Embedder:
 
 
 def _in_a_thread(ask: Callable[[], Vectors]) -> Future[Vectors]:
-    """An executor's threads would hold up quitting for as long as a service takes to answer."""
+    """Call an embedding service on a daemon thread, and return the future of its answer.
+
+    An executor's threads would hold up quitting for as long as the service takes to answer.
+    """
     future: Future[Vectors] = Future()
 
     def run() -> None:

@@ -26,7 +26,10 @@ def mirror_snapshot(
     region: Region = EVERYTHING,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> int:
-    """Return only when ChromaDB holds every vector of the region's files, with how many it lacked."""
+    """Copy the vectors of the region's files into ChromaDB, and return how many it lacked.
+
+    It returns only when ChromaDB holds all of them.
+    """
     chroma = context.resources.chroma
     with context.resources.database.read() as db:
         keys = vectors.keys_by_file(db, context.snapshot_id, store.model)
@@ -56,7 +59,7 @@ def mirror_snapshot(
 
 
 def ensure_root_commit(context: IndexContext) -> None:
-    """See to it that the repository has the name that a server knows it by."""
+    """Store the root commit, by which a shared Chroma server knows the repository."""
     with context.resources.database.read() as db:
         if not context.resources.chroma.is_shared or snapshots.root_commit(db, context.repo_id):
             return
@@ -71,6 +74,7 @@ def mirror_files(
     files: KeyedFiles,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> int:
+    """Copy those of the files' vectors that the store lacks, and return their number."""
     missing = _missing(context, store, files)
     total = len(missing)
     done = 0
@@ -84,7 +88,11 @@ def mirror_files(
 
 
 def stores_in_use(resources: IndexResources) -> set[VectorStore]:
-    """Each repository's in the current model, and in any that one of its snapshots is still searched in."""
+    """Return the ChromaDB stores that are needed.
+
+    Each repository has one in the current model, and one in any model that a snapshot of it is still searched
+    in.
+    """
     with resources.database.read() as db:
         every = snapshots.every(db)
     current = resources.models.current.id
@@ -105,7 +113,10 @@ def _missing(context: IndexContext, store: VectorStore, files: KeyedFiles) -> se
 def _batches(
     context: IndexContext, files: KeyedFiles, missing: set[int]
 ) -> Iterator[dict[int, dict[str, Any]]]:
-    """Each missing key with its metadata. A vector that several chunks share describes the first."""
+    """Yield the missing keys in batches, each key with its metadata.
+
+    A vector that several chunks share describes the first of them.
+    """
     batch: dict[int, dict[str, Any]] = {}
     for file, keys in files:
         if missing.isdisjoint(keys):

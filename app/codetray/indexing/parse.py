@@ -28,7 +28,11 @@ _BATCH_BYTES = 300_000
 
 
 class PublishedFile(NamedTuple):
-    """`state` is None if nothing was stored. An `overtaken` file changed again while it was being parsed."""
+    """What was stored for one file.
+
+    `state` is None if nothing was stored. `changed_again` means that the file changed while it was being
+    parsed.
+    """
 
     entry: FileEntry
     state: FileState | None
@@ -39,7 +43,7 @@ class _File(NamedTuple):
     entry: FileEntry
     stamp: int
     digest: int
-    outcome: bytes | Skip  # The key of its content, or why it has none.
+    outcome: bytes | Skip  # This is the key of its content, or why it has none.
 
 
 @dataclass
@@ -52,7 +56,7 @@ class _Batch:
 def parse_files(
     context: IndexContext, tree: Files, entries: Sequence[FileEntry]
 ) -> Iterator[list[PublishedFile]]:
-    """Yields each batch once it can be searched."""
+    """Parse and store the files, and yield each batch once it can be searched."""
     submitted = (_submit(context, _read(context, tree, group)) for group in _in_batches(entries))
     with context.pipeline(submitted) as batches:
         for batch in batches:
@@ -60,7 +64,7 @@ def parse_files(
 
 
 def never_parsed(context: IndexContext, tree: Files, entries: Sequence[FileEntry]) -> Iterator[FileEntry]:
-    """Those whose text has never been parsed. The rest cost no more than reading them."""
+    """Yield the files whose text has never been parsed. The others cost no more than reading them."""
     for group in _in_batches(entries):
         batch = _read(context, tree, group)
         yield from (file.entry for file in batch.files if file.outcome in batch.new)
@@ -96,7 +100,10 @@ def _read(context: IndexContext, tree: Files, entries: Sequence[FileEntry]) -> _
 def _identify(
     context: IndexContext, db: Connection, tree: Files, entry: FileEntry
 ) -> tuple[int, SourceText | bytes | Skip]:
-    """The file's digest and its text. Bytes that another snapshot has are not decoded, nor read from git."""
+    """Return the file's digest, with its text, its content's key, or the reason to skip it.
+
+    Bytes that another snapshot has are neither decoded nor read from git.
+    """
     size_limit = context.resources.settings.max_file_size_kb * 1024
     data = refusal(tree, entry, size_limit) or (b"" if entry.blob else read_bytes(tree, entry))
     if isinstance(data, Skip):
@@ -152,7 +159,10 @@ def _parse_alone(context: IndexContext, path: str, source: SourceText) -> Conten
 def _parse_with_retries(
     context: IndexContext, parse: Callable[[Sequence[SourceText]], list[Content]], source: SourceText
 ) -> Content:
-    """Someone killing a worker is not the file's fault, unless it happens every time."""
+    """Parse one text, and try again if its worker is killed from outside.
+
+    Such a kill is not the file's fault, unless it happens every time.
+    """
     for _ in range(_RETRIES_AFTER_KILL):
         try:
             return context.result(context.submit(Priority.PARSE, parse, [source]))[0]
@@ -165,7 +175,10 @@ def _parse_with_retries(
 def _publish(
     context: IndexContext, tree: Files, batch: _Batch, parsed: dict[bytes, Content | Skip]
 ) -> list[PublishedFile]:
-    """It looks at each file again under the write lock, so an older reading never replaces a current one."""
+    """Store a batch in one transaction.
+
+    Each file is checked again under the write lock, so an older reading never replaces a current one.
+    """
     context.check()
     published, any_change = [], False
     with context.write() as db:
@@ -179,7 +192,7 @@ def _publish(
                 published.append(PublishedFile(file.entry, None, changed_again=True))
                 continue
             if now != file.entry:
-                # Better than nothing, which is all that a file that never rests would otherwise get.
+                # The older text is kept, or a file that never stops changing would get none.
                 current = before if before and before.stamp == stamp(context, tree, now) else None
                 state = current or state._replace(stamp=UNSURE)
             snapshots.put_file(db, context.snapshot_id, path, state)

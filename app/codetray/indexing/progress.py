@@ -13,14 +13,17 @@ from codetray.storage.snapshots import FileState
 from codetray.system.clock import seconds_of
 
 _REPORT_SECONDS = 0.1
-# Each phase's stretch of the bar, in proportion to the time that it usually takes.
+# Each phase has a stretch of the bar in proportion to the time that it usually takes.
 _PERCENTAGES = {Phase.SCANNING: (0, 1), Phase.PARSING: (1, 12), Phase.EMBEDDING: (12, 100)}
-# Until embedding has a pace of its own, it is reckoned from the pace of parsing.
+# Until embedding has a rate of its own, its time is estimated from the rate of parsing.
 _EMBEDDING_PER_PARSING = 8
 
 
 class ProgressTracker:
-    """Counts come from the snapshot rather than from memory, so they are right after a restart too."""
+    """Counts a job's files and vectors, and reports its progress.
+
+    Counts come from the snapshot rather than from memory, so they are right after a restart too.
+    """
 
     def __init__(self, run: JobRun) -> None:
         self._run = run
@@ -54,7 +57,7 @@ class ProgressTracker:
         self._report_parsing()
 
     def embedding(self, done: int, total: int) -> None:
-        """In vectors."""
+        """Report that `done` of `total` vectors are computed."""
         self._report(Phase.EMBEDDING, f"Computing vectors: {done:,} of {total:,}", done, total)
 
     def waiting_for_model(self, share: float | None) -> None:
@@ -128,7 +131,7 @@ def _first(reasons: Mapping[str, str]) -> tuple[SkippedFile, ...]:
 
 
 class _RateEstimator:
-    """The recent rate of work, since it changes as other jobs come and go."""
+    """Estimates the time left from the recent rate of work, which changes as other jobs come and go."""
 
     _WINDOW_SECONDS = 15.0
     _ENOUGH_SECONDS = 0.3

@@ -15,7 +15,10 @@ from codetray.storage.snapshots import FileState
 
 @dataclass
 class ScanResult:
-    """`head` is looked up only for the whole tree. `links` gives each link's target."""
+    """How the files of a region differ from their snapshot.
+
+    `head` is looked up only for the whole tree. `links` gives each link's target.
+    """
 
     tree: Files
     region: Region
@@ -23,11 +26,12 @@ class ScanResult:
     unchanged: dict[str, FileState] = field(default_factory=dict)
     changed: list[FileEntry] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
-    absent: list[str] = field(default_factory=list)  # Tracked by git, but deleted.
+    absent: list[str] = field(default_factory=list)  # Git tracks these, but they are deleted.
     links: dict[str, str] = field(default_factory=dict)
 
 
 def scan(context: IndexContext, region: Region = EVERYTHING) -> ScanResult:
+    """Compare the stamps of the region's files with those that the snapshot holds."""
     require_folder(context)
     files = context.files()
     found = ScanResult(files, region, files.head() if region.whole else None)
@@ -56,6 +60,7 @@ def scan(context: IndexContext, region: Region = EVERYTHING) -> ScanResult:
 
 
 def require_folder(context: IndexContext) -> None:
+    """Raise `REPO_NOT_FOUND` if the folder is missing, or its drive is not mounted."""
     snapshot = context.snapshot()
     if not is_available(context.root, snapshot is not None and snapshot.mount_point):
         problem = "is not mounted, or cannot be read" if context.root.exists() else "does not exist"

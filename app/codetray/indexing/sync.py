@@ -27,7 +27,7 @@ from codetray.storage import snapshot_state, snapshots
 from codetray.storage.catalog import Place
 from codetray.storage.database import Database
 
-# Files that change during a pass are left for the next. One that never rests must not hold up the caller.
+# Files that change during a pass are left for the next. One that always does must not hold up the caller.
 MAX_PASSES = 3
 _FEW_FILES = 200
 # How long past its deadline a call may wait to record that it ran out of time.
@@ -46,6 +46,8 @@ class ChosenChanges(NamedTuple):
 
 
 class SyncOutcome(Enum):
+    """How a call of `sync` ended."""
+
     UNCHANGED = auto()
     UPDATED = auto()
     OUT_OF_TIME = auto()

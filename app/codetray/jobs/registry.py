@@ -44,11 +44,11 @@ class JobRegistry:
         return self._records.get(job_id)
 
     def all(self) -> list[JobRecord]:
-        """Oldest first."""
+        """Return every job's record, oldest first."""
         return list(self._records.values())
 
     def active(self) -> list[JobRecord]:
-        """Oldest first."""
+        """Return the records of the jobs that have not ended, oldest first."""
         return list(self._active.values())
 
     @property
@@ -56,7 +56,7 @@ class JobRegistry:
         return bool(self._unsaved) or self._times_replaced != self._store.database.times_replaced
 
     def add(self, job: Job, repo_id: int, force: bool) -> None:
-        """A job that cannot be stored is not accepted."""
+        """Store a new job. A job that cannot be stored is not accepted."""
         last = next(reversed(self._records.values()), None)
         record = _with_event(JobRecord(last.position + 1 if last else 1, job, repo_id, force))
         self._store.save([record])
@@ -64,7 +64,11 @@ class JobRegistry:
         self._unpublished.append(JobChanged(job))
 
     def update(self, record: JobRecord) -> None:
-        """Takes effect even if it cannot be stored: a job blocked by a full disk must still say so."""
+        """Replace a job's record.
+
+        The change takes effect even if it cannot be stored, because a job blocked by a full disk must still
+        say so.
+        """
         before = self._records[record.job.job_id].job
         if (before.status, before.phase) != (record.job.status, record.job.phase):
             record = _with_event(record)
@@ -75,6 +79,7 @@ class JobRegistry:
             self._unpublished.append(JobChanged(record.job))
 
     def flush(self) -> None:
+        """Try to store the records that have not been stored yet."""
         if (times_replaced := self._store.database.times_replaced) != self._times_replaced:
             self._times_replaced = times_replaced
             self._unsaved.update(self._records)  # The file was damaged, and the new one is empty.

@@ -1,4 +1,4 @@
-"""Decides which jobs run, and sees each to its end."""
+"""Deciding which jobs run, and recording how each ends."""
 
 import logging
 import threading
@@ -36,7 +36,7 @@ class JobRunner(Protocol):
         """Do what is left of the job. Raises `BlockedError` to wait, and anything else to fail."""
 
     def abandon(self, job: Job, place: Place) -> None:
-        """The job was cancelled or failed, and will not run again."""
+        """Record that the job was cancelled or failed, and will not run again."""
 
 
 class Scheduler:
@@ -51,11 +51,11 @@ class Scheduler:
         self._execute = execute
         self._changed = threading.Condition()
         self._runs: dict[str, _Run] = {}
-        self._waits: dict[str, _Wait] = {}
+        self._retries: dict[str, _Retry] = {}
         self._open = False
 
     def start(self) -> None:
-        """Take up whatever the last host left unfinished."""
+        """Resume whatever the last host left unfinished."""
         for record in self.registry.active():
             if record.cancelling:
                 self._finish_cancel(record)
@@ -68,7 +68,7 @@ class Scheduler:
         threading.Thread(target=self._retry_blocked_jobs, name="jobs", daemon=True).start()
 
     def close(self) -> None:
-        """Running jobs stop, and wait in the queue for the next start."""
+        """Stop the running jobs, which then wait in the queue for the next start."""
         with self._changed:
             self._open = False
             self.interrupt()
@@ -82,7 +82,7 @@ class Scheduler:
             run.stop.set()
 
     def restart(self, job_id: str) -> None:
-        """Have a job that has started look at its folder again. It keeps its place in the queue."""
+        """Have a job that has started scan its folder again. It keeps its place in the queue."""
         with self._locked():
             job = self._record(job_id).job
             if run := self._runs.get(job_id):
@@ -97,13 +97,13 @@ class Scheduler:
             for record in self.registry.active():
                 if record.job.status is Status.BLOCKED:
                     self._put(states.requeue(record.job))
-            self._waits.clear()
+            self._retries.clear()
             self._admit()
 
     def submit(
         self, place: Place, name: str, project_id: str, branch: str | None, force: bool
     ) -> tuple[Job, bool]:
-        """The job that will index `place` for the project, and whether it is a new one."""
+        """Return the job that will index `place` for the project, and whether it is a new one."""
         with self._locked():
             active = self.registry.active()
             for record in active:
@@ -142,7 +142,7 @@ class Scheduler:
             return self._record(job_id).job
 
     def active_in(self, repo_id: int) -> list[Job]:
-        """On any checkout or branch of the repository."""
+        """Return the active jobs on any checkout or branch of the repository."""
         return [record.job for record in self.registry.active() if record.repo_id == repo_id]
 
     def active_on(self, place: Place) -> list[Job]:
@@ -224,15 +224,15 @@ class Scheduler:
     def _conclude(self, job: Job) -> None:
         """Record the state that a job is left in, and let others run."""
         if not job.status.active:
-            self._waits.pop(job.job_id, None)
+            self._retries.pop(job.job_id, None)
         self.registry.update(replace(self._record(job.job_id), job=job, cancelling=False))
         self._admit()
         self._changed.notify_all()
 
     def _plan_retry(self, job_id: str, error: BlockedError) -> None:
-        attempts = self._waits[job_id].attempts + 1 if job_id in self._waits else 0
+        attempts = self._retries[job_id].attempts + 1 if job_id in self._retries else 0
         delay = _RETRY_SECONDS[min(attempts, len(_RETRY_SECONDS) - 1)]
-        self._waits[job_id] = _Wait(error.cleared, time.monotonic() + delay, attempts)
+        self._retries[job_id] = _Retry(error.cleared, time.monotonic() + delay, attempts)
 
     def _report(self, run: "_Run", progress: JobProgress) -> None:
         with self._locked():
@@ -244,20 +244,20 @@ class Scheduler:
         while True:
             with self._changed:
                 if self._open:
-                    self._changed.wait(_TICK_SECONDS if self._waits or self.registry.unsaved else None)
+                    self._changed.wait(_TICK_SECONDS if self._retries or self.registry.unsaved else None)
                 if not self._open:
                     return
                 if self.registry.unsaved:
                     self.registry.flush()
                 due = {
-                    job_id: wait
-                    for job_id, wait in self._waits.items()
-                    if self._record(job_id).job.status is Status.BLOCKED and time.monotonic() >= wait.until
+                    job_id: retry
+                    for job_id, retry in self._retries.items()
+                    if self._record(job_id).job.status is Status.BLOCKED and time.monotonic() >= retry.until
                 }
-            cleared = [job_id for job_id, wait in due.items() if wait.cleared()]  # This may ask the disk.
+            cleared = [job_id for job_id, retry in due.items() if retry.cleared()]  # This may ask the disk.
             with self._locked():
                 for job_id in cleared:
-                    if job_id in self._waits and (job := self._record(job_id).job).status is Status.BLOCKED:
+                    if job_id in self._retries and (job := self._record(job_id).job).status is Status.BLOCKED:
                         self._put(states.requeue(job))
                 self._admit()
 
@@ -307,7 +307,7 @@ class _Run:
 
 
 @dataclass(frozen=True)
-class _Wait:
+class _Retry:
     cleared: Callable[[], bool]
     until: float
     attempts: int

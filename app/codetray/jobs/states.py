@@ -1,4 +1,4 @@
-"""The moves that a job can make. Each returns the next state, or refuses."""
+"""The state transitions of a job. Each returns the next state, or raises an error if it is not allowed."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.jobs import Job, JobProgress, Phase, Status
 from codetray.system.clock import timestamp
 
-MOVES = {
+TRANSITIONS = {
     Status.PENDING: {Status.RUNNING, Status.CANCELLED},
     Status.RUNNING: {Status.COMPLETED, Status.FAILED, Status.CANCELLED, Status.BLOCKED, Status.PENDING},
     Status.BLOCKED: {Status.PENDING, Status.CANCELLED},
@@ -17,25 +17,28 @@ MOVES = {
 
 def start(job: Job) -> Job:
     started_at = job.started_at or timestamp()
-    return _move(job, Status.RUNNING, "Looking for files", phase=Phase.SCANNING, started_at=started_at)
+    return _transition(job, Status.RUNNING, "Looking for files", phase=Phase.SCANNING, started_at=started_at)
 
 
 def advance(job: Job, progress: JobProgress) -> Job:
-    """Progress never goes back, not even when a job resumes, and 100 means completed."""
+    """Return the job with new progress.
+
+    The percentage never goes back, not even when a job resumes, and 100 means completed.
+    """
     percentage = max(job.progress_percentage, min(progress.get("progress_percentage", 0), 99))
     return replace(job, **{**progress, "progress_percentage": percentage})
 
 
 def block(job: Job, kind: str, cause: str) -> Job:
-    return _move(job, Status.BLOCKED, cause, error_type=kind, error_message=cause)
+    return _transition(job, Status.BLOCKED, cause, error_type=kind, error_message=cause)
 
 
 def requeue(job: Job) -> Job:
-    return _move(job, Status.PENDING, "Waiting to resume", phase=Phase.QUEUED)
+    return _transition(job, Status.PENDING, "Waiting to resume", phase=Phase.QUEUED)
 
 
 def complete(job: Job) -> Job:
-    return _move(
+    return _transition(
         job,
         Status.COMPLETED,
         job.progress_message,
@@ -47,17 +50,19 @@ def complete(job: Job) -> Job:
 
 
 def fail(job: Job, kind: str, cause: str) -> Job:
-    return _move(job, Status.FAILED, cause, error_type=kind, error_message=cause, completed_at=timestamp())
+    return _transition(
+        job, Status.FAILED, cause, error_type=kind, error_message=cause, completed_at=timestamp()
+    )
 
 
 def cancel(job: Job) -> Job:
-    return _move(
+    return _transition(
         job, Status.CANCELLED, "Cancelled; what was indexed stays searchable", cancelled_at=timestamp()
     )
 
 
-def _move(job: Job, status: Status, message: str, **changes: Any) -> Job:
-    if status not in MOVES.get(job.status, ()):
+def _transition(job: Job, status: Status, message: str, **changes: Any) -> Job:
+    if status not in TRANSITIONS.get(job.status, ()):
         raise CodetrayError(
             Code.INVALID_STATUS,
             f"Job {job.job_id} cannot be {status}: it is already {job.status}",

@@ -1,1 +1,1 @@
-"""The contract, served in process. `core` wires it together; each other module serves one feature."""
+"""The contract, served in process. `router` dispatches requests, and handlers answer them."""

@@ -9,7 +9,10 @@ from codetray.service.events import Events
 
 
 class ActivityHandlers:
-    """Queries can be as private as the code, so they are never written to disk."""
+    """Keeps the latest calls in memory.
+
+    Queries can be as private as the code, so they are never written to disk.
+    """
 
     def __init__(self, events: Events) -> None:
         self._events = events

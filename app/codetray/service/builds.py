@@ -35,6 +35,8 @@ from codetray.storage.catalog import Catalog, Registration
 
 @dataclass
 class BuildHandlers:
+    """Handles the requests that start, watch, stop and allow builds."""
+
     catalog: Catalog
     builds: Builds
     worktrees: Worktrees
@@ -81,6 +83,7 @@ class BuildHandlers:
         return Toolchain(tool_versions())
 
     def stop_forbidden(self) -> None:
+        """Stop each build whose repository no longer allows builds."""
         for run in self.builds.runs:
             if not self._allows(run.site.registration):
                 self.builds.stop(run, f"Stopped, because builds are no longer allowed in {run.build.repo}.")

@@ -34,6 +34,8 @@ from codetray.storage.catalog import Catalog
 
 @dataclass
 class CheckoutHandlers:
+    """Handles the requests that read a checkout or a branch directly."""
+
     catalog: Catalog
     worktrees: Worktrees
 
@@ -99,6 +101,7 @@ class CheckoutHandlers:
 def present_checkout(
     catalog: Catalog, repo: str | None, project_id: str | None, caller: Caller
 ) -> scope.Checkout:
+    """Return the checkout that a request is about, or raise an error if its folder is missing."""
     checkout = scope.checkout(catalog, repo, project_id, caller)
     if not checkout.root.is_dir():
         message = f"The folder of {checkout.registration.name} is missing: {checkout.root}"
@@ -107,7 +110,10 @@ def present_checkout(
 
 
 def _from_root(path: str, root: Path) -> str:
-    """An absolute path in the checkout means the same file on a branch. It is confined afterwards."""
+    """Make an absolute path in the checkout relative, so that it names the same file on a branch.
+
+    The result still has to be confined to the repository.
+    """
     if os.path.isabs(path) and "\0" not in path:
         for above in reversed((Path(path), *Path(path).parents)):
             if Path(os.path.realpath(above)) == root:

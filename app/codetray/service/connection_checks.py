@@ -28,8 +28,8 @@ def try_model(settings: Settings, key: Callable[[], str], home: Home) -> Check:
         dimensions = model.embed(_SAMPLE).shape[1]
     except Exception as error:  # The network, the disk and onnxruntime each have errors of their own.
         return Check("model", "problem", source.describe_error(choice, error), _ADVICE)
-    pace = (time.perf_counter() - started) / len(_SAMPLE) * 1000
-    facts = [f"{dimensions} dimensions", f"{pace:.0f} ms a text"]
+    milliseconds = (time.perf_counter() - started) / len(_SAMPLE) * 1000
+    facts = [f"{dimensions} dimensions", f"{milliseconds:.0f} ms a text"]
     if isinstance(model, OnnxModel):
         facts += [f"{model.pooling} pooling", f"up to {model.max_tokens} tokens"]
         facts += [f"prefix {prefix!r}" for prefix in (model.query_prefix, model.passage_prefix) if prefix]
@@ -51,4 +51,4 @@ def try_chroma(settings: Settings, key: Callable[[], str], home: Home) -> Check:
     )
 
 
-TRIALS = {"model": try_model, "chroma": try_chroma}
+CONNECTION_CHECKS = {"model": try_model, "chroma": try_chroma}

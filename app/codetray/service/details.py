@@ -27,6 +27,8 @@ from codetray.system.files import size_of
 
 @dataclass
 class DetailHandlers:
+    """Handles the requests for an index's size, skipped files, branches and stored text."""
+
     resources: IndexResources
 
     def measure(self, request: MeasureRepository, caller: Caller) -> Measures:
@@ -63,7 +65,7 @@ class DetailHandlers:
         snapshot_id = id_of(request.repo_path, ref)
         with self.resources.database.read() as db:
             state = snapshots.file_state(db, snapshot_id, request.file_path)
-            if state is None and "\\x" in request.file_path:  # A name that is not UTF-8, as it is shown.
+            if state is None and "\\x" in request.file_path:  # The name may be escaped, as it is shown.
                 states = snapshots.file_states(db, snapshot_id).items()
                 state = next((one for path, one in states if printable(path) == request.file_path), None)
             if state is None or state.content_id is None:

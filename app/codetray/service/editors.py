@@ -21,7 +21,10 @@ from codetray.system.home import Home
 
 
 class EditorHandlers:
-    """`credentials` gives the endpoint's URL and token as they are now."""
+    """Handles the requests that connect editors and open files in them.
+
+    `credentials` returns the endpoint's current URL and token.
+    """
 
     def __init__(self, home: Home, credentials: Callable[[], tuple[str, str]]) -> None:
         self._home = home
@@ -38,7 +41,7 @@ class EditorHandlers:
         return self._editors.disconnect(request.client, self._connection())
 
     def update(self) -> tuple[str, ...]:
-        """Bring connected editors up to date. Returns a sentence for each that could not be."""
+        """Bring connected editors up to date, and return a sentence for each that could not be."""
         return tuple(self._editors.update(self._connection()))
 
     def open_file(self, request: OpenInEditor, caller: Caller) -> Done:

@@ -9,7 +9,10 @@ log = logging.getLogger(__name__)
 
 
 class Events:
-    """Listeners run on the publisher's thread, which may hold locks: they must only hand the event on."""
+    """The event bus to which the window and other listeners subscribe.
+
+    Listeners run on the publisher's thread, which may hold locks, so they must only pass the event on.
+    """
 
     def __init__(self) -> None:
         self._listeners: dict[object, Callable[[Event], None]] = {}

@@ -37,11 +37,13 @@ from codetray.system.home import Home
 from codetray.upkeep.jobs import branch_of
 from codetray.upkeep.supervisor import Supervisor
 
-_CANCEL_PATIENCE = 0.7
+_CANCEL_SECONDS = 0.7
 
 
 @dataclass
 class JobHandlers:
+    """Handles the requests about indexing jobs."""
+
     scheduler: Scheduler
     supervisor: Supervisor
     catalog: Catalog
@@ -63,7 +65,7 @@ class JobHandlers:
             before = self.catalog.get(str(root), project_id)
             registration = before or self._with_build_permission(fresh)
             registration = replace(registration, name=(name := request.name or registration.name))
-            # Registered first: a crash in between must not leave a job with no repository.
+            # It is registered first, so that a crash cannot leave a job with no repository.
             if before is None:
                 self.catalog.add(registration)
             try:
@@ -112,7 +114,7 @@ class JobHandlers:
 
     def cancel(self, request: CancelJob, caller: Caller) -> JobCancelled:
         self._find(request.job_id, named_project(request.project_id, caller))
-        job = self.scheduler.cancel(request.job_id, _CANCEL_PATIENCE)
+        job = self.scheduler.cancel(request.job_id, _CANCEL_SECONDS)
         status, verb = ("cancelling", "Cancelling") if job.status.active else ("cancelled", "Cancelled")
         message = f"{verb} the indexing of {job.repo_name}. What was indexed stays searchable."
         return JobCancelled(job.job_id, status, message, job.files_indexed, job.chunks_created)
@@ -145,7 +147,10 @@ class JobHandlers:
 
 
 def _spellings(path: str) -> set[str]:
-    """Jobs hold real paths, and the filter may be one that goes through a link."""
+    """Return the texts that a path filter should match.
+
+    Jobs hold real paths, and the filter may be a path that goes through a link.
+    """
     if os.path.isabs(path) and "\0" not in path and os.path.isdir(path):
         return {path, os.path.join(os.path.realpath(path), "")}
     return {path}

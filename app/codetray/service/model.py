@@ -9,6 +9,8 @@ from codetray.embedding.models import Models
 
 @dataclass
 class ModelHandlers:
+    """Handles the requests that report on the model and fetch it."""
+
     models: Models
 
     def get(self, request: GetModel, caller: Caller) -> ModelState:

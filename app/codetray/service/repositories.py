@@ -32,11 +32,13 @@ from codetray.storage import garbage, snapshots
 from codetray.storage.catalog import Catalog, Place, Registration
 from codetray.upkeep.supervisor import Supervisor
 
-_STOP_PATIENCE = 10.0
+_CANCEL_SECONDS = 10.0
 
 
 @dataclass
 class RepositoryHandlers:
+    """Handles the requests about registered repositories."""
+
     catalog: Catalog
     states: IndexStates
     scheduler: Scheduler
@@ -119,20 +121,24 @@ class RepositoryHandlers:
                     return
 
     def _cancel_jobs(self, leaving: Sequence[Registration], shared: bool) -> None:
-        """Those of the folder, and those of its branches and worktrees that nothing else vouches for."""
+        """Cancel the jobs of a folder that is being removed.
+
+        The jobs of its branches and worktrees are cancelled too, unless their project still has the
+        repository.
+        """
         place = leaving[0].place
-        was_whole = self._is_whole(place)
+        was_complete = self._is_complete(place)
         staying = {one.project_id for one in self.catalog.all if one.repo_id == place.repo_id}
         for job in self.scheduler.active_in(place.repo_id):
             own = job.repo_path == str(place.root) or job.project_id not in staying
             if own and any(job.project_id == one.project_id for one in leaving):
                 with suppress(CodetrayError):  # It has just ended by itself.
-                    self.scheduler.cancel(job.job_id, _STOP_PATIENCE)
-        # That cancel was not the other project's.
-        if shared and was_whole and not self._is_whole(place) and (other := self.catalog.owner(place)):
+                    self.scheduler.cancel(job.job_id, _CANCEL_SECONDS)
+        # The other project did not ask for that cancel, so its index is finished for it.
+        if shared and was_complete and not self._is_complete(place) and (other := self.catalog.owner(place)):
             self.scheduler.submit(place, other.name, other.project_id, None, force=False)
 
-    def _is_whole(self, place: Place) -> bool:
+    def _is_complete(self, place: Place) -> bool:
         with self.resources.database.read() as db:
             snapshot = snapshots.get(db, place.snapshot_id)
         return snapshot is not None and snapshot.complete

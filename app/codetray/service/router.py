@@ -10,8 +10,7 @@ from codetray.service.events import Events
 
 log = logging.getLogger(__name__)
 
-Handler = Callable[[Any, Caller], Any]
-Handlers = Mapping[type[Request[Any]], Handler]
+Handlers = Mapping[type[Request[Any]], Callable[[Any, Caller], Any]]
 
 
 class Router:

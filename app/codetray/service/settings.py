@@ -31,7 +31,11 @@ from codetray.system.settings import Settings, load_settings, save_settings
 
 
 class SettingsHandlers:
-    """`move_port` takes up a new port and saves it. `on_change` hears of each change, and of new keys."""
+    """Handles the requests that read, change and try settings.
+
+    `move_port` starts using a new port and saves it. `on_change` is told of each change, and of the names of
+    new keys.
+    """
 
     def __init__(
         self,
@@ -51,7 +55,7 @@ class SettingsHandlers:
     def change(self, request: ChangeSettings, caller: Caller) -> SettingsView:
         with self._lock:
             # A file that is broken is reported before anything changes.
-            changes, keys = self._apart(request, load_settings(self._home))
+            changes, keys = self._split_keys(request, load_settings(self._home))
             if "port" in changes:
                 self._move_port(changes.pop("port"))
             if "start_at_login" in changes:
@@ -61,24 +65,28 @@ class SettingsHandlers:
             return self._save(keys, **changes)
 
     def try_out(self, request: TrySettings, caller: Caller) -> Check:
-        from codetray.service.connection_checks import TRIALS  # They bring the stores with them.
+        # This is imported late, because it brings the stores with it.
+        from codetray.service.connection_checks import CONNECTION_CHECKS
 
         settings, name = load_settings(self._home), f"{request.part}_key"
-        changes, keys = self._apart(read_request(ChangeSettings, request.changes), settings)
+        changes, keys = self._split_keys(read_request(ChangeSettings, request.changes), settings)
         changes.pop("start_at_login", None)
         key = partial(keys.__getitem__ if name in keys else self._credentials.get, name)
-        return TRIALS[request.part](replace(settings, **changes), key, self._home)
+        return CONNECTION_CHECKS[request.part](replace(settings, **changes), key, self._home)
 
     def mark_seen(self, request: MarkHintSeen, caller: Caller) -> SettingsView:
         with self._lock:
             return self._save((), hints_seen=sorted({*load_settings(self._home).hints_seen, request.hint}))
 
-    def _apart(self, request: ChangeSettings, before: Settings) -> tuple[dict[str, Any], dict[str, str]]:
-        """The settings, and the keys. A key is forgotten when its address changes, so no other gets it."""
+    def _split_keys(self, request: ChangeSettings, before: Settings) -> tuple[dict[str, Any], dict[str, str]]:
+        """Split the requested changes into settings and API keys.
+
+        A key is forgotten when its address changes, so that no other address is sent it.
+        """
         changes, keys = request.changes, {}
         for name in ("model", "chroma_ca_file"):
-            is_here = name != "model" or not changes.get("model_url", before.model_url)
-            if is_here and os.path.isabs(path := changes.get(name, "")) and not os.path.exists(path):
+            is_local = name != "model" or not changes.get("model_url", before.model_url)
+            if is_local and os.path.isabs(path := changes.get(name, "")) and not os.path.exists(path):
                 raise invalid(name, f"Invalid {name}: {path} does not exist")
         for url, key in KEY_OF.items():
             old = getattr(before, url)
@@ -93,7 +101,10 @@ class SettingsHandlers:
         return changes, keys
 
     def _start_at_login(self, wanted: bool) -> None:
-        """The system's own record is the setting, since people also change it there."""
+        """Turn the system's autostart entry on or off.
+
+        That entry is the only record of the setting, since people also change it there.
+        """
         if wanted:
             autostart.enable([*own_command(windowed=True), "open", "--background"], self._home.environment)
         else:

@@ -30,8 +30,8 @@ def setup_service(home: Home, running: Endpoint | None, warn: Callable[[str], No
     editors = EditorHandlers(home, credentials)
 
     def move_port(port: int) -> None:
-        with listen(port) as trial:
-            save_settings(home, port=trial.getsockname()[1])
+        with listen(port) as listener:
+            save_settings(home, port=listener.getsockname()[1])
         for problem in editors.update():
             warn(problem)
 

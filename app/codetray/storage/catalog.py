@@ -28,7 +28,7 @@ class Registration(Struct, frozen=True):
 
     @property
     def repo_id(self) -> int:
-        """The same for every checkout of one repository."""
+        """The id that every checkout of the repository shares."""
         return id_of(self.origin or self.path)
 
     @property
@@ -37,7 +37,7 @@ class Registration(Struct, frozen=True):
 
 
 class Place(NamedTuple):
-    """What a snapshot is of: the files in `root`, or else those of `ref` in the repository there."""
+    """What a snapshot describes: the files in `root`, or those of `ref` in the repository there."""
 
     repo_id: int
     root: Path
@@ -57,6 +57,8 @@ class _File(_Header):
 
 
 class Catalog:
+    """The list of registrations. `all` is replaced whole on each change, so readers need no lock."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._lock = threading.Lock()
@@ -71,7 +73,7 @@ class Catalog:
         return next((one for one in self.all if (one.path, one.project_id) == (path, project_id)), None)
 
     def owner(self, place: Place) -> Registration | None:
-        """The registration of that very folder, or else of another checkout of its repository."""
+        """Return the registration of that very folder, or else of another checkout of its repository."""
         family = [one for one in self.all if one.repo_id == place.repo_id]
         return min(family, key=lambda one: one.path != str(place.root), default=None)
 
@@ -79,7 +81,7 @@ class Catalog:
         return any(one.path == path for one in self.all)
 
     def add(self, registration: Registration) -> None:
-        """Or rename, if the folder is in that project already."""
+        """Add a registration, or replace it if the folder is in that project already."""
         with self._lock:
             before = self.get(registration.path, registration.project_id)
             if before is None:
@@ -88,7 +90,10 @@ class Catalog:
                 self._save(tuple(registration if one == before else one for one in self.all))
 
     def allow_builds(self, repo_id: int, allowed: bool) -> None:
-        """In every project and checkout, since it is the repository's code that is trusted."""
+        """Allow or forbid builds in every project and checkout of a repository.
+
+        It is the repository's code that is trusted, wherever it is checked out.
+        """
         with self._lock:
             self._save(
                 tuple(
@@ -111,6 +116,6 @@ def catalog_format(path: Path) -> int:
 
 
 def id_of(path: str, ref: str | None = None) -> int:
-    """Derived from the path, so that it means the same after an index is built again."""
+    """Return an id derived from a path and a ref, which stays the same when an index is built again."""
     named = path if ref is None else f"{path}\0{ref}"
     return int.from_bytes(hashlib.blake2b(named.encode(), digest_size=7).digest())

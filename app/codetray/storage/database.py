@@ -33,11 +33,17 @@ _PRAGMAS = """
 
 
 class DamagedError(Exception):
-    """Raise this inside a transaction on finding data that SQLite accepts but that cannot be right."""
+    """The database holds data that SQLite accepts but that cannot be right.
+
+    Raise it inside a transaction to have the file replaced.
+    """
 
 
 class Database:
-    """A file found damaged is set aside and replaced by an empty one; then `on_replaced` is called."""
+    """A SQLite file with a pool of connections.
+
+    A file that is found damaged is set aside and replaced by an empty one, and then `on_replaced` is called.
+    """
 
     def __init__(
         self, path: Path, migrations: Sequence[str], on_replaced: Callable[[], None] = lambda: None
@@ -58,7 +64,7 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        """Everything read inside sees the database at one moment."""
+        """Open a read transaction, which sees the database as it was at one moment."""
         with self._translating(), self._replacing_if_damaged(), self._transaction("BEGIN") as connection:
             yield connection
 
@@ -187,6 +193,7 @@ class Database:
 
     @contextmanager
     def _translating(self) -> Iterator[None]:
+        """Turn SQLite's errors into Codetray's."""
         try:
             yield
         except sqlite3.Error as error:
@@ -229,7 +236,10 @@ class Database:
 
 
 def stored_format(path: Path) -> int:
-    """Found without changing the file. 0 when there is none, or it is no database."""
+    """Return a database's format number without changing the file.
+
+    It is 0 when the file is missing or is no database.
+    """
     try:
         with _read_only(path) as connection:
             return int(connection.execute("PRAGMA user_version").fetchone()[0])
@@ -238,7 +248,10 @@ def stored_format(path: Path) -> int:
 
 
 def damage_in(path: Path) -> str | None:
-    """Found without changing the file, and safe while a host is using it."""
+    """Return a description of a database's damage, or None if it is sound.
+
+    The file is not changed, and a host may be using it meanwhile.
+    """
     try:
         with _read_only(path) as connection:
             (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()

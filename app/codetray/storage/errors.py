@@ -1,19 +1,22 @@
-"""What can be wrong with stored data."""
+"""Detecting and reporting a full disk."""
 
 import shutil
 from pathlib import Path
 
 from codetray.contract.errors import BlockedError
 
-_ROOM_TO_GO_ON = 8 * 1024 * 1024
+_MIN_FREE_BYTES = 8 * 1024 * 1024
 
 
 def has_room(folder: Path) -> bool:
-    return shutil.disk_usage(folder).free >= _ROOM_TO_GO_ON
+    return shutil.disk_usage(folder).free >= _MIN_FREE_BYTES
 
 
 def require_room(folder: Path) -> None:
-    """Stop short of a full disk: hitting one costs ChromaDB its store, and leaves no room to say why."""
+    """Raise `BlockedError` if the disk is nearly full.
+
+    A disk that fills up costs ChromaDB its store, and leaves no room to say why.
+    """
     if not has_room(folder):
         raise disk_full(folder)
 

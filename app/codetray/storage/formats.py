@@ -7,7 +7,10 @@ from codetray.system.home import Home
 
 
 def refuse_newer_data(home: Home) -> None:
-    """Call it before anything is opened, so that a refusal leaves every file as it was."""
+    """Raise an error if a newer version wrote any of the stored data.
+
+    Call it before anything is opened, so that a refusal leaves every file as it was.
+    """
     for path, found, known in (
         (home.repositories_file, catalog.catalog_format(home.repositories_file), catalog.FORMAT),
         (home.index_database, stored_format(home.index_database), len(schema.INDEX)),

@@ -7,7 +7,7 @@ import numpy as np
 
 from codetray.storage.database import Connection, Database
 
-# Long enough that going back to last week's branch parses and embeds nothing.
+# This is long enough that going back to last week's branch parses and embeds nothing.
 KEEP_SECONDS = 7 * 24 * 3600
 # But a file that is rewritten all day must not fill the disk: what is unused may be as large as what is
 # used, or this large, and beyond that the oldest goes early.
@@ -18,19 +18,22 @@ _USED = "EXISTS (SELECT 1 FROM files WHERE content_id = contents.id)"
 
 
 def collect(database: Database, check: Callable[[], None] = lambda: None) -> None:
-    """In short transactions, so that jobs go on meanwhile. `check` may raise to end it early."""
+    """Delete the contents and vectors that have been unused for long enough.
+
+    It uses short transactions, so that jobs go on meanwhile. `check` may raise to end it early.
+    """
     expired = time.time() - KEEP_SECONDS
     with database.read() as db:
-        doomed = _doomed_contents(db, expired)
-    for start in range(0, len(doomed), _BATCH):
+        expired_ids = _expired_contents(db, expired)
+    for start in range(0, len(expired_ids), _BATCH):
         check()
         with database.write() as db:
             db.executemany(
-                f"DELETE FROM contents WHERE id = ? AND NOT {_USED}", doomed[start : start + _BATCH]
+                f"DELETE FROM contents WHERE id = ? AND NOT {_USED}", expired_ids[start : start + _BATCH]
             )
-    # One transaction: between two, a job could assign a vector that was about to go.
+    # This is one transaction, because between two, a job could assign a vector that was about to go.
     with database.write() as db:
-        renamed = db.execute(
+        released = db.execute(
             """
             DELETE FROM embeddings AS it WHERE max(embedded_at, released_at) < ?
             AND (
@@ -40,14 +43,14 @@ def collect(database: Database, check: Callable[[], None] = lambda: None) -> Non
             """,
             (expired,),
         ).rowcount
-        # Only when some have lost their owner: those of a file that is half embedded have none yet.
-        if doomed or renamed:
+        # Vectors go only when some have lost their owner, since those of a half-embedded file have none yet.
+        if expired_ids or released:
             _delete_unused_vectors(db)
-    if doomed or renamed:
+    if expired_ids or released:
         database.shrink()
 
 
-def _doomed_contents(db: Connection, expired: float) -> list[tuple[int]]:
+def _expired_contents(db: Connection, expired: float) -> list[tuple[int]]:
     (used,) = db.execute(f"SELECT total(chunk_count) FROM contents WHERE {_USED}").fetchone()
     return db.execute(
         f"""

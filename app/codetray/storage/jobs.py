@@ -14,6 +14,8 @@ log = logging.getLogger(__name__)
 
 
 class JobRecord(msgspec.Struct, frozen=True):
+    """A job with its place in the queue and its history."""
+
     position: int
     job: Job
     repo_id: int
@@ -27,7 +29,10 @@ class JobRecord(msgspec.Struct, frozen=True):
 
 
 class JobStore:
-    """Jobs have a database to themselves, so that starting one never waits for indexing to commit."""
+    """The jobs on disk.
+
+    They have a database to themselves, so that starting one never waits for indexing to commit.
+    """
 
     def __init__(self, database: Database) -> None:
         self.database = database

@@ -2,12 +2,12 @@
 
 from codetray.storage.database import Connection
 
-# A vector in SQLite with its key, and a chunk's row.
+# This covers a chunk's row, and its vector in SQLite with the key.
 _BYTES_PER_CHUNK = 600
 
 
 def lines_by_language(db: Connection, snapshot_id: int) -> list[tuple[str, int]]:
-    """Most first."""
+    """Return each language's number of lines, largest first."""
     return db.execute(
         """
         SELECT language, sum(end_line) FROM files f JOIN contents c ON c.id = f.content_id
@@ -19,7 +19,10 @@ def lines_by_language(db: Connection, snapshot_id: int) -> list[tuple[str, int]]
 
 
 def stored_bytes(db: Connection, snapshot_id: int) -> int:
-    """An estimate of its share of the database. What it shares with another snapshot counts for both."""
+    """Estimate a snapshot's share of the database.
+
+    What it shares with another snapshot counts for both.
+    """
     (total,) = db.execute(
         """
         SELECT total(length(text) + length(postings) + chunk_count * ?)

@@ -9,6 +9,8 @@ from codetray.storage.database import Connection
 
 
 class SnapshotRecord(NamedTuple):
+    """A row of the `snapshots` table, whose columns `schema` explains."""
+
     id: int
     repo_id: int
     generation: int = 0
@@ -39,6 +41,8 @@ class FileState(NamedTuple):
 
 
 class IndexedFile(NamedTuple):
+    """A path and the content that it has."""
+
     path: str
     content_id: int
     language: str
@@ -63,12 +67,16 @@ def set_model(db: Connection, snapshot_id: int, model: str, choice: str) -> None
 
 
 def touch(db: Connection, snapshot_id: int) -> None:
+    """Record that the snapshot's files have changed."""
     query = "UPDATE snapshots SET generation = generation + 1, updated_at = ? WHERE id = ?"
     db.execute(query, (time.time(), snapshot_id))
 
 
 def touch_vectors(db: Connection, repo_id: int) -> None:
-    """A file's vectors serve every snapshot that has the same text at that path."""
+    """Record that vectors have changed, in every snapshot of the repository.
+
+    A file's vectors serve every snapshot that has the same text at that path.
+    """
     db.execute("UPDATE snapshots SET vector_generation = vector_generation + 1 WHERE repo_id = ?", (repo_id,))
 
 
@@ -81,7 +89,7 @@ _STATES = """
 
 
 def file_states(db: Connection, snapshot_id: int, under: str = "") -> dict[str, FileState]:
-    """Of the file at `under`, or of every file below it."""
+    """Return the state of the file at `under`, or of every file below it, by path."""
     if under:
         path = os.fsencode(under)
         rows = db.execute(
@@ -99,7 +107,11 @@ def file_state(db: Connection, snapshot_id: int, path: str) -> FileState | None:
 
 
 def seen_elsewhere(db: Connection, repo_id: int, path: str, digest: int) -> bytes | str | None:
-    """What these bytes came to in any snapshot of the repository: a content's key, or why they have none."""
+    """Return what these bytes became in any snapshot of the repository.
+
+    That is a content's key, or the reason why they have none. It is None if no snapshot has them at that
+    path.
+    """
     row = db.execute(
         """
         SELECT coalesce(key, skipped) FROM files LEFT JOIN contents ON id = content_id
@@ -111,7 +123,7 @@ def seen_elsewhere(db: Connection, repo_id: int, path: str, digest: int) -> byte
 
 
 def indexed_files(db: Connection, snapshot_id: int) -> list[IndexedFile]:
-    """In order of path."""
+    """Return the snapshot's indexed files, in order of path."""
     rows = db.execute(
         """
         SELECT path, content_id, language, chunk_count FROM files JOIN contents ON id = content_id
@@ -123,7 +135,7 @@ def indexed_files(db: Connection, snapshot_id: int) -> list[IndexedFile]:
 
 
 def count_files(db: Connection, snapshot_id: int) -> tuple[int, int]:
-    """How many are indexed, and how many skipped."""
+    """Return how many files are indexed, and how many are skipped."""
     query = "SELECT count(content_id), count(skipped) FROM files WHERE snapshot_id = ?"
     indexed, skipped = db.execute(query, (snapshot_id,)).fetchone()
     return indexed, skipped

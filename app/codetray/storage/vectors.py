@@ -18,13 +18,16 @@ _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 def put(db: Connection, keys: Sequence[int], vectors: Vectors) -> None:
-    """A byte for each dimension changes a cosine by less than 0.002, for a quarter of the disk."""
+    """Store vectors at one byte for each dimension.
+
+    That changes a cosine by less than 0.002, and takes a quarter of the disk.
+    """
     scaled = np.rint(vectors / np.abs(vectors).max(axis=1, keepdims=True) * 127).astype(np.int8)
     db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", zip(keys, map(bytes, scaled), strict=True))
 
 
 def get(db: Connection, keys: Iterable[int]) -> tuple[list[int], Vectors]:
-    """Those of `keys` that are stored, in order, and their vectors, of length 1."""
+    """Return those of `keys` that are stored, in order, and their vectors scaled to length 1."""
     query = "SELECT vectors.key, vector FROM json_each(?) CROSS JOIN vectors ON vectors.key = value"
     rows = db.execute(query, (_json(sorted(set(keys))),)).fetchall()
     if not rows:
@@ -49,7 +52,7 @@ def assign(db: Connection, file: IndexedFile, model: str, keys: Sequence[int]) -
 
 
 def unembedded(db: Connection, snapshot_id: int, model: str, since: float = 0) -> list[IndexedFile]:
-    """The files that have no vectors, or none from `since` on."""
+    """Return the files that have no vectors, or none from `since` on."""
     rows = db.execute(
         """
         SELECT path, content_id, language, chunk_count FROM files f JOIN contents ON id = content_id
@@ -76,7 +79,7 @@ def keys_by_file(db: Connection, snapshot_id: int, model: str) -> dict[tuple[str
 
 
 def count_in_use(db: Connection, repo_id: int, model: str) -> int:
-    """By any snapshot of the repository."""
+    """Count the vectors that any snapshot of the repository uses."""
     (size,) = db.execute(
         """
         SELECT total(length(keys)) FROM embeddings e WHERE model = ? AND EXISTS (
@@ -110,7 +113,10 @@ def count_mirrored(db: Connection, store_id: int) -> int:
 
 
 def sample_mirrored(db: Connection, store_id: int, size: int) -> list[int]:
-    """Keys are hashes, so the first few are as good as a random few."""
+    """Return a few keys that the store should hold.
+
+    Keys are hashes, so the first few are as good as a random few.
+    """
     query = "SELECT key FROM mirrored JOIN vectors USING (key) WHERE store_id = ? LIMIT ?"
     return [key for (key,) in db.execute(query, (store_id, size))]
 

@@ -11,7 +11,10 @@ _MAX_PATHS = 200
 
 
 class ChangeBatch(NamedTuple):
-    """`routine` is a look at everything that no change prompted."""
+    """The changes that are taken in together.
+
+    `routine` asks for a scan of everything that no change prompted.
+    """
 
     paths: frozenset[str]
     everything: bool
@@ -20,7 +23,10 @@ class ChangeBatch(NamedTuple):
 
 
 class ChangeQueue:
-    """Each notice gets a ticket, so that a search can wait for just the changes that came before it."""
+    """The changed paths of one folder, between the watcher and the syncer.
+
+    Each notice gets a ticket, so that a search can wait for just the changes that came before it.
+    """
 
     def __init__(self) -> None:
         self.closed = False
@@ -32,7 +38,7 @@ class ChangeQueue:
         self._noticed = self._done = 0
 
     def notice(self, path: str | None) -> None:
-        """None means that anything may have changed."""
+        """Queue a changed path. None means that anything may have changed."""
         with self._changed:
             if path is not None and len(self._paths) < _MAX_PATHS:
                 self._paths.add(path)
@@ -43,13 +49,16 @@ class ChangeQueue:
             self._changed.notify_all()
 
     def request_routine_scan(self) -> None:
-        """Ask for a look at everything, with no reason to think that the index is behind."""
+        """Ask for a scan of everything, with no reason to think that the index is behind."""
         with self._changed:
             self._routine = True
             self._changed.notify_all()
 
     def take(self, timeout: float) -> ChangeBatch | None:
-        """The next work; after `timeout` that is a look at everything. None once closed."""
+        """Wait for the next batch, and return None once the queue is closed.
+
+        After `timeout`, the batch is a routine scan.
+        """
         with self._changed:
             if not self._changed.wait_for(
                 lambda: self._paths or self._everything or self._routine or self.closed, timeout
@@ -69,7 +78,10 @@ class ChangeQueue:
             self._changed.notify_all()
 
     def settle(self, timeout: float) -> int | None:
-        """None once all that was noticed so far is done; after `timeout`, how many paths still wait."""
+        """Wait until all that was noticed so far is done, and then return None.
+
+        After `timeout`, return how many paths still wait.
+        """
         with self._changed:
             ticket = self._noticed
             settled = self._changed.wait_for(lambda: self._done >= ticket or self.closed, timeout)

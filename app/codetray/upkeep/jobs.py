@@ -14,7 +14,7 @@ from codetray.system.clock import seconds_of
 
 
 def will_scan(job: Job) -> bool:
-    """Whether the job is still to read the folder, so that changes can be left to it."""
+    """Return whether the job is still to read the folder, so that changes can be left to it."""
     return job.status.active and job.phase is not Phase.EMBEDDING
 
 
@@ -28,7 +28,10 @@ def _was_abandoned(job: Job) -> bool:
 
 @dataclass(frozen=True)
 class JobState:
-    """`held_since` is when the last job was cancelled or failed: what it left undone stays undone."""
+    """The jobs and the snapshot of one place.
+
+    `abandoned_at` is when the last job was cancelled or failed. What that job left undone stays undone.
+    """
 
     active: list[Job]
     snapshot: SnapshotRecord | None
@@ -36,13 +39,16 @@ class JobState:
 
     @property
     def job_will_scan(self) -> bool:
-        """A job that merely waits to index a whole index again is no reason for changes to wait too."""
+        """Whether changes should be left to a job's scan.
+
+        A job that merely waits to index a complete index again is no reason for changes to wait too.
+        """
         whole = self.snapshot is not None and self.snapshot.complete
         return any(will_scan(job) and not (whole and job.status is Status.PENDING) for job in self.active)
 
     @property
     def was_lost(self) -> bool:
-        """The index or its job was lost, and nobody decided that."""
+        """Whether the index or its job was lost, without anybody deciding that."""
         return (
             not self.active and self.abandoned_at is None and not (self.snapshot and self.snapshot.complete)
         )
@@ -50,11 +56,13 @@ class JobState:
 
 @dataclass
 class JobCoordinator:
+    """Tells upkeep what jobs are doing, and gives them the work that is too large for it."""
+
     scheduler: Scheduler
     catalog: Catalog
 
     def state_of(self, context: IndexContext) -> JobState:
-        # Jobs first: one that ends has marked its snapshot by then.
+        # Jobs are read first, because one that ends has marked its snapshot by then.
         active = self.scheduler.active_on(context.place)
         last = self.scheduler.last_on(context.place)
         snapshot = context.snapshot()
@@ -66,7 +74,7 @@ class JobCoordinator:
         return JobState(active, snapshot, None if active else abandoned_at)
 
     def is_embedded_elsewhere(self, context: IndexContext) -> bool:
-        """Whether another place's job is computing the vectors that both need, or was told not to."""
+        """Return whether another place's job is computing the vectors that both need, or was told not to."""
         owner = self.catalog.owner(context.place)
         abandoned = (
             owner is not None and self.state_of(replace(context, place=owner.place)).abandoned_at is not None
@@ -74,11 +82,11 @@ class JobCoordinator:
         return abandoned or bool(self.scheduler.active_in(context.repo_id))
 
     def delegate(self, context: IndexContext, owner: Registration | None = None) -> None:
-        """Have a job do it, where it shows, waits its turn and can be cancelled."""
+        """Have a job do the work, so that it shows, waits its turn and can be cancelled."""
         place = context.place
         active = self.scheduler.active_on(place)
         if active and not any(map(will_scan, active)):
-            with suppress(CodetrayError):  # It has just ended, and its end brings another look.
+            with suppress(CodetrayError):  # It has just ended, and its end brings another scan.
                 self.scheduler.restart(active[0].job_id)
         owner = owner or self.catalog.owner(place)
         if not active and owner is not None:

@@ -25,6 +25,11 @@ _ON_DEMAND_KEPT = 200
 
 
 class Maintenance:
+    """A thread that checks the stores and frees disk and memory.
+
+    `free_memory` is called often, with how many seconds something must have gone unused.
+    """
+
     def __init__(
         self,
         resources: IndexResources,
@@ -53,13 +58,17 @@ class Maintenance:
             self._thread.join(10)
 
     def count_new_chunks(self, chunks: int) -> None:
-        """Each edit leaves its old text behind, so many edits bring the next round forward."""
+        """Count chunks that edits added, and bring the next round forward when there are many.
+
+        Each edit leaves its old text behind.
+        """
         self._new_chunks += chunks
         if self._new_chunks > garbage.SPARE_CHUNKS // 2:
             self._new_chunks = 0
             self._wake.set()
 
     def round(self) -> None:
+        """Run every cleanup once."""
         self._supervisor.close_idle()
         self._scheduler.forget_finished(before=ago(garbage.KEEP_SECONDS))
         self._finish_removals()
@@ -91,7 +100,10 @@ class Maintenance:
             )
 
     def _finish_removals(self) -> None:
-        """A crash can come between a repository leaving the list and its index going."""
+        """Delete the index of each repository that is no longer registered.
+
+        A crash can come between a repository leaving the list and its index going.
+        """
         database = self._resources.database
         with database.read() as db:
             indexed = {snapshot.repo_id for snapshot in snapshots.every(db)}
@@ -100,11 +112,12 @@ class Maintenance:
                 if all(one.repo_id != repo_id for one in self._catalog.all):
                     with database.write() as db:
                         snapshots.delete_repository(db, repo_id)
-        if self._resources.models.current.id:  # Or a store that is half filled would look abandoned.
+        # While the model's id is unknown, a store that is half filled would look unused.
+        if self._resources.models.current.id:
             delete_unused_stores(self._resources)
 
     def _delete_old_snapshots(self) -> None:
-        """Branches and worktrees that nobody has asked about for a week, or the oldest of too many."""
+        """Delete branches and worktrees that nobody has asked about for a week, or the oldest of too many."""
         kept = {one.place.snapshot_id for one in self._catalog.all}
         kept |= {record.place.snapshot_id for record in self._scheduler.registry.active()}
         with self._resources.database.write() as db:
@@ -115,7 +128,7 @@ class Maintenance:
                     snapshots.delete(db, snapshot.id)
 
     def _renew_overgrown_stores(self) -> None:
-        """ChromaDB never frees a deleted vector, so a store that is half outdated is filled afresh."""
+        """Refill each store that is over half outdated, since ChromaDB never frees a deleted vector."""
         chroma = self._resources.chroma
         for store in () if chroma.is_shared else stores_in_use(self._resources):
             with self._resources.database.read() as db:

@@ -19,7 +19,7 @@ from codetray.upkeep.vectors import VectorUpkeep
 
 # An agent searches right after it saves. A short wait gives it the new text instead of a warning.
 _SETTLE_SECONDS = 0.5
-# A worktree takes a thread and many watches, so one that nobody asks about is let go.
+# A worktree takes a thread and many watches, so one that nobody asks about is released.
 _IDLE_SECONDS = 3600.0
 
 
@@ -32,6 +32,8 @@ class Target(NamedTuple):
 
 
 class Supervisor:
+    """Owns a syncer for each followed folder, and an on-demand index for each branch or worktree."""
+
     def __init__(
         self,
         resources: IndexResources,
@@ -54,7 +56,7 @@ class Supervisor:
         """Catch up with all that happened while no host ran."""
         for place in {one.place for one in self._jobs.catalog.all}:
             self._syncer_for(place)
-            self._resources.models.current.poll()  # So that the first search need not wait for it.
+            self._resources.models.current.poll()  # The first search then need not wait for it.
         self.invalidate_all()
 
     def close(self) -> None:
@@ -63,12 +65,15 @@ class Supervisor:
         self._watcher.close()
 
     def follow(self, place: Place) -> None:
-        """For a registered folder whose job has just been started."""
+        """Start following a registered folder whose job has just been started."""
         if place not in self._syncers:
             self._syncer_for(place).change_queue.request_routine_scan()
 
     def unfollow(self, gone: Registration) -> None:
-        """For a folder that has left every project. With the last checkout, all of the repository goes."""
+        """Stop following a folder that has left every project.
+
+        With a repository's last checkout, its branches and worktrees are released too.
+        """
         remains = self._jobs.catalog.owner(gone.place) is not None
         known = {*self._syncers, *self._on_demand}
         self._release(
@@ -78,6 +83,7 @@ class Supervisor:
         )
 
     def invalidate_all(self) -> None:
+        """Have every index compared with its files again."""
         for index in list(self._on_demand.values()):
             index.invalidate()
         for syncer in list(self._syncers.values()):
@@ -85,7 +91,10 @@ class Supervisor:
             self._vectors.request(syncer.context, [""])
 
     def renew_vectors(self) -> None:
-        """For another model or server: a job for each registered folder, unless the user stopped its last."""
+        """Give every index its vectors in a new model or on a new server.
+
+        Each registered folder gets a job, unless the user cancelled its last one.
+        """
         scheduler = self._jobs.scheduler
         scheduler.interrupt()
         scheduler.unblock()
@@ -108,12 +117,13 @@ class Supervisor:
         return [self._lag(target, settled_by, deadline) for target in targets]
 
     def notice(self, root: Path, path: str) -> None:
-        """A change that was found some other way than by a watch."""
+        """Report a change that was found some other way than by a watch."""
         for place, syncer in list(self._syncers.items()):
             if place.root == root:
                 syncer.change_queue.notice(path)
 
     def job_changed(self, job: Job, place: Place) -> None:
+        """Take over from a job once it has read its folder, or has ended."""
         if will_scan(job):
             self._scanning.add(job.job_id)
         elif job.job_id in self._scanning or not job.status.active:
@@ -122,6 +132,28 @@ class Supervisor:
                 syncer.rescan()
             if not job.status.active:
                 self.check_vectors(place.repo_id)
+
+    def check_vectors(self, repo_id: int) -> None:
+        """Have the vectors of all the repository's followed snapshots checked."""
+        known: dict[Place, OnDemandIndex | Syncer] = {**self._on_demand, **self._syncers}
+        for place, one in known.items():
+            if place.repo_id == repo_id:
+                self._vectors.request(one.context, [""])
+
+    def close_idle(self) -> None:
+        """Release the branches and worktrees that are gone, or that nobody has asked about lately."""
+        registered = {one.place for one in self._jobs.catalog.all}
+        indexes = {place: index for place, index in list(self._on_demand.items()) if place not in registered}
+        gone = {place for place in indexes if place.ref is None and not place.root.exists()}
+        idle = {
+            place for place, index in indexes.items() if time.monotonic() - index.asked_at > _IDLE_SECONDS
+        }
+        self._release(gone | idle)
+        with self._resources.database.write() as db:
+            for place in indexes.keys() - gone:
+                snapshots.mark_used(db, place.snapshot_id)
+            for place in gone:
+                snapshots.delete(db, place.snapshot_id)
 
     def _lag(self, target: Target, settled_by: float, deadline: float) -> Lag:
         place = target.place
@@ -132,7 +164,7 @@ class Supervisor:
             return Lag()
         current = index.catch_up(target.registration, target.commit, deadline)
         if place.ref is None and not index.closed:
-            # Its watches come afterwards, so the next call waits for a look that closes the gap.
+            # Its watches come afterwards, so the next call waits for a scan that closes the gap.
             self._syncer_for(place).change_queue.notice(None)
         return Lag(stale=not current)
 
@@ -152,20 +184,6 @@ class Supervisor:
                     place, self._resources, self._watcher, self._jobs, self._synced_changes
                 )
             return self._syncers[place]
-
-    def close_idle(self) -> None:
-        registered = {one.place for one in self._jobs.catalog.all}
-        indexes = {place: index for place, index in list(self._on_demand.items()) if place not in registered}
-        gone = {place for place in indexes if place.ref is None and not place.root.exists()}
-        idle = {
-            place for place, index in indexes.items() if time.monotonic() - index.asked_at > _IDLE_SECONDS
-        }
-        self._release(gone | idle)
-        with self._resources.database.write() as db:
-            for place in indexes.keys() - gone:
-                snapshots.mark_used(db, place.snapshot_id)
-            for place in gone:
-                snapshots.delete(db, place.snapshot_id)
 
     def _release(self, places: Iterable[Place]) -> None:
         syncers = {}
@@ -188,12 +206,5 @@ class Supervisor:
         self._on_change()
 
     def _synced_on_demand(self, context: IndexContext) -> None:
-        self._vectors.request(
-            context, [""], delay=_SETTLE_SECONDS
-        )  # After the answer that the call is waiting for.
-
-    def check_vectors(self, repo_id: int) -> None:
-        known: dict[Place, OnDemandIndex | Syncer] = {**self._on_demand, **self._syncers}
-        for place, one in known.items():
-            if place.repo_id == repo_id:
-                self._vectors.request(one.context, [""])
+        # The delay lets the call that is waiting be answered first.
+        self._vectors.request(context, [""], delay=_SETTLE_SECONDS)

@@ -27,7 +27,7 @@ from codetray.upkeep.watches import Watches
 
 log = logging.getLogger(__name__)
 
-# More than this is a job. Less is done here and now, unlisted, ahead of every job.
+# A larger change goes to a job. A smaller one is synced at once, unlisted and ahead of every job.
 _SMALL_FILES = 200
 _SMALL_BYTES = 8_000_000
 _READS_PER_PARSE = 15
@@ -36,7 +36,7 @@ _RETRY_SECONDS = 2.0
 _POLL_SECONDS = 5.0
 # Some changes raise no event, such as an edit to git's global ignore file.
 _ROUTINE_SCAN_SECONDS = 600.0
-# Looks that nobody asked for take at most this share of the time, however large the repository.
+# Routine scans take at most this share of the time, however large the repository.
 _IDLE_SHARE = 0.004
 
 # Many repositories start at once, and their scans would only fight over the interpreter.
@@ -44,6 +44,11 @@ _whole_scans = threading.Semaphore(2)
 
 
 class Lag(NamedTuple):
+    """How far an index is behind its files, and why.
+
+    `polling` is the reason why the folder cannot be watched, if it cannot.
+    """
+
     stale: bool = False
     pending_files: int = 0
     polling: str | None = None
@@ -51,7 +56,10 @@ class Lag(NamedTuple):
 
 
 class Syncer:
-    """A thread that sleeps until something changes. `on_update` gets the files that it then published."""
+    """A thread that sleeps until something in one folder changes, and then syncs it.
+
+    `on_update` gets the files that it published.
+    """
 
     def __init__(
         self,
@@ -68,7 +76,7 @@ class Syncer:
         self._jobs = jobs
         self._on_update = on_update
         self._identity: tuple[int, int] | None = None
-        self._behind = False  # Known changes are waiting for a job, or for a fault to pass.
+        self._behind = False  # Known changes are waiting for a job, or for an error to pass.
         self._last_error: str | None = None
         self._retry_seconds = _RETRY_SECONDS
         self._scanned_at = 0.0
@@ -81,16 +89,16 @@ class Syncer:
         self._thread.join(10)
 
     def rescan(self) -> None:
-        """A job has read the folder, or has ended."""
+        """Scan the folder again, now that a job has read it or has ended."""
         if self._behind:
             self.change_queue.notice(None)
         else:
             self.change_queue.request_routine_scan()
 
     def lag(self, timeout: float) -> Lag:
-        """How far behind the index is, after waiting a moment for it to catch up."""
+        """Return how far behind the index is, after waiting up to `timeout` for it to catch up."""
         polling = self._watches.polling
-        # A folder that takes long to look at is not looked at for every search.
+        # A folder that takes long to scan is not scanned for every search.
         rest = 5 * self._scan_seconds if self._scan_seconds > timeout else 0
         overdue = polling and time.monotonic() - self._scanned_at > rest
         if overdue or _identity(self.context.root) != self._identity:
@@ -122,7 +130,7 @@ class Syncer:
             self._identity = identity
         try:
             require_folder(self.context)
-            if self.context.resources.settings.paused:  # Resuming brings a look at everything.
+            if self.context.resources.settings.paused:  # Resuming brings a scan of everything.
                 self._behind |= batch.everything or bool(batch.paths)
                 return
             self._catch_up(batch._replace(routine=True) if replaced or self._last_error else batch)
@@ -140,7 +148,7 @@ class Syncer:
             self._report_error(None)
 
     def _report_error(self, error: Exception | None) -> None:
-        """A lasting condition is reported once."""
+        """Report a new error, or the end of one. A lasting error is reported only once."""
         last_error = None if error is None else str(error) or repr(error)
         if last_error == self._last_error:
             return
@@ -161,7 +169,7 @@ class Syncer:
             if found is not None:
                 self._behind = not self._apply(found, state)
                 return
-            # The job reads everything, and then there is another look. Saves do not wait for that.
+            # The job reads everything, and then there is another scan. Saves do not wait for that.
             self._behind |= batch.everything
         if batch.paths:
             region = Region(batch.paths)

@@ -1,4 +1,4 @@
-"""Slowing down for a file that never rests, such as a log that nobody told git to ignore."""
+"""Slowing down for a file that never stops changing, such as a log that nobody told git to ignore."""
 
 import time
 from collections.abc import Sequence
@@ -13,14 +13,17 @@ _MAX_CHARGE = 2_000_000
 
 
 class Throttle:
-    """Each reading of a file runs up a debt that time pays off. A file too deep in debt has to wait."""
+    """A rate limit on the bytes that are read from each file.
+
+    Each reading runs up a debt that time pays off. A file that is too deep in debt has to wait.
+    """
 
     def __init__(self) -> None:
         self.waiting: frozenset[str] = frozenset()
         self._paid_off_at: dict[str, float] = {}
 
     def admit(self, changed: Sequence[FileEntry], region: Region) -> list[FileEntry]:
-        """Those of the region's changed files that may be read now."""
+        """Return those of the region's changed files that may be read now."""
         now = time.monotonic()
         self._paid_off_at = {path: then for path, then in self._paid_off_at.items() if then > now}
         held = {entry.path for entry in changed if self._seconds_to_wait(entry.path) > 0}

@@ -17,7 +17,7 @@ from codetray.upkeep.jobs import JobCoordinator
 
 log = logging.getLogger(__name__)
 
-# About ten seconds of one core. More than this is a job.
+# These take about ten seconds of one core. Any more go to a job.
 _SMALL_CHUNKS = 3000
 _RETRY_SECONDS = 15.0
 
@@ -30,7 +30,11 @@ class _VectorTask:
 
 
 class VectorUpkeep:
-    """One thread for all repositories, so that neither the model nor ChromaDB ever delays a save."""
+    """The thread that computes and copies vectors outside jobs.
+
+    It serves all repositories, apart from their syncers, so that neither the model nor ChromaDB ever delays a
+    save.
+    """
 
     def __init__(self, jobs: JobCoordinator, on_done: Callable[[], None]) -> None:
         self._jobs = jobs
@@ -43,7 +47,7 @@ class VectorUpkeep:
         self._thread.start()
 
     def request(self, context: IndexContext, paths: Iterable[str], delay: float = 0) -> None:
-        """See to the vectors of these paths. The empty path has the whole store checked."""
+        """Queue these paths to get their vectors. The empty path has the whole store checked."""
         with self._changed:
             task = self._tasks.setdefault(context.place, _VectorTask(context))
             task.paths.update(paths)
@@ -51,7 +55,7 @@ class VectorUpkeep:
             self._changed.notify_all()
 
     def release(self, place: Place) -> None:
-        """Return once nothing here touches `place`, whose pass must have been stopped."""
+        """Wait until nothing here touches `place`, whose context must have been stopped."""
         with self._changed:
             self._changed.wait_for(lambda: self._current != place, timeout=10)
             self._tasks.pop(place, None)
@@ -91,8 +95,8 @@ class VectorUpkeep:
         context.check()
         state = self._jobs.state_of(context)
         if any(job.status is Status.RUNNING for job in state.active) or state.snapshot is None:
-            return  # The job sees to it, and its end brings a check of everything.
-        # Behind the parsing of saves, which must show within a second.
+            return  # The job does this work, and its end brings a check of everything.
+        # Embedding goes behind the parsing of saves, which must show within a second.
         embedder = Embedder(replace(context, urgent=False), lambda share: context.check())
         if (copied := mirror_snapshot(context, embedder.store, Region(task.paths))) and "" in task.paths:
             log.info("Copied %d vectors into ChromaDB", copied, extra={"repo": str(context.root)})

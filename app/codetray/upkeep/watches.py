@@ -20,9 +20,10 @@ _MAX_IGNORED = 10_000
 
 
 class Watches:
-    """Calls `notice` with a changed path, or with None when anything may have changed.
+    """The file system watches on one folder.
 
-    `polling` says why there are no watches, if there are none.
+    They call `notice` with a changed path, or with None when anything may have changed. `polling` says why
+    there are no watches, if there are none.
     """
 
     def __init__(self, root: Path, watcher: Watcher, notice: Callable[[str | None], None]) -> None:
@@ -30,8 +31,8 @@ class Watches:
         self._root = root
         self._watcher = watcher
         self._notice = notice
-        self._folders: dict[str, str] = {}  # Each watched folder's path in the repository.
-        self._open: set[str] = set()  # Those that are not ignored.
+        self._folders: dict[str, str] = {}  # This has each watched folder's path in the repository.
+        self._included: set[str] = set()  # These folders are not ignored.
         self._git_folders: set[str] = set()
         self._links: dict[str, str] = {}
         self._ignored: set[str] = set()
@@ -39,13 +40,16 @@ class Watches:
         self._above: set[str] = set()
 
     def refresh(self, tree: Tree, region: Region) -> None:
-        """Do this before scanning the region, so that nothing can change unseen between the two."""
+        """Watch the region's folders.
+
+        Do this before scanning the region, so that nothing can change unseen between the two.
+        """
         self._ignored = (
             set() if region.whole or len(self._ignored) > _MAX_IGNORED else self._ignored - region.paths
         )
         self._files_before = {path for path in region.paths if os.path.isfile(self._root / path)}
         if self.polling or not any(
-            os.path.isdir(self._root / path) or path in self._open for path in region.paths
+            os.path.isdir(self._root / path) or path in self._included for path in region.paths
         ):
             return
         try:
@@ -57,36 +61,36 @@ class Watches:
             if region.whole:
                 self._watch_above(set(git.folders_above(self._root)))
         except CannotWatchError as error:
-            self._give_up(error)
+            self._fall_back_to_polling(error)
 
     def learn(self, found: ScanResult, region: Region) -> None:
         """Take from a scan what makes later events cheaper or more complete."""
         listed = {*found.unchanged, *(entry.path for entry in found.changed)}
         self._links = {link: to for link, to in self._links.items() if not region.holds(link)} | found.links
         # A log that is written all day need not be asked about twice. One that was unlisted only because
-        # it was deleted during the scan gets another look, from the news that is delivered first.
+        # it was deleted during the scan is scanned again, because its event is delivered first.
         self._watcher.drain()
         self._ignored |= self._files_before - listed - {*found.absent, *self._links.values()}
         if self.polling:
             return
         # An ignored folder needs a watch only if git tracks something in it all the same.
         holders = {path.rpartition("/")[0] for path in (*listed, *found.absent, *found.links.values())}
-        holders = holders.union(*map(parents, holders)) - self._open
+        holders = holders.union(*map(parents, holders)) - self._included
         for absolute, path in list(self._folders.items()):
-            if path not in self._open and path not in holders and region.holds(path):
+            if path not in self._included and path not in holders and region.holds(path):
                 self._unwatch(absolute)
         try:
             for path in holders:
                 if self._watch(path):
                     self._notice(path)
         except CannotWatchError as error:
-            self._give_up(error)
+            self._fall_back_to_polling(error)
 
     def clear(self) -> None:
-        """Also gives watching another chance."""
+        """Remove every watch. A folder that is being polled then gets another try at watching."""
         for folder in list(self._folders):
             self._unwatch(folder)
-        self._open = set()
+        self._included = set()
         self._watch_git(set())
         self._watch_above(set())
         self.polling = None
@@ -99,7 +103,7 @@ class Watches:
             any_new |= self._watch(folder.path)
             if folder.is_repository or not folder.path:
                 git_folders.update(git.state_folders(self._root / folder.path))
-        self._open = {path for path in self._open if not region.holds(path)} | seen
+        self._included = {path for path in self._included if not region.holds(path)} | seen
         self._watch_git(git_folders if region.whole else git_folders | self._git_folders)
         return any_new
 
@@ -125,7 +129,7 @@ class Watches:
             self._watcher.add(folder, listener)
         return now
 
-    def _give_up(self, error: CannotWatchError) -> None:
+    def _fall_back_to_polling(self, error: CannotWatchError) -> None:
         self.clear()  # Half the watches are no use here, and other programs need them.
         self.polling = str(error)
         log.warning("Checking for changes at intervals, because %s", error, extra={"repo": str(self._root)})

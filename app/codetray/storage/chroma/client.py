@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from codetray.storage import vectors
 from codetray.storage.chroma.embedded import EmbeddedStores
 from codetray.storage.chroma.server import ServerStores
-from codetray.storage.chroma.stores import ChromaError, Metadata, Server, Stores, VectorStore
+from codetray.storage.chroma.stores import ChromaError, Metadata, Server, StoreBackend, VectorStore
 from codetray.storage.database import Database
 from codetray.storage.vectors import Vectors
 
@@ -21,8 +21,9 @@ _CLOSE, _MOVE, _SEARCH, _OTHER = range(4)
 
 
 class Chroma:
-    """One thread talks to the child, searches first, and keeps the `mirrored` table true.
+    """The host's client for ChromaDB, embedded or on a server.
 
+    One thread talks to the child process, serves searches first, and keeps the `mirrored` table true.
     `on_vectors_lost` is told of each repository whose store may have to be filled again.
     """
 
@@ -55,11 +56,14 @@ class Chroma:
         return self._stores.id_of(store)
 
     def folder(self, store: VectorStore) -> Path:
-        """A store on a server has none."""
+        """Return where an embedded store is kept. A store on a server has no such folder."""
         return self._root / str(self.id_of(store))
 
     def move_to(self, server: Server | None) -> None:
-        """Calls from now on go there. The stores are empty until they are filled from SQLite."""
+        """Send all further calls to `server`, or to embedded stores if it is None.
+
+        The stores are empty until they are filled from SQLite.
+        """
         before, self._stores = self._stores, self._stores_on(server)
         self._submit(_MOVE, before.child.stop)
 
@@ -67,7 +71,7 @@ class Chroma:
         self._submit(_OTHER, lambda: self._stores.child.start())
 
     def open(self, store: VectorStore) -> Future[None]:
-        """After this, `mirrored` lists nothing that the store lacks."""
+        """Open a store. Afterwards, the `mirrored` table lists nothing that it lacks."""
         return self._submit(_OTHER, lambda: self._stores.open(store))
 
     def add(self, store: VectorStore, metadata: Mapping[int, Metadata]) -> Future[None]:
@@ -85,7 +89,10 @@ class Chroma:
         return self._submit(_OTHER, add)
 
     def nearest(self, store: VectorStore, vector: Vectors, count: int) -> Future[list[int]]:
-        """During an outage it raises at once, and sees in the background whether that is over."""
+        """Find the keys of the vectors nearest to `vector`.
+
+        During an outage it raises at once, and checks in the background whether the outage is over.
+        """
         if outage := self._stores.outage:
             if self._probe is None or self._probe.done():
                 self._probe = self.open(store)
@@ -93,7 +100,7 @@ class Chroma:
         return self._submit(_SEARCH, lambda: self._stores.nearest(store, vector, count))
 
     def fetch(self, model: str, keys: Sequence[int]) -> Future[dict[int, Vectors]]:
-        """Those that some other machine has computed."""
+        """Get the vectors with these keys that some other machine has computed."""
         return self._submit(_OTHER, lambda: self._stores.fetch(model, keys))
 
     def keep_only(self, wanted: Callable[[], Collection[VectorStore]]) -> Future[None]:
@@ -114,12 +121,15 @@ class Chroma:
         emptied.add_done_callback(lambda _: self._on_vectors_lost(store.repo_id))
 
     def close(self) -> None:
-        """A write under way gets to finish, since killing it would cost an embedded store."""
+        """Stop the child process.
+
+        A write under way gets to finish, since killing it would cost an embedded store.
+        """
         self._submit(_CLOSE, self._stores.child.stop)
         self._thread.join(1 if self.is_shared else 10)
         self._stores.child.kill()
 
-    def _stores_on(self, server: Server | None) -> Stores:
+    def _stores_on(self, server: Server | None) -> StoreBackend:
         if server is None:
             return EmbeddedStores(self._root, self._database, self._on_vectors_lost)
         return ServerStores(server, self._key, self._root, self._database, self._on_vectors_lost)

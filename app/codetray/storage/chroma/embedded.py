@@ -8,7 +8,7 @@ from pathlib import Path
 from codetray.storage import vectors
 from codetray.storage.catalog import id_of
 from codetray.storage.chroma import embedded_child
-from codetray.storage.chroma.stores import ChromaError, Metadata, Supervised, VectorStore
+from codetray.storage.chroma.stores import ChromaError, Metadata, SupervisedChild, VectorStore
 from codetray.storage.database import Database
 from codetray.storage.vectors import Vectors
 from codetray.system.child import ChildDiedError, ChildError
@@ -25,16 +25,19 @@ def embedded_id(store: VectorStore) -> int:
 
 
 class EmbeddedStores:
-    """`on_vectors_lost` is told of each repository whose store may have to be filled again."""
+    """The backend that keeps each store in a folder on this machine.
+
+    `on_vectors_lost` is told of each repository whose store may have to be filled again.
+    """
 
     outage: str | None = None
 
     def __init__(self, root: Path, database: Database, on_vectors_lost: Callable[[int], None]) -> None:
-        self.child = Supervised(self._prepare, _CALL_SECONDS)
+        self.child = SupervisedChild(self._prepare, _CALL_SECONDS)
         self._root = root
         self._database = database
         self._on_vectors_lost = on_vectors_lost
-        self._open: dict[int, None] = {}  # Least recently used first.
+        self._open: dict[int, None] = {}  # The least recently used comes first.
 
     def id_of(self, store: VectorStore) -> int:
         return embedded_id(store)
@@ -95,7 +98,7 @@ class EmbeddedStores:
             oldest = next(iter(self._open))
             del self._open[oldest]
             self.child.call(embedded_child.close_store, self._root / str(oldest))
-        if not self._is_whole(folder, store_id, self.child.call(embedded_child.open_store, folder)):
+        if not self._is_intact(folder, store_id, self.child.call(embedded_child.open_store, folder)):
             log.warning("ChromaDB store %d is incomplete; it will be filled again from SQLite", store_id)
             self.discard(store_id)
             self.child.start()
@@ -104,8 +107,11 @@ class EmbeddedStores:
         self._open[store_id] = None
         return folder
 
-    def _is_whole(self, folder: Path, store_id: int, count: int) -> bool:
-        """Damage can be silent, so ask for a few vectors: each should be its own neighbour."""
+    def _is_intact(self, folder: Path, store_id: int, count: int) -> bool:
+        """Return whether a store holds what it should.
+
+        Damage can be silent, so a few vectors are looked up: each should be its own neighbour.
+        """
         with self._database.read() as db:
             if count < vectors.count_mirrored(db, store_id):
                 return False
@@ -117,7 +123,10 @@ class EmbeddedStores:
 
 
 def remove_store(folder: Path, store_id: int, database: Database) -> None:
-    """The folder goes first, since that needs no free space; a crash in between shows in its count."""
+    """Delete a store's folder and its rows in `mirrored`.
+
+    The folder goes first, since that needs no free space. A crash in between shows in the store's count.
+    """
     with suppress(OSError):
         embedded_child.remove_folder(folder)
     with database.write() as db:

@@ -35,7 +35,10 @@ def start(root: Path) -> None:
 
 
 def open_store(folder: Path) -> int:
-    """Returns how many vectors it holds. A store that was left dirty is emptied without being opened."""
+    """Open a store, and return how many vectors it holds.
+
+    A store that was left dirty is emptied without being opened.
+    """
     import chromadb.config
 
     if (folder / DIRTY_MARKER).exists():
@@ -58,7 +61,7 @@ def add(folder: Path, keys: Sequence[int], vectors: Vectors, metadata: Sequence[
 
 
 def nearest(folder: Path, vectors: Vectors, count: int) -> list[list[int]]:
-    """For each vector, the keys of its neighbours."""
+    """Return the keys of each vector's neighbours."""
     found = _open[folder][1].query(query_embeddings=vectors, n_results=count, include=[])
     return [[int(key) for key in keys] for keys in found["ids"]]
 
@@ -69,7 +72,10 @@ def close_store(folder: Path) -> None:
 
 
 def remove_folder(folder: Path) -> None:
-    """The marker goes last, so a folder that is half removed is never opened."""
+    """Delete a store's folder.
+
+    The dirty marker goes last, so a folder that is half removed is never opened.
+    """
     if not folder.is_dir():
         folder.unlink(missing_ok=True)
         return
@@ -83,7 +89,10 @@ def remove_folder(folder: Path) -> None:
 
 @contextmanager
 def _dirty(folder: Path) -> Iterator[None]:
-    """A write that is killed or fails leaves the marker: such a store can grow without end when opened."""
+    """Mark a store as dirty during a write.
+
+    A write that is killed or fails leaves the marker, because such a store can grow without end when opened.
+    """
     marker = folder / DIRTY_MARKER
     marker.touch()
     yield

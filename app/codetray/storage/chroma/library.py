@@ -5,7 +5,10 @@ from pathlib import Path
 
 
 def import_chromadb(own_folder: Path) -> None:
-    """It takes settings from the environment and from `.env` in the working directory, so it gets neither."""
+    """Import ChromaDB so that it takes no settings from outside.
+
+    It would read them from the environment, and from `.env` in the working directory.
+    """
     os.chdir(own_folder)
     for name in [name for name in os.environ if name.upper().startswith(("CHROMA", "OTEL_"))]:
         del os.environ[name]

@@ -15,7 +15,7 @@ from codetray.storage.catalog import id_of
 from codetray.storage.chroma import server_child
 from codetray.storage.chroma.embedded import remove_store
 from codetray.storage.chroma.library import import_chromadb
-from codetray.storage.chroma.stores import ChromaError, Metadata, Server, Supervised, VectorStore
+from codetray.storage.chroma.stores import ChromaError, Metadata, Server, SupervisedChild, VectorStore
 from codetray.storage.database import Database
 from codetray.storage.vectors import Vectors
 from codetray.system.child import ChildDiedError, ChildError
@@ -27,7 +27,10 @@ _PROBES = 8
 
 
 class ServerStores:
-    """`outage` says what went wrong last, until a call works again."""
+    """The backend that keeps each store in a collection on a server.
+
+    `outage` says what went wrong last, until a call works again.
+    """
 
     def __init__(
         self,
@@ -37,7 +40,7 @@ class ServerStores:
         database: Database,
         on_vectors_lost: Callable[[int], None],
     ) -> None:
-        self.child = Supervised(self._prepare, _CALL_SECONDS)
+        self.child = SupervisedChild(self._prepare, _CALL_SECONDS)
         self.outage: str | None = None
         self._server, self._key = server, key
         self._root = root
@@ -56,7 +59,10 @@ class ServerStores:
     def add(
         self, store: VectorStore, keys: Sequence[int], vectors: Vectors, metadata: Sequence[Metadata]
     ) -> None:
-        """The metadata stays here, since it names symbols."""
+        """Add vectors to the model's pool and to the repository's collection.
+
+        The metadata is not sent, since it names symbols.
+        """
         with self._session():
             for name in (_name(store.model), self._collection(store)):
                 self.child.call(server_child.add, name, keys, vectors)
@@ -70,7 +76,7 @@ class ServerStores:
             return self.child.call(server_child.fetch, _name(model), keys)
 
     def discard(self, store_id: int) -> None:
-        """Only what is on this machine goes."""
+        """Forget a store on this machine. Nothing is deleted from the server."""
         self._open.clear()
         remove_store(self._root / str(store_id), store_id, self._database)
 
@@ -114,8 +120,8 @@ class ServerStores:
 
 
 def try_server(server: Server, key: str, own_folder: Path) -> None:
-    """Raises `ChromaError` if it cannot be used. It writes nothing there."""
-    child = Supervised(lambda: child.call(import_chromadb, own_folder), _CALL_SECONDS)
+    """Connect to a server without writing to it, and raise `ChromaError` if it cannot be used."""
+    child = SupervisedChild(lambda: child.call(import_chromadb, own_folder), _CALL_SECONDS)
     try:
         child.start()
         child.call(server_child.connect, server, key)
@@ -126,7 +132,7 @@ def try_server(server: Server, key: str, own_folder: Path) -> None:
 
 
 def _name(*facts: str) -> str:
-    """A model's pool, or a repository's collection in that model."""
+    """Return the name of a model's pool, or of a repository's collection in that model."""
     return "-".join(
         ["codetray", *(hashlib.blake2b(one.encode(), digest_size=8).hexdigest() for one in facts)]
     )

@@ -16,7 +16,7 @@ _SPACE: Any = {"hnsw": {"space": "ip"}}  # The vectors have length 1, so this is
 
 
 class ServerError(Exception):
-    """In words for a person."""
+    """A failed call to the server, with a message for a person."""
 
 
 class _Session:
@@ -56,7 +56,7 @@ def count(name: str) -> int:
 
 
 def add(name: str, keys: Sequence[int], vectors: Vectors) -> None:
-    """Only those that it lacks: another machine may have been here."""
+    """Add the vectors that the collection lacks, since another machine may have added some."""
     with _explained():
         for start in range(0, len(keys), _session.rows):
             ids = [str(key) for key in keys[start : start + _session.rows]]
@@ -93,7 +93,10 @@ def _collection(name: str) -> Any:
 
 @contextmanager
 def _explained() -> Iterator[None]:
-    """The client wraps the cause in general advice, and drops the status."""
+    """Turn any error of the client into a `ServerError` that names its cause.
+
+    The client wraps the cause in general advice, and drops the status.
+    """
     try:
         yield
     except Exception as error:

@@ -13,7 +13,7 @@ Metadata = Mapping[str, Any]
 
 
 class ChromaError(Exception):
-    """This call failed. The next one starts a new child, or an empty store, as needed."""
+    """A call to ChromaDB failed. The next one starts a new child, or an empty store, as needed."""
 
 
 class VectorStore(NamedTuple):
@@ -24,6 +24,8 @@ class VectorStore(NamedTuple):
 
 
 class Server(NamedTuple):
+    """The address of a Chroma server, and the database to use there."""
+
     url: str
     tenant: str
     database: str
@@ -42,16 +44,19 @@ class Server(NamedTuple):
         )
 
 
-class Stores(Protocol):
-    """Used by one thread. A store's id is what the `mirrored` table knows it by."""
+class StoreBackend(Protocol):
+    """Where vector stores are kept: on this machine or on a server.
 
-    child: "Supervised"
+    Only one thread uses a backend. A store's id is what the `mirrored` table knows it by.
+    """
+
+    child: "SupervisedChild"
     outage: str | None
 
     def id_of(self, store: VectorStore) -> int: ...
 
     def open(self, store: VectorStore) -> None:
-        """After this, `mirrored` lists nothing that the store lacks."""
+        """Open a store. Afterwards, the `mirrored` table lists nothing that it lacks."""
 
     def add(
         self, store: VectorStore, keys: Sequence[int], vectors: Vectors, metadata: Sequence[Metadata]
@@ -60,17 +65,20 @@ class Stores(Protocol):
     def nearest(self, store: VectorStore, vector: Vectors, count: int) -> list[int]: ...
 
     def fetch(self, model: str, keys: Sequence[int]) -> dict[int, Vectors]:
-        """Those that some other machine has computed."""
+        """Get the vectors with these keys that some other machine has computed."""
 
     def discard(self, store_id: int) -> None: ...
 
 
-class Supervised:
-    """The child. `prepare` is run on each new one."""
+class SupervisedChild:
+    """The ChromaDB child process, which is started again when it has died.
 
-    def __init__(self, prepare: Callable[[], None], patience: float) -> None:
+    `prepare` is run on each new process.
+    """
+
+    def __init__(self, prepare: Callable[[], None], timeout: float) -> None:
         self._prepare = prepare
-        self._patience = patience
+        self._timeout = timeout
         self._child: Child | None = None
 
     @property
@@ -89,7 +97,7 @@ class Supervised:
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
         assert self._child is not None
-        return self._child.call(function, *arguments, timeout=self._patience)
+        return self._child.call(function, *arguments, timeout=self._timeout)
 
     def stop(self) -> None:
         if self._child is not None:
