@@ -1,11 +1,14 @@
-"""A long reader holds up no writer, however large the write-ahead log has grown."""
+"""A long reader holds up no writer, and a long writer holds up no search."""
 
 import threading
 from contextlib import closing, contextmanager
 
+import numpy as np
 import pytest
 
-from codetray.storage import database, schema
+from codetray.storage import database, schema, vectors
+from codetray.storage.chroma.client import Chroma
+from codetray.storage.chroma.stores import VectorStore
 from codetray.storage.database import Database
 from tests.concurrency.gates import DEADLINE, in_background, without_blocking
 
@@ -60,3 +63,25 @@ def test_shrinking_waits_for_a_long_reader_without_holding_up_a_writer(store, mo
         assert not shrinking.done()
     shrinking.result(DEADLINE)
     assert log_bytes(store) == 0
+
+
+def test_a_vector_search_does_not_wait_behind_a_copy_that_waits_for_the_writer(tmp_path, monkeypatch):
+    store, vector = VectorStore(1, "model"), np.array([1, 0, 0, 0], np.float32)
+    with (
+        closing(Database(tmp_path / "index.db", schema.INDEX)) as index,
+        closing(Chroma(tmp_path / "chroma", index, None, str, lambda repo_id: None)) as chroma,
+    ):
+        with index.write() as db:
+            vectors.put(db, [7], vector[None])
+        chroma.open(store).result(3 * DEADLINE)
+        with index.write():
+            waiting, begin = threading.Event(), index.write
+            monkeypatch.setattr(index, "write", lambda *check: waiting.set() or begin(*check))
+            copying = chroma.add(store, {7: {"language": "python"}})
+            assert waiting.wait(DEADLINE)
+            assert chroma.nearest(store, vector, 5).result(DEADLINE) == [7]
+            assert not copying.done()
+        copying.result(DEADLINE)
+        assert chroma.nearest(store, vector, 5).result(DEADLINE) == [7]
+        with index.read() as db:
+            assert vectors.count_mirrored(db, chroma.id_of(store)) == 1

@@ -20,6 +20,10 @@ T = TypeVar("T")
 _CLOSE, _MOVE, _SEARCH, _OTHER = range(4)
 
 
+class _SearchWaitingError(Exception):
+    """Sends the current call back to the queue, to be made again after the search."""
+
+
 class Chroma:
     """The host's client for ChromaDB, embedded or on a server.
 
@@ -83,7 +87,7 @@ class Chroma:
                 keys, values = vectors.get(db, metadata)
             if keys:
                 stores.add(store, keys, values, [metadata[key] for key in keys])
-                with self._database.write() as db:
+                with self._database.write(self._yield_to_searches) as db:
                     vectors.mark_mirrored(db, stores.id_of(store), keys)
 
         return self._submit(_OTHER, add)
@@ -139,12 +143,23 @@ class Chroma:
         self._queue.put((priority, next(self._order), future, action))
         return future
 
+    def _yield_to_searches(self) -> None:
+        """Keep a call that waits for SQLite's writer from holding up a search.
+
+        The whole call is made again, because the search may find the store damaged and empty it.
+        """
+        with self._queue.mutex:
+            if any(priority == _SEARCH for priority, *_ in self._queue.queue):
+                raise _SearchWaitingError
+
     def _serve(self) -> None:
         priority = None
         while priority != _CLOSE:
-            priority, _, future, action = self._queue.get()
-            if future.set_running_or_notify_cancel():
+            priority, _, future, action = call = self._queue.get()
+            if future.running() or future.set_running_or_notify_cancel():
                 try:
                     future.set_result(action())
+                except _SearchWaitingError:
+                    self._queue.put(call)
                 except Exception as error:
                     future.set_exception(error)
