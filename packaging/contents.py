@@ -1,4 +1,4 @@
-"""What goes into a frozen build, beyond what PyInstaller finds by following imports, and what stays out."""
+"""The modules and files that a frozen build needs beyond those that imports lead to, and those left out."""
 
 import re
 import shutil

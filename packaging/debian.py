@@ -1,4 +1,4 @@
-"""What a Debian package holds around the frozen folder."""
+"""The files that a Debian package holds around the frozen folder."""
 
 import datetime
 import shutil
@@ -12,7 +12,10 @@ from project import FROZEN, ICONS, LICENSE, LICENSES, NAME, ROOT, VERSION, app_s
 
 
 def lay_out(root: Path) -> Path:
-    """The files as they will be installed. Nothing is in a user's home, so upgrades and removal keep it."""
+    """Lay out the files as they will be installed.
+
+    Nothing is in a user's home, so upgrades and removal keep the user's data.
+    """
     settings = app_settings("linux")
     identifier, share = settings["identifier"], root / "usr/share"
     shutil.copytree(FROZEN / NAME, root / "usr/lib" / NAME, symlinks=True)
@@ -44,7 +47,10 @@ def repack(root: Path, package: Path) -> None:
 
 
 def amended(control: str, kilobytes: int) -> str:
-    """Briefcase makes every package depend on the system's Python, but this one brings its own."""
+    """Return the package's control file without the dependency on Python.
+
+    Briefcase makes every package depend on the system's Python, but this one brings its own.
+    """
     lines = []
     for line in control.splitlines():
         if line.startswith("Depends: "):

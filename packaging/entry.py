@@ -1,4 +1,4 @@
-"""Where a packaged build starts."""
+"""The entry point of a packaged build."""
 
 import multiprocessing
 import sys

@@ -12,7 +12,10 @@ MAX_SINGLE_FILE_BYTES = 200_000_000
 
 
 def freeze(*, single_file: bool, folder: bool) -> list[Path]:
-    """Returns the single file, if it was asked for. The folder is left in `FROZEN` for the installer."""
+    """Freeze the app, and return the single file if it was asked for.
+
+    The folder is left in `FROZEN` for the installer.
+    """
     wanted = ["single-file"] * single_file + ["folder"] * folder
     options = ["--noconfirm", "--log-level=WARN", f"--workpath={BUILD / 'work'}", f"--distpath={FROZEN}"]
     spec = ROOT / "packaging/codetray.spec"

@@ -1,4 +1,4 @@
-"""Having Briefcase wrap the frozen folder as this system's installer.
+"""Has Briefcase wrap the frozen folder as this system's installer.
 
 Briefcase's own launcher cannot start worker processes, so it gets a finished app rather than the source.
 """
@@ -72,7 +72,10 @@ def arguments(system: str, identity: str | None) -> list[str]:
 
 
 def _briefcase() -> Path:
-    """In an environment of its own, because on Linux it insists on the system's Python."""
+    """Install Briefcase, and return the path of its program.
+
+    It has an environment of its own, because on Linux it insists on the system's Python.
+    """
     home = ROOT / "build/briefcase"
     programs = home / ("Scripts" if SYSTEM == "windows" else "bin")
     python = "/usr/bin/python3" if SYSTEM == "linux" else sys.executable

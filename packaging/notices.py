@@ -41,7 +41,7 @@ def write_notices(binaries: Iterable[str]) -> None:
 
 
 def _python_packages(name: str, seen: set[str], extras: Iterable[str] = ()) -> Iterator[tuple[str, str]]:
-    """All that `name` depends on, however indirectly."""
+    """Find all the packages that `name` depends on, however indirectly."""
     for requirement in map(Requirement, metadata.requires(name) or ()):
         marker = requirement.marker
         if str(requirement) in seen or (
@@ -58,7 +58,7 @@ def _python_packages(name: str, seen: set[str], extras: Iterable[str] = ()) -> I
 
 
 def _declared_license(package: metadata.Distribution) -> str:
-    """For a wheel that carries no text."""
+    """Return the licence that a wheel's metadata names, for a wheel that carries no text of it."""
     fields = package.metadata
     named = [
         *fields.get_all("License-Expression", []),
@@ -72,7 +72,7 @@ def _declared_license(package: metadata.Distribution) -> str:
 
 
 def _system_packages(binaries: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """On Linux the bundle also takes libraries from the machine that builds it."""
+    """Find the packages whose libraries a Linux bundle takes from the machine that builds it."""
     names = sorted({Path(path).name for path in binaries if path.startswith(("/lib", "/usr/lib"))})
     if not names or not shutil.which("dpkg-query"):
         return

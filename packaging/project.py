@@ -1,4 +1,4 @@
-"""What the builds know about the project, each fact from its one source."""
+"""The facts that the builds need about the project, each from its one source."""
 
 import sys
 import tomllib
@@ -28,7 +28,7 @@ def briefcase_settings() -> dict[str, Any]:
 
 
 def app_settings(system: str) -> dict[str, Any]:
-    """Merged as Briefcase merges them: the more specific table wins."""
+    """Return the app's settings merged as Briefcase merges them: the more specific table wins."""
     settings = briefcase_settings()
     app = settings["app"][NAME]
     merged: dict[str, Any] = settings | app | app[system] | app[system].get("system", {}).get("debian", {})

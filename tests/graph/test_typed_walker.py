@@ -1,4 +1,4 @@
-"""The readers of Rust, Go, Java and C#, on code that is broken or absurdly deep."""
+"""The extractors of Rust, Go, Java and C#, on code that is broken or absurdly deep."""
 
 import pytest
 

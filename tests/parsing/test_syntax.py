@@ -25,7 +25,7 @@ def test_query_compiles_and_uses_known_captures(language):
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"], ids=["lf", "crlf"])
-@pytest.mark.parametrize("language", WITH_GRAMMAR)
+@pytest.mark.parametrize("language", SAMPLES)
 def test_finds_the_definitions(language, line_end):
     sample = SAMPLES[language]
     assert definitions(sample.source.replace("\n", line_end), language) == sample.definitions

@@ -1,4 +1,4 @@
-"""What one file defines, imports and refers to. Like all of a parse, it holds no path.
+"""The facts of a file: what it defines, imports and refers to. Like all of a parse, they hold no path.
 
 An expression is kept as a chain of steps joined by dots. A step is a name or one of the marks below:
 `cart.total()` is the call of `cart.total`, and `x = Cart().items` gives `x` the value `Cart.().items`.
@@ -25,7 +25,7 @@ PART = "<part>"  # The name of a literal's child whose members it has too, as in
 GLOBAL_PACKAGE = "<global>"  # The package of a file that declares none.
 WILDCARD = "*"
 ANY_ROLE = "*"  # What an export asks of a name: the type and the value alike.
-MAX_STEPS = 12  # A reader follows a chain no further back.
+MAX_STEPS = 12  # An extractor follows a chain no further back.
 
 MODULE = 0  # The index of the file's own symbol, which comes first.
 NONE = -1
@@ -76,7 +76,7 @@ class Symbol(Struct, array_like=True, omit_defaults=True, gc=False):
 
 
 class Import(Struct, array_like=True, omit_defaults=True, gc=False):
-    """Gives the name `local`, within `scope`, to a module or to one `member` of it.
+    """An import, which gives the name `local`, within `scope`, to a module or to one `member` of it.
 
     `local` is `WILDCARD` for all of its members, and empty when the import gives no name. Without a
     `module`, it exports what `member`, a chain, means in this very file.
@@ -106,7 +106,10 @@ class Reference(Struct, array_like=True, omit_defaults=True, gc=False):
 
 
 class Facts(Struct, array_like=True, omit_defaults=True, gc=False):
-    """Parents come before their children. `packages` are those that the file declares itself to be in."""
+    """Everything that linking knows about one file.
+
+    Parents come before their children. `packages` are those that the file declares itself to be in.
+    """
 
     symbols: list[Symbol]
     imports: list[Import] = []
@@ -117,12 +120,12 @@ class Facts(Struct, array_like=True, omit_defaults=True, gc=False):
         return zlib.compress(msgspec.msgpack.encode(self), 5)
 
     def defined(self) -> list[str]:
-        """The names that someone might look for."""
+        """Return the names that someone might look for."""
         symbols = self.symbols[1:]
         return list({one.name: None for one in symbols if not one.hidden and one.kind not in MINOR_KINDS})
 
     def mentions(self) -> bytes:
-        """The key of every name in here, by which a file is found without unpacking it."""
+        """Return the key of every name in here, by which a file is found without unpacking it."""
         return np.array(sorted(map(name_key, set(self._names()))), "<u4").tobytes()
 
     def _names(self) -> Iterator[str]:
@@ -146,7 +149,10 @@ def unpack(packed: bytes) -> Facts:
 
 
 def module_words(written: str) -> list[str]:
-    """A module that is named by dots and slashes alone counts as mentioning a dot."""
+    """Return the words in a module's name as an import writes it.
+
+    A module that is named by dots and slashes alone counts as mentioning a dot.
+    """
     return _WORD.findall(written) or ["."]
 
 

@@ -168,6 +168,12 @@ class Linker:
         if name in (SELF, SUPER):
             owner = self._enclosing_type(unit, scope)
             return owner if name == SELF else each(owner, lambda one: self.mro(one)[1:2] or None)
+        found = self._look_up(unit, scope, name, role)
+        # To Java's imports a Kotlin class looks foreign, but it is the repository's own.
+        return None if found == OUTSIDE and unit.resolver.is_defined_in_family(name) else found
+
+    def _look_up(self, unit: Unit, scope: int, name: str, role: str) -> Resolution:
+        """Resolve a bare name, from the innermost scope outwards."""
         for index in unit.outwards(scope):
             here = Definition(unit, index)
             is_type = here.symbol.shape == "type"

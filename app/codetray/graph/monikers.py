@@ -15,7 +15,7 @@ def as_uri(moniker: Moniker) -> str:
 
 
 def from_uri(text: str) -> Moniker | None:
-    """None unless it is one. The scheme and the project may be left out."""
+    """Return the moniker that a text spells, or None. The scheme and the project may be left out."""
     if text.startswith(SCHEME):
         text = text.removeprefix(SCHEME).partition("/")[2]
     elif not text.startswith(("lang:", "srcset:")):
@@ -30,7 +30,7 @@ def from_uri(text: str) -> Moniker | None:
 
 
 def bare(name: str) -> str:
-    """Without a callable's parameters."""
+    """Return a name without a callable's parameters."""
     return name.partition("(")[0] or name
 
 

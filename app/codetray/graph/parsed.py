@@ -9,12 +9,16 @@ from codetray.system.lazy import lazy_property
 
 
 class ParsedFile(NamedTuple):
+    """A file's language and text, with its facts if it could be parsed."""
+
     language: str
     text: str
     facts: Facts | None
 
 
 class ParsedSources:
+    """The `Sources` of files that have just been parsed."""
+
     def __init__(self, files: Mapping[str, ParsedFile]) -> None:
         self._files = dict(sorted(files.items()))
         self.languages = {path: file.language for path, file in self._files.items()}

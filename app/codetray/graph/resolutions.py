@@ -1,4 +1,4 @@
-"""Following and narrowing all that a name may stand for."""
+"""Functions that follow and narrow all that a name may stand for."""
 
 from collections.abc import Callable
 from itertools import islice, takewhile
@@ -8,7 +8,7 @@ from codetray.graph.units import Definition, Package, Resolution, Value
 
 
 def each(resolution: Resolution, follow: Callable[[Value], Resolution]) -> Resolution:
-    """Unknown if any of them leads somewhere unknown."""
+    """Follow every value and return all the results, or None if any of them is unknown."""
     if not resolution:
         return resolution
     found: dict[Value, None] = {}
@@ -20,7 +20,7 @@ def each(resolution: Resolution, follow: Callable[[Value], Resolution]) -> Resol
 
 
 def agreed(resolution: Resolution, follow: Callable[[Value], Resolution]) -> Resolution:
-    """Like `each`, for the values that one name is given.
+    """Follow the values that one name is given, and return what they agree on.
 
     A declared type outweighs what is assigned, and a placeholder counts only where it is all there is.
     Something that is foreign at one time and the repository's at another is unknown.
@@ -39,7 +39,7 @@ def agreed(resolution: Resolution, follow: Callable[[Value], Resolution]) -> Res
 
 
 def by_arguments(resolution: Resolution, arguments: int) -> Resolution:
-    """The overloads that take so many, if any do."""
+    """Return the overloads that take so many arguments, or all of them if none does."""
     if not resolution or len(resolution) == 1 or arguments == NONE:
         return resolution
     return tuple(one for one in resolution if _takes(one, arguments)) or resolution

@@ -151,6 +151,10 @@ class Resolver(ABC):
         """Resolve a name that nothing in reach defines. What the language has built in is `OUTSIDE`."""
         return None
 
+    def is_defined_in_family(self, name: str) -> bool:
+        """Return whether a file of the same family, but beyond this resolver's imports, defines a name."""
+        return False
+
     def is_offered(self, definition: Definition, name: str) -> bool:
         """Return whether a wildcard import of the module `definition` brings in `name`."""
         return True

@@ -1,4 +1,4 @@
-"""What the model reads: a short card for each file and chunk, rather than the code itself.
+"""The cards that the embedding model reads for each file and chunk, in place of the code itself.
 
 A card costs a fraction of the whole chunk and ranks nearly as well. Its summary is stored with the
 content; the path is put in front only when it is embedded.
@@ -16,18 +16,20 @@ _CHUNK_TOKENS = 48
 
 
 def file_summary(outline: Outline) -> str:
+    """Return a file's card without its path: its types, its opening comment and its names."""
     names = dict.fromkeys(name for chunk in outline.chunks for name in chunk.names)
     first_lines = outline.chunks[0].lead if outline.chunks and not names else ""
     return _words([*outline.type_names[:10], outline.opening or first_lines, *names], _FILE_TOKENS)
 
 
 def chunk_summary(chunk: Chunk) -> str:
+    """Return a chunk's card without its file's name: its symbol, its other names and its lead."""
     others = [name for name in chunk.names if not (chunk.symbol or "").endswith(name)]
     return _words([chunk.symbol or "", *others, chunk.lead], _CHUNK_TOKENS)
 
 
 def cards(path: str, summary: str, chunk_summaries: Sequence[str]) -> list[Passage]:
-    """The file's card, then each chunk's."""
+    """Return the file's card, then each chunk's."""
     folder, _, name = printable(path).rpartition("/")
     name = as_words(name.rpartition(".")[0] or name)
     return [

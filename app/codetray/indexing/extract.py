@@ -1,50 +1,55 @@
-"""From a file's text to everything that is stored about it. Runs in the workers."""
+"""Turns a file's text into everything that is stored about it. This runs in the workers."""
 
 import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from codetray.indexing.cards import chunk_summary, file_summary
+from codetray.languages.registry import raised_versions
 from codetray.parsing.chunks import Outline, cut_by_lines
+from codetray.parsing.limits import time_limit
 from codetray.parsing.terms import postings_of
 from codetray.storage.contents import Content, StoredChunk, StoredFacts, pack_text
-from codetray.system.platform import cpu_limit
 
-# Raise this when chunks, terms, summaries or facts would change: every file is then parsed again.
+# The version of the code that all languages share, such as the chunker, the terms and the cards. Raising it
+# parses every file again. For a change to one language, raise the version in that language's spec.
 EXTRACTOR_VERSION = 1
-
-# Ordinary code takes a fifth of a second for each megabyte.
-_CPU_SECONDS = 3.0
-_CPU_SECONDS_PER_MEGABYTE = 1.0
 
 
 class SourceText(NamedTuple):
+    """A text to parse, with its language."""
+
     text: str
     language: str
 
     @property
     def key(self) -> bytes:
-        digest = hashlib.sha256(f"{EXTRACTOR_VERSION}\0{self.language}\0".encode())
+        """The key of its content, which changes with the text, the language and their extractor's version."""
+        version = " ".join([str(EXTRACTOR_VERSION), *raised_versions([self.language])])
+        digest = hashlib.sha256(f"{version}\0{self.language}\0".encode())
         digest.update(self.text.encode())
         return digest.digest()[:16]
 
 
 def extract(sources: Sequence[SourceText]) -> list[Content]:
+    """Return the content of each text, parsed with its language's grammar if there is one."""
     from codetray.parsing.chunker import cut  # Grammars can crash, so the host never loads one.
 
     contents = []
     for source in sources:
-        with cpu_limit(_CPU_SECONDS + _CPU_SECONDS_PER_MEGABYTE * len(source.text) / 1e6):
+        with time_limit(source.text):
             outline = cut(source.text, source.language)
-        contents.append(_content(source, outline))
+        contents.append(content_of(source, outline))
     return contents
 
 
 def extract_by_lines(sources: Sequence[SourceText]) -> list[Content]:
-    return [_content(source, cut_by_lines(source.text)) for source in sources]
+    """Return the content of each text without using a grammar."""
+    return [content_of(source, cut_by_lines(source.text)) for source in sources]
 
 
-def _content(source: SourceText, outline: Outline) -> Content:
+def content_of(source: SourceText, outline: Outline) -> Content:
+    """Pack a text and its outline for storage."""
     chunks = [
         StoredChunk(one.start_line, one.end_line, one.symbol, one.is_type, chunk_summary(one))
         for one in outline.chunks

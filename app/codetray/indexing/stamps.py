@@ -1,11 +1,13 @@
 """Stamps: hashes that tell whether a file has to be read or parsed again."""
 
 import time
+from functools import cache
 
 import mmh3
 
 from codetray.indexing.context import IndexContext
 from codetray.indexing.extract import EXTRACTOR_VERSION
+from codetray.languages.registry import possible_languages, raised_versions
 from codetray.repos.listing import FileEntry, Files
 
 # A stamp that matches nothing, so the file is read again next time.
@@ -13,9 +15,15 @@ UNSURE = 0
 # Some filesystems keep times to 2 s: a file that young could change again and look the same.
 _CLOCK_GRAIN = 2.0
 
+_versions = cache(raised_versions)
+
 
 def stamp(job: IndexContext, tree: Files, entry: FileEntry) -> int:
-    """Stands for everything that decides what a file is indexed as, short of reading it."""
+    """Return a hash of everything that decides what a file is indexed as, short of reading it.
+
+    A script or a header may be in several languages, so its stamp has the versions of them all. When one of
+    those is raised the file is read again, but it is parsed again only if that language is its own.
+    """
     size_limit = job.resources.settings.max_file_size_kb
     override = tree.overrides.ignores(entry.path) is False and (True, tree.overrides.names(entry.path))
     facts = (
@@ -24,16 +32,18 @@ def stamp(job: IndexContext, tree: Files, entry: FileEntry) -> int:
         entry.size > size_limit * 1024 and size_limit,
         override,
         EXTRACTOR_VERSION,
+        *_versions(possible_languages(entry.path)),
     )
     return mmh3.hash64(repr(facts))[0]
 
 
 def digest(job: IndexContext, tree: Files, entry: FileEntry, blob: str) -> int:
-    """A stamp that goes by the file's bytes rather than its times."""
+    """Return a stamp that goes by the file's bytes rather than its times."""
     return stamp(job, tree, entry._replace(version=(blob,)))
 
 
 def stamp_after_reading(job: IndexContext, tree: Files, entry: FileEntry) -> int:
+    """Return the stamp to store with a file that is read now, or `UNSURE` if it has only just changed."""
     coarse_clock = entry.changed_at % 1 == 0
     young = abs(time.time() - entry.changed_at) < (_CLOCK_GRAIN if coarse_clock else 0.02)
     return UNSURE if young else stamp(job, tree, entry)

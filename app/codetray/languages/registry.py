@@ -5,7 +5,7 @@ Every command imports this module, so it loads the specs and nothing else: no gr
 
 import pkgutil
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -81,6 +81,16 @@ def possible_languages(path: str) -> frozenset[str]:
     return by_path if extension in _BY_EXTENSION else by_path | _SCRIPT_LANGUAGES
 
 
+def raised_versions(languages: Iterable[str]) -> list[str]:
+    """Return as "name.version" the versions that decide how these languages are extracted, in order.
+
+    Those of the languages that they build on count too. Version 0 is left out, so that the keys and stamps
+    of a language stay the same until its version is first raised.
+    """
+    specs = {spec for language in languages for spec in spec_of(language).with_bases()}
+    return sorted(f"{spec.name}.{spec.version}" for spec in specs if spec.version)
+
+
 def languages_named(name: str) -> frozenset[str]:
     """Return the languages that a user means by a name, an alias or an extension, which may be none."""
     word = name.strip().lower().removeprefix(".")
@@ -114,6 +124,11 @@ def module_name(path: str, language: str) -> str:
     return spec_of(language).module_name(path)
 
 
+def family_of(language: str) -> str:
+    """Return the name of a language's family. One that is in no family is a family of its own."""
+    return spec_of(language).family or language
+
+
 def linked_with(language: str) -> frozenset[str]:
     """Return the languages whose files can import from this one's, or none if it is linked by name."""
     return frozenset(name for name, linking in LINKINGS.items() if linking is LINKINGS.get(language))
@@ -123,7 +138,7 @@ def resolver_of(language: str) -> "ResolverSpec":
     """Return the class that resolves a language's names, and the language's family."""
     spec = spec_of(language)
     resolver = spec.linking.resolver if spec.linking else _BY_NAME_RESOLVER
-    return pkgutil.resolve_name(resolver), spec.family or spec.name
+    return pkgutil.resolve_name(resolver), family_of(language)
 
 
 def _split(path: str) -> tuple[str, str, str]:

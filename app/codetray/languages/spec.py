@@ -66,3 +66,7 @@ class Language:
     # How monikers and rule files name it.
     tag: str = ""  # What follows `lang:` in its monikers, if that is not its name.
     rule_tables: Mapping[str, str] = field(default_factory=dict)  # The tag that each table selects.
+
+    def with_bases(self) -> list["Language"]:
+        """Return this language and all that it builds on, the nearest first."""
+        return [self, *self.builds_on.with_bases()] if self.builds_on else [self]

@@ -1,4 +1,4 @@
-"""For languages with no reader of their own: the chunker's definitions, and calls by name.
+"""The facts of a language with no extractor: the chunker's definitions, and calls by name.
 
 docs/languages.md lists the captures that a query for calls may use.
 """
@@ -23,6 +23,7 @@ _MAX_NAME_BYTES = 300
 
 
 def facts_by_name(language: str, root: Node, source: bytes, definitions: Sequence[Declaration]) -> Facts:
+    """Return a file's facts, from its declarations and its language's query for calls."""
     builder = FactsBuilder(source)
     _define(builder.symbols, definitions)
     functions = {one.name for one in definitions if one.kind == "function" and one.parent is None}
@@ -49,7 +50,7 @@ def _define(symbols: list[Symbol], definitions: Sequence[Declaration]) -> None:
 
 
 def _uses(builder: FactsBuilder, language: str, root: Node) -> Iterator[tuple[Node, str, int, str]]:
-    """Each with its kind, the definition around it and the name used."""
+    """Yield each use with its kind, the definition around it and the name used."""
     if (query := load_calls(language)) is None:
         return
     cursor = QueryCursor(query)
@@ -71,7 +72,7 @@ def _uses(builder: FactsBuilder, language: str, root: Node) -> Iterator[tuple[No
 
 
 def _last_name(builder: FactsBuilder, node: Node) -> str:
-    """Of `std::vector<a::B>`, that is `vector`."""
+    """Return the last part of a qualified name: `std::vector<a::B>` gives `vector`."""
     if node.end_byte - node.start_byte > _MAX_NAME_BYTES:
         return ""
     written, removed = builder.text(node), node.child_count

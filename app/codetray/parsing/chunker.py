@@ -12,7 +12,7 @@ from codetray.parsing.syntax import UnparsableError, read_syntax
 
 
 def cut(text: str, language: str) -> Outline:
-    """Cuts `text` along its definitions, or by lines if the language has no grammar."""
+    """Cut `text` along its definitions, or by lines if the language has no grammar."""
     try:
         syntax = read_syntax(text, language)
     except UnparsableError as error:
@@ -51,7 +51,7 @@ def _main_definition(source: CommentedFile, piece: Piece, starting: list[Declara
 
 
 def _first_words(source: CommentedFile, piece: Piece) -> str:
-    """The comment that a piece starts with, or else its code."""
+    """Return the comment that a piece starts with, or else its code."""
     code = source.after_comments(piece.first, piece.last)
     if code > piece.first:
         comment = without_legal(uncomment(source.lines.text(piece.first, code - 1)))
@@ -80,7 +80,7 @@ def _opening(source: CommentedFile) -> str:
 
 
 def _only_type_doc(source: CommentedFile) -> str:
-    """Where a file is one class, as in Java, the class's doc comment is the file's."""
+    """Return the doc comment of the one class that fills a file, as is usual in Java."""
     types = [d for d in source.definitions if d.kind in TYPE_KINDS and d.parent is None]
     if len(types) != 1:
         return ""

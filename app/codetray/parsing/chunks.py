@@ -1,11 +1,11 @@
-"""What cutting a file yields, and the cutter for text that has no grammar."""
+"""Chunks and outlines, and the cutter for text that has no grammar."""
 
 import re
 from dataclasses import dataclass, field
 
 from codetray.graph.facts import Facts
 from codetray.parsing.comments import shorten, summarize, uncomment, without_legal
-from codetray.parsing.lines import Lines
+from codetray.parsing.lines import NumberedLines
 
 MAX_LEAD_CHARACTERS = 240
 MAX_OPENING_CHARACTERS = 300
@@ -40,8 +40,8 @@ class Outline:
 
 
 def cut_by_lines(text: str) -> Outline:
-    """Cuts any text into chunks of similar size, at blank lines and shallow indentation if it can."""
-    lines = Lines(text)
+    """Cut any text into chunks of similar size, at blank lines and shallow indentation if possible."""
+    lines = NumberedLines(text)
     chunks = tuple(
         Chunk(first, last, None, (), shorten(lines.text(first, last), MAX_LEAD_CHARACTERS))
         for first, last in lines.split(1, lines.count)

@@ -1,17 +1,19 @@
-"""A parsed file, and which comments belong to which of its definitions."""
+"""Matches a parsed file's comments to its definitions."""
 
 from bisect import bisect_left, bisect_right
 
 from codetray.parsing.comments import uncomment, unquote, without_legal
 from codetray.parsing.declarations import Declaration, FileSyntax, Preamble
-from codetray.parsing.lines import Lines
+from codetray.parsing.lines import NumberedLines
 
 _LATEST_HEADER_LINE = 3  # A line such as `<?php` or `#pragma once` may come before a file's header.
 
 
 class CommentedFile:
+    """A file's lines and definitions, with the comments that belong to each definition."""
+
     def __init__(self, text: str, syntax: FileSyntax) -> None:
-        self.lines = Lines(text)
+        self.lines = NumberedLines(text)
         self.definitions = syntax.definitions
         self._syntax = syntax
         self._starts = [definition.start_line for definition in syntax.definitions]
@@ -19,15 +21,16 @@ class CommentedFile:
         self._preamble_ending = {p.end_line: p for p in syntax.preambles}
 
     def starting_in(self, first: int, last: int) -> list[Declaration]:
+        """Return the definitions that start in a range of lines."""
         return self.definitions[bisect_left(self._starts, first) : bisect_right(self._starts, last)]
 
     def first_line(self, definition: Declaration) -> int:
-        """Where a definition starts, counting its comments and attributes."""
+        """Return the line where a definition starts, counting its comments and attributes."""
         preambles = self._preambles(definition)
         return preambles[0].start_line if preambles else definition.start_line
 
     def after_comments(self, first: int, last: int) -> int:
-        """The first line of a range that is neither blank nor a comment; `last + 1` if there is none."""
+        """Return the first line of a range that is neither blank nor a comment, or else `last + 1`."""
         line = first
         while line <= last:
             if comment := self._comment_starting.get(line):
@@ -38,7 +41,7 @@ class CommentedFile:
         return last + 1
 
     def doc(self, definition: Declaration) -> str:
-        """What a definition's docstring says, or else the comments above it."""
+        """Return what a definition's docstring says, or else the comments above it."""
         preambles = self._preambles(definition)
         if docstring := definition.docstring or "".join(preamble.docstring for preamble in preambles):
             return unquote(docstring)
@@ -49,7 +52,7 @@ class CommentedFile:
         return without_legal(doc) if preambles[0].start_line <= _LATEST_HEADER_LINE else doc
 
     def file_doc(self) -> str:
-        """What the file's own docstring says, or else the comments at its top."""
+        """Return what the file's own docstring says, or else the comments at its top."""
         if self._syntax.docstring:
             return without_legal(unquote(self._syntax.docstring))
         first = min(self._comment_starting, default=None)
@@ -59,7 +62,7 @@ class CommentedFile:
         return without_legal(uncomment(self.lines.text(first, last)))
 
     def _preambles(self, definition: Declaration) -> list[Preamble]:
-        """The comments and attributes directly above a definition, from the top."""
+        """Return the comments and attributes directly above a definition, from the top."""
         found: list[Preamble] = []
         line = definition.start_line
         while preamble := self._preamble_above(line):

@@ -38,29 +38,29 @@ _DIRECTIVE = re.compile(
 
 
 def uncomment(comments: str) -> str:
-    """What a run of comments says, without markers and directives."""
+    """Return what a run of comments says, without markers and directives."""
     bare = _DIRECTIVE.sub("", comments[:_READ_AT_MOST])
     return _CLOSING_MARKER.sub("", _OPENING_MARKER.sub("", bare))
 
 
 def unquote(docstring: str) -> str:
-    """What a string literal says. Other text stays as it is."""
+    """Return what a string literal says. Other text stays as it is."""
     quoted = _QUOTED.fullmatch(docstring)
     return (quoted[2] if quoted else docstring)[:_READ_AT_MOST]
 
 
 def without_legal(prose: str) -> str:
-    """Drops the paragraphs of a copyright or licence header."""
+    """Drop the paragraphs of a copyright or licence header."""
     paragraphs = (" ".join(paragraph.split()) for paragraph in _PARAGRAPH_BREAK.split(prose))
     return "\n\n".join(paragraph for paragraph in paragraphs if not _LEGAL.search(paragraph.lower()))
 
 
 def summarize(prose: str, limit: int) -> str:
-    """The start of `prose` without rulers and markup, on one line of at most `limit` characters."""
+    """Return the start of `prose` without rulers and markup, on one line of at most `limit` characters."""
     return shorten(_DECORATION.sub(r" \1 ", shorten(prose, 3 * limit)), limit)
 
 
 def shorten(text: str, limit: int) -> str:
-    """The start of `text` on one line of at most `limit` characters."""
+    """Return the start of `text` on one line of at most `limit` characters."""
     most_words = limit // 2
     return " ".join(text.split(maxsplit=most_words)[:most_words])[:limit].rstrip()

@@ -1,4 +1,4 @@
-"""What a language's query finds in a file."""
+"""The plain data that a language's query finds in a file."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,8 @@ from codetray.graph.facts import Facts
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Declaration:
+    """A definition as the query for definitions captures it."""
+
     name: str
     kind: str
     symbol: str  # The dotted name, such as Class.method.
@@ -32,6 +34,8 @@ class Preamble:
 
 @dataclass(frozen=True, slots=True)
 class FileSyntax:
+    """Everything that parsing finds in one file."""
+
     definitions: list[Declaration]  # In source order, parents first.
     preambles: list[Preamble]  # In source order.
     docstring: str  # The file's own.

@@ -12,8 +12,11 @@ _COMMENT_STARTS = ("#", "//", "/*", "*", "--", "@")
 _UNFINISHED_ENDS = tuple(",([{\\=+|&:")
 
 
-class Lines:
-    """Lines count from 1, ranges include both ends, and only "\\n" ends a line."""
+class NumberedLines:
+    """A text's lines.
+
+    Lines count from 1, ranges include both ends, and only "\\n" ends a line.
+    """
 
     def __init__(self, text: str) -> None:
         self._lines = ["", *text.split("\n")]
@@ -31,7 +34,7 @@ class Lines:
         return not self._lines[number].strip()
 
     def trim(self, first: int, last: int) -> tuple[int, int]:
-        """The range without blank lines at its ends. It is empty (first > last) if all were blank."""
+        """Return a range without the blank lines at its ends. It is empty (first > last) if all are blank."""
         while first <= last and self.is_blank(first):
             first += 1
         while first <= last and self.is_blank(last):
@@ -39,7 +42,10 @@ class Lines:
         return first, last
 
     def split(self, first: int, last: int, whole_from: int | None = None) -> Iterator[tuple[int, int]]:
-        """Trimmed ranges of similar size that each fit or are one line. None starts after `whole_from`."""
+        """Cut a range into trimmed ranges of similar size, each of which fits a chunk or is one line.
+
+        None of them starts after `whole_from`.
+        """
         first, last = self.trim(first, last)
         while first < last and not self.fits(first, last):
             cut = self._best_cut(first, last, whole_from or last)
@@ -49,7 +55,7 @@ class Lines:
             yield first, last
 
     def _best_cut(self, first: int, last: int, latest: int) -> int:
-        """The line that starts the second range: near an even share, and between statements."""
+        """Return the line that starts the second range: near an even share, and between statements."""
         ends = self._ends
         start = ends[first - 1]
         size = ends[last] - start
@@ -64,7 +70,7 @@ class Lines:
         )
 
     def _harm(self, cut: int) -> int:
-        """How bad a cut above this line is, in columns of indentation.
+        """Return how bad a cut above this line is, in columns of indentation.
 
         Layout shows where statements start in any language, and also where the syntax is broken.
         """

@@ -13,7 +13,7 @@ _TINY_LINES_WITH_COMMENT = 6
 
 @dataclass(frozen=True, slots=True)
 class Piece:
-    """Lines on their way to becoming a chunk."""
+    """A run of lines on its way to becoming a chunk."""
 
     first: int
     last: int
@@ -23,7 +23,7 @@ class Piece:
 
 
 def find_pieces(source: CommentedFile) -> list[Piece]:
-    """Ordered pieces that cover every line with text."""
+    """Return in order the pieces that cover every line with text."""
     pieces = list(_split_along_definitions(source))
     for join in (_join_shared_line, _join_clauses, _join_tiny, _join_scrap):
         pieces = _join_neighbours(source, pieces, join)
@@ -31,7 +31,7 @@ def find_pieces(source: CommentedFile) -> list[Piece]:
 
 
 def _split_along_definitions(source: CommentedFile) -> Iterator[Piece]:
-    """The outermost definitions that fit, and the loose lines between them."""
+    """Cut a range into the outermost definitions that fit, and the loose lines between them."""
     lines = source.lines
     done = 0  # The last line handed out.
     owner: Declaration | None = None
@@ -79,7 +79,7 @@ def _join_neighbours(
     pieces: Iterable[Piece],
     join: Callable[[CommentedFile, Piece, Piece], Piece | None],
 ) -> list[Piece]:
-    """Offers `join` each pair of neighbours that would fit in one chunk, from the top."""
+    """Offer `join` each pair of neighbours that would fit in one chunk, from the top."""
     joined: list[Piece] = []
     for piece in pieces:
         fits = joined and source.lines.fits(joined[-1].first, piece.last)
@@ -91,14 +91,14 @@ def _join_neighbours(
 
 
 def _join_shared_line(_: CommentedFile, above: Piece, below: Piece) -> Piece | None:
-    """A definition that starts on the line where another ends would lose that line."""
+    """Join two definitions that share a line, which the second would otherwise lose."""
     if below.definition and below.definition.start_line <= above.last:
         return replace(below, first=above.first, stands_alone=above.stands_alone or below.stands_alone)
     return None
 
 
 def _join_clauses(source: CommentedFile, above: Piece, below: Piece) -> Piece | None:
-    """Clauses, overloads and accessors are one function if they share a name and a comment."""
+    """Join the clauses, overloads and accessors that share a name and a comment."""
     if not above.definition or not below.definition or above.definition.symbol != below.definition.symbol:
         return None
     if below.definition.kind not in {*FUNCTION_KINDS, "prototype"} or source.doc(below.definition):
@@ -108,14 +108,14 @@ def _join_clauses(source: CommentedFile, above: Piece, below: Piece) -> Piece | 
 
 
 def _join_tiny(_: CommentedFile, above: Piece, below: Piece) -> Piece | None:
-    """Tiny definitions and loose lines of one owner share a chunk."""
+    """Join the tiny definitions and loose lines of one owner."""
     if above.stands_alone or below.stands_alone or above.owner is not below.owner:
         return None
     return Piece(above.first, below.last, above.owner, above.definition or below.definition)
 
 
 def _join_scrap(source: CommentedFile, above: Piece, below: Piece) -> Piece | None:
-    """A header or a stray comment goes to the piece below it, a closing brace to the piece above."""
+    """Join a header or a stray comment to the piece below it, and a closing brace to the one above."""
     if _is_scrap(above) and _introduces(source, above):
         return replace(below, first=above.first)
     if _is_scrap(below) and not _introduces(source, below):
@@ -124,7 +124,7 @@ def _join_scrap(source: CommentedFile, above: Piece, below: Piece) -> Piece | No
 
 
 def _is_scrap(piece: Piece) -> bool:
-    """Whether a piece is too little to be worth finding."""
+    """Return whether a piece is too little to be worth finding."""
     if piece.definition:
         return piece.definition.kind == "section" and piece.first == piece.last
     return piece.last - piece.first < _TINY_LINES

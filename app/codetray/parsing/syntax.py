@@ -37,11 +37,11 @@ _Captures = dict[str, list[Node]]
 
 
 class UnparsableError(Exception):
-    """The text would crash or hang its grammar."""
+    """The error for a text that would crash or hang its grammar."""
 
 
 def read_syntax(text: str, language: str) -> FileSyntax | None:
-    """What the language's query finds; None if there is no grammar."""
+    """Return what the language's query finds in a text, or None if there is no grammar."""
     if not spec_of(language).grammar:
         return None
     tree, source = parse(text, language)
@@ -68,7 +68,7 @@ def read_syntax(text: str, language: str) -> FileSyntax | None:
 
 
 def only_facts(text: str, language: str) -> Facts | None:
-    """The same facts as `read_syntax` gives, without the work that only chunks need."""
+    """Return the same facts as `read_syntax` gives, without the work that only chunks need."""
     if extract := load_extractor(language):
         tree, source = parse(text, language)
         return extract(tree.root_node, source)
@@ -77,6 +77,7 @@ def only_facts(text: str, language: str) -> Facts | None:
 
 
 def parse(text: str, language: str) -> tuple[tree_sitter.Tree, bytes]:
+    """Return a text's syntax tree and its UTF-8 bytes, or raise `UnparsableError`."""
     if _nests_too_deeply(text):
         raise UnparsableError("it nests too deeply for the parser")
     source = text.removeprefix("\ufeff").encode(errors="replace")
@@ -87,7 +88,7 @@ def parse(text: str, language: str) -> tuple[tree_sitter.Tree, bytes]:
 
 
 def _parse(parser: tree_sitter.Parser, source: bytes) -> tree_sitter.Tree | None:
-    """None if error recovery goes round in circles, as Kotlin's can on a kilobyte of noise."""
+    """Return the tree, or None if error recovery goes round in circles, as Kotlin's can on noise."""
     # The parser reports every hundred steps. Counting steps, not seconds, keeps the result repeatable.
     reports, budget = count(), 500 + len(source) // 5
     try:
@@ -132,7 +133,7 @@ def _definitions(matches: list[tuple[int, _Captures]], source: bytes) -> list[De
 
 
 def _preamble(nodes: list[Node], captures: _Captures, source: bytes) -> Preamble | None:
-    """None for a comment or an attribute that shares a line with code."""
+    """Return a comment or an attribute as a preamble, or None if it shares a line with code."""
     first, last = nodes[0], nodes[-1]
     start, (row, column) = first.start_byte, first.start_point
     if column > _MAX_INDENTATION_COLUMNS or source[start - column : start].strip(b" \t"):
@@ -148,7 +149,7 @@ def _preamble(nodes: list[Node], captures: _Captures, source: bytes) -> Preamble
 
 
 def _extend_sections(definitions: list[Declaration], text: str) -> list[Declaration]:
-    """A section is captured by its heading, and runs up to the next definition."""
+    """Extend each section, which is captured by its heading, up to the next definition."""
     ends = [definition.start_line - 1 for definition in definitions[1:]] + [text.count("\n") + 1]
     return [
         replace(definition, end_line=end) if definition.kind == "section" else definition
@@ -157,7 +158,7 @@ def _extend_sections(definitions: list[Declaration], text: str) -> list[Declarat
 
 
 def _path(captures: _Captures) -> list[str]:
-    """The parts of a definition's name as it is written: `Foo<T>::bar` gives Foo and bar."""
+    """Return the parts of a definition's name as it is written: `Foo<T>::bar` gives Foo and bar."""
     name = " ".join(_text(captures, "name")[:_MAX_NAME_CHARACTERS].split())
     if "path" not in captures:
         return [name]
@@ -173,7 +174,7 @@ def _text(captures: _Captures, label: str) -> str:
 
 
 def _without_trailing_comments(node: Node, source: bytes) -> Node:
-    """The node, or its last real token: a block closed by indentation runs up to the next code."""
+    """Return the node, or its last real token: a block closed by indentation runs up to the next code."""
     if not source[node.end_byte - 1 : node.end_byte].isspace():
         return node
     while children := [c for c in node.children if not c.is_extra and c.end_byte > c.start_byte]:

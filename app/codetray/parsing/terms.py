@@ -31,6 +31,8 @@ _stemmer_lock = threading.Lock()
 
 
 class Field(IntEnum):
+    """The part of a chunk that a term is found in."""
+
     TEXT = 0
     NAMES = 1  # The words in the names that a chunk defines.
     DEFINES = 2  # Those names, exactly.
@@ -55,7 +57,7 @@ def postings_of(text: str, chunks: Sequence[Chunk]) -> Postings:
 
 
 def keywords(token: str) -> list[str]:
-    """The stems of a token's parts, and the whole of it too when it has several."""
+    """Return the stems of a token's parts, and the whole of it too when it has several."""
     pieces = parts(token)
     if is_cjk(token):
         return pieces

@@ -13,12 +13,12 @@ _IS_CJK = re.compile(f"[{_CJK}]").match
 
 
 def tokens(text: str) -> list[str]:
-    """Identifiers, numbers and runs of CJK text, as they are written."""
+    """Return a text's identifiers, numbers and runs of CJK characters, as they are written."""
     return _TOKEN.findall(text)
 
 
 def parts(token: str) -> list[str]:
-    """`parseHTTPResponse` and `parse_http_response` both give parse, http, response.
+    """Return an identifier's words: `parseHTTPResponse` and `parse_http_response` give the same three.
 
     CJK text has no spaces to split at, so it gives each pair of neighbouring characters.
     """
@@ -32,7 +32,7 @@ def is_cjk(token: str) -> bool:
 
 
 def as_words(text: str) -> str:
-    """Code as the plain words that a language model was trained on."""
+    """Return code as the plain words that a language model was trained on."""
     return " ".join(map(_spelled_out, tokens(text)))
 
 

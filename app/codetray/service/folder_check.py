@@ -16,7 +16,7 @@ from codetray.rules.checker import Checker
 from codetray.rules.coverage import is_source
 from codetray.rules.files.loading import load, rule_paths
 from codetray.rules.files.tables import MAX_FILE_CHARACTERS
-from codetray.rules.folder import Folder
+from codetray.rules.folder import FolderReader
 from codetray.rules.selectors import in_scope
 from codetray.system.home import Home
 from codetray.system.settings import load_settings
@@ -26,7 +26,7 @@ def check_folder(home: Home, request: CheckFolder, branch: str | None, rules_fil
     root = existing_folder(request.directory, "directory", "The folder to check")
     keeps = path_filter(root, request.path)
     files = CommitTree(root, resolve(root, branch)) if branch else Tree(root)
-    folder = Folder(files, load_settings(home).max_file_size_kb * 1024)
+    folder = FolderReader(files, load_settings(home).max_file_size_kb * 1024)
     book = load(_rule_texts(folder, root, rules_file))
     checker = Checker(
         root, book, book.select(request.profile, request.rule, request.severity), is_reused=False
@@ -41,7 +41,7 @@ def check_folder(home: Home, request: CheckFolder, branch: str | None, rules_fil
     return report.run(checker, folder.graph(is_wanted), folder.skipped, keeps)
 
 
-def _rule_texts(folder: Folder, root: Path, rules_file: str | None) -> dict[str, str]:
+def _rule_texts(folder: FolderReader, root: Path, rules_file: str | None) -> dict[str, str]:
     """Return the text of each rule file by path.
 
     A `rules_file` takes the root file's place. Unless it bears that name, it is used without the fragments.

@@ -1,4 +1,4 @@
-"""What Java and C# have in common."""
+"""The part of a `TypedWalker` that Java and C# have in common."""
 
 from typing import ClassVar
 
@@ -9,10 +9,15 @@ from codetray.languages.common.typed_walker import TypedWalker, first_of, on, pa
 
 
 class ClassWalker(TypedWalker):
+    """A `TypedWalker` with the handlers for classes, `this`, blocks and assignments."""
+
     visibilities: ClassVar[dict[str, str]]  # By keyword. Where there are several, the first here wins.
 
     def enter_package(self, name: str) -> None:
-        """Those around it are noted with a final dot, so that `a` and `a.b` are known to lead to `a.b.c`."""
+        """Record that the file is in a package.
+
+        Those around it are noted with a final dot, so that `a` and `a.b` are known to lead to `a.b.c`.
+        """
         around = [name[: position + 1] for position, character in enumerate(name[:200]) if character == "."]
         known = self.facts.packages
         known += [one for one in (name or GLOBAL_PACKAGE, *around) if one not in known]
@@ -21,13 +26,13 @@ class ClassWalker(TypedWalker):
         return next((one for keyword, one in self.visibilities.items() if keyword in keywords), default)
 
     def note_type(self, node: Node | None, source: int, chain: str, kind: str) -> None:
-        """Besides using a type, a definition is of it or returns it."""
+        """Record that a definition is of a type or returns it, besides using it."""
         owner, _, last = chain.rpartition(".")
         if node and last == INSTANCE and self.text(node) not in self.bound:
             self.refer(node, node, kind, source, owner)
 
     def delegate(self, node: Node, to_base: bool, arguments: Node | None, scope: int) -> None:
-        """One constructor calls another. It is referred to by its type's name, which `new` would use."""
+        """Record that one constructor calls another, under the type's name, which `new` would use."""
         owner = self.symbols[scope].parent
         bases = (
             one.chain for one in reversed(self.references) if (one.source, one.kind) == (owner, "extends")

@@ -1,4 +1,4 @@
-"""Comments as definitions, in the languages that write them with slashes."""
+"""Records comments as definitions, in the languages that write them with slashes."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,10 @@ _OPENING = re.compile(rb"/[/*]")
 
 
 def define_comments(builder: FactsBuilder, root: Node) -> None:
-    """Comments on consecutive lines are one. Call it last: each belongs to the definition around it."""
+    """Define a symbol for each comment.
+
+    Comments on consecutive lines are one. Call it last: each belongs to the definition around it.
+    """
     spans = Spans(builder.symbols)
     previous: Symbol | None = None
     for node in _comments(root, builder.source):
@@ -26,7 +29,10 @@ def define_comments(builder: FactsBuilder, root: Node) -> None:
 
 
 def _comments(root: Node, source: bytes) -> Iterator[Node]:
-    """A comment can be the child of any node, so it is quicker to look for them in the text."""
+    """Yield the comment nodes in order.
+
+    A comment can be the child of any node, so it is quicker to look for them in the text.
+    """
     position = 0
     while found := _OPENING.search(source, position):
         node = root.named_descendant_for_byte_range(*found.span())

@@ -1,4 +1,4 @@
-"""What every reader writes its findings into."""
+"""The builder that every extractor writes its findings into."""
 
 from tree_sitter import Node
 
@@ -6,6 +6,8 @@ from codetray.graph.facts import NONE, Facts, Import, Reference, Symbol
 
 
 class FactsBuilder:
+    """Collects the definitions, imports and references of one file in `facts`."""
+
     def __init__(self, source: bytes) -> None:
         self.source = source
         self.facts = Facts([Symbol("module", "", NONE, 0, 0, 0, len(source), "public")])
@@ -24,7 +26,7 @@ class FactsBuilder:
         value: str = "",
         parameters: str = "",
     ) -> int:
-        """Returns the new symbol's index."""
+        """Add a symbol that spans `node`, and return its index."""
         span = node.start_point[0] + 1, last_line(node), node.start_byte, node.end_byte
         self.symbols.append(Symbol(kind, name, parent, *span, visibility, value, parameters))
         return len(self.symbols) - 1
@@ -32,19 +34,23 @@ class FactsBuilder:
     def refer(
         self, node: Node, name: Node, kind: str, source: int, chain: str, arguments: int = NONE
     ) -> None:
-        """`node` is the whole use, and `name` the part of it that ends with the name used."""
+        """Add a reference to `chain` from the symbol `source`.
+
+        `node` is the whole use, and `name` the part of it that ends with the name used.
+        """
         lines = name.end_point[0] + 1, node.start_point[0] + 1, last_line(node)
         reference = Reference(kind, source, chain, *lines, node.start_byte, node.end_byte, arguments)
         self.facts.references.append(reference)
 
     def bring_in(self, node: Node, name: Node, kind: str, imported: Import) -> None:
-        """An import, and the reference that stands for it."""
+        """Add an import, and the reference that stands for it."""
         self.refer(node, name, kind, imported.scope, imported.member)
         self.facts.references[-1].imported = len(self.facts.imports)
         self.facts.imports.append(imported)
 
 
 def last_line(node: Node) -> int:
+    """Return the number of a node's last line, counted from 1."""
     row, column = node.end_point
     # A node that takes in its line feed ends at the very start of the next line.
     return row + 1 if column or row == node.start_point[0] else row

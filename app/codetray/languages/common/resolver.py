@@ -7,7 +7,8 @@ from codetray.graph.facts import CALL_KINDS, NONE, OBJECT, SELF, Import, Referen
 from codetray.graph.graph import Graph
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import Definition, Resolver, Unit
-from codetray.languages.registry import spec_of
+from codetray.languages.registry import family_of, spec_of
+from codetray.languages.spec import file_stem
 from codetray.system.lazy import lazy_property
 
 
@@ -17,6 +18,7 @@ class BaseResolver(Resolver):
     def __init__(self, graph: Graph, family: str) -> None:
         self.graph = graph
         self.family = family
+        self._defined_in_family: dict[str, bool] = {}
 
     def mentioning(self, name: str) -> Iterator[Unit]:
         """Yield the units that this resolver serves and that mention a name."""
@@ -26,7 +28,7 @@ class BaseResolver(Resolver):
     def paths(self) -> list[str]:
         """The paths of the files that this resolver serves, in order."""
         languages = self.graph.sources.languages
-        served = {language for language in set(languages.values()) if self.graph.resolver(language) is self}
+        served = {language for language, resolver in self._family.items() if resolver is self}
         return [path for path, language in languages.items() if language in served]
 
     def tag(self, unit: Unit) -> str:
@@ -54,6 +56,15 @@ class BaseResolver(Resolver):
         is_named_so = linking and linking.constructor_name and definition.name == linking.constructor_name
         return definition.symbol.kind == "constructor" or bool(is_named_so)
 
+    def is_defined_in_family(self, name: str) -> bool:
+        if not self._relatives:
+            return False
+        if name not in self._defined_in_family:
+            units = self.graph.mentioning_where(name, self._relatives.__contains__)
+            is_defined = name in self._file_classes or any(name in unit.facts.defined() for unit in units)
+            self._defined_in_family[name] = is_defined
+        return self._defined_in_family[name]
+
     def import_target(self, unit: Unit, imported: Import) -> Moniker:
         return (("external_pkg", imported.module), *[("path", imported.member)] * bool(imported.member))
 
@@ -80,6 +91,26 @@ class BaseResolver(Resolver):
                 )
         kind = "path" if reference.kind not in CALL_KINDS else "method" if names else "function"
         return (*unit.moniker(), (kind, names[-1] if names else first)), "unresolved"
+
+    @lazy_property
+    def _family(self) -> dict[str, Resolver]:
+        """The resolver of each language of this family that the graph has files of."""
+        present = set(self.graph.sources.languages.values())
+        return {one: self.graph.resolver(one) for one in present if family_of(one) == self.family}
+
+    @lazy_property
+    def _relatives(self) -> set[Resolver]:
+        """The family's other resolvers."""
+        return set(self._family.values()) - {self}
+
+    @lazy_property
+    def _file_classes(self) -> set[str]:
+        """The classes that the family's compilers make of whole files, such as `CartKt` of `cart.kt`."""
+        return {
+            file_stem(path)[:1].upper() + file_stem(path)[1:] + suffix
+            for path, language in self.graph.sources.languages.items()
+            if language in self._family and (suffix := spec_of(language).file_class_suffix)
+        }
 
     def _is_closed(self, unit: Unit, scope: int, reference: Reference) -> bool:
         """Return whether the names in a scope around a reference are out of its reach."""

@@ -1,4 +1,4 @@
-"""What the readers of statically typed languages share: one walk in which every node gives its chain.
+"""The walker for statically typed languages: one recursive walk in which every node gives its chain.
 
 A local never appears in a chain. Its value does, so after `let cart = Cart::new()` the call `cart.total()`
 is `Cart.new.().total`. That gets shadowing and block scopes right without the linker knowing of either.
@@ -13,8 +13,8 @@ from codetray.graph.facts import CALL, FOREIGN, INSTANCE, MODULE, NONE, UNKNOWN,
 from codetray.languages.common.comment_symbols import define_comments
 from codetray.languages.common.facts_builder import FactsBuilder, last_line
 
-Handler = Callable[[Any, Node, int], str | None]
-HandlerT = TypeVar("HandlerT", bound=Handler)
+_Handler = Callable[[Any, Node, int], str | None]
+HandlerT = TypeVar("HandlerT", bound=_Handler)
 
 _MAX_DEPTH = 80  # Each level takes a few Python frames.
 _MAX_NESTING = 64  # Of definitions. No real code goes deeper.
@@ -23,7 +23,7 @@ _OF_TYPE = f".{INSTANCE}"
 
 
 def on(node_types: str) -> Callable[[HandlerT], HandlerT]:
-    """Marks the method that reads these nodes. It visits their children itself, and may give a chain."""
+    """Mark the method that reads these nodes. It visits their children itself, and may return a chain."""
 
     def mark(handler: HandlerT) -> HandlerT:
         vars(handler)["node_types"] = node_types.split()
@@ -33,8 +33,10 @@ def on(node_types: str) -> Callable[[HandlerT], HandlerT]:
 
 
 class TypedWalker(FactsBuilder):
+    """A facts builder that calls a subclass's `@on` methods. Other nodes stand for their children."""
+
     literals: ClassVar[str] = ""  # The types of the nodes that refer to nothing.
-    _handlers: ClassVar[dict[str, Handler]] = {}
+    _handlers: ClassVar[dict[str, _Handler]] = {}
 
     def __init_subclass__(cls) -> None:
         own = {kind: one for one in vars(cls).values() for kind in getattr(one, "node_types", ())}
@@ -48,6 +50,7 @@ class TypedWalker(FactsBuilder):
         self._postponed: list[tuple[Node, int, dict[str, str]]] = []
 
     def read(self, root: Node) -> Facts:
+        """Walk a whole file and return its facts."""
         self.visit_all(root.named_children, MODULE)
         while self._postponed:
             node, scope, self.bound = self._postponed.pop()
@@ -63,7 +66,10 @@ class TypedWalker(FactsBuilder):
         return levels
 
     def visit(self, node: Node | None, scope: int) -> str:
-        """What lies too deep for the stack is left until the rest is done."""
+        """Read a node and return its chain.
+
+        What lies too deep for the stack is left until the rest is done.
+        """
         if node is None:
             return UNKNOWN
         if self._depth >= _MAX_DEPTH:
@@ -86,19 +92,19 @@ class TypedWalker(FactsBuilder):
         return self.visit(node.child_by_field_name(field), scope)
 
     def visit_block(self, node: Node, scope: int) -> None:
-        """What it binds is forgotten at its end."""
+        """Read a block, and forget at its end the locals that it binds."""
         outer = self.enter()
         for child in node.named_children:
             self.visit(child, scope)
         self.bound = outer
 
     def enter(self) -> dict[str, str]:
-        """Opens a scope for locals. To close it, set `bound` to the result."""
+        """Open a scope for locals. To close it, set `bound` to the result."""
         outer, self.bound = self.bound, self.bound.copy()
         return outer
 
     def visit_as(self, node: Node | None, scope: int, kind: str) -> str:
-        """Reads a type or an expression whose own name is used as `kind`, unlike the names inside it."""
+        """Read a type or an expression whose own name is used as `kind`, unlike the names inside it."""
         before = len(self.references)
         chain = self.visit(node, scope)
         if reference := self.reference_to(chain, before):
@@ -106,11 +112,15 @@ class TypedWalker(FactsBuilder):
         return chain
 
     def reference_to(self, chain: str, since: int) -> Reference | None:
-        """Handlers refer to a node's own name last, after its receiver and its type arguments."""
+        """Return the last reference, if it is to `chain` and newer than `since`.
+
+        Handlers refer to a node's own name last, after its receiver and its type arguments.
+        """
         is_last = len(self.references) > since and self.references[-1].chain == chain.removesuffix(_OF_TYPE)
         return self.references[-1] if is_last else None
 
     def name(self, node: Node, scope: int) -> str:
+        """Return the chain of a bare name, and refer to it unless it is a local."""
         name = self.text(node)
         if name in self.bound:
             return self.bound[name]
@@ -119,6 +129,7 @@ class TypedWalker(FactsBuilder):
         return name
 
     def member(self, node: Node, owner: str, name: Node | None, scope: int, kind: str = "reads") -> str:
+        """Refer to the member `name` of the chain `owner`, and return the longer chain."""
         if name is None:
             return UNKNOWN
         chain = f"{owner if len(owner) < _MAX_CHAIN_CHARACTERS else UNKNOWN}.{self.text(name)}"
@@ -126,13 +137,14 @@ class TypedWalker(FactsBuilder):
         return chain
 
     def named_type(self, node: Node, scope: int, chain: str) -> str:
+        """Refer to a type, and return the chain of its instances."""
         if chain in self.bound or not chain:
             return self.bound.get(chain, UNKNOWN)
         self.refer(node, node, "uses_type", scope, chain)
         return chain + _OF_TYPE
 
     def call(self, node: Node, chain: str, since: int, kind: str, arguments: int = NONE) -> str:
-        """Widens the reference to `chain`, if it is newer than `since`, into the call `node`."""
+        """Widen the reference to `chain`, if it is newer than `since`, into the call `node`."""
         if (reference := self.reference_to(chain, since)) is None:
             return UNKNOWN
         reference.kind, reference.arguments = kind, arguments
@@ -141,7 +153,10 @@ class TypedWalker(FactsBuilder):
         return chain if kind == "instantiates" and chain.endswith(_OF_TYPE) else f"{chain}.{CALL}"
 
     def declare(self, node: Node, kind: str, scope: int, visibility: str = "", parameters: str = "") -> int:
-        """Defines what the node's `name` field names. Without one, what it holds belongs to `scope`."""
+        """Define what the node's `name` field names, and return the new symbol's index.
+
+        Without a name it returns `scope`, so that what the node holds belongs there.
+        """
         name = node.child_by_field_name("name")
         if name is None or name.is_missing:
             return scope
@@ -156,18 +171,19 @@ class TypedWalker(FactsBuilder):
         return index
 
     def give_value(self, index: int, scope: int, value: str) -> None:
-        """To what `declare` gave in `scope`."""
+        """Set the value of the symbol that `declare` returned for `scope`, if it defined one."""
         if index != scope and value != UNKNOWN:
             self.symbols[index].value = value
 
     def bind(self, node: Node, name: Node | None, scope: int, value: str, kind: str = "local") -> None:
+        """Give a local or a parameter its value, and define it if it is in a callable."""
         if name is not None and (text := self.text(name)) not in ("", "_"):
             self.bound[text] = value
             if self.symbols[scope].shape == "callable":
                 self.define(node, kind, text, scope)
 
     def name_extensions(self) -> None:
-        """Gives each block that adds to a type of this file the kind of that type, and so its moniker."""
+        """Give each block that adds to a type of this file the kind of that type, and so its moniker."""
         types = [one for one in self.symbols if one.shape == "type"]
         kinds = {(one.parent, one.name): one.kind for one in types if not one.hidden}
         for one in types:
@@ -175,13 +191,13 @@ class TypedWalker(FactsBuilder):
                 one.kind = kinds.get((one.parent, one.name), one.kind)
 
     def field_text(self, node: Node, field: str) -> str:
-        """Without whitespace."""
+        """Return the text of a node's field without whitespace."""
         child = node.child_by_field_name(field)
         return "".join(self.text(child).split()) if child else ""
 
 
 def parts(node: Node | None) -> list[Node]:
-    """Its named children, without comments."""
+    """Return a node's named children, without comments."""
     return [child for child in node.named_children if not child.is_extra] if node else []
 
 
@@ -190,7 +206,7 @@ def parts_of(node: Node, field: str) -> list[Node]:
 
 
 def first_of(node: Node) -> Node:
-    """Its first child. Error recovery can leave it without one, and then it stands in itself."""
+    """Return a node's first child, or the node itself if error recovery has left it without one."""
     return (node.children or [node])[0]
 
 

@@ -8,7 +8,10 @@ from codetray.languages.common.facts_builder import FactsBuilder
 
 
 class Variables:
-    """A variable is defined where it is first bound. Each further value is a hidden twin of it."""
+    """The variables of one file, with every value that each is given.
+
+    A variable is defined where it is first bound. Each further value is a hidden twin of it.
+    """
 
     def __init__(self, builder: FactsBuilder) -> None:
         self._builder = builder
@@ -25,7 +28,7 @@ class Variables:
         *,
         hidden: bool = False,
     ) -> int:
-        """Returns the index of the variable's symbol."""
+        """Define a variable or give it one more value, and return the index of its symbol."""
         symbols = self._builder.symbols
         index = self._first.setdefault((parent, name, hidden), len(symbols))
         value_scope = value_scope if value and value_scope != parent else NONE
@@ -37,7 +40,7 @@ class Variables:
         return index
 
     def rebind(self, name: str, scope: int, value: str) -> None:
-        """Gives one more value to the nearest variable of that name, if there is one so far."""
+        """Give one more value to the nearest variable of that name, if there is one so far."""
         parent = scope
         while parent != NONE and (parent, name, False) not in self._first:
             parent = self._builder.symbols[parent].parent

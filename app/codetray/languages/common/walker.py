@@ -1,4 +1,4 @@
-"""Going through a tree in source order and without recursion, knowing the scope of each node."""
+"""The walker for dynamic languages: it goes through a tree in order, without recursion, and tracks scopes."""
 
 from collections.abc import Callable, Mapping
 from typing import Generic, Self, TypeVar
@@ -12,6 +12,8 @@ ScopeT = TypeVar("ScopeT")
 
 
 class Walker(FactsBuilder, Generic[ScopeT]):
+    """A facts builder that hands each node, with its scope, to the handler for its type."""
+
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self.variables = Variables(self)
@@ -21,7 +23,7 @@ class Walker(FactsBuilder, Generic[ScopeT]):
     def run(
         self, root: Node, scope: ScopeT, handlers: Mapping[str, Callable[[Self, Node, ScopeT], None]]
     ) -> None:
-        """A node without a handler stands for its children.
+        """Walk a whole file. A node without a handler stands for its children.
 
         A query finds the nodes no faster than this does, and would leave their scopes to be worked out.
         """
@@ -39,7 +41,7 @@ class Walker(FactsBuilder, Generic[ScopeT]):
                 self.symbols[index].value, self.symbols[index].value_scope = results.pop(), index
 
     def visit(self, node: Node | None, scope: ScopeT) -> None:
-        """The node given last is visited first."""
+        """Queue a node. The one that is queued last is visited first."""
         if node is not None:
             self._pending.append((node, scope))
 
@@ -47,5 +49,5 @@ class Walker(FactsBuilder, Generic[ScopeT]):
         self._pending += [(child, scope) for child in reversed(node.named_children) if child != but]
 
     def infer_result(self, function: int, results: set[str]) -> None:
-        """If `results` holds just one value when the walk ends, that is what the function returns."""
+        """Take the value in `results` for a function's result, if it is the only one when the walk ends."""
         self._results.append((function, results))

@@ -11,7 +11,10 @@ _NAMES = ("identifier", "generic_name", "qualified_name", "alias_qualified_name"
 
 
 class CSharpExpressions(ClassWalker):
-    """The grammar has one node for the names of types and of values, so types are read by `type_of`."""
+    """The handlers for C#'s types, expressions and statements.
+
+    The grammar has one node for the names of types and of values, so types are read by `type_of`.
+    """
 
     literals = """string_literal verbatim_string_literal raw_string_literal character_literal integer_literal
         real_literal boolean_literal predefined_type comment documentation_comment goto_statement preproc_if
@@ -37,7 +40,7 @@ class CSharpExpressions(ClassWalker):
         return self.type_of(node.child_by_field_name("type"), scope)
 
     def dotted(self, node: Node | None, scope: int) -> str:
-        """A name without its type arguments, which are referred to."""
+        """Return a name without its type arguments, and refer to those."""
         steps: list[str] = []
         while node is not None and len(steps) < 16:
             if name := self._plain(node.child_by_field_name("name") or node, scope):
@@ -129,7 +132,7 @@ class CSharpExpressions(ClassWalker):
 
     @on("anonymous_object_creation_expression with_initializer subpattern")
     def _named_values(self, node: Node, scope: int) -> None:
-        """In `new { Name = value }` the name refers to nothing in scope."""
+        """Read the values in `new { Name = value }`, where the name refers to nothing in scope."""
         children = node.children
         for one, following in zip(children, [*children[1:], node], strict=False):
             if following.type not in ("=", ":"):

@@ -1,4 +1,4 @@
-"""C#'s declarations."""
+"""The extractor for C#, with the handlers for its declarations."""
 
 from typing import ClassVar
 
@@ -15,10 +15,10 @@ _BODIES = ("block", "arrow_expression_clause", "accessor_list", "constructor_ini
 
 
 def extract(root: Node, source: bytes) -> Facts:
-    return _Reader(source).read(root)
+    return _CSharpWalker(source).read(root)
 
 
-class _Reader(CSharpExpressions):
+class _CSharpWalker(CSharpExpressions):
     visibilities: ClassVar = {
         "public": "public",
         "protected": "protected",
@@ -49,7 +49,7 @@ class _Reader(CSharpExpressions):
             self.declare_hidden(node, "local", mark, index)
 
     def _generics(self, node: Node, scope: int) -> None:
-        """A type parameter stands for its first constraint."""
+        """Bind each type parameter to its first constraint."""
         parameters = parts(child_of_type(node, "type_parameter_list"))
         self.bound.update((self.field_text(one, "name"), UNKNOWN) for one in parameters)
         for clause in node.named_children if parameters else ():
@@ -60,7 +60,10 @@ class _Reader(CSharpExpressions):
 
     @on("using_directive")
     def _using(self, node: Node, scope: int) -> None:
-        """Only a `global using` is noted as a wildcard, which is how other files find it."""
+        """Record a `using` directive.
+
+        Only a `global using` is noted as a wildcard, which is how other files find it.
+        """
         alias = self.field_text(node, "name")
         path = self.dotted(parts(node)[-1], scope) if parts(node) else ""
         local = alias or (WILDCARD if child_of_type(node, "global") else "")
@@ -91,7 +94,10 @@ class _Reader(CSharpExpressions):
         self.bound = outer
 
     def _primary_constructor(self, node: Node, parameters: Node, owner: int) -> None:
-        """Its parameters are in reach throughout the type, and are properties if that is a record."""
+        """Define a primary constructor's parameters.
+
+        Its parameters are in reach throughout the type, and are properties if that is a record.
+        """
         name = self.field_text(node, "name")
         index = self.define(parameters, "constructor", name, owner, "public", "", self._signature(parameters))
         self._parameters(parameters, index)
@@ -122,7 +128,7 @@ class _Reader(CSharpExpressions):
         self._body(node, scope, "local")
 
     def _body(self, node: Node, scope: int, parameter_kind: str) -> str:
-        """Gives the type of the result."""
+        """Read a member's parameters and body, and return the type of its result."""
         outer = self.enter()
         self._generics(node, scope)
         returned = self.type_of(

@@ -1,4 +1,4 @@
-"""C#: nested namespaces, `using`, partial types and extension methods."""
+"""The resolver for C#."""
 
 from collections.abc import Iterable
 
@@ -15,6 +15,8 @@ from codetray.system.lazy import lazy_property
 
 
 class CSharpResolver(PackageResolver):
+    """Resolves nested namespaces, `using` directives, partial types and extension methods."""
+
     def __init__(self, graph: Graph, family: str) -> None:
         super().__init__(graph, family)
         self._parts: dict[Definition, list[Definition]] = {}
@@ -45,7 +47,7 @@ class CSharpResolver(PackageResolver):
         ]
 
     def may_reach(self, resolution: tuple[Value, ...], target: Definition) -> bool:
-        """An extension method can be called on a foreign type."""
+        """Allow that an extension method is called on a foreign type."""
         return not resolution and _is_marked(target, EXTENSION)
 
     def import_target(self, unit: Unit, imported: Import) -> Moniker:

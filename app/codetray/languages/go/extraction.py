@@ -1,4 +1,4 @@
-"""Go's definitions and references."""
+"""The extractor for Go's definitions and references."""
 
 import re
 from collections.abc import Iterator
@@ -30,13 +30,13 @@ _RECEIVER_TYPE = re.compile(r"\w+")
 
 
 def extract(root: Node, source: bytes) -> Facts:
-    reader = _Reader(source)
-    facts = reader.read(root)
-    reader.name_extensions()
+    walker = _GoWalker(source)
+    facts = walker.read(root)
+    walker.name_extensions()
     return facts
 
 
-class _Reader(TypedWalker):
+class _GoWalker(TypedWalker):
     literals = "interpreted_string_literal raw_string_literal int_literal float_literal rune_literal comment"
 
     def __init__(self, source: bytes) -> None:
@@ -116,7 +116,7 @@ class _Reader(TypedWalker):
         self._body(node, scope, "local")
 
     def _body(self, node: Node, scope: int, parameter_kind: str) -> str:
-        """Gives the first result."""
+        """Read a function's signature and body, and return the type of its first result."""
         outer = self.enter()
         self._generics(node, scope)
         result = node.child_by_field_name("result")
@@ -250,7 +250,10 @@ class _Reader(TypedWalker):
 
     @on("literal_value")
     def _elements(self, node: Node, scope: int, owner: str = UNKNOWN) -> None:
-        """A key that is a bare name is a field, unless the literal is a map or a slice."""
+        """Read the elements of a composite literal.
+
+        A key that is a bare name is a field, unless the literal is a map or a slice.
+        """
         for element in node.named_children:
             key = next(iter(parts_of(element, "key")), None)
             if key and key.type == "identifier" and owner != FOREIGN:
@@ -261,7 +264,10 @@ class _Reader(TypedWalker):
 
 
 def _paired(names: list[Node], values: list[str]) -> Iterator[tuple[Node, str]]:
-    """In `a, b := f()` only the first result is known."""
+    """Pair the names on the left of an assignment with their values.
+
+    In `a, b := f()` only the first result is known.
+    """
     return ((name, value or UNKNOWN) for name, value in zip_longest(names, values) if name)
 
 

@@ -1,4 +1,4 @@
-"""Go: a package is a folder, and `go.mod` says what import path it has."""
+"""The resolver for Go."""
 
 import posixpath
 import re
@@ -16,6 +16,8 @@ _BUILT_IN = re.compile("append|cap|clear|close|copy|delete|len|make|max|min|new|
 
 
 class GoResolver(TypedResolver):
+    """Resolves Go's packages: each is a folder, and `go.mod` says what import path it has."""
+
     has_extensions = True
     type_kind = "struct"
     function_kind = "func"
@@ -38,7 +40,10 @@ class GoResolver(TypedResolver):
         return (Package(self, folder, paths),) if paths else OUTSIDE
 
     def ambient(self, unit: Unit) -> Iterable[Value]:
-        """A folder may also hold the package's external tests, and scripts in a package of their own."""
+        """Return the file's own package.
+
+        A folder may also hold the package's external tests, and scripts in a package of their own.
+        """
         folder = posixpath.dirname(unit.path)
         neighbours = self.graph.units(self._folders[folder])
         paths = tuple(one.path for one in neighbours if one.facts.packages == unit.facts.packages)
@@ -48,7 +53,10 @@ class GoResolver(TypedResolver):
         return OUTSIDE if _BUILT_IN.fullmatch(name) else None
 
     def may_reach(self, resolution: tuple[Value, ...], target: Definition) -> bool:
-        """Any type with the right methods satisfies an interface, and a foreign type may be one."""
+        """Return whether the call may go through an interface to `target`.
+
+        Any type with the right methods satisfies an interface, and a foreign type may be one.
+        """
         owners = [one.parent for one in resolution if isinstance(one, Definition)]
         is_open = all(owner and owner.symbol.kind == "interface" for owner in owners)
         return is_open and target.symbol.kind == "method" and bool(resolution or target.name[:1].isupper())

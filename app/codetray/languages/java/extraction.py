@@ -1,4 +1,4 @@
-"""Java's definitions and references."""
+"""The extractor for Java's definitions and references."""
 
 from typing import ClassVar
 
@@ -19,13 +19,13 @@ _BASES = {"superclass": "extends", "super_interfaces": "implements", "extends_in
 
 
 def extract(root: Node, source: bytes) -> Facts:
-    reader = _Reader(source)
+    walker = _JavaWalker(source)
     package = child_of_type(root, "package_declaration")
-    reader.enter_package("".join(reader.text(name) for name in parts(package)[-1:]))
-    return reader.read(root)
+    walker.enter_package("".join(walker.text(name) for name in parts(package)[-1:]))
+    return walker.read(root)
 
 
-class _Reader(ClassWalker):
+class _JavaWalker(ClassWalker):
     literals = """string_literal character_literal decimal_integer_literal integral_type boolean_type
         floating_point_type void_type line_comment block_comment package_declaration module_declaration
         break_statement continue_statement"""
@@ -41,7 +41,7 @@ class _Reader(ClassWalker):
         return self.visibility({one.type for one in modifiers.children} if modifiers else set(), "package")
 
     def _generics(self, node: Node, scope: int) -> None:
-        """A type parameter stands for its first bound."""
+        """Bind each type parameter to its first bound."""
         for parameter in parts_of(node, "type_parameters"):
             if name := child_of_type(parameter, "type_identifier"):
                 self.bound[self.text(name)] = UNKNOWN

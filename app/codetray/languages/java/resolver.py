@@ -1,4 +1,4 @@
-"""Java: monikers follow the declared package, not the folders."""
+"""The resolver for Java."""
 
 import posixpath
 import re
@@ -20,6 +20,8 @@ _JAVA_LANG = re.compile(
 
 
 class JavaResolver(PackageResolver):
+    """Resolves Java's imports. Its monikers follow the declared package, not the folders."""
+
     function_kind = "method"
 
     def location(self, unit: Unit) -> Moniker:

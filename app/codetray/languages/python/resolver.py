@@ -1,4 +1,4 @@
-"""How Python names its modules and finds them."""
+"""The resolver for Python."""
 
 import builtins
 import posixpath
@@ -18,6 +18,8 @@ _FILES_ASKED_FOR_OWN_NAME = 40
 
 
 class PythonResolver(BaseResolver):
+    """Names Python's modules, and finds them without knowing the import path."""
+
     def location(self, unit: Unit) -> Moniker:
         return self.by_folders(unit, "package")
 
@@ -41,7 +43,10 @@ class PythonResolver(BaseResolver):
         return OUTSIDE if name in _BUILTINS else None
 
     def is_offered(self, definition: Definition, name: str) -> bool:
-        """An `__all__` that is built from other modules' may hold more than its own strings."""
+        """Return whether `import *` brings in a name.
+
+        An `__all__` that is built from other modules' may hold more than its own strings.
+        """
         references = definition.unit.facts.references
         listed = {one.chain for one in references if one.kind == "reexports"}
         is_complete = listed and not any(one.chain.endswith("__all__") for one in references)
@@ -66,14 +71,14 @@ class PythonResolver(BaseResolver):
         return target, confidence
 
     def _at(self, stem: str) -> Resolution:
-        """The module or package at a path without its extension."""
+        """Return the module or package at a path without its extension."""
         path = self._modules.get(posixpath.join(stem, "__init__")) or self._modules.get(stem)
         if unit := self.graph.unit(path) if path else None:
             return (Definition(unit, MODULE),)
         return (Package(self, stem),) if stem in self._folders else None
 
     def _roots_for(self, unit: Unit, top: str) -> list[list[str]]:
-        """The folders that may be on the file's import path and hold `top`, in groups, the nearest first."""
+        """Return the folders that may be on the file's import path and hold `top`, grouped by nearness."""
         ranked = defaultdict(list)
         for root in self._roots.get(top, ()):
             stem = posixpath.join(root, top)
@@ -91,7 +96,7 @@ class PythonResolver(BaseResolver):
 
     @lazy_property
     def _modules(self) -> dict[str, str]:
-        """Paths by stem. A stub counts only where there is no source, which sorts before it."""
+        """The paths by stem. A stub counts only where there is no source, which sorts before it."""
         return {posixpath.splitext(path)[0]: path for path in reversed(self.paths)}
 
     @lazy_property
@@ -104,7 +109,7 @@ class PythonResolver(BaseResolver):
 
     @lazy_property
     def _roots(self) -> dict[str, list[str]]:
-        """For each name, the folders that hold it and are no packages themselves."""
+        """The folders that hold each name and are no packages themselves."""
         roots = defaultdict(list)
         for stem in sorted({*self._modules, *self._folders}):
             folder, _, name = stem.rpartition("/")
@@ -114,7 +119,7 @@ class PythonResolver(BaseResolver):
 
     @lazy_property
     def _own_name(self) -> str | None:
-        """Of a scanned folder that is itself a package. No path holds it, but its own imports do."""
+        """The name of a repository that is itself a package. No path holds it, but its own imports do."""
         if "__init__" not in self._modules:
             return None
         shallow_first = sorted(self._modules.values(), key=lambda path: (path.count("/"), path))
@@ -130,7 +135,7 @@ class PythonResolver(BaseResolver):
 
 
 def _from_root(unit: Unit, relative: str) -> list[str] | None:
-    """None if it climbs out of the scanned folder."""
+    """Return the steps from the root to a relative import, or None if it climbs out of the repository."""
     name = relative.lstrip(".")
     folders = unit.path.split("/")
     kept = len(folders) - (len(relative) - len(name))

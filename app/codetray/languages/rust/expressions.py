@@ -12,11 +12,13 @@ _GENERICS = ("generic_type", "generic_type_with_turbofish")
 
 
 class RustExpressions(TypedWalker):
+    """The handlers for Rust's types, expressions and patterns."""
+
     literals = """string_literal raw_string_literal char_literal integer_literal float_literal boolean_literal
         primitive_type lifetime label line_comment block_comment inner_attribute_item"""
 
     def path(self, node: Node | None, scope: int) -> str:
-        """The chain of `a::b::C`. Only the type arguments in it are referred to."""
+        """Return the chain of `a::b::C`, and refer only to the type arguments in it."""
         steps = []
         while node is not None and node.type in (*_PATHS, *_GENERICS):
             if node.type in _PATHS:
@@ -131,7 +133,10 @@ class RustExpressions(TypedWalker):
 
     @on("token_tree")
     def _tokens(self, node: Node, scope: int) -> None:
-        """A macro's arguments are not parsed, but most are expressions, whose calls are easy to pick out."""
+        """Refer to the calls in a macro's arguments.
+
+        A macro's arguments are not parsed, but most are expressions, whose calls are easy to pick out.
+        """
         chain, joint = UNKNOWN, ""
         name: Node | None = None
         for token in node.children:
@@ -215,7 +220,10 @@ class RustExpressions(TypedWalker):
 
 
 def _call_kind(chain: str) -> str:
-    """Tuple structs and enum variants are called like functions."""
+    """Return the kind of reference that a call makes.
+
+    Tuple structs and enum variants are called like functions.
+    """
     return "instantiates" if chain.rpartition(".")[2][:1].isupper() else "calls"
 
 

@@ -1,4 +1,4 @@
-"""Rust's items and `use` declarations."""
+"""The extractor for Rust, with the handlers for its items and `use` declarations."""
 
 import re
 from collections.abc import Iterator
@@ -29,13 +29,13 @@ _DERIVED = re.compile(r"\w+(?:::\w+)*")
 
 
 def extract(root: Node, source: bytes) -> Facts:
-    reader = _Reader(source)
-    facts = reader.read(root)
-    reader.name_extensions()
+    walker = _RustWalker(source)
+    facts = walker.read(root)
+    walker.name_extensions()
     return facts
 
 
-class _Reader(RustExpressions):
+class _RustWalker(RustExpressions):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._attributes: dict[int, list[Node]] = {}  # By the offset of what they stand above.
@@ -43,7 +43,10 @@ class _Reader(RustExpressions):
 
     @on("attribute_item")
     def _attribute(self, node: Node, scope: int) -> None:
-        """Handed down from one attribute to the next, until they reach their item."""
+        """Read an attribute.
+
+        Attributes are handed down from one to the next, until they reach their item.
+        """
         attributes = self._attributes.pop(node.start_byte, [])
         attributes += parts(node)
         following = node.next_named_sibling
@@ -67,7 +70,7 @@ class _Reader(RustExpressions):
         return index
 
     def _generics(self, node: Node, scope: int) -> None:
-        """A type parameter stands for its first bound."""
+        """Bind each type parameter to its first bound."""
         parameters = parts_of(node, "type_parameters")
         self.bound.update((self.field_text(one, "name"), UNKNOWN) for one in parameters)
         for one in (*parameters, *parts(child_of_type(node, "where_clause"))):
@@ -192,7 +195,7 @@ class _Reader(RustExpressions):
             self.bring_in(tree, leaf, "imports_module" if last == WILDCARD else "imports_symbol", imported)
 
     def _use_paths(self, tree: Node) -> Iterator[tuple[Node, list[str], str]]:
-        """Each leaf with its whole path and its alias."""
+        """Yield each leaf of a `use` tree with its whole path and its alias."""
         branches = [(tree, "")]
         while branches:
             node, before = branches.pop()

@@ -1,4 +1,4 @@
-"""Rust: a tree of modules for each crate, laid out as files."""
+"""The resolver for Rust."""
 
 import posixpath
 import tomllib
@@ -30,6 +30,8 @@ _PRELUDE = {
 
 
 class RustResolver(TypedResolver):
+    """Resolves each crate's tree of modules, which is laid out as files."""
+
     has_extensions = True
     unnamed_kinds = MINOR_KINDS | {"path"}  # A `pub use` stands for what it imports.
     type_kind = "struct"
@@ -79,7 +81,7 @@ class RustResolver(TypedResolver):
         return found or self._submodule(module, name) or (OUTSIDE if name.islower() else None)
 
     def may_reach(self, resolution: tuple[Value, ...], target: Definition) -> bool:
-        """A trait of ours can be implemented for a foreign type."""
+        """Allow that a trait of the repository is implemented for a foreign type."""
         owner = target.parent
         if resolution or owner is None or owner.symbol.shape != "type":
             return False
@@ -156,7 +158,10 @@ class RustResolver(TypedResolver):
         return name in _ROOTS or (is_target and name != "mod.rs")
 
     def _exported_macro(self, root: Value, name: str) -> Resolution:
-        """`#[macro_export]` and `#[macro_use]` lift a macro out of the module that defines it."""
+        """Return the macros of this name that a crate's root offers.
+
+        `#[macro_export]` and `#[macro_use]` lift a macro out of the module that defines it.
+        """
         if not isinstance(root, Definition) or root.number != MODULE:
             return None
         macros = tuple(

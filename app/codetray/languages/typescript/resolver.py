@@ -1,4 +1,4 @@
-"""How TypeScript and JavaScript name their modules and find them."""
+"""The resolver for TypeScript and JavaScript."""
 
 import posixpath
 
@@ -114,6 +114,8 @@ _GLOBALS = frozenset(
 
 
 class TypeScriptResolver(BaseResolver):
+    """Names the modules of TypeScript and JavaScript, and finds them as Node.js would."""
+
     exports_bind = False
     default_exports = frozenset({"default", WHOLE})
 
@@ -132,7 +134,10 @@ class TypeScriptResolver(BaseResolver):
         return None if imported.module.startswith((".", "@/", "~", "#")) else OUTSIDE
 
     def further_member(self, owner: Value, name: str) -> Resolution:
-        """A module that assigns nothing to `module.exports` is that object itself."""
+        """Return a member of what a module assigns to `module.exports`.
+
+        A module that assigns nothing to `module.exports` is that object itself.
+        """
         if name in self.default_exports:
             return (owner,)
         linker = self.graph.linker
@@ -151,7 +156,7 @@ class TypeScriptResolver(BaseResolver):
         return name not in self.default_exports and (is_public or is_listed)
 
     def fitting(self, resolution: Resolution, role: str) -> Resolution:
-        """A type and a value may share a name. A class is both."""
+        """Tell apart a type and a value that share a name. A class is both."""
         if not resolution or len(resolution) == 1 or role == ANY_ROLE:
             return resolution
 

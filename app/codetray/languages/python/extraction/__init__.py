@@ -1,4 +1,4 @@
-"""The facts of a Python file.
+"""The extractor for Python.
 
 Plain reads and writes of a function's own params and locals are left out: they link to nothing that anyone
 looks for, and would nearly double the references.

@@ -50,13 +50,16 @@ def chain_of(walker: PythonWalker, node: Node | None, scope: PythonScope) -> str
 
 
 def value_of(walker: PythonWalker, node: Node | None, scope: PythonScope) -> str:
-    """Empty if it cannot be followed."""
+    """Return the chain of an expression's value, which is empty if it cannot be followed."""
     chain = chain_of(walker, node, scope)
     return "" if chain.startswith(UNKNOWN) else FOREIGN if chain in _BUILT_VALUES else chain
 
 
 def declared_value(annotation: str) -> str:
-    """Of the one type that is left without `None` and wrappers. As text, so that quotes make no odds."""
+    """Return the chain of the one type that an annotation leaves without `None` and wrappers.
+
+    The annotation is read as text, so that quotes make no difference.
+    """
     names = set()
     counts = [True]  # For each open bracket, whether what comes next in it is the type itself.
     openers = [""]

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from codetray.graph.facts import FOREIGN, INSTANCE, NONE, NOTHING, SELF
 from codetray.languages.python.extraction.chains import declared_value
 from codetray.languages.python.extraction.uses import use_name, use_types
-from codetray.languages.python.extraction.walker import Handler, PythonScope, PythonWalker
+from codetray.languages.python.extraction.walker import PythonHandler, PythonScope, PythonWalker
 
 _SPLATS = ("list_splat_pattern", "dictionary_splat_pattern")
 _PARAMETERS = ("identifier", "typed_parameter", "default_parameter", "typed_default_parameter", *_SPLATS)
@@ -70,7 +70,7 @@ def _function(walker: PythonWalker, node: Node, scope: PythonScope, decorators: 
 def _parameters(
     walker: PythonWalker, function: Node, outer: PythonScope, inner: PythonScope, has_receiver: bool
 ) -> list[str]:
-    """Defines them, and returns them as the moniker lists them."""
+    """Define a function's parameters, and return them as its moniker lists them."""
     listed = []
     parameters = function.child_by_field_name("parameters")
     for node in parameters.named_children if parameters else ():
@@ -100,7 +100,7 @@ def _parameters(
 
 
 def _lambda(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
-    """It is no definition, so its params count as the enclosing scope's."""
+    """Read a lambda. It is no definition, so its parameters count as the enclosing scope's."""
     walker.visit(node.child_by_field_name("body"), scope)
     parameters = node.child_by_field_name("parameters")
     for one in parameters.named_children if parameters else ():
@@ -161,7 +161,7 @@ def _home_of_type(value: str, function: Node, outer: PythonScope) -> int:
     return NONE if not value or value.startswith("<") else outer.home_of(value, function.start_byte)
 
 
-HANDLERS: dict[str, Handler] = {
+HANDLERS: dict[str, PythonHandler] = {
     "module": _body,
     "decorated_definition": _decorated,
     "class_definition": _class,

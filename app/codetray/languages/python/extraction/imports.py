@@ -1,13 +1,13 @@
-"""What a Python file imports, and what it offers in `__all__`."""
+"""Python's imports, and the names that a file offers in `__all__`."""
 
 from tree_sitter import Node
 
 from codetray.graph.facts import MODULE, WILDCARD, Import
-from codetray.languages.python.extraction.walker import Handler, PythonScope, PythonWalker
+from codetray.languages.python.extraction.walker import PythonHandler, PythonScope, PythonWalker
 
 
 def offer(walker: PythonWalker, names: Node | None) -> None:
-    """Each string in the value of `__all__` is a re-export."""
+    """Record each string in the value of `__all__` as a re-export."""
     pending = [names] if names else []
     while pending:
         node = pending.pop()
@@ -49,12 +49,15 @@ def _name_and_alias(walker: PythonWalker, part: Node) -> tuple[str, str]:
 
 
 def _bind_in_class(scope: PythonScope, name: str, statement: Node) -> None:
-    """Not in a function, where reads of a bound name are left out."""
+    """Mark an imported name as bound, if the import is in a class body.
+
+    That is not done in a function, where reads of a bound name are left out.
+    """
     if scope.kind == "class":
         scope.bound.setdefault(name, statement.end_byte)
 
 
-HANDLERS: dict[str, Handler] = {
+HANDLERS: dict[str, PythonHandler] = {
     "import_statement": _import,
     "import_from_statement": _import_from,
     "future_import_statement": _import_from,

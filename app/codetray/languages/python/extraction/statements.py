@@ -6,7 +6,7 @@ from codetray.graph.facts import CALL, MODULE, NOTHING, SELF
 from codetray.languages.python.extraction.chains import chain_of, declared_value, value_of
 from codetray.languages.python.extraction.imports import offer
 from codetray.languages.python.extraction.uses import use_name, use_types
-from codetray.languages.python.extraction.walker import Handler, PythonScope, PythonWalker
+from codetray.languages.python.extraction.walker import PythonHandler, PythonScope, PythonWalker
 
 _PATTERNS = frozenset(
     {"pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "as_pattern_target"}
@@ -76,7 +76,10 @@ def _loop(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
 
 
 def _comprehension(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
-    """Its variables count as the enclosing scope's. They are bound before the body that comes first."""
+    """Read a comprehension.
+
+    Its variables count as the enclosing scope's. They are bound before the body that comes first.
+    """
     body = node.child_by_field_name("body")
     walker.visit(body, scope)
     walker.visit_children(node, scope, but=body)
@@ -91,7 +94,10 @@ def _except_clause(walker: PythonWalker, node: Node, scope: PythonScope) -> None
 
 
 def _bind_alias(walker: PythonWalker, node: Node, steps: str, scope: PythonScope) -> None:
-    """`steps` lead from what stands before `as` to what the name after it holds."""
+    """Bind the name after `as`.
+
+    `steps` lead from what stands before `as` to what the name after it holds.
+    """
     for child in reversed(node.named_children):
         if child.type == "as_pattern" and (alias := child.child_by_field_name("alias")):
             subject = child.named_children[0]
@@ -104,7 +110,7 @@ def _bind_alias(walker: PythonWalker, node: Node, steps: str, scope: PythonScope
 
 
 def _case_pattern(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
-    """A bare name in a pattern captures, unless it is a class or a keyword."""
+    """Bind the bare names in a `case` pattern, except those of classes and keywords."""
     for position, child in enumerate(node.named_children):
         is_keyword = position == 0 and node.type == "keyword_pattern"
         is_class = position == 0 and node.type == "class_pattern"
@@ -132,7 +138,7 @@ def _yield(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
     walker.visit_children(node, scope)
 
 
-HANDLERS: dict[str, Handler] = {
+HANDLERS: dict[str, PythonHandler] = {
     "assignment": _assignment,
     "augmented_assignment": _augmented_assignment,
     "named_expression": _named_expression,

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from codetray.graph.facts import MAX_STEPS, SELF
 from codetray.languages.python.extraction.chains import chain_of
-from codetray.languages.python.extraction.walker import Handler, PythonScope, PythonWalker
+from codetray.languages.python.extraction.walker import PythonHandler, PythonScope, PythonWalker
 
 _DOTTED_NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
 
@@ -14,7 +14,7 @@ _DOTTED_NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
 def use_name(
     walker: PythonWalker, node: Node, whole: Node, kind: str, scope: PythonScope, source: int
 ) -> None:
-    """`node` is a name or an attribute, and what the attribute is taken from is read as well."""
+    """Refer to a name or an attribute, and read what the attribute is taken from."""
     if node.type not in ("identifier", "attribute"):
         walker.visit(node, scope)
         return
@@ -80,14 +80,14 @@ def _string(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
 
 
 def _dotted_name(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
-    """As a `case` names a class or a constant."""
+    """Refer to the class or the constant that a `case` names."""
     chain = ""
     for name in node.named_children[:MAX_STEPS]:
         chain = f"{chain}.{walker.text(name)}" if chain else walker.text(name)
         walker.use(name, name, "reads", chain, scope)
 
 
-HANDLERS: dict[str, Handler] = {
+HANDLERS: dict[str, PythonHandler] = {
     "identifier": _identifier,
     "attribute": _attribute,
     "call": _call,

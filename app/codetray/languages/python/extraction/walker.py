@@ -1,4 +1,4 @@
-"""Python's scopes, and the walk that builder uses in them."""
+"""Python's scopes, and the walker that records uses in them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -11,6 +11,8 @@ from codetray.languages.common.walker import Walker
 
 @dataclass(slots=True)
 class PythonScope:
+    """A module, a class body or a function, as the walker sees it."""
+
     index: int
     kind: str  # "module", "class" or "function".
     around: int = MODULE  # The nearest scope outside it that is not a class.
@@ -21,20 +23,28 @@ class PythonScope:
     results: set[str] = field(default_factory=set)
 
     def home_of(self, chain: str, offset: int) -> int:
-        """Where a chain is looked up. A class body sees only those of its names that it has bound so far."""
+        """Return the scope in which a chain is looked up.
+
+        A class body sees only those of its names that it has bound so far.
+        """
         if self.kind == "class" and self.bound.get(chain.partition(".")[0], offset + 1) > offset:
             return self.around
         return self.index
 
 
-Handler = Callable[["PythonWalker", Node, PythonScope], None]
+PythonHandler = Callable[["PythonWalker", Node, PythonScope], None]
 
 
 class PythonWalker(Walker[PythonScope]):
+    """A walker that knows how Python looks up names."""
+
     def use(
         self, node: Node, name: Node, kind: str, chain: str, scope: PythonScope, source: int = NONE
     ) -> None:
-        """`source` is the definition that the use belongs to, if that is not the scope's."""
+        """Record a use of a chain.
+
+        `source` is the definition that the use belongs to, if that is not the scope's.
+        """
         source = scope.index if source == NONE else source
         self.refer(node, name, kind, source, chain)
         if (home := scope.home_of(chain, node.start_byte)) != source:

@@ -1,4 +1,4 @@
-"""The facts of a TypeScript or JavaScript file, with or without JSX.
+"""The extractor for TypeScript and JavaScript, with or without JSX.
 
 A block is no scope of its own: its variables count as the function's. Plain reads and writes of a function's
 own params and locals are left out.

@@ -50,13 +50,13 @@ def chain_of(walker: ScriptWalker, node: Node | None, scope: ScriptScope) -> str
 
 
 def value_of(walker: ScriptWalker, node: Node | None, scope: ScriptScope) -> str:
-    """Empty if it cannot be followed."""
+    """Return the chain of an expression's value, which is empty if it cannot be followed."""
     chain = chain_of(walker, node, scope)
     return "" if chain.startswith(UNKNOWN) else chain
 
 
 def declared_value(walker: ScriptWalker, node: Node | None, scope: ScriptScope) -> str:
-    """Of the one type that is left without `null`, `undefined` and wrappers."""
+    """Return the chain of the one type that is left without `null`, `undefined` and wrappers."""
     found = set()
     pending = [node] if node else []
     while pending:

@@ -1,4 +1,4 @@
-"""What has members: classes, interfaces, enums and object literals."""
+"""The things that have members: classes, interfaces, enums and object literals."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,7 +9,7 @@ from codetray.graph.facts import FOREIGN, NOTHING, SELF
 from codetray.languages.typescript.extraction.chains import FUNCTIONS, declared_value, value_of
 from codetray.languages.typescript.extraction.functions import declare_generics, define_function, is_overload
 from codetray.languages.typescript.extraction.uses import use_name
-from codetray.languages.typescript.extraction.walker import Handler, ScriptScope, ScriptWalker
+from codetray.languages.typescript.extraction.walker import ScriptHandler, ScriptScope, ScriptWalker
 
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature")
 _FIELDS = ("public_field_definition", "field_definition", "property_signature")
@@ -104,7 +104,10 @@ def _enum(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
 
 
 def _object(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
-    """Its functions are definitions. Its other members are noted only where they lead somewhere."""
+    """Read an object literal.
+
+    Its functions are definitions. Its other members are noted only where they lead somewhere.
+    """
     for one in node.named_children:
         key = one.child_by_field_name("key") or one.child_by_field_name("name") or one
         value = one.child_by_field_name("value") or one
@@ -120,7 +123,7 @@ def _object(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
         walker.visit(one, scope)
 
 
-HANDLERS: dict[str, Handler] = {
+HANDLERS: dict[str, ScriptHandler] = {
     "class_declaration": _class,
     "abstract_class_declaration": _class,
     "class": _class,

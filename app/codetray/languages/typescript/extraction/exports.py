@@ -1,4 +1,4 @@
-"""`export`, and assignments, since CommonJS exports by them."""
+"""The handlers for `export`, and for assignments, since CommonJS exports by them."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from codetray.languages.typescript.extraction.classes import define_class
 from codetray.languages.typescript.extraction.functions import define_function
 from codetray.languages.typescript.extraction.imports import loaded_module
 from codetray.languages.typescript.extraction.uses import use_name
-from codetray.languages.typescript.extraction.walker import Handler, ScriptScope, ScriptWalker
+from codetray.languages.typescript.extraction.walker import ScriptHandler, ScriptScope, ScriptWalker
 from codetray.languages.typescript.marks import WHOLE
 
 _EXPORTS = ("module.exports", "exports")
@@ -134,4 +134,4 @@ def _assignment(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
             walker.variables.rebind(name, scope.index, value_of(walker, value, scope))
 
 
-HANDLERS: dict[str, Handler] = {"export_statement": _export, "assignment_expression": _assignment}
+HANDLERS: dict[str, ScriptHandler] = {"export_statement": _export, "assignment_expression": _assignment}

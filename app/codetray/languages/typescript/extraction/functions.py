@@ -5,7 +5,7 @@ from tree_sitter import Node
 from codetray.graph.facts import NONE, NOTHING, OBJECT, SELF, UNKNOWN
 from codetray.languages.typescript.extraction.chains import declared_value, first_child, value_of
 from codetray.languages.typescript.extraction.patterns import bind
-from codetray.languages.typescript.extraction.walker import Handler, ScriptScope, ScriptWalker
+from codetray.languages.typescript.extraction.walker import ScriptHandler, ScriptScope, ScriptWalker
 
 
 def define_function(
@@ -18,7 +18,10 @@ def define_function(
     visibility: str,
     owner: int = NONE,
 ) -> int:
-    """`owner` is the class or the literal that it is a member of."""
+    """Define a function or a method.
+
+    `owner` is the class or the literal that it is a member of.
+    """
     index = walker.declare(declaration, kind, name, scope.index if owner == NONE else owner, visibility)
     symbol = walker.symbols[index]
     if function.type == "arrow_function" or (owner != NONE and walker.symbols[owner].value != OBJECT):
@@ -54,7 +57,7 @@ def declare_generics(walker: ScriptWalker, declaration: Node, scope: ScriptScope
 
 
 def _parameters(walker: ScriptWalker, function: Node, inner: ScriptScope) -> list[str]:
-    """Defines them, and returns them as the moniker lists them."""
+    """Define a function's parameters, and return them as its moniker lists them."""
     listed = []
     parameters = function.child_by_field_name("parameters")
     for node in parameters.named_children if parameters else function.children_by_field_name("parameter"):
@@ -84,7 +87,7 @@ def _declaration(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
 
 
 def _signature(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
-    """A declared function, or an overload, which its implementation stands for."""
+    """Read a declared function, or an overload, which its implementation stands for."""
     index = len(walker.symbols)
     _declaration(walker, node, scope)
     walker.symbols[index].hidden = is_overload(walker, node)
@@ -102,7 +105,10 @@ def is_overload(walker: ScriptWalker, signature: Node) -> bool:
 
 
 def _callback(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
-    """It is a scope, but nothing that anyone looks for. Its name is the one that rules know it by."""
+    """Read an anonymous function.
+
+    It is a scope, but nothing that anyone looks for. Its name is the one that rules know it by.
+    """
     symbol = walker.symbols[define_function(walker, node, node, "function", None, scope, "")]
     symbol.name, symbol.hidden = "__cb_{}_{}".format(*node.start_point), True
 
@@ -114,7 +120,7 @@ def _return(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
     walker.visit_children(node, scope)
 
 
-HANDLERS: dict[str, Handler] = {
+HANDLERS: dict[str, ScriptHandler] = {
     "function_declaration": _declaration,
     "generator_function_declaration": _declaration,
     "function_signature": _signature,

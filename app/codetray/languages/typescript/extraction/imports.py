@@ -1,15 +1,15 @@
-"""`import`, `import()` and `require()`."""
+"""The handlers for `import`, `import()` and `require()`."""
 
 from tree_sitter import Node
 
 from codetray.graph.facts import Import
 from codetray.languages.typescript.extraction.chains import first_child
-from codetray.languages.typescript.extraction.walker import Handler, ScriptScope, ScriptWalker
+from codetray.languages.typescript.extraction.walker import ScriptHandler, ScriptScope, ScriptWalker
 from codetray.languages.typescript.marks import WHOLE
 
 
 def loaded_module(walker: ScriptWalker, node: Node | None) -> str:
-    """What a `require()` or an `import()` names, or nothing."""
+    """Return the module that a `require()` or an `import()` names, if the node is one."""
     if node and node.type == "await_expression":
         node = first_child(node)
     called = node.child_by_field_name("function") if node else None
@@ -27,7 +27,10 @@ def load_module(walker: ScriptWalker, node: Node, module: str, scope: ScriptScop
 
 
 def bind_loaded(walker: ScriptWalker, declarator: Node, scope: ScriptScope) -> bool:
-    """Whether it is like `x = require("m")`, `{a, b: c} = require("m")` or `y = require("m").a`."""
+    """Record a declaration as an import if it is one, and return whether it was.
+
+    The forms are `x = require("m")`, `{a, b: c} = require("m")` and `y = require("m").a`.
+    """
     target, value = declarator.child_by_field_name("name"), declarator.child_by_field_name("value")
     member = ""
     if value and value.type == "member_expression":
@@ -80,4 +83,4 @@ def _import(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
                     )
 
 
-HANDLERS: dict[str, Handler] = {"import_statement": _import}
+HANDLERS: dict[str, ScriptHandler] = {"import_statement": _import}

@@ -10,7 +10,7 @@ from codetray.languages.typescript.extraction.classes import define_class
 from codetray.languages.typescript.extraction.functions import define_function
 from codetray.languages.typescript.extraction.imports import bind_loaded
 from codetray.languages.typescript.extraction.patterns import bind
-from codetray.languages.typescript.extraction.walker import Handler, ScriptScope, ScriptWalker
+from codetray.languages.typescript.extraction.walker import ScriptHandler, ScriptScope, ScriptWalker
 
 
 def _declarator(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
@@ -61,7 +61,7 @@ def _comment(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
     walker.define(node, "comment", str(node.start_byte), scope.source)
 
 
-HANDLERS: dict[str, Handler] = {
+HANDLERS: dict[str, ScriptHandler] = {
     "variable_declarator": _declarator,
     "for_in_statement": _loop,
     "catch_clause": _catch,

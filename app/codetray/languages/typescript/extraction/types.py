@@ -7,7 +7,7 @@ from codetray.languages.typescript.extraction.chains import declared_value, firs
 from codetray.languages.typescript.extraction.classes import define_members
 from codetray.languages.typescript.extraction.functions import declare_generics
 from codetray.languages.typescript.extraction.uses import use_name
-from codetray.languages.typescript.extraction.walker import Handler, ScriptScope, ScriptWalker
+from codetray.languages.typescript.extraction.walker import ScriptHandler, ScriptScope, ScriptWalker
 
 
 def _alias(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
@@ -42,19 +42,19 @@ def _type_name(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
 
 
 def _generic(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
-    """A type parameter, the key of a mapped type, or what `infer` names."""
+    """Read a type parameter, the key of a mapped type, or what `infer` names."""
     if name := first_child(node):
         scope.generics.setdefault(walker.text(name), "")
     walker.visit_children(node, scope, but=name)
 
 
 def _annotated_name(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
-    """In a type, the name of a parameter or of a tuple's element refers to nothing."""
+    """Read a parameter or a tuple's element in a type, where its name refers to nothing."""
     name = node.child_by_field_name("pattern") or node.child_by_field_name("name")
     walker.visit_children(node, scope, but=name)
 
 
-HANDLERS: dict[str, Handler] = {
+HANDLERS: dict[str, ScriptHandler] = {
     "type_alias_declaration": _alias,
     "object_type": _object_type,
     "intersection_type": _intersection,

@@ -5,13 +5,16 @@ from tree_sitter import Node
 from codetray.graph.facts import SUPER
 from codetray.languages.typescript.extraction.chains import DOTTED, NAMES, chain_of, first_child
 from codetray.languages.typescript.extraction.imports import load_module, loaded_module
-from codetray.languages.typescript.extraction.walker import Handler, ScriptScope, ScriptWalker
+from codetray.languages.typescript.extraction.walker import ScriptHandler, ScriptScope, ScriptWalker
 
 
 def use_name(
     walker: ScriptWalker, node: Node | None, kind: str, scope: ScriptScope, whole: Node | None = None
 ) -> None:
-    """What a dotted name is taken from is read as well. Anything that is no name is just visited."""
+    """Refer to a name.
+
+    What a dotted name is taken from is read as well. Anything that is no name is just visited.
+    """
     if node is None or not (node.type in NAMES or node.type in DOTTED):
         walker.visit(node, scope)
         return
@@ -70,7 +73,7 @@ def _nothing(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
     pass
 
 
-HANDLERS: dict[str, Handler] = {
+HANDLERS: dict[str, ScriptHandler] = {
     "identifier": _name,
     "shorthand_property_identifier": _name,
     "member_expression": _dotted_name,

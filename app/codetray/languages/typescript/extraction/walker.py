@@ -1,4 +1,4 @@
-"""ECMAScript's scopes, and the walk that builder definitions and uses in them."""
+"""ECMAScript's scopes, and the walker that records definitions and uses in them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -11,6 +11,8 @@ from codetray.languages.common.walker import Walker
 
 @dataclass(slots=True)
 class ScriptScope:
+    """A module, a namespace, a class or a function, as the walker sees it."""
+
     index: int  # Where names are defined and looked up.
     source: int  # What references belong to.
     this: str = UNKNOWN
@@ -28,10 +30,12 @@ class ScriptScope:
         return replace(self, source=source, generics=dict(self.generics))
 
 
-Handler = Callable[["ScriptWalker", Node, ScriptScope], None]
+ScriptHandler = Callable[["ScriptWalker", Node, ScriptScope], None]
 
 
 class ScriptWalker(Walker[ScriptScope]):
+    """A walker that knows how TypeScript and JavaScript declare and export names."""
+
     def field_text(self, node: Node, field: str) -> str:
         child = node.child_by_field_name(field)
         return self.text(child) if child else ""
@@ -42,7 +46,7 @@ class ScriptWalker(Walker[ScriptScope]):
             self.facts.references[-1].scope = scope.index
 
     def declare(self, node: Node, kind: str, name: Node | None, parent: int, visibility: str) -> int:
-        """What has no name is a default export."""
+        """Define what a node declares. If it has no name, it is a default export."""
         index = self.define(node, kind, self.key(name) if name else "default", parent, visibility)
         if name and (line := name.start_point[0] + 1) != self.symbols[index].start_line:
             self.symbols[index].name_line = line
@@ -52,7 +56,7 @@ class ScriptWalker(Walker[ScriptScope]):
         return self.text(name).strip("'\"")
 
     def hold(self, literal: Node, scope: ScriptScope) -> int:
-        """A hidden symbol for an object or an object type, through which chains find its members."""
+        """Define a hidden symbol for an object or an object type, through which chains find its members."""
         return self.variables.bind(
             literal, "const", literal_name(literal), scope.index, OBJECT, NONE, hidden=True
         )
