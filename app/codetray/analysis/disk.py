@@ -32,7 +32,7 @@ class DiskCheck:
     """One call's look at the disk. It reads each file once, and `changed` names those that differ."""
 
     def __init__(self, on_disk: Collection[int]) -> None:
-        """`on_disk` has the ids of the snapshots with files to compare. A branch has none."""
+        """Compare the files of the snapshots whose ids are `on_disk`. A branch has no files to compare."""
         self.changed: set[tuple[Path, str]] = set()
         self._on_disk = on_disk
         self._trees: dict[Path, Tree] = {}

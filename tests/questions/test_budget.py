@@ -1,0 +1,108 @@
+"""A question that runs out of time says so, and its cursor goes on to the whole answer."""
+
+import json
+
+import pytest
+
+from codetray.analysis import keywords
+from codetray.contract.errors import CodetrayError
+from codetray.contract.questions import Scoped
+from codetray.contract.rules import CheckFolder
+from codetray.contract.symbols import FindSymbols
+
+QUESTIONS = [
+    ("search_code", "results", {"query": "price", "mode": "text"}),
+    ("search_code", "results", {"query": r"call_\d\(\)$", "mode": "regex"}),
+    ("find_symbols", "symbols", {"name": "call"}),
+    ("find_symbols", "symbols", {"kind": "function"}),
+    ("find_usages", "usages", {"symbol": "price"}),
+    ("find_usages", "usages", {"symbol": "Cart.__init__"}),
+    ("find_usages", "usages", {"symbol": "core.py"}),
+    ("find_usages", "usages", {"symbol": "call_3", "depth": 5}),
+    ("find_usages", "usages", {"symbol": "call_3", "depth": 3, "direction": "outgoing"}),
+    ("check_rules", "violations", {}),
+]
+
+
+def pages(agent, tool, **arguments):
+    found = [agent.call(tool, **arguments)]
+    while cursor := found[-1]["next_cursor"]:
+        assert len(found) < 200, "it gets no further"
+        found.append(agent.call(tool, cursor=cursor))
+    return found
+
+
+def items(found, field):
+    return sorted(json.dumps(one) for page in found for one in page[field])
+
+
+@pytest.mark.parametrize(("tool", "field", "arguments"), QUESTIONS)
+def test_the_pages_after_a_timeout_add_up_to_the_whole_answer(agent, shop, time_for, tool, field, arguments):
+    time_for(4)
+    found = pages(agent, tool, repo=shop, limit=50, **arguments)
+    time_for(10**6)
+    whole = pages(agent, tool, repo=shop, limit=50, **arguments)
+
+    assert items(found, field) == items(whole, field) != []
+    assert [page["timed_out"] for page in found] == [True] * (len(found) - 1) + [False]
+    assert len(found) > len(whole)
+    assert all("incomplete. Not examined: " in page["notices"][0] for page in found[:-1])
+    assert found[-1]["notices"] == []
+    totals = ("total_count", "errors", "files_checked", "rules")
+    assert [found[-1].get(name) for name in totals] == [whole[-1].get(name) for name in totals]
+
+
+def test_a_question_has_five_seconds_by_default(agent, shop, monkeypatch):
+    assert FindSymbols.budget_seconds == 5
+    monkeypatch.setattr(Scoped, "budget_seconds", 0)
+    reply = agent.raw("search_code", query="price", mode="text", repo=shop)
+    assert reply.content[0].text.startswith("No results so far.")
+    assert "Not examined: 10 of 10 files of shop." in reply.content[0].text
+    assert "More: search_code cursor=" in reply.content[0].text
+
+
+def test_what_was_found_in_time_is_returned_and_counted_as_a_part(agent, shop, time_for):
+    agent.call("find_usages", symbol="price", repo=shop)
+    time_for(5)
+    reply = agent.raw("find_usages", symbol="price", repo=shop, limit=2)
+    first = reply.structured_content
+    assert (len(first["usages"]), first["total_count"]) == (2, 8)
+    assert "8 uses so far" in reply.content[0].text
+    assert "the uses of price in 5 more files" in first["notices"][0]
+    # The next page comes from what was found, and still owns up to the rest.
+    time_for(0)
+    second = agent.call("find_usages", cursor=first["next_cursor"])
+    assert (len(second["usages"]), second["timed_out"]) == (2, True)
+
+
+def test_no_rule_holds_until_every_file_is_checked(host, agent, shop, time_for):
+    time_for(3)
+    reply = agent.raw("check_rules", repo=shop, rule="small")
+    assert [one["status"] for one in reply.structured_content["rules"]] == ["unchecked"]
+    assert "No violations so far" in reply.content[0].text
+    with pytest.raises(CodetrayError, match="cannot give a whole report"):
+        host.service.query(CheckFolder(shop))
+    assert pages(agent, "check_rules", repo=shop, rule="small")[-1]["rules"][0]["status"] == "holds"
+
+
+def test_a_view_tells_of_its_rules_once_they_are_checked(agent, shop, time_for):
+    time_for(6)
+    views = [page["views"][0] for page in pages(agent, "read_view", view="shop", repo=shop)]
+    assert [one["id"] for view in views for one in view["boundaries"] + view["gotchas"]] == ["core", "last"]
+    assert [one["status"] for one in views[-1]["rules"]] == ["violated", "holds", "violated"]
+    assert "holds" not in json.dumps(views[:-1])
+
+
+def test_loading_the_keyword_index_goes_on_where_it_stopped(agent, shop, time_for, monkeypatch):
+    monkeypatch.setattr(keywords, "_CONTENTS_PER_READ", 2)
+    monkeypatch.setattr(keywords, "_SEGMENT_POSTINGS", 1)
+    time_for(3)
+    found = pages(agent, "search_code", query="price", mode="keyword", repo=shop, limit=50)
+    assert "Not examined: 1 of 1 repository." in found[0]["notices"][0]
+    assert found[-1]["results"][0]["symbol"] == "price"
+
+
+def test_a_question_with_nothing_to_say_in_time_is_an_error_and_then_gets_further(agent, shop, time_for):
+    time_for(1)
+    assert agent.error("find_usages", symbol="price", repo=shop)["code"] == "LIMIT_EXCEEDED"
+    assert agent.call("find_usages", symbol="price", repo=shop)["symbol"]["name"] == "price"

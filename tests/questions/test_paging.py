@@ -1,0 +1,61 @@
+"""Pages come from one run of a question, for as long as its answer is kept."""
+
+import pytest
+
+from codetray.analysis.cache import Cache
+from codetray.analysis.traversal import Traversal
+from codetray.mcp.tools import replies
+from codetray.rules.checker import Checker
+from codetray.search.retrieval import Search
+from codetray.storage.chroma.client import Chroma
+from codetray.storage.chroma.stores import ChromaError
+
+
+@pytest.fixture
+def answers_lost(monkeypatch):
+    return lambda: monkeypatch.setattr(Cache, "take", lambda *arguments: None)
+
+
+@pytest.mark.parametrize(
+    ("tool", "field", "arguments", "work"),
+    [
+        ("search_code", "results", {"query": "price"}, (Search, "hits")),
+        ("find_usages", "usages", {"symbol": "price"}, (Traversal, "steps")),
+        ("check_rules", "violations", {}, (Checker, "check")),
+    ],
+)
+def test_fitting_and_turning_pages_runs_the_question_once(
+    agent, shop, monkeypatch, tool, field, arguments, work
+):
+    whole = agent.call(tool, repo=shop, limit=50, **arguments)[field]
+    runs, real = [], getattr(*work)
+    monkeypatch.setattr(*work, lambda *given: runs.append(given) or real(*given))
+    monkeypatch.setattr(replies, "MAX_CHARACTERS", 2200)
+
+    found = [agent.call(tool, repo=shop, limit=50, **arguments)]
+    while cursor := found[-1]["next_cursor"]:
+        found.append(agent.call(tool, cursor=cursor))
+
+    assert (len(found) > 2, len(runs)) == (True, 1)
+    assert [one | {"content": ""} for page in found for one in page[field]] == [
+        one | {"content": ""} for one in whole
+    ]
+
+
+def test_a_cursor_can_be_used_twice_and_after_its_answer_is_lost(agent, shop, answers_lost):
+    cursor = agent.call("find_usages", symbol="price", repo=shop, limit=5)["next_cursor"]
+    second = agent.call("find_usages", cursor=cursor)["usages"]
+    assert agent.call("find_usages", cursor=cursor)["usages"] == second
+    answers_lost()
+    assert agent.call("find_usages", cursor=cursor)["usages"] == second
+
+
+def test_a_lost_answer_that_would_now_begin_differently_is_refused(agent, shop, answers_lost, monkeypatch):
+    cursor = agent.search("the cost of a basket", repo=shop, limit=3)["next_cursor"]
+    answers_lost()
+    monkeypatch.setattr(Chroma, "nearest", lambda *arguments: fail(ChromaError("it is down")))
+    assert agent.error("search_code", cursor=cursor)["code"] == "STALE_CURSOR"
+
+
+def fail(error):
+    raise error
