@@ -10,7 +10,7 @@ from codetray.analysis.sources import StoredFiles
 from codetray.contract.budget import Budget, OutOfTimeError, checking
 from codetray.contract.errors import BlockedError, Code, CodetrayError
 from codetray.indexing.extract import SourceText, extract_by_lines
-from codetray.storage import contents, schema, snapshots
+from codetray.storage import contents, schema, snapshot_state, snapshots
 from codetray.storage.catalog import Place
 from codetray.storage.database import Database
 
@@ -70,7 +70,7 @@ def test_waiting_for_a_load_ends_with_the_budget_and_holds_up_no_other_key():
 def test_a_missing_content_is_damage_only_while_the_snapshot_still_has_it(tmp_path, has_left_the_snapshot):
     database, place = Database(tmp_path / "index.db", schema.INDEX), Place(1, tmp_path)
     with database.write() as db:
-        snapshots.ensure(db, place)
+        snapshot_state.ensure(db, place)
         contents.put(db, b"key", extract_by_lines([SourceText("hello\n", "text")])[0], 1)
         state = snapshots.FileState(0, 0, contents.find(db, b"key").id, None)
         snapshots.put_file(db, place.snapshot_id, "a.txt", state)
