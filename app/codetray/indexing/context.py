@@ -57,14 +57,14 @@ class Priority(IntEnum):
     EMBED = 1
 
 
-class Batch(Protocol):
+class WorkerBatch(Protocol):
     """A group of files whose work may have been sent to a worker."""
 
     @property
     def future(self) -> Future[Any] | None: ...
 
 
-B = TypeVar("B", bound=Batch)
+B = TypeVar("B", bound=WorkerBatch)
 
 
 @dataclass(frozen=True)
