@@ -5,7 +5,7 @@ One set of patterns serves every language: a marker stripped by mistake costs a 
 
 import re
 
-_READ_AT_MOST = 8_000  # Characters; enough to get past the longest licence header.
+_READ_AT_MOST = 8_000  # So many characters get past the longest licence header.
 
 _OPENING_MARKER = re.compile(
     r"""^[ \t]*(?:/\*+[!/]?|//[/!]*|\*+(?!/)|\#+|--\[=*\[|--+|<!--|;+|=begin|=end)""", re.MULTILINE

@@ -18,7 +18,7 @@ class Declaration:
     end: int
     parent: "Declaration | None"
     owners: list[str]  # What qualifies its name where it is written: Foo, for Foo::bar.
-    docstring: str  # As written, with its quotes.
+    docstring: str  # It is kept as written, with its quotes.
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,7 @@ class Preamble:
 class FileSyntax:
     """Everything that parsing finds in one file."""
 
-    definitions: list[Declaration]  # In source order, parents first.
-    preambles: list[Preamble]  # In source order.
-    docstring: str  # The file's own.
+    definitions: list[Declaration]  # They are in source order, parents first.
+    preambles: list[Preamble]  # They are in source order.
+    docstring: str  # The file's own docstring.
     facts: Facts

@@ -25,13 +25,13 @@ _LOCAL_KINDS = VALUE_KINDS | {"prototype"}
 _MAX_QUERY_DEPTH = 64
 # Scanners keep their open blocks in a buffer of fixed size. Python's overruns it and segfaults.
 _MAX_INDENTATION_LEVELS = 200
-_MAX_INDENTATION_COLUMNS = 200  # Spares a minified line from being copied once for each comment.
+_MAX_INDENTATION_COLUMNS = 200  # This spares a minified line from being copied once for each comment.
 _MAX_NAME_CHARACTERS = 120
 
 _DEEP_INDENTATION = re.compile(r"\n[ \t]{24,}")
 _TYPE_ARGUMENTS = re.compile(r"(?<!operator)<[\w:,&*<> ]*>")
 _PATH_SEPARATOR = re.compile(r"[.:\\]+")
-_LINE_IS_OVER = re.compile(rb"(?<=\n)|[ \t\r]*(?:\Z|[\n#@]|//)")  # Or goes on with more of the same.
+_LINE_IS_OVER = re.compile(rb"(?<=\n)|[ \t\r]*(?:\Z|[\n#@]|//)")  # Or another preamble follows.
 
 _Captures = dict[str, list[Node]]
 

@@ -11,7 +11,7 @@ from codetray.languages.common.typed_walker import TypedWalker, first_of, on, pa
 class ClassWalker(TypedWalker):
     """A `TypedWalker` with the handlers for classes, `this`, blocks and assignments."""
 
-    visibilities: ClassVar[dict[str, str]]  # By keyword. Where there are several, the first here wins.
+    visibilities: ClassVar[dict[str, str]]  # Each keyword's visibility. Of several, the first here wins.
 
     def enter_package(self, name: str) -> None:
         """Record that the file is in a package.

@@ -17,7 +17,7 @@ _Handler = Callable[[Any, Node, int], str | None]
 HandlerT = TypeVar("HandlerT", bound=_Handler)
 
 _MAX_DEPTH = 80  # Each level takes a few Python frames.
-_MAX_NESTING = 64  # Of definitions. No real code goes deeper.
+_MAX_NESTING = 64  # No real code nests its definitions deeper.
 _MAX_CHAIN_CHARACTERS = 240
 _OF_TYPE = f".{INSTANCE}"
 

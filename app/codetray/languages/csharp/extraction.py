@@ -9,8 +9,6 @@ from codetray.languages.common.typed_walker import child_of_type, on, parameter_
 from codetray.languages.csharp.expressions import CSharpExpressions
 from codetray.languages.csharp.marks import EXTENSION, PARTIAL
 
-# A definition is marked by a hidden child of such a name.
-
 _BODIES = ("block", "arrow_expression_clause", "accessor_list", "constructor_initializer")
 
 

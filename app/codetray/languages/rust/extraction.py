@@ -38,7 +38,7 @@ def extract(root: Node, source: bytes) -> Facts:
 class _RustWalker(RustExpressions):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self._attributes: dict[int, list[Node]] = {}  # By the offset of what they stand above.
+        self._attributes: dict[int, list[Node]] = {}  # The key is the offset of their item.
         self._trait_bodies: set[int] = set()  # Their members are as public as the trait.
 
     @on("attribute_item")

@@ -16,10 +16,10 @@ class PythonScope:
     index: int
     kind: str  # "module", "class" or "function".
     around: int = MODULE  # The nearest scope outside it that is not a class.
-    receiver: str = ""  # What `self` is called here,
-    owner: int = NONE  # and its class.
+    receiver: str = ""  # What `self` is called here.
+    owner: int = NONE  # The class of `self`.
     bound: dict[str, int] = field(default_factory=dict)  # The offset from which each name has a value.
-    shared: set[str] = field(default_factory=set)  # Declared `global` or `nonlocal`.
+    shared: set[str] = field(default_factory=set)  # These are `global` or `nonlocal`.
     results: set[str] = field(default_factory=set)
 
     def home_of(self, chain: str, offset: int) -> int:

@@ -18,7 +18,7 @@ class ScriptScope:
     this: str = UNKNOWN
     owner: int = NONE  # The class that `this` is of, where it is `SELF`.
     is_local: bool = False
-    visibility: str = "module"  # Of what is defined here.
+    visibility: str = "module"  # The visibility of what is defined here.
     bound: set[str] = field(default_factory=set)  # The params and locals so far.
     generics: dict[str, str] = field(default_factory=dict)  # Type parameters, with their constraints' values.
     results: set[str] = field(default_factory=set)
