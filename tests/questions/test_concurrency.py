@@ -13,8 +13,8 @@ from codetray.contract.builds import AllowBuilds
 from codetray.system.address import find_address
 from tests.support import repos
 from tests.support.agent import Agent
+from tests.support.builds import has_ended, makefile_repo, stubborn_process
 from tests.support.waiting import eventually
-from tests.support.workshop import has_ended, stubborn_process, workshop
 
 REVISIONS = [*HANDSHAKE_PROTOCOL_VERSIONS, *MODERN_PROTOCOL_VERSIONS]
 
@@ -52,7 +52,7 @@ def start_call(host, revision, tool, arguments):
 
 @pytest.fixture
 def buildable(host, agent, tmp_path):
-    root = workshop(tmp_path / "workshop")
+    root = makefile_repo(tmp_path / "built")
     agent.start(root)
     host.service.command(AllowBuilds(str(root)))
     return {"repo": str(root), "args": f"stubborn PID={tmp_path}/pid"}

@@ -59,3 +59,12 @@ def test_a_lost_answer_that_would_now_begin_differently_is_refused(agent, shop, 
 
 def fail(error):
     raise error
+
+
+def test_a_use_that_is_reached_again_deeper_keeps_its_first_place(agent, make_repo):
+    folder = make_repo(
+        {"a.py": "class Cart:\n    size = len()\n\n    def copy(self):\n        return Cart()\n"}
+    )
+    agent.index(folder)
+    found = agent.call("find_usages", symbol="Cart.copy", direction="outgoing", depth=2, repo=str(folder))
+    assert [(one["depth"], one["line"]) for one in found["usages"]] == [(1, 5), (2, 2)]
