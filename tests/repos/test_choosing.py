@@ -39,7 +39,7 @@ PLAIN = [
 
 def listed(root, region=EVERYTHING, off_limits=()):
     tree = Tree(root, off_limits)
-    return set(filter(tree.entry, tree.chooser.files(region)))
+    return set(filter(tree.entry, tree.selector.files(region)))
 
 
 def by_git(root):
@@ -47,7 +47,7 @@ def by_git(root):
 
 
 def watched(root):
-    return {folder.path for folder in Tree(root).chooser.folders(EVERYTHING)}
+    return {folder.path for folder in Tree(root).selector.folders(EVERYTHING)}
 
 
 @pytest.fixture
@@ -139,8 +139,8 @@ def test_a_repository_that_git_refuses_is_walked_and_says_why(repo):
     expected = by_git(repo)
     write(repo, {".git/index": "not an index, though long enough to be taken for one"})
     tree = Tree(repo)
-    assert set(tree.chooser.files(EVERYTHING)) == expected
-    assert "signature" in tree.chooser.git_refusal
+    assert set(tree.selector.files(EVERYTHING)) == expected
+    assert "signature" in tree.selector.git_refusal
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

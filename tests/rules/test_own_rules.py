@@ -22,7 +22,7 @@ OFFENCES = [
     ("only-the-server-has-sockets-and-threads", "mcp/tools/new.py", "from threading import Thread\n"),
     ("only-the-server-has-sockets-and-threads", "mcp/context.py", "from starlette.requests import Request\n"),
     ("mcp-does-not-read-the-index", "mcp/server/new.py", "from ...storage import database\n"),
-    ("mcp-does-not-run-the-host", "mcp/tools/new.py", "from codetray.service.core import Core\n"),
+    ("mcp-does-not-run-the-host", "mcp/tools/new.py", "from codetray.service.router import Router\n"),
     ("tools-reach-the-service-through-context", "mcp/tools/new.py", "from ..context import Requests\n"),
 ]
 

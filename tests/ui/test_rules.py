@@ -18,7 +18,7 @@ def test_from_no_folder_to_an_open_violation(ui, make_repo):
     ui.until(page.no_rules.isVisible)
 
     repos.write(repo, {ROOT_FILE: EXAMPLE + "[[refs.where]]\nexpr = '$nope'\n"})
-    ui.until(lambda: "2 errors" in page.tally.text())
+    ui.until(lambda: "2 errors" in page.summary.text())
     rows = [row for row in page.list.rows if not row.heading]
     assert [(row.title, row.status) for row in rows] == [
         (f"{ROOT_FILE}:6", "Error"),

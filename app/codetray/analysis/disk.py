@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from codetray.analysis.snapshot import Snapshot
 from codetray.repos.listing import Tree
-from codetray.repos.reading import HARD_SIZE_LIMIT, Skip, as_text, read_bytes, refusal
+from codetray.repos.reading import HARD_SIZE_LIMIT, Skip, as_text, read_bytes, skip_reason
 
 
 class Span(NamedTuple):
@@ -74,7 +74,7 @@ class DiskCheck:
         tree = self._trees[root]
         if (entry := tree.entry(path)) is None:
             return None
-        data = refusal(tree, entry, HARD_SIZE_LIMIT) or read_bytes(tree, entry)
+        data = skip_reason(tree, entry, HARD_SIZE_LIMIT) or read_bytes(tree, entry)
         if data == indexed.encode():
             return indexed
         text = data if isinstance(data, Skip) else as_text(tree, entry, data, HARD_SIZE_LIMIT)

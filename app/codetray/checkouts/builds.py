@@ -30,7 +30,7 @@ _POLL_SECONDS = 0.1
 _CLOSING_SECONDS = 5.0
 
 
-class Site(NamedTuple):
+class BuildSite(NamedTuple):
     """The place where a build runs.
 
     Builds with the same `key` run one at a time. `enter` gives the folder, and a branch's commit.
@@ -45,7 +45,7 @@ class Site(NamedTuple):
 class BuildRun:
     """The live state and output of one build."""
 
-    def __init__(self, site: Site, build: Build) -> None:
+    def __init__(self, site: BuildSite, build: Build) -> None:
         self.site = site
         self.build = build
         self.transcript = Transcript()
@@ -79,7 +79,7 @@ class Builds:
         with self._changed:
             return list(self._runs.values())
 
-    def start(self, site: Site, arguments: list[str], client: str | None) -> BuildRun:
+    def start(self, site: BuildSite, arguments: list[str], client: str | None) -> BuildRun:
         command = [installed("make"), *arguments]
         command_line = shlex.join(["make", *arguments])
         run = BuildRun(

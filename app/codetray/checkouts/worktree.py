@@ -81,7 +81,7 @@ class Worktree:
         return self.folder / f".{_safe_name(record.repo)}@{_safe_name(record.branch)}"
 
     @contextmanager
-    def visit(self, wanted: WorktreeRecord, *, build: bool) -> Iterator[WorktreeLease]:
+    def lease(self, wanted: WorktreeRecord, *, build: bool) -> Iterator[WorktreeLease]:
         """Hold the worktree during the block, moving it to the wanted commit unless a build is using it.
 
         The caller must let only one build in at a time.

@@ -48,7 +48,7 @@ class Worktrees:
     def holds(self, path: Path) -> bool:
         return path.is_relative_to(self._folder)
 
-    def visit(
+    def lease(
         self, registration: Registration, ref: Ref, *, build: bool = False
     ) -> AbstractContextManager[WorktreeLease]:
         git_folder, prefix = worktree_files.locate(Path(registration.path))
@@ -59,7 +59,7 @@ class Worktrees:
         with self._lock:
             if worktree_id not in self._by_id:
                 self._by_id[worktree_id] = Worktree(self._folder / worktree_id, self._changed)
-            return self._by_id[worktree_id].visit(wanted, build=build)
+            return self._by_id[worktree_id].lease(wanted, build=build)
 
     def describe(self) -> list[HiddenWorktree]:
         return [

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 _RETRY_SECONDS = (3, 5, 10, 20, 30)
 _STALL_SECONDS = 15.0
 
-Waiting = Callable[[float | None], None]
+WaitCallback = Callable[[float | None], None]
 
 
 def load(
@@ -89,7 +89,7 @@ class ModelSource:
             self._set_state("loading")
         self.poll()
 
-    def if_at_hand(self, timeout: float) -> Model | None:
+    def get_if_ready(self, timeout: float) -> Model | None:
         """Return the model for a search, or None. This waits for it to load, but not for a download."""
         deadline = time.monotonic() + timeout
         self.poll()
@@ -98,7 +98,7 @@ class ModelSource:
                 break
         return self.model
 
-    def require(self, waiting: Waiting) -> Model:
+    def require(self, waiting: WaitCallback) -> Model:
         """Return the model for a job, waiting while its download advances.
 
         Meanwhile `waiting` is called with the share that has arrived.

@@ -12,7 +12,7 @@ from codetray.contract.errors import BlockedError
 from codetray.embedding.encoder import OnnxModel
 from codetray.embedding.model import ModelError, Passage
 from codetray.embedding.models import as_record
-from codetray.embedding.source import Waiting
+from codetray.embedding.source import WaitCallback
 from codetray.indexing.cards import cards
 from codetray.indexing.context import IndexContext, Priority
 from codetray.languages.registry import is_code
@@ -50,7 +50,7 @@ class Embedder:
     `waiting` is called while that model loads.
     """
 
-    def __init__(self, context: IndexContext, waiting: Waiting) -> None:
+    def __init__(self, context: IndexContext, waiting: WaitCallback) -> None:
         self._context = context
         self._waiting = waiting
         self._source = context.resources.models.current

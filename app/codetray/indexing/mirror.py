@@ -63,7 +63,7 @@ def ensure_root_commit(context: IndexContext) -> None:
     with context.resources.database.read() as db:
         if not context.resources.chroma.is_shared or snapshots.root_commit(db, context.repo_id):
             return
-    root_commit = git.lineage(context.root)
+    root_commit = git.root_commit(context.root)
     with context.resources.database.write() as db:
         snapshots.set_root_commit(db, context.repo_id, root_commit)
 

@@ -10,10 +10,11 @@ from codetray.indexing.context import IndexContext, Priority
 from codetray.indexing.extract import SourceText, extract, extract_by_lines
 from codetray.indexing.stamps import UNSURE, digest, stamp, stamp_after_reading
 from codetray.languages.registry import language_of
+from codetray.parsing.limits import in_batches
 from codetray.repos.commits import blob_id
 from codetray.repos.listing import FileEntry, Files
 from codetray.repos.names import printable
-from codetray.repos.reading import Skip, as_text, read_bytes, refusal
+from codetray.repos.reading import Skip, as_text, read_bytes, skip_reason
 from codetray.storage import contents, snapshots
 from codetray.storage.contents import Content
 from codetray.storage.database import Connection
@@ -23,8 +24,6 @@ from codetray.system.child import ChildDiedError, ChildError
 log = logging.getLogger(__name__)
 
 _RETRIES_AFTER_KILL = 3
-_BATCH_FILES = 64
-_BATCH_BYTES = 300_000
 
 
 class PublishedFile(NamedTuple):
@@ -71,15 +70,7 @@ def never_parsed(context: IndexContext, tree: Files, entries: Sequence[FileEntry
 
 
 def _in_batches(entries: Sequence[FileEntry]) -> Iterator[list[FileEntry]]:
-    batch, size = [], 0
-    for entry in entries:
-        batch.append(entry)
-        size += entry.size
-        if len(batch) >= _BATCH_FILES or size >= _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return in_batches(entries, lambda entry: entry.size)
 
 
 def _read(context: IndexContext, tree: Files, entries: Sequence[FileEntry]) -> _Batch:
@@ -105,7 +96,7 @@ def _identify(
     Bytes that another snapshot has are neither decoded nor read from git.
     """
     size_limit = context.resources.settings.max_file_size_kb * 1024
-    data = refusal(tree, entry, size_limit) or (b"" if entry.blob else read_bytes(tree, entry))
+    data = skip_reason(tree, entry, size_limit) or (b"" if entry.blob else read_bytes(tree, entry))
     if isinstance(data, Skip):
         return UNSURE, data
     known_as = digest(context, tree, entry, entry.blob or blob_id(data))

@@ -68,7 +68,7 @@ def folders_above(folder: Path) -> list[str]:
     return [str(parent) for parent in folder.parents[:depth]]
 
 
-def lineage(folder: Path) -> str:
+def root_commit(folder: Path) -> str:
     """Return an id that the clones of a repository share.
 
     It is the root commit with the folder's path from the top, or else the folder's name.

@@ -55,19 +55,19 @@ class Tree:
     def __init__(self, root: Path, off_limits: Sequence[Path] = ()) -> None:
         self.root = root
         self.overrides = Overrides(root)
-        self.chooser = FileSelector(root, self.overrides, off_limits)
+        self.selector = FileSelector(root, self.overrides, off_limits)
         self._prefix = os.path.join(root, "")
         self._real_folders: dict[str, bool] = {"": True}
 
     @property
     def git_refusal(self) -> str | None:
-        return self.chooser.git_refusal
+        return self.selector.git_refusal
 
     def head(self) -> git.Head:
         return git.head(self.root)
 
     def paths(self, region: Region) -> list[str]:
-        return self.chooser.files(region)
+        return self.selector.files(region)
 
     def read(self, entry: FileEntry) -> bytes:
         # Since it was listed, the file may have become a link, or a pipe that would block forever.

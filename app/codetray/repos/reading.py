@@ -29,11 +29,11 @@ class Skip(NamedTuple):
 
 
 def read_text(files: Files, entry: FileEntry, size_limit: int) -> str | Skip:
-    data = refusal(files, entry, size_limit) or read_bytes(files, entry)
+    data = skip_reason(files, entry, size_limit) or read_bytes(files, entry)
     return data if isinstance(data, Skip) else as_text(files, entry, data, size_limit)
 
 
-def refusal(files: Files, entry: FileEntry, size_limit: int) -> Skip | None:
+def skip_reason(files: Files, entry: FileEntry, size_limit: int) -> Skip | None:
     """Return the reason to skip a file without reading it, if there is one."""
     if entry.problem:
         return Skip(entry.problem)

@@ -117,7 +117,7 @@ class Search:
         if source.id and not snapshot.vector_keys(source.id).files.any():
             raise _NoVectorsError("it has no vectors yet")
         snapshot.resources.chroma.warm_up()
-        if (model := source.if_at_hand(seconds_left() - _KEYWORD_SECONDS)) is None:
+        if (model := source.get_if_ready(seconds_left() - _KEYWORD_SECONDS)) is None:
             raise _NoVectorsError("the embedding model is not available")
         if not snapshot.vector_keys(model.id).files.any():
             raise _NoVectorsError("it has no vectors yet")

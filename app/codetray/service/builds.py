@@ -6,7 +6,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from codetray.checkouts.builds import BuildRun, Builds, Site
+from codetray.checkouts.builds import BuildRun, Builds, BuildSite
 from codetray.checkouts.make_arguments import make_arguments
 from codetray.checkouts.toolchain import tool_versions
 from codetray.checkouts.worktrees import Worktrees
@@ -92,23 +92,23 @@ class BuildHandlers:
         now = self.catalog.get(registration.path, registration.project_id)
         return now is not None and now.builds_allowed
 
-    def _site(self, checkout: scope.Checkout, branch: str | None) -> Site:
+    def _site(self, checkout: scope.Checkout, branch: str | None) -> BuildSite:
         registration, root = checkout
         if self.worktrees.holds(root):  # Reached by its path, it would be built in without its lock.
             raise invalid(
                 "repo", f"That is a hidden worktree. Pass {registration.name} as repo, and a branch."
             )
         if not branch:
-            return Site(registration, None, root, lambda: nullcontext((root, None)))
+            return BuildSite(registration, None, root, lambda: nullcontext((root, None)))
         ref = refs.resolve(root, branch)
 
         @contextmanager
         def enter() -> Iterator[tuple[Path, str]]:
             tip = refs.resolve(root, ref.name)  # It may have moved while this build waited for its turn.
-            with self.worktrees.visit(registration, tip, build=True) as visit:
-                yield visit.root, visit.commit
+            with self.worktrees.lease(registration, tip, build=True) as lease:
+                yield lease.root, lease.commit
 
-        return Site(registration, ref.short_name, (registration.path, ref.name), enter)
+        return BuildSite(registration, ref.short_name, (registration.path, ref.name), enter)
 
     def _find(self, run_id: str, project_id: str | None) -> BuildRun:
         for run in self.builds.runs:

@@ -86,16 +86,16 @@ class CheckoutHandlers:
             yield checkout.root, Origin(name)
             return
         ref = refs.resolve(checkout.root, branch)
-        with self.worktrees.visit(checkout.registration, ref) as visit:
+        with self.worktrees.lease(checkout.registration, ref) as lease:
             notice = (
-                "A build is running here, so its outputs may be half written." if visit.during_build else None
+                "A build is running here, so its outputs may be half written." if lease.during_build else None
             )
-            if visit.commit != ref.commit:
+            if lease.commit != ref.commit:
                 notice = (
-                    f"A build holds these files at {visit.commit[:12]}, but {ref.short_name} has moved to "
+                    f"A build holds these files at {lease.commit[:12]}, but {ref.short_name} has moved to "
                     f"{ref.commit[:12]}. To see that now, pass it as branch."
                 )
-            yield visit.root, Origin(name, ref.short_name, visit.commit, notice)
+            yield lease.root, Origin(name, ref.short_name, lease.commit, notice)
 
 
 def present_checkout(

@@ -98,7 +98,7 @@ class Watches:
     def _watch_folders(self, tree: Tree, region: Region) -> bool:
         any_new = False
         seen, git_folders = set(), set()
-        for folder in tree.chooser.folders(region):
+        for folder in tree.selector.folders(region):
             seen.add(folder.path)
             any_new |= self._watch(folder.path)
             if folder.is_repository or not folder.path:

@@ -46,7 +46,7 @@ def short_path(text: str) -> str:
     return re.sub(rf"(?<!\S){re.escape(str(Path.home()))}(?={re.escape(os.sep)})", "~", text)
 
 
-def told_apart(names: Mapping[str, str]) -> dict[str, str]:
+def unique_labels(names: Mapping[str, str]) -> dict[str, str]:
     """Return a label for each folder by path: its name, or the end of its path if several share the name."""
     uses = Counter(names.values())
     return {path: name if uses[name] == 1 else _end_of(short_path(path)) for path, name in names.items()}

@@ -12,7 +12,7 @@ from codetray.ui.kit.controls import Button, Dropdown
 from codetray.ui.kit.layout import STRETCH, across, boxed
 from codetray.ui.kit.row_list import RowList
 from codetray.ui.kit.rows import Row, RowAction
-from codetray.ui.kit.text import joined, moment, short_path, told_apart
+from codetray.ui.kit.text import joined, moment, short_path, unique_labels
 from codetray.ui.pages.job_details import RETRIABLE, JobDetails
 from codetray.ui.pages.no_folders import NoFolders
 from codetray.ui.state.bridge import Bridge
@@ -80,7 +80,7 @@ class JobsPage(WindowPage):
         jobs = self._store.jobs.values()
         names = sorted({job.repo_path: job.repo_name for job in jobs}.items(), key=lambda pair: pair[::-1])
         projects = sorted({job.project_id for job in jobs})
-        self.repository.offer({"": "All repositories"} | told_apart(dict(names)))
+        self.repository.offer({"": "All repositories"} | unique_labels(dict(names)))
         self.project.offer({"": "All projects"} | {project: project for project in projects})
 
     def _queues(self) -> dict[str, list[Job]]:

@@ -21,7 +21,7 @@ from codetray.ui.kit.controls import CopyButton, Dropdown
 from codetray.ui.kit.layout import across, down
 from codetray.ui.kit.row_list import RowList
 from codetray.ui.kit.rows import Row, RowAction
-from codetray.ui.kit.text import short_name, told_apart
+from codetray.ui.kit.text import short_name, unique_labels
 from codetray.ui.kit.theme import Tone
 from codetray.ui.pages.no_folders import NoFolders
 from codetray.ui.state.bridge import Bridge, Reloader
@@ -46,7 +46,7 @@ class RulesPage(WindowPage):
         self._bridge, self._store, self._actions = bridge, store, actions
         self._reload = Reloader(bridge, self._load)
         self.repository = Dropdown("Repository to check", {})
-        self.tally = Label(scale=0.93, muted=True)
+        self.summary = Label(scale=0.93, muted=True)
         self.notice = Notice(Tone.WARNING)
         self.list = RowList("Violations, problems and rules")
         self.rationale = Label()
@@ -59,7 +59,7 @@ class RulesPage(WindowPage):
             f"Put a file named {ROOT_FILE} in its top folder.\nThe example forbids import cycles.",
             CopyButton("Copy an example", lambda: EXAMPLE),
         )
-        self.body.addLayout(across(self.repository, self.tally, grow=self.tally, gap=14))
+        self.body.addLayout(across(self.repository, self.summary, grow=self.summary, gap=14))
         self.body.addWidget(self.notice)
         for pane in (self.list, self.no_folders, self.no_rules):
             self.body.addWidget(pane, 1)
@@ -81,7 +81,7 @@ class RulesPage(WindowPage):
         if not self.isVisible():
             return
         before = self.repository.value
-        self.repository.offer(told_apart({one.path: one.name for one in self._store.repositories}))
+        self.repository.offer(unique_labels({one.path: one.name for one in self._store.repositories}))
         self.repository.setVisible(bool(self.repository.value))
         self.no_folders.setVisible(not self.repository.value)
         if not self.repository.value:
@@ -117,7 +117,7 @@ class RulesPage(WindowPage):
         if rows and not self.list.current:
             self.list.setCurrentIndex(self.list.row_model.index(1))  # The first is a heading.
         self._explain()
-        self.tally.setText(summary)
+        self.summary.setText(summary)
         self.notice.say(notice)
 
     def _explain(self) -> None:

@@ -7,7 +7,7 @@ from codetray.contract.search import MAX_RESULTS, SearchCode
 from codetray.ui.kit.blocks import Pane
 from codetray.ui.kit.controls import Dropdown, TextField
 from codetray.ui.kit.layout import across
-from codetray.ui.kit.text import told_apart
+from codetray.ui.kit.text import unique_labels
 from codetray.ui.state.bridge import Bridge, LatestTask
 from codetray.ui.state.store import UiStore
 from codetray.ui.wording import language_name
@@ -81,5 +81,5 @@ class SearchFilters(Pane):
         names = {repository.path: repository.name for repository in self._store.repositories}
         measured = (measures for path, measures in self._store.measures.items() if path in names)
         languages = sorted({language for measures in measured for language, _ in measures.languages})
-        self.repository.offer({"": "All repositories"} | told_apart(names))
+        self.repository.offer({"": "All repositories"} | unique_labels(names))
         self.language.offer({"": "All languages"} | {one: language_name(one) for one in languages})
