@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codetray.analysis.snapshot import Snapshot
+from codetray.analysis.sources import StoredFiles
 from codetray.repos.listing import Tree
 from codetray.repos.reading import HARD_SIZE_LIMIT, Skip, as_text, read_bytes, skip_reason
 
@@ -29,7 +30,7 @@ class _Change(NamedTuple):
 
 
 class DiskCheck:
-    """One call's look at the disk. It reads each file once, and `changed` names those that differ."""
+    """One call's look at the disk. It looks at each file once, and `changed` names those that differ."""
 
     def __init__(self, on_disk: Collection[int]) -> None:
         """Compare the files of the snapshots whose ids are `on_disk`. A branch has no files to compare."""
@@ -57,28 +58,35 @@ class DiskCheck:
             return None
         key = snapshot.root, path
         if key not in self._changes:
-            indexed = snapshot.stored.text(path) or ""
-            current = self._current_text(snapshot.root, path, indexed)
-            self._changes[key] = None
-            if current != indexed:
+            if snapshot.root not in self._trees:
+                self._trees[snapshot.root] = Tree(snapshot.root)
+            self._changes[key] = _compare(snapshot.stored, self._trees[snapshot.root], path)
+            if self._changes[key]:
                 self.changed.add(key)
-                self._changes[key] = _Change(
-                    indexed.split("\n"), [] if current is None else current.split("\n")
-                )
         return self._changes[key]
 
-    def _current_text(self, root: Path, path: str, indexed: str) -> str | None:
-        """Return a file's text as it would be indexed now, or None if it is gone or would be skipped."""
-        if root not in self._trees:
-            self._trees[root] = Tree(root)
-        tree = self._trees[root]
-        if (entry := tree.entry(path)) is None:
-            return None
-        data = skip_reason(tree, entry, HARD_SIZE_LIMIT) or read_bytes(tree, entry)
-        if data == indexed.encode():
-            return indexed
+
+def _compare(stored: StoredFiles, tree: Tree, path: str) -> _Change | None:
+    """Return a file's lines as indexed and as they are now, or None if they are the same.
+
+    A file that is gone, or that would now be skipped, has no lines.
+    """
+    entry = tree.entry(path)
+    is_readable = entry is not None and skip_reason(tree, entry, HARD_SIZE_LIMIT) is None
+    if entry and is_readable and stored.verified.get(path) == entry.version:
+        return None
+    indexed = stored.text(path) or ""
+    if entry is None or not is_readable:
+        return _Change(indexed.split("\n"), [])
+    is_settled = not entry.is_too_young
+    data = read_bytes(tree, entry)
+    if data != indexed.encode():
         text = data if isinstance(data, Skip) else as_text(tree, entry, data, HARD_SIZE_LIMIT)
-        return text if isinstance(text, str) else None
+        if text != indexed:
+            return _Change(indexed.split("\n"), text.split("\n") if isinstance(text, str) else [])
+    if is_settled:
+        stored.verified[path] = entry.version
+    return None
 
 
 def _header_now(change: _Change, line: int, name: str) -> int | None:

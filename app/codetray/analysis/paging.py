@@ -17,7 +17,7 @@ R = TypeVar("R")
 # This opens a block in which the call's budget counts.
 Timed = Callable[[], AbstractContextManager[None]]
 
-_ANSWERS_KEPT = 256
+_ANSWERS_KEPT = 64
 _BYTES_PER_ITEM = 500
 # A shortened page aims a little below the limit, because items differ in size.
 _FIT_MARGIN = 0.95
@@ -54,7 +54,7 @@ class ResultSet(Generic[ItemT, R]):
         self._answer = answer
         self._batches = iter(answer.batches)
         self._items: list[ItemT] = []
-        self._spans: list[list[Span]] = []
+        self._digests = [""]  # Each is of all the items before its position.
         self._gone: set[int] = set()
         self._is_out_of_time = False
 
@@ -72,7 +72,7 @@ class ResultSet(Generic[ItemT, R]):
         shown: list[int] = []
         position = offset
         while self._has(position, timed) and len(shown) != limit:
-            if all(map(disk.holds, self._spans_of(position))):
+            if all(map(disk.holds, self._answer.spans(self._items[position]))):
                 self._gone.discard(position)
                 shown.append(position)
             else:
@@ -89,8 +89,11 @@ class ResultSet(Generic[ItemT, R]):
         """Return a hash of the first `count` items, or None if time ran out before there were so many."""
         if count > len(self._items) and self.unexamined:
             return None
-        spans = (self._spans_of(at) for at in range(min(count, len(self._items))))
-        return fingerprint([[(span.snapshot.id, *span[1:]) for span in one] for one in spans])
+        count = min(count, len(self._items))
+        for at in range(len(self._digests) - 1, count):
+            places = [(span.snapshot.id, *span[1:]) for span in self._answer.spans(self._items[at])]
+            self._digests.append(fingerprint((self._digests[-1], places)))
+        return self._digests[count]
 
     def _has(self, position: int, timed: Timed) -> bool:
         if position >= len(self._items) and not self._is_out_of_time:
@@ -103,10 +106,6 @@ class ResultSet(Generic[ItemT, R]):
                     if position < len(self._items) or self._is_out_of_time:
                         break
         return position < len(self._items)
-
-    def _spans_of(self, position: int) -> list[Span]:
-        self._spans += (list(self._answer.spans(one)) for one in self._items[len(self._spans) : position + 1])
-        return self._spans[position]
 
 
 class ResultSets:
@@ -122,7 +121,9 @@ class ResultSets:
 
     def take(self, position: Position[Any]) -> ResultSet[Any, Any] | None:
         """Return the result set that a cursor goes on in, if it is kept and no other call is using it."""
-        return self._cache.take(_key(position.result_set), position.result_set)  # type: ignore[no-any-return]
+        name = position.result_set
+        found: ResultSet[Any, Any] | None = self._cache.take(_key(name, timed_out=True), name)
+        return found or self._cache.take(_key(name, timed_out=False), name)
 
     def start(self, answer: Answer[ItemT, R], snapshots: Sequence[Snapshot]) -> ResultSet[ItemT, R]:
         # The number is a slot, so that the oldest makes way. The rest tells it from others in that slot.
@@ -130,7 +131,8 @@ class ResultSets:
 
     def keep(self, found: ResultSet[Any, Any]) -> None:
         needs = [key for snapshot in found.snapshots for key in snapshot.cache_keys]
-        self._cache.put(_key(found.name), found, ResultSet.size, found.name, needs)
+        key = _key(found.name, timed_out=found.unexamined is not None)
+        self._cache.put(key, found, ResultSet.size, found.name, needs)
 
 
 def fit(count: int, result_with: Callable[[int], R], size: Callable[[Any], float] | None) -> R:
@@ -142,5 +144,6 @@ def fit(count: int, result_with: Callable[[int], R], size: Callable[[Any], float
         count = max(int(count * _FIT_MARGIN / share), 1)
 
 
-def _key(name: str) -> tuple[str, str]:
-    return "answer", name.partition("-")[0]
+def _key(name: str, *, timed_out: bool) -> tuple[str, str]:
+    """Return a result set's slot. Work that timed out is dear, so quick answers never take its slot."""
+    return "paused answer" if timed_out else "answer", name.partition("-")[0]

@@ -19,6 +19,7 @@ from codetray.system.lazy import lazy_property
 
 _TEXTS_PER_READ = 64
 _NAMES_PER_READ = 2000
+_RECENT_CHARACTERS = 2_000_000
 # These estimate the memory that Python takes for a listed file, and for a symbol or reference once linked.
 _BYTES_PER_FILE = 300
 _BYTES_PER_FACT = 250
@@ -32,9 +33,13 @@ class StoredFiles:
         self._database = database
         self.record = record
         self.by_path = {file.path: file for file in snapshots.indexed_files(db, record.id)}
+        # The disk check notes here the size and times with which it last found a file to be as indexed.
+        self.verified: dict[str, object] = {}
+        self._recent: dict[str, str] = {}
+        self._recent_size = 0
 
     def size(self) -> int:
-        return len(self.by_path) * _BYTES_PER_FILE
+        return (len(self.by_path) + len(self.verified)) * _BYTES_PER_FILE + self._recent_size
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -54,8 +59,15 @@ class StoredFiles:
         """Return a file's text as it was indexed, or None if there is no such file."""
         if (file := self.by_path.get(path)) is None:
             return None
-        with self.read() as db:
-            return contents.text(db, file.content_id).decode()
+        if (text := self._recent.get(path)) is None:
+            with self.read() as db:
+                text = contents.text(db, file.content_id).decode()
+            # A page reads each of its files several times, and the next page is often of the same files.
+            if self._recent_size > _RECENT_CHARACTERS:
+                self._recent, self._recent_size = {}, 0
+            self._recent[path] = text
+            self._recent_size += len(text)
+        return text
 
     def texts(self, files: Sequence[IndexedFile]) -> Iterator[bytes]:
         """Yield each file's text as UTF-8, several files to a transaction."""
@@ -84,7 +96,7 @@ class StoredSources:
 
     def size(self) -> int:
         """Estimate the bytes that these sources and their graph take so far."""
-        return self._size + self._files.size()
+        return self._size + len(self.languages) * _BYTES_PER_FILE
 
     def facts(self, path: str) -> Facts | None:
         content_id = self._parsed.get(path)

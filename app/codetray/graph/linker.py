@@ -102,10 +102,14 @@ class Linker:
         """Return the module or the member that an import brings in."""
         if not one.module and one.member:
             return self.evaluate(unit, one.scope, one.member, ANY_ROLE)
-        module = self.once(
+        module = self.module_of(unit, one)
+        return each(module, lambda found: self.member(found, one.member)) if one.member else module
+
+    def module_of(self, unit: Unit, one: Import) -> Resolution:
+        """Return the module or package that an import names."""
+        return self.once(
             (unit, one.scope, "import", one.module), lambda: unit.resolver.find_module(unit, one)
         )
-        return each(module, lambda found: self.member(found, one.member)) if one.member else module
 
     def member(self, owner: Value, name: str) -> Resolution:
         """Return what `owner.name` stands for."""

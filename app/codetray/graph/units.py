@@ -1,8 +1,10 @@
 """The graph's model: a file's facts at a path, what a name can stand for, and what a language must answer."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import compress
 from typing import NamedTuple
 
 from codetray.graph.facts import MODULE, NONE, OBJECT, Facts, Import, Reference, Symbol
@@ -36,6 +38,15 @@ class Unit:
         while index != NONE:
             yield index
             index = self.symbols[index].parent
+
+    def references_to(self, name: str) -> list[Reference]:
+        """Return the references whose chain ends in a name."""
+        likely = compress(self.facts.references, map(name.rpartition(".")[2].__eq__, self._last_names))
+        return [one for one in likely if one.chain == name or one.chain.endswith(f".{name}")]
+
+    @lazy_property
+    def _last_names(self) -> list[str]:
+        return [sys.intern(one.chain.rpartition(".")[2]) for one in self.facts.references]
 
     @lazy_property
     def children(self) -> dict[tuple[int, str], list[int]]:

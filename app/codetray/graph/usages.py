@@ -98,7 +98,7 @@ def _uses_of(graph: Graph, target: Definition) -> Iterator[_Task]:
 def _uses_in(graph: Graph, path: str, name: str, target: Definition) -> Iterator[Use | _Task]:
     """Yield one file's uses of a definition that it knows as `name`, and its overrides of a method."""
     for unit in graph.units([path]):
-        for reference in _ending_in(unit, name):
+        for reference in unit.references_to(name):
             if (certain := _verdict(graph, unit, reference, target)) is not None:
                 yield _use(unit, reference, target, certain)
         yield from (_Task(_uses_in, (*alias, target)) for alias in _aliases(graph, unit, name, target))
@@ -119,7 +119,7 @@ def _constructions_in(
     # A constructor that is named after its type is never inherited.
     is_inherited = constructor.parent is not None and constructor.name != constructor.parent.name
     for unit in graph.units([path]):
-        for reference in _ending_in(unit, name):
+        for reference in unit.references_to(name):
             if reference.kind in CALL_KINDS and _holds(graph.linker.link(unit, reference), kind):
                 fitting = by_arguments(_constructors(graph, kind, constructor), reference.arguments)
                 if _holds(fitting, constructor):
@@ -136,11 +136,6 @@ def _constructors(graph: Graph, kind: Definition, constructor: Definition) -> tu
     """Return those of a constructor's overloads that a type has, whether as its own or inherited."""
     members = graph.linker.member(kind, constructor.name) or ()
     return tuple(one for one in members if isinstance(one, Definition) and one.parent == constructor.parent)
-
-
-def _ending_in(unit: Unit, name: str) -> list[Reference]:
-    ending = f".{name}"
-    return [one for one in unit.facts.references if one.chain == name or one.chain.endswith(ending)]
 
 
 def _aliases(graph: Graph, unit: Unit, name: str, target: Definition) -> Iterator[tuple[str, str]]:
@@ -213,7 +208,7 @@ def _imports_in(graph: Graph, path: str, module: Definition) -> Iterator[Use]:
         for reference in unit.facts.references:
             if reference.imported != NONE and (imported := unit.facts.imports[reference.imported]).module:
                 found = (
-                    *(unit.resolver.find_module(unit, imported) or ()),
+                    *(graph.linker.module_of(unit, imported) or ()),
                     *(graph.linker.link(unit, reference) or ()),
                 )
                 if any(one == module or module.unit.path in getattr(one, "paths", ()) for one in found):

@@ -1,6 +1,5 @@
 """Stamps: hashes that tell whether a file has to be read or parsed again."""
 
-import time
 from functools import cache
 
 import mmh3
@@ -12,8 +11,6 @@ from codetray.repos.listing import FileEntry, Files
 
 # A stamp that matches nothing, so the file is read again next time.
 UNSURE = 0
-# Some filesystems keep times to 2 s: a file that young could change again and look the same.
-_CLOCK_GRAIN = 2.0
 
 _versions = cache(raised_versions)
 
@@ -44,6 +41,4 @@ def digest(job: IndexContext, tree: Files, entry: FileEntry, blob: str) -> int:
 
 def stamp_after_reading(job: IndexContext, tree: Files, entry: FileEntry) -> int:
     """Return the stamp to store with a file that is read now, or `UNSURE` if it has only just changed."""
-    coarse_clock = entry.changed_at % 1 == 0
-    young = abs(time.time() - entry.changed_at) < (_CLOCK_GRAIN if coarse_clock else 0.02)
-    return UNSURE if young else stamp(job, tree, entry)
+    return UNSURE if entry.is_too_young else stamp(job, tree, entry)

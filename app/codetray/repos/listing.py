@@ -2,6 +2,7 @@
 
 import os
 import stat
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -11,6 +12,10 @@ from codetray.repos.ignore import Overrides
 from codetray.repos.region import Region
 from codetray.repos.selection import FileSelector
 from codetray.repos.walk import VCS_FOLDERS
+
+# Some filesystems keep times to 2 s: a file that young could change again and look the same.
+_CLOCK_GRAIN = 2.0
+_FINE_CLOCK_GRAIN = 0.02
 
 
 class FileEntry(NamedTuple):
@@ -27,6 +32,12 @@ class FileEntry(NamedTuple):
     target: str | None = None
     problem: str | None = None
     blob: str | None = None
+
+    @property
+    def is_too_young(self) -> bool:
+        """Whether the file changed so recently that it could change again and keep its `version`."""
+        has_coarse_clock = self.changed_at % 1 == 0
+        return abs(time.time() - self.changed_at) < (_CLOCK_GRAIN if has_coarse_clock else _FINE_CLOCK_GRAIN)
 
 
 class Files(Protocol):

@@ -73,9 +73,10 @@ class Ranking:
             parts = {name: float(weight(name, query) * one[at]) for name, one in signals.items()}
             return {name: round(part, 4) for name, part in parts.items() if part}
 
+        order = np.argsort(-scores, kind="stable")
         return [
-            Ranked(float(scores[at]), own_files[at], stored[at], explained(at) if explain else None)
-            for at in np.argsort(-scores, kind="stable").tolist()
+            Ranked(score, own_files[at], stored[at], explained(at) if explain else None)
+            for at, score in zip(order.tolist(), scores[order].tolist(), strict=True)
         ]
 
     def _candidates(self, allowed_files: Mask) -> Indices:
