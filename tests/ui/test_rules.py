@@ -2,7 +2,7 @@
 
 from codetray.contract.editors import OpenInEditor
 from codetray.contract.errors import invalid
-from codetray.contract.rules import ROOT_FILE
+from codetray.contract.rules import ROOT_FILE, CheckRules
 from codetray.ui.pages.rules import EXAMPLE
 from tests.support import repos
 
@@ -38,3 +38,17 @@ def test_from_no_folder_to_an_open_violation(ui, make_repo):
     assert ui.until(lambda: ui.sent(OpenInEditor)) == [OpenInEditor(str(repo), "b.py", 2)]
     assert page.rationale.isVisible()
     assert page.rationale.text().startswith("Files that import each other")
+
+
+def test_a_check_that_runs_out_of_time_says_so_and_goes_on(ui, make_repo, monkeypatch):
+    ui.index(make_repo({"a.py": "import b\n", "b.py": "\nimport a\n", ROOT_FILE: EXAMPLE}))
+    monkeypatch.setattr(CheckRules, "budget_seconds", 0)
+    page = ui.window.rules
+    ui.window.turn_to(page)
+    ui.until(lambda: "No violations so far" in page.summary.text())
+    assert [(row.status, row.glyph) for row in page.list.rows if not row.heading] == [
+        ("Unchecked", "waiting")
+    ]
+
+    monkeypatch.setattr(CheckRules, "budget_seconds", 20)
+    ui.until(lambda: page.summary.text().startswith("2 errors and 0 warnings in 2 files"))

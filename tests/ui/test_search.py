@@ -3,9 +3,11 @@ import threading
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
 
 from codetray.contract.editors import OpenInEditor
 from codetray.contract.errors import Code, CodetrayError
+from codetray.contract.questions import Scoped
 from codetray.contract.search import PreviewFile, SearchCode
 from codetray.ui.kit.theme import Tone
 from codetray.ui.search import syntax
@@ -194,3 +196,16 @@ def test_long_caveats_take_one_line_and_leave_room_for_results(ui, make_repo):
     assert page.notice.label.text() == "Indexing is paused, so some results may be missing."
     ui.click(page.notice.why_button)
     assert "wiki" in ui.dialog().text.text()
+
+
+def test_a_search_that_runs_out_of_time_does_not_say_no_matches(ui, make_repo, monkeypatch):
+    ui.index(make_repo(AUTH))
+    monkeypatch.setattr(Scoped, "budget_seconds", 0)
+    page = ui.window.search.search_panel
+    ui.window.turn_to(ui.window.search)
+    page.box.setText("password")
+    ui.until(page.notice.isVisible)
+    shown = [label.text() for label in page.findChildren(QLabel) if label.isVisible()]
+    assert {"Nothing found in time", "The search ran out of time, so some results may be missing."} <= {
+        *shown
+    }

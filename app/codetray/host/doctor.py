@@ -126,7 +126,9 @@ def _store_findings(installation: _Installation) -> Iterator[Check]:
     elif ModelChoice.of(settings) == ModelChoice() and cached_model():
         for one in installation.repositories():
             search = SearchCode("a trial run", repo=one.path, mode="semantic", limit=1)
-            if one.index.semantic and not installation.host.query(search).index.semantic:
+            # A store that has only just been started may need longer than one search waits.
+            answers = (installation.host.query(search) for _ in range(2))
+            if one.index.semantic and not any(answer.index.semantic for answer in answers):
                 yield Check(
                     "stores", "warning", f"The ChromaDB store of {one.name} does not answer.", rebuilding
                 )

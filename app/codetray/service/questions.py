@@ -168,7 +168,7 @@ class Questions:
 def _timeout_notice(request: Scoped[Any], unexamined: str | None) -> list[str]:
     if unexamined is None:
         return []
-    advice = "next_cursor goes on from there" if isinstance(request, Paged) else "Ask for less"
+    advice = "The cursor goes on from there" if isinstance(request, Paged) else "Ask for less"
     return [f"Out of time, so this answer is incomplete. Not examined: {unexamined}. {advice}."]
 
 

@@ -35,6 +35,8 @@ rationale = "Files that import each other cannot be read or tested apart."
 """
 
 _LONGEST_NOTE = 600
+_STILL_CHECKING = "Still checking. These are the findings so far."
+_NOT_FAILING = {"holds": ("done", Tone.GOOD), "unchecked": ("waiting", Tone.MUTED)}
 _SEVERITIES = {"error": ("Error", "failed", Tone.DANGER), "warn": ("Warning", "warning", Tone.WARNING)}
 
 
@@ -104,7 +106,10 @@ class RulesPage(WindowPage):
         if repo != self.repository.value:
             return
         if rows := self._rows(report, listed):
-            self._show(rows, summary_text(report), " ".join(report.notices))
+            notice = _STILL_CHECKING if report.timed_out else " ".join(report.notices)
+            self._show(rows, summary_text(report), notice)
+            if report.timed_out and self.isVisible():
+                self._reload()  # The host keeps what it has checked, so the next check goes on from there.
         else:
             self._show([], "", None)
             self.list.hide()
@@ -155,7 +160,7 @@ class RulesPage(WindowPage):
 
     def _rule(self, one: RuleStatus, outcome: RuleStatus) -> Row:
         _, glyph, tone = _SEVERITIES["error" if outcome.status == "broken" else one.severity]
-        glyph, tone = ("done", Tone.GOOD) if outcome.status == "holds" else (glyph, tone)
+        glyph, tone = _NOT_FAILING.get(outcome.status, (glyph, tone))
         path, status = one.file_path or ROOT_FILE, status_text(outcome).capitalize()
         where = location_text(path, one.line)
         lines = (short_name(one.expr or "", _LONGEST_NOTE), where)

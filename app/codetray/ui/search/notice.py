@@ -25,7 +25,7 @@ class SearchNotice(Notice):
     def show_notices(self, answer: SearchResults, *, paused: bool) -> None:
         self._notices = answer.notices
         whole = " ".join(answer.notices)
-        fits = len(whole) <= _MAX_SHOWN_LENGTH
+        fits = len(whole) <= _MAX_SHOWN_LENGTH and not answer.timed_out
         self.why_button.setVisible(not fits)
         self.say(whole if fits else _summary(answer, paused=paused))
 
@@ -37,6 +37,8 @@ class SearchNotice(Notice):
 
 
 def _summary(answer: SearchResults, *, paused: bool) -> str:
+    if answer.timed_out:
+        return "The search ran out of time, so some results may be missing."
     if paused:
         return "Indexing is paused, so some results may be missing."
     if answer.index.state is Freshness.PARTIAL:

@@ -101,6 +101,8 @@ class SearchPanel(Pane):
             return
         if answer.results:
             self._show_results(request, answer)
+        elif answer.timed_out:
+            self._show_nothing("Nothing found in time", "Choose one repository, or narrow the search.")
         else:
             self._show_nothing("No matches", "Try other words, or search more widely.")
         self.notice.show_notices(answer, paused=self._store.paused)
