@@ -21,8 +21,8 @@ from pathlib import Path
 from codetray.graph.facts import MINOR_KINDS
 from codetray.graph.graph import Graph
 from codetray.graph.units import Definition
-from codetray.graph.usages import incoming
 from codetray.languages.registry import resolver_of
+from tests.graph.sources import incoming
 
 ORACLES = Path(__file__).with_name("oracles")
 

@@ -7,7 +7,7 @@ from codetray.graph.graph import Graph
 from codetray.graph.monikers import SCHEME, as_uri
 from codetray.graph.parsed import ParsedFile, ParsedSources
 from codetray.graph.units import Definition
-from codetray.graph.usages import incoming
+from codetray.graph.usages import UseSearch
 from codetray.languages.registry import language_of, resolver_of
 from codetray.parsing.syntax import only_facts
 
@@ -42,6 +42,12 @@ def targets(path, text):
 
 def _printed(moniker):
     return as_uri(moniker).removeprefix(f"{SCHEME}./")
+
+
+def incoming(graph, target):
+    search = UseSearch(graph, target, inwards=True)
+    while search.steps_left:
+        yield from search.step()
 
 
 def definition(graph, path, qualified_name):

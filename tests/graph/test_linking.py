@@ -1,6 +1,6 @@
 from codetray.graph.units import Definition
-from codetray.graph.usages import incoming, outgoing
-from tests.graph.sources import definition, graph_of, users
+from codetray.graph.usages import outgoing
+from tests.graph.sources import definition, graph_of, incoming, users
 
 
 def test_a_call_on_an_untyped_argument_is_certain_for_neither_class():

@@ -5,10 +5,15 @@ import json
 import pytest
 
 from codetray.analysis import keywords
+from codetray.analysis.batches import each
+from codetray.contract.budget import OutOfTimeError, checking
 from codetray.contract.errors import CodetrayError
 from codetray.contract.questions import Scoped
 from codetray.contract.rules import CheckFolder
 from codetray.contract.symbols import FindSymbols
+from codetray.search.vectors import VectorRetriever, VectorTimeoutError
+from tests.questions.conftest import FILES
+from tests.support import repos
 
 QUESTIONS = [
     ("search_code", "results", {"query": "price", "mode": "text"}),
@@ -91,6 +96,50 @@ def test_a_view_tells_of_its_rules_once_they_are_checked(agent, shop, time_for):
     assert [one["id"] for view in views for one in view["boundaries"] + view["gotchas"]] == ["core", "last"]
     assert [one["status"] for one in views[-1]["rules"]] == ["violated", "holds", "violated"]
     assert "holds" not in json.dumps(views[:-1])
+
+
+def test_a_view_comes_back_to_the_rules_of_a_page_that_timed_out(agent, shop, time_for):
+    agent.call("find_usages", symbol="price", repo=shop)
+    time_for(4)
+    first = agent.call("read_view", view="shop", repo=shop, limit=1)
+    assert [one["status"] for one in first["views"][0]["rules"]] == ["unchecked", "unchecked"]
+    time_for(10**6)
+    last = pages(agent, "read_view", cursor=first["next_cursor"])[-1]
+    assert [one["status"] for one in last["views"][0]["rules"]] == ["violated", "holds", "violated"]
+
+
+def test_a_step_that_reads_batches_to_their_end_stops_when_time_runs_out():
+    def doubled(number):
+        return [item for batch in each([number] * 2, lambda one: [one], "copy") for item in batch.items]
+
+    def call_with(checkpoints):
+        left = iter(range(checkpoints))
+
+        def check():
+            if next(left, None) is None:
+                raise OutOfTimeError
+
+        return checking(check)
+
+    batches = each([1, 2], doubled, "number")
+    with call_with(5):
+        assert [next(batches), next(batches)] == [([1, 1], None), ((), "1 of 2 numbers")]
+    with call_with(5):
+        assert list(batches) == [([2, 2], None)]
+
+
+def test_a_model_that_hangs_is_waited_for_once(agent, shop, tmp_path, monkeypatch):
+    agent.index(repos.write(tmp_path / "other", FILES))
+    waits = []
+
+    def hang(retriever):
+        waits.append(retriever)
+        raise VectorTimeoutError("the embedding model did not answer in time")
+
+    monkeypatch.setattr(VectorRetriever, "neighbours", hang)
+    found = agent.search("price")
+    assert (len(waits), found["timed_out"], found["index"]["semantic"]) == (1, False, False)
+    assert len([one for one in found["notices"] if "did not answer in time" in one]) > 1
 
 
 def test_loading_the_keyword_index_goes_on_where_it_stopped(agent, shop, time_for, monkeypatch):

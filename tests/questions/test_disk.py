@@ -4,8 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from codetray.analysis.disk import DiskCheck
+from codetray.analysis.edits import EditedFile
 from codetray.contract.settings import ChangeSettings
-from tests.questions.conftest import CORE, caller
+from tests.questions.conftest import CORE, FILES, caller
+from tests.support import repos
 
 WITHOUT_FUNCTION = caller(2).partition("def ")[0]
 
@@ -58,7 +61,87 @@ def test_a_violation_and_evidence_that_have_gone_are_left_out(agent, shop, edit)
     assert (len(view["boundaries"][0]["evidence"]), view["gotchas"][0]["evidence"]) == (1, [])
 
 
-def test_a_rule_does_not_hold_just_because_its_violation_moved(agent, shop, edit):
-    edit("caller_7.py", "\n" + caller(7))
+def test_a_view_counts_only_the_violations_that_are_still_there(agent, shop, edit):
+    edit("caller_2.py", WITHOUT_FUNCTION)
+    (view,) = agent.call("read_view", view="shop", repo=shop)["views"]
+    assert (view["rules"][0]["rule_id"], view["rules"][0]["violations"]) == ("python.function.short", 7)
+
+
+def test_a_rule_does_not_hold_just_because_its_violation_was_edited(agent, shop, edit):
+    edit("caller_7.py", caller(7).replace("call_7()", "call_7(tax)"))
     report = agent.call("check_rules", repo=shop, rule="short", path="caller_7.py")
     assert (report["violations"], report["rules"][0]["status"]) == ([], "unchecked")
+    assert "left out because caller_7.py changed. They may be there in another form" in report["notices"][-1]
+
+
+def test_every_tool_finds_lines_that_only_moved_where_they_are_now(agent, shop, edit):
+    edit("caller_7.py", f"# One.\n# Two.\n{caller(7)}# The end.\n")
+
+    users = agent.call("find_usages", symbol="price", repo=shop)
+    assert (lines_in(users["usages"], "caller_7.py"), users["total_count"]) == ([3, 9], 16)
+    assert not any("another form" in notice for notice in users["notices"])
+    symbol = agent.call("find_symbols", name="call_7", repo=shop)["symbols"][0]
+    assert (symbol["name"], symbol["start_line"], symbol["end_line"]) == ("call_7", 7, 9)
+    assert lines_in(agent.call("check_rules", repo=shop, rule="short")["violations"], "caller_7.py") == [7]
+    (view,) = agent.call("read_view", view="shop", repo=shop, context_lines=0)["views"]
+    assert [(one["start_line"], one["end_line"]) for one in view["gotchas"][0]["evidence"]] == [(7, 9)]
+    (hit,) = agent.search("def call_7", mode="text", repo=shop)["results"]
+    on_disk = Path(shop, "caller_7.py").read_text().splitlines()[hit["start_line"] - 1 : hit["end_line"]]
+    assert hit["content"].splitlines() == on_disk
+
+
+@pytest.mark.parametrize(
+    ("indexed", "current", "moved_to"),
+    [
+        ("a b c", "x a b c", [2, 3, 4]),
+        ("a b c", "a c", [1, None, 2]),
+        ("a b c", "c b a", [3, 2, 1]),
+        ("a a a", "x a a a y", [2, 3, 4]),
+        ("a } b }", "x } a } b }", [3, 4, 5, 6]),
+        ("a b c", "x b b y", [None, 2, None]),
+    ],
+)
+def test_a_line_is_followed_through_an_edit(indexed, current, moved_to):
+    edited = EditedFile(indexed.split(), current.split())
+    assert [edited.lines_now(line, line) for line in range(1, len(moved_to) + 1)] == moved_to
+
+
+def test_totals_leave_out_what_has_gone_from_later_pages(agent, shop, edit):
+    for number in range(2, 8):
+        edit(f"caller_{number}.py", None)
+    users = agent.call("find_usages", symbol="price", repo=shop, limit=2)
+    assert (len(users["usages"]), users["total_count"]) == (2, 4)
+    assert "because caller_2.py and 5 more files changed" in users["notices"][-1]
+    assert agent.call("check_rules", rule="short", repo=shop, limit=1)["errors"] == 2
+
+
+def test_passing_over_what_has_gone_keeps_to_the_budget(agent, shop, edit, monkeypatch):
+    for number in range(7):
+        edit(f"caller_{number}.py", None)
+    with monkeypatch.context() as late:
+        late.setattr(DiskCheck, "is_out_of_time", True)
+        first = agent.call("find_usages", symbol="price", repo=shop)
+    assert (first["usages"], first["timed_out"]) == ([], True)
+    assert "Not examined: whether the other results still hold" in first["notices"][0]
+    rest = agent.call("find_usages", cursor=first["next_cursor"])
+    assert (lines_in(rest["usages"], "caller_7.py"), rest["total_count"], rest["timed_out"]) == (
+        [1, 7],
+        2,
+        False,
+    )
+
+
+def test_a_branch_that_has_moved_does_not_claim_to_have_been_checked(host, agent, tmp_path):
+    folder = repos.git_repo(tmp_path / "shop", FILES)
+    agent.index(folder)
+    repos.git(folder, "branch", "dev")
+    assert agent.call("find_usages", symbol="call_2", repo=str(folder), branch="dev")["notices"] == []
+    host.service.command(ChangeSettings(paused=True))
+    try:
+        repos.commit(repos.write(folder, {"caller_2.py": WITHOUT_FUNCTION}))
+        repos.git(folder, "branch", "--force", "dev")
+        found = agent.call("find_usages", symbol="call_2", repo=str(folder), branch="dev")
+    finally:
+        host.service.command(ChangeSettings(paused=False))
+    assert found["index"]["state"] == "stale"
+    assert found["notices"][0].endswith("not indexed yet, so its results are as last indexed.")

@@ -2,11 +2,18 @@
 
 import pytest
 
+from codetray.analysis import sources
+from codetray.analysis.batches import Batch
 from codetray.analysis.cache import Cache
+from codetray.analysis.paging import Answer
 from codetray.analysis.traversal import Traversal
+from codetray.contract.base import Caller
+from codetray.contract.questions import IndexResult, Scoped
+from codetray.contract.symbols import FindUsages
 from codetray.mcp.tools import replies
 from codetray.rules.checker import Checker
 from codetray.search.retrieval import Search
+from codetray.storage import contents
 from codetray.storage.chroma.client import Chroma
 from codetray.storage.chroma.stores import ChromaError
 
@@ -55,6 +62,33 @@ def test_a_lost_answer_that_would_now_begin_differently_is_refused(agent, shop, 
     answers_lost()
     monkeypatch.setattr(Chroma, "nearest", lambda *arguments: fail(ChromaError("it is down")))
     assert agent.error("search_code", cursor=cursor)["code"] == "STALE_CURSOR"
+
+
+def test_a_question_without_pages_says_when_its_reply_was_cut(host, shop, monkeypatch):
+    class Numbers(IndexResult, frozen=True):
+        numbers: tuple[int, ...]
+
+    class Count(Scoped[Numbers], frozen=True):
+        pass
+
+    def answer(snapshot, request):
+        return Answer([Batch(range(1000))], lambda _: (), lambda page: Numbers(tuple(page.items)))
+
+    questions = host.service.handlers[FindUsages].__self__
+    monkeypatch.setitem(questions._features, Count, answer)
+    found = questions.ask(Count(repo=shop), Caller(reply_size=lambda reply: len(reply.numbers) / 100))
+    assert (len(found.numbers), found.next_cursor) == (95, None)
+    assert "only 95 of 1,000 results fit" in found.notices[0]
+
+
+def test_a_kept_text_search_does_not_hold_on_to_many_files(agent, make_repo, monkeypatch):
+    folder = make_repo({f"{number}.txt": f"needle {number}\n" * 100 for number in range(8)})
+    agent.index(folder)
+    read, real = set(), contents.text
+    monkeypatch.setattr(contents, "text", lambda db, content_id: read.add(content_id) or real(db, content_id))
+    monkeypatch.setattr(sources, "_BYTES_PER_READ", 1000)
+    assert agent.search("needle", mode="text", repo=str(folder), limit=1)["next_cursor"]
+    assert len(read) == 2
 
 
 def fail(error):

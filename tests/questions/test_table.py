@@ -1,9 +1,17 @@
 """The table of tools agrees with the features."""
 
+import pytest
+
+from codetray.contract.symbols import FindSymbols
 from codetray.features import all_features
 from codetray.mcp.tools.table import TOOLS
-from codetray.mcp.tools.tool import QuestionTool
+from codetray.mcp.tools.tool import CommandSpec, QuestionTool
 
 
 def test_every_feature_has_a_row_and_every_question_a_feature():
     assert {tool.request for tool in TOOLS if isinstance(tool, QuestionTool)} == set(all_features())
+
+
+def test_a_command_cannot_take_an_argument_that_its_request_lacks():
+    with pytest.raises(TypeError, match="takes pth, which its request lacks"):
+        QuestionTool("list", "", FindSymbols, str, CommandSpec("list", "", positional="pth"))

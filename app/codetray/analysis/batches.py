@@ -7,7 +7,7 @@ a batch that says what is left, and is kept until the cursor comes back with a n
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from codetray.contract.budget import OutOfTimeError, checkpoint
+from codetray.contract.budget import OutOfTimeError, checkpoint, current_call
 from codetray.contract.phrases import count
 
 T = TypeVar("T")
@@ -47,7 +47,8 @@ def in_order(batches: Iterable[Batch[ItemT]], key: Callable[[ItemT], Any]) -> It
 def attempt(step: Callable[[], T], unexamined: Callable[[], str]) -> Generator[Batch[Any], None, T]:
     """Return what `step` does, for `yield from`. If time runs out before or in it, pause and run it again.
 
-    The step must be safe to run twice. It gets further each time because the snapshot keeps what it loaded.
+    The step must be safe to run twice. What it loaded through the snapshot is kept, but what it computed is
+    not, so its own work must take much less than a budget.
     """
     while True:
         try:
@@ -55,7 +56,16 @@ def attempt(step: Callable[[], T], unexamined: Callable[[], str]) -> Generator[B
             return step()
         except OutOfTimeError:
             pass  # The pause comes after this block, so that it does not keep the traceback alive.
-        yield Batch((), unexamined())
+        yield from pause(unexamined())
+
+
+def pause(unexamined: str, items: Sequence[ItemT] = ()) -> Iterator[Batch[ItemT]]:
+    """Yield the batch that ends this call's work, for `yield from`."""
+    call = current_call()
+    yield Batch(items, unexamined)
+    # A loop that reads on regardless would spin for ever. The error reaches the step that the loop is in.
+    if current_call() is call:
+        raise OutOfTimeError
 
 
 def pause_if_due(unexamined: Callable[[], str]) -> Generator[Batch[Any], None, None]:

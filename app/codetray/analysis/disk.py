@@ -1,18 +1,29 @@
 """Checking what the index says against the files on disk, so that no answer holds text that has gone."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from msgspec import Struct
+from msgspec.structs import replace
+
+from codetray.analysis.edits import EditedFile
 from codetray.analysis.snapshot import Snapshot
 from codetray.analysis.sources import StoredFiles
+from codetray.contract.budget import Budget
 from codetray.repos.listing import Tree
 from codetray.repos.reading import HARD_SIZE_LIMIT, Skip, as_text, read_bytes, skip_reason
 
+T = TypeVar("T")
+ResultT = TypeVar("ResultT", bound=Struct)
+
+# The check may run this long past the budget, so that what was found in time can still be shown.
+_GRACE_SECONDS = 0.5
+_LINE_FIELDS = ("line", "start_line", "end_line")
+
 
 class Span(NamedTuple):
-    """The lines that an item of an answer rests on. Without `end_line` they run to the end of the file.
+    """The lines that an item of an answer comes from. Without `end_line` it is the whole file.
 
     With `defines`, the item needs only that the name which `start_line` defines is still defined somewhere.
     """
@@ -24,80 +35,89 @@ class Span(NamedTuple):
     defines: str | None = None
 
 
-class _Change(NamedTuple):
-    indexed: list[str]
-    current: list[str]
-
-
 class DiskCheck:
-    """One call's look at the disk. It looks at each file once, and `changed` names those that differ."""
+    """One call's look at the disk, which reads each file at most once.
 
-    def __init__(self, on_disk: Collection[int]) -> None:
+    `changed` names the files that differ from the index, and `left_out` those in which a span did not hold.
+    """
+
+    def __init__(self, on_disk: Collection[int], budget: Budget, *, is_behind: bool) -> None:
         """Compare the files of the snapshots whose ids are `on_disk`. A branch has no files to compare."""
         self.changed: set[tuple[Path, str]] = set()
+        self.left_out: set[tuple[Path, str]] = set()
         self._on_disk = on_disk
+        self._budget = budget
+        self._is_behind = is_behind
         self._trees: dict[Path, Tree] = {}
-        self._changes: dict[tuple[Path, str], _Change | None] = {}
+        self._edits: dict[tuple[Path, str], EditedFile | None] = {}
 
-    def holds(self, span: Span) -> bool:
-        return self.line_now(span) is not None
+    @property
+    def is_out_of_time(self) -> bool:
+        return self._budget.is_cancelled or self._budget.spent() > self._budget.seconds + _GRACE_SECONDS
 
-    def line_now(self, span: Span) -> int | None:
-        """Return the line on disk at which a span starts, or None if the span no longer holds."""
-        if (change := self._change(span.snapshot, span.path)) is None:
+    def holds(self, *spans: Span) -> bool:
+        """Return whether the lines of each span are still on disk, though they may have moved."""
+        for span in spans:
+            if self._line_now(span) is None:
+                self.left_out.add((span.snapshot.root, span.path))
+                return False
+        return True
+
+    def to_count(self, items: Sequence[T], spans: Callable[[T], Iterable[Span]]) -> Sequence[T]:
+        """Return the items that a total should count.
+
+        Reading the files of every page is worth it only if the index is behind, and while there is time.
+        """
+        if not self._is_behind and not self.changed:
+            return items
+        return [one for one in items if self.is_out_of_time or self.holds(*spans(one))]
+
+    def relocate(self, result: ResultT, span: Span) -> ResultT:
+        """Return a result with its line numbers moved by as many lines as its span has moved on disk."""
+        if (now := self._line_now(span)) is None or now == span.start_line:
+            return result
+        lines = {name: line for name in _LINE_FIELDS if (line := getattr(result, name, None))}
+        return replace(result, **{name: line + now - span.start_line for name, line in lines.items()})
+
+    def _line_now(self, span: Span) -> int | None:
+        if (edited := self._edit(span.snapshot, span.path)) is None:
             return span.start_line
-        if not change.current:
+        if not edited.current:
             return None
-        if span.defines is None:
-            lines = slice(span.start_line - 1, span.end_line)
-            return span.start_line if change.indexed[lines] == change.current[lines] else None
-        return _header_now(change, span.start_line, span.defines)
+        if span.defines is not None:
+            return edited.header_now(span.start_line, span.defines)
+        return None if span.end_line is None else edited.lines_now(span.start_line, span.end_line)
 
-    def _change(self, snapshot: Snapshot, path: str) -> _Change | None:
+    def _edit(self, snapshot: Snapshot, path: str) -> EditedFile | None:
         if snapshot.id not in self._on_disk:
             return None
         key = snapshot.root, path
-        if key not in self._changes:
+        if key not in self._edits:
             if snapshot.root not in self._trees:
                 self._trees[snapshot.root] = Tree(snapshot.root)
-            self._changes[key] = _compare(snapshot.stored, self._trees[snapshot.root], path)
-            if self._changes[key]:
+            self._edits[key] = _compare(snapshot.stored, self._trees[snapshot.root], path)
+            if self._edits[key]:
                 self.changed.add(key)
-        return self._changes[key]
+        return self._edits[key]
 
 
-def _compare(stored: StoredFiles, tree: Tree, path: str) -> _Change | None:
+def _compare(stored: StoredFiles, tree: Tree, path: str) -> EditedFile | None:
     """Return a file's lines as indexed and as they are now, or None if they are the same.
 
     A file that is gone, or that would now be skipped, has no lines.
     """
     entry = tree.entry(path)
-    is_readable = entry is not None and skip_reason(tree, entry, HARD_SIZE_LIMIT) is None
-    if entry and is_readable and stored.verified.get(path) == entry.version:
+    if entry is None or skip_reason(tree, entry, HARD_SIZE_LIMIT) is not None:
+        return EditedFile([], [])
+    if stored.verified.get(path) == entry.version:
         return None
     indexed = stored.text(path) or ""
-    if entry is None or not is_readable:
-        return _Change(indexed.split("\n"), [])
     is_settled = not entry.is_too_young
     data = read_bytes(tree, entry)
     if data != indexed.encode():
         text = data if isinstance(data, Skip) else as_text(tree, entry, data, HARD_SIZE_LIMIT)
         if text != indexed:
-            return _Change(indexed.split("\n"), text.split("\n") if isinstance(text, str) else [])
+            return EditedFile(indexed.split("\n"), text.split("\n") if isinstance(text, str) else [])
     if is_settled:
         stored.verified[path] = entry.version
     return None
-
-
-def _header_now(change: _Change, line: int, name: str) -> int | None:
-    """Return the line that a definition's header has moved to, or None if it is gone or cannot be told."""
-    header = change.indexed[line - 1]
-    # If its parameters have changed, it is still known by what comes up to its name, as in `def total`.
-    named = re.search(rf"(?<!\w){re.escape(name)}(?!\w)", header)
-    opening = re.compile(rf"{re.escape(header[: named.end()] if named else header)}(?!\w)")
-    for is_header in (header.__eq__, opening.match):
-        before, now = ([at for at, text in enumerate(lines, 1) if is_header(text)] for lines in change)
-        if len(now) >= len(before):
-            return now[before.index(line)]
-    # A twin in another class has gone, unless it was this one.
-    return line if change.current[:line] == change.indexed[:line] else None

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from codetray.analysis.batches import Batch, ItemT
@@ -15,19 +16,22 @@ from codetray.analysis.snapshot import Snapshot
 
 R = TypeVar("R")
 # This opens a block in which the call's budget counts.
-Timed = Callable[[], AbstractContextManager[None]]
+WithinBudget = Callable[[], AbstractContextManager[None]]
 
 _ANSWERS_KEPT = 64
 _BYTES_PER_ITEM = 500
+# Paused work also holds on to the texts that it was reading.
+_BYTES_PER_ANSWER = 300_000
 # A shortened page aims a little below the limit, because items differ in size.
 _FIT_MARGIN = 0.95
 
 
-class Page(NamedTuple, Generic[ItemT]):
-    """The items that one call returns. `found` has those of every page, as far as they are known."""
+@dataclass(frozen=True)
+class Page(Generic[ItemT]):
+    """The items that one call returns. `found()` gives those of every page, as far as they are known."""
 
     items: Sequence[ItemT]
-    found: Sequence[ItemT]
+    found: Callable[[], Sequence[ItemT]]
     disk: DiskCheck
 
 
@@ -35,13 +39,21 @@ class Page(NamedTuple, Generic[ItemT]):
 class Answer(Generic[ItemT, R]):
     """What a feature returns: how to find the items, and how to present a page of them.
 
-    `batches` is read only as far as the pages need. `spans` gives the lines that an item rests on, and an
-    item whose lines have changed on disk is left out. `result` may be called again with fewer items.
+    `batches` is read only as far as the pages need. `spans` gives the lines that an item comes from, and
+    an item whose lines have changed on disk is left out. `result` may be called again with fewer items.
     """
 
     batches: Iterable[Batch[ItemT]]
     spans: Callable[[ItemT], Iterable[Span]]
     result: Callable[[Page[ItemT]], R]
+
+
+class Selection(NamedTuple):
+    """The positions of a page's items, where the next page starts, and what there was no time for."""
+
+    shown: list[int]
+    following: int | None
+    unexamined: str | None
 
 
 class ResultSet(Generic[ItemT, R]):
@@ -55,16 +67,13 @@ class ResultSet(Generic[ItemT, R]):
         self._batches = iter(answer.batches)
         self._items: list[ItemT] = []
         self._digests = [""]  # Each is of all the items before its position.
-        self._gone: set[int] = set()
         self._is_out_of_time = False
 
     def size(self) -> int:
-        return len(self._items) * _BYTES_PER_ITEM
+        return _BYTES_PER_ANSWER + len(self._items) * _BYTES_PER_ITEM
 
-    def read(
-        self, offset: int, limit: int | None, disk: DiskCheck, timed: Timed
-    ) -> tuple[list[int], int | None]:
-        """Return the positions of up to `limit` items that still hold, and where the next page starts.
+    def read(self, offset: int, limit: int | None, disk: DiskCheck, timed: WithinBudget) -> Selection:
+        """Choose up to `limit` items that still hold.
 
         Only the finding of items runs inside `timed`, so that what was found in time can always be presented.
         """
@@ -72,18 +81,20 @@ class ResultSet(Generic[ItemT, R]):
         shown: list[int] = []
         position = offset
         while self._has(position, timed) and len(shown) != limit:
-            if all(map(disk.holds, self._answer.spans(self._items[position]))):
-                self._gone.discard(position)
-                shown.append(position)
-            else:
-                self._gone.add(position)
+            holds = disk.holds(*self._answer.spans(self._items[position]))
+            shown += [position] * holds
             position += 1
-        return shown, position if position < len(self._items) or self.unexamined else None
+            # Items that are left out never fill the page, and after a large change there can be thousands.
+            if not holds and disk.is_out_of_time and position < len(self._items):
+                return Selection(shown, position, self.unexamined or "whether the other results still hold")
+        has_more = position < len(self._items) or self.unexamined is not None
+        return Selection(shown, position if has_more else None, self.unexamined)
 
-    def present(self, positions: Sequence[int], disk: DiskCheck) -> R:
-        items = self._items
-        found = [one for at, one in enumerate(items) if at not in self._gone] if self._gone else items
-        return self._answer.result(Page([items[at] for at in positions], found, disk))
+    def presenter(self, disk: DiskCheck) -> Callable[[Sequence[int]], R]:
+        """Return a function that presents the items at some positions, for one call."""
+        items, answer = self._items, self._answer
+        found = cache(partial(disk.to_count, items, answer.spans))
+        return lambda positions: answer.result(Page([items[at] for at in positions], found, disk))
 
     def digest(self, count: int) -> str | None:
         """Return a hash of the first `count` items, or None if time ran out before there were so many."""
@@ -95,7 +106,7 @@ class ResultSet(Generic[ItemT, R]):
             self._digests.append(fingerprint((self._digests[-1], places)))
         return self._digests[count]
 
-    def _has(self, position: int, timed: Timed) -> bool:
+    def _has(self, position: int, timed: WithinBudget) -> bool:
         if position >= len(self._items) and not self._is_out_of_time:
             with timed():
                 self.unexamined = None

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from codetray.analysis.batches import Batch, rest_of
+from codetray.analysis.batches import Batch, pause, rest_of
 from codetray.analysis.disk import Span
 from codetray.analysis.snapshot import Snapshot
 from codetray.contract.budget import OutOfTimeError
@@ -24,6 +24,7 @@ class RuleCheck:
         self._skipped = snapshot.skipped()
         self._graph = snapshot.graph
         self.report = self.listing()
+        self.is_finished = False
 
     def listing(self) -> RuleReport:
         """Return the rules and the problems in their files, without checking any code."""
@@ -42,9 +43,11 @@ class RuleCheck:
             new = [(path, one) for path in found if path not in yielded for one in found[path]]
             yielded.update(found)
             if not self.report.timed_out:
+                self.is_finished = True
                 yield Batch(new)
                 return
-            yield Batch(new, rest_of(total, done, "file") if done < total else "the selectors of the views")
+            left = rest_of(total, done, "file") if done < total else "the selectors of the views"
+            yield from pause(left, new)
 
     def spans(self, found: tuple[str, Violation]) -> list[Span]:
         path, violation = found

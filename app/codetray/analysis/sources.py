@@ -18,6 +18,7 @@ from codetray.storage.snapshots import IndexedFile, SnapshotRecord
 from codetray.system.lazy import lazy_property
 
 _TEXTS_PER_READ = 64
+_BYTES_PER_READ = 256_000
 _NAMES_PER_READ = 2000
 _RECENT_CHARACTERS = 2_000_000
 # These estimate the memory that Python takes for a listed file, and for a symbol or reference once linked.
@@ -71,9 +72,16 @@ class StoredFiles:
 
     def texts(self, files: Sequence[IndexedFile]) -> Iterator[bytes]:
         """Yield each file's text as UTF-8, several files to a transaction."""
-        for start in range(0, len(files), _TEXTS_PER_READ):
+        done = 0
+        while done < len(files):
+            texts, size = [], 0
             with self.read() as db:
-                texts = [contents.text(db, one.content_id) for one in files[start : start + _TEXTS_PER_READ]]
+                for one in files[done : done + _TEXTS_PER_READ]:
+                    texts.append(contents.text(db, one.content_id))
+                    # An answer with more pages is kept while it holds these texts.
+                    if (size := size + len(texts[-1])) > _BYTES_PER_READ:
+                        break
+            done += len(texts)
             yield from texts
 
 

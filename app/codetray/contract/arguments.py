@@ -129,7 +129,7 @@ ProjectId = Annotated[
         pattern=f"^{_PROJECT_ID}$",
     ),
 ]
-CursorText = Annotated[str | None, about("next_cursor of the page before; works alone")]
+CursorText = Annotated[str | None, about("The cursor that the last page gave; works alone")]
 Repo = Annotated[str | None, about("Repository name, or any absolute path inside it or a worktree")]
 Branch = Annotated[str | None, about("Branch, tag or commit (default: the files on disk)")]
 JobId = Annotated[str, about("Job identifier", check=_check_job_id, format="uuid", pattern=f"^{_JOB_ID}$")]

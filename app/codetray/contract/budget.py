@@ -56,6 +56,11 @@ def checkpoint() -> None:
     _check.get()()
 
 
+def current_call() -> object:
+    """Return a token that tells the call that this thread works on from any other."""
+    return _check.get()
+
+
 def seconds_left() -> float:
     """Return how long the question that this thread works on may still wait for something."""
     return _left.get()()

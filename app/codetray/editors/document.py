@@ -4,7 +4,6 @@ import codecs
 import json
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from codetray.editors import jsonc, toml
 from codetray.editors.clients import Client
 from codetray.editors.entries import NAME, ServerEntry
 from codetray.editors.syntax import ConfigSyntax, KeyPath, UneditableError, line_at, value_at
+from codetray.system.lazy import lazy_property
 
 _BOMS = (  # UTF-32's mark begins with UTF-16's.
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -52,7 +52,7 @@ class Document:
     def data(self) -> bytes:
         return self.bom + self.text.encode(self.encoding, "surrogateescape")
 
-    @cached_property
+    @lazy_property
     def values(self) -> Any:
         try:
             return self.syntax.parse(self.text)
@@ -63,7 +63,7 @@ class Document:
         except (RecursionError, ValueError) as error:
             raise UneditableError("holds a value that is too deep or too long to read") from error
 
-    @cached_property
+    @lazy_property
     def keys(self) -> KeyPath:
         """The key path at which Codetray's entry is, or belongs."""
         outer, inner = self.client.container, self.client.inner_container

@@ -21,8 +21,9 @@ def answer(snapshot: Snapshot, request: CheckRules) -> Answer[Any, RuleReport]:
         return replace(check.report, rules=tuple(page.items))
 
     def checked(page: Page[tuple[str, Violation]]) -> RuleReport:
-        counted = recount(check.report, [violation for _, violation in page.found])
-        return replace(counted, violations=tuple(violation for _, violation in page.items))
+        counted = recount(check.report, [violation for _, violation in page.found()])
+        shown = (page.disk.relocate(item[1], *check.spans(item)) for item in page.items)
+        return replace(counted, violations=tuple(shown))
 
     if request.action == "list":
         return Answer([Batch(check.report.rules)], lambda _: (), listed)

@@ -8,7 +8,7 @@ from codetray.analysis.definitions import outline, rank_among_namesakes
 from codetray.analysis.disk import Span
 from codetray.analysis.paging import Answer, Page
 from codetray.analysis.snapshot import Snapshot
-from codetray.analysis.symbols import describe
+from codetray.analysis.symbols import describe, existence_of
 from codetray.contract.arguments import check_choice
 from codetray.contract.symbols import FindSymbols, Symbols
 from codetray.graph.facts import MINOR_KINDS
@@ -27,13 +27,15 @@ def answer(snapshot: Snapshot, request: FindSymbols) -> Answer[Definition, Symbo
     wanted = (Batch(list(filter(is_wanted, batch.items)), batch.unexamined) for batch in found)
 
     def spans(one: Definition) -> list[Span]:
-        lines = (one.symbol.start_line, one.symbol.end_line) if one.number else (1, None)
-        return [Span(snapshot, one.unit.path, *lines)]
+        if not one.number:
+            return [existence_of(snapshot, one)]
+        return [Span(snapshot, one.unit.path, one.symbol.start_line, one.symbol.end_line)]
 
     def result(page: Page[Definition]) -> Symbols:
         lines = cache(snapshot.lines)
         notices = ("No indexed file matches. A path starts at the repository's root.",) * (paths == [])
-        return Symbols(tuple(describe(one, lines(one.unit.path)) for one in page.items), notices=notices)
+        shown = (page.disk.relocate(describe(one, lines(one.unit.path)), *spans(one)) for one in page.items)
+        return Symbols(tuple(shown), notices=notices)
 
     return Answer(wanted, spans, result)
 

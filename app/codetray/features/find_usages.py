@@ -2,8 +2,6 @@
 
 from functools import cache
 
-from msgspec.structs import replace
-
 from codetray.analysis.batches import in_order
 from codetray.analysis.disk import DiskCheck, Span
 from codetray.analysis.paging import Answer, Page
@@ -32,10 +30,14 @@ def answer(snapshot: Snapshot, request: FindUsages) -> Answer[Step, Usages]:
 
     def result(page: Page[Step]) -> Usages:
         lines = cache(snapshot.lines)
+        shown = (
+            page.disk.relocate(_usage(step, lines(step.use.source.unit.path)), spans(step)[0])
+            for step in page.items
+        )
         return Usages(
             symbol=_where_it_is_now(snapshot, start[0], page.disk),
-            usages=tuple(_usage(step, lines(step.use.source.unit.path)) for step in page.items),
-            total_count=len(page.found),
+            usages=tuple(shown),
+            total_count=len(page.found()),
             notices=(_TOO_MANY,) * traversal.is_cut,
         )
 
@@ -50,11 +52,10 @@ def _where_it_is_now(snapshot: Snapshot, one: Definition, disk: DiskCheck) -> Sy
     """Describe the definition that was asked about, which an edit that is not indexed yet may have moved."""
     span = existence_of(snapshot, one)
     found = describe(one, snapshot.lines(one.unit.path))
-    if (line := disk.line_now(span)) is None:
+    if not disk.holds(span):
         message = f"{found.qualified_name} is no longer in {found.file_path}, which has changed on disk."
         raise invalid("symbol", " ".join([message, *snapshot.notices]))
-    shift = line - span.start_line
-    return replace(found, start_line=found.start_line + shift, end_line=found.end_line + shift)
+    return disk.relocate(found, span)
 
 
 def _usage(step: Step, lines: list[str]) -> Usage:

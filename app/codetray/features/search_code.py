@@ -20,12 +20,12 @@ def answer(snapshots: Sequence[Snapshot], request: SearchCode) -> Answer[Hit, Se
 
     def result(page: Page[Hit]) -> SearchResults:
         return SearchResults(
-            _results(page.items),
+            tuple(map(page.disk.relocate, _results(page.items), map(_span, page.items))),
             index=replace(NO_INDEX, semantic=search.used_vectors),
             notices=tuple(search.notices),
         )
 
-    return Answer(_distinct(search.hits()), _spans, result)
+    return Answer(_distinct(search.hits()), lambda hit: [_span(hit)], result)
 
 
 def _distinct(batches: Iterator[Batch[Hit]]) -> Iterator[Batch[Hit]]:
@@ -40,8 +40,8 @@ def _distinct(batches: Iterator[Batch[Hit]]) -> Iterator[Batch[Hit]]:
         yield Batch(new, batch.unexamined)
 
 
-def _spans(hit: Hit) -> list[Span]:
-    return [Span(hit.snapshot, hit.file.path, hit.start_line, hit.end_line)]
+def _span(hit: Hit) -> Span:
+    return Span(hit.snapshot, hit.file.path, hit.start_line, hit.end_line)
 
 
 def _results(hits: Sequence[Hit]) -> tuple[SearchResult, ...]:

@@ -41,7 +41,10 @@ class _Task(NamedTuple):
 
 
 class UseSearch:
-    """A search for a definition's uses, one file at a time. A step that is cut short can be taken again."""
+    """A search for a definition's uses, also under every other name that an import gives it.
+
+    It goes one file at a time, and a step that is cut short can be taken again.
+    """
 
     def __init__(self, graph: Graph, definition: Definition, *, inwards: bool) -> None:
         self._graph = graph
@@ -61,13 +64,6 @@ class UseSearch:
                 self._seen.add(one)
                 self._pending.append(one)
         return [one for one in found if isinstance(one, Use)]
-
-
-def incoming(graph: Graph, target: Definition) -> Iterator[Use]:
-    """Yield the uses of a definition, also under every other name that an import gives it."""
-    search = UseSearch(graph, target, inwards=True)
-    while search.steps_left:
-        yield from search.step()
 
 
 def outgoing(graph: Graph, source: Definition) -> Iterator[Use]:

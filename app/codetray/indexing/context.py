@@ -6,7 +6,6 @@ from concurrent.futures import CancelledError, Future
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -23,6 +22,7 @@ from codetray.storage.database import Connection, Database
 from codetray.storage.errors import require_room
 from codetray.storage.snapshots import SnapshotRecord
 from codetray.system.home import Home
+from codetray.system.lazy import lazy_property
 from codetray.system.settings import Settings
 from codetray.system.workers import Workers
 
@@ -90,7 +90,7 @@ class IndexContext:
     def repo_id(self) -> int:
         return self.place.repo_id
 
-    @cached_property
+    @lazy_property
     def snapshot_id(self) -> int:
         return self.place.snapshot_id
 

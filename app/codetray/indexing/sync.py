@@ -84,8 +84,8 @@ def sync(
             with timed.write() as db:
                 snapshot_state.set_pending(db, context.snapshot_id, 0)
                 snapshot_state.mark_complete(db, context.snapshot_id)
-    except _OutOfTimeError:
-        with suppress(_OutOfTimeError), _with_deadline(context, deadline + _GRACE_SECONDS).write() as db:
+    except _DeadlinePassedError:
+        with suppress(_DeadlinePassedError), _with_deadline(context, deadline + _GRACE_SECONDS).write() as db:
             snapshot_state.ensure(db, context.place)
             snapshot_state.mark_unfinished(db, context.snapshot_id)
         return SyncOutcome.OUT_OF_TIME
@@ -164,7 +164,7 @@ def _record_scan(context: IndexContext, found: ScanResult, pending: int | None) 
             snapshot_state.set_pending(db, snapshot_id, pending)
 
 
-class _OutOfTimeError(StoppedError):
+class _DeadlinePassedError(StoppedError):
     pass
 
 
@@ -172,6 +172,6 @@ def _with_deadline(context: IndexContext, deadline: float) -> IndexContext:
     def check() -> None:
         context.check()
         if time.monotonic() > deadline:
-            raise _OutOfTimeError
+            raise _DeadlinePassedError
 
     return context if deadline == math.inf else replace(context, check=check)

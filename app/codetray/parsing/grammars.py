@@ -18,17 +18,18 @@ _INHERITS = re.compile(r"^; inherits: (\S+)$", re.MULTILINE)
 @cache
 def load_grammar(language: str) -> tuple[tree_sitter.Parser, tree_sitter.Query]:
     """Return a language's parser and its query for definitions. A parser belongs to one thread."""
-    grammar = _grammar(language)
-    return tree_sitter.Parser(grammar), tree_sitter.Query(
-        grammar, query_source(f"{language}/definitions.scm")
-    )
+    return load_parser(language), _query(language, f"{language}/definitions.scm")
+
+
+def load_parser(language: str) -> tree_sitter.Parser:
+    return tree_sitter.Parser(_grammar(language))
 
 
 @cache
 def load_calls(language: str) -> tree_sitter.Query | None:
     """Return a language's query for calls, if it has one."""
     path = f"{language}/calls.scm"
-    return tree_sitter.Query(_grammar(language), query_source(path)) if (_FOLDERS / path).is_file() else None
+    return _query(language, path) if (_FOLDERS / path).is_file() else None
 
 
 @cache
@@ -42,6 +43,14 @@ def query_source(path: str) -> str:
     """Return a query file's text, with each `; inherits: folder/file.scm` line replaced by that file."""
     source = (_FOLDERS / path).read_text(encoding="utf-8")
     return _INHERITS.sub(lambda line: query_source(line[1]), source)
+
+
+def _query(language: str, path: str) -> tree_sitter.Query:
+    try:
+        return tree_sitter.Query(_grammar(language), query_source(path))
+    except tree_sitter.QueryError as error:
+        error.add_note(f"The query is in languages/{path}.")
+        raise
 
 
 def _grammar(language: str) -> tree_sitter.Language:

@@ -80,7 +80,7 @@ def recount(report: RuleReport, found: Sequence[Violation]) -> RuleReport:
     def counted(rule: RuleStatus) -> RuleStatus:
         if counts[rule.rule_id] and rule.status != "broken":
             return replace(rule, status="violated", violations=counts[rule.rule_id])
-        # Its violations were in files that have changed since, and may only have moved.
+        # Its violations were in files that have changed since, and may only have been edited.
         return replace(rule, status="unchecked", violations=0) if rule.status == "violated" else rule
 
     errors = sum(one.severity == "error" for one in found)

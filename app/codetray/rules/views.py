@@ -47,17 +47,17 @@ def gotcha(section: Section, found: tuple[Evidence, ...], missing: tuple[str, ..
 
 def evidence(
     matches: Mapping[Selector, Sequence[Definition]],
-    holds: Callable[[Definition], bool],
+    on_disk: Callable[[Definition, Evidence], Evidence | None],
     lines_of: Callable[[str], list[str]],
     request: ReadView,
 ) -> tuple[tuple[Evidence, ...], tuple[str, ...]]:
-    """Return the evidence for each match that still `holds`, and the selectors that match nothing."""
+    """Return the evidence for each match that is still `on_disk`, and the selectors that match nothing."""
     found = (
-        _evidence(selector, one, lines_of(one.unit.path), request)
+        on_disk(one, _evidence(selector, one, lines_of(one.unit.path), request))
         for selector in matches
-        for one in filter(holds, matches[selector])
+        for one in matches[selector]
     )
-    return tuple(found), tuple(selector.text for selector in matches if not matches[selector])
+    return tuple(filter(None, found)), tuple(selector.text for selector in matches if not matches[selector])
 
 
 def evidence_lines(one: Definition, around: int) -> tuple[int, int | None]:

@@ -51,6 +51,7 @@ class Search:
         self._request = request
         self._query = ParsedQuery.of(request.query or "")
         self._query_vectors: dict[str, Callable[[], Vectors]] = {}
+        self._vectors_are_late: str | None = None
         self._has_files = self._has_allowed_files = False
 
     def hits(self) -> Iterator[Batch[Hit]]:
@@ -99,12 +100,16 @@ class Search:
         """Rank with vectors, or else say in a notice why that cannot be done and return None."""
         try:
             ranked = self._rank(snapshot, index, allowed, self._retriever(snapshot, allowed))
-        except (_NoVectorsError, VectorTimeoutError, BlockedError, ModelError) as error:
+        except (_NoVectorsError, BlockedError, ModelError) as error:
             reason = str(error)
+        except VectorTimeoutError as error:
+            reason = self._vectors_are_late = str(error)
         except (ChromaError, TimeoutError) as error:
             on_server = str(error) or "the Chroma server does not answer"
             embedded = "its ChromaDB store is starting or being rebuilt"
             reason = on_server if snapshot.resources.chroma.is_shared else embedded
+            if isinstance(error, TimeoutError):
+                self._vectors_are_late = reason
         else:
             self.used_vectors = True
             return ranked
@@ -116,6 +121,8 @@ class Search:
         source = snapshot.resources.models.serving(snapshot.record.model_choice)
         if source.id and not snapshot.vector_keys(source.id).files.any():
             raise _NoVectorsError("it has no vectors yet")
+        if self._vectors_are_late:  # To wait again for each repository would leave most of them unsearched.
+            raise _NoVectorsError(self._vectors_are_late)
         snapshot.resources.chroma.warm_up()
         if (model := source.get_if_ready(seconds_left() - _KEYWORD_SECONDS)) is None:
             raise _NoVectorsError("the embedding model is not available")

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from codetray.analysis.cursor import Cursors, Position, fingerprint
 from codetray.analysis.disk import DiskCheck
-from codetray.analysis.paging import ResultSets, Timed, fit
+from codetray.analysis.paging import ResultSets, WithinBudget, fit
 from codetray.analysis.snapshot import ReadResources, Snapshot
 from codetray.contract.base import Caller, Request
 from codetray.contract.budget import Budget, checking
@@ -21,14 +21,13 @@ from codetray.contract.questions import IndexResult, Paged, Scoped
 from codetray.contract.repos import Freshness
 from codetray.contract.rules import CheckFolder, CheckRules
 from codetray.features import all_features
-from codetray.service import scope
+from codetray.service import notices, scope
 from codetray.service.states import IndexStates, IndexStatus, combined
 from codetray.storage.catalog import Catalog
 from codetray.system.priority_gate import PriorityGate
 
 # For this long a question goes ahead of other work. After that it is slow, and gives way to quick ones.
 _URGENT_SECONDS = 0.5
-_MAX_NOTICES = 10
 
 
 class Questions:
@@ -82,9 +81,10 @@ class Questions:
     def _answer(
         self, position: Position[Any], statuses: Sequence[IndexStatus], budget: Budget, caller: Caller
     ) -> IndexResult:
-        disk = DiskCheck({one.record.id for one in statuses if one.is_on_disk})
+        is_behind = any(one.index.state is not Freshness.READY for one in statuses)
+        disk = DiskCheck({one.record.id for one in statuses if one.is_on_disk}, budget, is_behind=is_behind)
         try:
-            with self._turn(budget) as timed:
+            with self._with_priority(budget) as timed:
                 return self._page(position, statuses, disk, timed, caller)
         finally:
             for root, path in disk.changed:
@@ -96,7 +96,7 @@ class Questions:
         position: Position[Any],
         statuses: Sequence[IndexStatus],
         disk: DiskCheck,
-        timed: Timed,
+        timed: WithinBudget,
         caller: Caller,
     ) -> IndexResult:
         request: Scoped[Any] = position.request
@@ -111,12 +111,14 @@ class Questions:
             with timed():
                 answer = feature(snapshots if request.covers_all_repositories else snapshots[0], request)
             found = self._result_sets.start(answer, snapshots)
-        shown, following = found.read(position.offset, getattr(request, "limit", None), disk, timed)
+        limit = getattr(request, "limit", None)
+        shown, following, unexamined = found.read(position.offset, limit, disk, timed)
         if (digest := found.digest(position.offset)) is not None:
             position.require_digest(digest)
+        present = found.presenter(disk)
 
         def result_with(count: int) -> IndexResult:
-            result: IndexResult = found.present(shown[:count], disk)
+            result: IndexResult = present(shown[:count])
             end = shown[count] if count < len(shown) else following
             cursor = None
             if end is not None and isinstance(request, Paged):
@@ -124,13 +126,14 @@ class Questions:
                 before = found.digest(end) or position.digest
                 cursor = self._cursors.write(Position(request, end, version, before, found.name))
             now = [one.allowing_for(disk.changed) for one in statuses]
-            notices = [*_timeout_notice(request, found.unexamined), *_index_notices(request, now)]
+            first = [*notices.out_of_time(request, unexamined), *notices.cut(request, count, len(shown))]
+            last = [*notices.left_out(disk.left_out), *result.notices]
             return replace(
                 result,
                 next_cursor=cursor,
                 index=combined([one.index for one in now], bool(result.index and result.index.semantic)),
-                notices=tuple(dict.fromkeys([*notices, *result.notices]))[:_MAX_NOTICES],
-                timed_out=found.unexamined is not None,
+                notices=notices.in_order(first, notices.of_indexes(request, now), last),
+                timed_out=unexamined is not None,
             )
 
         result = fit(len(shown), result_with, caller.reply_size)
@@ -147,7 +150,7 @@ class Questions:
         return self._states.of(checkouts, request.branch, project_id)
 
     @contextmanager
-    def _turn(self, budget: Budget) -> Iterator[Timed]:
+    def _with_priority(self, budget: Budget) -> Iterator[WithinBudget]:
         """Go ahead of background work, and give a context manager inside which the budget counts.
 
         Python runs one thread at a time, so a slow question would hold up quick ones even with no lock.
@@ -163,16 +166,3 @@ class Questions:
                     self._gate.give_way()
 
             yield partial(checking, check, budget.left)
-
-
-def _timeout_notice(request: Scoped[Any], unexamined: str | None) -> list[str]:
-    if unexamined is None:
-        return []
-    advice = "The cursor goes on from there" if isinstance(request, Paged) else "Ask for less"
-    return [f"Out of time, so this answer is incomplete. Not examined: {unexamined}. {advice}."]
-
-
-def _index_notices(request: Scoped[Any], statuses: Sequence[IndexStatus]) -> list[str]:
-    if not statuses:
-        return [scope.nothing_indexed(request.project_id)]
-    return [notice for one in statuses for notice in one.notices]

@@ -32,6 +32,7 @@ class IndexStatus:
     index: IndexState
     warnings: tuple[Caveat, ...]
     failure: str | None
+    has_moved: bool  # It is a branch, and its tip is no longer the commit that was indexed.
 
     @property
     def name(self) -> str:
@@ -58,6 +59,8 @@ class IndexStatus:
         name, state = self.name, self.index.state
         if state is Freshness.UNAVAILABLE:
             yield f"The folder of {name} is not there now, so its results are as last indexed."
+        elif state is Freshness.STALE and self.has_moved:
+            yield f"{name} has moved to a commit that is not indexed yet, so its results are as last indexed."
         elif state is Freshness.STALE:
             yield f"{name} has changes that are not indexed yet; results that no longer hold were left out."
         elif state is Freshness.PARTIAL and (self.index.job_id or self.record.abandoned_at is None):
@@ -102,7 +105,7 @@ class IndexStates:
         return described
 
     def _status(self, target: Target, lag: Lag, project_id: str | None) -> IndexStatus:
-        one, place, _ = target
+        one, place, tip = target
         jobs = [job for job in self.scheduler.active_on(place) if project_id in (None, job.project_id)]
         with self.database.read() as db:
             snapshot = snapshots.get(db, place.snapshot_id) or SnapshotRecord(
@@ -119,7 +122,7 @@ class IndexStates:
         last = self.scheduler.last_on(place) if state is Freshness.PARTIAL else None
         failure = last.error_message if last and last.status is Status.FAILED else None
         warnings = tuple(_caveats(one.name, snapshot, lag, jobs, self.paused()))
-        return IndexStatus(one, place, snapshot, index, warnings, failure)
+        return IndexStatus(one, place, snapshot, index, warnings, failure, tip not in (None, snapshot.commit))
 
 
 def _on_branch(checkouts: Sequence[Checkout], branch: str) -> list[Target]:

@@ -56,6 +56,11 @@ class QuestionTool:
     effect = "reads"
     lane: Lane = "questions"
 
+    def __post_init__(self) -> None:
+        positional = self.command and self.command.positional
+        if positional and positional not in self.request.__struct_fields__:
+            raise TypeError(f"The command of {self.name} takes {positional}, which its request lacks")
+
     def answer(self, request: Any, context: Context) -> Reply:
         def reply_to(found: Any) -> Reply:
             return question_reply(self.name, found, self.text(found))
