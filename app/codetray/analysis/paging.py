@@ -40,7 +40,7 @@ class Answer(Generic[ItemT, R]):
     """What a feature returns: how to find the items, and how to present a page of them.
 
     `batches` is read only as far as the pages need. `spans` gives the lines that an item comes from, and
-    an item whose lines have changed on disk is left out. `result` may be called again with fewer items.
+    an item whose lines are no longer on disk is left out. `result` may be called again with fewer items.
     """
 
     batches: Iterable[Batch[ItemT]]
