@@ -1,14 +1,17 @@
 """While the index is behind, every tool leaves out what is no longer on disk."""
 
+import threading
 from pathlib import Path
 
 import pytest
 
-from codetray.analysis.disk import DiskCheck
+from codetray.analysis import disk
 from codetray.analysis.edits import EditedFile
 from codetray.contract.settings import ChangeSettings
+from codetray.upkeep import syncer
 from tests.questions.conftest import CORE, FILES, caller
 from tests.support import repos
+from tests.support.waiting import eventually
 
 WITHOUT_FUNCTION = caller(2).partition("def ")[0]
 
@@ -115,11 +118,44 @@ def test_totals_leave_out_what_has_gone_from_later_pages(agent, shop, edit):
     assert agent.call("check_rules", rule="short", repo=shop, limit=1)["errors"] == 2
 
 
+def test_a_page_reads_only_its_own_files_while_just_the_vectors_are_missing(
+    agent, gate, tmp_path, monkeypatch
+):
+    folder = repos.write(tmp_path / "shop", FILES | {"unique.py": f"def {tmp_path.name}(): ..."})
+    gate.hold("embedding")
+    job_id = agent.start(folder)
+    agent.wait(job_id, lambda job: job["searchable"])
+    agent.cancel(job_id)
+    compared, compare = set(), disk._compare
+    monkeypatch.setattr(disk, "_compare", lambda *one: compared.add(one[-1]) or compare(*one))
+
+    def files_compared():
+        compared.clear()
+        users = agent.call("find_usages", symbol="price", repo=str(folder), limit=2)
+        assert (users["index"]["state"], users["total_count"]) == ("partial", 16)
+        return compared
+
+    # The scan that follows the job's end may still be under way at first.
+    eventually(lambda: files_compared() == {"core.py", "caller_0.py"}, timeout=10)
+
+
+def test_a_folder_is_not_ready_until_it_is_watched(agent, tmp_path, monkeypatch):
+    folder = repos.write(tmp_path / "shop", FILES)
+    monkeypatch.setattr(syncer, "_whole_scans", turn := threading.Semaphore(0))
+    try:
+        agent.index(folder)
+        repos.write(folder, {"late.py": "def late(): ...\n"})
+        assert agent.call("find_symbols", name="late", repo=str(folder))["index"]["state"] == "stale"
+    finally:
+        turn.release()
+    assert eventually(lambda: agent.call("find_symbols", name="late", repo=str(folder))["symbols"])
+
+
 def test_passing_over_what_has_gone_keeps_to_the_budget(agent, shop, edit, monkeypatch):
     for number in range(7):
         edit(f"caller_{number}.py", None)
     with monkeypatch.context() as late:
-        late.setattr(DiskCheck, "is_out_of_time", True)
+        late.setattr(disk.DiskCheck, "is_out_of_time", True)
         first = agent.call("find_usages", symbol="price", repo=shop)
     assert (first["usages"], first["timed_out"]) == ([], True)
     assert "Not examined: whether the other results still hold" in first["notices"][0]

@@ -81,7 +81,7 @@ class Questions:
     def _answer(
         self, position: Position[Any], statuses: Sequence[IndexStatus], budget: Budget, caller: Caller
     ) -> IndexResult:
-        is_behind = any(one.index.state is not Freshness.READY for one in statuses)
+        is_behind = any(one.is_behind for one in statuses)
         disk = DiskCheck({one.record.id for one in statuses if one.is_on_disk}, budget, is_behind=is_behind)
         try:
             with self._with_priority(budget) as timed:

@@ -32,6 +32,7 @@ class IndexStatus:
     index: IndexState
     warnings: tuple[Caveat, ...]
     failure: str | None
+    is_behind: bool  # Changes wait to be indexed. A partial index may only be missing its vectors.
     has_moved: bool  # It is a branch, and its tip is no longer the commit that was indexed.
 
     @property
@@ -111,18 +112,20 @@ class IndexStates:
             snapshot = snapshots.get(db, place.snapshot_id) or SnapshotRecord(
                 place.snapshot_id, place.repo_id
             )
+        is_behind = bool(snapshot.pending_files or lag.stale)
         if not is_available(place.root, snapshot.mount_point):
             state = Freshness.UNAVAILABLE
         elif not snapshot.complete:
             state = Freshness.PARTIAL
         else:
-            state = Freshness.STALE if snapshot.pending_files or lag.stale else Freshness.READY
+            state = Freshness.STALE if is_behind else Freshness.READY
         pending = snapshot.pending_files + lag.pending_files
         index = IndexState(state, snapshot.commit, pending, jobs[0].job_id if jobs else None)
         last = self.scheduler.last_on(place) if state is Freshness.PARTIAL else None
         failure = last.error_message if last and last.status is Status.FAILED else None
         warnings = tuple(_caveats(one.name, snapshot, lag, jobs, self.paused()))
-        return IndexStatus(one, place, snapshot, index, warnings, failure, tip not in (None, snapshot.commit))
+        has_moved = tip not in (None, snapshot.commit)
+        return IndexStatus(one, place, snapshot, index, warnings, failure, is_behind, has_moved)
 
 
 def _on_branch(checkouts: Sequence[Checkout], branch: str) -> list[Target]:

@@ -101,7 +101,9 @@ class Syncer:
         # A folder that takes long to scan is not scanned for every search.
         rest = 5 * self._scan_seconds if self._scan_seconds > timeout else 0
         overdue = polling and time.monotonic() - self._scanned_at > rest
-        if overdue or _identity(self.context.root) != self._identity:
+        # Until the first scan there are no watches, so the lack of events proves nothing.
+        is_unwatched = not self._scanned_at and not self._behind
+        if overdue or is_unwatched or _identity(self.context.root) != self._identity:
             self.change_queue.notice(None)
         waiting = self.change_queue.settle(0 if self._last_error and self._identity else timeout)
         last_error = self._last_error if self._identity else None
