@@ -1,8 +1,9 @@
 """What a row of the table of tools is made of."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from codetray.contract.base import Request
 from codetray.contract.questions import Scoped
@@ -13,8 +14,7 @@ from codetray.mcp.tools.replies import Reply, page_that_fits, question_reply
 Lane = Literal["quick", "questions", "files", "build"]
 
 
-@dataclass(frozen=True)
-class CommandSpec:
+class CommandSpec(Struct, frozen=True):
     """A question's command. Its options are the request's arguments, except the one that is `positional`."""
 
     name: str
@@ -26,8 +26,7 @@ class CommandSpec:
     limit: Callable[[Any], int | None] = lambda request: None
 
 
-@dataclass(frozen=True)
-class Tool:
+class Tool(Struct, frozen=True):
     """An MCP tool. `answer` turns its request into a reply."""
 
     name: str
@@ -38,8 +37,7 @@ class Tool:
     lane: Lane = "quick"
 
 
-@dataclass(frozen=True)
-class QuestionTool:
+class QuestionTool(Struct, frozen=True):
     """An MCP tool that a module in `features` answers, and the command that asks the same.
 
     `text` turns its result into text. A page that is too long gets fewer items, unless `shorten` makes it fit
