@@ -9,6 +9,7 @@ from codetray.analysis import disk
 from codetray.analysis.edits import EditedFile
 from codetray.contract.settings import ChangeSettings
 from codetray.upkeep import syncer
+from codetray.upkeep.change_queue import ChangeQueue
 from tests.questions.conftest import CORE, FILES, caller
 from tests.support import repos
 from tests.support.waiting import eventually
@@ -149,6 +150,24 @@ def test_a_folder_is_not_ready_until_it_is_watched(agent, tmp_path, monkeypatch)
     finally:
         turn.release()
     assert eventually(lambda: agent.call("find_symbols", name="late", repo=str(folder))["symbols"])
+
+
+def test_no_question_waits_for_the_watches_of_a_folder_that_a_job_is_still_reading(
+    agent, gate, tmp_path, monkeypatch
+):
+    folder = repos.write(tmp_path / "shop", FILES | {"unique.py": f"def {tmp_path.name}(): ..."})
+    monkeypatch.setattr(syncer, "_whole_scans", turn := threading.Semaphore(0))
+    waits, settle = [], ChangeQueue.settle
+    gate.hold("parsing")
+    try:
+        job_id = agent.start(folder)
+        monkeypatch.setattr(ChangeQueue, "settle", lambda *one: waits.append(one) or settle(*one))
+        assert agent.search("price", mode="keyword", repo=str(folder))["index"]["state"] == "partial"
+        assert waits == []
+    finally:
+        turn.release()
+        gate.open()
+    agent.wait(job_id)
 
 
 def test_passing_over_what_has_gone_keeps_to_the_budget(agent, shop, edit, monkeypatch):

@@ -103,6 +103,8 @@ class Syncer:
         overdue = polling and time.monotonic() - self._scanned_at > rest
         # Until the first scan there are no watches, so the lack of events proves nothing.
         is_unwatched = not self._scanned_at and not self._behind
+        if is_unwatched and self._jobs.state_of(self.context).job_will_scan:
+            return Lag(stale=True, polling=polling)  # The job has the work, so waiting would not help.
         if overdue or is_unwatched or _identity(self.context.root) != self._identity:
             self.change_queue.notice(None)
         waiting = self.change_queue.settle(0 if self._last_error and self._identity else timeout)
