@@ -11,6 +11,7 @@ from codetray.contract.errors import CodetrayError
 from codetray.contract.questions import Scoped
 from codetray.contract.rules import CheckFolder
 from codetray.contract.symbols import FindSymbols
+from codetray.search import retrieval
 from codetray.search.vectors import VectorRetriever, VectorTimeoutError
 from tests.questions.conftest import FILES
 from tests.support import repos
@@ -78,6 +79,25 @@ def test_what_was_found_in_time_is_returned_and_counted_as_a_part(agent, shop, t
     time_for(0)
     second = agent.call("find_usages", cursor=first["next_cursor"])
     assert (len(second["usages"]), second["timed_out"]) == (2, True)
+
+
+def test_a_ranked_search_says_on_its_first_page_that_a_repository_is_left(agent, tmp_path, monkeypatch):
+    for name in ("first", "second"):
+        agent.index(repos.write(tmp_path / name, FILES), project_id="two-shops")
+    ranked, real = [], retrieval.Search._ranked
+
+    def late_for_the_second(search, snapshot):
+        ranked.append(snapshot)
+        if len(ranked) == 2:
+            raise OutOfTimeError
+        return real(search, snapshot)
+
+    monkeypatch.setattr(retrieval.Search, "_ranked", late_for_the_second)
+    monkeypatch.setattr(retrieval, "_HITS_PER_READ", 3)
+    found = pages(agent, "search_code", query="price", mode="keyword", project_id="two-shops", limit=2)
+    assert "Not examined: 1 of 2 repositories" in found[0]["notices"][0]
+    assert (found[0]["timed_out"], found[-1]["timed_out"]) == (True, False)
+    assert {one["repo"] for page in found for one in page["results"]} == {"first", "second"}
 
 
 def test_no_rule_holds_until_every_file_is_checked(host, agent, shop, time_for):

@@ -12,6 +12,7 @@ from codetray.contract.questions import IndexResult, Scoped
 from codetray.contract.symbols import FindUsages
 from codetray.mcp.tools import replies
 from codetray.rules.checker import Checker
+from codetray.search import retrieval
 from codetray.search.retrieval import Search
 from codetray.storage import contents
 from codetray.storage.chroma.client import Chroma
@@ -89,6 +90,18 @@ def test_a_kept_text_search_does_not_hold_on_to_many_files(agent, make_repo, mon
     monkeypatch.setattr(sources, "_BYTES_PER_READ", 1000)
     assert agent.search("needle", mode="text", repo=str(folder), limit=1)["next_cursor"]
     assert len(read) == 2
+
+
+def test_a_ranked_search_reads_its_chunks_as_its_pages_need_them(agent, shop, monkeypatch):
+    whole = agent.search("price", mode="keyword", repo=shop, limit=50)["results"]
+    read, real = [], contents.chunks_at
+    monkeypatch.setattr(contents, "chunks_at", lambda db, places: read.extend(places) or real(db, places))
+    monkeypatch.setattr(retrieval, "_HITS_PER_READ", 3)
+
+    first = agent.search("price", mode="keyword", repo=shop, limit=2)
+    assert (first["results"], len(read)) == (whole[:2], 3)
+    rest = agent.call("search_code", cursor=first["next_cursor"], limit=50)
+    assert (rest["results"], len(read)) == (whole[2:], len(whole))
 
 
 def fail(error):

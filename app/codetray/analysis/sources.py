@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import msgspec
@@ -13,6 +13,7 @@ from codetray.graph.facts import Facts, unpack
 from codetray.graph.mentions import Mentions
 from codetray.languages.registry import module_name
 from codetray.storage import contents, snapshots
+from codetray.storage.contents import StoredChunk
 from codetray.storage.database import Connection, DamagedError, Database
 from codetray.storage.snapshots import IndexedFile, SnapshotRecord
 from codetray.system.lazy import lazy_property
@@ -69,6 +70,11 @@ class StoredFiles:
             self._recent[path] = text
             self._recent_size += len(text)
         return text
+
+    def chunks(self, places: Iterable[tuple[IndexedFile, int]]) -> list[StoredChunk]:
+        """Return the chunk at each position of each file."""
+        with self.read() as db:
+            return contents.chunks_at(db, [(file.content_id, position) for file, position in places])
 
     def texts(self, files: Sequence[IndexedFile]) -> Iterator[bytes]:
         """Yield each file's text as UTF-8, several files to a transaction."""

@@ -17,8 +17,6 @@ from codetray.search.signals import (
     word_signals,
 )
 from codetray.search.vectors import Mask, VectorRetriever
-from codetray.storage import contents
-from codetray.storage.contents import StoredChunk
 from codetray.storage.snapshots import IndexedFile
 
 _SHORTLIST = 2000
@@ -26,9 +24,11 @@ _CANDIDATES = 120
 
 
 class Ranked(NamedTuple):
+    """A chunk's score. `position` is the chunk's number within its file."""
+
     score: float
     file: IndexedFile
-    chunk: StoredChunk
+    position: int
     signals: dict[str, float] | None
 
 
@@ -60,12 +60,10 @@ class Ranking:
         chunks = self._candidates(allowed_files)
         files = index.file_of_chunk[chunks]
         own_files = [index.files[file] for file in files.tolist()]
-        places = zip(
-            (one.content_id for one in own_files), (chunks - index.first_chunk[files]).tolist(), strict=True
-        )
-        with self._stored.read() as db:
-            stored = contents.chunks_at(db, list(places))
-        signals = self._signals(chunks, files, stored)
+        positions = (chunks - index.first_chunk[files]).tolist()
+        signals = self._signals(chunks, files)
+        if self._by_words and query.describes:
+            signals |= definition_signals(self._stored.chunks(zip(own_files, positions, strict=True)), query)
         signals["repeat"] = _repeats(files, weighted_sum(signals, query))
         scores = weighted_sum(signals, query)
 
@@ -75,7 +73,7 @@ class Ranking:
 
         order = np.argsort(-scores, kind="stable")
         return [
-            Ranked(score, own_files[at], stored[at], explained(at) if explain else None)
+            Ranked(score, own_files[at], positions[at], explained(at) if explain else None)
             for at, score in zip(order.tolist(), scores[order].tolist(), strict=True)
         ]
 
@@ -100,13 +98,11 @@ class Ranking:
             candidates = np.concatenate([candidates, chunks, np.array(best_of_files, np.intp)])
         return np.unique(candidates)
 
-    def _signals(self, chunks: Indices, files: Indices, stored: list[StoredChunk]) -> Signals:
+    def _signals(self, chunks: Indices, files: Indices) -> Signals:
         signals = {name: values[chunks] for name, values in self._of_chunks.items()}
         signals |= {name: values[files] for name, values in self._of_files.items()}
         if self._vectors is not None:
             signals |= self._vectors.signals(chunks)
-        if self._by_words and self._query.describes:
-            signals |= definition_signals(stored, self._query)
         return signals
 
 

@@ -1,5 +1,6 @@
 """Finding the hits of one search, in each of its modes."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
@@ -27,6 +28,8 @@ from codetray.storage.vectors import Vectors
 # A search waits for the model and ChromaDB to start, so that the first is as good as the second. It stops
 # waiting while there is still this long to answer by keyword.
 _KEYWORD_SECONDS = 0.5
+# Each repository ranks a few hundred chunks, and most searches read only the first page of them all.
+_HITS_PER_READ = 24
 
 
 class Hit(NamedTuple):
@@ -63,8 +66,7 @@ class Search:
         elif not self._query.words:  # A query of punctuation alone, such as `=>`, has nothing to rank by.
             yield from self._exact(text_finder(text.strip()))
         else:
-            ranked = each(self._snapshots, self._ranked, "repository", "repositories")
-            yield from in_order(ranked, lambda hit: -hit.score)
+            yield from self._best_first()
         if self._has_files and not self._has_allowed_files:
             self._explain_empty_filter()
 
@@ -79,7 +81,16 @@ class Search:
                     yield Batch([Hit(snapshot, file, *lines)])
                     yield from pause_if_due(left)
 
-    def _ranked(self, snapshot: Snapshot) -> list[Hit]:
+    def _best_first(self) -> Iterator[Batch[Hit]]:
+        rankings = each(self._snapshots, self._ranked, "repository", "repositories")
+        for ranked, unexamined in in_order(rankings, lambda one: -one[1].score):
+            if unexamined:  # These stay together, or their first page would pass for the best of all.
+                yield Batch(_located(ranked), unexamined)
+            else:
+                for start in range(0, len(ranked), _HITS_PER_READ):
+                    yield Batch(_located(ranked[start : start + _HITS_PER_READ]))
+
+    def _ranked(self, snapshot: Snapshot) -> list[tuple[Snapshot, Ranked]]:
         index = snapshot.search_index
         allowed = self._allowed(snapshot, index.files)
         if not allowed.any():
@@ -87,7 +98,7 @@ class Search:
         found = self._with_vectors(snapshot, index, allowed) if self._request.mode != "keyword" else None
         if found is None:
             found = self._rank(snapshot, index, allowed, None)
-        return [Hit(snapshot, one.file, *one.chunk[:3], one.score, one.signals) for one in found]
+        return [(snapshot, one) for one in found]
 
     def _rank(
         self, snapshot: Snapshot, index: SearchIndex, allowed: Mask, vectors: VectorRetriever | None
@@ -161,6 +172,18 @@ class Search:
 
 class _NoVectorsError(Exception):
     """A snapshot cannot be searched by meaning now, for the reason that is its message."""
+
+
+def _located(ranked: Sequence[tuple[Snapshot, Ranked]]) -> list[Hit]:
+    """Return ranked chunks as hits, in the same order, by reading their lines and symbols."""
+    places = defaultdict(list)
+    for snapshot, one in ranked:
+        places[snapshot].append((one.file, one.position))
+    chunks = {snapshot: iter(snapshot.stored.chunks(own)) for snapshot, own in places.items()}
+    return [
+        Hit(snapshot, one.file, *next(chunks[snapshot])[:3], one.score, one.signals)
+        for snapshot, one in ranked
+    ]
 
 
 def _files_left(snapshot: Snapshot, total: int, done: int, repositories: int) -> str:

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 Connection = sqlite3.Connection
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-_IDLE_CONNECTIONS = 4
+_IDLE_CONNECTIONS = 8  # Three jobs take three, and a new connection starts with an empty page cache.
 _BUSY_SECONDS = 2
 _MAX_LOG_BYTES = 32_000_000
 # Writers pause this long for readers to leave an oversized log, once for each fifth that it grows.
