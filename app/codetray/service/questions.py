@@ -155,9 +155,9 @@ class Questions:
 
         Python runs one thread at a time, so a slow question would hold up quick ones even with no lock.
         """
-        urgent_until = time.monotonic() + _URGENT_SECONDS
         with ExitStack() as urgency:
             urgency.enter_context(self._gate.taken())
+            urgent_until = time.monotonic() + _URGENT_SECONDS
 
             def check() -> None:
                 budget.check()
