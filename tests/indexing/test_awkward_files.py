@@ -2,16 +2,9 @@
 
 import json
 import os
-import subprocess
-import sys
-from pathlib import Path
-
-import pytest
 
 from tests.support.privileges import WITHOUT_ROOT_PRIVILEGES
-from tests.support.repos import write
-
-SHARED_CASE = Path(__file__).parents[3] / "shared/cases/awkward_repo.py"
+from tests.support.repos import git, git_repo, write
 
 
 def test_awkward_names_and_texts_are_found_at_the_right_line(shared_app, tmp_path):
@@ -68,15 +61,45 @@ def test_only_the_first_fifty_skips_are_listed_and_a_job_list_stays_short(shared
     assert (len(page["jobs"]), "Cut to fit" in page["notices"][0]) == (20, True)
 
 
-@pytest.mark.skipif(not SHARED_CASE.exists(), reason="the shared cases are not beside this checkout")
-def test_the_shared_awkward_repository(shared_app, tmp_path):
-    expected = json.loads(subprocess.check_output([sys.executable, SHARED_CASE, tmp_path / "repo"]))
-    agent = shared_app.agent("shared")
-    job = agent.index(tmp_path / "repo")
-    assert set(expected["skipped"]) <= {one["path"] for one in job["skipped"]}
-    for query, place in expected["found"].items():
+def test_an_untidy_git_repository_gives_its_code_and_nothing_else(shared_app, tmp_path):
+    # Each of these is a query, and the file and the line that answer it.
+    wanted = [
+        ("weigh_parcel", "scale.py", 1, b"\xef\xbb\xbfdef weigh_parcel(): ...\n"),
+        ("print_label", "label.py", 4, "import os\r\n\r\n\r\ndef print_label(): ...\r\n"),
+        ("LoadTruck", "Dock.cs", 3, "class Dock\r\n{\r\n  int LoadTruck() => 0;\r\n}".encode("utf-16")),
+        ("배송 주소", "seoul.py", 2, "# -*- coding: cp949 -*-\n# 배송 주소\ncity = 2\n".encode("cp949")),
+        ("count_shelves", "仓库 北/货架.py", 1, "def count_shelves(): ...\n"),
+        ("包裹重量", "freight.py", 3, "def freight(box):\n    rate = 3\n    # 按照包裹重量收取运费\n"),
+        ("fold_carton", "lib/build/carton.py", 1, "def fold_carton(): ...\n"),
+        ("pick_address", "lib/target/address.py", 1, "def pick_address(): ...\n"),
+        ("list_zones", "zones.auto.py", 1, "def list_zones(): ...\n"),
+        ("list_tariffs", "tariffs.auto.py", 1, "def list_tariffs(): ...\n"),
+        ("seal_crate", "half_done.py", 1, "def seal_crate(): ...\nclass (\n"),
+        ("dispatch_all", "tools/dispatch", 3, "#!/usr/bin/python3\n\ndef dispatch_all(): ...\n"),
+        ("sum_postage", "old/postage.f77x", 1, "      CALL sum_postage\n"),
+        ("draft_route", "draft.py", 1, "def draft_route(): ...\n"),
+    ]
+    ignored = dict.fromkeys(["rates.auto.py", "site/made/page.py", "mine.py"], "never_shown = 1\n")
+    skipped = {".env": "never_shown=1\n", "map.min.js": "never_shown(0);" * 4000, "stamp.png": b"GIF\0"}
+    others = {
+        ".gitignore": "*.auto.py\n!zones.auto.py\n",
+        "site/.gitignore": "made\n",
+        ".dockerignore": "*\n",
+        "nest.c": "int nest() " + "{" * 20_000 + "}" * 20_000,
+        "blank.py": "",
+    }
+    root = git_repo(tmp_path / "depot", others)
+    write(root, {path: text for _, path, _, text in wanted} | ignored | skipped)
+    write(root, {".git/info/exclude": "mine.py\n"})
+    (root / "lib/up").symlink_to("..")
+    (root / "lost.py").symlink_to("nowhere.py")
+    git(root, "add", "--all", "--", ":!draft.py")
+    git(root, "add", "--force", "tariffs.auto.py")
+
+    agent = shared_app.agent("untidy")
+    assert {one["path"] for one in agent.index(root)["skipped"]} >= {*skipped, "lib/up", "lost.py"}
+    for query, path, line, _ in wanted:
         best = agent.search(query)["results"][0]
-        assert best["file_path"] == place["file_path"]
-        assert best["start_line"] <= place["line"] <= best["end_line"]
-    for name in expected["absent"]:
-        assert agent.paths(name, mode="text") == []
+        assert best["file_path"] == path
+        assert best["start_line"] <= line <= best["end_line"]
+    assert agent.paths("never_shown", mode="text") == []
