@@ -25,7 +25,7 @@ REFUSALS = [
     (START, {"repo_path": __file__}, f"Repository path must be a directory: {__file__}"),
     (START, {}, "Missing required argument: repo_path"),
     (START, {"repo_path": 7}, "Invalid repo_path: expected string, got integer"),
-    (START, {"repo_path": HERE, "name": ""}, "Repository name cannot be empty"),
+    (START, {"repo_path": HERE, "name": " "}, "Repository name cannot be empty"),
     (
         START,
         {"repo_path": HERE, "name": "n" * 256},
@@ -42,7 +42,7 @@ REFUSALS = [
     (STATUS, {"job_id": JOB.upper()}, f"Invalid job_id format: {JOB.upper()}"),
     (STATUS, {"job_id": JOB + "\n"}, f"Invalid job_id format: {JOB}\n"),
     (STATUS, {"job_id": JOB, "project_id": "ok\n"}, "Invalid project_id format: ok\n"),
-    (LIST, {"project_id": ""}, "Invalid project_id format: "),
+    (LIST, {"project_id": " "}, "Invalid project_id format:  "),
     (LIST, {"project_id": "p" * 256}, f"Project ID exceeds maximum length (255): {'p' * 256}"),
     (LIST, {"status": "done"}, "Invalid status value: done"),
     (LIST, {"limit": 0}, "Limit must be at least 1: 0"),

@@ -12,6 +12,23 @@ from codetray.contract.errors import invalid
 
 AnyRequest = TypeVar("AnyRequest", bound=Request[Any])
 
+# Gemini CLI adds this to every tool's schema for its own scheduling, and then passes it on.
+_CLIENTS_OWN = ("wait_for_previous",)
+
+
+def read_tool_call(kind: type[AnyRequest], arguments: Mapping[str, Any]) -> AnyRequest:
+    """Build a request from an agent's arguments. An empty string for an optional one counts as left out.
+
+    Some models fill in every argument that way. Other callers mean it: an empty string clears a setting.
+    """
+    optional = {name for name, argument in arguments_of(kind).items() if not argument.required}
+    meant = {
+        name: value
+        for name, value in arguments.items()
+        if name not in _CLIENTS_OWN and not (name in optional and value == "")
+    }
+    return read_request(kind, meant)
+
 
 def read_request(kind: type[AnyRequest], arguments: Mapping[str, Any]) -> AnyRequest:
     """Build a request, or say by name which argument is wrong. A null counts as left out."""

@@ -26,7 +26,7 @@ from codetray.contract.budget import Budget
 from codetray.contract.errors import CodetrayError, invalid
 from codetray.contract.host import CONTROL_PATH, MCP_PATH
 from codetray.contract.rules import CheckFolder
-from codetray.contract.wire import input_schema, read_request
+from codetray.contract.wire import input_schema, read_request, read_tool_call
 from codetray.mcp.context import Context, WorkingDirectories
 from codetray.mcp.server.gate import MAX_BODY_BYTES, Gate
 from codetray.mcp.server.hangups import noticing_hangups, on_hang_up
@@ -103,7 +103,7 @@ class Routes:
         arguments = params.arguments or {}
         recorder = Recorder(self._service, _client_name(call), tool.name, arguments)
         try:
-            request = read_request(tool.request, arguments)
+            request = read_tool_call(tool.request, arguments)
             assert isinstance(call.request, HttpRequest)
             context = self._context(call, call.request, Budget(request.budget_seconds))
             reply = await self._run(
@@ -118,7 +118,7 @@ class Routes:
         )
 
     def _context(self, call: ServerRequestContext[Any], http: HttpRequest, budget: Budget) -> Context:
-        project_id, directory = http.query_params.get("project"), http.query_params.get("directory")
+        project_id, directory = (http.query_params.get(name) or None for name in ("project", "directory"))
         check_project_id(project_id)
         if directory is not None and ("\0" in directory or not os.path.isabs(directory)):
             raise invalid("directory", f"Working directory must be absolute: {directory}")
@@ -170,7 +170,7 @@ def _describe(tool: Tool | QuestionTool) -> types.Tool:
     hints = types.ToolAnnotations(
         read_only_hint=tool.effect == "reads",
         destructive_hint=tool.effect == "destroys",
-        open_world_hint=False,
+        open_world_hint=tool.open_world,
     )
     schema = input_schema(tool.request)
     return types.Tool(name=tool.name, description=tool.description, input_schema=schema, annotations=hints)

@@ -118,6 +118,7 @@ TOOLS: list[QuestionTool | Tool] = [
         checkouts.git,
         effect="adds",
         lane="files",
+        open_world=True,
     ),
     Tool(
         "make",
@@ -127,6 +128,7 @@ TOOLS: list[QuestionTool | Tool] = [
         builds.make,
         effect="destroys",
         lane="build",
+        open_world=True,
     ),
     Tool(
         "env", "List this machine's build tools and their versions.", GetToolchain, builds.env, lane="files"

@@ -35,6 +35,7 @@ class Tool(Struct, frozen=True):
     answer: Callable[[Any, Context], Reply]
     effect: Literal["reads", "adds", "destroys"] = "reads"
     lane: Lane = "quick"
+    open_world: bool = False  # It may reach other machines, as a fetch or a build does.
 
 
 class QuestionTool(Struct, frozen=True):
@@ -52,6 +53,7 @@ class QuestionTool(Struct, frozen=True):
     shorten: Callable[[Any, Callable[[Any], Reply]], Reply] = lambda found, reply_to: reply_to(found)
 
     effect = "reads"
+    open_world = False
     lane: Lane = "questions"
 
     def __post_init__(self) -> None:
