@@ -21,6 +21,7 @@ VENV = ROOT / ".venv"
 PYTHON = "Scripts/python.exe" if sys.platform == "win32" else "bin/python"
 REQUIREMENTS = {"run": ".", "build": ".[build]", "test": ".[build,dev]"}
 CONSTRAINTS = ROOT / "constraints.txt"
+GIT_CACHE = ROOT / ".git_cache"
 
 INSTALLERS = {
     "apt-get": ["install", "-y", "--no-install-recommends"],
@@ -70,6 +71,8 @@ def main(purpose: str) -> None:
         if not install_system_packages(purpose) and purpose != "run":
             sys.exit(1)
         install_python_packages(purpose)
+        if purpose == "test":
+            install_new_git()
 
 
 def install_system_packages(purpose: str) -> bool:
@@ -120,6 +123,24 @@ def install_python_packages(purpose: str) -> None:
         (VENV / f"installed-for-{covered}").write_text(digest)
 
 
+def install_new_git() -> None:
+    """Get a git that has hooks in its configuration. Without micromamba, the tests of those hooks skip."""
+    stamp = GIT_CACHE / "installed-in"
+    if not shutil.which("micromamba") or (stamp.exists() and stamp.read_bytes() == os.fsencode(ROOT)):
+        return
+    say("Installing a new git for the tests...")
+    shutil.rmtree(GIT_CACHE, ignore_errors=True)
+    GIT_CACHE.mkdir()
+    # With a home of its own, micromamba leaves nothing in the user's.
+    with tempfile.TemporaryDirectory(dir=GIT_CACHE) as home:
+        create = ["micromamba", "create", "--yes", "--quiet", "--prefix", str(GIT_CACHE / "git")]
+        places = {"HOME": home, "XDG_CACHE_HOME": home, "MAMBA_ROOT_PREFIX": home}
+        if run(*create, "--override-channels", "--channel", "conda-forge", "git>=2.54", **places):
+            stamp.write_bytes(os.fsencode(ROOT))
+        else:
+            say("Could not install it. The tests that need git 2.54 will fail.")
+
+
 def install(venv: Path, requirement: str, *options: str) -> None:
     # Wheels only: the newest release of a dependency can be source that needs a Rust toolchain.
     pip = [str(venv / PYTHON), "-m", "pip", "install", "--quiet", "--only-binary", ":all:", *options]
@@ -145,9 +166,10 @@ def loads(library: str) -> bool:
     return True
 
 
-def run(*command: str) -> bool:
+def run(*command: str, **variables: str) -> bool:
     # Standard input and output belong to the command that runs after the set-up.
-    return subprocess.call(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr) == 0
+    env = os.environ | variables
+    return subprocess.call(command, cwd=ROOT, env=env, stdin=subprocess.DEVNULL, stdout=sys.stderr) == 0
 
 
 def say(message: str) -> None:

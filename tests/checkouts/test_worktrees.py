@@ -86,11 +86,12 @@ def test_names_that_look_alike_are_different_worktrees(agent, repo, tmp_path):
 
 def test_no_hook_or_filter_runs(agent, tmp_path):
     root, ran = makefile_repo(tmp_path / "hooked"), tmp_path / "ran"
-    put_on_branch(root, "feature", {".gitattributes": "*.txt filter=spy\n"})
+    put_on_branch(root, "feature", {".gitattributes": "*.txt filter=spy\n*.py filter=a=b\n"})
     for hook in ("post-checkout", "reference-transaction", "post-index-change"):
         write(root, {f".git/hooks/{hook}": f"#!/bin/sh\ntouch {ran}\n"})
         (root / ".git/hooks" / hook).chmod(0o755)
     git(root, "config", "filter.spy.smudge", f"touch {ran}; cat")
+    git(root, "config", "filter.a=b.smudge", f"touch {ran}; cat")
     git(root, "config", "filter.spy.required", "true")
     agent.start(root)
     assert name_on(agent, root, "feature") == name_on(agent, root, "feature") == "feature"

@@ -2,7 +2,7 @@
 
 import shutil
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -23,11 +23,11 @@ def installed(name: str) -> str:
 
 @contextmanager
 def running(
-    command: Sequence[str], folder: Path, transcript: Transcript, **variables: str
+    command: Sequence[str], folder: Path, transcript: Transcript, environment: Mapping[str, str] | None = None
 ) -> Iterator[ProcessGroup]:
     """Run a program during the block. When the block ends, so has the program and all that it started."""
     try:
-        group = ProcessGroup(command, folder, clean_environment() | variables)
+        group = ProcessGroup(command, folder, environment or clean_environment())
     except OSError as error:
         message = f"Cannot run {Path(command[0]).name} in {folder}: {error.strerror}"
         raise CodetrayError(Code.FILE_NOT_FOUND, message) from error
@@ -40,9 +40,11 @@ def running(
     reader.join(_DRAIN_SECONDS)
 
 
-def run(command: Sequence[str], folder: Path, seconds: float, **variables: str) -> tuple[int | None, str]:
+def run(
+    command: Sequence[str], folder: Path, seconds: float, environment: Mapping[str, str]
+) -> tuple[int | None, str]:
     """Run a program, and return its exit code, which is None if time ran out, and its output."""
     transcript = Transcript()
-    with running(command, folder, transcript, **variables) as group:
+    with running(command, folder, transcript, environment) as group:
         in_time = group.wait(seconds)
     return group.exit_code if in_time else None, transcript.read()[0]

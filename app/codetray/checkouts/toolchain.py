@@ -6,6 +6,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from codetray.checkouts.make_arguments import clean_environment
 from codetray.checkouts.running import run
 
 _TOOLS = (
@@ -38,9 +39,8 @@ def tool_versions() -> dict[str, str]:
 
 def _version(name: str, program: str, folder: Path) -> str | None:
     """Return a tool's version, or None for a stub such as a version manager's for an uninstalled tool."""
-    exit_code, output = run(
-        [program, _VERSION_ARGUMENT.get(name, "--version")], folder, _TIMEOUT_SECONDS, **_OFFLINE
-    )
+    command = [program, _VERSION_ARGUMENT.get(name, "--version")]
+    exit_code, output = run(command, folder, _TIMEOUT_SECONDS, clean_environment() | _OFFLINE)
     if exit_code:
         return None
     found = _VERSION.search(_ECHO.sub("", output))

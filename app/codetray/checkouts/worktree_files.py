@@ -7,18 +7,14 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
+from codetray.checkouts.make_arguments import clean_environment
 from codetray.checkouts.running import installed, run
 from codetray.contract.errors import Code, CodetrayError
 from codetray.repos import git
+from codetray.repos.hooks import with_settings, without_hooks
 
 _TIMEOUT_SECONDS = 600.0
-_SETTINGS = (
-    f"core.hooksPath={os.devnull}",
-    "core.fsmonitor=",
-    "core.sparseCheckout=false",
-    "core.longpaths=true",
-    "submodule.recurse=false",
-)
+_SETTINGS = ("core.sparseCheckout=false", "core.longpaths=true", "submodule.recurse=false")
 # git reads all of a repository's records when it adds one, and trips over one that is half written.
 _RECORDS_LOCK = threading.Lock()
 
@@ -46,7 +42,7 @@ def reset(common: Path, top: Path, commit: str) -> None:
         raise CodetrayError(Code.GIT_ERROR, f"git has no record of the worktree {top}.")
     # `git reset` would move a branch if a build had checked one out here.
     command = ("checkout", "--quiet", "--force", "--detach", commit, "--")
-    _git(own, top, *_no_filters(top), f"--work-tree={top}", *command)
+    _git(own, top, f"--work-tree={top}", *command)
 
 
 def delete(common: Path, top: Path) -> None:
@@ -88,22 +84,24 @@ def _named_in(pointer: Path, prefix: str = "") -> Path | None:
     return None
 
 
-def _no_filters(top: Path) -> list[str]:
-    """Return the options that turn off every configured filter.
+def _no_filters(keys: list[str]) -> list[tuple[str, str]]:
+    """Return the settings that turn off every configured filter.
 
     A filter's command can be a script of the branch, and reading a branch must run none of its code.
     """
-    listed = git.run(top, "config", "--null", "--name-only", "--get-regexp", r"^filter\.") or b""
-    names = {key.rpartition(".")[0] for key in os.fsdecode(listed).split("\0") if key}
-    keys = [f"{name}.{part}" for name in sorted(names) for part in ("smudge", "clean", "process", "required")]
-    return [word for key in keys for word in ("-c", f"{key}=")]
+    names = sorted({key.rpartition(".")[0] for key in keys if key.startswith("filter.")})
+    return [(f"{name}.{part}", "") for name in names for part in ("smudge", "clean", "process", "required")]
 
 
 def _git(git_folder: Path, folder: Path, *arguments: str) -> None:
     """Run git with an explicit git folder, or it could find a repository around the data folder."""
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
-    command = [installed("git"), f"--git-dir={git_folder}", *settings, *arguments]
-    exit_code, output = run(command, folder, _TIMEOUT_SECONDS, GIT_TERMINAL_PROMPT="0")
+    command, environment, keys = without_hooks(
+        [installed("git"), f"--git-dir={git_folder}", *settings],
+        clean_environment() | {"GIT_TERMINAL_PROMPT": "0"},
+    )
+    environment = with_settings(environment, _no_filters(keys))
+    exit_code, output = run([*command, *arguments], folder, _TIMEOUT_SECONDS, environment)
     if exit_code != 0:
         cause = "git took too long" if exit_code is None else output.strip()[-1000:]
         raise CodetrayError(Code.GIT_ERROR, f"Cannot check the branch out in a hidden worktree: {cause}")

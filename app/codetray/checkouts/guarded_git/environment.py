@@ -1,9 +1,9 @@
 """An environment in which git runs no program that a repository names, and asks nothing."""
 
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from codetray.repos.hooks import hook_settings, with_settings
 from codetray.system.bundle import user_environment
 
 # git inherits only those of its variables that say how this user reaches a server, or where git is set up.
@@ -27,8 +27,6 @@ _VARIABLES = {
     "LANGUAGE": "en",
 }
 _NO_PROGRAMS = {
-    "core.fsmonitor": "",
-    "core.hooksPath": os.devnull,
     "core.alternateRefsCommand": "exit",
     "core.sshCommand": "ssh",
     "credential.helper": "",
@@ -68,6 +66,7 @@ def guarded_environment(configured: Sequence[GitSetting] = ()) -> dict[str, str]
     `configured` is what those files say.
     """
     settings = [*_NO_PROGRAMS.items(), *_PLAIN_OUTPUT.items()]
+    settings += hook_settings(setting.key for setting in configured)
     for scope, key, value in configured:
         section, name = key.partition(".")[0], key.rpartition(".")[2]
         if section == "filter":
@@ -80,6 +79,4 @@ def guarded_environment(configured: Sequence[GitSetting] = ()) -> dict[str, str]
         for name, value in user_environment().items()
         if not name.startswith("GIT_") or name.startswith(_INHERITED)
     }
-    for number, (key, value) in enumerate(settings):
-        environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
-    return environment | _VARIABLES | {"GIT_CONFIG_COUNT": str(len(settings))}
+    return with_settings(environment | _VARIABLES, settings)
