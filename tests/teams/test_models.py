@@ -1,18 +1,22 @@
 """Other models: ONNX files, and an OpenAI-compatible service."""
 
 import json
+import select
 import shutil
+import threading
 import time
+from contextlib import suppress
 
 import numpy as np
 import pytest
 
 from codetray.contract.errors import BlockedError
 from codetray.embedding import built_in, source
-from codetray.embedding.model import ModelChoice, ModelError, Passage
+from codetray.embedding.model import ModelChoice, ModelError, Passage, SlowModelError
 from tests.support.repos import SHOP, write
 from tests.support.servers import EmbeddingService
 from tests.support.stored import Stored
+from tests.support.waiting import eventually
 
 PASSAGES = [Passage(f"text number {number} about {'hashing ' * number}", 48) for number in range(12)]
 
@@ -102,6 +106,12 @@ def test_it_keeps_within_a_services_limits(service, remote, fault):
     assert np.allclose(within[:4], expected[:4])
 
 
+def test_a_request_has_only_the_fields_that_every_service_takes(service, remote):
+    # Voyage refuses encoding_format=float, which is every service's default.
+    remote.embed(PASSAGES)
+    assert {tuple(json.loads(body)) for _, body, _ in service.requests} == {("model", "input")}
+
+
 def test_it_waits_as_long_as_it_is_asked_to(service, remote):
     asked_at = []
 
@@ -170,6 +180,62 @@ def test_changing_model_is_a_job_during_which_the_old_one_answers(app, service, 
 
     assert app.json("config", "model=", "model_url=", "model_key=")["model_key"] == ""
     assert (newest("completed")["chunks_embedded"], scores()) == (0, before)
+
+
+def test_search_goes_on_by_keyword_while_a_model_reloads_and_never_hangs_up(app, service, make_repo):
+    def hold():
+        loaded.clear()
+        service.connections.clear()
+        service.fault = lambda texts: loaded.wait() and None
+
+    def notices():
+        found = agent.search("password")
+        assert (bool(found["results"]), found["index"]["semantic"]) == (True, False)
+        return [notice for notice in found["notices"] if "by keyword only" in notice]
+
+    loaded = threading.Event()
+    app.patch("from codetray.embedding import endpoint\nendpoint._QUERY_SECONDS = 0.5")
+    app.json("config", "model=tiny", f"model_url={service.url}", f"model_key={service.key}", "--yes")
+    agent = app.start().agent()
+    for name in ("one", "two"):
+        agent.index(make_repo(SHOP | {"name.txt": name}, name))
+
+    try:
+        hold()
+        assert ["may be loading its model" in notice for notice in notices()] == [True, True]
+        eventually(lambda: service.connections)
+        assert len(service.connections) == 1
+        for _ in range(6):
+            assert len(notices()) == 2
+        assert len(service.connections) <= 4
+        # Ollama gives up loading when the client hangs up, which would make a socket readable.
+        assert not select.select(service.connections, [], [], 0)[0]
+        loaded.set()
+        eventually(lambda: agent.search("email")["index"]["semantic"])
+
+        hold()
+        assert notices()
+        app.quit()  # It does not wait for the service.
+    finally:
+        loaded.set()
+
+
+def test_a_request_that_is_never_answered_does_not_hold_up_later_ones(service, remote, monkeypatch):
+    monkeypatch.setattr("codetray.embedding.endpoint._QUERY_SECONDS", 0.01)
+    over = threading.Event()
+    service.fault = lambda texts: texts == ["lost"] and over.wait() and None
+    try:
+        with pytest.raises(SlowModelError):
+            remote.embed_query("lost")
+        monkeypatch.undo()
+
+        def answered():
+            with suppress(SlowModelError):
+                return remote.embed_query("hashing").any()
+
+        eventually(answered)
+    finally:
+        over.set()
 
 
 def test_a_key_goes_to_no_other_address(app, service):

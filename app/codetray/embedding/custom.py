@@ -4,19 +4,21 @@ import hashlib
 import json
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from codetray.embedding import hub
 from codetray.embedding.encoder import OnnxModel
 from codetray.embedding.model import ModelChoice, ModelError, model_id
+from codetray.embedding.onnx_file import read_onnx
+from codetray.embedding.pooling import flagged_modes, stated_pooling
 
 _WEIGHTS = ("onnx/model.onnx", "model.onnx", "onnx/model_quantized.onnx", "model_quantized.onnx")
 _TOKENIZER = "tokenizer.json"
 # These are the files and keys that sentence-transformers and transformers write.
 _POOLING, _PROMPTS = "1_Pooling/config.json", "config_sentence_transformers.json"
 _LENGTHS = {"sentence_bert_config.json": "max_seq_length", "tokenizer_config.json": "model_max_length"}
-_POOLINGS = {"pooling_mode_cls_token": "cls", "pooling_mode_lasttoken": "last"}
 _DEFAULT_MAX_TOKENS = 512  # No text that is embedded is longer.
 
 
@@ -30,20 +32,28 @@ def load(choice: ModelChoice, progress: hub.DownloadProgress) -> OnnxModel:
     if weights is None or not (folder / _TOKENIZER).is_file():
         raise _incomplete(candidates)
 
+    export = read_onnx(weights)
+    data_files = [weights.parent / name for name in export.data_files]
+    if not is_folder:
+        _download_missing(choice.name, folder, data_files, progress)
+    if missing := [path.relative_to(folder).as_posix() for path in data_files if not path.is_file()]:
+        raise ModelError(f"it keeps weights in {missing[0]}, which is missing")
+
     prompts = _config(folder, _PROMPTS).get("prompts") or {}
     lengths = (_config(folder, name).get(key) for name, key in _LENGTHS.items())
-    stated = _config(folder, _POOLING)
+    pooling, pools_prefix = _pooling(choice, folder, export.is_pooled)
+    passage_prefix = choice.passage_prefix or prompts.get("passage") or prompts.get("document", "")
     setup = (
-        choice.pooling or next((name for key, name in _POOLINGS.items() if stated.get(key)), "mean"),
+        pooling,
         choice.query_prefix or prompts.get("query", ""),
-        choice.passage_prefix or prompts.get("passage") or prompts.get("document", ""),
+        passage_prefix,
         min(choice.max_tokens or next(filter(None, lengths), _DEFAULT_MAX_TOKENS), _DEFAULT_MAX_TOKENS),
     )
     # The id comes from the files' contents, so it survives a move and changes when they are replaced.
-    digests = [
-        _digest(path) for path in (weights, Path(f"{weights}_data"), folder / _TOKENIZER) if path.is_file()
-    ]
-    model = OnnxModel(model_id(digests, setup), weights, folder / _TOKENIZER, *setup)
+    # Anything else is added only where it changes the stored vectors, so that others keep their ids.
+    digests = [_digest(path) for path in (weights, *data_files, folder / _TOKENIZER)]
+    extras = ["prefix not pooled"] if passage_prefix and not pools_prefix else []
+    model = OnnxModel(model_id(digests, setup, *extras), weights, folder / _TOKENIZER, *setup, pools_prefix)
     try:
         model.embed_query("a trial run")
     except Exception as error:  # onnxruntime and tokenizers have errors of their own.
@@ -51,12 +61,26 @@ def load(choice: ModelChoice, progress: hub.DownloadProgress) -> OnnxModel:
     return model
 
 
+def _pooling(choice: ModelChoice, folder: Path, is_pooled: bool) -> tuple[str, bool]:
+    """Return a model's pooling, and whether the tokens of a prefix count in it."""
+    if choice.pooling:
+        return choice.pooling, True
+    config = _config(folder, _POOLING)
+    if is_pooled:  # The name then has no effect, but stored ids were made from this one.
+        return next((mode for mode in flagged_modes(config) if mode in ("cls", "last")), "mean"), True
+    try:
+        pooling = stated_pooling(config)
+    except ValueError as error:
+        raise ModelError(f"in its {_POOLING}, {error}; model_pooling names another") from None
+    return pooling, pooling == "last" or bool(config.get("include_prompt", True))
+
+
 def _downloaded(repository: str, candidates: tuple[str, ...], progress: hub.DownloadProgress) -> Path:
     if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", repository):
         raise ModelError(
             "that is neither a Hugging Face name, such as owner/model, nor a folder's whole path"
         )
-    # The weights are downloaded last, so if they are cached, all the other files are too.
+    # The ONNX file is downloaded after the settings, so if it is cached, they are too.
     tokenizer = hub.cached(repository, _TOKENIZER)
     if tokenizer and any(hub.cached(repository, name) for name in candidates):
         return tokenizer.parent
@@ -67,12 +91,23 @@ def _downloaded(repository: str, candidates: tuple[str, ...], progress: hub.Down
     if weights is None:
         raise _incomplete(candidates)
     tokenizer = hub.download(repository, _TOKENIZER, lambda share: progress(0.0))
-    for name in (_POOLING, _PROMPTS, *_LENGTHS, f"{weights}_data", weights):
-        if hub.exists(repository, name):
+    commit = tokenizer.parent.name  # All the files come from one commit, even if the model is updated now.
+    for name in (_POOLING, _PROMPTS, *_LENGTHS, weights):
+        if hub.exists(repository, name, commit):
             hub.download(
-                repository, name, progress if name.startswith(weights) else lambda share: progress(0.0)
+                repository, name, progress if name == weights else lambda share: progress(0.0), commit
             )
     return tokenizer.parent
+
+
+def _download_missing(
+    repository: str, folder: Path, paths: Sequence[Path], progress: hub.DownloadProgress
+) -> None:
+    """Complete a model's folder in the hub's cache, which is named after its commit."""
+    for name in [path.relative_to(folder).as_posix() for path in paths if not path.is_file()]:
+        progress(0.0)
+        if hub.exists(repository, name, folder.name):
+            hub.download(repository, name, progress, folder.name)
 
 
 def _incomplete(candidates: tuple[str, ...]) -> ModelError:

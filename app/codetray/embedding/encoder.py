@@ -5,10 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from codetray.embedding.model import QUERY_TOKENS, Embeddings, Passage
+from codetray.embedding.model import QUERY_TOKENS, Embeddings, ModelError, Passage
+from codetray.embedding.pooling import pool
+
+POOLED_OUTPUT = "sentence_embedding"
+_CACHE_INPUT = "past_key_values"
+_CACHE_TYPES = {"tensor(float16)": np.float16, "tensor(double)": np.float64}
 
 
 @dataclass(frozen=True)
@@ -25,16 +31,15 @@ class OnnxModel:
     query_prefix: str = ""
     passage_prefix: str = ""
     max_tokens: int = 512
+    pools_prefix: bool = True
 
     def embed(self, passages: Sequence[Passage]) -> Embeddings:
         # Passages are embedded one at a time, because a quantised model's output depends on the rest of
         # its batch, and on one core a batch is little faster.
-        return np.stack(
-            [_encoder(self).encode(self.passage_prefix + text, limit) for text, limit in passages]
-        )
+        return np.stack([_encoder(self).encode(self.passage_prefix, text, limit) for text, limit in passages])
 
     def embed_query(self, text: str) -> Embeddings:
-        return _encoder(self).encode(self.query_prefix + text, QUERY_TOKENS)
+        return _encoder(self).encode(self.query_prefix, text, QUERY_TOKENS)
 
 
 class _Encoder:
@@ -50,29 +55,59 @@ class _Encoder:
         self._model = model
         self._session = onnxruntime.InferenceSession(model.weights, options, ["CPUExecutionProvider"])
         self._inputs = [one.name for one in self._session.get_inputs()]
-        # Some exports also do their own pooling.
-        outputs = [one.name for one in self._session.get_outputs()]
-        self._output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
+        self._no_cache = _empty_cache(self._session.get_inputs())
+        self._output = _choose_output([one.name for one in self._session.get_outputs()], bool(self._no_cache))
         self._tokenizer = tokenizers.Tokenizer.from_file(model.tokenizer).compile()
         self._truncation = tokenizers.Truncation
 
-    def encode(self, text: str, max_tokens: int) -> Embeddings:
+    def encode(self, prefix: str, text: str, max_tokens: int) -> Embeddings:
         truncation = self._truncation(min(max_tokens, self._model.max_tokens))
-        ids = np.array([self._tokenizer.encode(text, padding=None, truncation=truncation).ids], np.int64)
+        tokens = self._tokenizer.encode(prefix + text, padding=None, truncation=truncation).ids
+        ids = np.array([tokens], np.int64)
         known = {
             "input_ids": ids,
             "attention_mask": np.ones_like(ids),
             "token_type_ids": np.zeros_like(ids),
             "position_ids": np.arange(ids.size)[None],
+            "use_cache_branch": np.array([False]),
+            **self._no_cache,
         }
         output = self._session.run(
             [self._output], {name: known[name] for name in self._inputs if name in known}
-        )[0][0]
+        )[0][0].astype(np.float32)
         if output.ndim == 2:
-            pooling = self._model.pooling
-            output = output.mean(axis=0) if pooling == "mean" else output[0 if pooling == "cls" else -1]
+            start = self._prefix_length(prefix) if prefix and not self._model.pools_prefix else 0
+            output = pool(self._model.pooling, output, min(start, len(output) - 1))
         vector: Embeddings = (output / np.linalg.norm(output)).astype(np.float32)
         return vector
+
+    def _prefix_length(self, prefix: str) -> int:
+        """Return how many tokens come before the text itself."""
+        alone = list(self._tokenizer.encode(prefix, padding=None, truncation=None).ids)
+        frame = list(self._tokenizer.encode("", padding=None, truncation=None).ids)
+        has_end_token = alone[-1:] == frame[-1:] != []
+        return len(alone) - has_end_token
+
+
+def _empty_cache(inputs: Sequence[Any]) -> dict[str, Any]:
+    """Return what a decoder is given when no tokens came before: its cache, for one text and of length 0."""
+    return {
+        one.name: np.zeros(
+            [size if isinstance(size, int) else int(axis == 0) for axis, size in enumerate(one.shape)],
+            _CACHE_TYPES.get(one.type, np.float32),
+        )
+        for one in inputs
+        if one.name.startswith(_CACHE_INPUT)
+    }
+
+
+def _choose_output(names: list[str], is_decoder: bool) -> str:
+    if POOLED_OUTPUT in names:
+        return POOLED_OUTPUT
+    for name in names:
+        if not (is_decoder and name.startswith(("logits", "present"))):
+            return name
+    raise ModelError("it was exported to generate text, and has no output for feature extraction")
 
 
 # Two are kept, since the previous model still answers searches while the new one's vectors are computed.

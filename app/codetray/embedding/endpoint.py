@@ -4,19 +4,27 @@ import re
 import threading
 import time
 from collections.abc import Sequence
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from urllib.parse import urlsplit
 
-import httpx
+import httpx2
 import msgspec
 import numpy as np
+import socksio
 
 from codetray.contract.errors import BlockedError
-from codetray.embedding.model import Embeddings, ModelChoice, ModelError, Passage, model_id
+from codetray.embedding.model import Embeddings, ModelChoice, ModelError, Passage, SlowModelError, model_id
+from codetray.system.network import check_proxies, is_loopback
+from codetray.system.threads import in_daemon_thread
 
-_BATCH_SECONDS, _QUERY_SECONDS = 120.0, 5.0
-_FIRST_SECONDS = 60.0  # The service may have to load the model for the first request.
+# Any request may find the model unloaded, and Ollama stops loading it if the client hangs up. This is
+# less than a command waits for the host, so that `config --test` can still name a service that never answers.
+_REQUEST_SECONDS = 240.0
+# A search waits this long for its query's vector, and only a moment once the service is known to be slow.
+_QUERY_SECONDS, _SLOW_QUERY_SECONDS = 4.0, 0.25
+_SLOW = "the embedding service has not answered yet, and may be loading its model"
 _MAX_CONCURRENT = 4
 _MAX_ATTEMPTS = 5
 _LONGEST_PAUSE = 20.0  # A job that is asked to wait longer is blocked, and frees its thread.
@@ -52,12 +60,14 @@ class EndpointModel:
         self._url = parts._replace(path=f"{path}/embeddings").geturl()
         self._choice = choice
         self._key = key
-        self._client = httpx.Client(headers={"Authorization": f"Bearer {key}"} if key else {})
+        self._client = _client(self._url, key)
         self._slots = threading.Semaphore(_MAX_CONCURRENT)
         self._batch = 2048  # This is OpenAI's limit. It shrinks to what the service takes.
         self._not_before = 0.0
+        self._is_slow = False
+        self._overdue: set[Future[Embeddings]] = set()
         self._dimensions = 0
-        self._dimensions = self._request(["a trial run"], _FIRST_SECONDS).shape[1]
+        self._dimensions = self._request(["a trial run"]).shape[1]
         setup = choice.query_prefix, choice.passage_prefix, choice.max_tokens
         self.id = model_id(self._url, choice.name, self._dimensions, setup)
 
@@ -67,12 +77,23 @@ class EndpointModel:
             return self._in_batches(texts)
 
     def embed_query(self, text: str) -> Embeddings:
-        """Embed a query. This fails at once if the service has just failed or asked for a pause."""
+        """Embed a query. This fails at once if the service has just failed or asked for a pause.
+
+        If the service is slow, this raises `SlowModelError` and leaves the request running.
+        """
         if time.monotonic() < self._not_before:
             raise self._blocked("it is not answering now")
-        vector: Embeddings = self._request(
-            [self._text(self._choice.query_prefix + text, 128)], _QUERY_SECONDS
-        )[0]
+        if self._is_slow and len(self._overdue) >= _MAX_CONCURRENT:
+            raise SlowModelError(_SLOW)
+        # A slow service is still asked, since the overdue request may only have lost its connection.
+        texts = [self._text(self._choice.query_prefix + text, 128)]
+        request = in_daemon_thread("embedding service", lambda: self._request(texts))
+        if not wait([request], _SLOW_QUERY_SECONDS if self._is_slow else _QUERY_SECONDS).done:
+            self._is_slow = True
+            self._overdue.add(request)
+            request.add_done_callback(self._overdue.discard)
+            raise SlowModelError(_SLOW)
+        vector: Embeddings = request.result()[0]
         return vector
 
     def _text(self, text: str, tokens: int = 256) -> str:
@@ -102,19 +123,22 @@ class EndpointModel:
                 break
             time.sleep(max(pause, 0))
             try:
-                return self._request(texts, _BATCH_SECONDS)
+                return self._request(texts)
             except BlockedError as error:
                 if error.kind != "RATE_LIMITED":
                     raise
         raise self._blocked("it asks for fewer requests", "RATE_LIMITED")
 
-    def _request(self, texts: list[str], timeout: float) -> Embeddings:
-        body = {"model": self._choice.name, "input": texts, "encoding_format": "float"}
+    def _request(self, texts: list[str]) -> Embeddings:
+        # Numbers are every service's default encoding, and Voyage refuses a request that asks for them.
+        body = {"model": self._choice.name, "input": texts}
         try:
-            response = self._client.post(self._url, json=body, timeout=httpx.Timeout(timeout, connect=5))
-        except httpx.HTTPError as error:
+            response = self._client.post(self._url, json=body)
+        except (httpx2.HTTPError, socksio.SOCKSError) as error:
             self._not_before = time.monotonic() + _BACKOFF_SECONDS
-            raise self._blocked(str(error) or "it took too long") from None
+            culprit = "the SOCKS proxy failed: " if isinstance(error, socksio.SOCKSError) else ""
+            raise self._blocked(f"{culprit}{str(error) or 'it took too long'}") from None
+        self._is_slow = False
         if not response.is_success:
             raise self._error_for(response)
         try:
@@ -134,7 +158,7 @@ class EndpointModel:
         normalised: Embeddings = vectors / lengths
         return normalised
 
-    def _error_for(self, response: httpx.Response) -> Exception:
+    def _error_for(self, response: httpx2.Response) -> Exception:
         status, message = response.status_code, _message(response)
         detail = f"{status}: {message.replace(self._key, '[key]') if self._key else message}"
         if status in (401, 403):
@@ -153,7 +177,18 @@ class EndpointModel:
         return BlockedError(kind, message, cleared=lambda: time.monotonic() >= self._not_before)
 
 
-def _message(response: httpx.Response) -> str:
+def _client(url: str, key: str) -> httpx2.Client:
+    if may_use_proxy := not is_loopback(url):
+        check_proxies()
+    return httpx2.Client(
+        headers={"Authorization": f"Bearer {key}"} if key else {},
+        timeout=httpx2.Timeout(_REQUEST_SECONDS, connect=5),
+        trust_env=may_use_proxy,
+        verify=httpx2.create_ssl_context(),  # SSL_CERT_FILE counts even where the proxies do not.
+    )
+
+
+def _message(response: httpx2.Response) -> str:
     """Return the error message in a response.
 
     Services put it in `error.message`, `error`, `message` or `detail`, or send plain text.

@@ -2,8 +2,11 @@
 
 import os
 from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
+
+from codetray.system.network import check_proxies, is_loopback
 
 DownloadProgress = Callable[[float], None]
 
@@ -19,7 +22,7 @@ def exists(repository: str, name: str, revision: str | None = None) -> bool:
 
     A network error is raised at once, where a download would first retry for half a minute.
     """
-    hub = _hub()
+    hub = _connected_hub()
     try:
         hub.get_hf_file_metadata(hub.hf_hub_url(repository, name, revision=revision), token=False, timeout=10)
     except hub.errors.HfHubHTTPError as error:
@@ -37,7 +40,7 @@ def download(
     *,
     again: bool = False,
 ) -> Path:
-    hub = _hub()
+    hub = _connected_hub()
 
     class Bar(hub.utils.tqdm):  # type: ignore[name-defined, misc]
         """A hidden progress bar that calls `progress`, since the hub reports only to a bar."""
@@ -59,6 +62,7 @@ def address() -> str:
     return str(_hub().constants.ENDPOINT)
 
 
+@cache
 def _hub() -> Any:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # Both are read on import.
     os.environ["HF_HUB_DISABLE_XET"] = "1"
@@ -69,3 +73,20 @@ def _hub() -> Any:
     # Progress is reported once a chunk, and the usual chunk is half of the built-in model.
     huggingface_hub.constants.DOWNLOAD_CHUNK_SIZE = 256 * 1024
     return huggingface_hub
+
+
+@cache
+def _connected_hub() -> Any:
+    """Return the hub's module, set up to reach a mirror on this machine without a proxy."""
+    import httpx2
+
+    hub = _hub()
+    check_proxies()
+    if is_loopback(address()):
+        # Only the mirror is exempt, since it may redirect a download to another machine.
+        direct = {f"all://{httpx2.URL(address()).netloc.decode()}": None}
+        hooks = hub.get_session().event_hooks  # These enforce HF_HUB_OFFLINE.
+        hub.set_client_factory(
+            partial(httpx2.Client, mounts=direct, event_hooks=hooks, follow_redirects=True, timeout=None)
+        )
+    return hub

@@ -63,5 +63,9 @@ class ModelError(Exception):
     """The model that was chosen cannot work, and waiting will not help."""
 
 
+class SlowModelError(Exception):
+    """The model has not embedded a query in the time that a search waits, but may still be working."""
+
+
 def model_id(*facts: object) -> str:
     return hashlib.blake2b(repr(facts).encode(), digest_size=12).hexdigest()

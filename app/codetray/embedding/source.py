@@ -14,6 +14,8 @@ log = logging.getLogger(__name__)
 
 _RETRY_SECONDS = (3, 5, 10, 20, 30)
 _STALL_SECONDS = 15.0
+# A service that has not answered by then may take minutes, so searches stop waiting for it.
+_SERVICE_SECONDS = 4.0
 
 WaitCallback = Callable[[float | None], None]
 
@@ -40,7 +42,7 @@ def describe_error(choice: ModelChoice, error: BaseException) -> str:
     while error.__cause__ is not None and str(error.__cause__):
         error = error.__cause__
     cause = (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
-    return f"{name} could not be had from {hub.address()}: {cause}."
+    return f"{name} could not be had from {choice.url or hub.address()}: {cause}."
 
 
 class ModelSource:
@@ -93,6 +95,8 @@ class ModelSource:
         """Return the model for a search, or None. This waits for it to load, but not for a download."""
         deadline = time.monotonic() + timeout
         self.poll()
+        if self.choice.url:
+            deadline = min(deadline, self._last_progress + _SERVICE_SECONDS)
         while self._downloaded is None and not self._failures and time.monotonic() < deadline:
             if self._attempt_done.wait(0.02):
                 break

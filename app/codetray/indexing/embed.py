@@ -1,7 +1,6 @@
 """Getting the vectors that files lack: from another machine's work, or else from the model."""
 
-import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -21,6 +20,7 @@ from codetray.storage.chroma.stores import ChromaError, VectorStore
 from codetray.storage.snapshots import IndexedFile
 from codetray.storage.vectors import Vectors
 from codetray.system.child import ChildError
+from codetray.system.threads import in_daemon_thread
 
 # A batch is a fraction of a second's work, which is what a cancel or a crash can waste.
 _BATCH_PASSAGES = 64
@@ -134,7 +134,7 @@ class Embedder:
             if isinstance(model, OnnxModel):
                 batch.future = self._context.submit(Priority.EMBED, model.embed, passages)
             else:
-                batch.future = _in_a_thread(lambda: model.embed(passages))
+                batch.future = in_daemon_thread("embedding service", lambda: model.embed(passages))
         return batch
 
     def _computed(self, batch: _Batch) -> Vectors | None:
@@ -152,21 +152,3 @@ class Embedder:
                     ) from error
                 self._submit(batch)
         return None
-
-
-def _in_a_thread(ask: Callable[[], Vectors]) -> Future[Vectors]:
-    """Call an embedding service on a daemon thread, and return the future of its answer.
-
-    An executor's threads would hold up quitting for as long as the service takes to answer.
-    """
-    future: Future[Vectors] = Future()
-
-    def run() -> None:
-        if future.set_running_or_notify_cancel():
-            try:
-                future.set_result(ask())
-            except Exception as error:
-                future.set_exception(error)
-
-    threading.Thread(target=run, name="embedding service", daemon=True).start()
-    return future

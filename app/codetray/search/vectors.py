@@ -11,6 +11,7 @@ from codetray.analysis.keywords import Indices, Scores
 from codetray.analysis.search_index import NO_VECTOR
 from codetray.analysis.snapshot import Snapshot
 from codetray.contract.budget import checkpoint
+from codetray.embedding.model import SlowModelError
 from codetray.storage import vectors
 from codetray.storage.chroma.stores import ChromaError, VectorStore
 from codetray.storage.vectors import Keys, Vectors
@@ -79,7 +80,10 @@ class VectorRetriever:
         A filter inside ChromaDB costs ten times the query, so this fetches more and the caller filters. It
         returns None when that would take too many, since few enough chunks are then left to score them all.
         """
-        self._query()
+        try:
+            self._query()
+        except SlowModelError as error:
+            raise VectorTimeoutError(str(error)) from None
         self._is_embedded = True
         wanted = round(_NEIGHBOURS / self._allowed.mean())
         if wanted > _MAX_FETCHED:

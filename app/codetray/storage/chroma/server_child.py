@@ -1,5 +1,6 @@
 """What the ChromaDB child does for a server, through Chroma's own HTTP client. Nothing here deletes."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 
 from codetray.storage.chroma.stores import Server
 from codetray.storage.vectors import Vectors
+from codetray.system.network import check_proxies, is_loopback
 
 # Chroma Cloud takes and gives no more rows than this at a time, whatever its batch limit says.
 MAX_ROWS = 300
@@ -30,6 +32,7 @@ _session = _Session()
 
 def connect(server: Server, key: str) -> None:
     import chromadb.config
+    import httpx2
 
     parts = urlsplit(server.url)
     port = parts.port or (443 if parts.scheme == "https" else 80)
@@ -37,13 +40,17 @@ def connect(server: Server, key: str) -> None:
     url = parts._replace(netloc=netloc, path=parts.path.rstrip("/").removesuffix("/api/v2")).geturl()
     # Chroma Cloud reads the first, and the proxies that guard a server of one's own the second.
     headers = {"X-Chroma-Token": key, "Authorization": f"Bearer {key}"} if key else {}
-    settings = chromadb.config.Settings(
-        anonymized_telemetry=False, chroma_server_ssl_verify=server.ca_file or None
-    )
     if _session.client is not None:
         _session.client.close()
     _session.client, _session.collections = None, {}
+    if is_loopback(url):
+        os.environ.update(no_proxy="*")  # This process talks to no other server.
     with _explained():
+        check_proxies()
+        # The client's own default ignores the system's certificates. It hands this setting to httpx, which
+        # takes an SSL context, but only a copy of the settings accepts one.
+        trusted = {"chroma_server_ssl_verify": server.ca_file or httpx2.create_ssl_context()}
+        settings = chromadb.config.Settings(anonymized_telemetry=False).model_copy(update=trusted)
         _session.client = chromadb.HttpClient(
             url, port, parts.scheme == "https", headers, settings, server.tenant, server.database
         )
@@ -105,9 +112,12 @@ def _explained() -> Iterator[None]:
 
 def _cause(error: BaseException) -> str:
     import httpx
+    import socksio
 
     cause: BaseException | None = error
     while cause is not None:
+        if isinstance(cause, socksio.SOCKSError):
+            return f"the SOCKS proxy failed: {cause}"
         if isinstance(cause, httpx.TransportError):
             is_private = "CERTIFICATE_VERIFY_FAILED" in str(cause)
             return (

@@ -1,0 +1,42 @@
+"""Which requests may go through the user's proxy."""
+
+import ipaddress
+import socket
+from contextlib import suppress
+from urllib.parse import urlsplit
+from urllib.request import getproxies
+
+_PROXY_SCHEMES = ("http://", "https://", "socks5://", "socks5h://")
+
+
+class ProxySettingError(Exception):
+    """The environment names a proxy that cannot be used."""
+
+
+def is_loopback(url: str) -> bool:
+    """Tell whether a URL names this machine, so that what is sent there must never reach a proxy."""
+    host = (urlsplit(url).hostname or "").removesuffix(".")
+    with suppress(OSError, ValueError):
+        host = socket.inet_ntoa(socket.inet_aton(host))  # This spells out short forms such as 127.1.
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host.rpartition(".")[2] == "localhost"
+    address = getattr(address, "ipv4_mapped", None) or address
+    # Servers print 0.0.0.0 as their address, and a connection to it stays on this machine.
+    return address.is_loopback or address.is_unspecified
+
+
+def check_proxies() -> None:
+    """Raise `ProxySettingError` for a proxy that the HTTP clients would refuse without naming it."""
+    proxies = getproxies()
+    if "*" in map(str.strip, proxies.get("no", "").split(",")):
+        return
+    for kind in ("http", "https", "all"):
+        address = proxies.get(kind, "").lower()
+        if "://" in address and not address.startswith(_PROXY_SCHEMES):
+            # The rest of the address may hold a password.
+            raise ProxySettingError(
+                f"{kind.upper()}_PROXY must start with one of {', '.join(_PROXY_SCHEMES)}, "
+                f"not {address.partition('://')[0]}://"
+            )
