@@ -21,7 +21,12 @@ class _Component(NamedTuple):
 
 
 class Globs:
-    def __init__(self, confinement: Confinement, names_in: Callable[[Path], list[str]]) -> None:
+    """Expands words. `check` is called at each step, and may raise to end the expansion."""
+
+    def __init__(
+        self, confinement: Confinement, names_in: Callable[[Path], list[str]], check: Callable[[], None]
+    ) -> None:
+        self._check = check
         self._confinement = confinement
         self._names_in = names_in
 
@@ -47,6 +52,7 @@ class Globs:
         if component.pattern == "**":
             return [path, *(below + name for below in self._tree(path) for name in self._visible(below))]
         if component.pattern is None:
+            self._check()
             folder = self._confinement.find(path)
             is_there = folder and os.path.isdir(folder) and os.path.lexists(folder / component.text)
             return [path + component.text] if is_there else []

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -20,6 +21,7 @@ _FLAGS = "laAhRtSr1dF"
 _CONFLICTING = {"a": "A", "A": "a", "t": "S", "S": "t"}  # Of each pair, the later one wins.
 _MAX_CHARACTERS = 1_000_000
 _MAX_NAMES = 200_000
+_MAX_SECONDS = 40.0
 
 
 class _LimitError(Exception):
@@ -71,6 +73,7 @@ class _Listing:
         self._confinement = confinement
         self._flags = flags
         self._names_left = _MAX_NAMES
+        self._deadline = time.monotonic() + _MAX_SECONDS
 
     def lines(self, operands: list[Word]) -> Iterator[str]:
         entries, errors = self._look_up(operands)
@@ -113,13 +116,14 @@ class _Listing:
 
     def _look_up(self, operands: list[Word]) -> tuple[list[LsEntry], list[str]]:
         entries, errors = [], []
-        globs = Globs(self._confinement, self._names_in)
+        globs = Globs(self._confinement, self._names_in, self._check)
         for word in operands:
             matches = globs.expand(word)
             if not matches:
                 # A link that leads outside is refused if it was named, and shown if a glob came upon it.
                 self._confinement.resolve(word.text)
             for name in matches or [word.text]:
+                self._check()
                 try:
                     entries.append(self._operand(name))
                 except OSError as error:
@@ -157,8 +161,13 @@ class _Listing:
                 target_mode = target.stat().st_mode
         return LsEntry(name, status, os.readlink(place), target_mode)
 
-    def _names_in(self, folder: Path) -> list[str]:
+    def _check(self) -> None:
         checkpoint()
+        if time.monotonic() >= self._deadline:
+            raise _LimitError
+
+    def _names_in(self, folder: Path) -> list[str]:
+        self._check()
         with os.scandir(folder) as found:
             names = [entry.name for entry in islice(found, self._names_left + 1)]
         self._names_left -= len(names)

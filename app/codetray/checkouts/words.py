@@ -3,7 +3,10 @@
 import re
 from typing import NamedTuple
 
-from codetray.contract.errors import CodetrayError, invalid
+from codetray.contract.errors import CodetrayError, invalid, too_long
+
+MAX_WORDS = 1000  # The git tool asks git about each one.
+MAX_CHARACTERS = 30_000  # Windows takes a command line of 32,767.
 
 _PIECE = re.compile(
     r"""
@@ -40,6 +43,8 @@ def split_args(args: str) -> list[str]:
 
 
 def split_words(args: str) -> list[Word]:
+    if len(args) > MAX_CHARACTERS:
+        raise too_long("args", len(args), MAX_CHARACTERS)
     if stray := _NOT_TEXT.search(args):
         raise invalid("args", f"Invalid args: remove the character {stray[0]!r}.")
     words: list[list[tuple[str, bool]]] = [[]]
@@ -48,7 +53,10 @@ def split_words(args: str) -> list[Word]:
             words.append([])
         else:
             words[-1].append((_text(piece), not piece["plain"]))
-    return [_join(pieces) for pieces in words if pieces]
+    joined = [_join(pieces) for pieces in words if pieces]
+    if len(joined) > MAX_WORDS:
+        raise too_long("args", len(joined), MAX_WORDS, "words")
+    return joined
 
 
 def _text(piece: re.Match[str]) -> str:

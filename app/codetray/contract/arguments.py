@@ -8,10 +8,11 @@ from typing import Annotated, Any, NamedTuple, get_args, get_origin
 import msgspec
 from msgspec import Meta, Struct
 
-from codetray.contract.errors import invalid
+from codetray.contract.errors import invalid, too_long
 
 DEFAULT_PROJECT = "default"
 MAX_NAME_LENGTH = 255
+MAX_PATH_LENGTH = 4096
 _PROJECT_ID = "[a-zA-Z0-9_-]+"
 _JOB_ID = "[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}"
 _JSON_TYPES = {
@@ -97,6 +98,12 @@ def check_project_id(project_id: str | None) -> None:
         raise invalid("project_id", f"Invalid project_id format: {project_id}")
 
 
+def check_path(field: str, path: str) -> None:
+    """Refuse a path or a glob so long that following it, step by step, would take minutes."""
+    if len(path) > MAX_PATH_LENGTH:
+        raise too_long(field, len(path), MAX_PATH_LENGTH)
+
+
 def check_choice(field: str, value: str | None, choices: tuple[str, ...]) -> None:
     if value is not None and value not in choices:
         error = invalid(field, f"Invalid {field} value: {value}")
@@ -130,6 +137,8 @@ ProjectId = Annotated[
     ),
 ]
 CursorText = Annotated[str | None, about("The cursor that the last page gave; works alone")]
-Repo = Annotated[str | None, about("Repository name, or any absolute path inside it or a worktree")]
+Repo = Annotated[
+    str | None, about("Repository name, or any absolute path inside it or a worktree", check=check_path)
+]
 Branch = Annotated[str | None, about("Branch, tag or commit (default: the files on disk)")]
 JobId = Annotated[str, about("Job identifier", check=_check_job_id, format="uuid", pattern=f"^{_JOB_ID}$")]

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from codetray.contract.arguments import Branch, ProjectId, Repo, about
+from codetray.contract.arguments import Branch, ProjectId, Repo, about, check_path
 from codetray.contract.base import Command, Data, Event, Query
 from codetray.contract.errors import invalid
 from codetray.contract.host import Done
@@ -23,7 +23,7 @@ class Listing(Data, frozen=True):
 
 
 class ListFiles(Query[Listing], frozen=True):
-    repo: Annotated[str, about("Repository name, or any absolute path inside it")]
+    repo: Annotated[str, about("Repository name, or any absolute path inside it", check=check_path)]
     args: Annotated[str, about("Flags (-laAhRtSr1dF), paths and globs, e.g. '-lh build/'")] = ""
     branch: Branch = None
     project_id: ProjectId = None
@@ -44,7 +44,7 @@ class FileText(Data, frozen=True):
 
 
 class ReadFile(Query[FileText], frozen=True):
-    path: Annotated[str, about("Relative to the repository, or absolute")]
+    path: Annotated[str, about("Relative to the repository, or absolute", check=check_path)]
     start_line: Annotated[int | None, about("First line", minimum=1)] = None
     end_line: Annotated[int | None, about("Last line", minimum=1)] = None
     repo: Repo = None

@@ -43,6 +43,11 @@ def invalid(field: str, message: str) -> CodetrayError:
     return CodetrayError(Code.VALIDATION_ERROR, message, field=field)
 
 
+def too_long(field: str, length: int, limit: int, unit: str = "characters") -> CodetrayError:
+    message = f"The argument {field} has {length:,} {unit}; the limit is {limit:,}."
+    return CodetrayError(Code.LIMIT_EXCEEDED, message, field=field)
+
+
 class BlockedError(Exception):
     """Work cannot go on now, for a cause that may pass.
 

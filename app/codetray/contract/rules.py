@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar, Literal, get_args
 
-from codetray.contract.arguments import about, page_size
+from codetray.contract.arguments import about, check_path, page_size
 from codetray.contract.base import Data, Query
 from codetray.contract.jobs import SkippedFile
 from codetray.contract.questions import IndexResult, Paged
@@ -88,7 +88,7 @@ class CheckRules(Paged[RuleReport], frozen=True):
     budget_seconds: ClassVar[float] = CHECK_SECONDS
 
     action: Annotated[str | None, about("Default: run", fallback="run", enum=("run", "list"))] = None
-    path: Annotated[str | None, about("File, folder or glob")] = None
+    path: Annotated[str | None, about("File, folder or glob", check=check_path)] = None
     profile: Annotated[str | None, about("Profile name")] = None
     rule: Annotated[str | None, about("Rule id")] = None
     severity: Annotated[str | None, about("Only these rules", enum=SEVERITIES)] = None

@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar
 
-from codetray.contract.arguments import about, page_size
+from codetray.contract.arguments import about, check_path, page_size
 from codetray.contract.base import Data, Query
 from codetray.contract.errors import Code, CodetrayError, invalid
 from codetray.contract.phrases import count, on_branch
@@ -50,7 +50,7 @@ class SearchCode(Paged[SearchResults], frozen=True):
         about("A question, words or an identifier. Required unless cursor is given", check=_check_query),
     ] = None
     language: Annotated[str | None, about("Language name or file extension")] = None
-    path: Annotated[str | None, about("Only this file, folder or glob")] = None
+    path: Annotated[str | None, about("Only this file, folder or glob", check=check_path)] = None
     mode: Annotated[
         str | None,
         about(

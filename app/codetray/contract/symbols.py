@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Annotated, Literal
 
-from codetray.contract.arguments import about, check_choice, page_size
+from codetray.contract.arguments import about, check_choice, check_path, page_size
 from codetray.contract.base import Data
 from codetray.contract.errors import invalid
 from codetray.contract.phrases import count
@@ -49,7 +49,7 @@ class FindSymbols(Paged[Symbols], frozen=True):
     ] = None
     kind: Annotated[str | None, about("Such as class, function, method; or type, callable, value")] = None
     language: Annotated[str | None, about("Language name or file extension")] = None
-    path: Annotated[str | None, about("Only this file, folder or glob")] = None
+    path: Annotated[str | None, about("Only this file, folder or glob", check=check_path)] = None
     limit: _Limit = None
 
 
