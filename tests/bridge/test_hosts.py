@@ -1,6 +1,7 @@
 """`codetray stdio` while real hosts come and go."""
 
 import json
+import shutil
 import socket
 
 import psutil
@@ -43,6 +44,7 @@ def test_the_client_notices_no_change_of_host(app, agent_of, tmp_path):
     first = serving_host()
 
     psutil.Process(first.pid).kill()
+    shutil.rmtree(app.home / "sessions")  # It is then as after 0.1.0, which stored none.
     (app.home / "settings.json").write_text(json.dumps({"port": free_port()}))
     second = serving_host()
     assert second.pid != first.pid

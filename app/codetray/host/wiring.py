@@ -157,7 +157,7 @@ def wire(
         core.events,
     )
 
-    routes = Routes(service, service.handlers.keys() - {RecordCall})
+    routes = Routes(service, service.handlers.keys() - {RecordCall}, home.sessions)
     cleanup.callback(routes.close)
     server = EndpointServer(home, endpoint, routes, host.announce_endpoint)
     cleanup.callback(server.close)

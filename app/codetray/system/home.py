@@ -91,5 +91,9 @@ class Home:
         return self.data / "chroma"
 
     @property
+    def sessions(self) -> Path:
+        return self.data / "sessions"
+
+    @property
     def worktrees(self) -> Path:
         return self.data / "worktrees"

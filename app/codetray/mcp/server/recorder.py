@@ -45,6 +45,11 @@ def _about(arguments: Mapping[str, Any]) -> str:
     return " · ".join(brief(str(arguments[name])) for name in subjects or _DETAILS if arguments.get(name))
 
 
+def client_label(name: str) -> str:
+    """Return how the list of activity shows a client that gave this name."""
+    return brief(name, 80) or "An unnamed client"
+
+
 def brief(text: str, length: int = 300) -> str:
     """Return one short line of valid Unicode, whatever a client sent."""
     line = " ".join(text[: length * 2].encode(errors="replace").decode().split())

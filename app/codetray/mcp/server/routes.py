@@ -7,13 +7,13 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
-from mcp.server.transport_security import TransportSecuritySettings
-from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
+from mcp.server.transport_security import RequestBodyLimitMiddleware, TransportSecuritySettings
 from starlette.requests import Request as HttpRequest
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -27,19 +27,20 @@ from codetray.contract.errors import CodetrayError, invalid
 from codetray.contract.host import CONTROL_PATH, MCP_PATH
 from codetray.contract.rules import CheckFolder
 from codetray.contract.wire import input_schema, read_request, read_tool_call
-from codetray.mcp.context import Context, WorkingDirectories
+from codetray.mcp.context import Context
+from codetray.mcp.lost_directory import answer_without_directory
 from codetray.mcp.server.gate import MAX_BODY_BYTES, Gate
 from codetray.mcp.server.hangups import noticing_hangups, on_hang_up
 from codetray.mcp.server.progress import reporter, with_progress
-from codetray.mcp.server.recorder import Recorder, brief
-from codetray.mcp.tools.replies import MAX_CHARACTERS
+from codetray.mcp.server.recorder import Recorder, client_label
+from codetray.mcp.server.session_store import SessionStore
+from codetray.mcp.server.sessions import SessionLayer, session_of
+from codetray.mcp.tools.replies import MAX_CHARACTERS, Reply
 from codetray.mcp.tools.table import INSTRUCTIONS, TOOLS
 from codetray.mcp.tools.tool import Lane, QuestionTool, Tool
 
 T = TypeVar("T")
 
-# An editor left open overnight keeps its session; not every client can start a new one.
-_SESSION_SECONDS = 3 * 24 * 3600
 # A thread starts only when the others are busy. Slow questions must leave enough for the quick ones.
 _THREADS: dict[Lane, int] = {"quick": 8, "questions": 64, "files": 16, "build": 64}
 _TOOLS = {tool.name: tool for tool in TOOLS}
@@ -48,10 +49,10 @@ _TOOLS = {tool.name: tool for tool in TOOLS}
 class Routes:
     """Turns HTTP requests into calls of the service, each on a thread of its lane."""
 
-    def __init__(self, service: Requests, requests: Iterable[type[Request[Any]]]) -> None:
+    def __init__(self, service: Requests, requests: Iterable[type[Request[Any]]], sessions: Path) -> None:
         self._service = service
         self._requests = {kind.__name__: kind for kind in requests}
-        self._directories = WorkingDirectories()
+        self._sessions = SessionStore(sessions)
         self._executors = {lane: ThreadPoolExecutor(threads, lane) for lane, threads in _THREADS.items()}
         self._lanes: dict[type[Request[Any]], Lane] = {tool.request: tool.lane for tool in TOOLS} | {
             CheckFolder: "questions"
@@ -72,7 +73,7 @@ class Routes:
             json_response=True,
             json_cancel_on_disconnect=True,
             max_request_body_size=MAX_BODY_BYTES,
-            session_idle_timeout=_SESSION_SECONDS,
+            stateless_http=True,  # The sessions are those of `SessionLayer`.
             # The gate checks the Host and Origin headers.
             transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
             custom_starlette_routes=[Route(CONTROL_PATH + "{name}", self._control, methods=["POST"])],
@@ -83,7 +84,8 @@ class Routes:
                 return hmac.compare_digest(secret.encode(), control_key.encode())
             return is_token(secret)
 
-        return Gate(noticing_hangups(with_progress(app)), admits)
+        with_sessions = SessionLayer(noticing_hangups(app), self._sessions)
+        return Gate(with_progress(RequestBodyLimitMiddleware(with_sessions, MAX_BODY_BYTES)), admits)
 
     def close(self) -> None:
         for executor in self._executors.values():
@@ -101,14 +103,10 @@ class Routes:
                 types.INVALID_PARAMS, f"Unknown tool: {params.name}. The tools are {', '.join(_TOOLS)}"
             )
         arguments = params.arguments or {}
-        recorder = Recorder(self._service, _client_name(call), tool.name, arguments)
+        assert isinstance(call.request, HttpRequest)
+        recorder = Recorder(self._service, _client_name(call, call.request), tool.name, arguments)
         try:
-            request = read_tool_call(tool.request, arguments)
-            assert isinstance(call.request, HttpRequest)
-            context = self._context(call, call.request, Budget(request.budget_seconds))
-            reply = await self._run(
-                call.request, request, context.budget, partial(tool.answer, request, context)
-            )
+            reply = await self._answer(tool, read_tool_call(tool.request, arguments), call, call.request)
         except CodetrayError as error:
             recorder.failed(error)
             return types.CallToolResult(content=[types.TextContent(text=_error_text(error))], is_error=True)
@@ -117,17 +115,21 @@ class Routes:
             content=[types.TextContent(text=reply.text)], structured_content=reply.fields
         )
 
-    def _context(self, call: ServerRequestContext[Any], http: HttpRequest, budget: Budget) -> Context:
-        project_id, directory = (http.query_params.get(name) or None for name in ("project", "directory"))
-        check_project_id(project_id)
-        if directory is not None and ("\0" in directory or not os.path.isabs(directory)):
-            raise invalid("directory", f"Working directory must be absolute: {directory}")
-        # The newest revision has no sessions, and there nothing vouches for the header.
-        has_sessions = call.protocol_version in HANDSHAKE_PROTOCOL_VERSIONS
-        session_id = http.headers.get("mcp-session-id") if has_sessions else None
-        connection = Caller(project_id, directory, _client_name(call))
+    async def _answer(
+        self,
+        tool: Tool | QuestionTool,
+        request: Request[Any],
+        call: ServerRequestContext[Any],
+        http: HttpRequest,
+    ) -> Reply:
+        session, caller = session_of(http.scope), _caller(call, http)
+        set_directory = partial(self._sessions.set_directory, session.session_id) if session else None
         report = reporter(http.scope, (call.meta or {}).get("progress_token"))
-        return Context(self._service, connection, budget, self._directories, session_id, report)
+        context = Context(self._service, caller, Budget(request.budget_seconds), set_directory, report)
+        answer: Callable[[], Reply] = partial(tool.answer, request, context)
+        if session and session.record.is_lost:
+            answer = partial(answer_without_directory, request, caller, answer)
+        return await self._run(http, request, context.budget, answer)
 
     async def _control(self, http: HttpRequest) -> Response:
         try:
@@ -161,9 +163,21 @@ class Routes:
             raise
 
 
-def _client_name(call: ServerRequestContext[Any]) -> str:
+def _caller(call: ServerRequestContext[Any], http: HttpRequest) -> Caller:
+    project_id, directory = (http.query_params.get(name) or None for name in ("project", "directory"))
+    check_project_id(project_id)
+    if directory is not None and ("\0" in directory or not os.path.isabs(directory)):
+        raise invalid("directory", f"Working directory must be absolute: {directory}")
+    if session := session_of(http.scope):
+        directory = session.record.directory or directory
+    return Caller(project_id, directory, _client_name(call, http))
+
+
+def _client_name(call: ServerRequestContext[Any], http: HttpRequest) -> str:
+    if session := session_of(http.scope):
+        return client_label(session.record.client)
     introduction = call.session.client_params
-    return brief(introduction.client_info.name if introduction else "", 80) or "An unnamed client"
+    return client_label(introduction.client_info.name if introduction else "")
 
 
 def _describe(tool: Tool | QuestionTool) -> types.Tool:

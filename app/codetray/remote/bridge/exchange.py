@@ -94,7 +94,7 @@ def post(target: HostAddress, call: RelayedCall, session: Headers) -> HostRespon
 
 
 def delete(target: HostAddress, session: Headers) -> None:
-    """End a session, ignoring errors: the host also forgets a session that has long been idle."""
+    """End a session, ignoring errors: the host also forgets old sessions to make room."""
     connection = HTTPConnection(LOOPBACK, target.port, timeout=_DELETE_TIMEOUT_SECONDS)
     with closing(connection), suppress(OSError, HTTPException):
         connection.request("DELETE", target.path, headers=_common_headers(target) | session)
@@ -102,6 +102,7 @@ def delete(target: HostAddress, session: Headers) -> None:
 
 
 def _common_headers(target: HostAddress) -> Headers:
+    """Return the headers of every message. The host knows a bridge by its lack of a `User-Agent`."""
     return {
         "Authorization": f"Bearer {target.token}",
         "Accept": "application/json, text/event-stream",
