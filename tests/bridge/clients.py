@@ -36,14 +36,16 @@ class StdioAgent(Agent):
 class Lines:
     """A client that writes and reads bare lines.
 
-    With `modern`, each request carries the envelope that stands in for the handshake.
+    With `modern`, each request carries the envelope that stands in for the handshake. A variable that is
+    given as None is not passed on.
     """
 
     def __init__(self, home, modern=False, **environment):
         self.modern = modern
+        environment = os.environ | {"CODETRAY_HOME": str(home)} | environment
         self.process = subprocess.Popen(
             [*CODETRAY, "stdio"],
-            env=os.environ | {"CODETRAY_HOME": str(home)} | environment,
+            env={name: value for name, value in environment.items() if value is not None},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -6,6 +6,7 @@ import socket
 
 import psutil
 import pytest
+from filelock import FileLock
 
 from codetray.contract.host import RotateToken
 from codetray.contract.settings import ChangeSettings
@@ -13,13 +14,33 @@ from codetray.remote.client import Remote, running_host
 from codetray.system.home import Home
 from codetray.system.ports import free_port
 from tests.bridge.clients import MODERN
+from tests.support.process import with_sitecustomize
 from tests.support.repos import write
+from tests.support.waiting import eventually
 
 DIES_ON_A_TOOL_CALL = """
 import os
 from codetray.mcp.server.routes import Routes
 
 Routes._call_tool = lambda *_: os.kill(os.getpid(), 9)
+"""
+
+COUNTS_STARTS = """
+import os, pathlib, sys, time
+
+seen = pathlib.Path({folder!r})
+if "serve" in sys.orig_argv:
+    (seen / f"host-{{os.getpid()}}").touch()
+    deadline = time.monotonic() + 50
+    while len(list(seen.glob("bridge-*"))) < 3 and time.monotonic() < deadline:
+        time.sleep(0.02)
+elif "stdio" in sys.orig_argv:
+    # A bridge opens the lock when it wants a host. Without the lock, it would start one.
+    def note(event, arguments):
+        if event == "subprocess.Popen" or (event == "open" and str(arguments[0]).endswith("start.lock")):
+            (seen / f"bridge-{{os.getpid()}}").touch()
+
+    sys.addaudithook(note)
 """
 
 
@@ -98,3 +119,39 @@ def test_a_host_that_cannot_start_is_an_error_with_the_cause_until_it_can(app, l
             assert f"Port {port} is already in use" in bridge.read()["error"]["message"]
     bridge.request(3, "tools/list")
     assert bridge.read()["result"]["tools"]
+
+
+@pytest.fixture
+def counted(tmp_path):
+    """Variables under which each host, and each bridge that wants one, leaves a file in `seen`.
+
+    A host goes no further until three bridges have asked for one, so their starts are sure to overlap.
+    """
+    return with_sitecustomize(
+        tmp_path / "site", COUNTS_STARTS.format(folder=str(write(tmp_path / "seen", {})))
+    )
+
+
+@pytest.mark.parametrize("port_is_taken", [False, True])
+def test_bridges_that_find_no_host_share_one_start(port_is_taken, app, lines_to, counted, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as squatter:
+        port = squatter.getsockname()[1] if port_is_taken else 0
+        (app.home / "settings.json").write_text(json.dumps({"port": port}))
+        bridges = [lines_to(app.home, **counted) for _ in range(3)]
+        for bridge in bridges:
+            bridge.greet()
+        replies = [bridge.read() for bridge in bridges]
+    if port_is_taken:
+        assert all(f"Port {port} is already in use" in reply["error"]["message"] for reply in replies)
+    else:
+        assert all("result" in reply for reply in replies)
+    assert len(list((tmp_path / "seen").glob("host-*"))) == 1
+
+
+def test_a_start_that_was_suspended_holds_up_no_bridge_once_a_host_answers(app, lines_to, counted, tmp_path):
+    with FileLock(Home.at(app.home).start_lock_file):
+        bridge = lines_to(app.home, **counted)
+        bridge.greet()
+        eventually(lambda: list((tmp_path / "seen").glob("bridge-*")))
+        app.start()
+        assert "result" in bridge.read()

@@ -11,6 +11,7 @@ from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.host import Endpoint
 from codetray.host.host import AlreadyRunningError, Host
 from codetray.remote.client import Remote, running_host
+from codetray.system.signpost import leave_signpost
 from codetray.system.unpacked import remove_abandoned_folders
 
 _TAKEOVER_SECONDS = 45.0
@@ -30,6 +31,7 @@ def become_host(host: Host, stack: ExitStack, yields_to: Callable[[Remote, Endpo
     while True:
         try:
             stack.enter_context(host)
+            leave_signpost(host.home)
             gc.freeze()  # A full collection over all that was imported stops every thread for 80 ms.
             return True
         except AlreadyRunningError:

@@ -1,13 +1,20 @@
 """Starting a host in the background, and stopping one."""
 
+import re
 import subprocess
 import time
+import uuid
+from collections.abc import Mapping
+from contextlib import suppress
+
+from msgspec import Struct
 
 from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.host import Done, Quit
 from codetray.remote.client import Remote, running_host
 from codetray.system.address import find_address
 from codetray.system.bundle import own_command, user_environment
+from codetray.system.files import read_json, write_json
 from codetray.system.home import Home
 from codetray.system.platform import start_detached
 
@@ -15,11 +22,58 @@ _TIMEOUT_SECONDS = 60.0
 _POLL_SECONDS = 0.03
 
 
-def ensure_host(home: Home) -> Remote:
-    """Return a client of the running host, or of a new headless one that outlives this command."""
-    if running := running_host(home):
-        return running[0]
-    home.create()
+class _FailedStart(Struct, frozen=True):
+    """Why a host did not start. `attempt` tells one failure from the next with the same cause."""
+
+    attempt: str
+    cause: str
+
+
+def ensure_host(home: Home, defaults: Mapping[str, str] | None = None) -> Remote:
+    """Return a client of the running host, or of a new headless one that outlives this command.
+
+    `defaults` are variables for a new host, which it gets unless this process has its own.
+    """
+    if not running_host(home):
+        home.create()
+        try:
+            _start_or_wait(home, {**(defaults or {}), **user_environment(), **home.environment})
+        except OSError as error:
+            raise CodetrayError(Code.HOST_UNAVAILABLE, f"No host could be started: {error}") from error
+    return Remote(home)
+
+
+def _start_or_wait(home: Home, environment: dict[str, str]) -> None:
+    """Start a host, or share the outcome of a start that is under way in any process.
+
+    An editor opens a bridge for each of its windows, all at once, and each host would load everything before
+    it found that it was not needed.
+    """
+    from filelock import FileLock, Timeout  # It is slow to import, and a host is usually running.
+
+    earlier_failure = _last_failure(home)
+    deadline = time.monotonic() + _TIMEOUT_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(Timeout), FileLock(home.start_lock_file, timeout=1):
+            if running_host(home):
+                return
+            if (failure := _last_failure(home)) and failure != earlier_failure:
+                raise CodetrayError(Code.HOST_UNAVAILABLE, failure.cause)
+            if cause := _start(home, environment):
+                with suppress(CodetrayError):  # On a full disk, each of the others tries for itself.
+                    write_json(home.start_failure_file, _FailedStart(uuid.uuid4().hex, cause))
+                raise CodetrayError(Code.HOST_UNAVAILABLE, cause)
+            return
+        if running_host(home):  # The lock's holder may have been suspended after it started one.
+            return
+    raise CodetrayError(
+        Code.HOST_UNAVAILABLE,
+        f"Another command holds {home.start_lock_file}, but has started no host in {_TIMEOUT_SECONDS:.0f} s.",
+    )
+
+
+def _start(home: Home, environment: dict[str, str]) -> str | None:
+    """Start a host and wait until one answers. If none does, return the cause."""
     output = home.logs / "start.log"
     with output.open("wb") as file:
         process = start_detached(
@@ -27,18 +81,22 @@ def ensure_host(home: Home) -> Remote:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=file,
-            env=user_environment() | home.environment,
+            env=environment,
         )
     deadline = time.monotonic() + _TIMEOUT_SECONDS
-    # It exits with 0 if another command's host got there first.
+    # It exits with 0 if another host, such as the tray app, got there first.
     while time.monotonic() < deadline and not process.poll():
-        if running := running_host(home):
-            return running[0]
+        if running_host(home):
+            return None
         time.sleep(_POLL_SECONDS)
-    cause = output.read_text(errors="replace").strip().removeprefix("codetray: ")[-2000:]
-    raise CodetrayError(
-        Code.HOST_UNAVAILABLE, cause or f"Codetray did not start within {_TIMEOUT_SECONDS:.0f} s."
-    )
+    cause = re.split("(?m)^codetray: ", output.read_text(errors="replace"))[-1].strip()[-2000:]
+    return cause or f"Codetray did not start within {_TIMEOUT_SECONDS:.0f} s."
+
+
+def _last_failure(home: Home) -> _FailedStart | None:
+    with suppress(CodetrayError):
+        return read_json(home.start_failure_file, _FailedStart)
+    return None
 
 
 def stop_host(home: Home) -> Done:

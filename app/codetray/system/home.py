@@ -75,6 +75,14 @@ class Home:
         return self.data / "host.lock"
 
     @property
+    def start_lock_file(self) -> Path:
+        return self.data / "start.lock"
+
+    @property
+    def start_failure_file(self) -> Path:
+        return self.logs / "failed-start.json"
+
+    @property
     def address_file(self) -> Path:
         return self.data / "host.json"
 

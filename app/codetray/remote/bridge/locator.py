@@ -5,7 +5,6 @@ stranger who has taken the port of a host that died.
 """
 
 import os
-import threading
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import quote, urlencode, urlsplit
@@ -15,6 +14,7 @@ from codetray.contract.host import Endpoint
 from codetray.remote.client import running_host
 from codetray.remote.lifetime import ensure_host
 from codetray.system.home import Home
+from codetray.system.signpost import find_signpost
 
 
 class HostAddress(NamedTuple):
@@ -27,31 +27,28 @@ class Locator:
     def __init__(self, home: Home, project: str | None) -> None:
         self._home = home
         self._query = _query(project)
-        self._starting = threading.Lock()
-        self._failure: CodetrayError | None = None
 
     def find(self) -> HostAddress | None:
         running = running_host(self._home)
+        with suppress(CodetrayError):  # A damaged signpost is reported when a host is to be started.
+            if not running and (signpost := find_signpost()) and signpost.home != self._home:
+                running = running_host(signpost.home)
         return self._target(running[1]) if running else None
 
     def find_or_start(self) -> HostAddress | None:
         """Return the host's address, starting a host if none is running.
 
         Return None if the new host has exited again, as it does for a tray app that is taking over.
-
-        Callers that wait for the same start share its failure, instead of each trying in turn.
         """
-        earlier_failure = self._failure
         if target := self.find():
             return target
-        with self._starting:
-            if self._failure and self._failure is not earlier_failure:
-                raise self._failure
-            try:
+        try:
+            if signpost := find_signpost():
+                ensure_host(signpost.reachable_home(), signpost.environment)
+            else:
                 ensure_host(self._home)
-            except CodetrayError as error:
-                self._failure = CodetrayError(error.code, f"Codetray cannot start: {error.message}")
-                raise self._failure from error
+        except CodetrayError as error:
+            raise CodetrayError(error.code, f"Codetray cannot start: {error.message}") from error
         return self.find()
 
     def _target(self, endpoint: Endpoint) -> HostAddress:
