@@ -39,6 +39,7 @@ def host(tmp_path, model, monkeypatch):
         monkeypatch.setattr(multiprocessing.util, "spawnv_passfds", HostProcess.fork_server.spawn_child)
     with Host(Home.at(tmp_path / "home"), port=0) as running:
         yield running
+    running.home.reserve_file.unlink(missing_ok=True)  # pytest keeps hundreds of homes.
 
 
 @pytest.fixture

@@ -94,7 +94,7 @@ def two_branches(folder, other, scratch):
 def settled_size(app):
     """Return the size of the data folder with the host stopped, so that no write-ahead log counts."""
     app.quit()
-    size = size_of(app.home) - size_of(app.home / "logs")
+    size = size_of(app.home) - size_of(app.home / "logs") - (app.home / "reserve").stat().st_size
     app.start()
     return size
 

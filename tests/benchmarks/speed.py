@@ -71,7 +71,8 @@ def main():
         commands(app, folder)
         print(f"memory with the graph in use {memory(app) / 1e6:.0f} MB")
         app.quit()
-        print(f"disk {(size_of(app.home) - size_of(app.home / 'logs')) / 1e6:.1f} MB")
+        others = size_of(app.home / "logs") + (app.home / "reserve").stat().st_size
+        print(f"disk {(size_of(app.home) - others) / 1e6:.1f} MB")
         if args.busy:
             beside_jobs(app.start(), folder, args.busy)
             app.quit()

@@ -23,9 +23,8 @@ DAY = 24 * 3600
 
 
 def size(folder):
-    return sum(
-        path.stat().st_size for path in folder.rglob("*") if path.is_file() and "jobs.db" not in path.name
-    )
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return sum(path.stat().st_size for path in files if not path.name.startswith(("jobs.db", "reserve")))
 
 
 def test_finished_jobs_and_unused_content_go_after_seven_days(app, make_repo):

@@ -52,6 +52,7 @@ class HostProcess:
             if process.poll() is None:
                 _kill_tree(psutil.Process(process.pid))
             process.communicate()
+        Home.at(self.home).reserve_file.unlink(missing_ok=True)  # pytest keeps hundreds of homes.
 
     def patch(self, source):
         """Run `source` first in every host that is started from now on, but not in its children."""

@@ -3,7 +3,7 @@
 import queue
 import signal
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 from codetray.contract.base import Event
 from codetray.contract.errors import CodetrayError
@@ -41,9 +41,10 @@ def run_headless(home: Home, port: int | None, folder: str | None, say: Callable
         host.service.subscribe(on_event)
         if folder:
             host.service.command(StartIndexing(folder))
-        say(f"Codetray is listening at {host.endpoint.url}. `codetray endpoint` prints its token.")
-        if notice := host.endpoint.token_notice:
-            say(notice)
+        with suppress(OSError):  # Its output may go to a file on a full disk.
+            say(f"Codetray is listening at {host.endpoint.url}. `codetray endpoint` prints its token.")
+            if notice := host.endpoint.token_notice:
+                say(notice)
         while not host.quit_requested:
             try:
                 stops.get(timeout=1 if WINDOWS else None)  # Ctrl+C ends no wait on Windows.

@@ -10,11 +10,13 @@ from filelock import FileLock, Timeout
 from PySide6.QtCore import QThreadPool
 
 from codetray import __version__
-from codetray.contract.errors import Code, CodetrayError
+from codetray.contract.errors import BlockedError, Code, CodetrayError
 from codetray.contract.host import Endpoint
 from codetray.host.wiring import HostParts, wire
 from codetray.service.router import Router
+from codetray.storage.errors import has_room
 from codetray.storage.formats import refuse_newer_data
+from codetray.storage.reserve import using_reserve
 from codetray.system.address import withdraw
 from codetray.system.home import Home
 from codetray.system.logs import logging_to
@@ -65,7 +67,10 @@ class Host:
 
     def __enter__(self) -> Self:
         with ExitStack() as cleanup:
-            self._parts = self._start(cleanup)
+            try:
+                self._parts = self._start(cleanup)
+            except (BlockedError, OSError) as error:
+                raise _cannot_start(self.home, error) from error
             self._cleanup = cleanup.pop_all()
         return self
 
@@ -90,14 +95,15 @@ class Host:
         cleanup.enter_context(logging_to(home, log_secrets))
         log.info("Starting Codetray %s", __version__)
 
-        parts = wire(
-            home,
-            settings,
-            cleanup,
-            headless=self._headless,
-            log_secrets=log_secrets,
-            quit_requested=self._quit_requested,
-        )
+        with using_reserve(home):
+            parts = wire(
+                home,
+                settings,
+                cleanup,
+                headless=self._headless,
+                log_secrets=log_secrets,
+                quit_requested=self._quit_requested,
+            )
         parts.scheduler.start()
         parts.supervisor.start()
         parts.maintenance.start()
@@ -105,6 +111,16 @@ class Host:
         if notice := parts.endpoint.current.token_notice:
             log.warning("%s", notice)
         return parts
+
+
+def _cannot_start(home: Home, error: Exception) -> CodetrayError:
+    cause = str(error)
+    if not has_room(home.data):
+        cause = (
+            f"The disk that holds {home.data} is full. Free 1 MB, and `codetray remove` can then free more. "
+            f"It is safe to delete {home.chroma}, which is filled again when there is room."
+        )
+    return CodetrayError(Code.HOST_UNAVAILABLE, f"Codetray cannot start. {cause}")
 
 
 def _lock(home: Home) -> Callable[[], None]:

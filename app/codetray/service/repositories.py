@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from codetray.analysis.cursor import Cursors, Position, fingerprint
 from codetray.analysis.paging import fit
 from codetray.contract.base import Caller
-from codetray.contract.errors import CodetrayError
+from codetray.contract.errors import BlockedError, Code, CodetrayError
 from codetray.contract.repos import (
     DescribeDirectory,
     FindRepository,
@@ -22,7 +22,7 @@ from codetray.contract.repos import (
     Workspace,
 )
 from codetray.indexing.context import IndexResources
-from codetray.indexing.mirror import delete_unused_stores
+from codetray.indexing.mirror import delete_unused_stores, stores_in_use
 from codetray.jobs.scheduler import Scheduler
 from codetray.repos.folders import existing_folder
 from codetray.service import scope
@@ -30,6 +30,7 @@ from codetray.service.events import Events
 from codetray.service.states import IndexStates
 from codetray.storage import garbage, snapshots
 from codetray.storage.catalog import Catalog, Place, Registration
+from codetray.storage.reserve import using_reserve
 from codetray.upkeep.supervisor import Supervisor
 
 _CANCEL_SECONDS = 10.0
@@ -82,32 +83,53 @@ class RepositoryHandlers:
         return Workspace(str(directory), project_id, holder.registration.name if holder else None)
 
     def remove(self, request: RemoveRepository, caller: Caller) -> RepositoryRemoved:
-        with self._locked_registrations(
-            request.repo, scope.named_project(request.project_id, caller)
-        ) as leaving:
+        with using_reserve(self.resources.home) as is_tight:
+            return self._remove(request.repo, scope.named_project(request.project_id, caller), is_tight)
+
+    def _remove(self, repo: str, project_id: str | None, is_tight: bool) -> RepositoryRemoved:
+        with self._locked_registrations(repo, project_id) as leaving:
             gone = leaving[0]
             self.catalog.remove(*leaving)
             shared = self.catalog.has(gone.path)
-            last = self.catalog.owner(gone.place) is None
-            if not shared:
-                self.supervisor.unfollow(gone)
-            self._cancel_jobs(leaving, shared)
-            if not shared:
-                with self.resources.database.write() as db:
-                    snapshots.delete(db, gone.place.snapshot_id)
-                    if last:
-                        snapshots.delete_repository(db, gone.repo_id)
-        self.events.publish(RepositoriesChanged())
+            try:
+                if not shared:
+                    self.supervisor.unfollow(gone)
+                self._cancel_jobs(leaving, shared)
+                if not shared:
+                    with _reporting_leftovers(gone):
+                        self._delete_snapshots(gone, is_tight)
+            finally:
+                self.events.publish(RepositoriesChanged())
         if shared:
             message = (
                 f"Removed {gone.name} from project {gone.project_id}. Another project still uses its index."
             )
         else:
             self.free_memory()
-            delete_unused_stores(self.resources).result(60)
-            garbage.collect(self.resources.database)
+            with _reporting_leftovers(gone):
+                delete_unused_stores(self.resources).result(60)
+                garbage.collect(self.resources.database)
             message = f"Removed {gone.name} and its index. The folder itself is untouched."
         return RepositoryRemoved(gone.name, gone.path, message)
+
+    def _delete_snapshots(self, gone: Registration, is_tight: bool) -> None:
+        """Delete a folder's snapshot, and with a repository's last folder those of its branches too."""
+        resources = self.resources
+        last = self.catalog.owner(gone.place) is None
+        if last and is_tight:
+            # The vector stores go first: deleting them needs no room, and makes room for the rest.
+            with suppress(BlockedError):
+                resources.chroma.keep_only(
+                    lambda: [one for one in stores_in_use(resources) if one.repo_id != gone.repo_id]
+                ).result(60)
+        with resources.database.read() as db:
+            family = [one.id for one in snapshots.every(db) if one.repo_id == gone.repo_id]
+        for snapshot_id in family if last else [gone.place.snapshot_id]:
+            garbage.empty_snapshot(resources.database, snapshot_id)
+        with resources.database.write() as db:
+            snapshots.delete(db, gone.place.snapshot_id)
+            if last:
+                snapshots.delete_repository(db, gone.repo_id)
 
     @contextmanager
     def _locked_registrations(self, repo: str, project_id: str | None) -> Iterator[Sequence[Registration]]:
@@ -142,3 +164,13 @@ class RepositoryHandlers:
         with self.resources.database.read() as db:
             snapshot = snapshots.get(db, place.snapshot_id)
         return snapshot is not None and snapshot.complete
+
+
+@contextmanager
+def _reporting_leftovers(gone: Registration) -> Iterator[None]:
+    """Say that a repository has left the list, if its index cannot be deleted. Maintenance tries again."""
+    try:
+        yield
+    except BlockedError as error:
+        message = f"Removed {gone.name}, but its index will have to be deleted later. {error.message}"
+        raise CodetrayError(Code.DATABASE_ERROR, message, cause=error.kind) from error

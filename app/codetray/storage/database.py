@@ -81,6 +81,29 @@ class Database:
                 self._writer.release()
             self._limit_log()
 
+    @contextmanager
+    def writing_alone(self) -> Iterator[None]:
+        """Keep other threads from writing between the transactions of the block."""
+        with self._writer:
+            yield
+
+    def write_each(self, statement: str, rows: Sequence[Sequence[object]]) -> None:
+        """Run a statement for each row, in one transaction or in as many as a full disk makes necessary.
+
+        Even a deletion goes through the log, so a large one needs more room than there may be.
+        """
+        done, size = 0, len(rows)
+        while done < len(rows):
+            try:
+                with self.write() as connection:
+                    connection.executemany(statement, rows[done : done + size])
+                done += size
+            except BlockedError as error:
+                if error.kind != "DISK_FULL" or size == 1:
+                    raise
+                size //= 2
+            self._free_log_if_disk_is_full()
+
     def ping(self) -> None:
         with self.read() as connection:
             connection.execute("SELECT 1 FROM sqlite_schema LIMIT 1").fetchall()
@@ -96,8 +119,10 @@ class Database:
         """Hand free pages back to the disk, a few at a time so that other writers get their turn."""
         free = True
         while free:
+            self._free_log_if_disk_is_full()
+            pages = 2000 if has_room(self.path.parent) else 50  # Each page that moves goes through the log.
             with self._translating(), self._writer, self._connection() as connection:
-                connection.executescript("PRAGMA incremental_vacuum(2000)")
+                connection.executescript(f"PRAGMA incremental_vacuum({pages})")
                 free = connection.execute("PRAGMA freelist_count").fetchone()[0] > 0
             time.sleep(0.001)  # A lock that is taken again at once would never pass to a waiting writer.
         with self._translating():
@@ -108,6 +133,11 @@ class Database:
             self._epoch += 1
             while self._idle:
                 self._idle.pop().close()
+
+    def _free_log_if_disk_is_full(self) -> None:
+        if not has_room(self.path.parent):
+            with self._translating():
+                self._truncate_log_by(time.monotonic() + _LOG_PAUSE_SECONDS)
 
     def _limit_log(self) -> None:
         """Truncate the write-ahead log if it is too large.

@@ -27,27 +27,36 @@ def collect(database: Database, check: Callable[[], None] = lambda: None) -> Non
         expired_ids = _expired_contents(db, expired)
     for start in range(0, len(expired_ids), _BATCH):
         check()
+        database.write_each(
+            f"DELETE FROM contents WHERE id = ? AND NOT {_USED}", expired_ids[start : start + _BATCH]
+        )
+    # Between two transactions, a job could assign a vector that was about to go.
+    with database.writing_alone():
         with database.write() as db:
-            db.executemany(
-                f"DELETE FROM contents WHERE id = ? AND NOT {_USED}", expired_ids[start : start + _BATCH]
-            )
-    # This is one transaction, because between two, a job could assign a vector that was about to go.
-    with database.write() as db:
-        released = db.execute(
-            """
-            DELETE FROM embeddings AS it WHERE max(embedded_at, released_at) < ?
-            AND (
-                NOT EXISTS (SELECT 1 FROM files WHERE content_id = it.content_id AND path = it.path)
-                OR model NOT IN (SELECT model FROM snapshots)  -- Never true while one has no model yet.
-            )
-            """,
-            (expired,),
-        ).rowcount
-        # Vectors go only when some have lost their owner, since those of a half-embedded file have none yet.
-        if expired_ids or released:
-            _delete_unused_vectors(db)
+            released = db.execute(
+                """
+                DELETE FROM embeddings AS it WHERE max(embedded_at, released_at) < ?
+                AND (
+                    NOT EXISTS (SELECT 1 FROM files WHERE content_id = it.content_id AND path = it.path)
+                    OR model NOT IN (SELECT model FROM snapshots)  -- Never true while one has no model yet.
+                )
+                """,
+                (expired,),
+            ).rowcount
+            # Vectors go only when some have lost their owner, since a half-embedded file's have none yet.
+            unused = _unused_vectors(db) if expired_ids or released else []
+        database.write_each("DELETE FROM vectors WHERE key = ?", unused)
     if expired_ids or released:
         database.shrink()
+
+
+def empty_snapshot(database: Database, snapshot_id: int) -> None:
+    """Take the files out of a snapshot that is about to be deleted, in steps that fit on a full disk."""
+    with database.write() as db:
+        db.execute("UPDATE snapshots SET complete = 0 WHERE id = ?", (snapshot_id,))
+        rows = db.execute("SELECT snapshot_id, path FROM files WHERE snapshot_id = ?", (snapshot_id,))
+        files = rows.fetchall()
+    database.write_each("DELETE FROM files WHERE snapshot_id = ? AND path = ?", files)
 
 
 def _expired_contents(db: Connection, expired: float) -> list[tuple[int]]:
@@ -65,8 +74,7 @@ def _expired_contents(db: Connection, expired: float) -> list[tuple[int]]:
     ).fetchall()
 
 
-def _delete_unused_vectors(db: Connection) -> None:
+def _unused_vectors(db: Connection) -> list[tuple[int]]:
     used = np.frombuffer(b"".join(keys for (keys,) in db.execute("SELECT keys FROM embeddings")), "<i8")
     kept = np.fromiter((key for (key,) in db.execute("SELECT key FROM vectors")), np.int64)
-    unused = kept[~np.isin(kept, used)]
-    db.executemany("DELETE FROM vectors WHERE key = ?", [(key,) for key in unused.tolist()])
+    return [(key,) for key in kept[~np.isin(kept, used)].tolist()]

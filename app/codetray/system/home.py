@@ -95,6 +95,10 @@ class Home:
         return self.data / "jobs.db"
 
     @property
+    def reserve_file(self) -> Path:
+        return self.data / "reserve"
+
+    @property
     def chroma(self) -> Path:
         return self.data / "chroma"
 

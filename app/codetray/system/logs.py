@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from logging.handlers import RotatingFileHandler
 
 from codetray.system.clock import timestamp
@@ -30,7 +30,8 @@ def logging_to(home: Home, secrets: list[str]) -> Iterator[None]:
         yield
     finally:
         logging.getLogger().removeHandler(handler)
-        handler.close()
+        with suppress(OSError):  # It tries once more to write what a full disk refused.
+            handler.close()
 
 
 class _QuietFile(RotatingFileHandler):
