@@ -252,7 +252,7 @@ def _index_handlers(core: _Core, free_memory: Callable[[], None], cursors: Curso
         core.catalog,
         (core.jobs_database, resources.database),
         core.events,
-        resources.home,
+        resources,
     )
     repositories = RepositoryHandlers(
         core.catalog,

@@ -90,6 +90,8 @@ def _start(home: Home, environment: dict[str, str]) -> str | None:
             return None
         time.sleep(_POLL_SECONDS)
     cause = re.split("(?m)^codetray: ", output.read_text(errors="replace"))[-1].strip()[-2000:]
+    if not cause and process.poll():
+        return f"Codetray exited at once, and could not say why in {output}. Is that disk full?"
     return cause or f"Codetray did not start within {_TIMEOUT_SECONDS:.0f} s."
 
 

@@ -52,7 +52,9 @@ class CheckoutHandlers:
             # On a branch, the file's folder need not be in the checkout.
             folders = (str(one) for one in Path(path).parents if os.path.isdir(one) or not request.branch)
             repo = next(folders, path)
-        checkout = present_checkout(self.catalog, repo, request.project_id, caller)
+        checkout = present_checkout(
+            self.catalog, repo, request.project_id, caller, of_a_file=repo != request.repo
+        )
         if request.branch:
             path = _from_root(path, checkout.root)
         with self._files(checkout, request.branch) as (root, source):
@@ -99,10 +101,10 @@ class CheckoutHandlers:
 
 
 def present_checkout(
-    catalog: Catalog, repo: str | None, project_id: str | None, caller: Caller
+    catalog: Catalog, repo: str | None, project_id: str | None, caller: Caller, *, of_a_file: bool = False
 ) -> scope.Checkout:
     """Return the checkout that a request is about, or raise an error if its folder is missing."""
-    checkout = scope.checkout(catalog, repo, project_id, caller)
+    checkout = scope.checkout(catalog, repo, project_id, caller, of_a_file=of_a_file)
     if not checkout.root.is_dir():
         message = f"The folder of {checkout.registration.name} is missing: {checkout.root}"
         raise CodetrayError(Code.REPO_NOT_FOUND, message, repo=repo)

@@ -1,6 +1,8 @@
 """Starting, watching and cancelling jobs."""
 
 import os
+import shlex
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,17 +25,18 @@ from codetray.contract.jobs import (
     Status,
 )
 from codetray.contract.repos import FolderAdded, RepositoriesChanged
+from codetray.indexing.context import IndexResources
 from codetray.jobs.scheduler import Scheduler
 from codetray.repos import refs
 from codetray.repos.folders import repository_root
 from codetray.repos.names import printable
 from codetray.repos.worktrees import origin_of
 from codetray.service.events import Events
+from codetray.service.moves import earlier_registration, missing_namesakes
 from codetray.service.scope import named_project, project_for
 from codetray.storage.catalog import Catalog, Registration
 from codetray.storage.database import Database
 from codetray.storage.jobs import JobRecord
-from codetray.system.home import Home
 from codetray.upkeep.jobs import branch_of
 from codetray.upkeep.supervisor import Supervisor
 
@@ -49,11 +52,11 @@ class JobHandlers:
     catalog: Catalog
     databases: tuple[Database, ...]
     events: Events
-    home: Home
+    resources: IndexResources
 
     def start(self, request: StartIndexing, caller: Caller) -> JobStarted:
         root = repository_root(request.repo_path)
-        if root.is_relative_to(self.home.data):
+        if root.is_relative_to(self.resources.home.data):
             raise invalid("repo_path", f"Repository path cannot be Codetray's own data: {request.repo_path}")
         project_id = project_for(root, request.project_id, caller)
         self._check_databases()
@@ -61,9 +64,10 @@ class JobHandlers:
         fresh = Registration(str(root), project_id, root.name, self._origin(root))
         place = fresh.place._replace(ref=ref)
         branch = branch_of(place)
+        moved = earlier_registration(fresh, self.catalog, self.resources)
         with self.catalog.registration_lock(place.repo_id):
             before = self.catalog.get(str(root), project_id)
-            registration = before or self._with_build_permission(fresh)
+            registration = before or self._inheriting(fresh, moved)
             registration = replace(registration, name=(name := request.name or registration.name))
             # It is registered first, so that a crash cannot leave a job with no repository.
             if before is None:
@@ -77,6 +81,8 @@ class JobHandlers:
             self.supervisor.follow(registration.place)
             if new:
                 self.catalog.add(registration)
+        if moved:
+            self._forget(moved)
         if not new:
             message = f"{job.repo_name} is already being indexed by job {job.job_id}"
             if request.force_reindex:
@@ -88,6 +94,13 @@ class JobHandlers:
         message = f"Indexing {name} in the background"
         if job.status is Status.PENDING:
             message = f"Queued {name}: at most {MAX_RUNNING_JOBS} jobs run at once, and one for each folder"
+        if moved:
+            message += f". It has moved here from {moved.path}, which is no longer registered"
+        elif missing := missing_namesakes(registration, self.catalog):
+            message += (
+                f". Another {name} is registered, but its folder is missing. If it has moved here, run "
+                f"`codetray remove {shlex.quote(missing[0].path)}`"
+            )
         return JobStarted(job.job_id, job.status, message, project_id)
 
     def get(self, request: GetJob, caller: Caller) -> Job:
@@ -126,10 +139,24 @@ class JobHandlers:
         origin = printable(str(origin_of(root)))
         return origin if origin != str(root) else None
 
-    def _with_build_permission(self, new: Registration) -> Registration:
-        """Return a new registration with the permission that its repository has in other projects."""
-        relative = self.catalog.owner(new.place)
+    def _inheriting(self, new: Registration, moved: Registration | None) -> Registration:
+        """Return a new registration with what the user chose for it in other projects, or before a move."""
+        if moved and moved.name != Path(moved.path).name:
+            new = replace(new, name=moved.name)
+        relative = self.catalog.owner(new.place) or moved
         return replace(new, builds_allowed=relative is not None and relative.builds_allowed)
+
+    def _forget(self, moved: Registration) -> None:
+        """Drop the path that a folder has left. The job can reuse its index until the next cleanup."""
+        with self.catalog.registration_lock(moved.repo_id):
+            self.catalog.remove(moved)
+            if not self.catalog.has(moved.path):
+                self.supervisor.unfollow(moved)
+            for job in self.scheduler.active_in(moved.repo_id):
+                if (job.repo_path, job.project_id) == (moved.path, moved.project_id):
+                    with suppress(CodetrayError):  # It has just ended by itself.
+                        self.scheduler.cancel(job.job_id, 0)
+        self.events.publish(RepositoriesChanged())
 
     def _find(self, job_id: str, project_id: str | None) -> JobRecord:
         self._check_databases()

@@ -80,6 +80,8 @@ class RepositoryHandlers:
             scope.visible(self.catalog, caller.project_id), key=lambda one: one.project_id != project_id
         )
         holder = scope.around(own_first, str(directory))
+        if holder and scope.ignored_clone(holder, str(directory)):
+            holder = None
         return Workspace(str(directory), project_id, holder.registration.name if holder else None)
 
     def remove(self, request: RemoveRepository, caller: Caller) -> RepositoryRemoved:

@@ -1,6 +1,7 @@
 """Which project, which repository and which of its checkouts a call means."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -8,8 +9,11 @@ from typing import NamedTuple
 from codetray.contract.arguments import DEFAULT_PROJECT
 from codetray.contract.base import Caller
 from codetray.contract.errors import Code, CodetrayError
+from codetray.repos.ignore import Overrides
 from codetray.repos.names import printable
 from codetray.repos.projects import declared_project
+from codetray.repos.region import Region
+from codetray.repos.selection import FileSelector
 from codetray.repos.worktrees import checkouts_around
 from codetray.storage.catalog import Catalog, Place, Registration
 
@@ -44,14 +48,21 @@ def visible(catalog: Catalog, project_id: str | None) -> list[Registration]:
     return [one for one in catalog.all if project_id in (None, one.project_id)]
 
 
-def checkout(catalog: Catalog, repo: str | None, project_id: str | None, caller: Caller) -> Checkout:
-    """Return the checkout that `repo` names, or else the working directory's, or else the only one."""
+def checkout(
+    catalog: Catalog, repo: str | None, project_id: str | None, caller: Caller, *, of_a_file: bool = False
+) -> Checkout:
+    """Return the checkout that `repo` names, or else the working directory's, or else the only one.
+
+    `of_a_file` says that `repo` is only the folder of a file to read, which may be in an ignored clone.
+    """
     project_id = named_project(project_id, caller)
-    registrations = visible(catalog, project_id)
+    registrations = _without_missing_namesakes(visible(catalog, project_id), repo)
     if repo:
-        return _named(registrations, repo, project_id)
-    if found := around(registrations, caller.working_directory or ""):
-        return _still_there(found, caller.working_directory or "")
+        named = _named(registrations, repo, project_id)
+        return named if of_a_file else _covering(named, repo)
+    directory = caller.working_directory or ""
+    if found := around(registrations, directory):
+        return _covering(_still_there(found, directory), directory)
     if not registrations:
         raise CodetrayError(Code.REPO_NOT_FOUND, nothing_indexed(project_id))
     return _only(registrations, "There are several repositories. Give one as repo")
@@ -101,6 +112,42 @@ def around(registrations: Sequence[Registration], path: str) -> Checkout | None:
     return max(holders, key=lambda one: len(one.root.parts), default=None)
 
 
+def ignored_clone(found: Checkout, path: str) -> Path | None:
+    """Return the repository that `path` is in, if it lies inside the checkout but outside its index."""
+    if not os.path.isabs(path) or "\0" in path:
+        return None
+    top, _ = next(checkouts_around(Path(os.path.realpath(path))), (found.root, None))
+    if found.root not in top.parents:
+        return None
+    inside = top.relative_to(found.root).as_posix()
+    selector, region = FileSelector(found.root, Overrides(found.root), ()), Region([inside])
+    # The first test is the quick one. The second finds a submodule that is tracked in an ignored folder.
+    is_indexed = any(folder.path == inside for folder in selector.folders(region)) or selector.files(region)
+    return None if is_indexed else top
+
+
+def _covering(found: Checkout, path: str) -> Checkout:
+    """Refuse a path in an ignored clone, or the answer would be about the repository around it."""
+    if clone := ignored_clone(found, path):
+        name = found.registration.name
+        message = (
+            f"Repository not found: {clone} is a repository of its own, which {name} ignores, so it is not "
+            f"indexed. Add that folder, or pass {name} as repo."
+        )
+        raise CodetrayError(Code.REPO_NOT_FOUND, message, repo=path)
+    return found
+
+
+def _without_missing_namesakes(registrations: list[Registration], repo: str | None) -> list[Registration]:
+    """Let a name mean the folder that is there. One that has gone can still be named by its path."""
+    if repo and os.path.isabs(repo):
+        return registrations
+    counts = Counter(one.name for one in registrations)
+    present = [one for one in registrations if counts[one.name] == 1 or os.path.isdir(one.path)]
+    names = {one.name for one in present}
+    return [*present, *(one for one in registrations if one.name not in names)]
+
+
 def _named(registrations: Sequence[Registration], repo: str, project_id: str | None) -> Checkout:
     if namesakes := [one for one in registrations if one.name == repo]:
         return _only(namesakes, f"Several repositories are named {repo}. Give one of their paths instead")
@@ -126,5 +173,6 @@ def _still_there(found: Checkout, path: str) -> Checkout:
 def _only(registrations: Sequence[Registration], complaint: str) -> Checkout:
     paths = sorted({one.path for one in registrations})
     if len(paths) > 1:
-        raise CodetrayError(Code.AMBIGUOUS, f"{complaint}: {', '.join(paths)}", choices=paths)
+        listed = ", ".join(path if os.path.isdir(path) else f"{path} (missing)" for path in paths)
+        raise CodetrayError(Code.AMBIGUOUS, f"{complaint}: {listed}", choices=paths)
     return Checkout(registrations[0], Path(paths[0]))
