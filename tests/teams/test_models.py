@@ -238,6 +238,13 @@ def test_a_request_that_is_never_answered_does_not_hold_up_later_ones(service, r
         over.set()
 
 
+def test_the_name_of_a_services_model_is_never_taken_for_a_folder(app, service, tmp_path):
+    (tmp_path / "tiny").mkdir()
+    for changes in (["model=tiny", f"model_url={service.url}"], ["model=tiny"]):
+        assert app.json("config", *changes, "--yes", cwd=tmp_path)["model"] == "tiny"
+    assert app.json("config", "model=tiny", "model_url=", cwd=tmp_path)["model"] == str(tmp_path / "tiny")
+
+
 def test_a_key_goes_to_no_other_address(app, service):
     app.json("config", "model_url=http://127.0.0.1:9/v1", "model_key=for-the-first", "--yes")
     assert "needs a key" in app.run("config", "--test", f"model_url={service.url}").stdout

@@ -28,6 +28,8 @@ _SETTABLE = input_schema(ChangeSettings)["properties"]
 def config(service: Requests, args: Namespace) -> int:
     given = _names_and_values(args.words)
     changes = {name: _typed(name, text) for name, text in given.items() if text is not None}
+    if changes.get("model") and changes.get("model_url", service.query(GetSettings()).model_url):
+        changes["model"] = given["model"]  # A service's model may have the name of a folder here.
     request = read_request(ChangeSettings, changes)
     if args.test:
         return _test(service, changes, args)
