@@ -70,6 +70,14 @@ def test_a_prompt_is_left_out_of_the_pooling_if_the_model_says_so(tmp_path):
     assert np.isfinite(without.embed([Passage(TEXT, 3), Passage("", 48)])).all()
 
 
+@pytest.mark.parametrize("nothing", ["", None])
+def test_an_empty_prompt_is_no_prefix(tmp_path, nothing):
+    prompts = {"prompts": {"query": nothing, "document": nothing}}
+    write(encoder(tmp_path), {"config_sentence_transformers.json": json.dumps(prompts)})
+    assert gives(load(tmp_path), MEAN)
+    assert load(tmp_path).id == released_id(tmp_path, "mean")
+
+
 @pytest.mark.parametrize(
     "config", [{"pooling_mode": "median"}, {"pooling_mode": []}, {"pooling_mode": 3}, ["cls"]]
 )

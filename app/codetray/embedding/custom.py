@@ -42,10 +42,10 @@ def load(choice: ModelChoice, progress: hub.DownloadProgress) -> OnnxModel:
     prompts = _config(folder, _PROMPTS).get("prompts") or {}
     lengths = (_config(folder, name).get(key) for name, key in _LENGTHS.items())
     pooling, pools_prefix = _pooling(choice, folder, export.is_pooled)
-    passage_prefix = choice.passage_prefix or prompts.get("passage") or prompts.get("document", "")
+    passage_prefix = choice.passage_prefix or prompts.get("passage") or prompts.get("document") or ""
     setup = (
         pooling,
-        choice.query_prefix or prompts.get("query", ""),
+        choice.query_prefix or prompts.get("query") or "",
         passage_prefix,
         min(choice.max_tokens or next(filter(None, lengths), _DEFAULT_MAX_TOKENS), _DEFAULT_MAX_TOKENS),
     )
