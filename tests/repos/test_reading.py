@@ -7,7 +7,7 @@ import random
 import pytest
 
 from codetray.repos.listing import Tree
-from codetray.repos.reading import Skip, read_text
+from codetray.repos.reading import Fault, Skip, read_text
 from tests.support.repos import write
 
 KEY = "-----BEGIN RSA PRIVATE KEY-----\n" + "A" * 64 + "\n-----END RSA PRIVATE KEY-----\n"
@@ -144,7 +144,8 @@ def test_a_file_that_becomes_a_pipe_after_it_was_listed_does_not_block(tmp_path)
     entry = tree.entry("a.py")
     (tmp_path / "a.py").unlink()
     os.mkfifo(tmp_path / "a.py")
-    assert read_text(tree, entry, 100) == Skip("not a regular file")
+    assert read_text(tree, entry, 100) == Fault("unreadable: not a regular file")
+    assert read_text(tree, tree.entry("a.py"), 100) == Skip("not a regular file")
 
 
 NOTEBOOK = {

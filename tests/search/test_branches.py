@@ -9,21 +9,13 @@ from codetray.contract.repos import RemoveRepository
 from codetray.contract.search import SearchCode
 from codetray.upkeep import on_demand
 from tests.support.agent import Agent
-from tests.support.repos import SHOP, commit, generated, git, git_repo, write
+from tests.support.repos import SHOP, commit, generated, git, git_repo, on_branch, write
 from tests.support.stored import Stored
 from tests.support.waiting import eventually
 
 REFUND = {
     "shop/billing/refund.py": 'def refund_order(order):\n    """Give the customer their money back."""\n'
 }
-
-
-def on_branch(folder, name, files, delete=()):
-    git(folder, "switch", *(["--create"] if name not in git(folder, "branch") else []), name)
-    for path in delete:
-        (folder / path).unlink()
-    commit(write(folder, files))
-    git(folder, "switch", "main")
 
 
 @pytest.fixture

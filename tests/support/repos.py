@@ -109,3 +109,11 @@ def git_repo(root, files):
     git(root, "init", "--initial-branch", "main")
     commit(root)
     return root
+
+
+def on_branch(folder, name, files, delete=()):
+    git(folder, "switch", *(["--create"] if name not in git(folder, "branch") else []), name)
+    for path in delete:
+        (folder / path).unlink()
+    commit(write(folder, files))
+    git(folder, "switch", "main")

@@ -24,7 +24,7 @@ class Stored:
         rows = self.rows("SELECT path, skipped FROM files WHERE snapshot_id = ?", _id(folder))
         return {os.fsdecode(path): skipped for path, skipped in rows}
 
-    def everything(self, folder):
+    def everything(self, folder, ref=None):
         """Return each path's skip reason, content key, postings, chunks and vector keys."""
         rows = self.rows(
             """
@@ -34,7 +34,7 @@ class Stored:
             FROM files f LEFT JOIN contents c ON c.id = f.content_id LEFT JOIN bodies b ON b.content_id = c.id
             LEFT JOIN embeddings e ON e.content_id = c.id AND e.path = f.path WHERE snapshot_id = ?
             """,
-            _id(folder),
+            _id(folder, ref),
         )
         return {path: rest for path, *rest in rows}
 
@@ -64,10 +64,10 @@ class Stored:
         return self.home / "chroma" / str(_store_id(folder))
 
 
-def _id(folder):
+def _id(folder, ref=None):
     from codetray.storage.catalog import id_of
 
-    return id_of(str(folder))
+    return id_of(str(folder), ref)
 
 
 def _store_id(folder):

@@ -17,6 +17,8 @@ class Code(StrEnum):
     LIMIT_EXCEEDED = "LIMIT_EXCEEDED"
     NOT_ALLOWED = "NOT_ALLOWED"
     GIT_ERROR = "GIT_ERROR"
+    READ_ERROR = "READ_ERROR"
+    WORKER_ERROR = "WORKER_ERROR"
     HOST_UNAVAILABLE = "HOST_UNAVAILABLE"
     INTERNAL_ERROR = "INTERNAL_ERROR"
 
@@ -59,6 +61,14 @@ class BlockedError(Exception):
         self.kind = kind
         self.message = message
         self.cleared = cleared
+
+
+class PassingError(CodetrayError, BlockedError):
+    """A fault in the world outside that may pass. A job waits for that, and any other caller is told."""
+
+    def __init__(self, code: Code, message: str) -> None:
+        BlockedError.__init__(self, code.value, message)
+        self.code, self.details = code, {}
 
 
 class StoppedError(Exception):

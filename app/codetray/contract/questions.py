@@ -20,6 +20,11 @@ class Scoped(Query[R], frozen=True, kw_only=True):
     branch: Branch = None
     project_id: ProjectId = None
 
+    @property
+    def uses_vectors(self) -> bool:
+        """Whether its answer is any the worse for vectors that are still missing."""
+        return False
+
 
 class Paged(Scoped[R], frozen=True, kw_only=True):
     """A question that is answered a page at a time. Each declares its own `limit`, with `page_size`.

@@ -67,6 +67,10 @@ class SearchCode(Paged[SearchResults], frozen=True):
             raise invalid("query", "Missing required argument: query")
         super().__post_init__()
 
+    @property
+    def uses_vectors(self) -> bool:
+        return (self.mode or DEFAULT_MODE) in ("hybrid", "semantic")
+
 
 class Preview(Data, frozen=True):
     text: str

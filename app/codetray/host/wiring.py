@@ -220,7 +220,7 @@ def _core(home: Home, settings: Settings, cleanup: ExitStack) -> _Core:
     internal.subscribe(IndexReplaced, lambda event: supervisor.invalidate_all())
     internal.subscribe(VectorsLost, lambda event: supervisor.check_vectors(event.repo_id))
 
-    states = IndexStates(index, scheduler, supervisor, lambda: resources.settings.paused)
+    states = IndexStates(index, scheduler, supervisor, resources.faults, lambda: resources.settings.paused)
     return _Core(
         events,
         internal,

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -12,6 +12,7 @@ from typing import Any, Protocol, TypeVar
 from codetray.contract.errors import BlockedError, StoppedError
 from codetray.contract.jobs import PAUSED
 from codetray.embedding.models import Models
+from codetray.indexing.faults import Faults
 from codetray.repos import refs
 from codetray.repos.commits import CommitTree
 from codetray.repos.listing import Files, Tree
@@ -40,6 +41,7 @@ class IndexResources:
     models: Models
     settings: Settings
     home: Home
+    faults: Faults = field(default_factory=Faults)
 
     def refuse_if_paused(self) -> None:
         if self.settings.paused:
@@ -94,9 +96,16 @@ class IndexContext:
     def snapshot_id(self) -> int:
         return self.place.snapshot_id
 
+    def faults(self) -> dict[str, str]:
+        """Return the paths that could not be read when they were last tried, each with the reason."""
+        return self.resources.faults.of(self.snapshot_id)
+
     def files(self) -> Files:
         ref = self.place.ref
-        return self.tree() if ref is None else CommitTree(self.root, refs.resolve(self.root, ref))
+        if ref is None:
+            return self.tree()
+        # Only a job may wait for the network.
+        return CommitTree(self.root, refs.resolve(self.root, ref), self.check if self.job_id else None)
 
     def tree(self) -> Tree:
         home = self.resources.home

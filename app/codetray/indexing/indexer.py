@@ -4,13 +4,16 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
+from codetray.contract.errors import Code, PassingError
 from codetray.contract.jobs import Job, JobRun, Phase
 from codetray.indexing.context import IndexContext, IndexResources
 from codetray.indexing.embed import Embedder
+from codetray.indexing.faults import describe
 from codetray.indexing.mirror import ensure_root_commit, mirror_files, mirror_snapshot
 from codetray.indexing.progress import ProgressTracker
-from codetray.indexing.sync import MAX_PASSES, abandon, sync
+from codetray.indexing.sync import MAX_PASSES, SyncOutcome, abandon, sync
 from codetray.storage import snapshots
 from codetray.storage.catalog import Place
 from codetray.storage.chroma.stores import ChromaError
@@ -38,21 +41,27 @@ class Indexer:
 
         def embed() -> None:
             tracker.flush()
-            run.report(searchable=True)
+            run.report(searchable=not context.faults())
             # These start only now, because getting them ready takes cores that parsing can use.
             self._resources.models.current.poll()
             self._resources.chroma.warm_up()
             with self._embedding_lock(context, run):
                 _embed(context, tracker)
 
+        one_sync = partial(
+            sync, complete=True, on_scan=tracker.begin, on_batch=tracker.parsed, on_searchable=embed
+        )
         try:
-            sync(context, complete=True, on_scan=tracker.begin, on_batch=tracker.parsed, on_searchable=embed)
+            while one_sync(context) is SyncOutcome.FAULTED:
+                if faults := context.faults():  # They may have passed while the vectors were computed.
+                    raise PassingError(Code.READ_ERROR, describe(faults))
         finally:
             if tracker.scanned:
                 tracker.flush()
         tracker.finish()
 
     def abandon(self, job: Job, place: Place) -> None:
+        self._resources.faults.forget(place.snapshot_id)
         abandon(self._resources.database, job, place)
 
     @contextmanager

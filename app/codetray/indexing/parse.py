@@ -1,41 +1,37 @@
 """Reading changed files, parsing those whose text is new, and publishing them a batch at a time."""
 
-import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from codetray.indexing.context import IndexContext, Priority
-from codetray.indexing.extract import SourceText, extract, extract_by_lines
+from codetray.indexing.crashes import parse_one_by_one
+from codetray.indexing.extract import SourceText, extract
 from codetray.indexing.stamps import UNSURE, digest, stamp, stamp_after_reading
 from codetray.languages.registry import language_of
 from codetray.parsing.limits import in_batches
 from codetray.repos.commits import blob_id
 from codetray.repos.listing import FileEntry, Files
-from codetray.repos.names import printable
-from codetray.repos.reading import Skip, as_text, read_bytes, skip_reason
+from codetray.repos.reading import Fault, Skip, as_text, read_bytes, skip_reason
 from codetray.storage import contents, snapshots
 from codetray.storage.contents import Content
 from codetray.storage.database import Connection
 from codetray.storage.snapshots import FileState
-from codetray.system.child import ChildDiedError, ChildError
-
-log = logging.getLogger(__name__)
-
-_RETRIES_AFTER_KILL = 3
+from codetray.system.child import ChildError
 
 
 class PublishedFile(NamedTuple):
     """What was stored for one file.
 
     `state` is None if nothing was stored. `changed_again` means that the file changed while it was being
-    parsed.
+    parsed. `fault` is what kept it from being read this time.
     """
 
     entry: FileEntry
     state: FileState | None
     changed_again: bool
+    fault: str | None = None
 
 
 class _File(NamedTuple):
@@ -122,45 +118,7 @@ def _parsed(context: IndexContext, batch: _Batch) -> dict[bytes, Content | Skip]
     try:
         return dict(zip(batch.new, context.result(batch.future), strict=True))
     except ChildError:
-        return {key: _parse_alone(context, path, source) for key, (path, source) in batch.new.items()}
-
-
-def _parse_alone(context: IndexContext, path: str, source: SourceText) -> Content | Skip:
-    """Find out whether this is the file that broke its batch, and keep as much of it as possible."""
-    try:
-        return _parse_with_retries(context, extract, source)
-    except ChildError as error:
-        reason = (
-            "the parser took too long"
-            if isinstance(error, ChildDiedError) and error.hung
-            else "the parser crashed"
-        )
-        log.warning(
-            "%s: %s",
-            reason,
-            error,
-            extra={"job_id": context.job_id, "repo": str(context.root), "path": printable(path)},
-        )
-    try:
-        return _parse_with_retries(context, extract_by_lines, source)._replace(cut_by_lines=reason)
-    except ChildError:
-        return Skip(reason)
-
-
-def _parse_with_retries(
-    context: IndexContext, parse: Callable[[Sequence[SourceText]], list[Content]], source: SourceText
-) -> Content:
-    """Parse one text, and try again if its worker is killed from outside.
-
-    Such a kill is not the file's fault, unless it happens every time.
-    """
-    for _ in range(_RETRIES_AFTER_KILL):
-        try:
-            return context.result(context.submit(Priority.PARSE, parse, [source]))[0]
-        except ChildDiedError as error:
-            if not error.killed_from_outside:
-                raise
-    return context.result(context.submit(Priority.PARSE, parse, [source]))[0]
+        return parse_one_by_one(context, batch.new)
 
 
 def _publish(
@@ -179,7 +137,10 @@ def _publish(
         for file in batch.files:
             path, state = file.entry.path, _state(db, file, parsed)
             before, now = snapshots.file_state(db, context.snapshot_id, path), tree.entry(path)
-            if state is None or now is None:
+            if isinstance(state, Fault) and now is not None:
+                published.append(PublishedFile(file.entry, None, now != file.entry, fault=state.reason))
+                continue
+            if not isinstance(state, FileState) or now is None:
                 published.append(PublishedFile(file.entry, None, changed_again=True))
                 continue
             if now != file.entry:
@@ -194,10 +155,13 @@ def _publish(
     return published
 
 
-def _state(db: Connection, file: _File, parsed: dict[bytes, Content | Skip]) -> FileState | None:
-    if isinstance(file.outcome, Skip):
-        return FileState(file.stamp, file.digest, None, file.outcome.reason)
-    if isinstance(failure := parsed.get(file.outcome), Skip):
-        return FileState(file.stamp, file.digest, None, failure.reason)
-    found = contents.find(db, file.outcome)
+def _state(db: Connection, file: _File, parsed: dict[bytes, Content | Skip]) -> FileState | Fault | None:
+    outcome = file.outcome
+    if isinstance(outcome, bytes) and isinstance(failure := parsed.get(outcome), Skip):
+        outcome = failure
+    if isinstance(outcome, Fault):
+        return outcome
+    if isinstance(outcome, Skip):
+        return FileState(file.stamp, file.digest, None, outcome.reason)
+    found = contents.find(db, outcome)
     return found and FileState(file.stamp, file.digest, found.id, None, *found[1:])

@@ -46,14 +46,15 @@ class ProgressTracker:
         for path, state in found.unchanged.items():
             self._count(path, state)
         self._bytes_done, self._bytes_total = 0, sum(_weight(entry.size) for entry in found.changed)
-        self._run.report(branch=found.head.branch if found.head else None, searchable=not found.changed)
+        searchable = not found.changed and not found.tree.unlisted
+        self._run.report(branch=found.head.branch if found.head else None, searchable=searchable)
         self._report_parsing()
 
     def parsed(self, batch: Sequence[PublishedFile]) -> None:
-        for entry, state, _ in batch:
-            self._bytes_done += _weight(entry.size)
-            if state is not None:
-                self._count(entry.path, state)
+        for file in batch:
+            self._bytes_done += _weight(file.entry.size)
+            if file.state is not None:
+                self._count(file.entry.path, file.state)
         self._report_parsing()
 
     def embedding(self, done: int, total: int) -> None:

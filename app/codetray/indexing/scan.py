@@ -1,5 +1,6 @@
 """Comparing the files of a checkout or a branch with its snapshot, without reading them."""
 
+import time
 from dataclasses import dataclass, field
 
 from codetray.contract.errors import Code, CodetrayError
@@ -17,12 +18,14 @@ from codetray.storage.snapshots import FileState
 class ScanResult:
     """How the files of a region differ from their snapshot.
 
-    `head` is looked up only for the whole tree. `links` gives each link's target.
+    `head` is looked up only for the whole tree. `links` gives each link's target. `started_at` is a time of
+    `time.monotonic`.
     """
 
     tree: Files
     region: Region
     head: git.Head | None
+    started_at: float = field(default_factory=time.monotonic)
     unchanged: dict[str, FileState] = field(default_factory=dict)
     changed: list[FileEntry] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
@@ -45,16 +48,19 @@ def scan(context: IndexContext, region: Region = EVERYTHING) -> ScanResult:
             found.absent.append(path)
             continue
         state = known.pop(entry.path, None)
-        outdated = (
-            state is not None and state.content_id is not None and state.parsed_at < context.redo_before
-        )
-        if state is None or outdated or state.stamp != stamp(context, found.tree, entry):
+        # A skipped file has no time of parsing, so a forced job always reads it again.
+        if (
+            state is None
+            or state.parsed_at < context.redo_before
+            or state.stamp != stamp(context, files, entry)
+        ):
             found.changed.append(entry)
         else:
             found.unchanged[entry.path] = state
         if entry.target is not None:
             found.links[entry.path] = entry.target
-    found.removed = list(known)
+    unlisted = Region(files.unlisted)
+    found.removed = [path for path in known if not unlisted.holds(path)]
     require_folder(context)  # A drive that was unplugged meanwhile has not lost its files.
     return found
 

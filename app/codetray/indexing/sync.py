@@ -4,6 +4,7 @@ This module is the only writer of a snapshot's state, and these are its rules:
 
 - The head is that of the last scan of the whole tree.
 - The pending files are those that a scan found changed, and that wait for a job or for the rest of this call.
+- A file that a fault kept from being read is pending too. Nothing else is stored about it.
 - A snapshot is complete once all of its files were parsed by a caller that may complete it.
 - It is unfinished when a deadline passed first, and abandoned when its job was cancelled or failed.
 """
@@ -11,14 +12,14 @@ This module is the only writer of a snapshot's state, and these are its rules:
 import math
 import os
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
 from codetray.contract.errors import Code, StoppedError
-from codetray.contract.jobs import Job
+from codetray.contract.jobs import Job, Status
 from codetray.indexing.context import IndexContext
 from codetray.indexing.parse import PublishedFile, parse_files
 from codetray.indexing.scan import ScanResult, scan
@@ -51,6 +52,7 @@ class SyncOutcome(Enum):
     UNCHANGED = auto()
     UPDATED = auto()
     OUT_OF_TIME = auto()
+    FAULTED = auto()  # All that could be read is in the snapshot, and the context's `faults` are not.
 
 
 def sync(
@@ -79,7 +81,10 @@ def sync(
             for _ in range(MAX_PASSES):
                 if not _apply_all(timed, on_scan, on_batch, someone_waits=deadline < math.inf):
                     break
+        is_faulted = bool(context.faults())
         on_searchable()
+        if is_faulted:
+            return SyncOutcome.FAULTED
         if complete:
             with timed.write() as db:
                 snapshot_state.set_pending(db, context.snapshot_id, 0)
@@ -92,10 +97,19 @@ def sync(
     return SyncOutcome.UPDATED
 
 
+def was_abandoned(job: Job) -> bool:
+    """Return whether the rest of a job's work is to stay undone.
+
+    Nobody gave up on a folder that is missing or too large. Once it is back or smaller, indexing goes on.
+    """
+    is_temporary = job.error_type in (Code.REPO_NOT_FOUND, Code.LIMIT_EXCEEDED)
+    return job.status in (Status.CANCELLED, Status.FAILED) and not is_temporary
+
+
 def abandon(database: Database, job: Job, place: Place) -> None:
     """Mark the snapshot of a cancelled or failed job as partial, so that nothing finishes it unasked."""
-    if job.error_type == Code.REPO_NOT_FOUND:
-        return  # Nobody gave up on it: when its folder is back, it is followed as before.
+    if not was_abandoned(job):
+        return
     with database.write() as db:
         snapshot = snapshots.get(db, place.snapshot_id)
         if job.started_at is None and snapshot and snapshot.complete and not snapshot.pending_files:
@@ -109,8 +123,8 @@ def _apply_all(
     on_scan: Callable[[ScanResult], None],
     on_batch: Callable[[list[PublishedFile]], None],
     someone_waits: bool,
-) -> int:
-    """Scan the whole tree and parse all that changed. Return how many files are still pending."""
+) -> bool:
+    """Scan the whole tree and parse all that changed. Return whether another pass may get further."""
     found = scan(context)
     pending = len(found.changed)
     _record_scan(context, found, pending)
@@ -118,12 +132,13 @@ def _apply_all(
     if someone_waits and pending <= _FEW_FILES:
         # A few files must not wait for a low-priority worker on a busy machine.
         context = replace(context, urgent=True)
-    for batch in parse_files(context, found.tree, found.changed):
+    for batch in _parse(context, found, found.changed):
         pending -= sum(file.state is not None for file in batch)
         with context.write() as db:
             snapshot_state.set_pending(db, context.snapshot_id, pending)
         on_batch(batch)
-    return pending
+    # What git or the disk has just refused to list is not asked for again at once.
+    return pending > sum(entry.is_fault for entry in found.changed)
 
 
 def _apply_chosen(
@@ -131,15 +146,26 @@ def _apply_chosen(
 ) -> None:
     found, files, postponed = changes
     # The files are parsed before any is removed, so that a renamed file is never in neither place.
-    for batch in parse_files(context, found.tree, files):
+    for batch in _parse(context, found, files):
         on_batch(batch)
     # A scan of a part of the tree cannot tell that nothing is pending in the rest.
     _record_scan(context, found, postponed if found.region.whole or postponed else None)
 
 
+def _parse(
+    context: IndexContext, found: ScanResult, files: Sequence[FileEntry]
+) -> Iterator[list[PublishedFile]]:
+    """Parse files of a scan, and then record what could not be read."""
+    faults = dict(found.tree.unlisted)
+    for batch in parse_files(context, found.tree, files):
+        faults |= {file.entry.path: file.fault for file in batch if file.fault}
+        yield batch
+    context.resources.faults.replace(context.snapshot_id, found.region, found.started_at, faults)
+
+
 def _changes_anything(context: IndexContext, changes: ChosenChanges) -> bool:
     found, files, postponed = changes
-    if files or found.removed:
+    if files or found.removed or found.tree.unlisted or context.faults():
         return True
     if not found.region.whole:
         return postponed > 0

@@ -12,7 +12,7 @@ from typing import Protocol, Unpack
 
 from msgspec.structs import replace
 
-from codetray.contract.errors import BlockedError, Code, CodetrayError, StoppedError
+from codetray.contract.errors import BlockedError, Code, CodetrayError, PassingError, StoppedError
 from codetray.contract.jobs import MAX_RUNNING_JOBS, Job, JobProgress, JobRun, Status
 from codetray.jobs import states
 from codetray.jobs.registry import JobRegistry
@@ -24,6 +24,8 @@ log = logging.getLogger(__name__)
 
 MAX_QUEUED_JOBS = 1000
 _RETRY_SECONDS = (1, 2, 5, 10, 20)
+# Reading again can mean asking a git server, which must not be asked thrice a minute for ever.
+_READ_RETRY_SECONDS = (1, 1, 2, 2, 3, 5, 5, 10, 10, 20, 20, 30, 60, 120, 300)
 _TICK_SECONDS = 0.5
 
 Executor = Callable[[Callable[[], None]], None]
@@ -100,6 +102,11 @@ class Scheduler:
             self._retries.clear()
             self._admit()
 
+    def hurry(self, job_id: str) -> None:
+        """Shorten the wait of a job that has long been blocked, because somebody is asking for its work."""
+        if retry := self._retries.get(job_id):
+            retry.delay = min(retry.delay, _RETRY_SECONDS[-1])
+
     def submit(
         self, place: Place, name: str, project_id: str, branch: str | None, force: bool
     ) -> tuple[Job, bool]:
@@ -108,6 +115,7 @@ class Scheduler:
             active = self.registry.active()
             for record in active:
                 if (record.place, record.job.project_id) == (place, project_id) and not record.cancelling:
+                    self.hurry(record.job.job_id)
                     return record.job, False
             if len(active) >= MAX_QUEUED_JOBS:
                 message = f"{MAX_QUEUED_JOBS:,} jobs are queued already, which is the limit. Try again later."
@@ -149,7 +157,17 @@ class Scheduler:
         return [job for job in self.active_in(place.repo_id) if _is_on(job, place)]
 
     def last_on(self, place: Place) -> Job | None:
-        return next((one.job for one in reversed(self.registry.all()) if _is_on(one.job, place)), None)
+        records = reversed(self.registry.all())
+        return next((one.job for one in records if _is_on(one.job, place) and not one.disowned), None)
+
+    def disown(self, repo_id: int, is_meant: Callable[[Job], bool]) -> list[Job]:
+        """Keep jobs of a removed folder from marking any index, and return those that are still active."""
+        with self._locked():
+            records = [one for one in self.registry.all() if one.repo_id == repo_id and is_meant(one.job)]
+            for record in records:
+                if record.job.status is not Status.COMPLETED and not record.disowned:
+                    self.registry.update(replace(record, disowned=True))
+        return [record.job for record in records if record.job.status.active]
 
     def forget_finished(self, before: str) -> None:
         with self._locked():
@@ -214,6 +232,8 @@ class Scheduler:
 
         This comes before the job ends, so that whoever sees it end also sees the mark.
         """
+        if self._record(job.job_id).disowned:
+            return
         try:
             self._runner.abandon(job, place)
         except (BlockedError, CodetrayError):
@@ -231,8 +251,8 @@ class Scheduler:
 
     def _plan_retry(self, job_id: str, error: BlockedError) -> None:
         attempts = self._retries[job_id].attempts + 1 if job_id in self._retries else 0
-        delay = _RETRY_SECONDS[min(attempts, len(_RETRY_SECONDS) - 1)]
-        self._retries[job_id] = _Retry(error.cleared, time.monotonic() + delay, attempts)
+        delays = _READ_RETRY_SECONDS if isinstance(error, PassingError) else _RETRY_SECONDS
+        self._retries[job_id] = _Retry(error.cleared, time.monotonic(), delays[: attempts + 1][-1], attempts)
 
     def _report(self, run: "_Run", progress: JobProgress) -> None:
         with self._locked():
@@ -252,7 +272,7 @@ class Scheduler:
                 due = {
                     job_id: retry
                     for job_id, retry in self._retries.items()
-                    if self._record(job_id).job.status is Status.BLOCKED and time.monotonic() >= retry.until
+                    if self._record(job_id).job.status is Status.BLOCKED and retry.is_due
                 }
             cleared = [job_id for job_id, retry in due.items() if retry.cleared()]  # This may ask the disk.
             with self._locked():
@@ -306,8 +326,13 @@ class _Run:
             raise StoppedError
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Retry:
     cleared: Callable[[], bool]
-    until: float
+    blocked_at: float
+    delay: float
     attempts: int
+
+    @property
+    def is_due(self) -> bool:
+        return time.monotonic() >= self.blocked_at + self.delay

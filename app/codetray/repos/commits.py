@@ -1,16 +1,19 @@
 """The files of a commit, read straight from git's objects and with no checkout."""
 
-import errno
 import hashlib
 import os
 import posixpath
 import subprocess
 import weakref
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
-from codetray.contract.errors import Code, CodetrayError
-from codetray.repos import git
+from codetray.contract.errors import Code, PassingError
+from codetray.repos import git, promisor
+from codetray.repos.errors import unreadable
 from codetray.repos.ignore import OVERRIDES_FILE, Overrides
 from codetray.repos.listing import FileEntry
 from codetray.repos.refs import Ref
@@ -24,26 +27,35 @@ _MAX_HOPS = 8
 class _Object(NamedTuple):
     mode: bytes
     id: str
-    size: int
+    size: int | None  # This is None if git does not have it.
     repository: str  # This is the submodule that holds it, or "".
 
 
 class CommitTree:
-    """The `Files` of a commit, as far as they lie below `root`."""
+    """The `Files` of a commit, as far as they lie below `root`.
+
+    What a partial clone lacks is fetched only if `while_fetching` is given, which may raise to stop that.
+    """
 
     git_refusal = None
+    unlisted: Mapping[str, str] = MappingProxyType({})
 
-    def __init__(self, root: Path, ref: Ref) -> None:
+    def __init__(self, root: Path, ref: Ref, while_fetching: Callable[[], None] | None = None) -> None:
         self._root = root
         self._ref = ref
+        self._while_fetching = while_fetching
         self._readers: dict[str, subprocess.Popen[bytes]] = {}
         weakref.finalize(self, _close, self._readers)
         self._objects: dict[str, _Object] = {}
-        if not self._list("", ref.commit):
-            raise CodetrayError(Code.GIT_ERROR, f"git cannot list commit {ref.commit} in {root}")
-        # The checkout's own file comes first: what the user keeps out of the index stays out of all of it.
+        self._why_absent = "git does not have it"
+        self._list("", ref.commit)
         committed = self._objects.get(OVERRIDES_FILE)
-        self.overrides = Overrides(root, self._bytes(committed) if committed else b"")
+        try:
+            # The checkout's own file comes first: what the user keeps out stays out of every branch.
+            self.overrides = Overrides(root, self._bytes(committed) if committed else b"")
+        except OSError as error:
+            message = f"The {OVERRIDES_FILE} of {ref.short_name} is {unreadable(error)}."
+            raise PassingError(Code.GIT_ERROR, message) from error
 
     def head(self) -> git.Head:
         return git.Head(self._ref.short_name, self._ref.commit)
@@ -53,6 +65,15 @@ class CommitTree:
         return sorted_within_limit(chosen, self._root)
 
     def entry(self, path: str) -> FileEntry | None:
+        try:
+            return self._entry(path)
+        except OSError as error:
+            return FileEntry(path, 0, (), 0, problem=unreadable(error), is_fault=True)
+
+    def read(self, entry: FileEntry) -> bytes:
+        return self._bytes(self._objects[entry.target or entry.path])
+
+    def _entry(self, path: str) -> FileEntry | None:
         target = path
         for _ in range(_MAX_HOPS):
             found = self._objects.get(target)
@@ -61,29 +82,34 @@ class CommitTree:
             if found.mode == _SUBMODULE:
                 return _unreadable(path, "submodule whose commit is not at hand")
             if found.mode != _LINK:
-                return FileEntry(
-                    path, found.size, (found.id,), 0, target if target != path else None, None, found.id
-                )
+                link_target = target if target != path else None
+                return FileEntry(path, self._size(found), (found.id,), 0, link_target, None, found.id)
             written = os.fsdecode(self._bytes(found))
             target = posixpath.normpath(posixpath.join(posixpath.dirname(target), written))
         return _unreadable(path, "broken link")
 
-    def read(self, entry: FileEntry) -> bytes:
-        return self._bytes(self._objects[entry.target or entry.path])
-
-    def _list(self, folder: str, commit: str) -> bool:
-        listing = git.run(self._root / folder, "ls-tree", "-r", "-z", "--long", commit)
-        for line in (listing or b"").split(b"\0")[:-1]:
+    def _list(self, folder: str, commit: str) -> None:
+        repository = self._root / folder
+        absent, reason = promisor.absent_objects(repository, commit, self._while_fetching)
+        self._why_absent = reason or self._why_absent
+        try:
+            lines = git.output(repository, "ls-tree", "-r", "-z", commit).split(b"\0")[:-1]
+        except PassingError as error:
+            if reason is None:
+                raise
+            message = f"The files of {self._ref.short_name} cannot be listed: {reason}."
+            raise PassingError(Code.GIT_ERROR, message) from error
+        listed = {}
+        for line in lines:
             metadata, _, name = line.partition(b"\t")
-            mode, _, object_id, size = metadata.split()
-            path = join(folder, os.fsdecode(name))
-            at_hand = mode == _SUBMODULE and (self._root / path / ".git").exists()
-            if at_hand and self._list(path, object_id.decode()):
-                continue
-            self._objects[path] = _Object(
-                mode, object_id.decode(), int(size) if size.isdigit() else 0, folder
-            )
-        return listing is not None
+            mode, _, raw_id = metadata.split()
+            listed[join(folder, os.fsdecode(name))] = mode, raw_id.decode()
+        sizes = _sizes(repository, {one for mode, one in listed.values() if mode != _SUBMODULE} - absent)
+        for path, (mode, object_id) in listed.items():
+            if mode == _SUBMODULE and _has_commit(self._root / path, object_id):
+                self._list(path, object_id)
+            else:
+                self._objects[path] = _Object(mode, object_id, sizes.get(object_id), folder)
 
     def _missing(self, target: str) -> str:
         if target.partition("/")[0] in ("", ".."):
@@ -91,20 +117,31 @@ class CommitTree:
         is_folder = target == "." or any(path.startswith(f"{target}/") for path in self._objects)
         return "link to a folder" if is_folder else "broken link"
 
+    def _size(self, wanted: _Object) -> int:
+        if wanted.size is None:
+            raise OSError(self._why_absent)
+        return wanted.size
+
     def _bytes(self, wanted: _Object) -> bytes:
-        if wanted.repository not in self._readers:
-            self._readers[wanted.repository] = git.start(
-                self._root / wanted.repository, "cat-file", "--batch"
-            )
-        reader = self._readers[wanted.repository]
+        size, pipe = self._size(wanted), subprocess.PIPE
+        # The reader is put back only after a whole answer, so one that has died is never asked again.
+        reader = self._readers.pop(wanted.repository, None) or git.start(
+            self._root / wanted.repository,
+            *("cat-file", "--batch"),
+            stdin=pipe,
+            stdout=pipe,
+            stderr=subprocess.DEVNULL,
+        )
         assert reader.stdin is not None
         assert reader.stdout is not None
-        os.write(reader.stdin.fileno(), f"{wanted.id}\n".encode())
-        size = reader.stdout.readline().rpartition(b" ")[2].strip()
-        data = reader.stdout.read(int(size) + 1) if size.isdigit() else b""
-        if len(data) != wanted.size + 1:
-            raise OSError(errno.EIO, "git does not have it")
-        return data[:-1]
+        with suppress(BrokenPipeError):
+            os.write(reader.stdin.fileno(), f"{wanted.id}\n".encode())
+        header = reader.stdout.readline()
+        if header.endswith(b" %d\n" % size) and len(data := reader.stdout.read(size + 1)) > size:
+            self._readers[wanted.repository] = reader
+            return data[:-1]
+        reader.communicate()
+        raise OSError(self._why_absent if header.endswith(b" missing\n") else "git ended while reading it")
 
 
 def blob_id(data: bytes) -> str:
@@ -112,6 +149,17 @@ def blob_id(data: bytes) -> str:
     digest = hashlib.sha1(b"blob %d\0" % len(data), usedforsecurity=False)
     digest.update(data)
     return digest.hexdigest()
+
+
+def _sizes(repository: Path, object_ids: Iterable[str]) -> dict[str, int]:
+    """Return the size of each of the objects that git has."""
+    asked = "".join(f"{one}\n" for one in object_ids).encode()
+    answers = git.output(repository, "cat-file", "--batch-check", "--buffer", stdin=asked).splitlines()
+    return {one[0].decode(): int(one[2]) for one in map(bytes.split, answers) if one[1] == b"blob"}
+
+
+def _has_commit(submodule: Path, commit: str) -> bool:
+    return (submodule / ".git").exists() and git.run(submodule, "cat-file", "-e", commit) is not None
 
 
 def _unreadable(path: str, problem: str) -> FileEntry:

@@ -1,23 +1,49 @@
-"""The git commands that indexing runs. Each returns None where git cannot answer or is not installed."""
+"""The git commands that indexing runs.
+
+Each returns None where git says no or is not installed. A git that dies has said nothing, so that raises
+`PassingError`.
+"""
 
 import os
+import re
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from codetray.contract.errors import Code, CodetrayError
+from codetray.contract.errors import Code, PassingError
+from codetray.repos.errors import LASTING
+from codetray.repos.worktrees import checkouts_around
 from codetray.system.bundle import user_environment
 from codetray.system.platform import windowless
 
 _TIMEOUT_SECONDS = 120.0
 # Set by hooks and aliases, these would point git at some other repository.
 _REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+# Some of git's messages are read here, so they must not be translated.
+_SETTINGS = {"GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+# A partial clone would otherwise fetch each object that it lacks, one at a time.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+_OBJECT_READERS = ("cat-file", "ls-tree", "rev-list")
+_FATAL, _USAGE = 128, 129
+_UNLISTED = re.compile(r"^warning: could not open directory '(.*)': (.*)$", re.MULTILINE)
 
 
 class Head(NamedTuple):
     branch: str | None
     commit: str | None
+
+
+class GitListing(NamedTuple):
+    """The files that git lists in a folder. `paths` is None if they must be found without git.
+
+    `refusal` is git's reason, if it should have been able to list them. `unlisted` has the folders that a
+    fault kept git out of, each with that fault.
+    """
+
+    paths: list[str] | None
+    refusal: str | None = None
+    unlisted: Mapping[str, str] = {}
 
 
 def head(folder: Path) -> Head:
@@ -28,22 +54,30 @@ def head(folder: Path) -> Head:
     )
 
 
-def list_files(folder: Path, pathspecs: Sequence[str]) -> list[str] | None:
+def list_files(folder: Path, pathspecs: Sequence[str]) -> GitListing:
     """List the tracked and untracked files that are not ignored.
 
     A submodule or nested clone is one entry.
     """
-    listed = _ls_files(folder, pathspecs, "--cached", "--others")
-    # An empty submodule lists itself as `./`.
-    return (
-        None
-        if listed is None
-        else [path.rstrip("/") for path in listed if not path.startswith(("./", "../"))]
+    finished = _ls_files(folder, pathspecs, "--cached", "--others")
+    if finished is None or _is_outside_git(folder, finished):
+        return GitListing(None)
+    if finished.returncode:
+        if reason := refusal(folder):
+            return GitListing(None, reason)
+        raise _failure(folder, finished)
+    lasting = set(map(os.strerror, LASTING))
+    warnings = _UNLISTED.findall(os.fsdecode(finished.stderr))
+    return GitListing(
+        # An empty submodule lists itself as `./`.
+        [path.rstrip("/") for path in _paths(finished.stdout) if not path.startswith(("./", "../"))],
+        unlisted={name: cause for name, cause in warnings if cause not in lasting},
     )
 
 
 def ignored_folders(folder: Path, pathspecs: Sequence[str]) -> list[str]:
-    listed = _ls_files(folder, pathspecs, "--others", "--ignored", "--directory") or []
+    finished = _ls_files(folder, pathspecs, "--others", "--ignored", "--directory")
+    listed = _paths(finished.stdout) if finished else []
     # That list also has folders that merely hold nothing but ignored files.
     candidates = os.fsencode("".join(f"./{path[:-1]}\0" for path in listed if path.endswith("/")))
     ignored = run(folder, "check-ignore", "-z", "--stdin", stdin=candidates) if candidates else None
@@ -83,10 +117,12 @@ def version() -> str | None:
 
 def refusal(folder: Path) -> str | None:
     """Return git's error for a repository that it will not list, such as one owned by another user."""
-    finished = _run_to_end(folder, "ls-files", "--", ".git") if (folder / ".git").exists() else None
-    if finished is None or finished.returncode == 0:
+    finished = _run_to_end(folder, "ls-files", "--", ".git")
+    if finished is None or finished.returncode == 0 or _is_outside_git(folder, finished):
         return None
-    return finished.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
+    if finished.returncode != _FATAL or not finished.stderr:
+        raise _failure(folder, finished)
+    return explanation(finished.stderr)
 
 
 def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
@@ -94,26 +130,44 @@ def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
     return finished.stdout if finished and finished.returncode == 0 else None
 
 
-def start(folder: Path, *arguments: str) -> subprocess.Popen[bytes]:
-    """Start a git process that the caller talks to on its standard input and output."""
-    pipe = subprocess.PIPE
-    return subprocess.Popen(
-        **_popen_arguments(folder, arguments), stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
-    )
+def output(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
+    """Return the output of a command that has no reason to fail, or raise `PassingError` with git's words."""
+    finished = _run_to_end(folder, *arguments, stdin=stdin)
+    if finished is None:
+        raise PassingError(Code.GIT_ERROR, "git cannot be started.")
+    if finished.returncode:
+        raise _failure(folder, finished)
+    return finished.stdout
+
+
+def start(folder: Path, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:
+    """Start a git process. `options` are those of `Popen`."""
+    return subprocess.Popen(**_popen_arguments(folder, arguments) | options)
+
+
+def environment() -> dict[str, str]:
+    """Return the environment that git runs in."""
+    return {name: value for name, value in user_environment().items() if name not in _REDIRECTS} | _SETTINGS
+
+
+def explanation(stderr: bytes) -> str:
+    """Return git's error message on one line, with any remedy that it gives."""
+    words = re.sub(r"(?m)^(fatal|error): ", "", stderr.decode(errors="replace")).split()
+    return " ".join(words)[:600].rstrip(".")
 
 
 def _popen_arguments(folder: Path, arguments: Sequence[str]) -> dict[str, Any]:
-    environment = {name: value for name, value in user_environment().items() if name not in _REDIRECTS}
     # A repository's own configuration can name a program as its fsmonitor.
     command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=", "-C", str(folder), *arguments]
-    return {"args": command, "env": environment | {"GIT_TERMINAL_PROMPT": "0"}, **windowless()}
+    offline = _OFFLINE if arguments[0] in _OBJECT_READERS else {}
+    return {"args": command, "env": environment() | offline, **windowless()}
 
 
 def _run_to_end(
     folder: Path, *arguments: str, stdin: bytes = b""
 ) -> subprocess.CompletedProcess[bytes] | None:
     try:
-        return subprocess.run(
+        finished = subprocess.run(
             **_popen_arguments(folder, arguments),
             input=stdin,
             capture_output=True,
@@ -122,19 +176,36 @@ def _run_to_end(
         )
     except (FileNotFoundError, PermissionError):
         return None
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise CodetrayError(Code.GIT_ERROR, f"git did not answer in {folder}: {error}") from error
+    except subprocess.TimeoutExpired as error:
+        raise PassingError(Code.GIT_ERROR, f"git did not answer in {folder}.") from error
+    except OSError as error:
+        raise PassingError(Code.GIT_ERROR, f"git cannot be started: {error.strerror}.") from error
+    if not 0 <= finished.returncode <= _USAGE:
+        raise _failure(folder, finished)
+    return finished
 
 
-def _ls_files(folder: Path, pathspecs: Sequence[str], *kinds: str) -> list[str] | None:
+def _failure(folder: Path, finished: subprocess.CompletedProcess[bytes]) -> PassingError:
+    cause = explanation(finished.stderr) or f"it ended unexpectedly (exit code {finished.returncode})"
+    return PassingError(Code.GIT_ERROR, f"git failed in {folder}: {cause}.")
+
+
+def _is_outside_git(folder: Path, finished: subprocess.CompletedProcess[bytes]) -> bool:
+    if not finished.returncode or (folder / ".git").exists():
+        return False
+    return b"not a git repository" in finished.stderr or not any(checkouts_around(folder))
+
+
+def _ls_files(
+    folder: Path, pathspecs: Sequence[str], *kinds: str
+) -> subprocess.CompletedProcess[bytes] | None:
     """Run `git ls-files`, limited to the paths in `pathspecs` unless that is empty."""
     # A folder that the repository around it ignores, such as a virtual environment, stands alone.
     if not (folder / ".git").exists() and run(folder, "check-ignore", "--quiet", "--", ".") is not None:
         return None
-    output = run(
+    return _run_to_end(
         folder, "--literal-pathspecs", "ls-files", "-z", "--exclude-standard", *kinds, "--", *pathspecs
     )
-    return None if output is None else _paths(output)
 
 
 def _paths(output: bytes) -> list[str]:

@@ -1,13 +1,14 @@
 """Ignore files: `.gitignore` where git is not there to read it, and our own `.codetrayignore`."""
 
 import re
-from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from codetray.contract.errors import Code, PassingError
 from codetray.repos.decoding import decode
+from codetray.repos.errors import is_lasting
 from codetray.repos.names import printable
 
 OVERRIDES_FILE = ".codetrayignore"
@@ -21,9 +22,13 @@ class IgnoreFile:
 
     def __init__(self, path: Path, fallback: bytes = b"") -> None:
         data = fallback
-        with suppress(OSError):
+        try:
             if path.is_file():
                 data = path.read_bytes()
+        except OSError as error:
+            if not is_lasting(error):  # Going on without its rules would choose the wrong files.
+                message = f"{printable(str(path))} cannot be read: {error.strerror}."
+                raise PassingError(Code.READ_ERROR, message) from error
         self.lines = list(filter(_valid, (decode(data) or "").split("\n"))) if data else []
         # With Python's own regular expressions, a pattern with many stars can take forever.
         self._spec = GitIgnoreSpec.from_lines(self.lines, backend="re2") if self.lines else None

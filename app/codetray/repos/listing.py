@@ -1,13 +1,15 @@
 """Listing the files of a working tree, and reading their metadata and bytes."""
 
+import errno
 import os
 import stat
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from codetray.repos import git
+from codetray.repos.errors import is_lasting, unreadable
 from codetray.repos.ignore import Overrides
 from codetray.repos.region import Region
 from codetray.repos.selection import FileSelector
@@ -22,7 +24,8 @@ class FileEntry(NamedTuple):
     """A listed file, not yet read.
 
     `version` changes whenever the file does. `target` is where a link leads, inside the repository.
-    `problem` says why there is nothing to read. `blob` is git's id for its bytes, where that is known.
+    `problem` says why there is nothing to read, and `is_fault` that this may pass though the file stays as it
+    is. `blob` is git's id for its bytes, where that is known.
     """
 
     path: str
@@ -32,6 +35,12 @@ class FileEntry(NamedTuple):
     target: str | None = None
     problem: str | None = None
     blob: str | None = None
+    is_fault: bool = False
+
+    @staticmethod
+    def failed(path: str, error: OSError) -> "FileEntry":
+        """Return the entry of a file that could not be looked at."""
+        return FileEntry(path, 0, (), 0, problem=unreadable(error), is_fault=not is_lasting(error))
 
     @property
     def is_too_young(self) -> bool:
@@ -47,6 +56,10 @@ class Files(Protocol):
 
     @property
     def git_refusal(self) -> str | None: ...
+
+    @property
+    def unlisted(self) -> Mapping[str, str]:
+        """The folders whose files `paths` may have missed because of a fault, each with that fault."""
 
     def head(self) -> git.Head: ...
 
@@ -74,6 +87,10 @@ class Tree:
     def git_refusal(self) -> str | None:
         return self.selector.git_refusal
 
+    @property
+    def unlisted(self) -> Mapping[str, str]:
+        return self.selector.unlisted
+
     def head(self) -> git.Head:
         return git.head(self.root)
 
@@ -96,13 +113,19 @@ class Tree:
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError as error:
-            return FileEntry(path, 0, (), 0, problem=f"unreadable: {error.strerror}")
+            return FileEntry.failed(path, error)
         if stat.S_ISLNK(status.st_mode):
             return self._link(path, status)
         if stat.S_ISDIR(status.st_mode):
             readable = os.access(self._prefix + path, os.R_OK | os.X_OK)
             return None if readable else _entry(path, status, problem="unreadable folder")
-        return _entry(path, status)
+        return self._file(path, status)
+
+    def _file(self, path: str, status: os.stat_result, target: str | None = None) -> FileEntry:
+        # Permission is looked up before reading, so that the entry changes when it is granted.
+        is_denied = not status.st_mode & stat.S_IROTH and not os.access(self._prefix + path, os.R_OK)
+        denied = f"unreadable: {os.strerror(errno.EACCES)}" if is_denied else None
+        return _entry(path, status, target, denied)
 
     def _link(self, path: str, status: os.stat_result) -> FileEntry:
         real = os.path.realpath(self._prefix + path)
@@ -113,11 +136,12 @@ class Tree:
             return _entry(path, status, problem="link into version control's own files")
         try:
             reached = os.stat(real)
-        except OSError:
-            return _entry(path, status, target, "broken link")
+        except OSError as error:
+            is_broken = is_lasting(error)
+            return _entry(path, status, target, "broken link") if is_broken else FileEntry.failed(path, error)
         if stat.S_ISDIR(reached.st_mode):
             return _entry(path, status, problem="link to a folder")
-        return _entry(path, reached, target)
+        return self._file(path, reached, target)
 
     def _is_real_folder(self, folder: str) -> bool:
         """Whether a folder is reached without following a link.

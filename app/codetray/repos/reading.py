@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from codetray.repos.decoding import decode
+from codetray.repos.errors import unreadable
 from codetray.repos.listing import FileEntry, Files
 from codetray.repos.notebooks import notebook_source
 from codetray.repos.secrets import has_secret_name, holds_private_key
@@ -28,6 +29,10 @@ class Skip(NamedTuple):
     reason: str
 
 
+class Fault(Skip):
+    """Why a file cannot be read just now. It says nothing about the file, so it is never stored."""
+
+
 def read_text(files: Files, entry: FileEntry, size_limit: int) -> str | Skip:
     data = skip_reason(files, entry, size_limit) or read_bytes(files, entry)
     return data if isinstance(data, Skip) else as_text(files, entry, data, size_limit)
@@ -36,7 +41,7 @@ def read_text(files: Files, entry: FileEntry, size_limit: int) -> str | Skip:
 def skip_reason(files: Files, entry: FileEntry, size_limit: int) -> Skip | None:
     """Return the reason to skip a file without reading it, if there is one."""
     if entry.problem:
-        return Skip(entry.problem)
+        return Fault(entry.problem) if entry.is_fault else Skip(entry.problem)
     secret = has_secret_name(entry.path) or (entry.target and has_secret_name(entry.target))
     if secret and not files.overrides.names(entry.path):
         return Skip("likely secrets")
@@ -51,7 +56,7 @@ def read_bytes(files: Files, entry: FileEntry) -> bytes | Skip:
     try:
         return files.read(entry)
     except OSError as error:
-        return Skip(f"unreadable: {error.strerror}" if error.errno else str(error))
+        return Fault(unreadable(error))
 
 
 def as_text(files: Files, entry: FileEntry, data: bytes, size_limit: int) -> str | Skip:

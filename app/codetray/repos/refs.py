@@ -32,6 +32,8 @@ class Ref(NamedTuple):
 def resolve(folder: Path, typed: str) -> Ref:
     if found := find(folder, typed):
         return found
+    if reason := refusal(folder):
+        raise CodetrayError(Code.GIT_ERROR, f"git refuses {folder}: {reason}.", branch=typed)
     if git.run(folder, "rev-parse", "--git-dir") is None:
         cause = f"{folder} is not a git repository" if git.version() else "git is not installed"
         raise CodetrayError(Code.GIT_ERROR, f"There is no branch {typed}: {cause}.", branch=typed)
@@ -56,6 +58,11 @@ def find(folder: Path, typed: str) -> Ref | None:
             moves = name.startswith("refs/") and not re.search("[~^]", name)
             return Ref(name if moves else commit, commit)
     return None
+
+
+def refusal(folder: Path) -> str | None:
+    """Return git's error for a repository whose refs it will not read, such as one owned by another user."""
+    return git.refusal(folder) if git.run(folder, "rev-parse", "--git-dir") is None else None
 
 
 def names(folder: Path) -> list[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from codetray.contract.errors import Code, CodetrayError
 from codetray.repos import git
+from codetray.repos.errors import is_lasting, unreadable
 from codetray.repos.ignore import OVERRIDES_FILE, Overrides
 from codetray.repos.region import Region, join, parents
 from codetray.repos.walk import Folder, walk
@@ -23,6 +24,7 @@ class FileSelector:
 
     def __init__(self, root: Path, overrides: Overrides, off_limits: Sequence[Path]) -> None:
         self.git_refusal: str | None = None
+        self.unlisted: dict[str, str] = {}
         self._root = root
         self._overrides = overrides
         self._off_limits = Region(
@@ -57,11 +59,13 @@ class FileSelector:
 
     def _from_git(self, folder: str, region: Region) -> Iterator[str]:
         listed = git.list_files(self._root / folder, self._pathspecs(folder, region))
-        if listed is None:
-            self.git_refusal = self.git_refusal or git.refusal(self._root / folder)
+        self.git_refusal = self.git_refusal or listed.refusal
+        if listed.paths is None:
             yield from self._from_walk(folder, region)
             return
-        for path in (join(folder, name) for name in listed):
+        for name, cause in listed.unlisted.items():
+            self._missed(join(folder, name).rstrip("/"), f"unreadable: {cause}")
+        for path in (join(folder, name) for name in listed.paths):
             if not self._is_repository(path):
                 yield from [path] if region.holds(path) else []
             elif not self._is_worktree(path):  # A submodule or a nested clone is listed as one entry.
@@ -77,12 +81,19 @@ class FileSelector:
                 nested.add(folder.path)
                 yield from self._from_git(folder.path, region)
             else:
-                yield from folder.files if folder.readable else [folder.path]
+                yield from [folder.path] if isinstance(folder.error, PermissionError) else folder.files
 
     def _walk(
         self, start: str, region: Region, avoid: Callable[[str], bool] = lambda path: False
     ) -> Iterator[Folder]:
-        return walk(self._root, start, region, self._overrides, avoid, self._is_worktree)
+        for folder in walk(self._root, start, region, self._overrides, avoid, self._is_worktree):
+            if folder.error and not is_lasting(folder.error):
+                self._missed(folder.path, unreadable(folder.error))
+            yield folder
+
+    def _missed(self, folder: str, fault: str) -> None:
+        if not folder or self._allowed(f"{folder}/"):
+            self.unlisted[folder] = fault
 
     def _is_worktree(self, path: str) -> bool:
         """Whether `path` is another checkout of a repository that is here already. It has its own index."""

@@ -18,7 +18,7 @@ class Folder(NamedTuple):
     path: str
     files: Iterator[str]
     is_repository: bool = False
-    readable: bool = True
+    error: OSError | None = None  # This is why it could not be listed.
 
 
 def walk(
@@ -48,9 +48,10 @@ def walk(
         try:
             with os.scandir(root / folder) as scan:
                 children = {entry.name: entry.is_dir(follow_symlinks=False) for entry in scan}
+        except (FileNotFoundError, NotADirectoryError):
+            continue
         except OSError as error:
-            if isinstance(error, PermissionError):
-                yield Folder(folder, iter(()), readable=False)
+            yield Folder(folder, iter(()), error=error)
             continue
         if ".git" in children:  # Only a repository's own ignore rules apply inside it.
             if folder != start and is_separate(folder):

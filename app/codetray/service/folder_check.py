@@ -25,7 +25,7 @@ from codetray.system.settings import load_settings
 def check_folder(home: Home, request: CheckFolder, branch: str | None, rules_file: str | None) -> RuleReport:
     root = existing_folder(request.directory, "directory", "The folder to check")
     keeps = path_filter(root, request.path)
-    files = CommitTree(root, resolve(root, branch)) if branch else Tree(root)
+    files = CommitTree(root, resolve(root, branch), while_fetching=lambda: None) if branch else Tree(root)
     folder = FolderReader(files, load_settings(home).max_file_size_kb * 1024)
     book = load(_rule_texts(folder, root, rules_file))
     checker = Checker(

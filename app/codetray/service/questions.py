@@ -147,7 +147,7 @@ class Questions:
             checkouts = scope.every_checkout(self._catalog, project_id, caller)
         else:
             checkouts = [scope.checkout(self._catalog, request.repo, project_id, caller)]
-        return self._states.of(checkouts, request.branch, project_id)
+        return self._states.of(checkouts, request.branch, project_id, needs_vectors=request.uses_vectors)
 
     @contextmanager
     def _with_priority(self, budget: Budget) -> Iterator[WithinBudget]:

@@ -10,6 +10,7 @@ from codetray.analysis.cursor import Cursors, Position, fingerprint
 from codetray.analysis.paging import fit
 from codetray.contract.base import Caller
 from codetray.contract.errors import BlockedError, Code, CodetrayError
+from codetray.contract.jobs import Job
 from codetray.contract.repos import (
     DescribeDirectory,
     FindRepository,
@@ -29,7 +30,7 @@ from codetray.service import scope
 from codetray.service.events import Events
 from codetray.service.states import IndexStates
 from codetray.storage import garbage, snapshots
-from codetray.storage.catalog import Catalog, Place, Registration
+from codetray.storage.catalog import Catalog, Registration
 from codetray.storage.reserve import using_reserve
 from codetray.upkeep.supervisor import Supervisor
 
@@ -96,7 +97,7 @@ class RepositoryHandlers:
             try:
                 if not shared:
                     self.supervisor.unfollow(gone)
-                self._cancel_jobs(leaving, shared)
+                self._cancel_jobs(leaving)
                 if not shared:
                     with _reporting_leftovers(gone):
                         self._delete_snapshots(gone, is_tight)
@@ -144,28 +145,22 @@ class RepositoryHandlers:
                     yield found
                     return
 
-    def _cancel_jobs(self, leaving: Sequence[Registration], shared: bool) -> None:
+    def _cancel_jobs(self, leaving: Sequence[Registration]) -> None:
         """Cancel the jobs of a folder that is being removed.
 
         The jobs of its branches and worktrees are cancelled too, unless their project still has the
         repository.
         """
         place = leaving[0].place
-        was_complete = self._is_complete(place)
         staying = {one.project_id for one in self.catalog.all if one.repo_id == place.repo_id}
-        for job in self.scheduler.active_in(place.repo_id):
-            own = job.repo_path == str(place.root) or job.project_id not in staying
-            if own and any(job.project_id == one.project_id for one in leaving):
-                with suppress(CodetrayError):  # It has just ended by itself.
-                    self.scheduler.cancel(job.job_id, _CANCEL_SECONDS)
-        # The other project did not ask for that cancel, so its index is finished for it.
-        if shared and was_complete and not self._is_complete(place) and (other := self.catalog.owner(place)):
-            self.scheduler.submit(place, other.name, other.project_id, None, force=False)
 
-    def _is_complete(self, place: Place) -> bool:
-        with self.resources.database.read() as db:
-            snapshot = snapshots.get(db, place.snapshot_id)
-        return snapshot is not None and snapshot.complete
+        def is_leaving(job: Job) -> bool:
+            own = job.repo_path == str(place.root) or job.project_id not in staying
+            return not staying or (own and any(job.project_id == one.project_id for one in leaving))
+
+        for job in self.scheduler.disown(place.repo_id, is_leaving):
+            with suppress(CodetrayError):  # It has just ended by itself.
+                self.scheduler.cancel(job.job_id, _CANCEL_SECONDS)
 
 
 @contextmanager

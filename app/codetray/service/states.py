@@ -1,7 +1,7 @@
 """How far an index can be trusted right now."""
 
 import dataclasses
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.jobs import Job, Status
 from codetray.contract.repos import Caveat, Freshness, IndexState, Repository
+from codetray.indexing.faults import Faults, describe
 from codetray.jobs.scheduler import Scheduler
 from codetray.repos import refs
 from codetray.repos.folders import is_available
@@ -33,6 +34,7 @@ class IndexStatus:
     warnings: tuple[Caveat, ...]
     failure: str | None
     is_behind: bool  # Changes wait to be indexed. A partial index may only be missing its vectors.
+    lacks_only_vectors: bool
     has_moved: bool  # It is a branch, and its tip is no longer the commit that was indexed.
 
     @property
@@ -64,10 +66,13 @@ class IndexStatus:
             yield f"{name} has moved to a commit that is not indexed yet, so its results are as last indexed."
         elif state is Freshness.STALE:
             yield f"{name} has changes that are not indexed yet; results that no longer hold were left out."
-        elif state is Freshness.PARTIAL and (self.index.job_id or self.record.abandoned_at is None):
-            yield f"{name} is not fully indexed yet."
         elif state is Freshness.PARTIAL and self.failure:
             yield f"The last indexing of {name} failed. {self.failure}"
+        elif state is Freshness.PARTIAL and self.lacks_only_vectors:
+            remedy = "" if self.index.job_id else " Index it again to finish."
+            yield f"All files of {name} are indexed, but search by meaning is not ready.{remedy}"
+        elif state is Freshness.PARTIAL and (self.index.job_id or self.record.abandoned_at is None):
+            yield f"{name} is not fully indexed yet."
         elif state is Freshness.PARTIAL:
             yield f"{name} is only partly indexed. Index it again to finish."
         yield from (warning.message for warning in self.warnings)
@@ -80,23 +85,33 @@ class IndexStates:
     database: Database
     scheduler: Scheduler
     supervisor: Supervisor
+    faults: Faults
     paused: Callable[[], bool]
 
     def of(
-        self, checkouts: Sequence[Checkout], branch: str | None, project_id: str | None
+        self,
+        checkouts: Sequence[Checkout],
+        branch: str | None,
+        project_id: str | None,
+        *,
+        needs_vectors: bool,
     ) -> list[IndexStatus]:
         """Return the status of each checkout, or of `branch` in each repository that has it."""
-        targets = (
-            _on_branch(checkouts, branch)
-            if branch
-            else [Target(one.registration, one.place()) for one in checkouts]
-        )
-        lags = self.supervisor.lags(targets)
-        return [self._status(one, lag, project_id) for one, lag in zip(targets, lags, strict=True)]
+        if branch:
+            targets, passed_over = _on_branch(checkouts, branch)
+        else:
+            targets, passed_over = [Target(one.registration, one.place()) for one in checkouts], []
+        statuses = self._statuses(targets, project_id, needs_vectors)
+        if passed_over:
+            statuses[0].warnings += tuple(passed_over)
+        for job_id in filter(None, (one.index.job_id for one in statuses)):
+            self.scheduler.hurry(job_id)
+        return statuses
 
     def describe(self, registrations: Sequence[Registration], project_id: str | None) -> list[Repository]:
         described = []
-        for status in self.of([Checkout(one, Path(one.path)) for one in registrations], None, project_id):
+        targets = [Target(one, one.place) for one in registrations]
+        for status in self._statuses(targets, project_id, needs_vectors=True):
             one, snapshot = status.registration, status.record
             with self.database.read() as db:
                 files, skipped = snapshots.count_files(db, snapshot.id)
@@ -105,44 +120,64 @@ class IndexStates:
             described.append(Repository(one.name, one.path, one.project_id, *facts))
         return described
 
-    def _status(self, target: Target, lag: Lag, project_id: str | None) -> IndexStatus:
+    def _statuses(
+        self, targets: Sequence[Target], project_id: str | None, needs_vectors: bool
+    ) -> list[IndexStatus]:
+        lags = zip(targets, self.supervisor.lags(targets), strict=True)
+        return [self._status(one, lag, project_id, needs_vectors) for one, lag in lags]
+
+    def _status(self, target: Target, lag: Lag, project_id: str | None, needs_vectors: bool) -> IndexStatus:
         one, place, tip = target
         jobs = [job for job in self.scheduler.active_on(place) if project_id in (None, job.project_id)]
+        faults = self.faults.of(place.snapshot_id)
         with self.database.read() as db:
-            snapshot = snapshots.get(db, place.snapshot_id) or SnapshotRecord(
-                place.snapshot_id, place.repo_id
-            )
-        is_behind = bool(snapshot.pending_files or lag.stale)
+            stored = snapshots.get(db, place.snapshot_id)
+        snapshot = stored or SnapshotRecord(place.snapshot_id, place.repo_id)
+        last = None if snapshot.complete else self.scheduler.last_on(place)
+        is_behind = bool(snapshot.pending_files or lag.stale or faults)
+        is_parsed = stored is not None and last is not None and last.searchable and not is_behind
+        is_enough = is_parsed and last is not None and last.status.active and not needs_vectors
         if not is_available(place.root, snapshot.mount_point):
             state = Freshness.UNAVAILABLE
-        elif not snapshot.complete:
+        elif not snapshot.complete and not is_enough:
             state = Freshness.PARTIAL
         else:
             state = Freshness.STALE if is_behind else Freshness.READY
-        pending = snapshot.pending_files + lag.pending_files
+        pending = max(snapshot.pending_files, len(faults)) + lag.pending_files
         index = IndexState(state, snapshot.commit, pending, jobs[0].job_id if jobs else None)
-        last = self.scheduler.last_on(place) if state is Freshness.PARTIAL else None
         failure = last.error_message if last and last.status is Status.FAILED else None
-        warnings = tuple(_caveats(one.name, snapshot, lag, jobs, self.paused()))
+        warnings = tuple(_caveats(one.name, snapshot, lag, () if is_enough else jobs, faults, self.paused()))
         has_moved = tip not in (None, snapshot.commit)
-        return IndexStatus(one, place, snapshot, index, warnings, failure, is_behind, has_moved)
+        return IndexStatus(one, place, snapshot, index, warnings, failure, is_behind, is_parsed, has_moved)
 
 
-def _on_branch(checkouts: Sequence[Checkout], branch: str) -> list[Target]:
+def _on_branch(checkouts: Sequence[Checkout], branch: str) -> tuple[list[Target], list[Caveat]]:
+    """Return the branch in each repository that has it, and a caveat for each where git will not say."""
     targets: dict[tuple[int, str], Target] = {}
+    refused = []
     for one in checkouts:
         look_up = refs.resolve if len(checkouts) == 1 else refs.find
         if ref := look_up(one.root, branch):
             place = one.place(ref.name)
             targets.setdefault((place.repo_id, ref.name), Target(one.registration, place, ref.commit))
+        elif refusal := refs.refusal(one.root):
+            message = f"{one.registration.name} was not searched, because git refuses it: {refusal}."
+            refused.append(Caveat("git", message))
     if checkouts and not targets:
         message = f"No repository has a branch, tag or commit named {branch}."
-        raise CodetrayError(Code.GIT_ERROR, message, branch=branch)
-    return list(targets.values())
+        raise CodetrayError(
+            Code.GIT_ERROR, " ".join([message, *(one.message for one in refused)]), branch=branch
+        )
+    return list(targets.values()), refused
 
 
 def _caveats(
-    name: str, snapshot: SnapshotRecord, lag: Lag, jobs: Sequence[Job], paused: bool
+    name: str,
+    snapshot: SnapshotRecord,
+    lag: Lag,
+    jobs: Sequence[Job],
+    faults: Mapping[str, str],
+    paused: bool,
 ) -> Iterator[Caveat]:
     if lag.polling:
         yield Caveat("polling", f"Codetray is polling {name} for changes, because {lag.polling}.")
@@ -155,6 +190,8 @@ def _caveats(
         yield Caveat("blocked", f"The indexing of {name} is blocked. {blocked.error_message}")
     elif lag.last_error:
         yield Caveat("blocked", f"Changes in {name} cannot be indexed now. {lag.last_error}")
+    elif faults:
+        yield Caveat("blocked", f"Part of {name} cannot be indexed now. {describe(faults)}")
 
 
 def combined(states: Sequence[IndexState], semantic: bool) -> IndexState:

@@ -14,7 +14,10 @@ log = logging.getLogger(__name__)
 
 
 class JobRecord(msgspec.Struct, frozen=True):
-    """A job with its place in the queue and its history."""
+    """A job with its place in the queue and its history.
+
+    It is `disowned` once its folder was removed. How it ended then says nothing about any later index.
+    """
 
     position: int
     job: Job
@@ -22,6 +25,7 @@ class JobRecord(msgspec.Struct, frozen=True):
     force: bool = False
     cancelling: bool = False
     events: tuple[JobEvent, ...] = ()
+    disowned: bool = False
 
     @property
     def place(self) -> Place:

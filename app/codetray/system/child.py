@@ -1,8 +1,11 @@
 """A child process that runs functions for the host and never outlives it."""
 
+import math
 import multiprocessing
 import os
+import pickle
 import signal
+import sys
 import threading
 import time
 import traceback
@@ -20,10 +23,31 @@ T = TypeVar("T")
 # An orphan may finish the call it is in: ChromaDB survives a stop between writes, but not during one.
 _ORPHAN_GRACE = 2.0
 _RELEASE_SECONDS = 10.0
+_SLICE_SECONDS = 1.0
+# SIGHUP, SIGINT, SIGQUIT, SIGKILL and SIGTERM are sent by somebody, where other signals come from a crash.
+_KILLED = (-1, -2, -3, -9, -15)
+# These are raised by a machine that is short of something, whatever the function was given.
+_PASSING = (OSError, MemoryError, ImportError, SystemExit)
 
 
 class ChildError(Exception):
-    """The function raised an exception in the child process, which is still running."""
+    """The function raised an exception in the child process, which is still running.
+
+    `is_passing` means that the failure says nothing about the function's arguments.
+    """
+
+    def __init__(self, message: str, *, is_passing: bool = False) -> None:
+        super().__init__(message)
+        self.is_passing = is_passing
+
+
+class ChildStartError(ChildError):
+    """The child process could not be started."""
+
+    def __init__(self, name: str, cause: str) -> None:
+        if not os.path.exists(sys.executable):
+            cause = f"{sys.executable} has been moved or deleted. Put it back, or start Codetray again"
+        super().__init__(f"The {name} process cannot start: {cause}", is_passing=True)
 
 
 class ChildDiedError(ChildError):
@@ -31,10 +55,10 @@ class ChildDiedError(ChildError):
 
     def __init__(self, name: str, exit_code: int | None) -> None:
         """Describe how the child ended. An `exit_code` of None means that it gave no answer in time."""
-        self.killed_from_outside = exit_code in (-9, -15)
+        self.killed_from_outside = exit_code in _KILLED
         self.hung = exit_code is None or exit_code == OUT_OF_CPU_TIME
         how = "took too long" if self.hung else f"ended unexpectedly (exit code {exit_code})"
-        super().__init__(f"The {name} process {how}")
+        super().__init__(f"The {name} process {how}", is_passing=self.killed_from_outside)
 
 
 class Child:
@@ -45,10 +69,15 @@ class Child:
 
     def __init__(self, name: str, *, low_priority: bool) -> None:
         context = multiprocessing.get_context("spawn")
-        self._pipe, child_end = context.Pipe()
-        self._process = context.Process(target=_serve, args=(child_end, low_priority), name=name, daemon=True)
-        self._process.start()
-        child_end.close()
+        self._has_started = False
+        try:
+            self._pipe, child_end = context.Pipe()
+            with child_end:
+                arguments = (child_end, low_priority)
+                self._process = context.Process(target=_serve, args=arguments, name=name, daemon=True)
+                self._process.start()
+        except OSError as error:
+            raise ChildStartError(name, error.strerror or str(error)) from error
 
     @property
     def alive(self) -> bool:
@@ -56,18 +85,22 @@ class Child:
 
     def call(self, function: Callable[..., T], *arguments: Any, timeout: float) -> T:
         try:
+            if not self._has_started:
+                self._has_started = self._receive(timeout)
             self._pipe.send((function, arguments))
-            if not self._pipe.poll(timeout):
-                self.kill()
-                raise ChildDiedError(self._process.name, None)
-            result, failure = self._pipe.recv()
+            result, failure = self._receive(timeout)
         except (EOFError, OSError) as error:
-            self._process.join(1)
+            if not (is_hung := isinstance(error, TimeoutError)):
+                self._process.join(1)
             self.kill()
-            raise ChildDiedError(self._process.name, self._process.exitcode) from error
+            name, exit_code = self._process.name, None if is_hung else self._process.exitcode
+            if self._has_started or exit_code in _KILLED:
+                raise ChildDiedError(name, exit_code) from error
+            cause = "it gave no answer" if is_hung else f"it ended with exit code {exit_code}"
+            raise ChildStartError(name, cause) from error
         if failure:
-            summary, trace = failure
-            raised = ChildError(summary)
+            summary, trace, is_passing = failure
+            raised = ChildError(summary, is_passing=is_passing)
             raised.add_note(trace)
             raise raised
         return cast(T, result)
@@ -83,6 +116,13 @@ class Child:
         self._process.kill()
         self._process.join()
 
+    def _receive(self, timeout: float) -> Any:
+        # Time is counted in slices, so that a machine's sleep costs one of them rather than the whole wait.
+        slices = math.ceil(timeout / _SLICE_SECONDS)
+        if not any(self._pipe.poll(timeout / slices) for _ in range(slices)):
+            raise TimeoutError
+        return self._pipe.recv()
+
 
 def _serve(pipe: "Connection[Any, Any]", low_priority: bool) -> None:
     # Ctrl+C reaches the whole process group; the host decides when its children stop.
@@ -94,22 +134,24 @@ def _serve(pipe: "Connection[Any, Any]", low_priority: bool) -> None:
     threading.Thread(target=_exit_with_parent, args=(busy,), daemon=True).start()
     released_at = time.monotonic()
     with suppress(EOFError, OSError):
+        pipe.send(True)
         while True:
             if not pipe.poll(_RELEASE_SECONDS) or time.monotonic() - released_at > _RELEASE_SECONDS:
                 release_memory()
                 released_at = time.monotonic()
-            function, arguments = pipe.recv()
+            request = pipe.recv_bytes()
             with busy:
-                reply = _attempt(function, arguments)
+                reply = _attempt(request)
             pipe.send(reply)
     os._exit(0)
 
 
-def _attempt(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[Any, tuple[str, str] | None]:
+def _attempt(request: bytes) -> tuple[Any, tuple[str, str, bool] | None]:
     try:
+        function, arguments = pickle.loads(request)  # This imports the function's module, which can fail.
         return function(*arguments), None
     except BaseException as error:  # A Rust panic is not an Exception.
-        return None, (f"{type(error).__name__}: {error}", traceback.format_exc())
+        return None, (f"{type(error).__name__}: {error}", traceback.format_exc(), isinstance(error, _PASSING))
 
 
 def _exit_with_parent(busy: threading.Lock) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.jobs import Job, Phase, Status
 from codetray.indexing.context import IndexContext
+from codetray.indexing.sync import was_abandoned
 from codetray.jobs.scheduler import Scheduler
 from codetray.repos import git, refs
 from codetray.storage.catalog import Catalog, Place, Registration
@@ -22,8 +23,9 @@ def branch_of(place: Place) -> str | None:
     return git.head(place.root).branch if place.ref is None else refs.short_name(place.ref)
 
 
-def _was_abandoned(job: Job) -> bool:
-    return job.status in (Status.CANCELLED, Status.FAILED) and job.error_type != Code.REPO_NOT_FOUND
+def waits_for_a_file(job: Job) -> bool:
+    """Return whether the job has done all that it can until some file can be read."""
+    return job.status is Status.BLOCKED and job.error_type == Code.READ_ERROR
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,13 @@ class JobState:
     """The jobs and the snapshot of one place.
 
     `abandoned_at` is when the last job was cancelled or failed. What that job left undone stays undone.
+    `has_failed` tells which of the two it was.
     """
 
     active: list[Job]
     snapshot: SnapshotRecord | None
     abandoned_at: float | None
+    has_failed: bool = False
 
     @property
     def job_will_scan(self) -> bool:
@@ -68,10 +72,11 @@ class JobCoordinator:
         snapshot = context.snapshot()
         abandoned_at = snapshot.abandoned_at if snapshot else None
         # On a full disk, or after damage, the snapshot has not heard of it.
-        if abandoned_at is None and last and _was_abandoned(last):
+        if abandoned_at is None and last and was_abandoned(last):
             ended = last.cancelled_at or last.completed_at or last.created_at
             abandoned_at = None if snapshot and snapshot.complete else seconds_of(ended)
-        return JobState(active, snapshot, None if active else abandoned_at)
+        has_failed = last is not None and last.status is Status.FAILED
+        return JobState(active, snapshot, None if active else abandoned_at, has_failed)
 
     def is_embedded_elsewhere(self, context: IndexContext) -> bool:
         """Return whether another place's job is computing the vectors that both need, or was told not to."""
@@ -80,6 +85,12 @@ class JobCoordinator:
             owner is not None and self.state_of(replace(context, place=owner.place)).abandoned_at is not None
         )
         return abandoned or bool(self.scheduler.active_in(context.repo_id))
+
+    def resume_if_readable(self, context: IndexContext) -> None:
+        """Let a job go on that waits for files which have now been read without it."""
+        if not context.faults():
+            for job in filter(waits_for_a_file, self.scheduler.active_on(context.place)):
+                self.scheduler.restart(job.job_id)
 
     def delegate(self, context: IndexContext, owner: Registration | None = None) -> None:
         """Have a job do the work, so that it shows, waits its turn and can be cancelled."""

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from codetray.contract.errors import BlockedError, StoppedError
+from codetray.contract.errors import BlockedError, PassingError, StoppedError
 from codetray.indexing.context import IndexContext, IndexResources
 from codetray.indexing.sync import SyncOutcome, sync
 from codetray.repos.ignore import Overrides
@@ -19,6 +19,7 @@ class OnDemandIndex:
     """The index of one branch or worktree, which is synced on the thread of the call that asks about it.
 
     `context` is for work that follows a sync, such as embedding. It stops once `closed` is set.
+    `last_error` is the fault that stopped the last sync.
     """
 
     def __init__(
@@ -31,6 +32,7 @@ class OnDemandIndex:
         self.context = IndexContext(resources, place, self._check)
         self.asked_at = time.monotonic()
         self.closed = False
+        self.last_error: str | None = None
         self._jobs = jobs
         self._on_update = on_update
         self._lock = threading.Lock()
@@ -65,15 +67,20 @@ class OnDemandIndex:
             self._lock.release()
 
     def _sync(self, owner: Registration, deadline: float) -> bool:
-        state = self._jobs.state_of(self.context)
+        state, self.last_error = self._jobs.state_of(self.context), None
         if any(map(will_scan, state.active)):
             return False
-        abandoned = state.abandoned_at is not None
-        outcome = sync(self.context, complete=not state.active and not abandoned, deadline=deadline)
-        if outcome is not SyncOutcome.OUT_OF_TIME:
+        # A job that failed is no decision of the user's, so asking about its branch is reason to try again.
+        cancelled = state.abandoned_at is not None and not state.has_failed
+        try:
+            outcome = sync(self.context, complete=not state.active and not cancelled, deadline=deadline)
+        except PassingError as error:
+            self.last_error, outcome = error.message, SyncOutcome.FAULTED
+        if outcome is SyncOutcome.UPDATED:
             self._on_update(self.context)
             return True
-        if not abandoned:
+        # A job that waits for a fault to pass is not started anew by every question.
+        if not cancelled and not (outcome is SyncOutcome.FAULTED and state.active):
             self._jobs.delegate(self.context, owner)
         return False
 

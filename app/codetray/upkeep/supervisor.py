@@ -129,7 +129,7 @@ class Supervisor:
         elif job.job_id in self._scanning or not job.status.active:
             self._scanning.discard(job.job_id)
             if syncer := self._syncers.get(place):
-                syncer.rescan()
+                syncer.take_over_from(job)
             if not job.status.active:
                 self.check_vectors(place.repo_id)
 
@@ -166,7 +166,7 @@ class Supervisor:
         if place.ref is None and not index.closed:
             # Its watches come afterwards, so the next call waits for a scan that closes the gap.
             self._syncer_for(place).change_queue.notice(None)
-        return Lag(stale=not current)
+        return Lag(stale=not current, last_error=index.last_error)
 
     def _on_demand_for(self, place: Place) -> OnDemandIndex:
         with self._lock:
@@ -201,10 +201,12 @@ class Supervisor:
 
     def _synced_changes(self, context: IndexContext, published: dict[str, FileState]) -> None:
         if published:
+            self._jobs.resume_if_readable(context)
             self._vectors.request(context, published)
             self._on_chunks_added(sum(state.chunk_count for state in published.values()))
         self._on_change()
 
     def _synced_on_demand(self, context: IndexContext) -> None:
+        self._jobs.resume_if_readable(context)
         # The delay lets the call that is waiting be answered first.
         self._vectors.request(context, [""], delay=_SETTLE_SECONDS)

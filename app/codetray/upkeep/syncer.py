@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codetray.contract.errors import BlockedError, Code, CodetrayError, StoppedError
+from codetray.contract.jobs import Job
 from codetray.indexing.context import IndexContext, IndexResources
 from codetray.indexing.parse import PublishedFile, never_parsed
 from codetray.indexing.scan import ScanResult, require_folder, scan
@@ -22,6 +23,7 @@ from codetray.storage.catalog import Place
 from codetray.storage.snapshots import FileState
 from codetray.upkeep.change_queue import ChangeBatch, ChangeQueue
 from codetray.upkeep.jobs import JobCoordinator, JobState
+from codetray.upkeep.retries import Backoff, OverLimit
 from codetray.upkeep.throttle import Throttle
 from codetray.upkeep.watches import Watches
 
@@ -32,7 +34,9 @@ _SMALL_FILES = 200
 _SMALL_BYTES = 8_000_000
 _READS_PER_PARSE = 15
 
-_RETRY_SECONDS = 2.0
+# A folder that is missing or has too many files is only glanced at, which can be done often.
+_GLANCE_SECONDS = 2.0
+_LONGEST_RETRY_SECONDS = 60.0
 _POLL_SECONDS = 5.0
 # Some changes raise no event, such as an edit to git's global ignore file.
 _ROUTINE_SCAN_SECONDS = 600.0
@@ -78,7 +82,9 @@ class Syncer:
         self._identity: tuple[int, int] | None = None
         self._behind = False  # Known changes are waiting for a job, or for an error to pass.
         self._last_error: str | None = None
-        self._retry_seconds = _RETRY_SECONDS
+        self._backoff = Backoff()
+        self._over_limit: OverLimit | None = None
+        self._git_refuses = False
         self._scanned_at = 0.0
         self._scan_seconds = 0.0
         self._thread = threading.Thread(target=self._run, name=f"sync {place.root.name}", daemon=True)
@@ -88,8 +94,10 @@ class Syncer:
         self.change_queue.close()
         self._thread.join(10)
 
-    def rescan(self) -> None:
+    def take_over_from(self, job: Job) -> None:
         """Scan the folder again, now that a job has read it or has ended."""
+        is_too_large = job.error_type == Code.LIMIT_EXCEEDED
+        self._over_limit = OverLimit(self.context.root, job.error_message or "") if is_too_large else None
         if self._behind:
             self.change_queue.notice(None)
         else:
@@ -122,9 +130,10 @@ class Syncer:
 
     def _seconds_to_next_scan(self) -> float:
         if self._last_error:
-            return self._retry_seconds
+            return self._backoff.seconds_left
         interval = _POLL_SECONDS if self._watches.polling else _ROUTINE_SCAN_SECONDS
-        return min(max(interval, self._scan_seconds / _IDLE_SHARE), self._throttle.seconds_to_next())
+        routine = max(interval, self._scan_seconds / _IDLE_SHARE)
+        return min(routine, self._throttle.seconds_to_next(), self._backoff.seconds_left)
 
     def _attempt(self, batch: ChangeBatch) -> None:
         identity = _identity(self.context.root)
@@ -136,20 +145,35 @@ class Syncer:
             require_folder(self.context)
             if self.context.resources.settings.paused:  # Resuming brings a scan of everything.
                 self._behind |= batch.everything or bool(batch.paths)
+                self._backoff.plan(_LONGEST_RETRY_SECONDS)
                 return
-            self._catch_up(batch._replace(routine=True) if replaced or self._last_error else batch)
+            if (over_limit := self._over_limit) and over_limit.stands:
+                raise CodetrayError(Code.LIMIT_EXCEEDED, over_limit.message)
+            self._over_limit = None
+            is_due = replaced or self._last_error or not self._backoff.seconds_left
+            self._catch_up(batch._replace(routine=True) if is_due else batch)
         except StoppedError:
             raise
         except Exception as error:
             self._behind = True
-            if self.context.resources.settings.paused and isinstance(error, BlockedError):
-                return
-            missing = isinstance(error, CodetrayError) and error.code is Code.REPO_NOT_FOUND
-            self._retry_seconds = _RETRY_SECONDS if missing else min(self._retry_seconds * 2, 60)
-            self._report_error(error)
+            self._plan_retry_after(error)
+            if not (self.context.resources.settings.paused and isinstance(error, BlockedError)):
+                self._report_error(error)
         else:
-            self._retry_seconds = _RETRY_SECONDS
             self._report_error(None)
+            # No event says that a fault has passed, or that git has been told to trust the folder.
+            if self.context.faults() or self._git_refuses:
+                self._backoff.plan(max(_LONGEST_RETRY_SECONDS, self._scan_seconds / _IDLE_SHARE))
+            else:
+                self._backoff.reset()
+
+    def _plan_retry_after(self, error: Exception) -> None:
+        code = error.code if isinstance(error, CodetrayError) else None
+        if code is Code.LIMIT_EXCEEDED:
+            self._over_limit = self._over_limit or OverLimit(self.context.root, str(error))
+            self._watches.clear()
+        is_cheap = code in (Code.REPO_NOT_FOUND, Code.LIMIT_EXCEEDED)
+        self._backoff.plan(_GLANCE_SECONDS if is_cheap else _LONGEST_RETRY_SECONDS)
 
     def _report_error(self, error: Exception | None) -> None:
         """Report a new error, or the end of one. A lasting error is reported only once."""
@@ -184,6 +208,7 @@ class Syncer:
         """Sync the changes that a scan found. Return False if they are left to a job instead."""
         region = found.region
         self._watches.learn(found, region)
+        self._git_refuses = bool(found.tree.git_refusal) or (self._git_refuses and not region.whole)
         if state.was_lost:
             self._jobs.delegate(self.context)
         if state.was_lost or state.snapshot is None:
@@ -209,7 +234,7 @@ class Syncer:
         changes = ChosenChanges(
             found, self._throttle.admit(changed, region), len(found.changed) - len(changed)
         )
-        if sync(self.context, changes, on_batch=on_batch) is SyncOutcome.UPDATED:
+        if sync(self.context, changes, on_batch=on_batch) is not SyncOutcome.UNCHANGED:
             self._on_update(self.context, published)
         return True
 

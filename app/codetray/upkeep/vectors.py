@@ -13,7 +13,7 @@ from codetray.indexing.embed import Embedder
 from codetray.indexing.mirror import mirror_snapshot
 from codetray.repos.region import Region
 from codetray.storage.catalog import Place
-from codetray.upkeep.jobs import JobCoordinator
+from codetray.upkeep.jobs import JobCoordinator, waits_for_a_file
 
 log = logging.getLogger(__name__)
 
@@ -100,7 +100,7 @@ class VectorUpkeep:
         embedder = Embedder(replace(context, urgent=False), lambda share: context.check())
         if (copied := mirror_snapshot(context, embedder.store, Region(task.paths))) and "" in task.paths:
             log.info("Copied %d vectors into ChromaDB", copied, extra={"repo": str(context.root)})
-        if state.active:
+        if not all(map(waits_for_a_file, state.active)):
             return
         left = embedder.files_left()
         edits_only = state.abandoned_at is not None or self._jobs.is_embedded_elsewhere(context)

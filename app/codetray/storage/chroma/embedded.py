@@ -38,6 +38,7 @@ class EmbeddedStores:
         self._database = database
         self._on_vectors_lost = on_vectors_lost
         self._open: dict[int, None] = {}  # The least recently used comes first.
+        self._hung: set[int] = set()  # The last call on each of these stores got no answer.
 
     def id_of(self, store: VectorStore) -> int:
         return embedded_id(store)
@@ -81,11 +82,23 @@ class EmbeddedStores:
             yield self._ensure_open(store, store_id)
         except ChildError as error:
             log.warning("ChromaDB failed on store %d: %s", store_id, error)
-            # A kill says nothing about the store; if it came in mid-write, the marker does.
-            if not (isinstance(error, ChildDiedError) and error.killed_from_outside):
+            if self._is_to_blame(store_id, error):
                 self.discard(store_id)
             self._on_vectors_lost(store.repo_id)
             raise ChromaError(f"ChromaDB cannot write to {self._root}: {error}") from error
+        self._hung.discard(store_id)
+
+    def _is_to_blame(self, store_id: int, error: ChildError) -> bool:
+        """Return whether a failure shows that the store is damaged.
+
+        A kill or a single stall says nothing about the store. If it came in mid-write, the marker does.
+        """
+        if not isinstance(error, ChildDiedError):
+            return True
+        if error.hung and store_id not in self._hung:
+            self._hung.add(store_id)
+            return False
+        return not error.killed_from_outside
 
     def _ensure_open(self, store: VectorStore, store_id: int) -> Path:
         folder = self._root / str(store_id)
