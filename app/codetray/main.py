@@ -21,6 +21,7 @@ from codetray.remote.client import Remote, running_host
 from codetray.remote.lifetime import ensure_host
 from codetray.system.home import Home
 from codetray.system.platform import has_display
+from codetray.system.settings import settings_warnings
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -31,7 +32,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         in_process = {"doctor": _doctor, "check": _check}
         in_process |= dict.fromkeys(("config", "connect", "disconnect"), _set_up)
-        return {**COMMANDS, **in_process}.get(args.command, _host)(Home.current(), args)
+        home = Home.current()
+        if args.command != "doctor":  # Its report has them.
+            for warning in settings_warnings(home):
+                say(f"Warning: {warning}")
+        return {**COMMANDS, **in_process}.get(args.command, _host)(home, args)
     except CodetrayError as error:
         complain(error, args.json)
         return 1

@@ -16,7 +16,8 @@ def findings(finished):
 def test_a_sound_host(app, make_repo):
     app.json("index", make_repo(SHOP))
     finished = app.run("doctor", "--json")
-    sound = dict.fromkeys(["model", "stores", "port", "git", "watches"], "ok") | {"keyring": "warning"}
+    sound = dict.fromkeys(["settings", "model", "stores", "port", "git", "watches"], "ok")
+    sound["keyring"] = "warning"
     assert (finished.returncode, findings(finished)) == (0, sound)
     assert app.json("endpoint")["token"] not in finished.stdout
 

@@ -141,3 +141,15 @@ def test_a_server_that_is_not_there_or_badly_typed_is_explained(ui, page):
     ui.click(sheet.test_button)
     ui.until(lambda: "refused" in sheet.failure.label.text())
     assert ui.settings().chroma_url == ""
+
+
+def test_a_misspelt_key_in_the_file_is_shown_until_it_is_mended(ui, page):
+    file = Path(ui.settings().data_folder, "settings.json")
+    sound = file.read_text()
+    file.write_text(sound.replace("{", '{"pasued": true,', 1))
+    ui.desktop.store.reload_settings()
+    ui.until(page.notice.isVisible)
+    assert "Did you mean 'paused'?" in page.notice.label.text()
+    file.write_text(sound)
+    ui.desktop.store.reload_settings()
+    ui.until(page.notice.isHidden)

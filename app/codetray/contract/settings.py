@@ -32,6 +32,7 @@ class SettingsView(Data, frozen=True):
     """The settings as a person sees them.
 
     `hints_seen` names what the window explains only once. A key is shown as `KEY_IS_SET` or empty.
+    `warnings` describe the entries of the settings file that have no effect.
     """
 
     port: int
@@ -56,6 +57,7 @@ class SettingsView(Data, frozen=True):
     chroma_tenant: str
     chroma_database: str
     chroma_ca_file: str
+    warnings: tuple[str, ...] = ()
 
 
 class SettingsChanged(Event, frozen=True):

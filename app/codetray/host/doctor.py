@@ -27,7 +27,7 @@ from codetray.system.credentials import Credentials
 from codetray.system.home import Home
 from codetray.system.ports import PortUnavailableError, free_port, listen
 from codetray.system.resources import resource
-from codetray.system.settings import load_settings
+from codetray.system.settings import load_settings, settings_warnings
 from codetray.system.token import keyring_answers
 
 _RAISE_WATCH_LIMIT = (
@@ -63,6 +63,13 @@ def examine(home: Home) -> Report:
         except CodetrayError as error:
             checks.append(Check(name, "problem", error.message, "Put that right, then run this again."))
     return Report(all(check.status != "problem" for check in checks), tuple(checks))
+
+
+def _settings(installation: _Installation) -> Iterator[Check]:
+    load_settings(installation.home)  # A broken file raises.
+    advice = "Correct or remove that entry, and restart Codetray."
+    findings = [Check("settings", "warning", one, advice) for one in settings_warnings(installation.home)]
+    yield from findings or [Check("settings", "ok", "Every setting is understood.")]
 
 
 def _model(installation: _Installation) -> Iterator[Check]:
@@ -210,6 +217,7 @@ def _watches(installation: _Installation) -> Iterator[Check]:
 
 
 _CHECKS: dict[str, Callable[[_Installation], Iterator[Check]]] = {
+    "settings": _settings,
     "model": _model,
     "stores": _stores,
     "port": _port,

@@ -1,6 +1,7 @@
 """Becoming the host, when another may be running, starting or leaving."""
 
 import gc
+import logging
 import os
 import sys
 import time
@@ -11,8 +12,11 @@ from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.host import Endpoint
 from codetray.host.host import AlreadyRunningError, Host
 from codetray.remote.client import Remote, running_host
+from codetray.system.settings import settings_warnings
 from codetray.system.signpost import leave_signpost
 from codetray.system.unpacked import remove_abandoned_folders
+
+log = logging.getLogger(__name__)
 
 _TAKEOVER_SECONDS = 45.0
 
@@ -32,6 +36,8 @@ def become_host(host: Host, stack: ExitStack, yields_to: Callable[[Remote, Endpo
         try:
             stack.enter_context(host)
             leave_signpost(host.home)
+            for warning in settings_warnings(host.home):
+                log.warning("%s", warning)
             gc.freeze()  # A full collection over all that was imported stops every thread for 80 ms.
             return True
         except AlreadyRunningError:

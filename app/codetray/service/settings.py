@@ -27,7 +27,7 @@ from codetray.system.bundle import own_command
 from codetray.system.credentials import Credentials
 from codetray.system.files import size_of
 from codetray.system.home import Home
-from codetray.system.settings import Settings, load_settings, save_settings
+from codetray.system.settings import Settings, load_settings, save_settings, settings_warnings
 
 
 class SettingsHandlers:
@@ -126,4 +126,5 @@ class SettingsHandlers:
             data_folder=str(self._home.data),
             data_bytes=size_of(self._home.data),
             log_folder=str(self._home.logs),
+            warnings=settings_warnings(self._home),
         )

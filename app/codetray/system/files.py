@@ -61,6 +61,18 @@ def read_json(path: Path, kind: type[T], rule: str = "") -> T | None:
         raise _file_error(path, None, f"not valid JSON: {error}") from error
 
 
+def json_keys(path: Path) -> list[str]:
+    """Return the keys of the object in a JSON file, with any repeats.
+
+    A file that is missing or broken has none. `read_json` says what is wrong with it.
+    """
+    try:
+        pairs = json.loads(_decode(path.read_bytes()), object_pairs_hook=tuple)
+    except (OSError, ValueError, RecursionError):
+        return []
+    return [key for key, _ in pairs] if isinstance(pairs, tuple) else []
+
+
 def size_of(folder: Path) -> int:
     total = 0
     for parent, _, names in os.walk(folder):

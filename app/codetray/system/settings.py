@@ -1,14 +1,23 @@
 """The user's settings. They are stored apart from the index, so no damage there can lose them."""
 
+from collections import Counter
+from difflib import get_close_matches
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
 from codetray.contract.host import DEFAULT_PORT
-from codetray.contract.settings import MAX_FILE_SIZE_KB, CpuUse
-from codetray.system.files import read_json, write_json
+from codetray.contract.settings import KEY_OF, MAX_FILE_SIZE_KB, CpuUse
+from codetray.system.files import json_keys, read_json, write_json
 from codetray.system.home import Home
 from codetray.system.platform import usable_cores
+
+# `codetray config` lists these among the settings, so people also write them into the file.
+_KEPT_ELSEWHERE = {
+    "start_at_login": "Set it with `codetray config start_at_login true`.",
+    **{key: f"Take it out of the file, and run `codetray config {key} -`." for key in KEY_OF.values()},
+    **dict.fromkeys(("data_folder", "log_folder"), "To move the folders, set CODETRAY_HOME."),
+}
 
 
 class Settings(Struct, frozen=True):
@@ -44,3 +53,26 @@ def save_settings(home: Home, **changes: object) -> None:
     stored = read_json(home.settings_file, dict[str, Any]) or {}
     if stored | changes != stored:
         write_json(home.settings_file, stored | changes)
+
+
+def settings_warnings(home: Home) -> tuple[str, ...]:
+    """Describe each entry of the file that has no effect. No value is repeated, since it may be a secret.
+
+    They are not errors, because a newer version may have written them.
+    """
+    warnings = []
+    for key, times in Counter(json_keys(home.settings_file)).items():
+        if key not in Settings.__struct_fields__:
+            warnings.append(f"{home.settings_file}: the key {key!r} is ignored. {_advice(key)}")
+        elif times > 1:
+            warnings.append(
+                f"{home.settings_file}: {key!r} is there {times} times, and only the last counts."
+            )
+    return tuple(warnings)
+
+
+def _advice(unknown_key: str) -> str:
+    close = get_close_matches(unknown_key.lower(), [*Settings.__struct_fields__, *_KEPT_ELSEWHERE], n=1)
+    if not close:
+        return "`codetray config` lists the settings."
+    return _KEPT_ELSEWHERE.get(close[0], f"Did you mean {close[0]!r}?")

@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 from codetray.contract.settings import MAX_FILE_SIZE_KB, ChangeSettings
 from codetray.ui.actions import Actions
 from codetray.ui.dialogs import PORTS
-from codetray.ui.kit.blocks import Card, Divider, Label, WindowPage, captioned
+from codetray.ui.kit.blocks import Card, Divider, Label, Notice, WindowPage, captioned
 from codetray.ui.kit.controls import Button, Dropdown, NumberField, Switch
 from codetray.ui.kit.layout import STRETCH, across, boxed, down
 from codetray.ui.kit.text import joined, short_path, size
+from codetray.ui.kit.theme import Tone
 from codetray.ui.pages.vector_settings import CHROMA, MODEL, SettingsGroup, VectorSheet
 from codetray.ui.state.bridge import Bridge
 from codetray.ui.state.store import UiStore
@@ -38,6 +39,7 @@ class SettingsPage(WindowPage):
         self.data = Label(scale=0.93, muted=True)
         self.open_data = Button("Open folder", lambda: self._open(logs=False))
         self.open_logs = Button("Open logs", lambda: self._open(logs=True))
+        self.notice = Notice(Tone.WARNING)
         self._arrange()
         self.shown.connect(lambda: store.reload_settings())  # No event announces the folder's size.
         store.settings_changed.connect(self._refresh)
@@ -64,11 +66,12 @@ class SettingsPage(WindowPage):
         )
         scroller = QScrollArea(widgetResizable=True)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # It scrolls to whichever control has the focus.
-        scroller.setWidget(boxed(down(general, indexing, vectors, files, STRETCH)))
+        scroller.setWidget(boxed(down(self.notice, general, indexing, vectors, files, STRETCH)))
         self.body.addWidget(scroller, 1)
 
     def _refresh(self) -> None:
         if settings := self._store.settings:
+            self.notice.say("\n".join(settings.warnings))
             self.paused.setChecked(settings.paused)
             self.cpu_use.choose(settings.cpu_use)
             self.file_size.show_value(settings.max_file_size_kb)
