@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 
@@ -29,7 +30,8 @@ def path_filter(root: Path, typed: str | None) -> Callable[[str], bool] | None:
     """Return a test of whether a path is the typed file, is in the typed folder or matches the typed glob."""
     if not typed:
         return None
-    path = _relative(root, typed)
+    # macOS stores an accent apart from its letter, and keyboards type the two as one.
+    path = unicodedata.normalize("NFC", _relative(root, typed))
     if path == ".":
         return lambda file: True
     # The path also counts as it stands, because `app/[id]/page.tsx` is a real file's name.
@@ -37,7 +39,7 @@ def path_filter(root: Path, typed: str | None) -> Callable[[str], bool] | None:
     if any(character in path for character in "*?[{"):
         pattern += f"|{'' if '/' in path else '(?:.*/)?'}{_glob(path)}"
     matches = compile_regex(f"(?s)(?:{pattern})(?:/.*)?".encode(), "path", f"Invalid path {typed}").fullmatch
-    return lambda file: bool(matches(printable(file).encode()))
+    return lambda file: bool(matches(unicodedata.normalize("NFC", printable(file)).encode()))
 
 
 def _relative(root: Path, typed: str) -> str:

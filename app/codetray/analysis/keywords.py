@@ -7,7 +7,7 @@ repositories, other branches, or the edits that led here.
 
 import math
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ from codetray.parsing.terms import (
     Field,
     Postings,
     chunks_and_counts,
+    compound_term,
     term,
 )
 from codetray.storage import contents
@@ -70,7 +71,8 @@ class Segment:
         return self._between(term_id << TERM_SHIFT, term_id + 1 << TERM_SHIFT)
 
     def _between(self, low: int, high: int) -> Postings:
-        start, end = self._postings.searchsorted(np.array([low, high], np.uint64))
+        # The very last term has no 64-bit number after it. No posting is all ones, so none is lost.
+        start, end = self._postings.searchsorted(np.array([low, min(high, 2**64 - 1)], np.uint64))
         return self._postings[start:end]
 
 
@@ -118,7 +120,8 @@ class KeywordIndex:
             totals = np.bincount(self._content_of_slot[live], lengths[live], len(distinct)).astype(np.float32)
             self._length_norm[field] = _length_norm(lengths, lengths[live]), _length_norm(totals, totals)
 
-    def match(self, field: Field, words: Iterable[str]) -> KeywordScores:
+    def match(self, field: Field, words: Iterable[str], unsplit: Collection[str] = ()) -> KeywordScores:
+        """Score the words. Those in `unsplit` also match a run of words inside a longer name."""
         chunk_length_norm, content_length_norm = self._length_norm[field]
         by_slot = np.zeros(len(chunk_length_norm), np.float32)
         covered = np.zeros_like(by_slot)
@@ -126,6 +129,8 @@ class KeywordIndex:
         idfs = {}
         for word in words:
             slots, counts = self._occurrences(term(field, word))
+            if word in unsplit:
+                slots, counts = _merged((slots, counts), self._occurrences(compound_term(field, word)))
             weight = idfs[word] = idf(len(slots), self._chunk_count)
             covered[slots] += weight
             by_slot[slots] += weight * counts / (counts + chunk_length_norm[slots])
@@ -155,6 +160,14 @@ class KeywordIndex:
 
 def idf(holders: int, total: int) -> float:
     return math.log(1 + (total - holders + 0.5) / (holders + 0.5))
+
+
+def _merged(first: tuple[Indices, Scores], second: tuple[Indices, Scores]) -> tuple[Indices, Scores]:
+    """Return two terms' occurrences as those of one."""
+    if not len(second[0]):
+        return first
+    slots, places = np.unique(np.concatenate([first[0], second[0]]), return_inverse=True)
+    return slots, np.bincount(places, np.concatenate([first[1], second[1]])).astype(np.float32)
 
 
 def _length_norm(lengths: Scores, live: Scores) -> Scores:

@@ -7,6 +7,8 @@ from itertools import takewhile
 
 from rapidfuzz import fuzz, process
 
+from codetray.parsing.words import fold
+
 _LEAST_LIKENESS = 75
 _MOST_ALIKE = 20
 _SHORTEST_PART = 3
@@ -40,5 +42,5 @@ class Names:
 
 
 def _plain(name: str) -> str:
-    """Return a name without its style, so that `makePassword` equals `make_password`."""
-    return name.lower().replace("_", "") or name
+    """Return a name without its style and accents, so that `makePassword` equals `make_password`."""
+    return fold(name).lower().replace("_", "") or name

@@ -13,7 +13,7 @@ import numpy as np
 from codetray.analysis.keywords import Scores
 from codetray.languages.registry import is_code
 from codetray.parsing.terms import stem
-from codetray.parsing.words import parts, tokens
+from codetray.parsing.words import fold, parts, tokens
 from codetray.repos.names import printable
 from codetray.storage.snapshots import IndexedFile
 
@@ -111,4 +111,4 @@ def _name(name: str) -> tuple[tuple[str, ...], bool]:
 
 @lru_cache(maxsize=50_000)
 def stems(text: str) -> tuple[str, ...]:
-    return tuple({stem(part): None for token in tokens(printable(text)) for part in parts(token)})
+    return tuple({stem(part): None for token in tokens(fold(printable(text))) for part in parts(token)})

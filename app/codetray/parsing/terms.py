@@ -17,7 +17,7 @@ import Stemmer
 from numpy.typing import NDArray
 
 from codetray.parsing.chunks import Chunk
-from codetray.parsing.words import is_cjk, parts, tokens
+from codetray.parsing.words import fold, is_cjk, parts, tokens
 
 Postings = NDArray[np.uint64]
 
@@ -25,6 +25,9 @@ TERM_SHIFT = 32
 CHUNK_SHIFT = 8
 FIELD_SHIFT = 62
 _MAX_COUNT = 255
+_LONGEST_COMPOUND = 3
+# A token of more parts than this is data, such as base64, rather than a name.
+_MOST_PARTS = 10
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
@@ -36,6 +39,8 @@ class Field(IntEnum):
     TEXT = 0
     NAMES = 1  # The words in the names that a chunk defines.
     DEFINES = 2  # Those names, exactly.
+    # Neighbouring words of a longer name, joined. They are kept apart so that they add nothing to a length.
+    COMPOUNDS = 3
 
 
 def postings_of(text: str, chunks: Sequence[Chunk]) -> Postings:
@@ -45,10 +50,10 @@ def postings_of(text: str, chunks: Sequence[Chunk]) -> Postings:
     for chunk in chunks:
         before = len(terms)
         body = "\n".join(lines[chunk.start_line - 1 : chunk.end_line])
-        terms.extend(chain.from_iterable(map(_text_terms, tokens(body))))
-        for name in chunk.names:
+        terms.extend(chain.from_iterable(map(_text_terms, tokens(fold(body)))))
+        for name in map(fold, chunk.names):
             terms.append(term(Field.DEFINES, name))
-            terms.extend(term(Field.NAMES, word) for token in tokens(name) for word in keywords(token))
+            terms.extend(chain.from_iterable(_terms(Field.NAMES, token) for token in tokens(name)))
         sizes.append(len(terms) - before)
     owners = np.repeat(np.arange(len(chunks), dtype=np.uint64), sizes)
     occurrences = np.array(terms, dtype=np.uint64) << TERM_SHIFT | owners << CHUNK_SHIFT
@@ -68,6 +73,18 @@ def keywords(token: str) -> list[str]:
     return stems if pieces == [whole] or not whole else [*stems, stem(whole)]
 
 
+def compounds(token: str) -> list[str]:
+    """Return the stems of a name's inner runs of words, as `websocket` is one of `WebSocketPool`."""
+    pieces = parts(token)
+    if is_cjk(token) or len(pieces) > _MOST_PARTS:
+        return []
+    return [
+        stem("".join(pieces[start : start + length]))
+        for length in range(2, min(len(pieces) - 1, _LONGEST_COMPOUND) + 1)
+        for start in range(len(pieces) - length + 1)
+    ]
+
+
 def stem(word: str) -> str:
     with _stemmer_lock:
         return str(_stemmer.stemWord(word))
@@ -75,6 +92,11 @@ def stem(word: str) -> str:
 
 def term(field: Field, word: str) -> int:
     return field << (FIELD_SHIFT - TERM_SHIFT) | mmh3.hash(word, signed=False) >> 2
+
+
+def compound_term(field: Field, word: str) -> int:
+    """Return the term that a word has where it is only a run of a longer name in that field."""
+    return term(Field.COMPOUNDS, f"{field:d} {word}")
 
 
 def chunks_and_counts(postings: Postings) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
@@ -85,4 +107,9 @@ def chunks_and_counts(postings: Postings) -> tuple[NDArray[np.intp], NDArray[np.
 def _text_terms(token: str) -> tuple[int, ...]:
     # One CJK character is often a word, and a query may be just that.
     singles = token if is_cjk(token) and len(token) > 1 else ""
-    return tuple(term(Field.TEXT, word) for word in (*keywords(token), *singles))
+    return (*_terms(Field.TEXT, token), *(term(Field.TEXT, single) for single in singles))
+
+
+def _terms(field: Field, token: str) -> list[int]:
+    joined = (compound_term(field, word) for word in compounds(token))
+    return [*(term(field, word) for word in keywords(token)), *joined]

@@ -1,6 +1,7 @@
 """The words in code and in questions. Indexing and search must split them alike."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 _CJK = "\u1100-\u11ff\u3040-\u30ff\u3130-\u318f\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
@@ -10,6 +11,19 @@ _TOKEN = re.compile(
 )
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\dA-Z_])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _IS_CJK = re.compile(f"[{_CJK}]").match
+# Only these marks are optional. Those of kana and of the Indic scripts make another letter.
+_ACCENTS = re.compile("[\u0300-\u036f]+")
+# Unicode does not take these letters apart, but people type them plainly all the same.
+_PLAIN_LETTERS = dict(zip("øØłŁđĐıßæÆœŒ", [*"oOlLdDi", "ss", "ae", "Ae", "oe", "Oe"], strict=True))
+_FUSED_LETTER = re.compile(f"[{''.join(_PLAIN_LETTERS)}]")
+
+
+def fold(text: str) -> str:
+    """Return a text without its accents, and in one Unicode form however it was typed. Case is kept."""
+    if text.isascii():
+        return text
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    return unicodedata.normalize("NFC", _FUSED_LETTER.sub(lambda found: _PLAIN_LETTERS[found[0]], bare))
 
 
 def tokens(text: str) -> list[str]:
@@ -33,7 +47,7 @@ def is_cjk(token: str) -> bool:
 
 def as_words(text: str) -> str:
     """Return code as the plain words that a language model was trained on."""
-    return " ".join(map(_spelled_out, tokens(text)))
+    return " ".join(map(_spelled_out, tokens(unicodedata.normalize("NFC", text))))
 
 
 @lru_cache(maxsize=50_000)

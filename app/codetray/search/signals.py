@@ -69,8 +69,8 @@ def weighted_sum(signals: Signals, query: ParsedQuery) -> Scores:
 
 def word_signals(index: SearchIndex, query: ParsedQuery) -> tuple[Signals, Signals]:
     """Return the keyword signals of each chunk and of each file. A chunk that does not match has all 0."""
-    text = index.keywords.match(Field.TEXT, query.words)
-    names = index.keywords.match(Field.NAMES, query.words)
+    text = index.keywords.match(Field.TEXT, query.words, query.unsplit)
+    names = index.keywords.match(Field.NAMES, query.words, query.unsplit)
     of_chunks = {
         "chunk_text": _share_of_best(text.chunks),
         "chunk_names": _share_of_best(names.chunks),
