@@ -31,6 +31,10 @@ def test_unreadable_files_and_folders_are_reported_and_the_job_completes(app, tm
     app.prefix = WITHOUT_ROOT_PRIVILEGES
     agent = app.start().agent()
     job = agent.index(root)
+    (notice,) = agent.search("y = 2", mode="text")["notices"]
+    assert notice.startswith(
+        "2 files could not be searched: closed in repo (unreadable folder) and locked.py"
+    )
     refusal = agent.error("start_indexing_background", repo_path=str(root / "closed"))
     (root / "closed").chmod(0o700)
 
@@ -102,4 +106,5 @@ def test_an_untidy_git_repository_gives_its_code_and_nothing_else(shared_app, tm
         best = agent.search(query)["results"][0]
         assert best["file_path"] == path
         assert best["start_line"] <= line <= best["end_line"]
-    assert agent.paths("never_shown", mode="text") == []
+    assert agent.paths("never_shown", mode="keyword") == []
+    assert agent.paths("never_shown", mode="text") == ["map.min.js"]

@@ -159,7 +159,7 @@ def test_a_model_that_hangs_is_waited_for_once(agent, shop, tmp_path, monkeypatc
     monkeypatch.setattr(VectorRetriever, "neighbours", hang)
     found = agent.search("price")
     assert (len(waits), found["timed_out"], found["index"]["semantic"]) == (1, False, False)
-    assert len([one for one in found["notices"] if "did not answer in time" in one]) > 1
+    assert "were each searched by keyword only: the embedding model did not answer" in found["notices"][-1]
 
 
 def test_loading_the_keyword_index_goes_on_where_it_stopped(agent, shop, time_for, monkeypatch):

@@ -26,6 +26,7 @@ class Span(NamedTuple):
     """The lines that an item of an answer comes from. Without `end_line` it is the whole file.
 
     With `defines`, the item needs only that the name which `start_line` defines is still defined somewhere.
+    With `version`, it was read from that version of a file that is not indexed, and holds while that lasts.
     """
 
     snapshot: Snapshot
@@ -33,6 +34,7 @@ class Span(NamedTuple):
     start_line: int = 1
     end_line: int | None = None
     defines: str | None = None
+    version: object = None
 
 
 class DiskCheck:
@@ -80,6 +82,11 @@ class DiskCheck:
         return replace(result, **{name: line + now - span.start_line for name, line in lines.items()})
 
     def _line_now(self, span: Span) -> int | None:
+        if span.snapshot.id not in self._on_disk:
+            return span.start_line
+        if span.version is not None:
+            entry = self._tree(span.snapshot).entry(span.path)
+            return span.start_line if entry and entry.version == span.version else None
         if (edited := self._edit(span.snapshot, span.path)) is None:
             return span.start_line
         if not edited.current:
@@ -89,16 +96,17 @@ class DiskCheck:
         return None if span.end_line is None else edited.lines_now(span.start_line, span.end_line)
 
     def _edit(self, snapshot: Snapshot, path: str) -> EditedFile | None:
-        if snapshot.id not in self._on_disk:
-            return None
         key = snapshot.root, path
         if key not in self._edits:
-            if snapshot.root not in self._trees:
-                self._trees[snapshot.root] = Tree(snapshot.root)
-            self._edits[key] = _compare(snapshot.stored, self._trees[snapshot.root], path)
+            self._edits[key] = _compare(snapshot.stored, self._tree(snapshot), path)
             if self._edits[key]:
                 self.changed.add(key)
         return self._edits[key]
+
+    def _tree(self, snapshot: Snapshot) -> Tree:
+        if snapshot.root not in self._trees:
+            self._trees[snapshot.root] = Tree(snapshot.root)
+        return self._trees[snapshot.root]
 
 
 def _compare(stored: StoredFiles, tree: Tree, path: str) -> EditedFile | None:

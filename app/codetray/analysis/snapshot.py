@@ -15,6 +15,8 @@ from codetray.contract.budget import OutOfTimeError
 from codetray.embedding.models import Models
 from codetray.graph.graph import Graph
 from codetray.repos import refs
+from codetray.repos.commits import CommitTree
+from codetray.repos.listing import Files, Tree
 from codetray.rules.checker import Checker
 from codetray.rules.files.loading import load, rule_paths
 from codetray.rules.files.rulebook import Rule, Rulebook
@@ -56,6 +58,7 @@ class Snapshot:
         self.id = place.snapshot_id
         self.root = place.root
         self.repo_name = repo_name
+        self._ref = place.ref
         self.branch = place.ref and refs.short_name(place.ref)
         self.notices = notices  # These say how far the index was behind when this was opened.
         with resources.database.read() as db:
@@ -86,8 +89,13 @@ class Snapshot:
     def skipped(self) -> dict[str, str]:
         """Return the reason for each file that is listed but not indexed, by path."""
         with self.stored.read() as db:
-            states = snapshots.file_states(db, self.id)
-        return {path: state.skipped for path, state in states.items() if state.skipped}
+            return snapshots.skipped_files(db, self.id)
+
+    def source(self) -> Files:
+        """Open the folder or the commit that was indexed, to read a file that the index has no text of."""
+        if self._ref is None:
+            return Tree(self.root)
+        return CommitTree(self.root, refs.Ref(self._ref, self.record.commit or self._ref))
 
     @lazy_property
     def definitions(self) -> Definitions:

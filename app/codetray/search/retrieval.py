@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
-from typing import NamedTuple
 
 import numpy as np
 
 from codetray.analysis.batches import Batch, each, in_order, pause_if_due, rest_of
 from codetray.analysis.filters import file_filter
-from codetray.analysis.search_index import SearchIndex
+from codetray.analysis.search_index import NO_VECTOR, SearchIndex
 from codetray.analysis.snapshot import Snapshot
 from codetray.contract.budget import seconds_left
 from codetray.contract.errors import BlockedError, invalid
@@ -17,9 +16,12 @@ from codetray.contract.phrases import count
 from codetray.contract.search import SearchCode
 from codetray.embedding.model import ModelError
 from codetray.languages.registry import language_names, languages_named
-from codetray.search.exact import FindMatch, matching_lines, regex_finder, text_finder
+from codetray.search.exact import Matcher, matching_lines
+from codetray.search.hits import Hit
+from codetray.search.notices import SearchNotices
 from codetray.search.query import ParsedQuery
 from codetray.search.ranking import Ranked, Ranking
+from codetray.search.skipped import SkippedSearch, skipped_texts
 from codetray.search.vectors import Mask, VectorRetriever, VectorTimeoutError
 from codetray.storage.chroma.stores import ChromaError
 from codetray.storage.snapshots import IndexedFile
@@ -30,18 +32,8 @@ from codetray.storage.vectors import Vectors
 _KEYWORD_SECONDS = 0.5
 # Each repository ranks a few hundred chunks, and most searches read only the first page of them all.
 _HITS_PER_READ = 24
-
-
-class Hit(NamedTuple):
-    """Some lines of a file that answer a search."""
-
-    snapshot: Snapshot
-    file: IndexedFile
-    start_line: int
-    end_line: int
-    symbol: str | None
-    score: float = 1.0
-    signals: dict[str, float] | None = None
+# With vectors for fewer of its chunks than this, the nearest of them would only be the first to be embedded.
+_LEAST_EMBEDDED_SHARE = 0.5
 
 
 class Search:
@@ -49,37 +41,45 @@ class Search:
 
     def __init__(self, snapshots: Sequence[Snapshot], request: SearchCode) -> None:
         self.used_vectors = False
-        self.notices: dict[str, None] = {}
+        self.notices = SearchNotices()
         self._snapshots = snapshots
         self._request = request
         self._query = ParsedQuery.of(request.query or "")
+        self._matcher = _matcher_of(request, self._query)
         self._query_vectors: dict[str, Callable[[], Vectors]] = {}
         self._vectors_are_late: str | None = None
         self._has_files = self._has_allowed_files = False
 
     def hits(self) -> Iterator[Batch[Hit]]:
-        text = self._request.query or ""
-        if self._request.mode == "regex":
-            yield from self._exact(regex_finder(text))
-        elif self._request.mode == "text":
-            yield from self._exact(text_finder(text))
-        elif not self._query.words:  # A query of punctuation alone, such as `=>`, has nothing to rank by.
-            yield from self._exact(text_finder(text.strip()))
-        else:
+        if self._matcher is None:
             yield from self._best_first()
+        else:
+            yield from self._exact(self._matcher)
+            # These come last, so that a lock file never pushes the code off the first page.
+            yield from self._exact_in_skipped(self._matcher)
         if self._has_files and not self._has_allowed_files:
             self._explain_empty_filter()
 
-    def _exact(self, find: FindMatch) -> Iterator[Batch[Hit]]:
+    def column(self, line: str, following: str) -> int:
+        """Return where the match is in one line of a hit."""
+        return self._query.column(line) if self._matcher is None else self._matcher.column(line, following)
+
+    def _exact(self, matcher: Matcher) -> Iterator[Batch[Hit]]:
         for number, snapshot in enumerate(self._snapshots, 1):
-            every = snapshot.files()
-            files = [every[at] for at in np.flatnonzero(self._allowed(snapshot, every))]
+            files = self._filtered(snapshot, snapshot.files())
             for done, (file, text) in enumerate(zip(files, snapshot.stored.texts(files), strict=True)):
                 left = partial(_files_left, snapshot, len(files), done, len(self._snapshots) - number)
                 yield from pause_if_due(left)
-                for lines in matching_lines(snapshot.stored, file, text, find):
+                for lines in matching_lines(snapshot.stored, file, text, matcher):
                     yield Batch([Hit(snapshot, file, *lines)])
                     yield from pause_if_due(left)
+
+    def _exact_in_skipped(self, matcher: Matcher) -> Iterator[Batch[Hit]]:
+        for snapshot in self._snapshots:
+            if files := self._filtered(snapshot, skipped_texts(snapshot)):
+                search = SkippedSearch(snapshot, matcher)
+                yield from search.hits(files)
+                self.notices.unsearched(snapshot.name, search.unsearched)
 
     def _best_first(self) -> Iterator[Batch[Hit]]:
         rankings = each(self._snapshots, self._ranked, "repository", "repositories")
@@ -110,40 +110,48 @@ class Search:
     def _with_vectors(self, snapshot: Snapshot, index: SearchIndex, allowed: Mask) -> list[Ranked] | None:
         """Rank with vectors, or else say in a notice why that cannot be done and return None."""
         try:
-            ranked = self._rank(snapshot, index, allowed, self._retriever(snapshot, allowed))
+            retriever, embedded = self._retriever(snapshot, allowed)
+            ranked = self._rank(snapshot, index, allowed, retriever)
         except (_NoVectorsError, BlockedError, ModelError) as error:
             reason = str(error)
         except VectorTimeoutError as error:
             reason = self._vectors_are_late = str(error)
-        except (ChromaError, TimeoutError) as error:
+        except ChromaError as error:
+            is_shared = snapshot.resources.chroma.is_shared
+            reason = str(error) if is_shared else f"its ChromaDB store cannot be used now ({error})"
+        except TimeoutError as error:
+            is_shared = snapshot.resources.chroma.is_shared
             on_server = str(error) or "the Chroma server does not answer"
-            embedded = "its ChromaDB store is starting or being rebuilt"
-            reason = on_server if snapshot.resources.chroma.is_shared else embedded
-            if isinstance(error, TimeoutError):
-                self._vectors_are_late = reason
+            late = "the vector store did not answer in time"
+            reason = self._vectors_are_late = on_server if is_shared else late
         else:
             self.used_vectors = True
+            if not embedded.all():
+                self.notices.partly_embedded(snapshot.repo_name, int(embedded.sum()), len(embedded))
             return ranked
-        notice = f"{snapshot.repo_name} was searched by keyword only: {reason[0].lower()}{reason[1:]}."
-        self.notices[notice] = None
+        self.notices.keyword_only(snapshot.repo_name, reason)
         return None
 
-    def _retriever(self, snapshot: Snapshot, allowed: Mask) -> VectorRetriever:
+    def _retriever(self, snapshot: Snapshot, allowed: Mask) -> tuple[VectorRetriever, Mask]:
+        """Start the search by meaning. Also return which of the allowed chunks have a vector."""
         source = snapshot.resources.models.serving(snapshot.record.model_choice)
-        if source.id and not snapshot.vector_keys(source.id).files.any():
-            raise _NoVectorsError("it has no vectors yet")
+        if source.id:
+            _require_vectors(snapshot, source.id, allowed)
         if self._vectors_are_late:  # To wait again for each repository would leave most of them unsearched.
             raise _NoVectorsError(self._vectors_are_late)
         snapshot.resources.chroma.warm_up()
         if (model := source.get_if_ready(seconds_left() - _KEYWORD_SECONDS)) is None:
             raise _NoVectorsError("the embedding model is not available")
-        if not snapshot.vector_keys(model.id).files.any():
-            raise _NoVectorsError("it has no vectors yet")
+        embedded = _require_vectors(snapshot, model.id, allowed)
         # The query is embedded once for all the repositories that are in this model.
         vector = self._query_vectors.setdefault(
             model.id, cache(partial(model.embed_query, self._query.for_model))
         )
-        return VectorRetriever(snapshot, model.id, allowed, vector, seconds_left() - _KEYWORD_SECONDS)
+        timeout = seconds_left() - _KEYWORD_SECONDS
+        return VectorRetriever(snapshot, model.id, allowed, vector, timeout), embedded
+
+    def _filtered(self, snapshot: Snapshot, files: Sequence[IndexedFile]) -> list[IndexedFile]:
+        return [files[at] for at in np.flatnonzero(self._allowed(snapshot, files)).tolist()]
 
     def _allowed(self, snapshot: Snapshot, files: Sequence[IndexedFile]) -> Mask:
         allowed = np.ones(len(files), bool)
@@ -161,17 +169,34 @@ class Search:
             )
             error.details["choices"] = language_names()
             raise error
-        filters = [f"{name} {value}" for name, value in (("path", path), ("language", language)) if value]
-        hint = (
-            " A path starts at the repository's root; begin it with **/ to match at any depth."
-            if path
-            else ""
-        )
-        self.notices[f"No indexed file matches {' and '.join(filters)}.{hint}"] = None
+        # A ranked search has not looked at the skipped files yet.
+        has_skipped = any(self._filtered(one, skipped_texts(one)) for one in self._snapshots)
+        self.notices.empty_filter(path, language, has_skipped=has_skipped)
 
 
 class _NoVectorsError(Exception):
     """A snapshot cannot be searched by meaning now, for the reason that is its message."""
+
+
+def _matcher_of(request: SearchCode, query: ParsedQuery) -> Matcher | None:
+    """Return what an exact search looks for, or None if the search is ranked."""
+    if request.mode in ("text", "regex"):
+        return Matcher(request.query or "", is_regex=request.mode == "regex")
+    # A query of punctuation alone, such as `=>`, has nothing to rank by.
+    return None if query.words else Matcher(query.text, is_regex=False)
+
+
+def _require_vectors(snapshot: Snapshot, model: str, allowed: Mask) -> Mask:
+    """Return which chunks of the allowed files have a vector, or raise if too few do."""
+    keys = snapshot.vector_keys(model).chunks
+    embedded: Mask = keys[allowed[snapshot.search_index.file_of_chunk]] != NO_VECTOR
+    if not keys.any():
+        raise _NoVectorsError("it has no vectors yet")
+    if embedded.mean() < _LEAST_EMBEDDED_SHARE:
+        raise _NoVectorsError(
+            f"it has vectors for only {embedded.sum():,} of {count(len(embedded), 'chunk')}"
+        )
+    return embedded
 
 
 def _located(ranked: Sequence[tuple[Snapshot, Ranked]]) -> list[Hit]:

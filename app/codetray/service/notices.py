@@ -45,4 +45,11 @@ def of_indexes(request: Scoped[Any], statuses: Sequence[IndexStatus]) -> list[st
 def in_order(first: list[str], indexes: list[str], last: list[str]) -> tuple[str, ...]:
     """Return as many notices as a reply has room for. Those of many indexes do not crowd out the others."""
     room = max(_MAX_NOTICES - len(first) - len(last), _MAX_NOTICES // 2)
-    return tuple(dict.fromkeys([*first, *indexes[:room], *last]))[:_MAX_NOTICES]
+    return tuple(_at_most(_MAX_NOTICES, list(dict.fromkeys([*first, *_at_most(room, indexes), *last]))))
+
+
+def _at_most(room: int, notices: list[str]) -> list[str]:
+    if len(notices) <= room:
+        return notices
+    more = len(notices) - room + 1
+    return [*notices[: room - 1], f"{more:,} more notices do not fit. Ask about one repository at a time."]

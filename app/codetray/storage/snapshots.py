@@ -134,6 +134,12 @@ def indexed_files(db: Connection, snapshot_id: int) -> list[IndexedFile]:
     return [IndexedFile(os.fsdecode(path), *rest) for path, *rest in rows]
 
 
+def skipped_files(db: Connection, snapshot_id: int) -> dict[str, str]:
+    """Return the reason for each of the snapshot's skipped files, in order of path."""
+    query = "SELECT path, skipped FROM files WHERE snapshot_id = ? AND skipped IS NOT NULL ORDER BY path"
+    return {os.fsdecode(path): reason for path, reason in db.execute(query, (snapshot_id,))}
+
+
 def count_files(db: Connection, snapshot_id: int) -> tuple[int, int]:
     """Return how many files are indexed, and how many are skipped."""
     query = "SELECT count(content_id), count(skipped) FROM files WHERE snapshot_id = ?"

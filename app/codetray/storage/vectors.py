@@ -112,6 +112,16 @@ def count_mirrored(db: Connection, store_id: int) -> int:
     return int(db.execute("SELECT count(*) FROM mirrored WHERE store_id = ?", (store_id,)).fetchone()[0])
 
 
+def nearest_mirrored(db: Connection, store_id: int, vector: Vectors, count: int) -> list[int]:
+    """Return the keys of a store's vectors that are nearest to `vector`, by scoring every one of them."""
+    rows = db.execute("SELECT key FROM mirrored WHERE store_id = ?", (store_id,))
+    keys, values = get(db, [key for (key,) in rows])
+    if not keys:
+        return []
+    order = np.argsort(-np.einsum("ij,j->i", values, vector), kind="stable")
+    return [keys[at] for at in order[:count]]
+
+
 def sample_mirrored(db: Connection, store_id: int, size: int) -> list[int]:
     """Return a few keys that the store should hold.
 

@@ -18,6 +18,8 @@ log = logging.getLogger(__name__)
 _CALL_SECONDS = 120.0
 _OPEN_STORES = 12
 _PROBES = 8
+# Scoring this many vectors from SQLite takes no longer than opening their store.
+_MOST_SCORED_EXACTLY = 20_000
 
 
 def embedded_id(store: VectorStore) -> int:
@@ -54,6 +56,12 @@ class EmbeddedStores:
             self.child.call(embedded_child.add, folder, keys, vectors, metadata)
 
     def nearest(self, store: VectorStore, vector: Vectors, count: int) -> list[int]:
+        store_id = embedded_id(store)
+        # A search of more repositories than stay open would otherwise close and open every store, each time.
+        if store_id not in self._open and len(self._open) >= _OPEN_STORES:
+            with self._database.read() as db:
+                if vectors.count_mirrored(db, store_id) <= _MOST_SCORED_EXACTLY:
+                    return vectors.nearest_mirrored(db, store_id, vector, count)
         with self._opened(store) as folder:
             return self.child.call(embedded_child.nearest, folder, vector[None], count)[0]
 

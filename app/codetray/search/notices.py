@@ -1,0 +1,63 @@
+"""What a search says about the things that it did not look at.
+
+A reply has room for few notices, so one sentence covers all the repositories that have the same trouble.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from codetray.contract.phrases import count
+from codetray.repos.names import printable
+
+LINES_CUT = "Very long lines are cut around the match, and […] marks what is left out."
+
+_MOST_NAMED = 5
+
+
+class SearchNotices:
+    """The notices of one search, gathered while it runs."""
+
+    def __init__(self) -> None:
+        self._keyword_only: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        self._partly_embedded: dict[str, str] = {}
+        self._unsearched: list[str] = []
+        self._empty_filter: list[str] = []
+
+    def keyword_only(self, repository: str, reason: str) -> None:
+        self._keyword_only[reason[0].lower() + reason[1:]][repository] = None
+
+    def partly_embedded(self, repository: str, embedded: int, chunks: int) -> None:
+        self._partly_embedded[repository] = f"{embedded:,} of {count(chunks, 'chunk')} of {repository}"
+
+    def unsearched(self, repository: str, reasons: Mapping[str, str]) -> None:
+        """Note why each of some files could not be searched, by path."""
+        self._unsearched += (
+            f"{printable(path)} in {repository} ({reasons[path]})" for path in sorted(reasons)
+        )
+
+    def empty_filter(self, path: str | None, language: str | None, *, has_skipped: bool) -> None:
+        filters = [f"{name} {value}" for name, value in (("path", path), ("language", language)) if value]
+        hint = ""
+        if has_skipped:
+            hint = " Skipped files do, and the modes text and regex search those."
+        elif path:
+            hint = " A path starts at the repository's root; begin it with **/ to match at any depth."
+        self._empty_filter = [f"No indexed file matches {' and '.join(filters)}.{hint}"]
+
+    def sentences(self) -> Iterator[str]:
+        if self._unsearched:
+            files = count(len(self._unsearched), "file")
+            yield f"{files} could not be searched: {_listed(self._unsearched)}."
+        if self._partly_embedded:
+            shares = _listed(list(self._partly_embedded.values()))
+            yield f"Only {shares} have vectors so far, so the rest were not searched by meaning."
+        for reason, names in self._keyword_only.items():
+            subject = "was" if len(names) == 1 else "were each"
+            yield f"{_listed(list(names))} {subject} searched by keyword only: {reason}."
+        yield from self._empty_filter
+
+
+def _listed(items: Sequence[str]) -> str:
+    rest = len(items) - _MOST_NAMED
+    *first, last = [*items[:_MOST_NAMED], f"{rest:,} more"] if rest > 0 else items
+    return f"{', '.join(first)} and {last}" if first else last

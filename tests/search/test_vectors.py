@@ -1,0 +1,75 @@
+"""A search says truly how far vectors took part in it."""
+
+from contextlib import closing
+
+import pytest
+
+from codetray.search.notices import SearchNotices
+from codetray.storage.chroma import embedded, embedded_child
+from codetray.storage.chroma.stores import SupervisedChild
+from tests.support.agent import Agent
+from tests.support.repos import SHOP, write
+
+
+@pytest.fixture
+def agent(host):
+    with closing(Agent(host.endpoint.url, host.endpoint.token)) as connected:
+        yield connected
+
+
+def test_too_few_vectors_are_not_used_and_missing_ones_are_counted(agent, gate, slow_repo):
+    gate.hold("embedding")
+    job_id = agent.start(slow_repo())
+
+    def search_after(vectors):
+        agent.wait(job_id, lambda job: job["chunks_embedded"] >= vectors)
+        return agent.raw("search_code", query="ledger")
+
+    gate.allow()
+    reply = search_after(64)
+    assert reply.structured_content["results"]
+    assert "with vectors" not in reply.content[0].text
+    assert "by keyword only: it has vectors for only 50 of 250 chunks." in reply.content[0].text
+
+    gate.allow(2)
+    search_after(192)
+    agent.wait_for_vectors()
+    assert agent.search("ledger")["notices"][-1].startswith(
+        "Only 175 of 250 chunks of slow have vectors so far"
+    )
+
+    gate.open()
+    agent.wait(job_id)
+    assert agent.search("ledger")["notices"] == []
+
+
+def test_more_repositories_than_open_stores_are_all_searched_by_meaning(agent, tmp_path, monkeypatch):
+    monkeypatch.setattr(embedded, "_OPEN_STORES", 1)
+    for name in "abc":
+        agent.index(write(tmp_path / name, SHOP))
+    called, call = [], SupervisedChild.call
+    monkeypatch.setattr(SupervisedChild, "call", lambda *task: called.append(task[1]) or call(*task))
+
+    found = agent.search("outgoing email", mode="semantic", limit=3)
+    assert found["notices"] == []
+    assert {(one["repo"], one["file_path"]) for one in found["results"]} == {
+        (name, "mailer/send.go") for name in "abc"
+    }
+    assert called == [embedded_child.nearest]
+
+
+def test_notices_that_do_not_fit_are_counted(agent, gate, tmp_path):
+    gate.hold("parsing", "embedding")
+    for number in range(12):
+        agent.start(write(tmp_path / f"r{number:02}", {"a.py": f"ledger = {number}\n"}))
+    notices = agent.search("ledger")["notices"]
+    assert (len(notices), notices[-1][:25]) == (10, "3 more notices do not fit")
+
+
+def test_one_notice_covers_all_repositories_with_the_same_trouble():
+    notices = SearchNotices()
+    for name in "abcdefg":
+        notices.keyword_only(name, "It has no vectors yet")
+    assert list(notices.sentences()) == [
+        "a, b, c, d, e and 2 more were each searched by keyword only: it has no vectors yet."
+    ]
