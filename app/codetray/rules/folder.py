@@ -7,15 +7,17 @@ from contextlib import closing
 
 import msgspec
 
+from codetray.contract.errors import Code, CodetrayError
 from codetray.graph.facts import Facts
 from codetray.graph.graph import Graph
 from codetray.graph.parsed import ParsedFile, ParsedSources
 from codetray.languages.registry import is_layout_file, language_of, resolver_of
 from codetray.parsing.limits import in_batches, time_limit
 from codetray.repos.listing import Files
+from codetray.repos.names import printable
 from codetray.repos.reading import Skip, read_text
 from codetray.repos.region import EVERYTHING
-from codetray.system.child import ChildError
+from codetray.system.child import ChildError, ChildStartError
 from codetray.system.platform import usable_cores
 from codetray.system.workers import Workers
 
@@ -28,6 +30,8 @@ class FolderReader:
 
     def __init__(self, files: Files, size_limit: int) -> None:
         self.paths = files.paths(EVERYTHING)
+        for folder, fault in files.unlisted.items():  # A check that missed a folder could pass by accident.
+            raise CodetrayError(Code.READ_ERROR, f"The folder {printable(folder) or '.'} is {fault}.")
         self.skipped: dict[str, str] = {}
         self._files = files
         self._size_limit = size_limit
@@ -55,6 +59,8 @@ class FolderReader:
                 try:
                     parsed = zip(batch.items(), _DECODER.decode(future.result()), strict=True)
                     files |= {path: file._replace(facts=facts) for (path, file), facts in parsed}
+                except ChildStartError as error:
+                    raise CodetrayError(Code.WORKER_ERROR, f"{error}.") from error
                 except ChildError:
                     # One file must not cost the others of its batch.
                     files |= batch
