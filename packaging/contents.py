@@ -22,6 +22,7 @@ OWN_MODULES = sorted(
 )
 
 HIDDEN_IMPORTS = [
+    "chromadb.api.fastapi",
     "chromadb.api.rust",
     "chromadb.telemetry.product.posthog",
     "chromadb_rust_bindings",
