@@ -126,3 +126,23 @@ def test_reading_a_branch_does_not_run_its_script(app, tmp_path, ran):
     agent.start(root)
     assert agent.call("read_file", repo=str(root), path="name.txt", branch="feature")["content"] == "feature"
     assert not ran.exists()
+
+
+@pytest.mark.parametrize("kind", ["blob:none", "tree:0"])
+def test_indexing_and_downloading_run_none(app, tmp_path, ran, monkeypatch, kind):
+    server = makefile_repo(tmp_path / "server")
+    put_on_branch(server, "other", {"other.txt": "other\n"})
+    git(server, "config", "uploadpack.allowFilter", "true")
+    git(tmp_path, "clone", f"--filter={kind}", server.as_uri(), "clone")
+    root = tmp_path / "clone"
+    git(root, "config", "gc.autoPackLimit", "1")  # Every download now calls for housekeeping.
+    git(root, "config", "gc.autoDetach", "false")
+    hook_everywhere(root, ran, monkeypatch)
+    os.utime(root / "name.txt", (0, 0))
+
+    agent = app.start().agent()
+    agent.index(root)
+    agent.index(root, branch="feature")
+    assert agent.paths("only_here", mode="text", branch="feature") == ["extra.py"]
+    assert agent.call("read_file", path="other.txt", branch="other")["content"] == "other"
+    assert not ran.exists()

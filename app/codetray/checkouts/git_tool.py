@@ -13,6 +13,11 @@ from codetray.checkouts.guarded_git.operands import pathspec, within_root
 from codetray.checkouts.guarded_git.process import Git, GitFailedError, ProcessOutput
 from codetray.checkouts.words import split_args
 
+_NOT_DOWNLOADED = (
+    b"fatal: this is a partial clone, and it has not downloaded the old files that this command needs.\n"
+    b"[To download the files of one commit, pass it as branch.]\n"
+)
+
 
 class GitResult(NamedTuple):
     output: str
@@ -27,7 +32,10 @@ def run_git(root: Path, args: str) -> GitResult:
         output = _run(command, Git(confinement.root), confinement)
     except GitFailedError as failure:
         output = failure.output
-    parts = [output.stdout, output.stderr]
+    parts = [
+        output.stdout,
+        _NOT_DOWNLOADED if output.lacks_objects and command.name != "fetch" else output.stderr,
+    ]
     if output.is_truncated:
         parts.append(b"[The output stops here: it is too long. Narrow it with -n, a range or a path.]\n")
     text = b"".join(part if part.endswith(b"\n") else part + b"\n" for part in parts if part)

@@ -128,7 +128,11 @@ class Worktree:
 
     def _prepare(self, wanted: WorktreeRecord) -> None:
         before = self.record
+        assert wanted.commit
         try:
+            # This comes first, so that being offline is not taken for damage, which costs the build outputs.
+            if before != wanted:
+                worktree_files.download(Path(wanted.repo_path), wanted.prefix, wanted.commit)
             if not self._move(wanted):
                 self._create(wanted)
         except OSError as error:

@@ -4,6 +4,7 @@ import os
 import shutil
 import stat
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from codetray.checkouts.running import installed, run
 from codetray.contract.errors import Code, CodetrayError
 from codetray.repos import git
 from codetray.repos.hooks import with_settings, without_hooks
+from codetray.repos.promisor import absent_objects
 
 _TIMEOUT_SECONDS = 600.0
 _SETTINGS = ("core.sparseCheckout=false", "core.longpaths=true", "submodule.recurse=false")
@@ -23,9 +25,24 @@ def locate(folder: Path) -> tuple[Path, str]:
     """Return the git folder that a repository's worktrees share, and `folder`'s path from the top."""
     answer = git.run(folder, "rev-parse", "--git-common-dir", "--show-prefix")
     if answer is None:
+        if reason := git.refusal(folder):
+            raise CodetrayError(Code.GIT_ERROR, f"git refuses {folder}: {reason}.")
         raise CodetrayError(Code.GIT_ERROR, f"{folder} is not a git repository.")
     common, _, prefix = os.fsdecode(answer).removesuffix("\n").partition("\n")
     return (folder / common).resolve(), prefix
+
+
+def download(folder: Path, prefix: str, commit: str) -> None:
+    """Fetch all at once what a partial clone lacks of a commit. `folder` is at `prefix` in the clone."""
+    deadline = time.monotonic() + _TIMEOUT_SECONDS
+
+    def check() -> None:
+        if time.monotonic() > deadline:
+            raise _cannot_check_out("this partial clone took too long to download it")
+
+    top = (folder, *folder.parents)[prefix.count("/")]
+    if reason := absent_objects(top, commit, check).reason:
+        raise _cannot_check_out(reason)
 
 
 def create(common: Path, top: Path, commit: str) -> None:
@@ -98,10 +115,13 @@ def _git(git_folder: Path, folder: Path, *arguments: str) -> None:
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
     command, environment, keys = without_hooks(
         [installed("git"), f"--git-dir={git_folder}", *settings],
-        clean_environment() | {"GIT_TERMINAL_PROMPT": "0"},
+        clean_environment() | {"GIT_ALLOW_PROTOCOL": "none"},  # Only `download` goes to the network.
     )
     environment = with_settings(environment, _no_filters(keys))
     exit_code, output = run([*command, *arguments], folder, _TIMEOUT_SECONDS, environment)
     if exit_code != 0:
-        cause = "git took too long" if exit_code is None else output.strip()[-1000:]
-        raise CodetrayError(Code.GIT_ERROR, f"Cannot check the branch out in a hidden worktree: {cause}")
+        raise _cannot_check_out("git took too long" if exit_code is None else output.strip()[-1000:])
+
+
+def _cannot_check_out(cause: str) -> CodetrayError:
+    return CodetrayError(Code.GIT_ERROR, f"Cannot check the branch out in a hidden worktree: {cause}")

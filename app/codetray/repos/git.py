@@ -18,8 +18,15 @@ from codetray.system.bundle import user_environment
 from codetray.system.platform import windowless
 
 _TIMEOUT_SECONDS = 120.0
-# Set by hooks and aliases, these would point git at some other repository.
-_REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+# Set by hooks and aliases, these would point git at some other repository or its configuration.
+_REDIRECTS = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_CONFIG",
+)
 # Some of git's messages are read here, so they must not be translated.
 _SETTINGS = {"GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
 # A partial clone would otherwise fetch each object that it lacks, one at a time.

@@ -93,6 +93,8 @@ def _object(command: GitCommand, revision: str, typed: str, git: Git, objects: O
     name = f"{revision or ':0'}:{git.prefix}{'' if path == '.' else path}"
     found = objects.check(path, name)
     if found is None:
+        if (asked := git.run("cat-file", "-t", name)).lacks_objects:
+            raise GitFailedError(asked)
         message = f"fatal: path '{path}' does not exist in '{revision or 'the index'}'\n"
         raise GitFailedError(ProcessOutput(b"", os.fsencode(message), 128))
     if found.kind != "blob" and (command.name, found.kind) != ("show", "tree"):

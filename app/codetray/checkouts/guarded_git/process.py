@@ -1,6 +1,7 @@
 """Running git in a root, within one call's limits of time and output."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -15,12 +16,14 @@ from typing import IO, NamedTuple
 from codetray.checkouts.guarded_git.environment import GitSetting, guarded_environment
 from codetray.contract.budget import OutOfTimeError, checkpoint
 from codetray.contract.errors import Code, CodetrayError
+from codetray.repos.git import explanation
 from codetray.system.platform import windowless
 
 SECONDS = 40.0  # This leaves time to spare before a client gives up.
 POLL_SECONDS = 0.05
 MAX_OUTPUT = 256 * 1024
 _OLDEST = "2.31"  # This is the first version to take settings from the environment.
+_REFUSED_DOWNLOAD = re.compile(rb"^fatal: transport '.*' not allowed$", re.MULTILINE)
 
 
 class ProcessOutput(NamedTuple):
@@ -28,6 +31,11 @@ class ProcessOutput(NamedTuple):
     stderr: bytes = b""
     exit_code: int = 0
     is_truncated: bool = False
+
+    @property
+    def lacks_objects(self) -> bool:
+        """Whether git failed because a partial clone was kept from downloading something."""
+        return bool(self.exit_code and _REFUSED_DOWNLOAD.search(self.stderr))
 
 
 class GitFailedError(Exception):
@@ -149,7 +157,7 @@ class Git:
         match os.fsdecode(output.stdout).split("\n"):
             case ["true", prefix, index, ""]:
                 return prefix, self.root / index
-        cause = output.stderr.decode(errors="replace").partition("\n")[0].removeprefix("fatal: ")
+        cause = explanation(output.stderr)
         message = f"git cannot work in {self.root}: {cause or 'it is no working tree'}. Use ls and read_file."
         raise CodetrayError(Code.GIT_ERROR, message)
 
