@@ -3,6 +3,7 @@
 usage: python -m tests.benchmarks.fault_soak [FAULTS [SEED]]
 """
 
+import logging
 import random
 import sys
 from collections import Counter
@@ -17,6 +18,7 @@ SIZES = (1, 1, 3, 3, 10, 10, 30, 70, 220)
 
 def main(count=200, seed=1):
     choose, scratch = random.Random(seed), isolate()
+    logging.getLogger("mcp").setLevel(logging.ERROR)  # Its client warns of each host that is killed.
     faults = choose.choices(FAULTS, k=count)
     with HostProcess(scratch / "home") as app:
         soak = Soak(app, scratch, choose, SIZES)

@@ -18,6 +18,7 @@ from tests.support.trouble import Trouble, missing_objects
 from tests.support.waiting import eventually
 
 REFUND = {"shop/refund.py": "def refund():\n    pass\n"}
+RULES = '[[python.function.where]]\nid = "short"\nexpr = "lines <= 50"\n'
 
 
 @pytest.fixture
@@ -160,15 +161,53 @@ def test_a_parser_that_fails_on_everything_or_lacks_memory_blames_no_file(app, m
     assert (job["files_indexed"], job["skipped"], job["cut_by_lines"]) == (1, [], [])
 
 
+def index_until_stamps_hold(app, agent, folder):
+    """Files that were only just written are always read again, which would hide a hole."""
+    unsure = "SELECT 1 FROM files WHERE stamp = 0"
+    eventually(lambda: agent.index(folder) and not Stored(app.home).rows(unsure))
+
+
+def skip_every_file(app, reason):
+    with closing(sqlite3.connect(app.home / "index.db")) as db, db:
+        db.execute("UPDATE files SET content_id = NULL, skipped = ?", (reason,))
+
+
 def test_a_forced_job_reads_skipped_files_too(app, make_repo):
     agent, folder = app.start().agent(), make_repo(SHOP)
-    eventually(
-        lambda: agent.index(folder) and not Stored(app.home).rows("SELECT 1 FROM files WHERE stamp = 0")
-    )
-    with closing(sqlite3.connect(app.home / "index.db")) as db, db:
-        db.execute("UPDATE files SET content_id = NULL, skipped = 'binary'")
+    index_until_stamps_hold(app, agent, folder)
+    skip_every_file(app, "binary")
     assert agent.index(folder)["files_skipped"] == len(SHOP)
     assert agent.index(folder, force_reindex=True)["files_skipped"] == 0
+
+
+def test_the_holes_that_the_first_release_stored_are_filled_unasked(app, make_repo):
+    app.patch(
+        "from codetray.indexing import extract, stamps\n"
+        "extract.EXTRACTOR_VERSION = stamps.EXTRACTOR_VERSION = 1"
+    )
+    agent, folder = app.start().agent(), make_repo(SHOP)
+    on_branch(folder, "refunds", REFUND)
+    index_until_stamps_hold(app, agent, folder)
+    agent.index(folder, branch="refunds")
+    app.quit()
+    skip_every_file(app, "the parser crashed")
+
+    app.patch("")
+    agent = app.start().agent()
+    assert agent.settled("repo")["files"] == len(SHOP)
+    eventually(lambda: agent.paths("def refund", mode="text", branch="refunds"))
+
+
+def test_a_check_with_no_index_does_not_pass_over_a_fault(app, trouble, tmp_path):
+    folder = write(tmp_path / "plain", SHOP | {".code-moniker.toml": RULES})
+    for fault, cause in (
+        (trouble.failed_reads("*/shop/auth"), "shop/auth is unreadable: Input/output error"),
+        (trouble.no_workers(), "The worker process cannot start"),
+    ):
+        with fault:
+            check = app.spawn("check", folder)
+            assert cause in check.communicate()[1]
+        assert check.returncode == 2
 
 
 def test_a_sleep_longer_than_every_time_limit_costs_no_store(app, make_repo):
