@@ -6,7 +6,8 @@ This module is the only writer of a snapshot's state, and these are its rules:
 - The pending files are those that a scan found changed, and that wait for a job or for the rest of this call.
 - A file that a fault kept from being read is pending too. Nothing else is stored about it.
 - A snapshot is complete once all of its files were parsed by a caller that may complete it.
-- It is unfinished when a deadline passed first, and abandoned when its job was cancelled or failed.
+- It is unfinished when a deadline passed first, or when its deletion has begun.
+- It is abandoned when its job was cancelled or failed.
 """
 
 import math
@@ -116,6 +117,13 @@ def abandon(database: Database, job: Job, place: Place) -> None:
             return  # The index was whole, and the job never touched it.
         snapshot_state.ensure(db, place)
         snapshot_state.mark_abandoned(db, place.snapshot_id)
+
+
+def empty_snapshot(database: Database, snapshot_id: int) -> None:
+    """Empty a snapshot that is about to be deleted. It must not pass for complete if that stops midway."""
+    with database.write() as db:
+        snapshot_state.mark_unfinished(db, snapshot_id)
+    snapshots.remove_all_files(database, snapshot_id)
 
 
 def _apply_all(

@@ -24,6 +24,7 @@ from codetray.contract.repos import (
 )
 from codetray.indexing.context import IndexResources
 from codetray.indexing.mirror import delete_unused_stores, stores_in_use
+from codetray.indexing.sync import empty_snapshot
 from codetray.jobs.scheduler import Scheduler
 from codetray.repos.folders import existing_folder
 from codetray.service import scope
@@ -128,7 +129,7 @@ class RepositoryHandlers:
         with resources.database.read() as db:
             family = [one.id for one in snapshots.every(db) if one.repo_id == gone.repo_id]
         for snapshot_id in family if last else [gone.place.snapshot_id]:
-            garbage.empty_snapshot(resources.database, snapshot_id)
+            empty_snapshot(resources.database, snapshot_id)
         with resources.database.write() as db:
             snapshots.delete(db, gone.place.snapshot_id)
             if last:

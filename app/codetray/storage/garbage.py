@@ -50,15 +50,6 @@ def collect(database: Database, check: Callable[[], None] = lambda: None) -> Non
         database.shrink()
 
 
-def empty_snapshot(database: Database, snapshot_id: int) -> None:
-    """Take the files out of a snapshot that is about to be deleted, in steps that fit on a full disk."""
-    with database.write() as db:
-        db.execute("UPDATE snapshots SET complete = 0 WHERE id = ?", (snapshot_id,))
-        rows = db.execute("SELECT snapshot_id, path FROM files WHERE snapshot_id = ?", (snapshot_id,))
-        files = rows.fetchall()
-    database.write_each("DELETE FROM files WHERE snapshot_id = ? AND path = ?", files)
-
-
 def _expired_contents(db: Connection, expired: float) -> list[tuple[int]]:
     (used,) = db.execute(f"SELECT total(chunk_count) FROM contents WHERE {_USED}").fetchone()
     return db.execute(

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from codetray.storage.database import Connection
+from codetray.storage.database import Connection, Database
 
 
 class SnapshotRecord(NamedTuple):
@@ -159,6 +159,15 @@ def remove_files(db: Connection, snapshot_id: int, paths: Iterable[str]) -> None
     rows = [(snapshot_id, os.fsencode(path)) for path in paths]
     if db.executemany(_DELETE_FILE, rows).rowcount > 0:
         touch(db, snapshot_id)
+
+
+def remove_all_files(database: Database, snapshot_id: int) -> None:
+    """Take every file out of a snapshot, in steps that fit on a full disk."""
+    with database.read() as db:
+        rows = db.execute(
+            "SELECT snapshot_id, path FROM files WHERE snapshot_id = ?", (snapshot_id,)
+        ).fetchall()
+    database.write_each(_DELETE_FILE, rows)
 
 
 def delete(db: Connection, snapshot_id: int) -> None:
