@@ -210,6 +210,22 @@ def test_a_check_with_no_index_does_not_pass_over_a_fault(app, trouble, tmp_path
         assert check.returncode == 2
 
 
+def test_jobs_that_cannot_be_loaded_just_now_are_not_taken_for_none(app):
+    app.patch(
+        "import sqlite3; from codetray.storage import jobs\n"
+        "def load(store):\n"
+        "    with store.database.read():\n"
+        "        error = sqlite3.OperationalError('disk I/O error')\n"
+        "        error.sqlite_errorcode = sqlite3.SQLITE_IOERR\n"
+        "        raise error\n"
+        "jobs.JobStore.load = load"
+    )
+    host = app.spawn("serve", "--headless")
+    complaint = host.communicate(timeout=60)[1]
+    assert "jobs.db cannot be used: disk I/O error" in complaint
+    assert "Traceback" not in complaint
+
+
 def test_a_sleep_longer_than_every_time_limit_costs_no_store(app, make_repo):
     app.patch("from codetray.storage.chroma import embedded; embedded._CALL_SECONDS = 4")
     agent, folder = app.start().agent(), make_repo(SHOP)

@@ -35,9 +35,13 @@ class JobRegistry:
         self._records: dict[str, JobRecord] = {}
         self._active: dict[str, JobRecord] = {}
         self._unsaved: set[str] = set()
-        with suppress(BlockedError):  # The file was damaged and has been set aside.
+        try:
             for record in store.load():
                 self._remember(record)
+        except BlockedError as error:
+            # A damaged file has been set aside. In any other, new jobs would overwrite those not loaded.
+            if error.kind != "DATABASE_DAMAGED":
+                raise
         self._times_replaced = store.database.times_replaced
 
     def get(self, job_id: str) -> JobRecord | None:
