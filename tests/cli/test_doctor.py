@@ -22,6 +22,15 @@ def test_a_sound_host(app, make_repo):
     assert app.json("endpoint")["token"] not in finished.stdout
 
 
+def test_a_store_that_is_still_being_filled_is_sound(app, gate, slow_repo):
+    gate.hold("embedding")
+    agent = app.start().agent()
+    job_id = agent.start(slow_repo())
+    gate.allow()
+    agent.wait(job_id, lambda job: job["chunks_embedded"])
+    assert findings(app.run("doctor", "--json"))["stores"] == "ok"
+
+
 def test_it_starts_nothing_and_names_each_fault(app, tmp_path, model):
     cache = tmp_path / "models"
     shutil.copytree(model.tokenizer.parents[3], cache)

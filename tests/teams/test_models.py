@@ -202,11 +202,13 @@ def test_search_goes_on_by_keyword_while_a_model_reloads_and_never_hangs_up(app,
 
     try:
         hold()
-        assert ["may be loading its model" in notice for notice in notices()] == [True, True]
+        (notice,) = notices()
+        assert notice.startswith("one and two were each")
+        assert "may be loading its model" in notice
         eventually(lambda: service.connections)
         assert len(service.connections) == 1
         for _ in range(6):
-            assert len(notices()) == 2
+            assert notices() == [notice]
         assert len(service.connections) <= 4
         # Ollama gives up loading when the client hangs up, which would make a socket readable.
         assert not select.select(service.connections, [], [], 0)[0]

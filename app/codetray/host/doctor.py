@@ -135,7 +135,9 @@ def _store_findings(installation: _Installation) -> Iterator[Check]:
             search = SearchCode("a trial run", repo=one.path, mode="semantic", limit=1)
             # A store that has only just been started may need longer than one search waits.
             answers = (installation.host.query(search) for _ in range(2))
-            if one.index.semantic and not any(answer.index.semantic for answer in answers):
+            # A search leaves the store alone while most of the vectors are still to come.
+            is_filled = one.index.semantic and one.index.state is Freshness.READY and not one.index.job_id
+            if is_filled and not any(answer.index.semantic for answer in answers):
                 yield Check(
                     "stores", "warning", f"The ChromaDB store of {one.name} does not answer.", rebuilding
                 )
