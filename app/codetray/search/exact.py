@@ -12,7 +12,7 @@ from codetray.storage.snapshots import IndexedFile
 CONTEXT_LINES = 2
 
 
-class Matcher:
+class TextMatcher:
     """An exact string or a pattern. A letter with an accent matches in either of Unicode's two forms."""
 
     def __init__(self, query: str, *, is_regex: bool) -> None:
@@ -64,7 +64,7 @@ class Matcher:
 
 
 def matching_lines(
-    stored: StoredFiles, file: IndexedFile, text: bytes, matcher: Matcher
+    stored: StoredFiles, file: IndexedFile, text: bytes, matcher: TextMatcher
 ) -> Iterator[tuple[int, int, str | None]]:
     """Yield the first line, last line and symbol of each chunk's matches, with a few lines around them."""
     matches = matcher.lines(text)

@@ -16,7 +16,7 @@ from codetray.contract.phrases import count
 from codetray.contract.search import SearchCode
 from codetray.embedding.model import ModelError
 from codetray.languages.registry import language_names, languages_named
-from codetray.search.exact import Matcher, matching_lines
+from codetray.search.exact import TextMatcher, matching_lines
 from codetray.search.hits import Hit
 from codetray.search.notices import SearchNotices
 from codetray.search.query import ParsedQuery
@@ -64,7 +64,7 @@ class Search:
         """Return where the match is in one line of a hit."""
         return self._query.column(line) if self._matcher is None else self._matcher.column(line, following)
 
-    def _exact(self, matcher: Matcher) -> Iterator[Batch[Hit]]:
+    def _exact(self, matcher: TextMatcher) -> Iterator[Batch[Hit]]:
         for number, snapshot in enumerate(self._snapshots, 1):
             files = self._filtered(snapshot, snapshot.files())
             for done, (file, text) in enumerate(zip(files, snapshot.stored.texts(files), strict=True)):
@@ -74,7 +74,7 @@ class Search:
                     yield Batch([Hit(snapshot, file, *lines)])
                     yield from pause_if_due(left)
 
-    def _exact_in_skipped(self, matcher: Matcher) -> Iterator[Batch[Hit]]:
+    def _exact_in_skipped(self, matcher: TextMatcher) -> Iterator[Batch[Hit]]:
         for snapshot in self._snapshots:
             if files := self._filtered(snapshot, skipped_texts(snapshot)):
                 search = SkippedSearch(snapshot, matcher)
@@ -178,12 +178,12 @@ class _NoVectorsError(Exception):
     """A snapshot cannot be searched by meaning now, for the reason that is its message."""
 
 
-def _matcher_of(request: SearchCode, query: ParsedQuery) -> Matcher | None:
+def _matcher_of(request: SearchCode, query: ParsedQuery) -> TextMatcher | None:
     """Return what an exact search looks for, or None if the search is ranked."""
     if request.mode in ("text", "regex"):
-        return Matcher(request.query or "", is_regex=request.mode == "regex")
+        return TextMatcher(request.query or "", is_regex=request.mode == "regex")
     # A query of punctuation alone, such as `=>`, has nothing to rank by.
-    return None if query.words else Matcher(query.text, is_regex=False)
+    return None if query.words else TextMatcher(query.text, is_regex=False)
 
 
 def _require_vectors(snapshot: Snapshot, model: str, allowed: Mask) -> Mask:

@@ -14,7 +14,7 @@ from codetray.languages.registry import language_of
 from codetray.parsing.lines import MAX_CHUNK_CHARACTERS
 from codetray.repos.listing import FileEntry, Files
 from codetray.repos.reading import HARD_SIZE_LIMIT, Skip, is_never_searched, read_text, skip_reason
-from codetray.search.exact import CONTEXT_LINES, Matcher
+from codetray.search.exact import CONTEXT_LINES, TextMatcher
 from codetray.search.excerpts import excerpt
 from codetray.search.hits import Hit
 from codetray.storage.snapshots import IndexedFile
@@ -38,7 +38,7 @@ def skipped_texts(snapshot: Snapshot) -> list[IndexedFile]:
 class SkippedSearch:
     """One search of a snapshot's skipped files. `unsearched` gets the reason for each that it cannot do."""
 
-    def __init__(self, snapshot: Snapshot, matcher: Matcher) -> None:
+    def __init__(self, snapshot: Snapshot, matcher: TextMatcher) -> None:
         self.unsearched: dict[str, str] = {}
         self._snapshot = snapshot
         self._matcher = matcher
