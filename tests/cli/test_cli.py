@@ -105,7 +105,7 @@ def test_broken_settings_are_named_with_their_line_and_kept(app):
 
 
 def test_code_cannot_send_escape_sequences_to_the_terminal(app, make_repo):
-    app.json("index", make_repo({"paint.sh": "echo '\x1b[2Jpainted, and then some more text to be sure'\n"}))
+    app.json("index", make_repo({"paint.sh": "echo '\x1b[2Jpainted'\n" + "echo and then some text\n" * 9}))
     assert "\\x1b[2Jpainted" in app.run("search", "painted").stdout
 
 

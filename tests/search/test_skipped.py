@@ -91,6 +91,14 @@ def test_a_later_page_has_no_text_that_has_gone(shared_app, tmp_path):
     assert "left out because a.lock changed" in page["notices"][-1]
 
 
+def test_source_code_that_passes_for_binary_data_is_named(shared_app, tmp_path):
+    agent = shared_app.agent("colours")
+    agent.index(write(tmp_path / "paint", {"colours.sh": "RED='\x1b[31m'\n", "logo.png": FILES["logo.png"]}))
+    found = agent.search("RED", mode="text")
+    assert found["results"] == []
+    assert found["notices"] == ["1 file could not be searched: colours.sh in paint (binary)."]
+
+
 def test_what_is_too_much_to_read_is_named(host, tmp_path, monkeypatch):
     monkeypatch.setattr(skipped, "_BYTES_PER_SEARCH", 100)
     root = write(

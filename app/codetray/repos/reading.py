@@ -11,6 +11,7 @@ from codetray.repos.secrets import has_secret_name, holds_private_key
 
 # Not even a `!` line lifts this limit.
 HARD_SIZE_LIMIT = 16 * 1024 * 1024
+BINARY = "binary"
 _NOTEBOOK_SIZE_LIMIT = 4 * HARD_SIZE_LIMIT
 _LARGE_FILE = 256 * 1024
 _MINIFIED_LINE = 2000
@@ -25,7 +26,7 @@ _MINIFIABLE = (".js", ".mjs", ".cjs", ".css")
 # A minifier puts many statements on a line. An inline image, a literal or a chain of calls is only one.
 _LONGEST_MEAN_STATEMENT = 400
 _INDENTED_CODE = re.compile(r"\n[ \t]+[^\s*]")
-_NEVER_SEARCHED = re.compile(r"binary|likely secrets.*|link .*|broken link|not a regular file")
+_NEVER_SEARCHED = re.compile(rf"{BINARY}|likely secrets.*|link .*|broken link|not a regular file")
 
 
 class Skip(NamedTuple):
@@ -75,7 +76,7 @@ def as_text(
 ) -> str | Skip:
     text = decode(data)
     if text is None:
-        return Skip("binary")
+        return Skip(BINARY)
     if _is_notebook(entry) and (source := notebook_source(text)) is not None:
         text = source
     wanted = wanted or files.overrides.ignores(entry.path) is False

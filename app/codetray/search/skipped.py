@@ -10,10 +10,10 @@ from itertools import islice
 from codetray.analysis.batches import Batch, attempt, rest_of
 from codetray.analysis.snapshot import Snapshot
 from codetray.contract.errors import CodetrayError
-from codetray.languages.registry import language_of
+from codetray.languages.registry import is_code, language_of
 from codetray.parsing.lines import MAX_CHUNK_CHARACTERS
 from codetray.repos.listing import FileEntry, Files
-from codetray.repos.reading import HARD_SIZE_LIMIT, Skip, is_never_searched, read_text, skip_reason
+from codetray.repos.reading import BINARY, HARD_SIZE_LIMIT, Skip, is_never_searched, read_text, skip_reason
 from codetray.search.exact import CONTEXT_LINES, TextMatcher
 from codetray.search.excerpts import excerpt
 from codetray.search.hits import Hit
@@ -31,7 +31,7 @@ def skipped_texts(snapshot: Snapshot) -> list[IndexedFile]:
     return [
         IndexedFile(path, _NO_CONTENT, language_of(path, ""), 0)
         for path, reason in snapshot.skipped().items()
-        if not is_never_searched(path, reason) and path not in snapshot.stored.by_path
+        if _is_missed(path, reason) and path not in snapshot.stored.by_path
     ]
 
 
@@ -98,8 +98,14 @@ class SkippedSearch:
         ]
 
     def _give_up(self, path: str, reason: str) -> None:
-        if not is_never_searched(path, reason):
+        if _is_missed(path, reason):
             self.unsearched[path] = reason
+
+
+def _is_missed(path: str, reason: str) -> bool:
+    """Whether a person would expect a search to cover a file that is skipped for this reason."""
+    # A short script with raw colour codes passes for binary data, and must not vanish without a word.
+    return is_code(language_of(path, "")) if reason == BINARY else not is_never_searched(path, reason)
 
 
 def _spans(
