@@ -78,7 +78,7 @@ def test_a_copy_takes_the_name_but_the_missing_folder_stays(shared_app, agent, t
     ],
 )
 def test_a_clone_that_its_parent_ignores_is_not_taken_for_the_parent(
-    agent, tmp_path, make, ignore_file, pattern
+    shared_app, agent, tmp_path, make, ignore_file, pattern
 ):
     parent = write(make(tmp_path / "parent", OUTER), {ignore_file: pattern})
     clone = git_repo(parent / "libs/clone", INNER)
@@ -93,6 +93,10 @@ def test_a_clone_that_its_parent_ignores_is_not_taken_for_the_parent(
     for error in (*errors, agent.error("find_symbols", name="inner")):
         assert error["code"] == "REPO_NOT_FOUND"
         assert f"{clone} is a repository of its own, which parent ignores" in error["message"]
+    assert agent.search("inner", mode="text")["notices"] == [
+        "libs/clone is ignored or empty, so this answer covers only the rest of parent."
+    ]
+    assert "a repository of its own" in shared_app.run("symbols", "inner", cwd=clone).stderr
     assert "inner" in agent.call("read_file", path=str(clone / "src/inner.py"))["content"]
 
     agent.index(clone)
@@ -108,3 +112,5 @@ def test_a_path_stands_for_the_parent_unless_it_is_in_an_ignored_clone(agent, tm
     for folder in ("clone/src", "libs/module", "build"):
         found = agent.paths("def inner", mode="text", repo=str(parent / folder))
         assert found == ["clone/src/inner.py", "libs/module/src/inner.py"]
+    for path, notices in {"clone/src": 0, "libs": 0, "outer.py": 0, "build": 1, "build/out.txt": 1}.items():
+        assert len(agent.call("find_symbols", name="outer", repo=str(parent / path))["notices"]) == notices

@@ -19,6 +19,8 @@ FILES = {
     ".env": "TOKEN=leftpad\n",
     "keys.lock": f"leftpad\n{KEY}",
     "logo.png": b"\x89PNG\r\n\x1a\n\0\0leftpad",
+    "photo.jpg": b"\xff\xd8\xff\xe0\0\x10JFIF\0" * 250_000,
+    "wide.lock": ("x" * 1400 + "\n") * 3 + "x" * 1400 + " the_word\n" + ("x" * 1400 + "\n") * 3,
     "many.lock": "".join(f"entry {number}\n" + "gap\n" * (number % 9) for number in range(900)),
 }
 
@@ -54,6 +56,25 @@ def test_they_come_after_the_indexed_files_and_secrets_never_do(agent, mode, sco
     assert all("leftpad" in one["content"] for one in found["results"])
     assert found["index"]["state"] == "ready"
     assert [notice[:23] for notice in found["notices"]] == ["Very long lines are cut"]
+
+
+@pytest.mark.parametrize("scope", [{}, {"branch": "before"}])
+def test_a_large_photo_is_not_taken_for_a_large_text(agent, scope):
+    assert "Skipped" not in agent.search("JFIF", path="photo.jpg", **scope)["notices"][0]
+    assert "Skipped" in agent.search("select", path="dump.sql", **scope)["notices"][0]
+
+
+def test_long_lines_around_a_match_are_left_out(agent):
+    (found,) = agent.search("the_word", mode="text")["results"]
+    assert (found["start_line"], found["end_line"]) == (4, 4)
+
+
+def test_a_file_is_not_read_once_it_is_ignored_even_while_indexing_is_paused(app, make_repo):
+    agent = app.start().agent()
+    agent.index(root := make_repo({"a.lock": "mark\n", "b.lock": "mark\n"}))
+    app.json("config", "paused", "true")
+    write(root, {".codetrayignore": "a.lock\n"})
+    assert agent.paths("mark", mode="text") == ["b.lock"]
 
 
 def test_a_branch_has_its_own_text(agent):
@@ -102,9 +123,16 @@ def test_source_code_that_passes_for_binary_data_is_named(shared_app, tmp_path):
 def test_what_is_too_much_to_read_is_named(host, tmp_path, monkeypatch):
     monkeypatch.setattr(skipped, "_BYTES_PER_SEARCH", 100)
     root = write(
-        tmp_path / "repo", {"a.lock": "mark " * 18, "b.lock": "mark " * 10, "huge.csv": "", ".env": ""}
+        tmp_path / "repo",
+        {
+            "a.lock": "mark " * 18,
+            "b.lock": "mark " * 10,
+            "huge.csv": "1,2\n" * 9000,
+            ".env": "",
+            "film.mp4": "",
+        },
     )
-    for name in ("huge.csv", ".env"):
+    for name in ("huge.csv", ".env", "film.mp4"):
         os.truncate(root / name, 17 * 1024 * 1024)
     with closing(Agent(host.endpoint.url, host.endpoint.token)) as agent:
         agent.index(root)

@@ -21,6 +21,9 @@ FILES = {
     "apart.py": decomposed("# Prüft die Gebühren.\n"),
     "together.py": "# Öffnet die Tür.\n",
     decomposed("menú/año.txt"): "twelve months\n",
+    "cards.txt": "Supports NVIDIA™ cards.\n",
+    "name.txt": "مُحَمَّد\n",
+    "fiscal.py": decomposed("def día_fiscal(): ...\ndía_fiscal()\n"),
     "pool.ts": "export class WebSocketPool {}\n",
     "user.ts": "const pool = new WebSocketPool();\nconst client = new OAuth2Client();\n",
     "other.py": "# A spider's web, and a socket in the wall.\n",
@@ -44,6 +47,8 @@ def agent(shared_app, tmp_path_factory):
         ("Gebühren", ["apart.py"]),
         ("gebuhren", ["apart.py"]),
         ("ano", [decomposed("menú/año.txt")]),
+        ("nvidia", ["cards.txt"]),
+        ("محمد", ["name.txt"]),
         ("websocket", ["pool.ts", "user.ts"]),
         ("Websockets", ["pool.ts", "user.ts"]),
         ("socketpool", ["pool.ts", "user.ts"]),
@@ -65,6 +70,7 @@ def test_an_exact_search_takes_both_forms_of_an_accent_but_needs_the_accent(agen
 def test_symbols_and_paths_match_too(agent):
     (symbol,) = agent.call("find_symbols", name="cambiar_contrasena")["symbols"]
     assert symbol["name"] == "cambiar_contraseña"
+    assert agent.call("find_usages", symbol="día_fiscal")["total_count"] == 1
     assert agent.paths("months", path="menú") == [decomposed("menú/año.txt")]
 
 

@@ -9,6 +9,7 @@ from codetray.storage.chroma import embedded, embedded_child
 from codetray.storage.chroma.stores import SupervisedChild
 from tests.support.agent import Agent
 from tests.support.repos import SHOP, write
+from tests.support.waiting import eventually
 
 
 @pytest.fixture
@@ -29,7 +30,10 @@ def test_too_few_vectors_are_not_used_and_missing_ones_are_counted(agent, gate, 
     reply = search_after(64)
     assert reply.structured_content["results"]
     assert "with vectors" not in reply.content[0].text
-    assert "by keyword only: it has vectors for only 50 of 250 chunks." in reply.content[0].text
+    assert reply.structured_content["notices"] == [
+        "slow was searched by keyword only: it has vectors for only 50 of 250 chunks."
+    ]
+    assert not agent.repositories()[0]["index"]["semantic"]
 
     gate.allow(2)
     search_after(192)
@@ -64,6 +68,18 @@ def test_notices_that_do_not_fit_are_counted(agent, gate, tmp_path):
         agent.start(write(tmp_path / f"r{number:02}", {"a.py": f"ledger = {number}\n"}))
     notices = agent.search("ledger")["notices"]
     assert (len(notices), notices[-1][:25]) == (10, "3 more notices do not fit")
+
+
+def test_one_notice_names_all_repositories_with_changes(app, tmp_path):
+    agent = app.start().agent()
+    for name in "ab":
+        agent.index(write(tmp_path / name, {"a.py": "ledger = 1\n"}))
+    app.json("config", "paused", "true")
+    for name in "ab":
+        write(tmp_path / name, {"b.py": "till = 1\n"})
+    eventually(
+        lambda: agent.search("ledger", mode="keyword")["notices"][0].startswith("a and b may have changes")
+    )
 
 
 def test_one_notice_covers_all_repositories_with_the_same_trouble():

@@ -116,6 +116,10 @@ def test_a_proxy_of_an_unknown_kind_is_named(reach):
     assert "secret" not in said
 
 
+def test_a_missing_file_of_certificates_is_named(reach, tmp_path):
+    assert f"SSL_CERT_FILE names {tmp_path / 'gone.pem'}" in reach(SSL_CERT_FILE=str(tmp_path / "gone.pem"))
+
+
 def test_a_proxy_that_hangs_up_is_a_passing_fault(model, monkeypatch):
     with SocksProxy() as proxy, EmbeddingService(model) as service:
         monkeypatch.setenv("ALL_PROXY", proxy.url)

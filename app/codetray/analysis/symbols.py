@@ -1,5 +1,6 @@
 """Between the graph's definitions and what a client types and reads."""
 
+import unicodedata
 from itertools import islice
 
 from codetray.analysis.definitions import rank_among_namesakes
@@ -24,7 +25,8 @@ def resolve_symbol(snapshot: Snapshot, typed: str) -> list[Definition]:
     It is a list because a language without overloads may define one thing more than once.
     """
     definitions = snapshot.definitions
-    found = sorted(definitions.exactly(typed), key=rank_among_namesakes)
+    spellings = dict.fromkeys([typed, *(unicodedata.normalize(form, typed) for form in ("NFC", "NFD"))])
+    found = sorted(next(filter(None, map(definitions.exactly, spellings)), []), key=rank_among_namesakes)
     if not found:
         names = islice(definitions.names_like(typed), _NAMES_TRIED)
         close = dict.fromkeys(

@@ -76,6 +76,6 @@ def _ask_here(home: Home, request: Scoped[R]) -> R:
         try:
             return host.query(replace(request, repo=os.getcwd()))
         except CodetrayError as error:
-            if error.code is not Code.REPO_NOT_FOUND:
+            if error.code is not Code.REPO_NOT_FOUND or "ignored_by" in error.details:
                 raise
     return host.query(request)

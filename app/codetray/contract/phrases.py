@@ -1,10 +1,18 @@
 """Counts, times and jobs in words, so that every face says them alike."""
 
+from collections.abc import Sequence
+
 from codetray.contract.jobs import Job
 
 
 def count(number: int, singular: str, plural: str | None = None) -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def listed(items: Sequence[str], most: int = 5) -> str:
+    """Return the first few items as a sentence lists them, and count the rest."""
+    *first, last = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else items
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def duration(seconds: float) -> str:

@@ -16,7 +16,7 @@ import socksio
 
 from codetray.contract.errors import BlockedError
 from codetray.embedding.model import Embeddings, ModelChoice, ModelError, Passage, SlowModelError, model_id
-from codetray.system.network import check_proxies, is_loopback
+from codetray.system.network import check_certificates, check_proxies, is_loopback
 from codetray.system.threads import in_daemon_thread
 
 # Any request may find the model unloaded, and Ollama stops loading it if the client hangs up. This is
@@ -180,6 +180,7 @@ class EndpointModel:
 def _client(url: str, key: str) -> httpx2.Client:
     if may_use_proxy := not is_loopback(url):
         check_proxies()
+    check_certificates()
     return httpx2.Client(
         headers={"Authorization": f"Bearer {key}"} if key else {},
         timeout=httpx2.Timeout(_REQUEST_SECONDS, connect=5),

@@ -6,7 +6,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from codetray.system.network import check_proxies, is_loopback
+from codetray.system.network import check_certificates, check_proxies, is_loopback
 
 DownloadProgress = Callable[[float], None]
 
@@ -82,6 +82,7 @@ def _connected_hub() -> Any:
 
     hub = _hub()
     check_proxies()
+    check_certificates()
     if is_loopback(address()):
         # Only the mirror is exempt, since it may redirect a download to another machine.
         direct = {f"all://{httpx2.URL(address()).netloc.decode()}": None}

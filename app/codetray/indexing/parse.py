@@ -13,7 +13,7 @@ from codetray.languages.registry import language_of
 from codetray.parsing.limits import in_batches
 from codetray.repos.commits import blob_id
 from codetray.repos.listing import FileEntry, Files
-from codetray.repos.reading import Fault, Skip, as_text, read_bytes, skip_reason
+from codetray.repos.reading import Fault, Skip, as_text, binary_or, read_bytes, skip_reason
 from codetray.storage import contents, snapshots
 from codetray.storage.contents import Content
 from codetray.storage.database import Connection
@@ -92,8 +92,9 @@ def _identify(
     Bytes that another snapshot has are neither decoded nor read from git.
     """
     size_limit = context.resources.settings.max_file_size_kb * 1024
-    data = skip_reason(tree, entry, size_limit) or (b"" if entry.blob else read_bytes(tree, entry))
-    if isinstance(data, Skip):
+    if skip := skip_reason(tree, entry, size_limit):
+        return UNSURE, binary_or(skip, tree, entry)
+    if isinstance(data := b"" if entry.blob else read_bytes(tree, entry), Skip):
         return UNSURE, data
     known_as = digest(context, tree, entry, entry.blob or blob_id(data))
     if not context.redo_before and (

@@ -11,8 +11,11 @@ _TOKEN = re.compile(
 )
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\dA-Z_])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _IS_CJK = re.compile(f"[{_CJK}]").match
-# Only these marks are optional. Those of kana and of the Indic scripts make another letter.
-_ACCENTS = re.compile("[\u0300-\u036f]+")
+# Only accents and the vowel marks of Hebrew and Arabic are optional. In kana and in the Indic scripts, a mark
+# makes another letter.
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u0652\u0670]+")
+# Unicode spells a sign such as the trade mark out in letters, which would join the word before it.
+_LETTERLIKE_SIGN = re.compile(r"[\u2100-\u214f](?<!\w)")
 # Unicode does not take these letters apart, but people type them plainly all the same.
 _PLAIN_LETTERS = dict(zip("øØłŁđĐıßæÆœŒ", [*"oOlLdDi", "ss", "ae", "Ae", "oe", "Oe"], strict=True))
 _FUSED_LETTER = re.compile(f"[{''.join(_PLAIN_LETTERS)}]")
@@ -22,7 +25,7 @@ def fold(text: str) -> str:
     """Return a text without its accents, and in one Unicode form however it was typed. Case is kept."""
     if text.isascii():
         return text
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", _LETTERLIKE_SIGN.sub(" ", text)))
     return unicodedata.normalize("NFC", _FUSED_LETTER.sub(lambda found: _PLAIN_LETTERS[found[0]], bare))
 
 

@@ -22,6 +22,7 @@ from codetray.repos.selection import sorted_within_limit
 
 _LINK, _SUBMODULE = b"120000", b"160000"
 _MAX_HOPS = 8
+_GIT_ENDED = "git ended while reading it"
 
 
 class _Object(NamedTuple):
@@ -72,6 +73,19 @@ class CommitTree:
 
     def read(self, entry: FileEntry) -> bytes:
         return self._bytes(self._objects[entry.target or entry.path])
+
+    def read_start(self, entry: FileEntry, size: int) -> bytes:
+        wanted = self._objects[entry.target or entry.path]
+        size = min(size, self._size(wanted))
+        # The shared reader would have to be read to the end of the blob.
+        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        with git.start(self._root / wanted.repository, "cat-file", "blob", wanted.id, **streams) as reader:
+            assert reader.stdout is not None
+            data = reader.stdout.read(size)
+            reader.kill()
+        if len(data) < size:
+            raise OSError(_GIT_ENDED)
+        return data
 
     def _entry(self, path: str) -> FileEntry | None:
         target = path
@@ -141,7 +155,7 @@ class CommitTree:
             self._readers[wanted.repository] = reader
             return data[:-1]
         reader.communicate()
-        raise OSError(self._why_absent if header.endswith(b" missing\n") else "git ended while reading it")
+        raise OSError(self._why_absent if header.endswith(b" missing\n") else _GIT_ENDED)
 
 
 def blob_id(data: bytes) -> str:

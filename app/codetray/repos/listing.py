@@ -72,6 +72,9 @@ class Files(Protocol):
     def read(self, entry: FileEntry) -> bytes:
         """Return a file's bytes, or raise `OSError`."""
 
+    def read_start(self, entry: FileEntry, size: int) -> bytes:
+        """Return at most the first `size` bytes of a file, or raise `OSError`."""
+
 
 class Tree:
     """The `Files` of a working tree."""
@@ -98,12 +101,15 @@ class Tree:
         return self.selector.files(region)
 
     def read(self, entry: FileEntry) -> bytes:
+        return self.read_start(entry, entry.size + 1)
+
+    def read_start(self, entry: FileEntry, size: int) -> bytes:
         # Since it was listed, the file may have become a link, or a pipe that would block forever.
         flags = sum(getattr(os, name, 0) for name in ("O_RDONLY", "O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
         with open(os.open(self._prefix + (entry.target or entry.path), flags), "rb") as file:
             if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
                 raise OSError("not a regular file")
-            return file.read(entry.size + 1)
+            return file.read(size)
 
     def entry(self, path: str) -> FileEntry | None:
         if not self._is_real_folder(path.rpartition("/")[0]):

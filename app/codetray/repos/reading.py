@@ -15,6 +15,8 @@ BINARY = "binary"
 _NOTEBOOK_SIZE_LIMIT = 4 * HARD_SIZE_LIMIT
 _LARGE_FILE = 256 * 1024
 _MINIFIED_LINE = 2000
+_SAMPLE_BYTES = 16 * 1024
+_TOO_LARGE = "too large"
 
 _GENERATED_NAME = re.compile(
     r".*[.-]min\.(m?js|css)|.*\.(m?js|css)\.map|.*\.lock|go\.sum|npm-shrinkwrap\.json|.*-lock\.(json|yaml)",
@@ -25,6 +27,8 @@ _PROSE = (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".tex")
 _MINIFIABLE = (".js", ".mjs", ".cjs", ".css")
 # A minifier puts many statements on a line. An inline image, a literal or a chain of calls is only one.
 _LONGEST_MEAN_STATEMENT = 400
+# The closing quote is optional, so that a stray quote cannot make the search start over and over.
+_STRING = re.compile(r"""(["'`])(?:\\.|(?!\1).)*+\1?""")
 _INDENTED_CODE = re.compile(r"\n[ \t]+[^\s*]")
 _NEVER_SEARCHED = re.compile(rf"{BINARY}|likely secrets.*|link .*|broken link|not a regular file")
 
@@ -62,6 +66,16 @@ def skip_reason(files: Files, entry: FileEntry, size_limit: int, *, wanted: bool
         return Skip("minified or generated")
     limit = _NOTEBOOK_SIZE_LIMIT if _is_notebook(entry) else HARD_SIZE_LIMIT if wanted else size_limit
     return _too_large(entry.size, limit) if entry.size > limit else None
+
+
+def binary_or(skip: Skip, files: Files, entry: FileEntry) -> Skip:
+    """Tell a photo or a film from a text that is only too large, which an exact search has to read."""
+    if not skip.reason.startswith(_TOO_LARGE):
+        return skip
+    try:
+        return Skip(BINARY) if decode(files.read_start(entry, _SAMPLE_BYTES)) is None else skip
+    except OSError as error:
+        return Fault(unreadable(error))
 
 
 def read_bytes(files: Files, entry: FileEntry) -> bytes | Skip:
@@ -107,9 +121,9 @@ def _is_minified(path: str, text: str) -> bool:
     """Whether a small file with very long lines came out of a minifier, rather than from a person."""
     if not path.lower().endswith(_MINIFIABLE) or _INDENTED_CODE.search(text):
         return False
-    statements = text.count("}" if path.lower().endswith(".css") else ";")
+    statements = _STRING.sub("", text).count("}" if path.lower().endswith(".css") else ";")
     return len(text) < statements * _LONGEST_MEAN_STATEMENT
 
 
 def _too_large(size: int, limit: int) -> Skip:
-    return Skip(f"too large: {-(-size // 1024):,} KB, over the limit of {limit // 1024:,} KB")
+    return Skip(f"{_TOO_LARGE}: {-(-size // 1024):,} KB, over the limit of {limit // 1024:,} KB")

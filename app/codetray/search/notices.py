@@ -4,14 +4,12 @@ A reply has room for few notices, so one sentence covers all the repositories th
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
-from codetray.contract.phrases import count
+from codetray.contract.phrases import count, listed
 from codetray.repos.names import printable
 
 LINES_CUT = "Very long lines are cut around the match, and […] marks what is left out."
-
-_MOST_NAMED = 5
 
 
 class SearchNotices:
@@ -47,17 +45,11 @@ class SearchNotices:
     def sentences(self) -> Iterator[str]:
         if self._unsearched:
             files = count(len(self._unsearched), "file")
-            yield f"{files} could not be searched: {_listed(self._unsearched)}."
+            yield f"{files} could not be searched: {listed(self._unsearched)}."
         if self._partly_embedded:
-            shares = _listed(list(self._partly_embedded.values()))
+            shares = listed(list(self._partly_embedded.values()))
             yield f"Only {shares} have vectors so far, so the rest were not searched by meaning."
         for reason, names in self._keyword_only.items():
             subject = "was" if len(names) == 1 else "were each"
-            yield f"{_listed(list(names))} {subject} searched by keyword only: {reason}."
+            yield f"{listed(list(names))} {subject} searched by keyword only: {reason}."
         yield from self._empty_filter
-
-
-def _listed(items: Sequence[str]) -> str:
-    rest = len(items) - _MOST_NAMED
-    *first, last = [*items[:_MOST_NAMED], f"{rest:,} more"] if rest > 0 else items
-    return f"{', '.join(first)} and {last}" if first else last

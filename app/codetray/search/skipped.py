@@ -63,9 +63,13 @@ class SkippedSearch:
 
     def _admit(self, source: Files, files: Sequence[IndexedFile]) -> dict[str, FileEntry]:
         """Choose the files to read, the smallest first."""
-        readable = []
+        readable, stored = [], self._snapshot.skipped()
         for file in files:
-            if (entry := source.entry(file.path)) is None:
+            if source.overrides.ignores(file.path):  # The index may not have caught up with that yet.
+                continue
+            if stored.get(file.path) == BINARY:
+                self._give_up(file.path, BINARY)
+            elif (entry := source.entry(file.path)) is None:
                 self._give_up(file.path, "not there now")
             elif skip := skip_reason(source, entry, HARD_SIZE_LIMIT, wanted=True):
                 self._give_up(file.path, skip.reason)
@@ -118,11 +122,16 @@ def _spans(
 
     match, shown = next(matches, None), from_line - 1
     while match is not None:
-        start, last = max(match[0] - CONTEXT_LINES, shown + 1), match[1]
+        first, last = match
+        start = max(first - CONTEXT_LINES, shown + 1)
+        while start < first and not fits(start, last):  # Long lines around a match must not crowd it out.
+            start += 1
         while (match := next(matches, None)) and match[0] <= last + 2 * CONTEXT_LINES + 1:
             if not fits(start, match[1]):
                 break
             last = match[1]
         # The next span starts after this one, so this one must stop short of the next match.
         shown = min(last + CONTEXT_LINES, match[0] - 1 if match else len(lines))
+        while shown > last and not fits(start, shown):
+            shown -= 1
         yield start, shown

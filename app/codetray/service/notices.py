@@ -8,7 +8,7 @@ from codetray.contract.phrases import count
 from codetray.contract.questions import Paged, Scoped
 from codetray.repos.names import printable
 from codetray.service import scope
-from codetray.service.states import IndexStatus
+from codetray.service.states import IndexStatus, changes_notice
 
 _MAX_NOTICES = 10
 
@@ -39,7 +39,9 @@ def left_out(files: Collection[tuple[Path, str]]) -> list[str]:
 def of_indexes(request: Scoped[Any], statuses: Sequence[IndexStatus]) -> list[str]:
     if not statuses:
         return [scope.nothing_indexed(request.project_id)]
-    return list(dict.fromkeys(notice for one in statuses for notice in one.notices))
+    changed = [one.name for one in statuses if one.has_changes]
+    together = {changes_notice([name]): changes_notice(changed) for name in changed}
+    return list(dict.fromkeys(together.get(notice, notice) for one in statuses for notice in one.notices))
 
 
 def in_order(first: list[str], indexes: list[str], last: list[str]) -> tuple[str, ...]:

@@ -147,7 +147,9 @@ class Questions:
             checkouts = scope.every_checkout(self._catalog, project_id, caller)
         else:
             checkouts = [scope.checkout(self._catalog, request.repo, project_id, caller)]
-        return self._states.of(checkouts, request.branch, project_id, needs_vectors=request.uses_vectors)
+        statuses = self._states.of(checkouts, request.branch, project_id, needs_vectors=request.uses_vectors)
+        self._states.note_uncovered(statuses, request.repo or caller.working_directory or "")
+        return statuses
 
     @contextmanager
     def _with_priority(self, budget: Budget) -> Iterator[WithinBudget]:

@@ -134,7 +134,7 @@ def _covering(found: Checkout, path: str) -> Checkout:
             f"Repository not found: {clone} is a repository of its own, which {name} ignores, so it is not "
             f"indexed. Add that folder, or pass {name} as repo."
         )
-        raise CodetrayError(Code.REPO_NOT_FOUND, message, repo=path)
+        raise CodetrayError(Code.REPO_NOT_FOUND, message, repo=path, ignored_by=name)
     return found
 
 

@@ -1,6 +1,7 @@
 """How far an index can be trusted right now."""
 
 import dataclasses
+import os
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,11 +10,13 @@ from msgspec.structs import replace
 
 from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.jobs import Job, Status
+from codetray.contract.phrases import listed
 from codetray.contract.repos import Caveat, Freshness, IndexState, Repository
 from codetray.indexing.faults import Faults, describe
 from codetray.jobs.scheduler import Scheduler
 from codetray.repos import refs
 from codetray.repos.folders import is_available
+from codetray.repos.names import printable
 from codetray.service.scope import Checkout
 from codetray.storage import snapshots, vectors
 from codetray.storage.catalog import Place, Registration
@@ -36,6 +39,7 @@ class IndexStatus:
     is_behind: bool  # Changes wait to be indexed. A partial index may only be missing its vectors.
     lacks_only_vectors: bool
     has_moved: bool  # It is a branch, and its tip is no longer the commit that was indexed.
+    uncovered: str | None = None  # The caller is in this part of the folder, of which nothing is indexed.
 
     @property
     def name(self) -> str:
@@ -46,6 +50,11 @@ class IndexStatus:
     def is_on_disk(self) -> bool:
         """Whether there are files to check an answer against."""
         return self.place.ref is None and self.index.state is not Freshness.UNAVAILABLE
+
+    @property
+    def has_changes(self) -> bool:
+        """Whether it is stale for the usual reason, which is that files may have changed."""
+        return self.index.state is Freshness.STALE and not self.has_moved
 
     def allowing_for(self, changed: Collection[tuple[Path, str]]) -> "IndexStatus":
         """Return this status, given that a question met changed files that no watch has reported yet."""
@@ -62,20 +71,33 @@ class IndexStatus:
         name, state = self.name, self.index.state
         if state is Freshness.UNAVAILABLE:
             yield f"The folder of {name} is not there now, so its results are as last indexed."
-        elif state is Freshness.STALE and self.has_moved:
-            yield f"{name} has moved to a commit that is not indexed yet, so its results are as last indexed."
+        elif self.has_changes:
+            yield changes_notice([name])
         elif state is Freshness.STALE:
-            yield f"{name} has changes that are not indexed yet; results that no longer hold were left out."
+            yield f"{name} has moved to a commit that is not indexed yet, so its results are as last indexed."
         elif state is Freshness.PARTIAL and self.failure:
             yield f"The last indexing of {name} failed. {self.failure}"
         elif state is Freshness.PARTIAL and self.lacks_only_vectors:
-            remedy = "" if self.index.job_id else " Index it again to finish."
-            yield f"All files of {name} are indexed, but search by meaning is not ready.{remedy}"
+            if not self.index.job_id:  # While a job runs, a search says how many vectors it had.
+                yield (
+                    f"All files of {name} are indexed, but search by meaning is not ready. "
+                    "Index it again to finish."
+                )
         elif state is Freshness.PARTIAL and (self.index.job_id or self.record.abandoned_at is None):
             yield f"{name} is not fully indexed yet."
         elif state is Freshness.PARTIAL:
             yield f"{name} is only partly indexed. Index it again to finish."
+        if self.uncovered:
+            yield f"{self.uncovered} is ignored or empty, so this answer covers only the rest of {name}."
         yield from (warning.message for warning in self.warnings)
+
+
+def changes_notice(names: Sequence[str]) -> str:
+    """Say that changes are waiting, in one notice, since after a start they may be in every repository."""
+    verb = "has" if len(names) == 1 else "may have"
+    return (
+        f"{listed(names)} {verb} changes that are not indexed yet; results that no longer hold were left out."
+    )
 
 
 @dataclass
@@ -108,6 +130,21 @@ class IndexStates:
             self.scheduler.hurry(job_id)
         return statuses
 
+    def note_uncovered(self, statuses: Sequence[IndexStatus], path: str) -> None:
+        """Mark the index around the caller's path if it has nothing of that path."""
+        if not os.path.isabs(path) or not os.path.exists(path):
+            return
+        real = Path(os.path.realpath(path))
+        around = [one for one in statuses if one.is_on_disk and real.is_relative_to(one.place.root)]
+        status = max(around, key=lambda one: len(one.place.root.parts), default=None)
+        if status is None or status.place.root == real or status.index.state is not Freshness.READY:
+            return
+        inside = real.relative_to(status.place.root).as_posix()
+        with self.database.read() as db:
+            status.uncovered = (
+                None if snapshots.has_files(db, status.record.id, inside) else printable(inside)
+            )
+
     def describe(self, registrations: Sequence[Registration], project_id: str | None) -> list[Repository]:
         described = []
         targets = [Target(one, one.place) for one in registrations]
@@ -115,7 +152,7 @@ class IndexStates:
             one, snapshot = status.registration, status.record
             with self.database.read() as db:
                 files, skipped = snapshots.count_files(db, snapshot.id)
-                index = replace(status.index, semantic=vectors.any_in(db, snapshot.id))
+                index = replace(status.index, semantic=snapshot.complete and vectors.any_in(db, snapshot.id))
             facts = snapshot.branch, files, skipped, index, status.warnings, one.builds_allowed
             described.append(Repository(one.name, one.path, one.project_id, *facts))
         return described

@@ -101,6 +101,16 @@ def file_states(db: Connection, snapshot_id: int, under: str = "") -> dict[str, 
     return {os.fsdecode(row[0]): FileState(*row[1:]) for row in rows}
 
 
+def has_files(db: Connection, snapshot_id: int, under: str) -> bool:
+    """Whether a file is listed at or below a path."""
+    path = os.fsencode(under)
+    query = "SELECT 1 FROM files WHERE snapshot_id = ? AND path > ? AND path < ? LIMIT 1"
+    return bool(
+        db.execute(query, (snapshot_id, path + b"/", path + b"0")).fetchone()
+        or file_state(db, snapshot_id, under)
+    )
+
+
 def file_state(db: Connection, snapshot_id: int, path: str) -> FileState | None:
     row = db.execute(_STATES + "AND path = ?", (snapshot_id, os.fsencode(path))).fetchone()
     return FileState(*row[1:]) if row else None

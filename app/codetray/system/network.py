@@ -1,6 +1,7 @@
-"""Which requests may go through the user's proxy."""
+"""Which requests may go through the user's proxy, and whether the settings of the network can be used."""
 
 import ipaddress
+import os
 import socket
 from contextlib import suppress
 from urllib.parse import urlsplit
@@ -9,8 +10,8 @@ from urllib.request import getproxies
 _PROXY_SCHEMES = ("http://", "https://", "socks5://", "socks5h://")
 
 
-class ProxySettingError(Exception):
-    """The environment names a proxy that cannot be used."""
+class NetworkSettingError(Exception):
+    """The environment names a proxy or certificates that cannot be used."""
 
 
 def is_loopback(url: str) -> bool:
@@ -28,7 +29,7 @@ def is_loopback(url: str) -> bool:
 
 
 def check_proxies() -> None:
-    """Raise `ProxySettingError` for a proxy that the HTTP clients would refuse without naming it."""
+    """Raise `NetworkSettingError` for a proxy that the HTTP clients would refuse without naming it."""
     proxies = getproxies()
     if "*" in map(str.strip, proxies.get("no", "").split(",")):
         return
@@ -36,7 +37,13 @@ def check_proxies() -> None:
         address = proxies.get(kind, "").lower()
         if "://" in address and not address.startswith(_PROXY_SCHEMES):
             # The rest of the address may hold a password.
-            raise ProxySettingError(
+            raise NetworkSettingError(
                 f"{kind.upper()}_PROXY must start with one of {', '.join(_PROXY_SCHEMES)}, "
                 f"not {address.partition('://')[0]}://"
             )
+
+
+def check_certificates() -> None:
+    """Raise `NetworkSettingError` for a missing file, which the HTTP clients report without its name."""
+    if (path := os.environ.get("SSL_CERT_FILE")) and not os.path.isfile(path):
+        raise NetworkSettingError(f"SSL_CERT_FILE names {path}, which is not a file")

@@ -10,7 +10,7 @@ import numpy as np
 
 from codetray.storage.chroma.stores import Server
 from codetray.storage.vectors import Vectors
-from codetray.system.network import check_proxies, is_loopback
+from codetray.system.network import check_certificates, check_proxies, is_loopback
 
 # Chroma Cloud takes and gives no more rows than this at a time, whatever its batch limit says.
 MAX_ROWS = 300
@@ -47,6 +47,7 @@ def connect(server: Server, key: str) -> None:
         os.environ.update(no_proxy="*")  # This process talks to no other server.
     with _explained():
         check_proxies()
+        check_certificates()
         # The client's own default ignores the system's certificates. It hands this setting to httpx, which
         # takes an SSL context, but only a copy of the settings accepts one.
         trusted = {"chroma_server_ssl_verify": server.ca_file or httpx2.create_ssl_context()}
