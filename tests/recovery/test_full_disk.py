@@ -68,6 +68,13 @@ def test_the_host_starts_and_quits_cleanly_while_something_keeps_the_disk_full(a
         assert "Traceback" not in app.process.communicate()[1]
 
 
+def test_a_used_reserve_is_made_whole_again(host):
+    whole = host.home.reserve_file.stat().st_size
+    os.truncate(host.home.reserve_file, 1000)
+    host.parts.maintenance.round()
+    assert host.home.reserve_file.stat().st_size == whole
+
+
 def test_without_a_reserve_the_refusal_to_start_names_the_disk(app, disk):
     app.start().quit()
     (app.home / "reserve").unlink()

@@ -1,6 +1,8 @@
 """A fault that passes is never stored. Until it has passed, answers are not `ready`, and they say why."""
 
+import errno
 import os
+import shutil
 import signal
 import sqlite3
 import sys
@@ -10,7 +12,9 @@ from contextlib import closing
 import psutil
 import pytest
 
+from codetray.repos import git as listing_git
 from codetray.system.child import Child, ChildStartError
+from tests.support.agent import Agent
 from tests.support.process import with_sitecustomize
 from tests.support.repos import SHOP, generated, git, on_branch, write
 from tests.support.stored import Stored
@@ -62,6 +66,47 @@ def test_a_job_indexes_the_rest_and_waits_for_the_file(app, trouble, make_repo):
         assert job["chunks_embedded"]
         says(agent, "shop/refund.py: Input/output error")
     assert agent.wait(job["job_id"])["files_indexed"] == len(SHOP) + 1
+
+
+def test_files_stay_when_git_passes_over_their_folder_in_silence(host, make_repo, monkeypatch):
+    def list_files(*arguments, real=listing_git.list_files):
+        listed = real(*arguments)
+        return listed._replace(paths=[path for path in listed.paths if not path.startswith("shop/auth/")])
+
+    def listdir(path, real=os.listdir):
+        if str(path).endswith("shop/auth"):
+            raise OSError(errno.EIO, os.strerror(errno.EIO))
+        return real(path)
+
+    with closing(Agent(host.endpoint.url, host.endpoint.token)) as agent:
+        agent.index(folder := make_repo(SHOP))
+        monkeypatch.setattr(listing_git, "list_files", list_files)
+        monkeypatch.setattr(os, "listdir", listdir)
+        assert "shop/auth: Input/output error" in blocked(agent, agent.start(folder))["error_message"]
+        assert agent.paths("def hash_password", mode="text") == ["shop/auth/hashing.py"]
+
+
+def test_the_absence_of_git_is_announced_and_its_return_is_noticed(app, make_repo, tmp_path):
+    folder = write(make_repo(SHOP), {".gitignore": "*.go\n"})  # Only git knows that such a file is tracked.
+    agent = app.start(PATH=str(write(tmp_path / "bin", {}))).agent()
+    agent.index(folder)
+    assert "git is not installed" in agent.search("package", mode="text")["notices"][0]
+    (tmp_path / "bin/git").symlink_to(shutil.which("git"))
+    eventually(lambda: "mailer/send.go" in agent.paths("package", mode="text"))
+
+
+def test_build_outputs_outlast_a_missing_blob(app, make_repo):
+    agent, folder = app.start().agent(), make_repo(SHOP)
+    on_branch(folder, "feature", {"a.txt": "a"})
+    agent.index(folder)
+    agent.call("ls", repo="repo", branch="feature")
+    (top,) = app.home.glob("worktrees/*/.repo@feature")
+    write(top, {"built.o": "built"})
+    on_branch(folder, "feature", REFUND)
+    with missing_objects(folder, [git(folder, "rev-parse", "feature:shop/refund.py")]):
+        assert agent.error("read_file", path="a.txt", branch="feature")["code"] == "GIT_ERROR"
+    assert "refund" in agent.call("read_file", path="shop/refund.py", branch="feature")["content"]
+    assert (top / "built.o").exists()
 
 
 @pytest.mark.parametrize("unreadable", ["shop/auth", ".gitignore"])

@@ -1,10 +1,11 @@
 """Branches of partial clones, and of repositories that git refuses."""
 
 import os
+import socket
 
 import pytest
 
-from tests.support.repos import SHOP, generated, git, on_branch
+from tests.support.repos import SHOP, commit, generated, git, on_branch, write
 from tests.support.waiting import eventually
 
 FILES = generated("feature", 8, functions=1)
@@ -19,8 +20,8 @@ def origin(make_repo):
     return folder
 
 
-def clone(origin, kind):
-    git(origin.parent, "clone", f"--filter={kind}", origin.as_uri(), "clone")
+def clone(origin, kind, *options):
+    git(origin.parent, "clone", f"--filter={kind}", *options, origin.as_uri(), "clone")
     return origin.parent / "clone"
 
 
@@ -61,6 +62,56 @@ def test_offline_the_cause_is_named_and_the_job_goes_on_later(shared_app, origin
     )
     away.rename(origin)
     assert agent.wait(job["job_id"])["files_skipped"] == 0
+
+
+def test_listing_a_sparse_clone_fetches_nothing(shared_app, origin):
+    on_branch(origin, "sparse", {"far/.gitignore": "out\n", "top.py": "top = 1\n"})
+    on_branch(origin, "sparse", {".gitignore": "*.py\n"})
+    folder = write(clone(origin, "blob:none", "--sparse", "--branch=sparse"), {"far/new.txt": "top = 2\n"})
+    before, agent = packs(folder), shared_app.agent()
+    agent.index(folder)
+    assert agent.paths("top = ", mode="text", repo=str(folder)) == ["far/new.txt", "top.py"]
+    assert packs(folder) == before
+
+
+@pytest.fixture
+def silent_clone(origin):
+    """A partial clone, and its remote, which takes each call and never answers."""
+    folder = clone(origin, "blob:none")
+    with socket.create_server(("127.0.0.1", 0)) as remote:
+        remote.settimeout(60)
+        git(folder, "remote", "set-url", "origin", f"git://127.0.0.1:{remote.getsockname()[1]}/origin")
+        yield folder, remote
+
+
+def test_a_silent_remote_blocks_only_its_own_job(app, silent_clone):
+    app.patch("import codetray.repos.promisor as promisor; promisor._SILENT_SECONDS = 0.5")
+    agent, (folder, _) = app.start().agent(), silent_clone
+    job = agent.wait(agent.start(folder, branch="feature"), lambda job: job["status"] == "blocked")
+    assert "cannot download it from origin (it gave no answer for 0.5 s)" in job["error_message"]
+
+
+def test_a_call_does_not_wait_out_a_download_which_ends_with_the_host(app, silent_clone):
+    app.patch("import codetray.checkouts.worktree as worktree; worktree._DOWNLOAD_SECONDS = 0.5")
+    agent, (folder, remote) = app.start().agent(), silent_clone
+    agent.index(folder)
+    error = agent.error("read_file", path="web/feature.ts", branch="feature")
+    assert "is still downloading origin/feature. Ask again." in error["message"]
+    with remote.accept()[0] as call, call.makefile("rb") as request:
+        call.settimeout(60)
+        app.kill()
+        assert b"git-upload-pack" in request.read()  # This returns once git has hung up.
+
+
+def test_a_branch_gains_a_submodule_that_is_checked_out_later(shared_app, origin, make_repo):
+    git(origin, "submodule", "add", str(make_repo({"inner.py": "inner = 1\n"}, "module")), "lib")
+    commit(origin)
+    agent, folder = shared_app.agent(), clone(origin, "blob:none")
+    agent.index(folder)
+    where = {"repo": str(folder), "branch": "main", "mode": "keyword"}
+    assert agent.paths("inner", **where) == []
+    git(folder, "submodule", "update", "--init")
+    eventually(lambda: agent.paths("inner", **where) == ["lib/inner.py"])
 
 
 def test_a_refusal_is_named_and_its_end_is_noticed(app, make_repo, tmp_path):

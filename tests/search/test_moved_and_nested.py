@@ -43,7 +43,8 @@ def test_a_renamed_folder_keeps_what_the_user_chose(shared_app, agent, tmp_path)
     old = git_repo(tmp_path / "shop", SHOP)
     agent.index(old, name="Till")
     shared_app.json("allow-builds", str(old))
-    agent.start(old.rename(tmp_path / "store"))
+    indexed = shared_app.run("index", old.rename(tmp_path / "store"), "--project", tmp_path.name)
+    assert f"moved here from {old}" in indexed.stderr
     assert [(one["name"], one["builds_allowed"]) for one in agent.repositories()] == [("Till", True)]
 
 

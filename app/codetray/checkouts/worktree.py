@@ -1,10 +1,14 @@
 """One hidden worktree, and the locking that lets readers and a build share it."""
 
 import logging
+import math
 import re
 import threading
+import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,13 +16,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from codetray.checkouts import worktree_files
+from codetray.contract.budget import checkpoint
 from codetray.contract.errors import Code, CodetrayError
 from codetray.repos.refs import short_name
 from codetray.system.files import read_json, write_json
+from codetray.system.threads import in_daemon_thread
 
 log = logging.getLogger(__name__)
 
 _MAX_NAME_LENGTH = 40
+# Clients give up on a call after a minute, and a silent remote is named within this time.
+_DOWNLOAD_SECONDS = 35.0
 
 
 class WorktreeRecord(Struct, frozen=True):
@@ -66,6 +74,7 @@ class Worktree:
         self._entry_lock = threading.Lock()  # Callers enter one at a time, so that none starves.
         self._users_changed = threading.Condition()
         self._users = 0
+        self._downloads: dict[str, Future[None]] = {}
         with suppress(CodetrayError):  # Without its record, it is made anew.
             self.record = read_json(self._record_file, WorktreeRecord)
 
@@ -92,7 +101,7 @@ class Worktree:
                 joins = during_build or (self._users > 0 and not build and self.record == wanted)
                 self._users_changed.wait_for(lambda: joins or not self._users)
             if not joins:
-                self._prepare(wanted)
+                self._prepare(wanted, math.inf if build else _DOWNLOAD_SECONDS)
             record = self.record
             assert record
             assert record.commit
@@ -126,13 +135,12 @@ class Worktree:
         self._changed()
         return True
 
-    def _prepare(self, wanted: WorktreeRecord) -> None:
+    def _prepare(self, wanted: WorktreeRecord, patience: float) -> None:
         before = self.record
-        assert wanted.commit
         try:
             # This comes first, so that being offline is not taken for damage, which costs the build outputs.
             if before != wanted:
-                worktree_files.download(Path(wanted.repo_path), wanted.prefix, wanted.commit)
+                self._download(wanted, patience)
             if not self._move(wanted):
                 self._create(wanted)
         except OSError as error:
@@ -142,16 +150,38 @@ class Worktree:
             if self.record != before:
                 self._changed()
 
+    def _download(self, wanted: WorktreeRecord, seconds: float) -> None:
+        """Wait for what a partial clone lacks. The download goes on when a caller stops waiting."""
+        assert wanted.commit
+        self._downloads = {commit: one for commit, one in self._downloads.items() if not one.done()}
+        if wanted.commit not in self._downloads:
+            work = partial(worktree_files.download, Path(wanted.repo_path), wanted.prefix, wanted.commit)
+            self._downloads[wanted.commit] = in_daemon_thread("download", work)
+        download, deadline = self._downloads[wanted.commit], time.monotonic() + seconds
+        while not wait([download], timeout=0.1).done:
+            checkpoint()
+            if time.monotonic() > deadline:
+                message = (
+                    f"{wanted.repo} is a partial clone, and is still downloading {wanted.branch}. Ask again."
+                )
+                raise CodetrayError(Code.GIT_ERROR, message)
+        download.result()
+
     def _move(self, wanted: WorktreeRecord) -> bool:
         """Reset an intact worktree to the wanted commit, and return whether that worked."""
         if not self.record or not self.record.commit or replace(self.record, commit=wanted.commit) != wanted:
             return False
         assert wanted.commit
-        if self.record != wanted:
+        before = self.record
+        if before != wanted:
             self._save(replace(wanted, commit=None))
         try:
             worktree_files.reset(Path(wanted.git_folder), self.top(wanted), wanted.commit)
         except CodetrayError as error:
+            # A file that git lacks just now is no damage to the worktree, whose build outputs must stay.
+            if self.record != before:
+                self._save(before)
+            worktree_files.require_objects(Path(wanted.git_folder), wanted.commit)
             log.warning("Repairing %s: %s", self.top(wanted), error.message)
             return False
         self._save(wanted)

@@ -4,7 +4,6 @@ import os
 import shutil
 import stat
 import threading
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -34,15 +33,14 @@ def locate(folder: Path) -> tuple[Path, str]:
 
 def download(folder: Path, prefix: str, commit: str) -> None:
     """Fetch all at once what a partial clone lacks of a commit. `folder` is at `prefix` in the clone."""
-    deadline = time.monotonic() + _TIMEOUT_SECONDS
-
-    def check() -> None:
-        if time.monotonic() > deadline:
-            raise _cannot_check_out("this partial clone took too long to download it")
-
     top = (folder, *folder.parents)[prefix.count("/")]
-    if reason := absent_objects(top, commit, check).reason:
+    if reason := absent_objects(top, commit, while_fetching=lambda: None).reason:
         raise _cannot_check_out(reason)
+
+
+def require_objects(common: Path, commit: str) -> None:
+    """Raise unless git can find every file of a commit."""
+    _git(common, common, "rev-list", "--objects", "--no-walk", "--quiet", commit, "--")
 
 
 def create(common: Path, top: Path, commit: str) -> None:

@@ -39,7 +39,7 @@ def index(home: Home, args: Namespace) -> int:
     if args.no_wait:
         show(started, f"{started.message}\n{started.job_id}", args.json)
         return 0
-    if started.code:
+    if started.code or not args.json:  # It may say what became of a folder's old path.
         say(started.message)
     try:
         job = _follow(host, started.job_id)

@@ -197,7 +197,7 @@ def _watches(installation: _Installation) -> Iterator[Check]:
                 Check("watches", "warning", f"The folder of {one.name} is missing: {one.path}", advice)
             )
         elif one.index.state is Freshness.PARTIAL and not one.index.job_id:
-            message = f"The last job on {one.name} did not finish, so only small changes are followed."
+            message = f"The last job on {one.name} did not finish, so its index may be behind."
             findings.append(Check("watches", "warning", message, f"Finish it: codetray index {one.path}"))
     for message in installation.warnings("polling"):
         advice = (

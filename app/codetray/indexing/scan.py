@@ -8,7 +8,7 @@ from codetray.indexing.context import IndexContext
 from codetray.indexing.stamps import stamp
 from codetray.repos import git
 from codetray.repos.folders import is_available
-from codetray.repos.listing import FileEntry, Files
+from codetray.repos.listing import FileEntry, Files, Tree
 from codetray.repos.region import EVERYTHING, Region
 from codetray.storage import snapshots
 from codetray.storage.snapshots import FileState
@@ -59,6 +59,8 @@ def scan(context: IndexContext, region: Region = EVERYTHING) -> ScanResult:
             found.unchanged[entry.path] = state
         if entry.target is not None:
             found.links[entry.path] = entry.target
+    if isinstance(files, Tree):
+        files.selector.confirm_gone(known)
     unlisted = Region(files.unlisted)
     found.removed = [path for path in known if not unlisted.holds(path)]
     require_folder(context)  # A drive that was unplugged meanwhile has not lost its files.

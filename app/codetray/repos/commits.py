@@ -61,6 +61,10 @@ class CommitTree:
     def head(self) -> git.Head:
         return git.Head(self._ref.short_name, self._ref.commit)
 
+    def absent_submodules(self) -> list[tuple[Path, str]]:
+        """Return the folder and the commit of each submodule whose files could not be listed."""
+        return [(self._root / path, one.id) for path, one in self._objects.items() if one.mode == _SUBMODULE]
+
     def paths(self, region: Region) -> list[str]:
         chosen = (path for path in self._objects if region.holds(path) and not self.overrides.ignores(path))
         return sorted_within_limit(chosen, self._root)
@@ -120,7 +124,7 @@ class CommitTree:
             listed[join(folder, os.fsdecode(name))] = mode, raw_id.decode()
         sizes = _sizes(repository, {one for mode, one in listed.values() if mode != _SUBMODULE} - absent)
         for path, (mode, object_id) in listed.items():
-            if mode == _SUBMODULE and _has_commit(self._root / path, object_id):
+            if mode == _SUBMODULE and has_commit(self._root / path, object_id):
                 self._list(path, object_id)
             else:
                 self._objects[path] = _Object(mode, object_id, sizes.get(object_id), folder)
@@ -172,7 +176,7 @@ def _sizes(repository: Path, object_ids: Iterable[str]) -> dict[str, int]:
     return {one[0].decode(): int(one[2]) for one in map(bytes.split, answers) if one[1] == b"blob"}
 
 
-def _has_commit(submodule: Path, commit: str) -> bool:
+def has_commit(submodule: Path, commit: str) -> bool:
     return (submodule / ".git").exists() and git.run(submodule, "cat-file", "-e", commit) is not None
 
 

@@ -29,9 +29,9 @@ _REDIRECTS = (
 )
 # Some of git's messages are read here, so they must not be translated.
 _SETTINGS = {"GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
-# A partial clone would otherwise fetch each object that it lacks, one at a time.
+# A partial clone would otherwise fetch each object that it lacks, one at a time, and run its hooks.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
-_OBJECT_READERS = ("cat-file", "ls-tree", "rev-list")
+_NO_GIT = "git is not installed, or cannot be started"
 _FATAL, _USAGE = 128, 129
 _UNLISTED = re.compile(r"^warning: could not open directory '(.*)': (.*)$", re.MULTILINE)
 
@@ -67,7 +67,10 @@ def list_files(folder: Path, pathspecs: Sequence[str]) -> GitListing:
     A submodule or nested clone is one entry.
     """
     finished = _ls_files(folder, pathspecs, "--cached", "--others")
-    if finished is None or _is_outside_git(folder, finished):
+    if finished is None:
+        # git may be away only for an upgrade. A refusal is announced, and is tried again.
+        return GitListing(None, _NO_GIT if (folder / ".git").exists() else None)
+    if _is_outside_git(folder, finished):
         return GitListing(None)
     if finished.returncode:
         if reason := refusal(folder):
@@ -163,19 +166,19 @@ def explanation(stderr: bytes) -> str:
     return " ".join(words)[:600].rstrip(".")
 
 
-def _popen_arguments(folder: Path, arguments: Sequence[str]) -> dict[str, Any]:
+def _popen_arguments(folder: Path, arguments: Sequence[str], with_index: bool = True) -> dict[str, Any]:
     # A repository's own configuration can name a program as its fsmonitor.
     command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=", "-C", str(folder), *arguments]
-    offline = _OFFLINE if arguments[0] in _OBJECT_READERS else {}
-    return {"args": command, "env": environment() | offline, **windowless()}
+    index = {} if with_index else {"GIT_INDEX_FILE": str(folder / ".git/no index")}
+    return {"args": command, "env": environment() | _OFFLINE | index, **windowless()}
 
 
 def _run_to_end(
-    folder: Path, *arguments: str, stdin: bytes = b""
+    folder: Path, *arguments: str, stdin: bytes = b"", with_index: bool = True
 ) -> subprocess.CompletedProcess[bytes] | None:
     try:
         finished = subprocess.run(
-            **_popen_arguments(folder, arguments),
+            **_popen_arguments(folder, arguments, with_index),
             input=stdin,
             capture_output=True,
             check=False,
@@ -210,9 +213,15 @@ def _ls_files(
     # A folder that the repository around it ignores, such as a virtual environment, stands alone.
     if not (folder / ".git").exists() and run(folder, "check-ignore", "--quiet", "--", ".") is not None:
         return None
-    return _run_to_end(
-        folder, "--literal-pathspecs", "ls-files", "-z", "--exclude-standard", *kinds, "--", *pathspecs
-    )
+    command = ("--literal-pathspecs", "ls-files", "-z", "--exclude-standard")
+    finished = _run_to_end(folder, *command, *kinds, "--", *pathspecs)
+    if finished and finished.returncode and b"from promisor remote" in finished.stderr:
+        # An older git dies for want of a `.gitignore` that a sparse clone never downloaded. Without the
+        # index, it reads only those on the disk.
+        finished = _run_to_end(folder, *command, *kinds, "--", *pathspecs, with_index=False)
+        if finished and "--cached" in kinds:
+            finished.stdout += output(folder, *command, "--cached", "--", *pathspecs)
+    return finished
 
 
 def _paths(output: bytes) -> list[str]:

@@ -1,21 +1,26 @@
 """Partial clones, which leave some of their objects on a remote until they are asked for."""
 
-import subprocess
+import re
 import tempfile
 from collections.abc import Callable, Collection
-from contextlib import suppress
+from concurrent.futures import wait
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from codetray.repos import git
 from codetray.repos.hooks import without_hooks
-from codetray.system.platform import windowless
+from codetray.system.process_group import ProcessGroup
+from codetray.system.threads import in_daemon_thread
 
 # A clone without trees learns which blobs it lacks only once it has the trees.
 _ROUNDS = 2
+_SILENT_SECONDS = 30.0
+_SLICE_SECONDS = 0.05
+_PROGRESS = re.compile(rb"[^\r\n]*(?: objects: | deltas: |remote: Total )[^\r\n]*")
 _FETCH = (
-    *("-c", "fetch.negotiationAlgorithm=noop", "-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=60"),
-    *("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no"),
+    *("-c", "fetch.negotiationAlgorithm=noop"),
+    *("fetch", "--progress", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no"),
     *("--filter=blob:none", "--stdin"),
 )
 # Nobody is there to answer a prompt, and any other protocol would run a program that the remote names.
@@ -74,24 +79,37 @@ def _missing(folder: Path, commit: str) -> frozenset[str]:
 def _fetch(folder: Path, remote: str, object_ids: Collection[str], check: Callable[[], None]) -> str | None:
     """Download the objects in one pack, and return git's error if that fails."""
     hookless = without_hooks(["git", "-C", str(folder)], git.environment() | _UNATTENDED)
-    with tempfile.TemporaryFile() as wanted, tempfile.TemporaryFile() as errors:
-        wanted.write("".join(f"{one}\n" for one in object_ids).encode())
-        wanted.seek(0)
-        with subprocess.Popen(
-            [*hookless.command, *_FETCH, "--", remote],
-            env=hookless.environment,
-            stdin=wanted,
-            stdout=subprocess.DEVNULL,
-            stderr=errors,
-            start_new_session=True,  # With no terminal, ssh fails instead of asking for a passphrase.
-            **windowless(),
-        ) as process:
-            try:
-                while process.poll() is None:
-                    check()
-                    with suppress(subprocess.TimeoutExpired):
-                        process.wait(0.05)
-            finally:
-                process.terminate()
-        errors.seek(0)
-        return git.explanation(errors.read()) or "git was stopped" if process.returncode else None
+    printed = bytearray()
+    with tempfile.TemporaryDirectory() as scratch:
+        wanted = Path(scratch, "wanted")
+        wanted.write_text("".join(f"{one}\n" for one in object_ids))
+        # A group has no terminal, so ssh fails instead of asking for a passphrase.
+        command = [*hookless.command, *_FETCH, "--", remote]
+        group = ProcessGroup(command, folder, hookless.environment, str(wanted))
+        try:
+            reader = in_daemon_thread("fetch", partial(_collect, group.output, printed))
+            if not _runs_to_end(group, printed, check):
+                return f"it gave no answer for {_SILENT_SECONDS:g} s"
+        finally:
+            group.end()
+    if not group.exit_code:
+        return None
+    wait([reader], timeout=1)
+    return git.explanation(_PROGRESS.sub(b"", printed)) or "git was stopped"
+
+
+def _collect(output: IO[bytes], printed: bytearray) -> None:
+    with output:
+        while data := output.read(65_536):
+            printed += data
+
+
+def _runs_to_end(group: ProcessGroup, printed: bytearray, check: Callable[[], None]) -> bool:
+    """Wait for git for as long as it reports progress. A dropped VPN would leave it waiting for ever."""
+    heard, silence = 0, 0.0
+    while not group.wait(_SLICE_SECONDS):  # Slices are counted, so a machine's sleep is not silence.
+        check()
+        heard, silence = len(printed), silence + _SLICE_SECONDS if len(printed) == heard else 0.0
+        if silence > _SILENT_SECONDS:
+            return False
+    return True

@@ -46,6 +46,18 @@ class FileSelector:
             if region.holds(folder.path) and not self._off_limits.holds(folder.path):
                 yield folder
 
+    def confirm_gone(self, paths: Iterable[str]) -> None:
+        """Add to `unlisted` each folder of these files that cannot be read now.
+
+        git takes an error in the middle of a folder for its end, and says nothing.
+        """
+        for folder in {parent for path in paths for parent in parents(path)}:
+            try:
+                os.listdir(self._root / folder)
+            except OSError as error:
+                if not is_lasting(error):
+                    self._missed(folder, unreadable(error))
+
     def _allowed(self, path: str) -> bool:
         return not self._overrides.ignores(path) and not (
             self._off_limits.paths and self._off_limits.holds(path)

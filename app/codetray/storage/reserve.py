@@ -25,12 +25,18 @@ def using_reserve(home: Home) -> Iterator[bool]:
     try:
         yield is_full
     finally:
-        with suppress(OSError):  # Something else has taken the room, and the next block tries again.
-            _refill(home)
+        _refill(home)
+
+
+def top_up(home: Home) -> None:
+    """Make the reserve whole again once the disk has room to spare."""
+    if has_room(home.data):
+        _refill(home)
 
 
 def _refill(home: Home) -> None:
-    with home.reserve_file.open("ab") as file:
+    # If something else has taken the room, the next call tries again.
+    with suppress(OSError), home.reserve_file.open("ab") as file:
         spare = shutil.disk_usage(home.data).free - _LEFT_FREE_BYTES
         # Zeros would take no room on a disk that compresses.
         file.write(os.urandom(max(min(_RESERVE_BYTES - file.tell(), spare), 0)))

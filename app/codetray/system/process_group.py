@@ -13,7 +13,8 @@ from codetray.system.platform import windowless
 # This script leaves a guard in the group, then becomes the program. Only we hold the other end of the
 # guard's input, so its `read` returns when we die, however that happens.
 _GUARDED = """
-exec 3<&0 </dev/null
+exec 3<&0 <"$1"
+shift
 (trap '' HUP INT TERM; read _ <&3; kill -s TERM 0; sleep 1; kill -s KILL 0) >/dev/null 2>&1 &
 exec "$@" 3<&-
 """
@@ -21,24 +22,27 @@ _GRACE_SECONDS = 2.0  # This gives make time to delete a target that is half wri
 
 
 class ProcessGroup:
-    """A running program in a process group of its own, with no input and no terminal.
+    """A running program in a process group of its own, with no terminal.
 
-    `output` carries both stdout and stderr, and the reader must close it.
+    It reads the file `source`. `output` carries both stdout and stderr, and the reader must close it.
     """
 
-    def __init__(self, command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> None:
+    def __init__(
+        self, command: Sequence[str], folder: Path, environment: Mapping[str, str], source: str = os.devnull
+    ) -> None:
         guarded = sys.platform != "win32"
-        self._process = subprocess.Popen(
-            ["/bin/sh", "-c", _GUARDED, "sh", *command] if guarded else command,
-            bufsize=0,
-            cwd=folder,
-            env=environment,
-            stdin=subprocess.PIPE if guarded else subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
-            **windowless(),
-        )
+        with open(source, "rb") as stream:
+            self._process = subprocess.Popen(
+                ["/bin/sh", "-c", _GUARDED, "sh", source, *command] if guarded else command,
+                bufsize=0,
+                cwd=folder,
+                env=environment,
+                stdin=subprocess.PIPE if guarded else stream,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+                **windowless(),
+            )
         assert self._process.stdout is not None
         self.output = self._process.stdout
         if sys.platform == "win32":

@@ -11,6 +11,7 @@ from codetray.indexing.mirror import delete_unused_stores, stores_in_use
 from codetray.jobs.scheduler import Scheduler
 from codetray.storage import garbage, snapshots, vectors
 from codetray.storage.catalog import Catalog
+from codetray.storage.reserve import top_up
 from codetray.system.clock import ago
 from codetray.upkeep.supervisor import Supervisor
 
@@ -73,6 +74,7 @@ class Maintenance:
         self._scheduler.forget_finished(before=ago(garbage.KEEP_SECONDS))
         self._finish_removals()
         self._delete_old_snapshots()
+        top_up(self._resources.home)
         garbage.collect(self._resources.database, self._check)
         self._renew_overgrown_stores()
         log.info("Cleaned up")

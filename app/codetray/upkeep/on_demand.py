@@ -3,10 +3,14 @@
 import threading
 import time
 from collections.abc import Callable
+from itertools import starmap
+from pathlib import Path
 
 from codetray.contract.errors import BlockedError, PassingError, StoppedError
 from codetray.indexing.context import IndexContext, IndexResources
+from codetray.indexing.scan import ScanResult
 from codetray.indexing.sync import SyncOutcome, sync
+from codetray.repos.commits import CommitTree, has_commit
 from codetray.repos.ignore import Overrides
 from codetray.storage.catalog import Place, Registration
 from codetray.upkeep.jobs import JobCoordinator, will_scan
@@ -37,6 +41,7 @@ class OnDemandIndex:
         self._on_update = on_update
         self._lock = threading.Lock()
         self._indexed_as: object = None
+        self._absent_submodules: list[tuple[Path, str]] = []
 
     def invalidate(self) -> None:
         self._indexed_as = None
@@ -51,7 +56,7 @@ class OnDemandIndex:
         if not self._lock.acquire(timeout=max(deadline - time.monotonic(), 0)):
             return False
         try:
-            if not wanted or wanted != self._indexed_as:
+            if not wanted or wanted != self._indexed_as or self._has_gained_a_submodule():
                 self._indexed_as = None
                 if not self._sync(owner, deadline):
                     return False
@@ -73,7 +78,8 @@ class OnDemandIndex:
         # A job that failed is no decision of the user's, so asking about its branch is reason to try again.
         cancelled = state.abandoned_at is not None and not state.has_failed
         try:
-            outcome = sync(self.context, complete=not state.active and not cancelled, deadline=deadline)
+            complete = not state.active and not cancelled
+            outcome = sync(self.context, complete=complete, deadline=deadline, on_scan=self._scanned)
         except PassingError as error:
             self.last_error, outcome = error.message, SyncOutcome.FAULTED
         if outcome is SyncOutcome.UPDATED:
@@ -83,6 +89,17 @@ class OnDemandIndex:
         if not cancelled and not (outcome is SyncOutcome.FAULTED and state.active):
             self._jobs.delegate(self.context, owner)
         return False
+
+    def _scanned(self, found: ScanResult) -> None:
+        if isinstance(found.tree, CommitTree):
+            self._absent_submodules = found.tree.absent_submodules()
+
+    def _has_gained_a_submodule(self) -> bool:
+        """Whether the same commit now has more files, as it does after `git submodule update`."""
+        try:
+            return any(starmap(has_commit, self._absent_submodules))
+        except PassingError:  # The sync meets this fault too, and reports it.
+            return True
 
     def _check(self) -> None:
         if self.closed:
