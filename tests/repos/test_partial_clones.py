@@ -1,7 +1,9 @@
 """Branches of partial clones, and of repositories that git refuses."""
 
 import os
+import random
 import socket
+import sys
 
 import pytest
 
@@ -9,6 +11,13 @@ from tests.support.repos import SHOP, commit, generated, git, on_branch, write
 from tests.support.waiting import eventually
 
 FILES = generated("feature", 8, functions=1)
+THROTTLE = """
+import os, sys, time
+while data := os.read(0, 25_000):
+    sys.stdout.buffer.write(data)
+    sys.stdout.flush()
+    time.sleep(0.1)
+"""
 
 
 @pytest.fixture
@@ -89,6 +98,24 @@ def test_a_silent_remote_blocks_only_its_own_job(app, silent_clone):
     agent, (folder, _) = app.start().agent(), silent_clone
     job = agent.wait(agent.start(folder, branch="feature"), lambda job: job["status"] == "blocked")
     assert "cannot download it from origin (it gave no answer for 0.5 s)" in job["error_message"]
+
+
+def test_a_slow_remote_is_not_taken_for_a_silent_one(app, origin, tmp_path):
+    on_branch(origin, "large", {"film.bin": random.Random(1).randbytes(1_500_000)})
+    folder = clone(origin, "blob:none")
+    (script := tmp_path / "throttle.py").write_text(THROTTLE)
+    git(
+        folder,
+        "config",
+        "remote.origin.uploadpack",
+        f'f() {{ git upload-pack "$1" | {sys.executable} {script}; }}; f',
+    )
+    app.patch("import codetray.repos.promisor as promisor; promisor._SILENT_SECONDS = 3")
+    agent = app.start().agent()
+    job = agent.wait(
+        agent.start(folder, branch="large"), lambda job: job["status"] in ("blocked", "completed")
+    )
+    assert job["status"] == "completed"
 
 
 def test_a_call_does_not_wait_out_a_download_which_ends_with_the_host(app, silent_clone):

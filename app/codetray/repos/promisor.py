@@ -1,9 +1,11 @@
 """Partial clones, which leave some of their objects on a remote until they are asked for."""
 
+import os
 import re
 import tempfile
 from collections.abc import Callable, Collection
 from concurrent.futures import wait
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -79,6 +81,7 @@ def _missing(folder: Path, commit: str) -> frozenset[str]:
 def _fetch(folder: Path, remote: str, object_ids: Collection[str], check: Callable[[], None]) -> str | None:
     """Download the objects in one pack, and return git's error if that fails."""
     hookless = without_hooks(["git", "-C", str(folder)], git.environment() | _UNATTENDED)
+    packs = folder / os.fsdecode(git.output(folder, "rev-parse", "--git-path", "objects/pack")).rstrip("\n")
     printed = bytearray()
     with tempfile.TemporaryDirectory() as scratch:
         wanted = Path(scratch, "wanted")
@@ -88,7 +91,7 @@ def _fetch(folder: Path, remote: str, object_ids: Collection[str], check: Callab
         group = ProcessGroup(command, folder, hookless.environment, str(wanted))
         try:
             reader = in_daemon_thread("fetch", partial(_collect, group.output, printed))
-            if not _runs_to_end(group, printed, check):
+            if not _runs_to_end(group, lambda: len(printed) + _arrived(packs), check):
                 return f"it gave no answer for {_SILENT_SECONDS:g} s"
         finally:
             group.end()
@@ -104,12 +107,20 @@ def _collect(output: IO[bytes], printed: bytearray) -> None:
             printed += data
 
 
-def _runs_to_end(group: ProcessGroup, printed: bytearray, check: Callable[[], None]) -> bool:
-    """Wait for git for as long as it reports progress. A dropped VPN would leave it waiting for ever."""
+def _arrived(packs: Path) -> int:
+    """Return the size of the unfinished packs, since git prints nothing during a large first object."""
+    with suppress(OSError):
+        return sum(one.stat().st_size for one in packs.glob("tmp_pack_*"))
+    return 0
+
+
+def _runs_to_end(group: ProcessGroup, progress: Callable[[], int], check: Callable[[], None]) -> bool:
+    """Wait for git for as long as its `progress` changes. A dropped VPN would leave it waiting for ever."""
     heard, silence = 0, 0.0
     while not group.wait(_SLICE_SECONDS):  # Slices are counted, so a machine's sleep is not silence.
         check()
-        heard, silence = len(printed), silence + _SLICE_SECONDS if len(printed) == heard else 0.0
+        before, heard = heard, progress()
+        silence = silence + _SLICE_SECONDS if heard == before else 0.0
         if silence > _SILENT_SECONDS:
             return False
     return True
