@@ -35,7 +35,8 @@ class Soak:
         self._workbench = scratch / "workbench"
         git(self._folder, "worktree", "add", "--detach", self._workbench)
         self._batches = []
-        app.prefix = ["setsid"]  # The host and its children get a process group that the test is not in.
+        # The host gets a process group that the test is not in, and obeys SIGHUP even under nohup.
+        app.prefix = ["env", "--default-signal=HUP", "setsid"]
         self._agent = app.start().agent()
         self._agent.index(self._folder)
 
