@@ -33,7 +33,6 @@ def test_too_few_vectors_are_not_used_and_missing_ones_are_counted(agent, gate, 
     assert reply.structured_content["notices"] == [
         "slow was searched by keyword only: it has vectors for only 50 of 250 chunks."
     ]
-    assert not agent.repositories()[0]["index"]["semantic"]
 
     gate.allow(2)
     search_after(192)

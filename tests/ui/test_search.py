@@ -180,7 +180,7 @@ def searches(ui):
 
 
 def test_long_caveats_take_one_line_and_leave_room_for_results(ui, make_repo):
-    folders = [make_repo(AUTH, name) for name in ("shop", "blog", "wiki", "game")]
+    folders = [make_repo(AUTH, name) for name in ("shop-frontend", "shop-backend", "team-wiki", "card-game")]
     for folder in folders:
         ui.index(folder)
     ui.choose("Pause indexing")

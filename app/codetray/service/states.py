@@ -152,7 +152,7 @@ class IndexStates:
             one, snapshot = status.registration, status.record
             with self.database.read() as db:
                 files, skipped = snapshots.count_files(db, snapshot.id)
-                index = replace(status.index, semantic=snapshot.complete and vectors.any_in(db, snapshot.id))
+                index = replace(status.index, semantic=vectors.any_in(db, snapshot.id))
             facts = snapshot.branch, files, skipped, index, status.warnings, one.builds_allowed
             described.append(Repository(one.name, one.path, one.project_id, *facts))
         return described
