@@ -9,13 +9,16 @@ from codetray.graph.parsed import ParsedFile, ParsedSources
 from codetray.graph.units import Definition
 from codetray.graph.usages import UseSearch
 from codetray.languages.registry import language_of, resolver_of
-from codetray.parsing.syntax import only_facts
+from codetray.parsing.syntax import UnparsableError, only_facts
 
 
 def graph_of(files):
     def parsed(path, text):
         language = language_of(path, text)
-        return ParsedFile(language, text, only_facts(text, language))
+        try:
+            return ParsedFile(language, text, only_facts(text, language))
+        except UnparsableError:
+            return ParsedFile(language, text, None)
 
     return Graph(ParsedSources({path: parsed(path, text) for path, text in files.items()}), resolver_of)
 

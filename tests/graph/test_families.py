@@ -36,13 +36,14 @@ def test_java_may_use_a_kotlin_or_scala_class(path, header):
     text = KOTLIN_CART if path.endswith(".kt") else SCALA_CART
     till = """
         class Till extends Cart { // {base}
-            int pay(Cart cart) { return cart.total(); } // {method}
+            int pay(Cart cart) { return cart.total(); } // {both}
             Object make() { return new Cart(); } // {base}
             int foreign(Ledger ledger) { return ledger.total(); }
             int own(Till till) { return till.pay(null); }
         }"""
     for name, mark in (("Cart", "{base}"), ("Cart.total", "{method}")):
-        assert_marked({path: text, "Till.java": header + till.replace(mark, "possible")}, path, name)
+        marked = till.replace(mark, "possible").replace("{both}", "possible")
+        assert_marked({path: text, "Till.java": header + marked}, path, name)
 
 
 def test_java_may_call_a_kotlin_function_through_the_class_of_its_file():

@@ -10,7 +10,7 @@ from codetray.indexing import extract
 from codetray.languages.registry import BY_NAME, LANGUAGES, LINKINGS
 from codetray.languages.spec import Language
 from codetray.parsing import chunker
-from codetray.parsing.grammars import load_calls, load_grammar
+from codetray.parsing.grammars import load_grammar, load_uses
 from codetray.parsing.syntax import only_facts, parse
 from tests.languages.fingerprints import (
     COMMAND,
@@ -43,7 +43,7 @@ def test_the_samples_match_every_pattern_of_the_queries(language):
     trees = [parse(text, language)[0] for text in samples(language)]
     for name, query in {
         "definitions.scm": load_grammar(language)[1],
-        "calls.scm": load_calls(language),
+        "uses.scm": load_uses(language),
     }.items():
         if query:
             matched = {pattern for tree in trees for pattern, _ in QueryCursor(query).matches(tree.root_node)}

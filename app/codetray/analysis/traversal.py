@@ -7,8 +7,8 @@ from typing import NamedTuple
 from codetray.analysis.batches import Batch, attempt, rest_of
 from codetray.graph.facts import BASE_KINDS, CALL_KINDS, IMPORT_KINDS, MINOR_KINDS
 from codetray.graph.graph import Graph
-from codetray.graph.units import Definition
-from codetray.graph.usages import Use, UseSearch
+from codetray.graph.units import Definition, Use
+from codetray.graph.usages import UseSearch
 
 MAX_USES = 20_000
 _MAX_FOLLOWED = 300

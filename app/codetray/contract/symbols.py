@@ -14,7 +14,7 @@ MAX_SYMBOL_LENGTH = 2000
 USAGE_KINDS = (
     *("calls", "imports", "implements"),
     *("method_call", "instantiates", "imports_module", "imports_symbol", "reexports", "extends"),
-    *("uses_type", "returns_type", "typed_as", "annotates", "reads", "writes", "references"),
+    *("uses_type", "returns_type", "typed_as", "annotates", "reads", "writes", "references", "declares"),
 )
 
 _Limit = Annotated[int | None, page_size(30, MAX_LISTED)]

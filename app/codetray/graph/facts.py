@@ -22,6 +22,7 @@ FOREIGN = "<foreign>"  # A value that is surely not of the repository's own type
 NOTHING = "<none>"  # The value of a placeholder, which says nothing of what will take its place.
 OBJECT = "<object>"  # The value of a hidden symbol for a literal, whose children are its members.
 PART = "<part>"  # The name of a literal's child whose members it has too, as in `A & B`.
+BLOCK = "block"  # The kind of a hidden symbol that is only a scope, and adds nothing to a moniker.
 GLOBAL_PACKAGE = "<global>"  # The package of a file that declares none.
 WILDCARD = "*"
 ANY_ROLE = "*"  # What an export asks of a name: the type and the value alike.
@@ -69,6 +70,7 @@ class Symbol(Struct, array_like=True, omit_defaults=True, gc=False):
     hidden: bool = False
     value_scope: int = NONE  # Where the names in `value` are looked up, if not around the symbol itself.
     is_getter: bool = False  # A callable that is read like a variable.
+    marks: str = ""  # Whatever else its language's resolver needs to know, as words.
 
     @property
     def shape(self) -> str:
@@ -87,6 +89,7 @@ class Import(Struct, array_like=True, omit_defaults=True, gc=False):
     module: str  # As written.
     member: str = ""
     exported: bool = False  # Whether other files can import it from this one.
+    marks: str = ""
 
 
 class Reference(Struct, array_like=True, omit_defaults=True, gc=False):
@@ -103,6 +106,7 @@ class Reference(Struct, array_like=True, omit_defaults=True, gc=False):
     arguments: int = NONE  # How many a call passes, where that tells overloads apart.
     imported: int = NONE  # For the kinds in `IMPORT_KINDS`, the import that it stands for.
     scope: int = NONE  # Where the chain is looked up, if not in `source`: a decorator's is, outside.
+    marks: str = ""
 
 
 class Facts(Struct, array_like=True, omit_defaults=True, gc=False):

@@ -66,7 +66,7 @@ class Linker:
         resolution = self.evaluate(unit, scope, reference.chain, _ROLES.get(reference.kind, INSTANCE))
         if is_base and resolution:
             return tuple(one for one in resolution if one != Definition(unit, reference.source))
-        return by_arguments(resolution, reference.arguments)
+        return by_arguments(resolution, reference)
 
     def evaluate(self, unit: Unit, scope: int, chain: str, role: str = "") -> Resolution:
         """Return what a chain stands for in a scope.
@@ -123,8 +123,14 @@ class Linker:
         is_alias = symbol.shape == "type" and symbol.value
         if symbol.value == OBJECT or not (is_alias or symbol.is_getter or symbol.shape == "value"):
             return (value,)
-        held = self.once((value, "value", 0), lambda: agreed(self._declared(value), self.value_of))
+        held = self.once((value, "value", 0), lambda: agreed(self.given_to(value), self.value_of))
         return held or (value,) if is_alias else held
+
+    def given_to(self, definition: Definition) -> Resolution:
+        """Return what a variable's value or a callable's result is written as, and follow it no further."""
+        symbol = definition.symbol
+        scope = symbol.parent if symbol.value_scope == NONE else symbol.value_scope
+        return self.evaluate(definition.unit, scope, symbol.value) if symbol.value else None
 
     def bases(self, kind: Definition) -> tuple[Value, ...]:
         """Return the types that a type directly extends or implements."""
@@ -228,7 +234,9 @@ class Linker:
                 # Setting an attribute on `self` does not hide the one that an ancestor declares.
                 if not ancestor.unit.resolver.has_overloads and not all(one.symbol.hidden for one in found):
                     break
-        return tuple(found) or None
+        types = (one for one in self.mro(kind)[skip:] if isinstance(one, Definition))
+        implied = (one.unit.resolver.implied_member(one, name) for one in types)
+        return tuple(found) or next(filter(None, implied), None)
 
     def _in_scope(self, scope: Definition, name: str, *, from_outside: bool = True) -> Resolution:
         unit = scope.unit
@@ -268,12 +276,7 @@ class Linker:
     def _result(self, called: Value) -> Resolution:
         def of(value: Value) -> Resolution:
             if isinstance(value, Definition) and value.symbol.shape == "callable":
-                return self.once((value, "result", 0), lambda: self._declared(value))
+                return self.once((value, "result", 0), lambda: self.given_to(value))
             return (value,)
 
         return agreed(self.value_of(called), of)
-
-    def _declared(self, definition: Definition) -> Resolution:
-        symbol = definition.symbol
-        scope = symbol.parent if symbol.value_scope == NONE else symbol.value_scope
-        return self.evaluate(definition.unit, scope, symbol.value) if symbol.value else None

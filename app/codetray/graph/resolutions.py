@@ -1,9 +1,8 @@
 """Functions that follow and narrow all that a name may stand for."""
 
 from collections.abc import Callable
-from itertools import islice, takewhile
 
-from codetray.graph.facts import INSTANCE, NONE, NOTHING
+from codetray.graph.facts import INSTANCE, NONE, NOTHING, Reference
 from codetray.graph.units import Definition, Package, Resolution, Value
 
 
@@ -38,16 +37,37 @@ def agreed(resolution: Resolution, follow: Callable[[Value], Resolution]) -> Res
     return tuple({one: None for found in resolutions for one in found or ()})
 
 
-def by_arguments(resolution: Resolution, arguments: int) -> Resolution:
-    """Return the overloads that take so many arguments, or all of them if none does."""
-    if not resolution or len(resolution) == 1 or arguments == NONE:
+def by_arguments(resolution: Resolution, call: Reference) -> Resolution:
+    """Return the overloads that a call's arguments suit, or all of them if none does."""
+    if not resolution or len(resolution) == 1 or call.arguments == NONE:
         return resolution
-    return tuple(one for one in resolution if _takes(one, arguments)) or resolution
+    callables = (one for one in resolution if isinstance(one, Definition) and one.symbol.shape == "callable")
+    return tuple(one for one in callables if one.unit.resolver.takes(one, call)) or resolution
 
 
-def _takes(value: Value, arguments: int) -> bool:
-    if isinstance(value, Package) or value.symbol.shape != "callable":
-        return False
-    following = islice(value.unit.symbols, value.number + 1, None)
-    parameters = sum(one.kind == "param" for one in takewhile(lambda one: one.shape != "callable", following))
-    return parameters == arguments or "..." in value.symbol.parameters
+def declared(resolution: Resolution) -> tuple[Value, ...]:
+    """Return a resolution without its hidden definitions, unless there are no others."""
+    shown = tuple(one for one in resolution or () if isinstance(one, Package) or not one.symbol.hidden)
+    return shown or (resolution or ())[:1]
+
+
+def is_one(resolution: Resolution) -> bool:
+    """Return whether a resolution is a single thing.
+
+    Without overloads, the definitions of one name in one scope count as one, as a getter and a setter do.
+    """
+    resolution = declared(resolution)
+    if len(resolution) <= 1:
+        return bool(resolution)
+    first = resolution[0]
+    if isinstance(first, Definition) and first.symbol.shape == "type":
+        parts = set(first.unit.resolver.parts(first))
+        resolution = tuple(one for one in resolution if one not in parts)
+    return len(set(map(_identity, resolution))) == 1
+
+
+def _identity(value: Value) -> object:
+    if isinstance(value, Package):
+        return value
+    main = value.unit.resolver.declarations(value)[0]
+    return main if main.unit.resolver.has_overloads else (main.unit, main.symbol.parent, main.name)

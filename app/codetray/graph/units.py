@@ -3,11 +3,11 @@
 import sys
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import compress
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, islice, takewhile
 from typing import NamedTuple
 
-from codetray.graph.facts import MODULE, NONE, OBJECT, Facts, Import, Reference, Symbol
+from codetray.graph.facts import BLOCK, MODULE, NONE, OBJECT, Facts, Import, Reference, Symbol
 from codetray.graph.monikers import Moniker
 from codetray.system.lazy import lazy_property
 
@@ -29,7 +29,8 @@ class Unit:
             if index == MODULE:
                 self._monikers[index] = self.resolver.location(self)
             else:
-                own = () if symbol.value == OBJECT else ((symbol.kind, symbol.name + symbol.parameters),)
+                is_nameless = symbol.value == OBJECT or symbol.kind == BLOCK
+                own = () if is_nameless else ((symbol.kind, symbol.name + symbol.parameters),)
                 self._monikers[index] = (*self.moniker(symbol.parent), *own)
         return self._monikers[index]
 
@@ -88,6 +89,17 @@ class Definition(NamedTuple):
         return Definition(self.unit, self.symbol.parent) if self.number else None
 
     @property
+    def line(self) -> int:
+        """The line that its name is on."""
+        return self.symbol.name_line or self.symbol.start_line
+
+    @property
+    def is_member(self) -> bool:
+        """Whether it belongs to a type or to a literal."""
+        owner = self.unit.symbols[max(self.symbol.parent, MODULE)]
+        return owner.shape == "type" or owner.value == OBJECT
+
+    @property
     def qualified_name(self) -> str:
         """The dotted name within its file, such as `Cart.add`."""
         symbols = (self.unit.symbols[index] for index in self.unit.outwards(self.number) if index)
@@ -101,6 +113,20 @@ class Package(NamedTuple):
     resolver: "Resolver"
     name: str
     paths: tuple[str, ...] = ()
+
+
+class Use(NamedTuple):
+    """One line where a definition is used.
+
+    `target` is None for what lies outside the repository or cannot be found, and `written` always names it.
+    """
+
+    source: Definition
+    line: int
+    kind: str
+    target: Definition | None
+    written: str
+    certain: bool
 
 
 Value = Definition | Package
@@ -122,6 +148,7 @@ class Resolver(ABC):
     has_overloads = False  # Callables of one name in one scope are different things.
     has_extensions = False  # A type can get members in other blocks or files.
     by_name = False  # Its references say too little to tell a method's call from a function's.
+    module_separator = "."  # What stands between the parts of a module's name in an import.
     exports_bind = True  # What a file re-exports, it can also use.
     unnamed_kinds: frozenset[str] = frozenset()  # No chain refers to definitions of these kinds.
     default_exports: frozenset[str] = frozenset()  # Every module may export something under these names.
@@ -185,3 +212,47 @@ class Resolver(ABC):
     def may_reach(self, resolution: tuple[Value, ...], target: Definition) -> bool:
         """Return whether a method call could run `target`, though it links elsewhere or to `OUTSIDE`."""
         return False
+
+    def may_mean(self, unit: Unit, reference: Reference, target: Definition) -> bool:
+        """Return whether a reference of this language that cannot be resolved is a possible use of `target`.
+
+        The reference ends in one of the target's names.
+        """
+        if "." in reference.chain:
+            return target.is_member or target.unit.resolver.by_name
+        return target.unit.symbols[target.symbol.parent].shape == "namespace"
+
+    def takes(self, overload: Definition, call: Reference) -> bool:
+        """Return whether a call's arguments suit a callable. This asks only how many there are."""
+        following = islice(overload.unit.symbols, overload.number + 1, None)
+        own = takewhile(lambda one: one.shape != "callable", following)
+        return (
+            sum(one.kind == "param" for one in own) == call.arguments or "..." in overload.symbol.parameters
+        )
+
+    def can_override(self, member: Definition, inherited: Definition) -> bool:
+        """Return whether a call of an ancestor's member can run a subtype's member of the same name."""
+        return self.same_signature(member.symbol, inherited.symbol)
+
+    def declarations(self, definition: Definition) -> Sequence[Definition]:
+        """Return all that declare the same thing, such as a function and its prototypes, the main one first.
+
+        Each of them gives the same answer.
+        """
+        return (definition,)
+
+    def other_names(self, definition: Definition) -> Iterable[str]:
+        """Return the further names that a reference to a definition may end in, such as a getter's."""
+        return ()
+
+    def implied_member(self, kind: Definition, name: str) -> Resolution:
+        """Return what a member stands for that a type has without declaring it, such as a made-up getter."""
+        return None
+
+    def implied_uses(self, target: Definition) -> Iterable[Use]:
+        """Return the uses that no reference spells, such as the types that happen to fit an interface."""
+        return ()
+
+    def follows_aliases(self, target: Definition) -> bool:
+        """Return whether the uses of a variable that holds a definition count as its possible uses."""
+        return target.symbol.shape in ("callable", "type")

@@ -4,33 +4,10 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from codetray.graph.facts import (
-    BASE_KINDS,
-    CALL_KINDS,
-    MINOR_KINDS,
-    NONE,
-    OBJECT,
-    SUPER,
-    Reference,
-    module_words,
-)
+from codetray.graph.facts import CALL_KINDS, MINOR_KINDS, NONE, SUPER, Reference, module_words
 from codetray.graph.graph import Graph
-from codetray.graph.resolutions import by_arguments
-from codetray.graph.units import Definition, Package, Resolution, Unit, Value
-
-
-class Use(NamedTuple):
-    """One line where a definition is used.
-
-    `target` is None for what lies outside the repository or cannot be found, and `written` always names it.
-    """
-
-    source: Definition
-    line: int
-    kind: str
-    target: Definition | None
-    written: str
-    certain: bool
+from codetray.graph.resolutions import by_arguments, declared, is_one
+from codetray.graph.units import Definition, Resolution, Unit, Use
 
 
 class _Task(NamedTuple):
@@ -48,6 +25,7 @@ class UseSearch:
 
     def __init__(self, graph: Graph, definition: Definition, *, inwards: bool) -> None:
         self._graph = graph
+        self._target = definition if inwards else None
         self._pending = deque([_Task(_uses_of if inwards else outgoing, (definition,))])
         self._seen = set(self._pending)
 
@@ -63,7 +41,15 @@ class UseSearch:
             if isinstance(one, _Task) and one not in self._seen:
                 self._seen.add(one)
                 self._pending.append(one)
-        return [one for one in found if isinstance(one, Use)]
+        uses = [one for one in found if isinstance(one, Use)]
+        return list(filter(None, map(self._of_target, uses))) if self._target else uses
+
+    def _of_target(self, use: Use) -> Use | None:
+        """Return a use of a variable that holds the target as a possible use of the target itself."""
+        if use.target == self._target:
+            return use
+        is_telling = use.certain or (use.target and self._target and use.target.name == self._target.name)
+        return use._replace(target=self._target, certain=False) if is_telling else None
 
 
 def outgoing(graph: Graph, source: Definition) -> Iterator[Use]:
@@ -73,22 +59,31 @@ def outgoing(graph: Graph, source: Definition) -> Iterator[Use]:
         if source.number not in unit.outwards(reference.source):
             continue
         resolution = graph.linker.link(unit, reference)
-        found = [one for one in _declared(resolution) if isinstance(one, Definition)]
+        found = [one for one in declared(resolution) if isinstance(one, Definition)]
         if not found:
             yield _use(unit, reference, None, certain=resolution is not None)
-        for one in found[:1] if _is_one(resolution) else found:
+        for one in found[:1] if is_one(resolution) else found:
             if one.symbol.kind not in MINOR_KINDS or reference.kind in CALL_KINDS:
-                yield _use(unit, reference, one, _is_one(resolution))
+                yield _use(unit, reference, one, is_one(resolution))
 
 
 def _uses_of(graph: Graph, target: Definition) -> Iterator[_Task]:
     if target.number == 0:
         yield from (_Task(_imports_in, (path, target)) for path in _may_import(graph, target.unit))
         return
-    paths = _mentioning(graph, target.name, target.unit)
-    yield from (_Task(_uses_in, (path, target.name, target)) for path in paths)
+    for name in _names_of(target):
+        yield from (_Task(_uses_in, (path, name, target)) for path in _mentioning(graph, name, target.unit))
+    yield _Task(_implied_uses, (target,))
     if target.parent and target.unit.resolver.is_constructor(target):
         yield _Task(_constructions_of, (target.parent, target))
+
+
+def _names_of(target: Definition) -> tuple[str, ...]:
+    return target.name, *target.unit.resolver.other_names(target)
+
+
+def _implied_uses(graph: Graph, target: Definition) -> Iterable[Use]:
+    return target.unit.resolver.implied_uses(target)
 
 
 def _uses_in(graph: Graph, path: str, name: str, target: Definition) -> Iterator[Use | _Task]:
@@ -100,6 +95,8 @@ def _uses_in(graph: Graph, path: str, name: str, target: Definition) -> Iterator
         yield from (_Task(_uses_in, (*alias, target)) for alias in _aliases(graph, unit, name, target))
         if name == target.name and target.symbol.kind == "method":
             yield from _overriding(graph, unit, target)
+        if _is_followed(graph, target):
+            yield from (_Task(_uses_of, (one,)) for one in _variables(graph, unit, name, target))
 
 
 def _constructions_of(graph: Graph, kind: Definition, constructor: Definition) -> Iterator[_Task]:
@@ -116,10 +113,11 @@ def _constructions_in(
     is_inherited = constructor.parent is not None and constructor.name != constructor.parent.name
     for unit in graph.units([path]):
         for reference in unit.references_to(name):
-            if reference.kind in CALL_KINDS and _holds(graph.linker.link(unit, reference), kind):
-                fitting = by_arguments(_constructors(graph, kind, constructor), reference.arguments)
-                if _holds(fitting, constructor):
-                    yield _use(unit, reference, constructor, _is_one(fitting))
+            if reference.kind in CALL_KINDS:
+                certain = _verdict(graph, unit, reference, kind)
+                fitting = by_arguments(_constructors(graph, kind, constructor), reference)
+                if certain is not None and _holds(fitting, constructor):
+                    yield _use(unit, reference, constructor, certain and is_one(fitting))
             elif reference.kind == "extends" and is_inherited:
                 subtype = Definition(unit, reference.source)
                 if kind in graph.linker.bases(subtype):
@@ -147,6 +145,24 @@ def _aliases(graph: Graph, unit: Unit, name: str, target: Definition) -> Iterato
             yield from ((path, one.local) for path in paths)
 
 
+def _is_followed(graph: Graph, target: Definition) -> bool:
+    """Return whether to look for the variables that hold a definition. One of those leads to the next."""
+    held = graph.linker.value_of(target) if target.symbol.value[-1:] not in ")}" else None
+    return any(
+        isinstance(one, Definition) and one.unit.resolver.follows_aliases(one)
+        for one in (target, *(held or ()))
+    )
+
+
+def _variables(graph: Graph, unit: Unit, name: str, target: Definition) -> Iterator[Definition]:
+    """Yield this file's variables that are given a definition itself, which they know as `name`."""
+    for number, symbol in enumerate(unit.symbols):
+        if symbol.value.endswith(name) and symbol.shape == "value":
+            variable = Definition(unit, number)
+            if symbol.value.rpartition(".")[2] == name and _holds(graph.linker.given_to(variable), target):
+                yield variable
+
+
 def _mentioning(graph: Graph, name: str, relative: Unit) -> list[str]:
     """Return the paths that mention a name, among the files of a unit's family of languages."""
     languages, family = graph.sources.languages, relative.resolver.family
@@ -159,22 +175,17 @@ def _verdict(graph: Graph, unit: Unit, reference: Reference, target: Definition)
     """Return True if a reference certainly means the target, False if it possibly does, or else None."""
     resolution = graph.linker.link(unit, reference)
     if _holds(resolution, target):
-        return _is_one(resolution)
-    if reference.chain.rpartition(".")[2] != target.name:
+        return is_one(resolution)
+    if reference.chain.rpartition(".")[2] not in _names_of(target):
         return None
-    resolver = target.unit.resolver
-    owner = target.unit.symbols[target.symbol.parent]
-    is_member = owner.shape == "type" or owner.value == OBJECT
-    if resolution is None and (resolver.by_name or unit.resolver.by_name):
-        is_possible = reference.kind in CALL_KINDS | BASE_KINDS
-    elif resolution is None:
-        is_possible = is_member if "." in reference.chain else owner.shape == "namespace"
-    elif reference.kind == "method_call" and resolver.may_reach(resolution, target):
+    if resolution is None:
+        is_possible = unit.resolver.may_mean(unit, reference, target)
+    elif reference.kind == "method_call" and target.unit.resolver.may_reach(resolution, target):
         is_possible = True
     else:
         # The receiver may be of a subtype, which has its own.
         is_possible = (
-            is_member
+            target.is_member
             and not reference.chain.startswith(SUPER)
             and any(isinstance(one, Definition) and _overrides(graph, target, one) for one in resolution)
         )
@@ -186,13 +197,13 @@ def _overriding(graph: Graph, unit: Unit, target: Definition) -> Iterator[Use]:
     for number, symbol in enumerate(unit.symbols):
         is_namesake = symbol.name == name and symbol.shape == "callable" and not symbol.hidden
         if is_namesake and _overrides(graph, one := Definition(unit, number), target):
-            yield Use(one, symbol.name_line or symbol.start_line, "implements", target, name, True)
+            yield Use(one, one.line, "implements", target, name, True)
 
 
 def _overrides(graph: Graph, member: Definition, other: Definition) -> bool:
     if member.parent is None or other.parent is None:
         return False
-    if not member.unit.resolver.same_signature(member.symbol, other.symbol):
+    if not member.unit.resolver.can_override(member, other):
         return False
     linker = graph.linker
     ancestors = {one for kind in linker.value_of(member.parent) or () for one in linker.mro(kind)[1:]}
@@ -208,7 +219,11 @@ def _imports_in(graph: Graph, path: str, module: Definition) -> Iterator[Use]:
                     *(graph.linker.link(unit, reference) or ()),
                 )
                 if any(one == module or module.unit.path in getattr(one, "paths", ()) for one in found):
-                    yield _use(unit, reference, module, certain=True)
+                    # A name that fits several files is not certain of any, but a package is all of its files.
+                    certain = (
+                        len(graph.linker.module_of(unit, imported) or ()) <= 1 or not unit.resolver.by_name
+                    )
+                    yield _use(unit, reference, module, certain)
 
 
 def _may_import(graph: Graph, module: Unit) -> list[str]:
@@ -219,33 +234,6 @@ def _may_import(graph: Graph, module: Unit) -> list[str]:
 
 def _holds(resolution: Resolution, target: Definition) -> bool:
     return target in (resolution or ())
-
-
-def _declared(resolution: Resolution) -> tuple[Value, ...]:
-    """Return a resolution without its hidden definitions, unless there are no others."""
-    shown = tuple(one for one in resolution or () if isinstance(one, Package) or not one.symbol.hidden)
-    return shown or (resolution or ())[:1]
-
-
-def _is_one(resolution: Resolution) -> bool:
-    """Return whether a resolution is a single thing.
-
-    Without overloads, the definitions of one name in one scope count as one, as a getter and a setter do.
-    """
-    resolution = _declared(resolution)
-    if len(resolution) <= 1:
-        return bool(resolution)
-    first = resolution[0]
-    if isinstance(first, Definition) and first.symbol.shape == "type":
-        parts = set(first.unit.resolver.parts(first))
-        resolution = tuple(one for one in resolution if one not in parts)
-    places = {
-        (one.unit, one.symbol.parent, one.name)
-        if isinstance(one, Definition) and not one.unit.resolver.has_overloads
-        else one
-        for one in resolution
-    }
-    return len(places) == 1
 
 
 def _use(unit: Unit, reference: Reference, target: Definition | None, certain: bool) -> Use:

@@ -16,7 +16,7 @@ from codetray.languages.spec import Language
 if TYPE_CHECKING:  # The graph brings numpy with it, which is slow to import.
     from codetray.graph.graph import ResolverSpec
 
-_BY_NAME_RESOLVER = "codetray.languages.common.resolver:ByNameResolver"
+_BY_NAME_RESOLVER = "codetray.languages.common.by_name_resolver:ByNameResolver"
 # This passes over `env` with its options and variables, and stops before a version such as 3.11.
 _SHEBANG = re.compile(r"#! *(?:\S*/)?(?:env +(?:(?:-\S+|\w+=\S*) +)*)?([A-Za-z-]+)")
 
@@ -43,7 +43,8 @@ _BY_EXTENSION = _by_word(lambda language: language.extensions)
 _BY_ALIAS = _by_word(lambda language: language.aliases)
 _BY_FILE_NAME = _by_word(lambda language: language.file_names)
 _BY_INTERPRETER = _by_word(lambda language: language.interpreters)
-_SCRIPT_LANGUAGES = frozenset(_BY_INTERPRETER.values())
+_BY_OPENING = _by_word(lambda language: language.opening)
+_SCRIPT_LANGUAGES = frozenset({*_BY_INTERPRETER.values(), *_BY_OPENING.values()})
 # For each shared extension, the languages that claim some of its files, each with the text that it goes by.
 _CLAIMS = {
     extension: {
@@ -69,7 +70,7 @@ def language_of(path: str, text: str) -> str:
         return _BY_INTERPRETER[shebang[1].lower()]
     if extension != "lock" and stem in _BY_FILE_NAME:  # Dockerfile.dev counts, but Gemfile.lock does not.
         return _BY_FILE_NAME[stem]
-    return "text"
+    return next((language for opening, language in _BY_OPENING.items() if text.startswith(opening)), "text")
 
 
 def possible_languages(path: str) -> frozenset[str]:
@@ -131,7 +132,9 @@ def family_of(language: str) -> str:
 
 def linked_with(language: str) -> frozenset[str]:
     """Return the languages whose files can import from this one's, or none if it is linked by name."""
-    return frozenset(name for name, linking in LINKINGS.items() if linking is LINKINGS.get(language))
+    return frozenset(
+        name for name in LINKINGS if language in LINKINGS and family_of(name) == family_of(language)
+    )
 
 
 def resolver_of(language: str) -> "ResolverSpec":

@@ -37,10 +37,11 @@ class Language:
 
     name: str  # Also the name of its folder.
 
-    # How its files are recognised. All of these are in lower case.
+    # How its files are recognised. The words are in lower case.
     extensions: str = ""
     file_names: str = ""
     interpreters: str = ""  # As a shebang names them, without a version.
+    opening: str = ""  # How a file starts that is in this language although its name does not tell.
     # Other languages' extensions, each with a regular expression for the text that makes a file this one's.
     shared_extensions: Mapping[str, str] = field(default_factory=dict)
 
@@ -51,6 +52,9 @@ class Language:
 
     # How its files are parsed.
     grammar: str = ""  # A function that returns the tree-sitter grammar.
+    # A function that rewrites the UTF-8 text for the grammar alone, such as to blank out what misleads it.
+    # Every byte that it keeps, and every line feed, stays where it was.
+    prepare: str = ""
     # Raise this when its files would be recognised or extracted differently: they are then parsed again.
     # A new language starts at 1. Version 0 stands for what release 0.1.0 stored.
     version: int = 1

@@ -19,6 +19,8 @@ class Declaration:
     parent: "Declaration | None"
     owners: list[str]  # What qualifies its name where it is written: Foo, for Foo::bar.
     docstring: str  # It is kept as written, with its quotes.
+    name_span: tuple[int, int]  # The offsets of its own name, or of the qualified name that ends with it.
+    name_line: int
 
 
 @dataclass(frozen=True, slots=True)

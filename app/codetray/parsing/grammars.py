@@ -26,9 +26,9 @@ def load_parser(language: str) -> tree_sitter.Parser:
 
 
 @cache
-def load_calls(language: str) -> tree_sitter.Query | None:
-    """Return a language's query for calls, if it has one."""
-    path = f"{language}/calls.scm"
+def load_uses(language: str) -> tree_sitter.Query | None:
+    """Return a language's query for uses, if it has one."""
+    path = f"{language}/uses.scm"
     return _query(language, path) if (_FOLDERS / path).is_file() else None
 
 
@@ -37,6 +37,12 @@ def load_extractor(language: str) -> Callable[[tree_sitter.Node, bytes], Facts] 
     """Return the function that extracts a language's facts, or None if it is linked by name."""
     linking = spec_of(language).linking
     return resolve_name(linking.extractor) if linking else None
+
+
+def prepared(language: str, source: bytes) -> bytes:
+    """Return a text as its language's grammar should see it."""
+    prepare = spec_of(language).prepare
+    return resolve_name(prepare)(source) if prepare else source
 
 
 def query_source(path: str) -> str:

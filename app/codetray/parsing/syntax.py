@@ -16,7 +16,7 @@ from codetray.languages.kinds import FUNCTION_KINDS, TYPE_KINDS, VALUE_KINDS
 from codetray.languages.registry import spec_of
 from codetray.parsing.by_name import facts_by_name
 from codetray.parsing.declarations import Declaration, FileSyntax, Preamble
-from codetray.parsing.grammars import load_extractor, load_grammar
+from codetray.parsing.grammars import load_extractor, load_grammar, prepared
 
 # Inside a function these are local variables; C++ reads `Lock guard(mutex);` as a prototype.
 _LOCAL_KINDS = VALUE_KINDS | {"prototype"}
@@ -81,7 +81,7 @@ def parse(text: str, language: str) -> tuple[tree_sitter.Tree, bytes]:
     if _nests_too_deeply(text):
         raise UnparsableError("it nests too deeply for the parser")
     source = text.removeprefix("\ufeff").encode(errors="replace")
-    tree = _parse(load_grammar(language)[0], source)
+    tree = _parse(load_grammar(language)[0], prepared(language, source))
     if tree is None:
         raise UnparsableError("the parser took too long")
     return tree, source
@@ -125,8 +125,10 @@ def _definitions(matches: list[tuple[int, _Captures]], source: bytes) -> list[De
         symbol = ".".join([parent.symbol, *path] if parent else path)
         last = _without_trailing_comments(node, source)
         span = node.start_point.row + 1, last_line(last), node.start_byte, last.end_byte
+        name = (captures.get("name") or captures["path"])[0]
+        named = name.byte_range, last_line(name)
         definitions.append(
-            Declaration(path[-1], kind, symbol, *span, parent, path[:-1], _text(captures, "doc"))
+            Declaration(path[-1], kind, symbol, *span, parent, path[:-1], _text(captures, "doc"), *named)
         )
         enclosing.append((node, definitions[-1]))
     return definitions

@@ -86,13 +86,13 @@ def _link_inputs(unit: Unit) -> Iterator[tuple[tuple[str, bool], object]]:
         if one.kind != "comment":
             scope = unit.moniker(one.value_scope) if one.value_scope != NONE else None
             declared = unit.moniker(number), one.visibility, one.value, scope, one.hidden, one.is_getter
-            yield (one.name, one.kind not in MINOR_KINDS), declared
+            yield (one.name, one.kind not in MINOR_KINDS), (*declared, one.marks)
     for imported in unit.facts.imports:
         if imported.local:
             is_reachable = imported.exported or imported.local == WILDCARD
             yield (
                 (imported.local, is_reachable),
-                (unit.moniker(imported.scope), imported.module, imported.member),
+                (unit.moniker(imported.scope), imported.module, imported.member, imported.marks),
             )
     export_list = LINKINGS[unit.language].export_list
     is_listing = False

@@ -1,4 +1,4 @@
-"""The base of every resolver, and the resolver of the languages that are linked by name."""
+"""The base of every resolver."""
 
 import posixpath
 from collections.abc import Iterator
@@ -117,12 +117,6 @@ class BaseResolver(Resolver):
         symbol = unit.symbols[scope]
         is_inside = scope == (reference.source if reference.scope == NONE else reference.scope)
         return symbol.value == OBJECT or (symbol.shape == "type" and not (self.members_in_scope or is_inside))
-
-
-class ByNameResolver(BaseResolver):
-    """The resolver of the languages with no extractor, whose calls are matched to definitions by name."""
-
-    by_name = True
 
 
 def with_confidence(target: Moniker) -> tuple[Moniker, str]:

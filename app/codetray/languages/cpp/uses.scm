@@ -1,4 +1,4 @@
-; inherits: c/calls.scm
+; inherits: c/uses.scm
 
 (call_expression function: [(qualified_identifier) (template_function)] @calls)
 (call_expression function: (field_expression field: [(template_method) (qualified_identifier)] @method_call))
