@@ -2,20 +2,26 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import dropwhile
 
 from codetray.analysis.names import Names
 from codetray.analysis.paths import role_of
 from codetray.analysis.sources import StoredSources
-from codetray.graph.facts import MINOR_KINDS
+from codetray.graph.facts import MINOR_KINDS, MODULE, Import
 from codetray.graph.graph import Graph
-from codetray.graph.monikers import bare, from_uri
-from codetray.graph.units import Definition, Unit
-from codetray.languages.registry import FOLDER_STEMS, resolver_of
+from codetray.graph.monikers import Moniker, bare, from_uri
+from codetray.graph.resolutions import each
+from codetray.graph.units import Definition, Resolution, Unit
+from codetray.languages.registry import FOLDER_STEMS, module_name, resolver_of
+from codetray.languages.spec import file_stem
 from codetray.system.lazy import lazy_property
 
 _SEPARATOR = re.compile(r"::|->|[.#\\]")
 # These share a name with what is really meant: a Java class has a file and a constructor named after it.
 _NAMESAKES = ("section", "prototype", "constructor", "path", "impl")
+_IMPORTERS_TRIED = 50
+_MOST_OWNERS = 12
 
 
 class Definitions:
@@ -33,24 +39,82 @@ class Definitions:
             yield from self._names.like(self._split(typed)[1])
 
     def named_like(self, typed: str, name: str, paths: set[str] | None = None) -> list[Definition]:
-        """Return what `typed` stands for if its last part is taken to be `name`, in `paths` or anywhere."""
-        if from_uri(typed):
-            return [one for one in self.exactly(typed) if paths is None or one.unit.path in paths]
-        owners, _ = self._split(typed)
-        return [one for one in self._named(name, paths) if _is_inside(one, owners)]
+        """Return what `typed` stands for if its last part is taken to be `name`, in `paths` or anywhere.
+
+        What it names exactly comes first.
+        """
+        owners, last = self._split(typed)
+        is_moniker = from_uri(typed) is not None
+        exact = self.exactly(typed) if is_moniker or (owners and name == last) else []
+        exact = [one for one in exact if not one.symbol.hidden and (paths is None or one.unit.path in paths)]
+        alike = [] if is_moniker else [one for one in self._named(name, paths) if _is_inside(one, owners)]
+        ranked = (one for group in (exact, alike) for one in sorted(group, key=rank_among_namesakes))
+        return list(dict.fromkeys(ranked))
 
     def exactly(self, typed: str) -> list[Definition]:
         """Return what a moniker, a dotted name or a file's path stands for."""
         if moniker := from_uri(typed):
-            return [one for one in self._named(bare(moniker[-1][1])) if one.moniker == moniker]
+            return self._with_moniker(moniker)
         if unit := self.graph.unit(typed):
             return [Definition(unit)]
-        owners, name = self._split(typed)
-        found = [one for one in self._named(name) if _is_inside(one, owners)]
         parameters = "".join(typed.partition("(")[1:]).replace(" ", "")
-        found = [one for one in found if one.symbol.parameters == parameters] if parameters[2:] else found
-        meant = [one for one in found if one.number and one.symbol.kind not in _NAMESAKES]
-        return meant or found or self._package([*owners, name])
+        found = self._dotted(*self._split(typed), parameters if parameters[2:] else "")
+        return found or self.files_named(typed)
+
+    def _dotted(self, owners: list[str], name: str, parameters: str = "") -> list[Definition]:
+        """Return what a dotted name stands for, by the strictest reading of it that fits anything."""
+
+        def fitting(found: Iterable[Definition]) -> list[Definition]:
+            return [one for one in found if not parameters or one.symbol.parameters == parameters]
+
+        found = fitting(one for one in self._named(name) if _is_inside(one, owners))
+        found = [one for one in found if one.number and one.symbol.kind not in _NAMESAKES] or found
+        if not owners:
+            return found or self._package([name])
+        return (
+            [one for one in found if one.qualified_name == ".".join([*owners, name])]
+            or fitting(self._imported(owners, name))
+            or [one for one in found if _names_around(one)[-len(owners) :] == owners]
+            or found
+            or self._package([*owners, name])
+            or fitting(self._members(owners, name))
+        )
+
+    def _imported(self, owners: list[str], name: str) -> list[Definition]:
+        """Return what a file would get by importing a dotted name, which follows re-exports."""
+        linker = self.graph.linker
+        # Where an import leads depends on the file that it is in, so those likeliest to be near are tried.
+        near = self.sources.definers.get(name) or self.sources.mentioning(name)
+        for unit in self.graph.units(near[:_IMPORTERS_TRIED]):
+            for length in range(len(owners), 0, -1):
+                module = unit.resolver.module_separator.join(owners[:length])
+                found = linker.module_of(unit, Import(MODULE, "", module))
+                for member in (*owners[length:], name):
+                    found = each(found, partial(linker.member, name=member))
+                if definitions := _definitions_in(found):
+                    return definitions
+        return []
+
+    def _members(self, owners: list[str], name: str) -> list[Definition]:
+        """Return the members that the owner inherits, imports or only sets on `self`."""
+        if len(owners) > _MOST_OWNERS:
+            return []
+        members = (self.graph.linker.member(one, name) for one in self._dotted(owners[:-1], owners[-1]))
+        return list(dict.fromkeys(one for found in members for one in _definitions_in(found)))
+
+    def _with_moniker(self, moniker: Moniker) -> list[Definition]:
+        name = bare(moniker[-1][1])
+        found = [*self._named(name)] or self.files_named(name)
+        # A header's module has its extension only while a source file has the same stem.
+        return [one for one in found if one.moniker == moniker] or [
+            one for one in found if _with_stem(one, one.moniker) == _with_stem(one, moniker)
+        ]
+
+    def files_named(self, typed: str) -> list[Definition]:
+        """Return the module of the file at a path, or else of every file whose path ends in it."""
+        every = self.sources.languages
+        paths = [typed] if typed in every else [path for path in every if path.endswith(f"/{typed}")]
+        return list(map(Definition, self.graph.units(paths)))
 
     def _package(self, names: list[str]) -> list[Definition]:
         """Return the modules that stand for a folder, such as its `__init__`."""
@@ -66,7 +130,7 @@ class Definitions:
         holders = (path for path in self.sources.definers.get(name, ()) if paths is None or path in paths)
         for unit in self.graph.units(holders):
             for number, symbol in enumerate(unit.symbols):
-                is_named = symbol.name == name if number else Definition(unit).name == name
+                is_named = name == (symbol.name if number else module_name(unit.path, unit.language))
                 if is_named and not symbol.hidden and symbol.kind not in MINOR_KINDS:
                     yield Definition(unit, number)
 
@@ -87,7 +151,25 @@ def rank_among_namesakes(one: Definition) -> tuple[int, bool, bool]:
     return role_of(one.unit.path, one.unit.language), one.number == 0, one.symbol.shape == "value"
 
 
+def _definitions_in(resolution: Resolution) -> list[Definition]:
+    found = [one for one in resolution or () if isinstance(one, Definition)]
+    return [one for one in found if not one.symbol.hidden] or found
+
+
+def _with_stem(definition: Definition, moniker: Moniker) -> Moniker:
+    """Return a moniker in which the definition's file, if it is named with its extension, is not."""
+    path = definition.unit.path
+    named = "module", path.rpartition("/")[2]
+    return tuple(("module", file_stem(path)) if segment == named else segment for segment in moniker)
+
+
+def _names_around(definition: Definition) -> list[str]:
+    return [word for _, name in definition.moniker[:-1] for word in bare(name).split(".")]
+
+
 def _is_inside(definition: Definition, owners: list[str]) -> bool:
     """Return whether these names are around a definition, in this order. Some may be left out."""
-    around = iter(bare(name) for _, name in reversed(definition.moniker[:-1]))
-    return all(owner in around for owner in reversed(owners))
+    # Most languages keep their namespaces out of monikers, but people type them.
+    namespaces = {word for package in definition.unit.facts.packages for word in _SEPARATOR.split(package)}
+    around = reversed(_names_around(definition))
+    return all(owner in around for owner in reversed(list(dropwhile(namespaces.__contains__, owners))))

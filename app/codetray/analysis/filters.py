@@ -31,7 +31,7 @@ def path_filter(root: Path, typed: str | None) -> Callable[[str], bool] | None:
     if not typed:
         return None
     # macOS stores an accent apart from its letter, and keyboards type the two as one.
-    path = unicodedata.normalize("NFC", _relative(root, typed))
+    path = unicodedata.normalize("NFC", relative_path(root, typed))
     if path == ".":
         return lambda file: True
     # The path also counts as it stands, because `app/[id]/page.tsx` is a real file's name.
@@ -42,7 +42,8 @@ def path_filter(root: Path, typed: str | None) -> Callable[[str], bool] | None:
     return lambda file: bool(matches(unicodedata.normalize("NFC", printable(file)).encode()))
 
 
-def _relative(root: Path, typed: str) -> str:
+def relative_path(root: Path, typed: str) -> str:
+    """Return a typed path, which may be absolute, as the index spells it."""
     if os.path.isabs(typed) and "\0" not in typed:
         real = Path(os.path.realpath(typed))
         if real.is_relative_to(root):

@@ -147,6 +147,11 @@ class KeywordIndex:
             by_slot[self._occurrences(term(Field.DEFINES, name))[0]] = 1
         return by_slot[self._slot_of_chunk]
 
+    def files_with(self, terms: Iterable[int]) -> Indices:
+        """Return the numbers of the files that hold any of these terms."""
+        slots = np.concatenate([self._occurrences(one)[0] for one in terms])
+        return np.flatnonzero(np.isin(self._content_of_file, self._content_of_slot[slots]))
+
     def _occurrences(self, term_id: int) -> tuple[Indices, Scores]:
         all_slots, all_counts = [np.zeros(0, np.intp)], [np.zeros(0, np.float32)]
         for start, segment in zip(self._starts, self.segments, strict=False):

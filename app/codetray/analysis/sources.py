@@ -166,7 +166,7 @@ class StoredSources:
 
 
 def _facts_size(facts: Facts) -> int:
-    return (len(facts.symbols) + len(facts.references)) * _BYTES_PER_FACT
+    return (len(facts.symbols) + len(facts.references) + len(facts.tentative)) * _BYTES_PER_FACT
 
 
 def _names_size(names: tuple[str, bytes] | None) -> int:

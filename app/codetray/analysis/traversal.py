@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 from codetray.analysis.batches import Batch, attempt, rest_of
 from codetray.graph.facts import BASE_KINDS, CALL_KINDS, IMPORT_KINDS, MINOR_KINDS
+from codetray.graph.files import Folder
 from codetray.graph.graph import Graph
 from codetray.graph.units import Definition, Use
-from codetray.graph.usages import UseSearch
+from codetray.graph.usages import Target, UseSearch
 
 MAX_USES = 20_000
 _MAX_FOLLOWED = 300
 _GROUPS = {"calls": CALL_KINDS, "imports": IMPORT_KINDS, "implements": BASE_KINDS}
 
 # A level of the traversal. It tells for each definition whether every use on the way to it is certain.
-_Frontier = dict[Definition, bool]
+_Frontier = dict[Target, bool]
 
 
 class Step(NamedTuple):
@@ -27,17 +28,21 @@ class Step(NamedTuple):
 
 
 class Traversal:
-    """Finds the uses within reach of some definitions, each once. `is_cut` says that a limit was met."""
+    """Finds the uses within reach of some targets, each once.
+
+    `is_cut` says that a limit was met. `lines` has the path and line of each direct use, of any kind.
+    """
 
     def __init__(self, graph: Graph, *, inwards: bool, kind: str | None, depth: int) -> None:
         self.is_cut = False
+        self.lines: set[tuple[str, int]] = set()
         self._graph = graph
         self._inwards = inwards
         self._kinds = _GROUPS.get(kind, frozenset({kind})) if kind else None
         self._depth = depth
         self._found: set[object] = set()
 
-    def steps(self, start: Sequence[Definition]) -> Iterator[Batch[Step]]:
+    def steps(self, start: Sequence[Target]) -> Iterator[Batch[Step]]:
         frontier = dict.fromkeys(start, True)
         seen = set(frontier)
         for level in range(1, self._depth + 1):
@@ -56,14 +61,17 @@ class Traversal:
                 uses = yield from attempt(
                     search.step, partial(self._unexamined, search, followed, done, level)
                 )
+                if level == 1:
+                    self.lines.update((use.source.unit.path, use.line) for use in uses)
                 steps = [
                     Step(use, level, use.certain and frontier[definition])
                     for use in uses
-                    if not self._kinds or use.kind in self._kinds
+                    if (not self._kinds or use.kind in self._kinds) and (level == 1 or use.kind != "declares")
                 ]
                 for step in steps:
                     if onward := self._onward(definition, step.use):
-                        reached[onward] = reached.get(onward, False) or step.certain
+                        for one in onward.unit.resolver.declarations(onward):
+                            reached[one] = reached.get(one, False) or step.certain
                 yield Batch(self._new(steps))
                 if len(self._found) >= MAX_USES:
                     self.is_cut = True
@@ -75,13 +83,15 @@ class Traversal:
         new = []
         for step in sorted(steps, key=lambda one: not one.certain):
             use = step.use
-            key = use.source, use.line, use.kind, use.target or use.written
+            # A call of a function is one use, however many prototypes the function has.
+            target = use.target and use.target.unit.resolver.declarations(use.target)[0]
+            key = use.source, use.line, use.kind, target or use.written
             if key not in self._found and len(self._found) < MAX_USES:
                 self._found.add(key)
                 new.append(step)
         return new
 
-    def _onward(self, definition: Definition, use: Use) -> Definition | None:
+    def _onward(self, followed: Target, use: Use) -> Definition | None:
         """Return the definition that a use leads to.
 
         Importers lead to importers, and callers to callers, so a module is no step between two functions.
@@ -89,11 +99,13 @@ class Traversal:
         onward = use.source if self._inwards else use.target
         while onward and onward.symbol.kind in MINOR_KINDS:
             onward = onward.parent
-        if onward and definition.number == 0:
+        if onward and (
+            isinstance(followed, Folder) or (isinstance(followed, Definition) and not followed.number)
+        ):
             return Definition(onward.unit)
         return onward if onward and onward.number else None
 
-    def _unexamined(self, search: UseSearch, followed: list[Definition], done: int, level: int) -> str:
+    def _unexamined(self, search: UseSearch, followed: list[Target], done: int, level: int) -> str:
         if len(followed) > 1:
             left = f"the uses of {rest_of(len(followed), done, 'definition')} at depth {level}"
         else:

@@ -15,6 +15,7 @@ USAGE_KINDS = (
     *("calls", "imports", "implements"),
     *("method_call", "instantiates", "imports_module", "imports_symbol", "reexports", "extends"),
     *("uses_type", "returns_type", "typed_as", "annotates", "reads", "writes", "references", "declares"),
+    "mentions",
 )
 
 _Limit = Annotated[int | None, page_size(30, MAX_LISTED)]
@@ -69,18 +70,36 @@ class Usage(Data, frozen=True):
     text: str
 
 
+class Mention(Data, frozen=True):
+    """A line that spells a name as a word, but is linked to no definition."""
+
+    file_path: str
+    line: int
+    text: str
+
+
 class Usages(IndexResult, frozen=True):
-    """A page of uses. `total_count` is over all pages; after a timeout it counts those found so far."""
+    """A page of uses, or of mentions if those were asked for.
+
+    The counts are over all pages; after a timeout they count what was found so far. Only an incoming answer
+    has a `mention_count`.
+    """
 
     symbol: SymbolInfo
     usages: tuple[Usage, ...]
     total_count: int
+    mention_count: int | None = None
+    mentions: tuple[Mention, ...] = ()
 
 
 class FindUsages(Paged[Usages], frozen=True):
     symbol: Annotated[
         str | None,
-        about("Moniker, dotted name or file path. Required unless cursor is given", check=_check_name),
+        about(
+            "Dotted name, moniker, path:line, file, folder or outside library. "
+            "Required unless cursor is given",
+            check=_check_name,
+        ),
     ] = None
     direction: Annotated[
         str | None,
@@ -93,7 +112,7 @@ class FindUsages(Paged[Usages], frozen=True):
     kind: Annotated[
         str | None,
         about(
-            "calls, imports, implements, or a result's kind (default: all)",
+            "calls, imports, implements, or a result's kind (default: all). mentions lists every mention",
             check=partial(check_choice, choices=USAGE_KINDS),
         ),
     ] = None
@@ -105,6 +124,8 @@ class FindUsages(Paged[Usages], frozen=True):
     def __post_init__(self) -> None:
         if self.symbol is None and not self.cursor:
             raise invalid("symbol", "Missing required argument: symbol")
+        if self.kind == "mentions" and self.direction == "outgoing":
+            raise invalid("kind", "Only the direction incoming has mentions")
         super().__post_init__()
 
 
@@ -121,8 +142,14 @@ def symbols_text(found: Symbols) -> str:
 
 def usages_text(found: Usages) -> str:
     symbol = found.symbol
-    total = count(found.total_count, "use") + " so far" * found.timed_out
-    lines = [f"{symbol.kind} {symbol.qualified_name} ({symbol.file_path}:{symbol.start_line}): {total}"]
+    place = f" ({symbol.file_path}:{symbol.start_line})" if symbol.start_line else ""
+    totals = [
+        count(found.total_count, "use"),
+        *[count(found.mention_count or 0, "mention")] * bool(found.mention_count),
+    ]
+    lines = [
+        f"{symbol.kind} {symbol.qualified_name}{place}: {', '.join(totals)}{' so far' * found.timed_out}"
+    ]
     heading = None
     for one in found.usages:
         if (one.confidence, one.depth) != heading:
@@ -130,6 +157,12 @@ def usages_text(found: Usages) -> str:
             lines.append(f"{one.confidence}{f', {one.depth} steps away' if one.depth > 1 else ''}:")
         link = f"{_dotted_name(one.source)} {one.kind} {_dotted_name(one.target)}"
         lines.append(f"  {one.file_path}:{one.line} {link}  {one.text}")
+    if found.mentions:
+        has_more = len(found.mentions) < (found.mention_count or 0)
+        lines.append(
+            f"mentions, which spell the name but are not linked{'; kind mentions lists all' * has_more}:"
+        )
+        lines += (f"  {one.file_path}:{one.line}  {one.text}" for one in found.mentions)
     return "\n".join(lines)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 
 from codetray.analysis.batches import Batch, attempt, each
-from codetray.analysis.definitions import outline, rank_among_namesakes
+from codetray.analysis.definitions import outline
 from codetray.analysis.disk import Span
 from codetray.analysis.paging import Answer, Page
 from codetray.analysis.snapshot import Snapshot
@@ -62,7 +62,7 @@ def _by_name(snapshot: Snapshot, typed: str, paths: set[str] | None) -> Iterator
             partial(definitions.named_like, typed, name, paths),
             partial("the definitions named {}, and those with names less alike".format, name),
         )
-        yield Batch(sorted(found, key=rank_among_namesakes))
+        yield Batch(found)
 
 
 def _kind_test(typed: str | None) -> Callable[[Definition], bool]:

@@ -1,64 +1,106 @@
-"""`find_usages`: who uses a definition, or what it uses."""
+"""`find_usages`: who uses a definition and where else its name stands, or what it uses."""
 
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
-from codetray.analysis.batches import in_order
+from codetray.analysis.batches import Batch, in_order
 from codetray.analysis.disk import DiskCheck, Span
+from codetray.analysis.mentions import MentionedAt, MentionSearch
 from codetray.analysis.paging import Answer, Page
 from codetray.analysis.snapshot import Snapshot
-from codetray.analysis.symbols import describe, existence_of, resolve_symbol, uri_of
+from codetray.analysis.symbols import describe, existence_of, uri_of
+from codetray.analysis.targets import resolve_target
 from codetray.analysis.traversal import Step, Traversal
 from codetray.contract.errors import invalid
-from codetray.contract.symbols import FindUsages, SymbolInfo, Usage, Usages
+from codetray.contract.symbols import FindUsages, Mention, SymbolInfo, Usage, Usages
+from codetray.graph.files import Folder
 from codetray.graph.units import Definition
+from codetray.graph.usages import Target
 from codetray.repos.names import printable
 
 _MAX_LINE = 160
+_MENTIONS_SHOWN = 8
 _TOO_MANY = "There were too many to follow them all. Lower depth, or give a kind."
+_NEVER_NAMED = (
+    "No indexed file names it. That is no proof that it is dead: a framework, reflection, an operator "
+    "or code outside the repository may still use it."
+)
 
 
-def answer(snapshot: Snapshot, request: FindUsages) -> Answer[Step, Usages]:
-    start = resolve_symbol(snapshot, request.symbol or "")
-    traversal = Traversal(
-        snapshot.graph, inwards=request.direction == "incoming", kind=request.kind, depth=request.depth or 1
-    )
+def answer(snapshot: Snapshot, request: FindUsages) -> Answer[Step | MentionedAt, Usages]:
+    targets = resolve_target(snapshot, request.symbol or "")
+    inwards, lists_mentions = request.direction == "incoming", request.kind == "mentions"
+    kind, depth = (None, 1) if lists_mentions else (request.kind, request.depth or 1)
+    traversal = Traversal(snapshot.graph, inwards=inwards, kind=kind, depth=depth)
+    # The list that is not paged is only counted, apart from the first few mentions.
+    steps: list[Step] = []
+    mentions: list[MentionedAt] = []
+    is_done = False
 
-    def spans(step: Step) -> list[Span]:
-        use = step.use
+    def batches() -> Iterator[Batch[Step | MentionedAt]]:
+        nonlocal is_done
+        for found in traversal.steps(targets):
+            steps.extend(found.items)
+            yield Batch(() if lists_mentions else found.items, found.unexamined)
+        for spelled in MentionSearch(snapshot, targets, traversal.lines).batches() if inwards else ():
+            mentions.extend(spelled.items)
+            yield Batch(spelled.items if lists_mentions else (), spelled.unexamined)
+        is_done = True
+
+    def spans(item: Step | MentionedAt) -> list[Span]:
+        if isinstance(item, MentionedAt):
+            return [Span(snapshot, item.path, item.line, item.line)]
+        use = item.use
         line = Span(snapshot, use.source.unit.path, use.line, use.line)
         return [line, existence_of(snapshot, use.target)] if use.target else [line]
 
-    def result(page: Page[Step]) -> Usages:
-        lines = cache(snapshot.lines)
-        shown = (
-            page.disk.relocate(_usage(step, lines(step.use.source.unit.path)), spans(step)[0])
-            for step in page.items
-        )
+    def result(page: Page[Step | MentionedAt]) -> Usages:
+        lines, disk = cache(snapshot.lines), page.disk
+        counted = disk.to_count(mentions, spans)
+        shown: Sequence[Step | MentionedAt] = page.items
+        if not lists_mentions:
+            shown = [*shown, *(one for one in counted[:_MENTIONS_SHOWN] if disk.holds(*spans(one)))]
+        is_never_named = is_done and inwards and not traversal.lines and not mentions
         return Usages(
-            symbol=_where_it_is_now(snapshot, start[0], page.disk),
-            usages=tuple(shown),
-            total_count=len(page.found()),
-            notices=(_TOO_MANY,) * traversal.is_cut,
+            symbol=_where_it_is_now(snapshot, targets[0], disk),
+            usages=tuple(
+                disk.relocate(_usage(one, lines), spans(one)[0]) for one in shown if isinstance(one, Step)
+            ),
+            total_count=len(disk.to_count(steps, spans)),
+            mention_count=len(counted) if inwards else None,
+            mentions=tuple(
+                disk.relocate(_mention(one, lines), *spans(one))
+                for one in shown
+                if isinstance(one, MentionedAt)
+            ),
+            notices=(_TOO_MANY,) * traversal.is_cut + (_NEVER_NAMED,) * is_never_named,
         )
 
-    return Answer(in_order(traversal.steps(start), _certain_first), spans, result)
+    return Answer(in_order(batches(), _certain_first), spans, result)
 
 
-def _certain_first(step: Step) -> tuple[bool, int, str, int]:
-    return not step.certain, step.depth, step.use.source.unit.path, step.use.line
+def _certain_first(item: Step | MentionedAt) -> tuple[object, ...]:
+    """Return the sort key of a use. Mentions are found in their order."""
+    if isinstance(item, MentionedAt):
+        return ()
+    return not item.certain, item.depth, item.use.source.unit.path, item.use.line
 
 
-def _where_it_is_now(snapshot: Snapshot, one: Definition, disk: DiskCheck) -> SymbolInfo:
-    """Describe the definition that was asked about, which an edit that is not indexed yet may have moved."""
-    span = existence_of(snapshot, one)
-    found = describe(one, snapshot.lines(one.unit.path))
+def _where_it_is_now(snapshot: Snapshot, target: Target, disk: DiskCheck) -> SymbolInfo:
+    """Describe what was asked about, which an edit that is not indexed yet may have moved."""
+    if not isinstance(target, Definition):
+        name, whole = printable(target.name), printable(target.qualified_name)
+        kind, path = ("folder", printable(target.path)) if isinstance(target, Folder) else ("external", "")
+        return SymbolInfo(whole, name, kind, path, 0, 0, "", whole)
+    span = existence_of(snapshot, target)
+    found = describe(target, snapshot.lines(target.unit.path))
     if not disk.holds(span):
         message = f"{found.qualified_name} is no longer in {found.file_path}, which has changed on disk."
         raise invalid("symbol", " ".join([message, *snapshot.notices]))
     return disk.relocate(found, span)
 
 
-def _usage(step: Step, lines: list[str]) -> Usage:
+def _usage(step: Step, lines: Callable[[str], list[str]]) -> Usage:
     use = step.use
     return Usage(
         file_path=printable(use.source.unit.path),
@@ -68,5 +110,12 @@ def _usage(step: Step, lines: list[str]) -> Usage:
         target=uri_of(use.target) if use.target else use.written,
         confidence="certain" if step.certain else "possible",
         depth=step.depth,
-        text="".join(lines[use.line - 1 : use.line]).strip()[:_MAX_LINE],
+        text="".join(lines(use.source.unit.path)[use.line - 1 : use.line]).strip()[:_MAX_LINE],
     )
+
+
+def _mention(at: MentionedAt, lines: Callable[[str], list[str]]) -> Mention:
+    """Return a mention with its line, or with the part of a long line that has the name."""
+    line = lines(at.path)[at.line - 1]
+    start = max(at.column - _MAX_LINE // 2, 0) if len(line.strip()) > _MAX_LINE else 0
+    return Mention(printable(at.path), at.line, line[start:].strip()[:_MAX_LINE])

@@ -113,12 +113,15 @@ class Facts(Struct, array_like=True, omit_defaults=True, gc=False):
     """Everything that linking knows about one file.
 
     Parents come before their children. `packages` are those that the file declares itself to be in.
+    A `tentative` reference is a name that may be nothing but a label, such as a keyword argument's. It is
+    an outgoing use only if it leads to a definition, and rules never see it.
     """
 
     symbols: list[Symbol]
     imports: list[Import] = []
     references: list[Reference] = []
     packages: list[str] = []
+    tentative: list[Reference] = []
 
     def pack(self) -> bytes:
         return zlib.compress(msgspec.msgpack.encode(self), 5)
@@ -139,6 +142,7 @@ class Facts(Struct, array_like=True, omit_defaults=True, gc=False):
             if symbol.kind not in MINOR_KINDS and symbol.value != OBJECT
         )
         yield from ".".join({reference.chain for reference in self.references}).split(".")
+        yield from {reference.chain.rpartition(".")[2] for reference in self.tentative}
         yield from ".".join({symbol.value for symbol in self.symbols}).split(".")
         yield from self.packages
         for one in self.imports:

@@ -64,6 +64,7 @@ class Linker:
             # A base is named outside the type that it is a base of.
             scope = max(unit.symbols[reference.source].parent, 0) if is_base else reference.source
         resolution = self.evaluate(unit, scope, reference.chain, _ROLES.get(reference.kind, INSTANCE))
+        resolution = unit.resolver.refined(unit, reference, resolution)
         if is_base and resolution:
             return tuple(one for one in resolution if one != Definition(unit, reference.source))
         return by_arguments(resolution, reference)
@@ -178,7 +179,7 @@ class Linker:
         if name in (SELF, SUPER):
             owner = self._enclosing_type(unit, scope)
             return owner if name == SELF else each(owner, lambda one: self.mro(one)[1:2] or None)
-        found = self._look_up(unit, scope, name, role)
+        found = unit.resolver.in_reach(unit, scope, name, role, self._look_up(unit, scope, name, role))
         # To Java's imports a Kotlin class looks foreign, but it is the repository's own.
         return None if found == OUTSIDE and unit.resolver.is_defined_in_family(name) else found
 

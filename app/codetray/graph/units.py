@@ -42,12 +42,17 @@ class Unit:
 
     def references_to(self, name: str) -> list[Reference]:
         """Return the references whose chain ends in a name."""
-        likely = compress(self.facts.references, map(name.rpartition(".")[2].__eq__, self._last_names))
+        likely = compress(self.references, map(name.rpartition(".")[2].__eq__, self._last_names))
         return [one for one in likely if one.chain == name or one.chain.endswith(f".{name}")]
 
     @lazy_property
+    def references(self) -> list[Reference]:
+        """The references, followed by the tentative ones."""
+        return self.facts.references + self.facts.tentative if self.facts.tentative else self.facts.references
+
+    @lazy_property
     def _last_names(self) -> list[str]:
-        return [sys.intern(one.chain.rpartition(".")[2]) for one in self.facts.references]
+        return [sys.intern(one.chain.rpartition(".")[2]) for one in self.references]
 
     @lazy_property
     def children(self) -> dict[tuple[int, str], list[int]]:
@@ -199,6 +204,14 @@ class Resolver(ABC):
 
     def fitting(self, resolution: Resolution, role: str) -> Resolution:
         """Narrow the things with one name to those that suit a role, as `Linker.evaluate` describes it."""
+        return resolution
+
+    def in_reach(self, unit: Unit, scope: int, name: str, role: str, found: Resolution) -> Resolution:
+        """Return what a bare name stands for, given what was `found` in the scopes around it."""
+        return found
+
+    def refined(self, unit: Unit, reference: Reference, resolution: Resolution) -> Resolution:
+        """Return what a reference stands for, given what its chain alone leads to."""
         return resolution
 
     def parts(self, kind: Definition) -> Iterable[Definition]:

@@ -13,7 +13,7 @@ from codetray.storage.contents import Content, StoredChunk, StoredFacts, pack_te
 
 # The version of the code that all languages share, such as the chunker, the terms and the cards. Raising it
 # parses every file again. For a change to one language, raise the version in that language's spec.
-EXTRACTOR_VERSION = 2
+EXTRACTOR_VERSION = 3
 
 
 class SourceText(NamedTuple):

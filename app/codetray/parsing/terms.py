@@ -5,6 +5,7 @@ index, and those of many files merge with one sort. A term is its field (2 bits)
 text; a rare collision can only add a weak result.
 """
 
+import re
 import threading
 from collections.abc import Sequence
 from enum import IntEnum
@@ -29,6 +30,10 @@ _LONGEST_COMPOUND = 3
 # A token of more parts than this is data, such as base64, rather than a name.
 _MOST_PARTS = 10
 
+# To grep, any character outside ASCII ends a word. To search, a letter does not, and an accent is dropped.
+_BESIDE_NON_ASCII = re.compile(r"(?<=[^\0-\x7f])\w+|\b\w++(?=[^\0-\x7f])", re.ASCII)
+_ASCII_WORD = re.compile(r"\w+", re.ASCII)
+
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
 
@@ -51,6 +56,8 @@ def postings_of(text: str, chunks: Sequence[Chunk]) -> Postings:
         before = len(terms)
         body = "\n".join(lines[chunk.start_line - 1 : chunk.end_line])
         terms.extend(chain.from_iterable(map(_text_terms, tokens(fold(body)))))
+        if not body.isascii():
+            terms.extend(map(_grep_term, _BESIDE_NON_ASCII.findall(body)))
         for name in map(fold, chunk.names):
             terms.append(term(Field.DEFINES, name))
             terms.extend(chain.from_iterable(_terms(Field.NAMES, token) for token in tokens(name)))
@@ -59,6 +66,15 @@ def postings_of(text: str, chunks: Sequence[Chunk]) -> Postings:
     occurrences = np.array(terms, dtype=np.uint64) << TERM_SHIFT | owners << CHUNK_SHIFT
     postings, counts = np.unique(occurrences, return_counts=True)
     return np.asarray(postings | np.minimum(counts, _MAX_COUNT).astype(np.uint64), "<u8")
+
+
+def terms_for_grep(name: str) -> list[int] | None:
+    """Return terms that between them find every chunk that spells a name as a word, if there are such."""
+    word = max(_ASCII_WORD.findall(name), key=len, default="")
+    # These two can be part of a longer token, as in `i++` and `operator<<`.
+    if not name.isascii() or len(word.strip("_")) < 2 or word == "operator":
+        return None
+    return [term(Field.TEXT, keywords(word)[-1]), _grep_term(word)]
 
 
 def keywords(token: str) -> list[str]:
@@ -108,6 +124,11 @@ def _text_terms(token: str) -> tuple[int, ...]:
     # One CJK character is often a word, and a query may be just that.
     singles = token if is_cjk(token) and len(token) > 1 else ""
     return (*_terms(Field.TEXT, token), *(term(Field.TEXT, single) for single in singles))
+
+
+def _grep_term(word: str) -> int:
+    """Return a term that no search asks for, and that adds nothing to a chunk's length."""
+    return term(Field.COMPOUNDS, f"grep {word}")
 
 
 def _terms(field: Field, token: str) -> list[int]:

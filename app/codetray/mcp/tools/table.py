@@ -36,7 +36,8 @@ TOOLS: list[QuestionTool | Tool] = [
     QuestionTool(
         "find_usages",
         "List a definition's callers, importers and implementers, or what it uses. "
-        "certain uses are resolved; possible ones match by name.",
+        "certain uses are resolved; possible ones match by name; mentions are the other lines that spell it, "
+        "so that together they cover a rename.",
         FindUsages,
         usages_text,
         CommandSpec("usages", "list who uses a definition, or what it uses", "symbol"),

@@ -1,0 +1,105 @@
+"""The lines that spell a name but are linked to nothing, such as strings, templates and documentation."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple
+
+from codetray.analysis.batches import Batch, attempt, each
+from codetray.analysis.paths import role_of
+from codetray.analysis.snapshot import Snapshot
+from codetray.graph.facts import MINOR_KINDS
+from codetray.graph.units import Definition, Unit
+from codetray.graph.usages import Target
+from codetray.languages.registry import FOLDER_STEMS
+from codetray.parsing.terms import terms_for_grep
+
+# A heading is about what it names, and a local may be taken out of it, as in `const { total } = cart`.
+_NO_NAMESAKES = MINOR_KINDS | {"section"}
+
+
+class MentionedAt(NamedTuple):
+    """A line that spells a name, and the column where it first does."""
+
+    path: str
+    line: int
+    column: int
+
+
+class MentionSearch:
+    """A search for what `git grep -w` finds of a target's name and the graph does not explain.
+
+    `used` has the path and line of each of the target's uses, by the time that the search starts.
+    """
+
+    def __init__(
+        self, snapshot: Snapshot, targets: Sequence[Target], used: Container[tuple[str, int]]
+    ) -> None:
+        self._snapshot = snapshot
+        self._targets = targets
+        self._used = used
+        self._name = _spelling(targets[0])
+        forms = {self._name, *(unicodedata.normalize(form, self._name) for form in ("NFC", "NFD"))}
+        # With the name first, the expression can skip ahead to it.
+        words = (rf"{one}(?<!\w{one})(?!\w)" for one in map(re.escape, sorted(forms)))
+        self._word = re.compile("|".join(words), re.ASCII)
+
+    def batches(self) -> Iterator[Batch[MentionedAt]]:
+        """Yield the mentions in code first, then those in tests, and those in prose and data last."""
+        paths = yield from attempt(self._paths, lambda: f"the mentions of {self._name}")
+        yield from each(paths, self._in_file, "file that may mention it", "files that may mention it")
+
+    def _paths(self) -> list[str]:
+        files = list(self._snapshot.stored.by_path.values())
+        if terms := terms_for_grep(self._name):
+            index = self._snapshot.search_index
+            files = [index.files[number] for number in index.keywords.files_with(terms)]
+        return [one.path for one in sorted(files, key=lambda one: role_of(one.path, one.language))]
+
+    def _in_file(self, path: str) -> Iterator[MentionedAt]:
+        text = self._snapshot.stored.text(path) or ""
+        spelled: Counter[int] = Counter()
+        columns: dict[int, int] = {}
+        line, position = 1, 0
+        for found in self._word.finditer(text):
+            line, position = line + text.count("\n", position, found.start()), found.start()
+            if (path, line) not in self._used:
+                spelled[line] += 1
+                if line not in columns:
+                    columns[line] = position - text.rfind("\n", 0, position) - 1
+        graph = self._snapshot.graph
+        if spelled and (unit := graph.unit(path)):
+            spelled -= self._explained(unit, spelled)
+        yield from (MentionedAt(path, line, columns[line]) for line in spelled)
+
+    def _explained(self, unit: Unit, lines: Container[int]) -> Counter[int]:
+        """Count on each line how often the name is the target's own definition, or belongs to a namesake."""
+        places = set()
+        for number, symbol in enumerate(unit.symbols):
+            if symbol.name == self._name and self._explains(one := Definition(unit, number)):
+                places.add((one.line, symbol.start, symbol.end))
+        unexplained = set()
+        for reference in unit.references_to(self._name):
+            if reference.line in lines:
+                resolution = self._snapshot.graph.linker.link(unit, reference)
+                if resolution and not any(one in self._targets for one in resolution):
+                    places.add((reference.line, reference.start, reference.end))
+                else:
+                    unexplained.add(reference.line)
+        return Counter(line for line, _, _ in places if line not in unexplained)
+
+    def _explains(self, definition: Definition) -> bool:
+        """Return whether a definition's line can be left out. A constructor is renamed with its type."""
+        if definition in self._targets:
+            return definition == self._targets[0]
+        symbol, owner = definition.symbol, definition.parent
+        is_constructor = owner is not None and owner.name == self._name and symbol.shape == "callable"
+        return not (symbol.hidden or symbol.kind in _NO_NAMESAKES or is_constructor)
+
+
+def _spelling(target: Target) -> str:
+    """Return the word for a target in text. A file such as `index.ts` goes by its folder's name."""
+    if isinstance(target, Definition) and not target.number and target.name in FOLDER_STEMS:
+        return target.unit.path.split("/")[-2:][0]
+    return target.name

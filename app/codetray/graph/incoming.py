@@ -1,0 +1,154 @@
+"""Who uses a definition, under its own name or any other that it is given."""
+
+from collections.abc import Iterator
+
+from codetray.graph.facts import CALL_KINDS, SUPER, Reference
+from codetray.graph.graph import Graph
+from codetray.graph.resolutions import by_arguments, is_one
+from codetray.graph.tasks import Task, may_import, mentioning, use_of
+from codetray.graph.units import Definition, Resolution, Unit, Use
+
+
+def uses_of(graph: Graph, target: Definition) -> Iterator[Task]:
+    """Yield a task for each file that may use a definition."""
+    for name in _names_of(target):
+        yield from (Task(_uses_in, (path, name, target)) for path in _may_spell(graph, name, target.unit))
+    yield Task(_implied_uses, (target,))
+    if target.parent and target.unit.resolver.is_constructor(target):
+        yield Task(_constructions_of, (target.parent, target))
+
+
+def _names_of(target: Definition) -> tuple[str, ...]:
+    """Return the names that a reference to a definition may end in. A module is mostly just imported."""
+    others = target.unit.resolver.other_names(target)
+    return (target.name, *others) if target.number else tuple(others)
+
+
+def _may_spell(graph: Graph, name: str, exporter: Unit) -> list[str]:
+    """Return the paths that may use what a file offers under a name. A default export is any file's."""
+    if name in exporter.resolver.default_exports:
+        return [exporter.path, *may_import(graph, exporter)]
+    return mentioning(graph, name, exporter)
+
+
+def _implied_uses(graph: Graph, target: Definition) -> Iterator[Use]:
+    resolver = target.unit.resolver
+    main = resolver.declarations(target)[0]
+    if (main.unit, main.line) != (target.unit, target.line):
+        yield Use(target, target.line, "declares", target, target.name, True)
+    yield from resolver.implied_uses(target)
+
+
+def _uses_in(graph: Graph, path: str, name: str, target: Definition) -> Iterator[Use | Task]:
+    """Yield one file's uses of a definition that it knows as `name`, and its overrides of a method."""
+    for unit in graph.units([path]):
+        for reference in unit.references_to(name):
+            if (certain := _verdict(graph, unit, reference, target)) is not None:
+                yield use_of(unit, reference, target, certain)
+        yield from (Task(_uses_in, (*alias, target)) for alias in _aliases(graph, unit, name, target))
+        if name == target.name and target.symbol.kind == "method":
+            yield from _overriding(graph, unit, target)
+        if _is_followed(graph, target):
+            yield from (Task(uses_of, (one,)) for one in _variables(graph, unit, name, target))
+
+
+def _constructions_of(graph: Graph, kind: Definition, constructor: Definition) -> Iterator[Task]:
+    if constructor in _constructors(graph, kind, constructor):
+        for path in mentioning(graph, kind.name, kind.unit):
+            yield Task(_constructions_in, (path, kind.name, kind, constructor))
+
+
+def _constructions_in(
+    graph: Graph, path: str, name: str, kind: Definition, constructor: Definition
+) -> Iterator[Use | Task]:
+    """Yield one file's calls of a type that run a constructor, and a task for each inheriting subtype."""
+    # A constructor that is named after its type is never inherited.
+    is_inherited = constructor.parent is not None and constructor.name != constructor.parent.name
+    for unit in graph.units([path]):
+        for reference in unit.references_to(name):
+            if reference.kind in CALL_KINDS:
+                certain = _verdict(graph, unit, reference, kind)
+                fitting = by_arguments(_constructors(graph, kind, constructor), reference)
+                if certain is not None and _holds(fitting, constructor):
+                    yield use_of(unit, reference, constructor, certain and is_one(fitting))
+            elif reference.kind == "extends" and is_inherited:
+                subtype = Definition(unit, reference.source)
+                if kind in graph.linker.bases(subtype):
+                    yield Task(_constructions_of, (subtype, constructor))
+        for alias in _aliases(graph, unit, name, kind):
+            yield Task(_constructions_in, (*alias, kind, constructor))
+
+
+def _constructors(graph: Graph, kind: Definition, constructor: Definition) -> tuple[Definition, ...]:
+    """Return those of a constructor's overloads that a type has, whether as its own or inherited."""
+    members = graph.linker.member(kind, constructor.name) or ()
+    return tuple(one for one in members if isinstance(one, Definition) and one.parent == constructor.parent)
+
+
+def _aliases(graph: Graph, unit: Unit, name: str, target: Definition) -> Iterator[tuple[str, str]]:
+    """Yield each path and name that a definition may go by because this file's imports rename it."""
+    for one in unit.facts.imports:
+        if one.member == name != one.local and _holds(graph.linker.imported(unit, one), target):
+            paths = _may_spell(graph, one.local, unit) if one.exported else [unit.path]
+            yield from ((path, one.local) for path in paths)
+
+
+def _is_followed(graph: Graph, target: Definition) -> bool:
+    """Return whether to look for the variables that hold a definition. One of those leads to the next."""
+    held = graph.linker.value_of(target) if target.symbol.value[-1:] not in ")}" else None
+    return any(
+        isinstance(one, Definition) and one.unit.resolver.follows_aliases(one)
+        for one in (target, *(held or ()))
+    )
+
+
+def _variables(graph: Graph, unit: Unit, name: str, target: Definition) -> Iterator[Definition]:
+    """Yield this file's variables that are given a definition itself, which they know as `name`."""
+    for number, symbol in enumerate(unit.symbols):
+        if symbol.value.endswith(name) and symbol.shape == "value":
+            variable = Definition(unit, number)
+            if symbol.value.rpartition(".")[2] == name and _holds(graph.linker.given_to(variable), target):
+                yield variable
+
+
+def _verdict(graph: Graph, unit: Unit, reference: Reference, target: Definition) -> bool | None:
+    """Return True if a reference certainly means the target, False if it possibly does, or else None."""
+    resolution = graph.linker.link(unit, reference)
+    if _holds(resolution, target):
+        return is_one(resolution)
+    if reference.chain.rpartition(".")[2] not in _names_of(target):
+        return None
+    if resolution is None:
+        is_possible = unit.resolver.may_mean(unit, reference, target)
+    elif reference.kind == "method_call" and target.unit.resolver.may_reach(resolution, target):
+        is_possible = True
+    else:
+        # The receiver may be of a subtype, which has its own.
+        is_possible = (
+            target.is_member
+            and not reference.chain.startswith(SUPER)
+            and any(isinstance(one, Definition) and _overrides(graph, target, one) for one in resolution)
+        )
+    return False if is_possible else None
+
+
+def _overriding(graph: Graph, unit: Unit, target: Definition) -> Iterator[Use]:
+    name = target.name
+    for number, symbol in enumerate(unit.symbols):
+        is_namesake = symbol.name == name and symbol.shape == "callable" and not symbol.hidden
+        if is_namesake and _overrides(graph, one := Definition(unit, number), target):
+            yield Use(one, one.line, "implements", target, name, True)
+
+
+def _overrides(graph: Graph, member: Definition, other: Definition) -> bool:
+    if member.parent is None or other.parent is None:
+        return False
+    if not member.unit.resolver.can_override(member, other):
+        return False
+    linker = graph.linker
+    ancestors = {one for kind in linker.value_of(member.parent) or () for one in linker.mro(kind)[1:]}
+    return not ancestors.isdisjoint(linker.value_of(other.parent) or ())
+
+
+def _holds(resolution: Resolution, target: Definition) -> bool:
+    return target in (resolution or ())
