@@ -112,17 +112,17 @@ def test_module_name(path, name):
 
 def test_a_folder_is_named_after_its_language():
     folders = {path.parent.name for path in FOLDERS.glob("*/__init__.py")} - {"common"}
-    assert folders == {language.name for language in LANGUAGES if language.grammar}
+    assert folders == {language.folder for language in LANGUAGES if language.grammar}
 
 
 def test_a_language_builds_on_those_whose_queries_or_extractor_it_uses():
     """Otherwise a change to them would leave its files as they were parsed before."""
     for language in LANGUAGES:
-        queries = "".join(path.read_text() for path in (FOLDERS / language.name).glob("*.scm"))
+        queries = "".join(path.read_text() for path in (FOLDERS / language.folder).glob("*.scm"))
         used = set(re.findall(r"^; inherits: (\w+)/", queries, re.MULTILINE))
         if language.linking:
             used.add(language.linking.extractor.split(".")[2])
-        assert used <= {one.name for one in language.with_bases()}, f"Set `builds_on` for {language.name}"
+        assert used <= {one.folder for one in language.with_bases()}, f"Set `builds_on` for {language.name}"
 
 
 def modules_loaded_by(program):

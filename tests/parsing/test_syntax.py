@@ -7,7 +7,7 @@ from codetray.parsing.syntax import read_syntax
 from tests.parsing.samples import SAMPLES
 
 WITH_GRAMMAR = [language.name for language in LANGUAGES if language.grammar]
-CAPTURES = {"name", "path", "doc", "comment", "attribute", "opening"} | {
+CAPTURES = {"name", "path", "body", "skip", "doc", "comment", "attribute", "opening"} | {
     f"definition.{k}" for k in QUERY_KINDS
 }
 

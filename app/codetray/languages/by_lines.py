@@ -16,7 +16,6 @@ CUT_BY_LINES = (
     _original("cmake", "cmake", file_names="cmakelists.txt"),
     _original("css", "css scss sass less"),
     _original("cython", "pyx pxd pxi"),
-    _original("dart", "dart"),
     _original("dockerfile", "dockerfile", aliases="docker", file_names="dockerfile containerfile"),
     _original("erlang", "erl hrl", interpreters="escript"),
     _original("fish", "fish", interpreters="fish"),
@@ -40,10 +39,8 @@ CUT_BY_LINES = (
     _original("sql", "sql"),
     _original("starlark", "bzl bazel star", file_names="build.bazel workspace.bazel"),
     _original("svelte", "svelte"),
-    _original("terraform", "tf tfvars hcl"),
     _original("vim", "vim", aliases="vimscript", file_names=".vimrc"),
     _original("vue", "vue"),
-    _original("zig", "zig"),
     # Prose, data and translations.
     _original("asciidoc", "adoc asciidoc", is_code=False),
     _original("csv", "csv tsv", is_code=False),

@@ -4,10 +4,10 @@ from codetray.graph.facts import MINOR_KINDS, SHAPES
 from codetray.languages.registry import LINKINGS
 
 # These are the kinds that a query file may capture.
-FUNCTION_KINDS = frozenset({"function", "method", "constructor", "macro"})
+FUNCTION_KINDS = frozenset({"function", "method", "constructor", "macro", "test"})
 TYPE_KINDS = frozenset({"class", "struct", "enum", "interface", "trait", "module", "type", "extension"})
-VALUE_KINDS = frozenset({"constant", "property"})
-QUERY_KINDS = FUNCTION_KINDS | TYPE_KINDS | VALUE_KINDS | {"prototype", "section"}
+VALUE_KINDS = frozenset({"constant", "property", "variable", "output"})
+QUERY_KINDS = FUNCTION_KINDS | TYPE_KINDS | VALUE_KINDS | {"prototype", "section", "resource", "data"}
 
 LINKED_KINDS = frozenset(kind for linking in LINKINGS.values() for kind in linking.kinds.split())
 

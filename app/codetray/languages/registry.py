@@ -140,7 +140,7 @@ def linked_with(language: str) -> frozenset[str]:
 def resolver_of(language: str) -> "ResolverSpec":
     """Return the class that resolves a language's names, and the language's family."""
     spec = spec_of(language)
-    resolver = spec.linking.resolver if spec.linking else _BY_NAME_RESOLVER
+    resolver = spec.linking.resolver if spec.linking else spec.resolver or _BY_NAME_RESOLVER
     return pkgutil.resolve_name(resolver), family_of(language)
 
 

@@ -35,7 +35,7 @@ class Linking:
 class Language:
     """A language's spec. With no `grammar` it is cut by lines, and with no `linking` it is linked by name."""
 
-    name: str  # Also the name of its folder.
+    name: str
 
     # How its files are recognised. The words are in lower case.
     extensions: str = ""
@@ -62,6 +62,7 @@ class Language:
 
     # How its files are linked.
     linking: Linking | None = None
+    resolver: str = ""  # With no `linking`, a subclass of `ByNameResolver` that knows more about it.
     family: str = ""  # The group of languages that can use each other's definitions, if it is in one.
     has_one_namespace: bool = False  # A bare call means the file's own function, if there is one.
     file_class_suffix: str = ""  # The rest of its family sees a file as a class: its stem, then this.
@@ -70,6 +71,11 @@ class Language:
     # How monikers and rule files name it.
     tag: str = ""  # What follows `lang:` in its monikers, if that is not its name.
     rule_tables: Mapping[str, str] = field(default_factory=dict)  # The tag that each table selects.
+
+    @property
+    def folder(self) -> str:
+        """The name of its folder, which must be one that Python can import."""
+        return self.name.replace("-", "_")
 
     def with_bases(self) -> list["Language"]:
         """Return this language and all that it builds on, the nearest first."""

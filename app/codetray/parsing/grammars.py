@@ -18,7 +18,7 @@ _INHERITS = re.compile(r"^; inherits: (\S+)$", re.MULTILINE)
 @cache
 def load_grammar(language: str) -> tuple[tree_sitter.Parser, tree_sitter.Query]:
     """Return a language's parser and its query for definitions. A parser belongs to one thread."""
-    return load_parser(language), _query(language, f"{language}/definitions.scm")
+    return load_parser(language), _query(language, f"{spec_of(language).folder}/definitions.scm")
 
 
 def load_parser(language: str) -> tree_sitter.Parser:
@@ -28,7 +28,7 @@ def load_parser(language: str) -> tree_sitter.Parser:
 @cache
 def load_uses(language: str) -> tree_sitter.Query | None:
     """Return a language's query for uses, if it has one."""
-    path = f"{language}/uses.scm"
+    path = f"{spec_of(language).folder}/uses.scm"
     return _query(language, path) if (_FOLDERS / path).is_file() else None
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import count
 
 import tree_sitter
-from tree_sitter import Node
+from tree_sitter import Node, Query
 
 from codetray.graph.facts import Facts
 from codetray.languages.common.facts_builder import last_line
@@ -45,7 +45,8 @@ def read_syntax(text: str, language: str) -> FileSyntax | None:
     if not spec_of(language).grammar:
         return None
     tree, source = parse(text, language)
-    cursor = tree_sitter.QueryCursor(load_grammar(language)[1])
+    query = load_grammar(language)[1]
+    cursor = tree_sitter.QueryCursor(query)
     cursor.set_max_start_depth(_MAX_QUERY_DEPTH)
 
     found: list[tuple[int, _Captures]] = []
@@ -60,7 +61,7 @@ def read_syntax(text: str, language: str) -> FileSyntax | None:
         else:
             found.append((pattern, captures))
     preambles.sort(key=lambda preamble: preamble.start_line)
-    definitions = _extend_sections(_definitions(found, source), text)
+    definitions = _extend_sections(_definitions(query, found, source), text)
     extract = load_extractor(language)
     root = tree.root_node
     facts = extract(root, source) if extract else facts_by_name(language, root, source, definitions)
@@ -101,36 +102,40 @@ def _parse(parser: tree_sitter.Parser, source: bytes) -> tree_sitter.Tree | None
         return None
 
 
-def _definitions(matches: list[tuple[int, _Captures]], source: bytes) -> list[Declaration]:
+def _definitions(query: Query, matches: list[tuple[int, _Captures]], source: bytes) -> list[Declaration]:
     # Where patterns capture the same name, the first in the query file wins: specific before general.
-    by_name: dict[int, tuple[Node, str, _Captures]] = {}
-    for _, captures in sorted(matches, key=lambda match: match[0]):
-        label = next(label for label in captures if label.startswith("definition."))
+    by_name: dict[int, tuple[Node, str, _Captures, list[str]]] = {}
+    for pattern, captures in sorted(matches, key=lambda match: match[0]):
+        label = next(label for label in captures if label.startswith(("definition.", "skip")))
         name_node = (captures.get("name") or captures["path"])[0]
-        by_name.setdefault(name_node.start_byte, (captures[label][0], label.partition(".")[2], captures))
+        if name_node.start_byte not in by_name:
+            owner = query.pattern_settings(pattern).get("owner")
+            path = [owner, *_path(captures)] if owner else _path(captures)
+            by_name[name_node.start_byte] = captures[label][0], label.partition(".")[2], captures, path
 
     definitions: list[Declaration] = []
-    enclosing: list[tuple[Node, Declaration]] = []
-    for node, kind, captures in sorted(by_name.values(), key=lambda d: (d[0].start_byte, -d[0].end_byte)):
+    enclosing: list[tuple[Node, int, Declaration]] = []
+    in_order = sorted(by_name.values(), key=lambda found: (found[0].start_byte, -found[0].end_byte))
+    for node, kind, captures, path in in_order:
+        body = captures.get("body", [node])[0]
         # One node may define several names, as in `const a, b = 1, 2`: those are siblings.
-        while enclosing and (enclosing[-1][0].end_byte < node.end_byte or enclosing[-1][0] == node):
+        while enclosing and (enclosing[-1][1] < body.end_byte or enclosing[-1][0] == node):
             enclosing.pop()
-        parent = enclosing[-1][1] if enclosing else None
+        parent = enclosing[-1][2] if enclosing else None
         is_local = kind in _LOCAL_KINDS and parent is not None and parent.kind in FUNCTION_KINDS
-        path = _path(captures)
-        if is_local or path[-1] in ("", "_"):  # Error recovery invents empty names.
+        if is_local or not kind or path[-1] in ("", "_"):  # Error recovery invents empty names.
             continue
         if kind == "function" and (len(path) > 1 or (parent and parent.kind in TYPE_KINDS)):
             kind = "method"
         symbol = ".".join([parent.symbol, *path] if parent else path)
-        last = _without_trailing_comments(node, source)
+        last = _without_trailing_comments(body, source)
         span = node.start_point.row + 1, last_line(last), node.start_byte, last.end_byte
         name = (captures.get("name") or captures["path"])[0]
         named = name.byte_range, last_line(name)
         definitions.append(
             Declaration(path[-1], kind, symbol, *span, parent, path[:-1], _text(captures, "doc"), *named)
         )
-        enclosing.append((node, definitions[-1]))
+        enclosing.append((node, body.end_byte, definitions[-1]))
     return definitions
 
 

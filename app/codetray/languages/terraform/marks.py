@@ -1,0 +1,5 @@
+"""What the extractor for Terraform tells its resolver."""
+
+INPUTS = "<inputs>"  # The step from the call of a module to that module's variables.
+OUTPUTS = "outputs"  # The step from another configuration's state to its outputs.
+ELSEWHERE = "elsewhere"  # Marks a variable's value that may be meant for another folder, as in `.tfvars`.
