@@ -24,6 +24,7 @@ QUESTIONS = [
     ("find_usages", "usages", {"symbol": "price"}),
     ("find_usages", "usages", {"symbol": "Cart.__init__"}),
     ("find_usages", "usages", {"symbol": "core.py"}),
+    ("find_usages", "mentions", {"symbol": "call_7", "kind": "mentions"}),
     ("find_usages", "usages", {"symbol": "call_3", "depth": 5}),
     ("find_usages", "usages", {"symbol": "call_3", "depth": 3, "direction": "outgoing"}),
     ("check_rules", "violations", {}),

@@ -136,8 +136,8 @@ def test_a_page_reads_only_its_own_files_while_just_the_vectors_are_missing(
         assert (users["index"]["state"], users["total_count"]) == ("partial", 16)
         return compared
 
-    # The scan that follows the job's end may still be under way at first.
-    eventually(lambda: files_compared() == {"core.py", "caller_0.py"}, timeout=10)
+    # The scan that follows the job's end may still be under way at first. The rule file has a mention.
+    eventually(lambda: files_compared() == {"core.py", "caller_0.py", ".code-moniker.toml"}, timeout=10)
 
 
 def test_a_folder_is_not_ready_until_it_is_watched(agent, tmp_path, monkeypatch):

@@ -118,7 +118,9 @@ class Definitions:
 
     def _package(self, names: list[str]) -> list[Definition]:
         """Return the modules that stand for a folder, such as its `__init__`."""
-        return [one for stem in FOLDER_STEMS for one in self._named(stem) if _is_inside(one, names)]
+        modules = (one for stem in FOLDER_STEMS for one in self._named(stem) if not one.number)
+        found = [one for one in modules if _is_inside(one, names)]
+        return [one for one in found if _names_around(one)[-1:] == names[-1:]] or found
 
     def _split(self, typed: str) -> tuple[list[str], str]:
         if typed in self.sources.definers:

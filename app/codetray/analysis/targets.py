@@ -62,7 +62,8 @@ def _at(snapshot: Snapshot, typed: str, line: int) -> list[Definition]:
     if not modules:
         return []
     unit = _one_thing(typed, modules)[0].unit
-    if not 1 <= line <= (length := len(snapshot.lines(unit.path))):
+    length = len(snapshot.lines(unit.path))
+    if not 1 <= line <= length:
         raise invalid("symbol", f"{typed} has {count(length, 'line')}, so there is no line {line}.")
     ignored = MINOR_KINDS | unit.resolver.unnamed_kinds
     definitions = [one for one in outline([unit]) if one.symbol.kind not in ignored]

@@ -22,7 +22,7 @@ _MAX_LINE = 160
 _MENTIONS_SHOWN = 8
 _TOO_MANY = "There were too many to follow them all. Lower depth, or give a kind."
 _NEVER_NAMED = (
-    "No indexed file names it. That is no proof that it is dead: a framework, reflection, an operator "
+    "No indexed file names it. That is no proof that it is dead: a framework, reflection, a skipped file "
     "or code outside the repository may still use it."
 )
 

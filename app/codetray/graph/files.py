@@ -58,8 +58,10 @@ class _Offer:
         self._graph = graph
         self._modules = {unit.path: Definition(unit) for unit in units}
         self._is_only_here: dict[str, bool] = {}
+        self._aliases: set[str] = set()
         self.names: dict[str, list[Definition]] = defaultdict(list)
         for unit, _ in self._modules.values():
+            self._aliases |= {one.local for one in unit.facts.imports if one.exported}
             for number, symbol in enumerate(unit.symbols):
                 if number and not symbol.hidden and symbol.kind not in MINOR_KINDS:
                     self.names[symbol.name].append(Definition(unit, number))
@@ -78,9 +80,12 @@ class _Offer:
 
     def uses(self, unit: Unit) -> Iterator[Use]:
         """Yield a file's other uses of these definitions."""
+        aliases = {one.local for one in unit.facts.imports}
         for reference in unit.references:
             name = reference.chain.rpartition(".")[2]
-            if reference.imported == NONE and name in self.names:
+            if reference.imported == NONE and (
+                name in self.names or name in aliases or name in self._aliases
+            ):
                 yield from self._uses_by(unit, reference, name)
 
     def _uses_by(self, unit: Unit, reference: Reference, name: str) -> Iterator[Use]:
@@ -93,7 +98,7 @@ class _Offer:
             if twin.unit.path in self._modules
         ]
         if resolution is None and unit.resolver.by_name and self._has_alone(name, unit):
-            meant = [one for one in self.names[name] if unit.resolver.may_mean(unit, reference, one)]
+            meant = [one for one in self.names.get(name, ()) if unit.resolver.may_mean(unit, reference, one)]
         yield from (use_of(unit, reference, one, is_one(resolution)) for one in meant[:1])
 
     def _has_alone(self, name: str, relative: Unit) -> bool:

@@ -9,11 +9,11 @@ from codetray.graph.tasks import Task, may_import, mentioning, use_of
 from codetray.graph.units import Definition, Resolution, Unit, Use
 
 
-def uses_of(graph: Graph, target: Definition) -> Iterator[Task]:
-    """Yield a task for each file that may use a definition."""
+def uses_of(graph: Graph, target: Definition) -> Iterator[Use | Task]:
+    """Yield a task for each file that may use a definition, and the uses that no reference spells."""
     for name in _names_of(target):
         yield from (Task(_uses_in, (path, name, target)) for path in _may_spell(graph, name, target.unit))
-    yield Task(_implied_uses, (target,))
+    yield from _implied_uses(target)
     if target.parent and target.unit.resolver.is_constructor(target):
         yield Task(_constructions_of, (target.parent, target))
 
@@ -31,7 +31,7 @@ def _may_spell(graph: Graph, name: str, exporter: Unit) -> list[str]:
     return mentioning(graph, name, exporter)
 
 
-def _implied_uses(graph: Graph, target: Definition) -> Iterator[Use]:
+def _implied_uses(target: Definition) -> Iterator[Use]:
     resolver = target.unit.resolver
     main = resolver.declarations(target)[0]
     if (main.unit, main.line) != (target.unit, target.line):

@@ -58,7 +58,7 @@ def outgoing(graph: Graph, source: Definition) -> Iterator[Use]:
                 yield use_of(unit, reference, one, is_one(resolution))
 
 
-def _incoming(graph: Graph, target: Target) -> Iterator[Task]:
+def _incoming(graph: Graph, target: Target) -> Iterator[Use | Task]:
     if isinstance(target, Library):
         yield from uses_of_library(graph, target)
     elif isinstance(target, Folder):
