@@ -66,6 +66,8 @@ class Oven {
     "Sources/Scale.swift": "struct Scale {\n    func reset() {}\n}\n",
     "Sources/Timer.swift": "struct Timer {\n    func reset() {}\n}\n",
     "Sources/main.swift": "let scale = Scale()\nscale.reset()\n",
+    "src/main/java/a/b/Tin.java": "package a.b;\npublic class Tin {}\n",
+    "src/main/java/a/Shelf.java": "package a;\nclass Shelf { a.b.Tin tin; }\n",
     "notes.txt": "One line.\n",
 }
 
@@ -147,6 +149,11 @@ def test_what_names_no_one_thing_is_refused_with_the_cause(agent, symbol, messag
 def test_a_folder_is_used_from_outside(agent, symbol):
     assert uses(agent, symbol) == [f"app.py:{line}" for line in (1, 2, 4, 5, 6)]
     assert uses(agent, symbol, kind="imports") == ["app.py:1", "app.py:2"]
+
+
+def test_a_package_stands_for_its_folder(agent):
+    assert meant(agent, "a.b") == ("src/main/java/a/b", "src/main/java/a/b/")
+    assert uses(agent, "a.b") == ["src/main/java/a/Shelf.java:2"]
 
 
 def test_a_folder_uses_what_lies_outside(agent):

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import dropwhile
+from itertools import chain, dropwhile
 
 from codetray.analysis.names import Names
 from codetray.analysis.paths import role_of
 from codetray.analysis.sources import StoredSources
-from codetray.graph.facts import MINOR_KINDS, MODULE, Import
+from codetray.graph.facts import MINOR_KINDS, MODULE, Import, module_words
 from codetray.graph.graph import Graph
 from codetray.graph.monikers import Moniker, bare, from_uri
 from codetray.graph.resolutions import each
-from codetray.graph.units import Definition, Resolution, Unit
+from codetray.graph.units import Definition, Resolution, Unit, Value
 from codetray.languages.registry import FOLDER_STEMS, module_name, resolver_of
 from codetray.languages.spec import file_stem
 from codetray.system.lazy import lazy_property
@@ -61,6 +61,11 @@ class Definitions:
         found = self._dotted(*self._split(typed), parameters if parameters[2:] else "")
         return found or self.files_named(typed)
 
+    def importable(self, typed: str) -> tuple[Value, ...]:
+        """Return the module or the package that an import of a name leads to, such as `@shop/client`."""
+        importers = chain(self._importers(typed), self._importers(module_words(typed)[-1]))
+        return next(filter(None, (self._module(unit, typed) for unit in importers)), ())
+
     def _dotted(self, owners: list[str], name: str, parameters: str = "") -> list[Definition]:
         """Return what a dotted name stands for, by the strictest reading of it that fits anything."""
 
@@ -82,18 +87,22 @@ class Definitions:
 
     def _imported(self, owners: list[str], name: str) -> list[Definition]:
         """Return what a file would get by importing a dotted name, which follows re-exports."""
-        linker = self.graph.linker
-        # Where an import leads depends on the file that it is in, so those likeliest to be near are tried.
-        near = self.sources.definers.get(name) or self.sources.mentioning(name)
-        for unit in self.graph.units(near[:_IMPORTERS_TRIED]):
+        for unit in self._importers(name):
             for length in range(len(owners), 0, -1):
-                module = unit.resolver.module_separator.join(owners[:length])
-                found = linker.module_of(unit, Import(MODULE, "", module))
+                found = self._module(unit, unit.resolver.module_separator.join(owners[:length]))
                 for member in (*owners[length:], name):
-                    found = each(found, partial(linker.member, name=member))
+                    found = each(found, partial(self.graph.linker.member, name=member))
                 if definitions := _definitions_in(found):
                     return definitions
         return []
+
+    def _importers(self, name: str) -> Iterator[Unit]:
+        """Yield some files that are likely to be near a name. Where an import leads depends on its file."""
+        near = self.sources.definers.get(name) or self.sources.mentioning(name)
+        return self.graph.units(near[:_IMPORTERS_TRIED])
+
+    def _module(self, importer: Unit, written: str) -> Resolution:
+        return self.graph.linker.module_of(importer, Import(MODULE, "", written))
 
     def _members(self, owners: list[str], name: str) -> list[Definition]:
         """Return the members that the owner inherits, imports or only sets on `self`."""

@@ -1,5 +1,6 @@
 """What a `symbol` argument names: a definition, a file, a folder or a library."""
 
+import posixpath
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -15,8 +16,9 @@ from codetray.graph.facts import MINOR_KINDS
 from codetray.graph.files import Folder
 from codetray.graph.libraries import Library, is_used
 from codetray.graph.monikers import from_uri
-from codetray.graph.units import Definition
+from codetray.graph.units import Definition, Package
 from codetray.graph.usages import Target
+from codetray.languages.registry import FOLDER_STEMS
 
 _MAX_CHOICES = 30
 _NAMES_TRIED = 8
@@ -50,9 +52,17 @@ def _in_repository(snapshot: Snapshot, typed: str) -> Sequence[Target]:
         return folders
     found = snapshot.definitions.exactly(path if path in snapshot.stored.by_path else typed)
     # A package's own file stands for its folder, and what is imported from the rest of the folder counts too.
-    if all(not one.number and folder.holds(one.unit.path) for one in found):
+    if folders and all(one.name in FOLDER_STEMS and folder.holds(one.unit.path) for one in found):
         return [*_one_thing(typed, found), *folders]
-    return _one_thing(typed, found)
+    return _one_thing(typed, found) or _importable(snapshot, typed)
+
+
+def _importable(snapshot: Snapshot, typed: str) -> Sequence[Target]:
+    """Return the module that is imported by a name, or the folders that hold the package of that name."""
+    found = snapshot.definitions.importable(typed)
+    paths = (path for one in found if isinstance(one, Package) for path in one.paths)
+    folders = dict.fromkeys(Folder(posixpath.dirname(path)) for path in paths if "/" in path)
+    return _one_thing(typed, [one for one in found if isinstance(one, Definition)]) or list(folders)
 
 
 def _at(snapshot: Snapshot, typed: str, line: int) -> list[Definition]:

@@ -93,7 +93,7 @@ class _Offer:
         meant = [
             twin
             for one in declared(resolution)
-            if isinstance(one, Definition)
+            if isinstance(one, Definition) and one.number
             for twin in one.unit.resolver.declarations(one)
             if twin.unit.path in self._modules
         ]

@@ -34,23 +34,20 @@ def uses_of_library(graph: Graph, library: Library) -> Iterator[Task]:
 
 
 def _uses_in(graph: Graph, path: str, library: Library) -> Iterator[Use]:
-    wanted = library.words
     for unit in graph.units([path]):
+        uses = list(_uses_by(graph, unit, library.words))
         # `os.path.join()` is a use of `os` and of `os.path` too, and the longest says it all.
-        inner = {(one.line, one.chain.rpartition(".")[0]) for one in unit.facts.references}
-        for reference in unit.facts.references:
-            in_full, as_written = _spellings(unit, reference)
-            if (
-                reference.imported == NONE
-                and (reference.line, reference.chain) in inner
-                and wanted not in (in_full, as_written)
-            ):
-                continue
-            is_imported, is_written = in_full[: len(wanted)] == wanted, as_written[: len(wanted)] == wanted
-            if is_imported or is_written:
-                resolution = graph.linker.link(unit, reference)
-                if resolution == OUTSIDE or (is_imported and resolution is None):
-                    yield use_of(unit, reference, None, certain=resolution == OUTSIDE)
+        inner = {(one.line, one.written.rpartition(".")[0]) for one in uses}
+        yield from (one for one in uses if (one.line, one.written) not in inner)
+
+
+def _uses_by(graph: Graph, unit: Unit, wanted: list[str]) -> Iterator[Use]:
+    for reference in unit.facts.references:
+        is_imported, is_written = (one[: len(wanted)] == wanted for one in _spellings(unit, reference))
+        if is_imported or is_written:
+            resolution = graph.linker.link(unit, reference)
+            if resolution == OUTSIDE or (is_imported and resolution is None):
+                yield use_of(unit, reference, None, certain=resolution == OUTSIDE)
 
 
 def _spellings(unit: Unit, reference: Reference) -> tuple[list[str], list[str]]:
