@@ -164,6 +164,7 @@ def rank_among_namesakes(one: Definition) -> tuple[int, bool, bool]:
 
 def _definitions_in(resolution: Resolution) -> list[Definition]:
     found = [one for one in resolution or () if isinstance(one, Definition)]
+    found = [one for one in found if one.symbol.kind != "module"] or found
     return [one for one in found if not one.symbol.hidden] or found
 
 

@@ -57,7 +57,8 @@ class Linker:
     def link(self, unit: Unit, reference: Reference) -> Resolution:
         """Return what a reference stands for."""
         if reference.imported != NONE:
-            return self.imported(unit, unit.facts.imports[reference.imported])
+            found = self.imported(unit, unit.facts.imports[reference.imported])
+            return unit.resolver.refined(unit, reference, found) if reference.marks else found
         is_base = reference.kind in BASE_KINDS
         scope = reference.scope
         if scope == NONE:
@@ -240,6 +241,9 @@ class Linker:
         return tuple(found) or next(filter(None, implied), None)
 
     def _in_scope(self, scope: Definition, name: str, *, from_outside: bool = True) -> Resolution:
+        return scope.unit.resolver.widened(scope, name, self._bound_in(scope, name, from_outside))
+
+    def _bound_in(self, scope: Definition, name: str, from_outside: bool) -> Resolution:
         unit = scope.unit
         defined = self._defined(scope, name)
         if named := self._imports(scope, name, from_outside):

@@ -206,12 +206,19 @@ class Resolver(ABC):
         """Narrow the things with one name to those that suit a role, as `Linker.evaluate` describes it."""
         return resolution
 
+    def widened(self, scope: Definition, name: str, found: Resolution) -> Resolution:
+        """Return all that a name stands for in one scope, given the first meaning that was `found` there."""
+        return found
+
     def in_reach(self, unit: Unit, scope: int, name: str, role: str, found: Resolution) -> Resolution:
         """Return what a bare name stands for, given what was `found` in the scopes around it."""
         return found
 
     def refined(self, unit: Unit, reference: Reference, resolution: Resolution) -> Resolution:
-        """Return what a reference stands for, given what its chain alone leads to."""
+        """Return what a reference stands for, given what its chain alone leads to.
+
+        This is asked of an import only if it has `marks`.
+        """
         return resolution
 
     def parts(self, kind: Definition) -> Iterable[Definition]:
