@@ -39,6 +39,10 @@ class Variables:
         self._add_value(index, value, value_scope)
         return index
 
+    def index_of(self, name: str, parent: int) -> int:
+        """Return the index of a variable that has been bound in `parent`, or `NONE`."""
+        return self._first.get((parent, name, False), NONE)
+
     def rebind(self, name: str, scope: int, value: str) -> None:
         """Give one more value to the nearest variable of that name, if there is one so far."""
         parent = scope

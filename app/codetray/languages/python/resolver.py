@@ -2,44 +2,52 @@
 
 import builtins
 import posixpath
+import re
 import sys
-from collections import Counter, defaultdict
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
 
-from codetray.graph.facts import MODULE, Import, Reference
+from codetray.graph.facts import INSTANCE, MODULE, NONE, SELF, SUPER, Import, Reference
+from codetray.graph.graph import Graph
 from codetray.graph.monikers import Moniker
-from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Value
+from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Use, Value
 from codetray.languages.common.resolver import BaseResolver
-from codetray.system.lazy import lazy_property
+from codetray.languages.python.fields import KeywordFields
+from codetray.languages.python.fixtures import PytestFixtures, is_fixture, renamed
+from codetray.languages.python.marks import ARGUMENT, COLUMN, FIELD, FIXTURE_STEP, INJECTED, REQUEST
+from codetray.languages.python.mixins import displaced_by
+from codetray.languages.python.modules import PythonModules, from_root
 
 _BUILTINS = frozenset(dir(builtins))
-_SOURCE_FOLDERS = ("", "src", "app", "lib")
-_FILES_ASKED_FOR_OWN_NAME = 40
+_KEYWORDS = (ARGUMENT, COLUMN, FIELD)
+_SETTINGS = re.compile("settings|conf")
+_TELLING_NAME = re.compile(r"[A-Z]|[^\W_]_+[^\W_]")  # A class, a constant, or several words.
 
 
 class PythonResolver(BaseResolver):
-    """Names Python's modules, and finds them without knowing the import path."""
+    """Names Python's modules, and knows what pytest, dataclasses and Django add to its scopes."""
+
+    def __init__(self, graph: Graph, family: str) -> None:
+        super().__init__(graph, family)
+        self._modules = PythonModules(self)
+        self._fixtures = PytestFixtures(graph, self._modules)
+        self._fields = KeywordFields(graph)
+        self._members: dict[str, bool] = {}
 
     def location(self, unit: Unit) -> Moniker:
         return self.by_folders(unit, "package")
 
     def find_module(self, unit: Unit, imported: Import) -> Resolution:
-        if imported.module.startswith("."):
-            parts = _from_root(unit, imported.module)
-            return None if parts is None else self._at("/".join(parts))
-        top, *rest = imported.module.split(".")
-        for roots in self._roots_for(unit, top):
-            if found := [one for root in roots for one in self._at(posixpath.join(root, top, *rest)) or ()]:
-                return tuple(found)
-        return self._at("/".join(rest)) if top == self._own_name else OUTSIDE
+        return self._modules.find(unit, imported.module)
 
     def further_member(self, owner: Value, name: str) -> Resolution:
         if isinstance(owner, Package):
-            return self._at(posixpath.join(owner.name, name))
+            return self._modules.in_namespace(owner, name)
         folder, file = posixpath.split(owner.unit.path)
-        return self._at(posixpath.join(folder, name)) if file.startswith("__init__.") else None
+        return self._modules.at(posixpath.join(folder, name)) if file.startswith("__init__.") else None
 
     def unbound(self, unit: Unit, scope: int, name: str) -> Resolution:
+        if name.startswith(FIXTURE_STEP):
+            return self._fixtures.certain(Definition(unit, scope), name.removeprefix(FIXTURE_STEP))
         return OUTSIDE if name in _BUILTINS else None
 
     def is_offered(self, definition: Definition, name: str) -> bool:
@@ -58,7 +66,7 @@ class PythonResolver(BaseResolver):
             member = [("function", imported.member)] if imported.member else []
             return (("sdk", "python"), *(("path", part) for part in parts), *member)
         if not parts[0]:
-            parts = _from_root(unit, imported.module) or list(filter(None, parts))
+            parts = from_root(unit, imported.module) or list(filter(None, parts))
         steps = [("package", part) for part in parts]
         if steps and not imported.module.endswith("."):
             steps[-1] = ("module", parts[-1])
@@ -70,73 +78,99 @@ class PythonResolver(BaseResolver):
             return (("sdk", "python"), ("path", "builtins"), ("path", reference.chain)), "external"
         return target, confidence
 
-    def _at(self, stem: str) -> Resolution:
-        """Return the module or package at a path without its extension."""
-        path = self._modules.get(posixpath.join(stem, "__init__")) or self._modules.get(stem)
-        if unit := self.graph.unit(path) if path else None:
-            return (Definition(unit, MODULE),)
-        return (Package(self, stem),) if stem in self._folders else None
+    def refined(self, unit: Unit, reference: Reference, resolution: Resolution) -> Resolution:
+        if reference.marks == REQUEST:
+            return self._fixtures.certain(_place(unit, reference), reference.chain)
+        if reference.marks in _KEYWORDS:
+            return self._fields.certain(unit, reference)
+        return None if reference.marks == INJECTED else resolution
 
-    def _roots_for(self, unit: Unit, top: str) -> list[list[str]]:
-        """Return the folders that may be on the file's import path and hold `top`, grouped by nearness."""
-        ranked = defaultdict(list)
-        for root in self._roots.get(top, ()):
-            stem = posixpath.join(root, top)
-            is_above = not root or unit.path.startswith(f"{root}/")
-            is_package = f"{stem}/__init__" in self._modules
-            if top in sys.stdlib_module_names:
-                is_found = is_above and (is_package or stem in self._modules)
-            else:
-                is_found = is_above or is_package or posixpath.basename(root) in _SOURCE_FOLDERS
-            if is_found:
-                shared = posixpath.commonprefix([root.split("/"), unit.path.split("/")])
-                is_plain_folder = not is_package and stem not in self._modules
-                ranked[is_plain_folder, not is_above, -len(shared), root.count("/")].append(root)
-        return [ranked[rank] for rank in sorted(ranked)]
+    def may_mean(self, unit: Unit, reference: Reference, target: Definition) -> bool:
+        if reference.marks in (REQUEST, INJECTED):
+            return self._fixtures.may_serve(target, _place(unit, reference), reference.chain)
+        if reference.marks in _KEYWORDS:
+            return self._fields.may_name(unit, reference, target)
+        receiver, _, name = reference.chain.rpartition(".")
+        if name != target.name:
+            return False
+        if receiver and target.symbol.parent == MODULE:
+            return self._may_be_module_of(_place(unit, reference), receiver, target)
+        return super().may_mean(unit, reference, target)
 
-    @lazy_property
-    def _modules(self) -> dict[str, str]:
-        """The paths by stem. A stub counts only where there is no source, which sorts before it."""
-        return {posixpath.splitext(path)[0]: path for path in reversed(self.paths)}
+    def other_names(self, definition: Definition) -> Iterable[str]:
+        return *renamed(definition), *self._fields.other_names(definition)
 
-    @lazy_property
-    def _folders(self) -> set[str]:
-        folders = {""}
-        for stem in self._modules:
-            while (stem := stem.rpartition("/")[0]) not in folders:
-                folders.add(stem)
-        return folders
+    def declarations(self, definition: Definition) -> Sequence[Definition]:
+        """Return a definition in a source file, followed by what declares it in the file's stub."""
+        stem, _, extension = definition.unit.path.rpartition(".")
+        if extension not in ("py", "pyi") or f"{stem}.pyi" not in self.graph.sources.languages:
+            return (definition,)
+        source, stub = (_namesakes_in(self.graph.unit(f"{stem}.{one}"), definition) for one in ("py", "pyi"))
+        return (*source, *stub) if source and stub and definition in (*source, *stub) else (definition,)
 
-    @lazy_property
-    def _roots(self) -> dict[str, list[str]]:
-        """The folders that hold each name and are no packages themselves."""
-        roots = defaultdict(list)
-        for stem in sorted({*self._modules, *self._folders}):
-            folder, _, name = stem.rpartition("/")
-            if posixpath.join(folder, "__init__") not in self._modules:
-                roots[name].append(folder)
-        return roots
-
-    @lazy_property
-    def _own_name(self) -> str | None:
-        """The name of a repository that is itself a package. No path holds it, but its own imports do."""
-        if "__init__" not in self._modules:
-            return None
-        shallow_first = sorted(self._modules.values(), key=lambda path: (path.count("/"), path))
-        votes = Counter(
-            top
-            for unit in islice(self.graph.units(shallow_first), _FILES_ASKED_FOR_OWN_NAME)
-            for one in unit.facts.imports
-            for top, *rest in [one.module.split(".")]
-            if top and top not in sys.stdlib_module_names
-            if (stem := "/".join(rest) or one.member) and (stem in self._modules or stem in self._folders)
+    def implied_uses(self, target: Definition) -> Iterator[Use]:
+        """Yield the references that link elsewhere, but that may get the target when the code runs."""
+        displaced = displaced_by(self, target) if target.is_member else set()
+        is_setting = (
+            target.symbol.parent == MODULE and target.name.isupper() and _SETTINGS.search(target.unit.path)
         )
-        return max(votes, key=votes.__getitem__, default=None)
+        if not (displaced or is_setting or is_fixture(target)):
+            return
+        name = (renamed(target) or [target.name])[0]
+        for unit in self.mentioning(name):
+            for reference in unit.references_to(name):
+                resolution = self.graph.linker.link(unit, reference)
+                if resolution is None or target in resolution:
+                    continue
+                if reference.marks == REQUEST:
+                    is_possible = self.may_mean(unit, reference, target)
+                elif is_setting:
+                    # Django's `settings` is the library's object, and holds the project's values.
+                    is_possible = not resolution and reference.chain.endswith(f"settings.{name}")
+                else:
+                    is_possible = not displaced.isdisjoint(resolution) and not reference.chain.startswith(
+                        SUPER
+                    )
+                if is_possible:
+                    source = Definition(unit, reference.source)
+                    yield Use(source, reference.line, reference.kind, target, reference.chain, False)
+
+    def _may_be_module_of(self, place: Definition, receiver: str, target: Definition) -> bool:
+        """Return whether a receiver without a known member may be the target's module, or forward to it."""
+        unit, linker, last = place.unit, self.graph.linker, receiver.rpartition(".")[2]
+        imports = (
+            one for scope in unit.outwards(place.number) for one in unit.imports.get((scope, receiver), ())
+        )
+        written = {last, *(one.member or one.module.rpartition(".")[2] for one in imports)}
+        if posixpath.basename(posixpath.splitext(target.unit.path)[0].removesuffix("/__init__")) in written:
+            return True
+        # A name such as `get` says too little, and so does one that some class has too.
+        if receiver in (SELF, SUPER) or not _TELLING_NAME.search(target.name) or self._is_member(target.name):
+            return False
+        values = linker.evaluate(unit, place.number, f"{receiver}.{INSTANCE}")
+        return values is None or any(linker.member(one, "__getattr__") for one in values)
+
+    def _is_member(self, name: str) -> bool:
+        """Return whether any class declares a method or a variable of this name."""
+        if name not in self._members:
+            self._members[name] = any(
+                one.name == name and not one.hidden and unit.symbols[one.parent].kind == "class"
+                for unit in self.mentioning(name)
+                for one in unit.symbols
+            )
+        return self._members[name]
 
 
-def _from_root(unit: Unit, relative: str) -> list[str] | None:
-    """Return the steps from the root to a relative import, or None if it climbs out of the repository."""
-    name = relative.lstrip(".")
-    folders = unit.path.split("/")
-    kept = len(folders) - (len(relative) - len(name))
-    return [*folders[:kept], *filter(None, name.split("."))] if kept >= 0 else None
+def _place(unit: Unit, reference: Reference) -> Definition:
+    """Return the scope in which a reference is looked up."""
+    return Definition(unit, reference.source if reference.scope == NONE else reference.scope)
+
+
+def _namesakes_in(unit: Unit | None, definition: Definition) -> list[Definition]:
+    """Return a file's definitions that have the same dotted name as one in another file."""
+    if unit is None or not definition.number:
+        return []
+    found = [MODULE]
+    for name in definition.qualified_name.split("."):
+        found = [number for parent in found for number in unit.children.get((parent, name), ())]
+    return [Definition(unit, number) for number in found if not unit.symbols[number].hidden]

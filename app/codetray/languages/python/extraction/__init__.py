@@ -7,15 +7,16 @@ looks for, and would nearly double the references.
 from tree_sitter import Node
 
 from codetray.graph.facts import MODULE, Facts
-from codetray.languages.python.extraction import definitions, imports, statements, uses
+from codetray.languages.python.extraction import calls, definitions, imports, statements, uses
 from codetray.languages.python.extraction.walker import PythonScope, PythonWalker
 
-_HANDLERS = definitions.HANDLERS | imports.HANDLERS | statements.HANDLERS | uses.HANDLERS
+_HANDLERS = calls.HANDLERS | definitions.HANDLERS | imports.HANDLERS | statements.HANDLERS | uses.HANDLERS
 
 
 def extract(root: Node, source: bytes) -> Facts:
     walker = PythonWalker(source)
-    walker.run(root, PythonScope(MODULE, "module"), _HANDLERS)
+    walker.run(root, PythonScope(MODULE, MODULE, "module"), _HANDLERS)
+    walker.hide_namesakes_in_blocks()
     # A call looks like any other until the file's classes and imports are known.
     imported = {one.local for one in walker.facts.imports}
     classes = {symbol.name for symbol in walker.symbols if symbol.kind == "class"}

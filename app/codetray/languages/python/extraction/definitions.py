@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from codetray.graph.facts import FOREIGN, INSTANCE, NONE, NOTHING, SELF
+from codetray.languages.python.extraction.calls import read_strings
 from codetray.languages.python.extraction.chains import declared_value
+from codetray.languages.python.extraction.fixtures import inject, mark_fixture, requested, yielded_type
 from codetray.languages.python.extraction.uses import use_name, use_types
 from codetray.languages.python.extraction.walker import PythonHandler, PythonScope, PythonWalker
 
@@ -26,18 +28,21 @@ def _decorated(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
             _comment(walker, child, scope)
     index = len(walker.symbols)
     if definition.type == "class_definition":
-        _class(walker, definition, scope)
+        _class(walker, definition, scope, decorators)
     else:
-        _function(walker, definition, scope, [walker.text(one) for one in decorators])
+        _function(walker, definition, scope, decorators)
     for decorator in decorators:
         called = decorator.child_by_field_name("function") if decorator.type == "call" else None
         walker.visit(called and decorator.child_by_field_name("arguments"), scope)
-        use_name(walker, called or decorator, called or decorator, "annotates", scope, index)
+        chain = use_name(walker, called or decorator, called or decorator, "annotates", scope, index)
+        read_strings(walker, decorator, chain, scope, index)
 
 
-def _class(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
+def _class(walker: PythonWalker, node: Node, scope: PythonScope, decorators: Sequence[Node] = ()) -> None:
     index = _define(walker, node, "class", node.child_by_field_name("name"), scope)
-    _enter(walker, node, PythonScope(index, "class", _around(scope)))
+    inner = _scope_of(index, "class", scope)
+    inner.test_marks = (*decorators, *scope.test_marks)
+    _enter(walker, node, inner)
     bases = node.child_by_field_name("superclasses")
     for base in bases.named_children if bases else ():
         generic = base.child_by_field_name("value") if base.type == "subscript" else None
@@ -46,20 +51,29 @@ def _class(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
         use_name(walker, generic or base, generic or base, "extends", scope, index)
 
 
-def _function(walker: PythonWalker, node: Node, scope: PythonScope, decorators: Sequence[str] = ()) -> None:
+def _function(walker: PythonWalker, node: Node, scope: PythonScope, decorators: Sequence[Node] = ()) -> None:
     is_async = walker.source.startswith(b"async", node.start_byte)
     kind = "method" if scope.kind == "class" else "async_function" if is_async else "function"
     index = _define(walker, node, kind, node.child_by_field_name("name"), scope)
     symbol = walker.symbols[index]
-    inner = PythonScope(index, "function", _around(scope), scope.receiver, scope.owner)
+    inner = _scope_of(index, "function", scope)
+    inner.receiver, inner.owner = scope.receiver, scope.owner
     _enter(walker, node, inner)
-    has_receiver = kind == "method" and "staticmethod" not in decorators
-    symbol.parameters = f"({','.join(_parameters(walker, node, scope, inner, has_receiver))})"
-    is_setter = any(one.endswith((".setter", ".deleter")) for one in decorators)
-    symbol.is_getter = is_setter or any(one.endswith("property") for one in decorators)
+    written = [walker.text(one) for one in decorators]
+    for decorator in decorators:
+        mark_fixture(walker, index, decorator, scope)
+    has_receiver = kind == "method" and "staticmethod" not in written
+    listed, required = _parameters(walker, node, scope, inner, has_receiver)
+    symbol.parameters = f"({','.join(listed)})"
+    if required and (symbol.marks or (symbol.name.startswith("test") and scope.kind != "function")):
+        names = requested(walker, list(required), decorators, scope)
+        inject(walker, {name: required[name] for name in names}, inner)
+    is_setter = any(one.endswith((".setter", ".deleter")) for one in written)
+    symbol.is_getter = is_setter or any(one.endswith("property") for one in written)
     if annotation := node.child_by_field_name("return_type"):
         use_types(walker, annotation, scope, index)
-        symbol.value = declared_value(walker.text(annotation))
+        result = walker.text(annotation)
+        symbol.value = declared_value(yielded_type(result) if symbol.marks else result)
         symbol.value_scope = _home_of_type(symbol.value, node, scope)
     if is_setter:
         symbol.value = NOTHING
@@ -69,9 +83,12 @@ def _function(walker: PythonWalker, node: Node, scope: PythonScope, decorators: 
 
 def _parameters(
     walker: PythonWalker, function: Node, outer: PythonScope, inner: PythonScope, has_receiver: bool
-) -> list[str]:
-    """Define a function's parameters, and return them as its moniker lists them."""
-    listed = []
+) -> tuple[list[str], dict[str, Node]]:
+    """Define a function's parameters.
+
+    Return them as its moniker lists them, and the names of those that a caller must pass.
+    """
+    listed, required = [], {}
     parameters = function.child_by_field_name("parameters")
     for node in parameters.named_children if parameters else ():
         if node.type not in _PARAMETERS:
@@ -82,7 +99,7 @@ def _parameters(
         name = walker.text(name_node).lstrip("* ")
         value, entry = "", name
         if annotation := node.child_by_field_name("type"):
-            use_types(walker, annotation, outer, inner.index)
+            use_types(walker, annotation, outer, inner.source)
             value = declared_value(walker.text(annotation))
             entry = f"{name}:{''.join(walker.text(annotation).split())}"
         if has_receiver and not is_splat:
@@ -91,24 +108,21 @@ def _parameters(
             inner.receiver = ""
         if not (has_receiver and name in ("self", "cls")):
             listed.append(entry)
+        if default := node.child_by_field_name("value"):
+            walker.visit(default, outer)
+        elif not (has_receiver or is_splat):
+            required[name] = name_node
         has_receiver = False
         value = FOREIGN if is_splat else value
         walker.variables.bind(node, "param", name, inner.index, value, _home_of_type(value, function, outer))
         inner.bound[name] = 0
-        walker.visit(node.child_by_field_name("value"), outer)
-    return listed
+    return listed, required
 
 
 def _lambda(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
-    """Read a lambda. It is no definition, so its parameters count as the enclosing scope's."""
-    walker.visit(node.child_by_field_name("body"), scope)
-    parameters = node.child_by_field_name("parameters")
-    for one in parameters.named_children if parameters else ():
-        if one.type in _PARAMETERS:
-            name = walker.text(one.named_children[0] if one.named_child_count else one)
-            walker.variables.bind(one, "param", name, scope.index)
-            scope.bound.setdefault(name, one.end_byte)
-            walker.visit(one.child_by_field_name("value"), scope)
+    inner = walker.open_block(node, scope)
+    walker.visit(node.child_by_field_name("body"), inner)
+    _parameters(walker, node, scope, inner, has_receiver=False)
 
 
 def _type_alias(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
@@ -133,7 +147,7 @@ def _body(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
 
 
 def _comment(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
-    walker.define(node, "comment", str(node.start_byte), scope.index)
+    walker.define(node, "comment", str(node.start_byte), scope.source)
 
 
 def _define(walker: PythonWalker, node: Node, kind: str, name_node: Node | None, scope: PythonScope) -> int:
@@ -151,10 +165,17 @@ def _enter(walker: PythonWalker, definition: Node, inner: PythonScope) -> None:
             _body(walker, child, inner)
         elif child.type == "comment":
             walker.visit(child, inner)
+        elif child.type == "type_parameter":
+            for parameter in (part for one in child.named_children for part in one.named_children):
+                if parameter.type == "constrained_type":
+                    use_types(walker, parameter.named_children[-1], inner, inner.index)
 
 
-def _around(scope: PythonScope) -> int:
-    return scope.around if scope.kind == "class" else scope.index
+def _scope_of(definition: int, kind: str, outer: PythonScope) -> PythonScope:
+    inner = PythonScope(definition, definition, kind, outer.around_inner)
+    if outer.injected:
+        inner.injected = {name: test for name, test in outer.injected.items() if name not in outer.bound}
+    return inner
 
 
 def _home_of_type(value: str, function: Node, outer: PythonScope) -> int:

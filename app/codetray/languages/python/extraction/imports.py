@@ -3,17 +3,14 @@
 from tree_sitter import Node
 
 from codetray.graph.facts import MODULE, WILDCARD, Import
+from codetray.languages.python.extraction.arguments import strings
 from codetray.languages.python.extraction.walker import PythonHandler, PythonScope, PythonWalker
 
 
 def offer(walker: PythonWalker, names: Node | None) -> None:
     """Record each string in the value of `__all__` as a re-export."""
-    pending = [names] if names else []
-    while pending:
-        node = pending.pop()
-        if node.type != "string_content":
-            pending += reversed(node.named_children)
-        elif (name := walker.text(node)).isidentifier():
+    for node in strings(names):
+        if (name := walker.text(node)).isidentifier():
             walker.refer(node, node, "reexports", MODULE, name)
 
 

@@ -1,16 +1,25 @@
 """Python's ways of binding a variable, and of giving a function its result."""
 
+import re
+
 from tree_sitter import Node
 
-from codetray.graph.facts import CALL, MODULE, NOTHING, SELF
+from codetray.graph.facts import CALL, MAX_STEPS, MODULE, NONE, NOTHING, SELF
 from codetray.languages.python.extraction.chains import chain_of, declared_value, value_of
+from codetray.languages.python.extraction.fixtures import load_plugins, mark_fixture
 from codetray.languages.python.extraction.imports import offer
-from codetray.languages.python.extraction.uses import use_name, use_types
+from codetray.languages.python.extraction.uses import suggest_quoted_types, use_name, use_types
 from codetray.languages.python.extraction.walker import PythonHandler, PythonScope, PythonWalker
+from codetray.languages.python.marks import ANNOTATED, FIXTURE
 
 _PATTERNS = frozenset(
     {"pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "as_pattern_target"}
     | {"tuple", "list", "list_splat", "parenthesized_expression"}
+)
+# How a type with arguments starts. Any other subscript may be a look-up by a string.
+_GENERIC = re.compile(
+    rb"(?:\w+\.)*(?:Optional|Union|Callable|Annotated|Awaitable|Coroutine|Sequence|Iterable|Iterator|Mapping"
+    rb"|[Ll]ist|[Dd]ict|[Ss]et|[Tt]uple|[Tt]ype)\["
 )
 
 
@@ -21,7 +30,7 @@ def _bind(walker: PythonWalker, target: Node | None, value: str, statement: Node
         if node.type == "identifier":
             _bind_name(walker, node, value, statement, scope)
         elif node.type == "attribute":
-            use_name(walker, node, node, "writes", scope, scope.index)
+            use_name(walker, node, node, "writes", scope, scope.source)
             receiver, _, name = chain_of(walker, node, scope).rpartition(".")
             if receiver == SELF:
                 walker.variables.bind(node, "path", name, scope.owner, value, scope.index, hidden=True)
@@ -39,9 +48,13 @@ def _bind_name(walker: PythonWalker, node: Node, value: str, statement: Node, sc
         return
     kind = "path" if scope.kind != "function" and statement.type == "assignment" else "local"
     index = walker.variables.bind(node, kind, name, scope.index, value, scope.home_of(value, node.start_byte))
+    if scope.kind == "class" and statement.child_by_field_name("type"):
+        walker.symbols[index].marks = ANNOTATED
     if walker.symbols[index].start != node.start_byte and scope.kind != "function":
         walker.use(node, node, "writes", name, scope)
     scope.bound.setdefault(name, statement.end_byte if kind == "path" else node.end_byte)
+    if name == scope.receiver and scope.host:
+        scope.receiver = ""
 
 
 def _assignment(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
@@ -49,24 +62,51 @@ def _assignment(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
     walker.visit(right, scope)
     value = ""
     if annotation := node.child_by_field_name("type"):
-        use_types(walker, annotation, scope, scope.index)
+        use_types(walker, annotation, scope, scope.source)
         value = declared_value(walker.text(annotation))
     _bind(walker, target, value or value_of(walker, right, scope), node, scope)
-    if scope.index == MODULE and target and walker.text(target) == "__all__":
-        offer(walker, right)
+    if scope.kind != "function" and target and right:
+        _declaration(walker, walker.text(target), right, scope)
+        if _is_alias(walker, annotation, right):
+            suggest_quoted_types(walker, [right], scope)
 
 
 def _augmented_assignment(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
-    target = node.child_by_field_name("left")
+    target, right = node.child_by_field_name("left"), node.child_by_field_name("right")
     walker.visit_children(node, scope)
-    if scope.index == MODULE and target and walker.text(target) == "__all__":
-        offer(walker, node.child_by_field_name("right"))
+    if scope.kind != "function" and target and right:
+        _declaration(walker, walker.text(target), right, scope)
+
+
+def _declaration(walker: PythonWalker, name: str, value: Node, scope: PythonScope) -> None:
+    """Read the value of a variable that means something to Python or to pytest."""
+    if name == "__all__" and scope.index == MODULE:
+        offer(walker, value)
+    elif name == "pytest_plugins":
+        load_plugins(walker, value, scope)
+    elif name == "pytestmark":
+        scope.test_marks += tuple(value.named_children) if value.type in ("list", "tuple") else (value,)
+    elif value.type == "call" and (index := walker.variables.index_of(name, scope.index)) != NONE:
+        called = value.child_by_field_name("function")
+        mark_fixture(walker, index, called if called and called.type == "call" else value, scope)
+
+
+def _is_alias(walker: PythonWalker, annotation: Node | None, value: Node) -> bool:
+    """Return whether an assignment gives a name to a type."""
+    if annotation:
+        return walker.text(annotation).endswith("TypeAlias")
+    return value.type in ("subscript", "binary_operator") and bool(
+        _GENERIC.match(walker.source, value.start_byte)
+    )
 
 
 def _named_expression(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
     right = node.child_by_field_name("value")
     walker.visit(right, scope)
-    _bind(walker, node.child_by_field_name("name"), value_of(walker, right, scope), node, scope)
+    value = value_of(walker, right, scope)
+    # A comprehension's variables are out of reach of the scope that gets the name.
+    is_inner = scope.host and value.partition(".")[0] in scope.bound.keys() - scope.host.bound.keys()
+    _bind(walker, node.child_by_field_name("name"), "" if is_inner else value, node, scope.host or scope)
 
 
 def _loop(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
@@ -76,13 +116,21 @@ def _loop(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
 
 
 def _comprehension(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
-    """Read a comprehension.
-
-    Its variables count as the enclosing scope's. They are bound before the body that comes first.
-    """
+    """Read a comprehension. Only what its first `for` goes through lies outside its scope."""
+    inner = walker.open_block(node, scope)
+    inner.host = scope.host or scope
     body = node.child_by_field_name("body")
-    walker.visit(body, scope)
-    walker.visit_children(node, scope, but=body)
+    walker.visit(body, inner)
+    clauses = [one for one in node.named_children if one != body]
+    loops = [one for one in clauses if one.type == "for_in_clause"]
+    for loop in loops:
+        _bind(walker, loop.child_by_field_name("left"), "", loop, inner)
+    for clause in reversed(clauses):
+        if clause.type == "for_in_clause":
+            home = scope if clause is loops[0] else inner
+            walker.visit_children(clause, home, but=clause.child_by_field_name("left"))
+        else:
+            walker.visit(clause, inner)
 
 
 def _with_item(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
@@ -122,6 +170,20 @@ def _case_pattern(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
             _bind(walker, child, "", node, scope)
 
 
+def _class_pattern(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
+    """Read a pattern such as `Point(x=0)`, whose keywords are attributes of the class."""
+    _case_pattern(walker, node, scope)
+    named, *patterns = node.named_children
+    owner = ".".join(map(walker.text, named.named_children[:MAX_STEPS]))
+    for pattern in patterns:
+        # The grammar reads `x=0 as y` as `(x=0) as y`.
+        while pattern.type in ("case_pattern", "as_pattern") and pattern.named_child_count:
+            pattern = pattern.named_children[0]
+        if pattern.type == "keyword_pattern":
+            name = pattern.named_children[0]
+            walker.suggest(name, "reads", f"{owner}.{walker.text(name)}", scope)
+
+
 def _share(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
     scope.shared.update(map(walker.text, node.named_children))
 
@@ -134,8 +196,12 @@ def _return(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
 
 
 def _yield(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
-    scope.results.add("")
-    walker.visit_children(node, scope)
+    """Read a `yield`. What a fixture yields is its result."""
+    if walker.symbols[scope.index].marks.startswith(FIXTURE) and node.child_count <= 2:
+        _return(walker, node, scope)
+    else:
+        scope.results.add("")
+        walker.visit_children(node, scope)
 
 
 HANDLERS: dict[str, PythonHandler] = {
@@ -151,7 +217,7 @@ HANDLERS: dict[str, PythonHandler] = {
     "with_item": _with_item,
     "except_clause": _except_clause,
     "case_pattern": _case_pattern,
-    "class_pattern": _case_pattern,
+    "class_pattern": _class_pattern,
     "keyword_pattern": _case_pattern,
     "splat_pattern": _case_pattern,
     "as_pattern": _case_pattern,
