@@ -43,6 +43,12 @@ FOLDERS = Path(codetray.languages.__file__).parent
         ("cord.h", "namespace absl {\n", "cpp"),
         ("cord.h", "#include <vector>\n", "cpp"),
         ("cord.h", "class API Cord\n{\n", "cpp"),
+        ("Cart.h", "// A cart.\n@interface Cart : NSObject\n", "objective-c"),
+        ("Keys.h", "#import <Foundation/Foundation.h>\n", "objective-c"),
+        ("com.h", '#import "msxml6.dll"\n', "c"),
+        ("Cart.m", '#import "Cart.h"\nint a,\n  b = 1;\n', "objective-c"),
+        ("cart.m", "% Adds up a cart.\nfunction total = cart(items)\n", "matlab"),
+        ("plot.m", "x = 1:10;\nplot(x)\n", "matlab"),
         ("lib.py/go", "", "text"),
         ("LICENSE", "", "text"),
     ],
@@ -63,7 +69,7 @@ def test_language_of(path, text, language):
         (" shell ", {"bash"}),
         ("typescript", {"typescript", "tsx"}),
         ("tsx", {"tsx"}),
-        (".h", {"c", "cpp"}),
+        (".h", {"c", "cpp", "objective-c"}),
         ("klingon", set()),
         ("", set()),
     ],
@@ -89,7 +95,12 @@ def test_prose_data_and_translations_are_not_code():
 
 @pytest.mark.parametrize(
     ("path", "languages"),
-    [("a.py", {"python"}), ("A.H", {"c", "cpp"}), ("Makefile", {"make"}), ("CMakeLists.txt", {"cmake"})],
+    [
+        ("a.py", {"python"}),
+        ("A.H", {"c", "cpp", "objective-c"}),
+        ("Makefile", {"make"}),
+        ("CMakeLists.txt", {"cmake"}),
+    ],
 )
 def test_a_known_name_narrows_the_possible_languages(path, languages):
     assert possible_languages(path) == languages

@@ -7,6 +7,11 @@ from codetray.languages.spec import Language
 # A row that is new or has changed since release 0.1.0 is a plain `Language`, with a version of its own.
 _original = partial(Language, version=0)
 
+# A line that only MATLAB has, in a file with no line that only Objective-C has.
+_MATLAB = r"""(?msx)\A
+    (?!.*?^[ \t]*(?:\#[ \t]*(?:import|include|define)|@(?:interface|implementation|import)|//|/\*))
+    .*?^[ \t]*(?:%|(?:function|classdef|clear|clc)\b|end[ \t;\r]*$|\w+[ \t]*=)"""
+
 CUT_BY_LINES = (
     # Code.
     _original("assembly", "asm s"),
@@ -28,8 +33,8 @@ CUT_BY_LINES = (
     _original("julia", "jl", interpreters="julia"),
     _original("lisp", "lisp el scm rkt"),
     _original("make", "mk mak", aliases="makefile", file_names="makefile gnumakefile makefile.am justfile"),
+    Language("matlab", shared_extensions={"m": _MATLAB}, aliases="octave"),
     _original("nix", "nix"),
-    _original("objective-c", "m mm", aliases="objc objectivec"),
     _original("ocaml", "ml mli"),
     _original("perl", "pl pm", interpreters="perl"),
     _original("powershell", "ps1 psm1", interpreters="pwsh"),

@@ -55,6 +55,9 @@ class Language:
     # A function that rewrites the UTF-8 text for the grammar alone, such as to blank out what misleads it.
     # Every byte that it keeps, and every line feed, stays where it was.
     prepare: str = ""
+    # With no `linking`, a function from a tree's root, the text and the `Facts` of the queries, which adds to
+    # those facts what a query cannot say.
+    refine: str = ""
     # Raise this when its files would be recognised or extracted differently: they are then parsed again.
     # A new language starts at 1. Version 0 stands for what release 0.1.0 stored.
     version: int = 1

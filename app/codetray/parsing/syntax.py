@@ -6,6 +6,7 @@ docs/languages.md lists the captures that a query may use.
 import re
 from dataclasses import replace
 from itertools import count
+from pkgutil import resolve_name
 
 import tree_sitter
 from tree_sitter import Node, Query
@@ -65,6 +66,8 @@ def read_syntax(text: str, language: str) -> FileSyntax | None:
     extract = load_extractor(language)
     root = tree.root_node
     facts = extract(root, source) if extract else facts_by_name(language, root, source, definitions)
+    if refine := spec_of(language).refine:
+        resolve_name(refine)(root, source, facts)
     return FileSyntax(definitions, preambles, docstring, facts)
 
 
