@@ -20,7 +20,7 @@ from pathlib import Path
 from codetray.analysis.definitions import outline
 from codetray.graph.facts import MINOR_KINDS
 from codetray.languages.registry import family_of, spec_of
-from codetray.parsing.grammars import load_parser
+from codetray.parsing.grammars import load_parser, prepared
 from codetray.parsing.words import parts
 from tests.graph.sources import graph_of, incoming
 
@@ -72,7 +72,7 @@ def code_lines(graph, family, names):
         root, line, position = None, 1, 0
         for word in _WORD.finditer(source):
             if word[0] in wanted:
-                root = root or parser_of(unit.language).parse(source).root_node
+                root = root or parser_of(unit.language).parse(prepared(unit.language, source)).root_node
                 line, position = line + source.count(b"\n", position, word.start()), word.start()
                 if not _PROSE.search(root.named_descendant_for_byte_range(*word.span()).type):
                     places[word[0].decode()].add((unit.path, line))
@@ -89,7 +89,6 @@ def score(folder, options):
         declarations = unique[name][0].unit.resolver.declarations(unique[name][0])
         spelled = {place for place in places if place[0] != declarations[0].unit.path}
         found = {(use.source.unit.path, use.line) for one in declarations for use in incoming(graph, one)}
-        found |= {(one.unit.path, one.line) for one in declarations[1:]}
         listed, total = listed + len(spelled & found), total + len(spelled)
         used, dead = used + bool(spelled), dead + bool(spelled and not found)
         for path, line in sorted(spelled - found)[:3] if options.show else ():

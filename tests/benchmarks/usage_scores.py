@@ -3,7 +3,8 @@
 For each definition that it samples, the oracle gives its `path`, `name` and `line`, the `uses` that it
 resolves to it, and the places where it `answered` for that name at all. A use is a (file, line) with an
 identifier that resolves to the definition: a call, read, write, annotation, base, decorator or import.
-Overriding a method is no use of it. All figures are over uses, not averages over definitions.
+Overriding a method, declaring a function again and fitting a Go interface are no uses.
+All figures are over uses, not averages over definitions.
 
 A certain use that the oracle does not confirm is *contradicted* if the oracle resolved that name on that line
 to something else. Otherwise the oracle is *silent*: it found nothing, or the name is in a string, as in
@@ -54,7 +55,7 @@ def score(graph, sample, show):
         fresh = Graph(graph.sources, resolver_of)  # Nothing is remembered from the question before.
         target = _definition(fresh, entry)
         started = time.process_time()
-        uses = list(incoming(fresh, target)) if target else []
+        uses = _spelled_uses(fresh, target) if target else []
         seconds.append(time.process_time() - started)
         counts["undefined"] += target is None
         for verdict, places in _compare(entry, uses).items():
@@ -71,6 +72,13 @@ def _definition(graph, entry):
         if is_there and not symbol.hidden and symbol.kind not in MINOR_KINDS:
             return Definition(unit, number)
     return None
+
+
+def _spelled_uses(graph, target):
+    resolver = target.unit.resolver
+    implied = set(resolver.implied_uses(target))
+    uses = (use for one in resolver.declarations(target) for use in incoming(graph, one))
+    return [use for use in uses if use.kind != "declares" and use not in implied]
 
 
 def _compare(entry, uses):
