@@ -40,7 +40,7 @@ SHAPES = {
     for shape, kinds in {
         "namespace": "module namespace impl",
         "type": "class struct interface trait enum record type annotation_type delegate",
-        "callable": "function async_function fn func method constructor test macro",
+        "callable": "function async_function fn func method constructor test macro prototype",
         "annotation": "comment",
     }.items()
     for kind in kinds.split()

@@ -46,7 +46,7 @@ def _uses_in(graph: Graph, path: str, name: str, target: Definition) -> Iterator
             if (certain := _verdict(graph, unit, reference, target)) is not None:
                 yield use_of(unit, reference, target, certain)
         yield from (Task(_uses_in, (*alias, target)) for alias in _aliases(graph, unit, name, target))
-        if name == target.name and target.symbol.kind == "method":
+        if name == target.name and target.symbol.kind in ("method", "prototype"):
             yield from _overriding(graph, unit, target)
         if _is_followed(graph, target):
             yield from (Task(uses_of, (one,)) for one in _variables(graph, unit, name, target))
