@@ -23,7 +23,7 @@ class UseSearch:
 
     def __init__(self, graph: Graph, target: Target, *, inwards: bool) -> None:
         self._graph = graph
-        self._definition = target if inwards and isinstance(target, Definition) and target.number else None
+        self._definition = target if inwards and isinstance(target, Definition) else None
         self._pending = deque([Task(_incoming if inwards else _outgoing, (target,))])
         self._seen = set(self._pending)
 
@@ -86,7 +86,8 @@ def _leaving(graph: Graph, path: str, folder: Folder) -> Iterator[Use]:
 def _as_uses_of(definition: Definition, uses: list[Use]) -> Iterator[Use]:
     """Turn the uses of the variables that hold a definition into possible uses of the definition."""
     for use in uses:
-        if use.target == definition:
+        is_in_module = not definition.number and use.target and use.target.unit is definition.unit
+        if use.target == definition or is_in_module:
             yield use
         elif use.certain or (use.target and use.target.name == definition.name):
             yield use._replace(target=definition, certain=False)
