@@ -1,3 +1,30 @@
-"""The name that the TypeScript extractor and resolver agree on."""
+"""The names and marks that the TypeScript extractor and resolver agree on."""
+
+import re
 
 WHOLE = "exports"  # The name under which a module exports what it assigns to `module.exports`.
+REGISTERED = "<registered>"  # The name of a hidden symbol for a global registration. Its mark is the name.
+
+# The marks of symbols.
+COMPONENT = "component"  # The module of a component file. The name that the file gives itself may follow.
+TEMPLATE = "template"  # The scope of a component's whole template.
+STAND_IN = "stand-in"  # A variable that is used as a function or a component is.
+OPTIONS = "options"  # A literal whose members a Vue component has on `this`.
+PROP = "prop"  # Something that the attribute of a component's tag sets.
+
+# The marks of references.
+KEY = "key"  # The key of an object literal, or a tag's attribute, which the tag's chain then follows.
+LAZY = "lazy"  # The default export of a module that a function loads when it is asked to.
+
+_WORD_START = re.compile(r"(?:^|[-_. ]+)(.?)")
+
+
+def pascal_case(name: str) -> str:
+    """Return a name such as `date-picker` as `DatePicker`."""
+    return _WORD_START.sub(lambda start: start[1].upper(), name)
+
+
+def camel_case(name: str) -> str:
+    """Return a name such as `user-name` as `userName`. One without a hyphen stays as it is."""
+    first, _, rest = name.partition("-")
+    return first + pascal_case(rest)

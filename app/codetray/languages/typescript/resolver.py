@@ -1,12 +1,14 @@
 """The resolver for TypeScript and JavaScript."""
 
 import posixpath
+from collections.abc import Iterable
 
 from codetray.graph.facts import ANY_ROLE, INSTANCE, NONE, Import, Reference
 from codetray.graph.monikers import Moniker
-from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Value
+from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Use, Value
 from codetray.languages.common.resolver import BaseResolver
-from codetray.languages.typescript.marks import WHOLE
+from codetray.languages.typescript.frameworks import Frameworks, is_component, is_in_template
+from codetray.languages.typescript.marks import KEY, LAZY, OPTIONS, STAND_IN, WHOLE
 from codetray.languages.typescript.node_modules import NodeModules
 from codetray.system.lazy import lazy_property
 
@@ -131,7 +133,8 @@ class TypeScriptResolver(BaseResolver):
         if module := self.graph.unit(path) if path else None:
             return (Definition(module),)
         # An alias that no configuration here explains is no package.
-        return None if imported.module.startswith((".", "@/", "~", "#")) else OUTSIDE
+        is_built_in = imported.module.partition("/")[0] in _NODE_MODULES
+        return None if not is_built_in and self._modules.may_hold(imported.module) else OUTSIDE
 
     def further_member(self, owner: Value, name: str) -> Resolution:
         """Return a member of what a module assigns to `module.exports`.
@@ -148,7 +151,35 @@ class TypeScriptResolver(BaseResolver):
     def unbound(self, unit: Unit, scope: int, name: str) -> Resolution:
         return OUTSIDE if name in _GLOBALS else None
 
+    def refined(self, unit: Unit, reference: Reference, resolution: Resolution) -> Resolution:
+        if reference.marks == LAZY and resolution:
+            # The import on that line is the use of a module.
+            return tuple(one for one in resolution if isinstance(one, Definition) and one.number)
+        return resolution
+
+    def may_mean(self, unit: Unit, reference: Reference, target: Definition) -> bool:
+        is_bare, owner = "." not in reference.chain, target.parent
+        if reference.marks.startswith(KEY):
+            return self._frameworks.may_set(unit, reference, target)
+        if owner is None:
+            return is_bare and reference.chain not in self.default_exports and reference.kind != "uses_type"
+        if is_bare and owner.symbol.marks == OPTIONS:
+            return is_in_template(unit, reference)  # It may be that of a mixin.
+        return super().may_mean(unit, reference, target)
+
+    def other_names(self, definition: Definition) -> Iterable[str]:
+        return self._frameworks.other_names(definition)
+
+    def implied_uses(self, target: Definition) -> Iterable[Use]:
+        return self._frameworks.uses_through_export(target)
+
+    def follows_aliases(self, target: Definition) -> bool:
+        is_stand_in = target.symbol.marks == STAND_IN or (not target.number and is_component(target.unit))
+        return is_stand_in or super().follows_aliases(target)
+
     def is_offered(self, definition: Definition, name: str) -> bool:
+        if definition.symbol.shape != "namespace":
+            return True  # A template has all the members of its component.
         unit, key = definition.unit, (definition.number, name)
         defined = [unit.symbols[index] for index in unit.children.get(key, ())]
         is_public = not defined or any(one.visibility == "public" for one in defined)
@@ -209,3 +240,7 @@ class TypeScriptResolver(BaseResolver):
     @lazy_property
     def _modules(self) -> NodeModules:
         return NodeModules(self.graph.sources, self.paths)
+
+    @lazy_property
+    def _frameworks(self) -> Frameworks:
+        return Frameworks(self.graph, self)

@@ -1,31 +1,33 @@
 """The extractor for TypeScript and JavaScript, with or without JSX.
 
-A block is no scope of its own: its variables count as the function's. Plain reads and writes of a function's
-own params and locals are left out.
+Plain reads and writes of a function's own params and locals are left out.
 """
 
 from tree_sitter import Node
 
 from codetray.graph.facts import MODULE, Facts
 from codetray.languages.typescript.extraction import (
+    blocks,
+    calls,
     classes,
     exports,
     functions,
     imports,
+    objects,
     statements,
     types,
     uses,
 )
 from codetray.languages.typescript.extraction.walker import ScriptScope, ScriptWalker
 
-_HANDLERS = {
+HANDLERS = {
     kind: handler
-    for part in (classes, exports, functions, imports, statements, types, uses)
+    for part in (blocks, calls, classes, exports, functions, imports, objects, statements, types, uses)
     for kind, handler in part.HANDLERS.items()
 }
 
 
 def extract(root: Node, source: bytes) -> Facts:
     walker = ScriptWalker(source)
-    walker.run(root, ScriptScope(MODULE, MODULE), _HANDLERS)
+    walker.run(root, ScriptScope(MODULE, MODULE), HANDLERS)
     return walker.facts

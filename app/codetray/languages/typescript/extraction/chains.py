@@ -6,6 +6,7 @@ from codetray.graph.facts import CALL, FOREIGN, INSTANCE, MAX_STEPS, NOTHING, SE
 from codetray.languages.typescript.extraction.walker import ScriptScope, ScriptWalker, literal_name
 
 NAMES = frozenset({"identifier", "type_identifier", "shorthand_property_identifier"})
+KEYS = frozenset({"property_identifier", "shorthand_property_identifier", "string"})
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 
 # For each kind of dotted name, the fields before and after its last dot.
@@ -18,6 +19,8 @@ _CALLS = {"call_expression": "function", "new_expression": "constructor"}
 _TRANSPARENT = frozenset(
     {"parenthesized_expression", "await_expression", "non_null_expression", "satisfies_expression"}
 )
+_CASTS = frozenset({*_TRANSPARENT, "as_expression"})
+_LOADERS = (b"require", b"import", b"jest.requireActual", b"vi.importActual")
 _FIRST_STEPS = {"super": SUPER, "null": NOTHING, "undefined": NOTHING} | dict.fromkeys(
     ("string", "template_string", "number", "true", "false", "array", "regex"), FOREIGN
 )
@@ -39,6 +42,9 @@ def chain_of(walker: ScriptWalker, node: Node | None, scope: ScriptScope) -> str
             steps.append(walker.field_text(node, after))
             node = node.child_by_field_name(before)
         elif kind in _CALLS:
+            if given := literal_name(node) if loaded_module(walker, node) else walker.known.get(node.id):
+                first = given
+                break
             steps.append(CALL)
             node = node.child_by_field_name(_CALLS[kind])
         elif kind in _TRANSPARENT or (kind == "as_expression" and node.named_child_count == 1):
@@ -78,6 +84,63 @@ def declared_value(walker: ScriptWalker, node: Node | None, scope: ScriptScope) 
 
 def first_child(node: Node) -> Node | None:
     return next((child for child in node.named_children if child.type != "comment"), None)
+
+
+def unwrapped(node: Node) -> Node:
+    """Return an expression without its brackets, casts and `await`."""
+    while node.type in _CASTS and (inner := first_child(node)):
+        node = inner
+    return node
+
+
+def arguments_of(call: Node) -> list[Node]:
+    listed = call.child_by_field_name("arguments")
+    is_list = listed is not None and listed.type == "arguments"
+    return [one for one in listed.named_children if one.type != "comment"] if listed and is_list else []
+
+
+def called_name(walker: ScriptWalker, call: Node) -> str:
+    """Return the last name of what a call or a `new` calls, or nothing if that is no name."""
+    called = call.child_by_field_name(_CALLS[call.type]) if call.type in _CALLS else None
+    if called and called.type == "identifier":
+        return walker.text(called)
+    return walker.field_text(called, "property") if called else ""
+
+
+def members_of(walker: ScriptWalker, literal: Node | None) -> dict[str, tuple[Node, Node]]:
+    """Return by name the node and the value of each member, if an expression is an object literal."""
+    found = {}
+    for one in literal.named_children if literal and literal.type == "object" else ():
+        if (key := key_of(one)).type in KEYS:
+            found[walker.key(key)] = one, one.child_by_field_name("value") or one
+    return found
+
+
+def key_of(member: Node) -> Node:
+    return member.child_by_field_name("key") or member.child_by_field_name("name") or member
+
+
+def result_of(function: Node) -> Node | None:
+    """Return the expression that a function ends by returning."""
+    body = function.child_by_field_name("body")
+    if body and body.type == "statement_block":
+        last = next((one for one in reversed(body.named_children) if one.type == "return_statement"), None)
+        body = first_child(last) if last else None
+    return unwrapped(body) if body else None
+
+
+def loaded_module(walker: ScriptWalker, node: Node | None) -> str:
+    """Return the module that a `require()` or an `import()` names, if the node is one."""
+    if node and node.type == "await_expression":
+        node = first_child(node)
+    if not node or not walker.source.startswith(_LOADERS, node.start_byte):
+        return ""
+    called = node.child_by_field_name("function")
+    if not called or walker.source[called.start_byte : called.end_byte] not in _LOADERS:
+        return ""
+    first = next(iter(arguments_of(node)), None)
+    written = walker.text(first) if first and first.type in ("string", "template_string") else ""
+    return "" if "${" in written else written.strip("'\"`")
 
 
 def _first_step(walker: ScriptWalker, node: Node, scope: ScriptScope) -> str:

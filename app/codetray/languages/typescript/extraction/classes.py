@@ -1,12 +1,12 @@
-"""The things that have members: classes, interfaces, enums and object literals."""
+"""The things that have members: classes, interfaces and enums."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from tree_sitter import Node
 
-from codetray.graph.facts import FOREIGN, NOTHING, SELF
-from codetray.languages.typescript.extraction.chains import FUNCTIONS, declared_value, value_of
+from codetray.graph.facts import NOTHING, SELF
+from codetray.languages.typescript.extraction.chains import declared_value, value_of
 from codetray.languages.typescript.extraction.functions import declare_generics, define_function, is_overload
 from codetray.languages.typescript.extraction.uses import use_name
 from codetray.languages.typescript.extraction.walker import ScriptHandler, ScriptScope, ScriptWalker
@@ -103,31 +103,10 @@ def _enum(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
         walker.visit(one, inner)
 
 
-def _object(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
-    """Read an object literal.
-
-    Its functions are definitions. Its other members are noted only where they lead somewhere.
-    """
-    for one in node.named_children:
-        key = one.child_by_field_name("key") or one.child_by_field_name("name") or one
-        value = one.child_by_field_name("value") or one
-        is_named = key.type in ("property_identifier", "shorthand_property_identifier", "string")
-        if value.type == "method_definition" or (is_named and value.type in FUNCTIONS):
-            define_function(walker, one, value, "method", key, scope, "public", walker.hold(node, scope))
-            walker.visit(key, scope)
-            continue
-        if is_named and (held := value_of(walker, value, scope)) not in ("", FOREIGN, NOTHING):
-            walker.variables.bind(
-                one, "field", walker.key(key), walker.hold(node, scope), held, scope.index, hidden=True
-            )
-        walker.visit(one, scope)
-
-
 HANDLERS: dict[str, ScriptHandler] = {
     "class_declaration": _class,
     "abstract_class_declaration": _class,
     "class": _class,
     "interface_declaration": _class,
     "enum_declaration": _enum,
-    "object": _object,
 }

@@ -5,12 +5,21 @@ from dataclasses import replace
 from tree_sitter import Node
 
 from codetray.graph.facts import MODULE, SELF, WILDCARD, Import
-from codetray.languages.typescript.extraction.chains import FUNCTIONS, NAMES, chain_of, first_child, value_of
+from codetray.languages.typescript.extraction.chains import (
+    FUNCTIONS,
+    KEYS,
+    NAMES,
+    chain_of,
+    first_child,
+    key_of,
+    loaded_module,
+    value_of,
+)
 from codetray.languages.typescript.extraction.classes import define_class
 from codetray.languages.typescript.extraction.functions import define_function
-from codetray.languages.typescript.extraction.imports import loaded_module
 from codetray.languages.typescript.extraction.uses import use_name
 from codetray.languages.typescript.extraction.walker import ScriptHandler, ScriptScope, ScriptWalker
+from codetray.languages.typescript.extraction.wrappers import note_aliases, wrapped
 from codetray.languages.typescript.marks import WHOLE
 
 _EXPORTS = ("module.exports", "exports")
@@ -69,10 +78,24 @@ def _export_value(
             define_class(walker, value, replace(scope, visibility="public"), own_name)
         ].name
     else:
-        chain = "" if module else value_of(walker, value, scope)
         walker.visit(value, scope)
+        is_plain = value.type in NAMES
+        if module or (walker.is_component and not is_plain):
+            return
+        chain = value_of(walker, value, scope) if is_plain else _wrapped_default(walker, value, scope)
     for name in names:
         _offer(walker, name, chain)
+
+
+def _wrapped_default(walker: ScriptWalker, value: Node, scope: ScriptScope) -> str:
+    """Return the chain of a default export. One like `memo(Avatar)` gets a variable to lead to `Avatar`."""
+    chain, inside = value_of(walker, value, scope), wrapped(walker, value, is_component=True)
+    if not inside or (chain.isidentifier() and len(inside) == 1):
+        return chain
+    walker.variables.bind(value, "const", "default", MODULE, chain, hidden=True)
+    walker.shown.update((one.id, True) for one in inside if one.child_by_field_name("name"))
+    note_aliases(walker, value, "const", "default", MODULE, value, scope)
+    return "default"
 
 
 def _export_member(walker: ScriptWalker, node: Node, key: Node, value: Node, scope: ScriptScope) -> None:
@@ -85,13 +108,13 @@ def _export_member(walker: ScriptWalker, node: Node, key: Node, value: Node, sco
     else:
         index = walker.variables.bind(node, "const", walker.key(key), MODULE, value_of(walker, value, scope))
         walker.symbols[index].visibility = "public"
+        note_aliases(walker, node, "const", walker.key(key), MODULE, value, scope)
         walker.visit(value, scope)
 
 
 def _export_object(walker: ScriptWalker, literal: Node, scope: ScriptScope) -> None:
     for one in literal.named_children:
-        key = one.child_by_field_name("key") or one.child_by_field_name("name") or one
-        if key.type in ("property_identifier", "shorthand_property_identifier", "string"):
+        if (key := key_of(one)).type in KEYS:
             _export_member(walker, one, key, one.child_by_field_name("value") or one, scope)
         elif module := loaded_module(walker, first_child(one)):
             walker.bring_in(one, one, "reexports", Import(MODULE, WILDCARD, module, "", True))
@@ -124,7 +147,7 @@ def _assignment(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
         walker.visit(target.child_by_field_name("object"), scope)
     else:
         walker.visit(value, scope)
-        if chain not in scope.bound:
+        if not scope.binds(chain):
             use_name(walker, target, "writes", scope)
         if owner == SELF:
             walker.variables.bind(

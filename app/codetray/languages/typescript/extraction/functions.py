@@ -17,21 +17,23 @@ def define_function(
     scope: ScriptScope,
     visibility: str,
     owner: int = NONE,
+    argument: str = "",
 ) -> int:
     """Define a function or a method.
 
-    `owner` is the class or the literal that it is a member of.
+    `owner` is the class or the literal that it is a member of, and `argument` what its first param is given.
     """
     index = walker.declare(declaration, kind, name, scope.index if owner == NONE else owner, visibility)
     symbol = walker.symbols[index]
     if function.type == "arrow_function" or (owner != NONE and walker.symbols[owner].value != OBJECT):
         inner = scope.inside(index, scope.this)
     else:
-        inner = scope.inside(index, UNKNOWN if owner == NONE else walker.symbols[owner].name)
+        literal = UNKNOWN if owner == NONE else walker.symbols[owner].name
+        inner = scope.inside(index, walker.receivers.get(literal, literal))
     body = function.child_by_field_name("body")
-    walker.visit(body, inner)
+    visit_body(walker, body, inner)
     declare_generics(walker, function, inner)
-    symbol.parameters = f"({','.join(_parameters(walker, function, inner))})"
+    symbol.parameters = define_parameters(walker, function, inner, argument)
     accessor = next((child.type for child in function.children if child.type in ("get", "set")), None)
     symbol.is_getter = accessor is not None
     annotation = function.child_by_field_name("return_type")
@@ -47,6 +49,14 @@ def define_function(
     return index
 
 
+def visit_body(walker: ScriptWalker, body: Node | None, scope: ScriptScope) -> None:
+    """Queue a body whose braces open no scope beyond the one that is given."""
+    if body and body.type == "statement_block":
+        walker.visit_children(body, scope)
+    else:
+        walker.visit(body, scope)
+
+
 def declare_generics(walker: ScriptWalker, declaration: Node, scope: ScriptScope) -> None:
     parameters = declaration.child_by_field_name("type_parameters")
     for one in parameters.named_children if parameters else ():
@@ -56,9 +66,9 @@ def declare_generics(walker: ScriptWalker, declaration: Node, scope: ScriptScope
     walker.visit(parameters, scope)
 
 
-def _parameters(walker: ScriptWalker, function: Node, inner: ScriptScope) -> list[str]:
+def define_parameters(walker: ScriptWalker, function: Node, inner: ScriptScope, argument: str = "") -> str:
     """Define a function's parameters, and return them as its moniker lists them."""
-    listed = []
+    listed: list[str] = []
     parameters = function.child_by_field_name("parameters")
     for node in parameters.named_children if parameters else function.children_by_field_name("parameter"):
         if node.type == "comment":
@@ -72,14 +82,14 @@ def _parameters(walker: ScriptWalker, function: Node, inner: ScriptScope) -> lis
         if pattern.type == "this":
             inner.this = value or UNKNOWN
             continue
-        bind(walker, pattern, pattern, "param", value, inner)
+        bind(walker, pattern, pattern, "param", value if value or listed else argument, inner)
         name = walker.text(pattern) if pattern.type == "identifier" else ""
         written = "".join(walker.text(annotation).split()).removeprefix(":") if annotation else ""
         listed.append(":".join(filter(None, (name, written))) or "_")
         is_property = any(child.type in ("accessibility_modifier", "readonly") for child in node.children)
         if is_property and inner.this == SELF:
             walker.variables.bind(pattern, "field", name, inner.owner, value, inner.index, hidden=True)
-    return listed
+    return f"({','.join(listed)})"
 
 
 def _declaration(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
@@ -104,18 +114,23 @@ def is_overload(walker: ScriptWalker, signature: Node) -> bool:
     )
 
 
-def _callback(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
+def define_callback(walker: ScriptWalker, node: Node, scope: ScriptScope, argument: str = "") -> None:
     """Read an anonymous function.
 
     It is a scope, but nothing that anyone looks for. Its name is the one that rules know it by.
     """
-    symbol = walker.symbols[define_function(walker, node, node, "function", None, scope, "")]
+    if walker.shown.get(node.id):
+        _declaration(walker, node, scope)
+        return
+    symbol = walker.symbols[define_function(walker, node, node, "function", None, scope, "", NONE, argument)]
     symbol.name, symbol.hidden = "__cb_{}_{}".format(*node.start_point), True
 
 
 def _return(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
     result = first_child(node)
     if result and (value := value_of(walker, result, scope)) != NOTHING:
+        if scope.around and not scope.results:
+            walker.result_scopes[scope.hoisted.index] = scope.index
         scope.results.add(value)
     walker.visit_children(node, scope)
 
@@ -124,8 +139,8 @@ HANDLERS: dict[str, ScriptHandler] = {
     "function_declaration": _declaration,
     "generator_function_declaration": _declaration,
     "function_signature": _signature,
-    "arrow_function": _callback,
-    "function_expression": _callback,
-    "generator_function": _callback,
+    "arrow_function": define_callback,
+    "function_expression": define_callback,
+    "generator_function": define_callback,
     "return_statement": _return,
 }

@@ -2,28 +2,26 @@
 
 from tree_sitter import Node
 
-from codetray.graph.facts import Import
-from codetray.languages.typescript.extraction.chains import first_child
-from codetray.languages.typescript.extraction.walker import ScriptHandler, ScriptScope, ScriptWalker
-from codetray.languages.typescript.marks import WHOLE
-
-
-def loaded_module(walker: ScriptWalker, node: Node | None) -> str:
-    """Return the module that a `require()` or an `import()` names, if the node is one."""
-    if node and node.type == "await_expression":
-        node = first_child(node)
-    called = node.child_by_field_name("function") if node else None
-    if not node or not called or called.type not in ("identifier", "import"):
-        return ""
-    arguments = (
-        node.child_by_field_name("arguments") if walker.text(called) in ("require", "import") else None
-    )
-    first = first_child(arguments) if arguments else None
-    return walker.key(first) if first and first.type == "string" else ""
+from codetray.graph.facts import MODULE, Import
+from codetray.languages.typescript.extraction.chains import first_child, loaded_module
+from codetray.languages.typescript.extraction.walker import (
+    ScriptHandler,
+    ScriptScope,
+    ScriptWalker,
+    literal_name,
+)
+from codetray.languages.typescript.marks import LAZY, WHOLE
 
 
 def load_module(walker: ScriptWalker, node: Node, module: str, scope: ScriptScope) -> None:
-    walker.bring_in(node, node, "imports_module", Import(scope.index, "", module))
+    """Record a `require()` or an `import()` in an expression, under the name that its chain starts with."""
+    is_dynamic = walker.source.startswith(b"import", node.start_byte)
+    name = literal_name(node)
+    walker.load(
+        node, node, "imports_module", Import(MODULE, name, module, "" if is_dynamic else WHOLE), scope
+    )
+    if is_dynamic and node.parent and node.parent.type == "arrow_function":
+        walker.use_tentatively(node, f"{name}.default", scope, LAZY)
 
 
 def bind_loaded(walker: ScriptWalker, declarator: Node, scope: ScriptScope) -> bool:
@@ -40,9 +38,8 @@ def bind_loaded(walker: ScriptWalker, declarator: Node, scope: ScriptScope) -> b
         return False
     if target.type == "identifier":
         kind = "imports_symbol" if member else "imports_module"
-        walker.bring_in(
-            declarator, target, kind, Import(scope.index, walker.text(target), module, member or WHOLE)
-        )
+        imported = Import(scope.index, walker.text(target), module, member or WHOLE)
+        walker.load(declarator, target, kind, imported, scope)
         return True
     parts = [part for part in target.named_children if part.type != "comment"]
     names = [
@@ -53,7 +50,7 @@ def bind_loaded(walker: ScriptWalker, declarator: Node, scope: ScriptScope) -> b
         return False
     for key, local in names:
         imported = Import(scope.index, walker.text(local), module, walker.key(key))
-        walker.bring_in(declarator, key, "imports_symbol", imported)
+        walker.load(declarator, key, "imports_symbol", imported, scope)
     return True
 
 
@@ -67,7 +64,7 @@ def _import(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
         walker.bring_in(node, name, kind, Import(scope.index, walker.text(local), module, member))
 
     if clause == source:
-        load_module(walker, node, module, scope)
+        walker.bring_in(node, node, "imports_module", Import(scope.index, "", module))
     for part in clause.named_children:
         if part.type == "identifier" and clause.type == "import_require_clause":
             bring_in(part, "imports_module", part, WHOLE)

@@ -9,15 +9,25 @@ _SHORTHAND = "shorthand_property_identifier_pattern"
 
 
 def bind(
-    walker: ScriptWalker, pattern: Node, declaration: Node, kind: str, value: str, scope: ScriptScope
+    walker: ScriptWalker,
+    pattern: Node,
+    declaration: Node,
+    kind: str,
+    value: str,
+    scope: ScriptScope,
+    home: ScriptScope | None = None,
 ) -> None:
+    """Define the names in a pattern. They belong to `home`, if that is not the scope that it stands in."""
+    home = home or scope
     pending = [(pattern, value)]
     while pending:
         node, value = pending.pop()
         if node.type in ("identifier", _SHORTHAND):
             name = walker.text(node)
             held = _member(walker, node, value, scope) if node.type == _SHORTHAND else value
-            symbol = walker.symbols[walker.variables.bind(declaration, kind, name, scope.index, held)]
+            symbol = walker.symbols[
+                walker.variables.bind(declaration, kind, name, home.index, held, scope.index)
+            ]
             if (
                 line := node.start_point[0] + 1
             ) != symbol.start_line and symbol.start == declaration.start_byte:
@@ -25,7 +35,7 @@ def bind(
             if kind == "const":
                 symbol.visibility = scope.visibility
             elif scope.is_local:
-                scope.bound.add(name)
+                home.bound.add(name)
         elif node.type == "pair_pattern":
             key, inner = node.child_by_field_name("key"), node.child_by_field_name("value")
             walker.visit(key, scope)

@@ -4,47 +4,76 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
-from codetray.graph.facts import MAX_STEPS, NOTHING
-from codetray.languages.typescript.extraction.chains import FUNCTIONS, declared_value, value_of
+from codetray.graph.facts import CALL, MAX_STEPS, NOTHING
+from codetray.languages.typescript.extraction.chains import (
+    FUNCTIONS,
+    arguments_of,
+    chain_of,
+    declared_value,
+    unwrapped,
+    value_of,
+)
 from codetray.languages.typescript.extraction.classes import define_class
-from codetray.languages.typescript.extraction.functions import define_function
+from codetray.languages.typescript.extraction.functions import define_function, visit_body
 from codetray.languages.typescript.extraction.imports import bind_loaded
 from codetray.languages.typescript.extraction.patterns import bind
 from codetray.languages.typescript.extraction.walker import ScriptHandler, ScriptScope, ScriptWalker
+from codetray.languages.typescript.extraction.wrappers import note_aliases
+
+_UNPAIRED = ("comment", "rest_pattern", "spread_element")
 
 
-def _declarator(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
+def _declarator(
+    walker: ScriptWalker, node: Node, scope: ScriptScope, home: ScriptScope | None = None
+) -> None:
+    """Read one variable's declaration. `home` is where a `var` is hoisted to."""
+    home = home or scope
     target, value = node.child_by_field_name("name"), node.child_by_field_name("value")
-    if target is None or bind_loaded(walker, node, scope):
+    if target is None or bind_loaded(walker, node, home):
         return
     annotation = node.child_by_field_name("type")
     walker.visit(annotation, scope)
-    if value and target.type == "identifier" and value.type in FUNCTIONS:
+    kind = "local" if scope.is_local else "const"
+    is_name = target.type == "identifier"
+    if value and is_name and value.type in FUNCTIONS:
         define_function(walker, node, value, "function", target, scope, scope.visibility)
-    elif value and target.type == "identifier" and value.type == "class":
+    elif value and is_name and value.type == "class":
         define_class(walker, value, scope, target)
     else:
         assigned = value_of(walker, value, scope) if value else NOTHING
         held = declared_value(walker, annotation, scope) if annotation else assigned
-        bind(walker, target, node, _variable_kind(scope), held, scope)
+        for part, given in (_awaited_together(walker, target, value, scope) if value else []) or [
+            (target, held)
+        ]:
+            bind(walker, part, node, kind, given, scope, home)
         walker.visit(value, scope)
+    if value and is_name and (not scope.is_local or walker.text(target)[:1].isupper()):
+        note_aliases(walker, node, kind, walker.text(target), home.index, value, scope)
 
 
-def _loop(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
-    target = node.child_by_field_name("left") if node.child_by_field_name("kind") else None
-    walker.visit_children(node, scope, but=target)
-    if target:
-        bind(walker, target, target, "local", "", scope)
+def _awaited_together(
+    walker: ScriptWalker, target: Node, value: Node, scope: ScriptScope
+) -> list[tuple[Node, str]]:
+    """Return each pattern with its value, if a declaration is like `[a, b] = await Promise.all([x, y])`."""
+    if target.type != "array_pattern" or chain_of(walker, value, scope) != f"Promise.all.{CALL}":
+        return []
+    parts = target.named_children
+    given = [one for listed in arguments_of(unwrapped(value)) for one in listed.named_children]
+    is_paired = len(parts) == len(given) and not any(one.type in _UNPAIRED for one in (*parts, *given))
+    return [
+        (part, value_of(walker, one, scope)) for part, one in zip(parts, given, strict=False) if is_paired
+    ]
 
 
-def _catch(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
-    walker.visit(node.child_by_field_name("body"), scope)
-    if target := node.child_by_field_name("parameter"):
-        bind(walker, target, target, "param", "", scope)
-
-
-def _variable_kind(scope: ScriptScope) -> str:
-    return "local" if scope.is_local else "const"
+def _var(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
+    if not scope.around:
+        walker.visit_children(node, scope)
+        return
+    for one in node.named_children:
+        if one.type == "variable_declarator":
+            _declarator(walker, one, scope, scope.hoisted)
+        else:
+            walker.visit(one, scope)
 
 
 def _namespace(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
@@ -52,9 +81,13 @@ def _namespace(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
     name = walker.field_text(node, "name")
     for part in [name.strip("'\"")] if name.startswith(("'", '"')) else name.split(".")[:MAX_STEPS]:
         index = walker.define(node, "namespace", part, index, scope.visibility)
-    walker.visit(
-        node.child_by_field_name("body"), replace(scope, index=index, source=index, visibility="module")
-    )
+    inner = replace(scope, index=index, source=index, visibility="module", around=())
+    visit_body(walker, node.child_by_field_name("body"), inner)
+
+
+def _ambient(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
+    for part in reversed(node.named_children):
+        visit_body(walker, part, scope)
 
 
 def _comment(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
@@ -63,8 +96,8 @@ def _comment(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
 
 HANDLERS: dict[str, ScriptHandler] = {
     "variable_declarator": _declarator,
-    "for_in_statement": _loop,
-    "catch_clause": _catch,
+    "variable_declaration": _var,
+    "ambient_declaration": _ambient,
     "internal_module": _namespace,
     "module": _namespace,
     "comment": _comment,

@@ -20,7 +20,7 @@ def _alias(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
 
 
 def _object_type(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
-    define_members(walker, node, walker.hold(node, scope), scope, hidden=True)
+    define_members(walker, node, walker.hold(node, scope), scope, hidden=not walker.shown.get(node.id))
 
 
 def _intersection(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:

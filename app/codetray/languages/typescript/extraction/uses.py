@@ -2,9 +2,7 @@
 
 from tree_sitter import Node
 
-from codetray.graph.facts import SUPER
 from codetray.languages.typescript.extraction.chains import DOTTED, NAMES, chain_of, first_child
-from codetray.languages.typescript.extraction.imports import load_module, loaded_module
 from codetray.languages.typescript.extraction.walker import ScriptHandler, ScriptScope, ScriptWalker
 
 
@@ -24,33 +22,12 @@ def use_name(
 
 
 def _name(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
-    if (name := walker.text(node)) not in scope.bound:
+    if not scope.binds(name := walker.text(node)):
         walker.use(node, node, "reads", name, scope)
 
 
 def _dotted_name(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
     use_name(walker, node, "reads", scope)
-
-
-def _call(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
-    if module := loaded_module(walker, node):
-        load_module(walker, node, module, scope)
-        return
-    called = node.child_by_field_name("function")
-    walker.visit_children(node, scope, but=called)
-    # The grammar takes `await f<T>()` for a call of `await f`.
-    while called and called.type in ("await_expression", "non_null_expression"):
-        called = first_child(called)
-    if called and called.type == "super":
-        walker.use(node, called, "calls", f"{SUPER}.constructor", scope)
-    elif called:
-        use_name(walker, called, "method_call" if called.type in DOTTED else "calls", scope, node)
-
-
-def _new(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
-    kind = node.child_by_field_name("constructor")
-    walker.visit_children(node, scope, but=kind)
-    use_name(walker, kind, "instantiates", scope, node)
 
 
 def _decorator(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
@@ -64,9 +41,25 @@ def _decorator(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
 def _element(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
     name = node.child_by_field_name("name")
     walker.visit_children(node, scope, but=name)
-    # A lower-case tag is HTML's.
-    if name and (name.type in DOTTED or not walker.text(name)[:1].islower()):
-        use_name(walker, name, "reads", scope)
+    if name and _is_component(walker, name):
+        use_name(walker, name, "calls", scope)
+        for attribute in node.children_by_field_name("attribute"):
+            if attribute.type == "jsx_attribute" and (key := first_child(attribute)):
+                walker.use_key(key, scope, chain_of(walker, name, scope))
+
+
+def _paired_element(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
+    """Read an element with children. Its closing tag counts only on a line that the other does not name."""
+    closing = node.child_by_field_name("close_tag")
+    walker.visit_children(node, scope, but=closing)
+    name = closing.child_by_field_name("name") if closing else None
+    if name and name.start_point[0] != node.start_point[0] and _is_component(walker, name):
+        use_name(walker, name, "references", scope)
+
+
+def _is_component(walker: ScriptWalker, tag: Node) -> bool:
+    """Return whether a tag names something in the code. One in lower case is HTML's."""
+    return tag.type in DOTTED or not walker.text(tag)[:1].islower()
 
 
 def _nothing(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
@@ -78,9 +71,8 @@ HANDLERS: dict[str, ScriptHandler] = {
     "shorthand_property_identifier": _name,
     "member_expression": _dotted_name,
     "nested_identifier": _dotted_name,
-    "call_expression": _call,
-    "new_expression": _new,
     "decorator": _decorator,
+    "jsx_element": _paired_element,
     "jsx_opening_element": _element,
     "jsx_self_closing_element": _element,
     "jsx_closing_element": _nothing,
