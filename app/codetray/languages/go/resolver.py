@@ -3,12 +3,19 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
-from codetray.graph.facts import Import, Reference
+from codetray.graph.facts import MODULE, Import, Reference
+from codetray.graph.graph import Graph
 from codetray.graph.monikers import Moniker
-from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Value
+from codetray.graph.resolutions import agreed
+from codetray.graph.tasks import use_of
+from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Use, Value
 from codetray.languages.common.typed_resolver import TypedResolver, outside
+from codetray.languages.go.marks import CONTAINER, KEY
+from codetray.languages.go.method_sets import MethodFit, MethodSets, is_abstract
+from codetray.languages.go.standard import is_standard
+from codetray.languages.go.type_names import foreign_interface
 from codetray.system.lazy import lazy_property
 
 _MODULE_PATH = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
@@ -22,6 +29,10 @@ class GoResolver(TypedResolver):
     type_kind = "struct"
     function_kind = "func"
 
+    def __init__(self, graph: Graph, family: str) -> None:
+        super().__init__(graph, family)
+        self._declarations: dict[Definition, Sequence[Definition]] = {}
+
     def location(self, unit: Unit) -> Moniker:
         return self.by_folders(unit, "package")
 
@@ -34,9 +45,15 @@ class GoResolver(TypedResolver):
             if wanted.startswith(module)
         ]
         if not holders:
-            return OUTSIDE if self._modules or _is_standard(imported.module) else None
+            return OUTSIDE if self._modules or is_standard(imported.module) else None
         folder = max(holders)[2].removesuffix("/")
-        paths = tuple(path for path in self._folders.get(folder, ()) if not path.endswith("_test.go"))
+        # A package's external tests also see what its own tests export to them.
+        sees_tests = unit.path.endswith("_test.go") and folder == posixpath.dirname(unit.path)
+        paths = tuple(
+            path
+            for path in self._folders.get(folder, ())
+            if not path.endswith("_test.go") or (sees_tests and not self._is_beside(unit, path))
+        )
         return (Package(self, folder, paths),) if paths else OUTSIDE
 
     def ambient(self, unit: Unit) -> Iterable[Value]:
@@ -45,25 +62,71 @@ class GoResolver(TypedResolver):
         A folder may also hold the package's external tests, and scripts in a package of their own.
         """
         folder = posixpath.dirname(unit.path)
-        neighbours = self.graph.units(self._folders[folder])
-        paths = tuple(one.path for one in neighbours if one.facts.packages == unit.facts.packages)
+        paths = tuple(path for path in self._folders[folder] if self._is_beside(unit, path))
         return (Package(self, folder, paths),)
 
     def unbound(self, unit: Unit, scope: int, name: str) -> Resolution:
-        return OUTSIDE if _BUILT_IN.fullmatch(name) else None
+        if name == "error" or _BUILT_IN.fullmatch(name):
+            return OUTSIDE
+        # A package need not be named after its folder.
+        packages = (
+            one for each in unit.facts.imports for one in self.graph.linker.module_of(unit, each) or ()
+        )
+        return tuple(one for one in packages if self._is_named(one, name)) or None
 
-    def may_reach(self, resolution: tuple[Value, ...], target: Definition) -> bool:
-        """Return whether the call may go through an interface to `target`.
+    def refined(self, unit: Unit, reference: Reference, resolution: Resolution) -> Resolution:
+        """Take a literal's key for a constant or a variable where the literal is a map."""
+        if resolution or reference.marks != KEY or not (values := self._values_named(unit, reference)):
+            return resolution
+        owner, _, name = reference.chain.rpartition(".")
+        if resolution == OUTSIDE:
+            return None if name[:1].isupper() else values
+        kinds = self.graph.linker.evaluate(unit, reference.source, owner) or ()
+        is_map = any(isinstance(one, Definition) and one.symbol.marks == CONTAINER for one in kinds)
+        return values if is_map else None
 
-        Any type with the right methods satisfies an interface, and a foreign type may be one.
-        """
-        owners = [one.parent for one in resolution if isinstance(one, Definition)]
-        is_open = all(owner and owner.symbol.kind == "interface" for owner in owners)
-        return is_open and target.symbol.kind == "method" and bool(resolution or target.name[:1].isupper())
+    def may_mean(self, unit: Unit, reference: Reference, target: Definition) -> bool:
+        owner = reference.chain.rpartition(".")[0]
+        is_exported = target.name[:1].isupper()
+        if not is_exported and posixpath.dirname(unit.path) != posixpath.dirname(target.unit.path):
+            return False
+        if reference.marks == KEY:
+            return target.symbol.kind == "field" or target in self._values_named(unit, reference)
+        if not owner or (MODULE, owner) in unit.imports:
+            return target.symbol.parent == MODULE
+        linker = self.graph.linker
+        kinds = agreed(linker.evaluate(unit, reference.source, owner), linker.value_of) or ()
+        is_foreign = any(
+            isinstance(one, Definition) and self._method_sets.embeds_only_concrete(one) for one in kinds
+        )
+        return target.is_member and not is_foreign
+
+    def can_override(self, member: Definition, inherited: Definition) -> bool:
+        """Return False: a method only shadows an embedded type's, whose callers never run it."""
+        return False
+
+    def declarations(self, definition: Definition) -> Sequence[Definition]:
+        """Return what a package declares under one name in files that are built for different systems."""
+        if definition not in self._declarations:
+            twins = sorted(self._twins(definition), key=lambda one: (one.unit.path, one.number))
+            self._declarations[definition] = twins if definition in twins else (definition,)
+        return self._declarations[definition]
+
+    def implied_uses(self, target: Definition) -> Iterator[Use]:
+        if target.symbol.shape == "type":
+            yield from self._embedded_fields(target)
+        if target.symbol.kind == "interface":
+            yield from _implementing(target, self._method_sets.implementers(target))
+        elif is_abstract(target):
+            yield from _implementing(target, self._method_sets.implementations(target))
+        elif target.symbol.kind == "method":
+            for unit, reference in self._spelling(target.name):
+                if self._may_dispatch(unit, reference, target):
+                    yield use_of(unit, reference, target, certain=False)
 
     def import_target(self, unit: Unit, imported: Import) -> Moniker:
         first, *rest = imported.module.split("/")
-        if _is_standard(imported.module):
+        if is_standard(imported.module):
             return outside(("sdk", "go"), [first, *rest])
         return outside(("external_pkg", first), rest)
 
@@ -75,6 +138,60 @@ class GoResolver(TypedResolver):
         if len(names) != 1 or reference.kind in ("reads", "writes"):
             return super().steps(names, reference)
         return (("func" if reference.kind == "calls" else "struct", names[0]),)
+
+    def _may_dispatch(self, unit: Unit, reference: Reference, method: Definition) -> bool:
+        """Return whether a reference may reach a method through an interface, be that a library's."""
+        linker, receiver = self.graph.linker, reference.chain.rpartition(".")[0]
+        found = linker.link(unit, reference)
+        if found == OUTSIDE and reference.kind == "method_call":
+            interface = foreign_interface(linker, unit, reference.source, receiver)
+            return interface is not None and self._method_sets.may_serve(method, interface)
+        abstract = (one for one in found or () if isinstance(one, Definition) and is_abstract(one))
+        return any(
+            twin in self._method_sets.implementations(one)
+            for one in abstract
+            for twin in self.declarations(method)
+        )
+
+    def _embedded_fields(self, kind: Definition) -> Iterator[Use]:
+        """Yield the uses of the fields that bear a type's name because they embed it."""
+        linker = self.graph.linker
+        for unit, reference in self._spelling(kind.name):
+            found = linker.link(unit, reference) or ()
+            fields = (one for one in found if isinstance(one, Definition) and one.symbol.hidden)
+            if any(kind in (linker.value_of(one) or ()) for one in fields):
+                yield use_of(unit, reference, kind, certain=False)
+
+    def _spelling(self, name: str) -> Iterator[tuple[Unit, Reference]]:
+        return ((unit, one) for unit in self.mentioning(name) for one in unit.references_to(name))
+
+    def _values_named(self, unit: Unit, key: Reference) -> tuple[Definition, ...]:
+        found = self.graph.linker.evaluate(unit, key.source, key.chain.rpartition(".")[2]) or ()
+        return tuple(one for one in found if isinstance(one, Definition) and one.symbol.shape == "value")
+
+    def _twins(self, definition: Definition) -> Iterator[Definition]:
+        unit, name = definition.unit, definition.name
+        # Any number of functions may be `init`, and a folder may hold many scripts in the package `main`.
+        if name in ("init", "_") or unit.facts.packages == ["main"] or not _place(definition):
+            return
+        for other in self.graph.mentioning_among(name, self._folders[posixpath.dirname(unit.path)]):
+            if other.facts.packages == unit.facts.packages:
+                namesakes = (
+                    Definition(other, at) for at, one in enumerate(other.symbols) if one.name == name
+                )
+                yield from (one for one in namesakes if _place(one) == _place(definition))
+
+    def _is_beside(self, unit: Unit, path: str) -> bool:
+        """Return whether a file of a unit's folder is in its package too."""
+        return any(one.facts.packages == unit.facts.packages for one in self.graph.units([path]))
+
+    def _is_named(self, package: Value, name: str) -> bool:
+        units = self.graph.mentioning_among(name, package.paths) if isinstance(package, Package) else ()
+        return any(name in one.facts.packages for one in units)
+
+    @lazy_property
+    def _method_sets(self) -> MethodSets:
+        return MethodSets(self)
 
     @lazy_property
     def _modules(self) -> dict[str, str]:
@@ -95,5 +212,14 @@ class GoResolver(TypedResolver):
         return dict(found)
 
 
-def _is_standard(path: str) -> bool:
-    return "." not in path.partition("/")[0]
+def _implementing(target: Definition, fits: dict[Definition, MethodFit]) -> Iterator[Use]:
+    for one in sorted(fits, key=lambda one: (one.unit.path, one.number)):
+        yield Use(one, one.line, "implements", target, target.name, fits[one] == MethodFit.SURELY)
+
+
+def _place(definition: Definition) -> str | None:
+    """Return the dotted name that a definition has in its package, or None if it is a local one."""
+    unit = definition.unit
+    around = list(unit.outwards(definition.number))[1:-1]
+    is_local = definition.symbol.hidden or any(unit.symbols[one].shape != "type" for one in around)
+    return definition.qualified_name if definition.number and not is_local else None
