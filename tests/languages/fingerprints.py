@@ -41,10 +41,11 @@ def fingerprint(language):
     """Return a language's versions, with hashes of how its files are recognised and of their contents."""
     spec = BY_NAME[language]
     recognised_by = [spec.extensions, spec.file_names, spec.interpreters]
+    recognised_by += [spec.opening] if spec.opening else []  # Left out when empty, to keep the older hashes.
     hashes = {"recognition": _hash([[sorted(one.split()) for one in recognised_by], spec.shared_extensions])}
     hashes |= {_hash(text): _hash(_stored(text, language)) for text in samples(language)}
     versions = {"shared": extract.EXTRACTOR_VERSION} | {one.name: one.version for one in spec.with_bases()}
-    return {"versions": versions, "grammar": bool(spec.grammar), "hashes": hashes}
+    return {"versions": versions, "grammar": spec.is_parsed, "hashes": hashes}
 
 
 def objection(language, recorded, current):

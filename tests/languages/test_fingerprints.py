@@ -33,7 +33,7 @@ def test_the_fingerprint_is_the_recorded_one(language):
     assert current == recorded, f"{reason} To record it, run: {COMMAND}"
 
 
-@pytest.mark.parametrize("language", [*WITH_GRAMMAR, "text"])
+@pytest.mark.parametrize("language", [*(one.name for one in LANGUAGES if one.is_parsed), "text"])
 def test_there_is_a_sample(language):
     assert samples(language), f"Write a sample of {language} in {sample_path(language)}"
 

@@ -123,7 +123,7 @@ def test_module_name(path, name):
 
 def test_a_folder_is_named_after_its_language():
     folders = {path.parent.name for path in FOLDERS.glob("*/__init__.py")} - {"common"}
-    assert folders == {language.folder for language in LANGUAGES if language.grammar}
+    assert folders == {language.folder for language in LANGUAGES if language.is_parsed}
 
 
 def test_a_language_builds_on_those_whose_queries_or_extractor_it_uses():

@@ -158,6 +158,42 @@ SAMPLES = {
         9-10 method Cart.Add
         """,
     ),
+    "dart": _sample(
+        """
+        const limit = 3;
+        typedef Id = String;
+        mixin Priced { double price(); }
+        class Cart {
+          Cart.empty();
+          final List<Id> items = [];
+          int get count => items.length;
+          @override
+          String toString() {
+            final local = 1;
+          }
+        }
+        extension on int { int twice() => 2; }
+        enum Size { small }
+        void main()
+        {}
+        """,
+        """
+        1-1 constant limit
+        2-2 type Id
+        3-3 trait Priced
+        3-3 prototype Priced.price
+        4-12 class Cart
+        5-5 constructor Cart.empty
+        6-6 property Cart.items
+        7-7 property Cart.count
+        9-11 method Cart.toString
+        13-13 extension int
+        13-13 method int.twice
+        14-14 enum Size
+        14-14 constant Size.small
+        15-16 function main
+        """,
+    ),
     "elixir": _sample(
         """
         defmodule Shop.Cart do
@@ -209,6 +245,31 @@ SAMPLES = {
         9-9 struct Cart
         10-12 method Cart.Add
         13-13 function New
+        """,
+    ),
+    "graphql": _sample(
+        """
+        "Holds items."
+        type Cart implements Node {
+          items(first: Int = 1,
+                size: Size): [Item!]
+          type: Size @deprecated
+        }
+        extend enum Size { HUGE }
+        union Found =
+          | Cart
+        query query { cart { ...Lines } }
+        fragment Lines on Cart { type }
+        """,
+        """
+        2-6 type Cart
+        3-4 field Cart.items
+        5-5 field Cart.type
+        7-7 extension Size
+        7-7 constant Size.HUGE
+        8-9 type Found
+        10-10 function query
+        11-11 fragment Lines
         """,
     ),
     "java": _sample(
@@ -342,6 +403,35 @@ SAMPLES = {
         8-10 section Usage
         """,
     ),
+    "objective-c": _sample(
+        """
+        typedef NS_OPTIONS(NSUInteger, Size) { SizeSmall = 1 };
+        @protocol Priced
+        - (int)price;
+        @end
+        @interface Cart : NSObject {
+          int _count;
+        }
+        @property (copy) void (^onChange)(void);
+        @end
+        @implementation Cart (Loud)
+        + (void)shout:(id)words at:(int)volume {
+          int local = 1;
+        }
+        @end
+        """,
+        """
+        1-1 enum Size
+        1-1 constant Size.SizeSmall
+        2-4 interface Priced
+        3-3 prototype Priced.price
+        5-9 class Cart
+        6-6 variable Cart._count
+        8-8 property Cart.onChange
+        10-14 extension Cart
+        11-13 method Cart.shout
+        """,
+    ),
     "php": _sample(
         """
         <?php
@@ -368,6 +458,30 @@ SAMPLES = {
         9-9 constructor Cart.__construct
         10-10 method Cart.add
         12-12 function total
+        """,
+    ),
+    "protobuf": _sample(
+        """
+        package shop;
+        message Cart {
+          enum Size { SMALL = 0; }
+          map<string, Item> items = 1 [(rule) = { least: 1 }];
+          oneof owner { string message = 2; }
+          option (kept) = { days: 1 };
+        }
+        service Till {
+          rpc Pay(Cart) returns (stream Cart) {}
+        }
+        """,
+        """
+        2-7 message Cart
+        3-3 enum Cart.Size
+        3-3 constant Cart.Size.SMALL
+        4-4 field Cart.items
+        5-5 field Cart.owner
+        5-5 field Cart.message
+        8-10 interface Till
+        9-9 method Till.Pay
         """,
     ),
     "python": _sample(
@@ -473,6 +587,33 @@ SAMPLES = {
         13-13 enum Size
         """,
     ),
+    "sql": _sample(
+        """
+        create table shop."Carts" (
+          id numeric(9, 2),
+          primary key (id)
+        );
+        alter table carts add column note text;
+        create unique index by_id on carts (id);
+        create or replace function total() returns int as $$
+          begin create temp table seen (a int); return 1; end;
+        $$ language plpgsql;
+        create trigger on_pay after insert on carts begin
+          select case when 1 then 2 end;
+        end;
+        create view big as select 1;
+        """,
+        """
+        1-4 table shop.Carts
+        2-2 column shop.Carts.id
+        5-5 extension carts
+        5-5 column carts.note
+        6-6 index by_id
+        7-9 function total
+        10-12 trigger on_pay
+        13-13 view big
+        """,
+    ),
     "swift": _sample(
         """
         let limit = 8
@@ -504,9 +645,59 @@ SAMPLES = {
         13-13 class Store
         """,
     ),
+    "terraform": _sample(
+        """
+        variable "region" {}
+        locals {
+          prefix = "shop"
+        }
+        data "aws_ami" "base" {}
+        resource "aws_s3_bucket" "logs" {
+          output "nested" {}
+        }
+        module "net" {}
+        output "id" {}
+        """,
+        """
+        1-1 variable var.region
+        3-3 constant local.prefix
+        5-5 data data.aws_ami.base
+        6-8 resource aws_s3_bucket.logs
+        9-9 module module.net
+        10-10 output output.id
+        """,
+    ),
     "tsx": Sample(
         _TYPESCRIPT.source + "export const Icon: FC<Props> = () => <svg />;\n",
         [*_TYPESCRIPT.definitions, "18-18 function Icon"],
     ),
     "typescript": _TYPESCRIPT,
+    "zig": _sample(
+        """
+        const std = @import("std");
+        pub const limit = 3;
+        pub const Cart = struct {
+            count: u8,
+            pub fn add(self: *Cart) void {
+                const local = 1;
+            }
+        };
+        const Failure = error{Full};
+        fn List(comptime T: type) type {
+            return struct { first: T };
+        }
+        test "adds" {}
+        """,
+        """
+        2-2 constant limit
+        3-8 struct Cart
+        4-4 property Cart.count
+        5-7 method Cart.add
+        9-9 enum Failure
+        9-9 constant Failure.Full
+        10-12 type List
+        11-11 property List.first
+        13-13 test adds
+        """,
+    ),
 }

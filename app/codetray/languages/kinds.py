@@ -2,19 +2,21 @@
 
 from codetray.graph.facts import MINOR_KINDS, SHAPES
 from codetray.languages.registry import LINKINGS
+from codetray.languages.spec import word_set
 
-# These are the kinds that a query file may capture.
-FUNCTION_KINDS = frozenset({"function", "method", "constructor", "macro", "test"})
-TYPE_KINDS = frozenset({"class", "struct", "enum", "interface", "trait", "module", "type", "extension"})
-VALUE_KINDS = frozenset({"constant", "property", "variable", "output"})
-QUERY_KINDS = FUNCTION_KINDS | TYPE_KINDS | VALUE_KINDS | {"prototype", "section", "resource", "data"}
+# These are the kinds that a query file may capture, or a reader may give.
+FUNCTION_KINDS = word_set("function method constructor macro test procedure trigger")
+TYPE_KINDS = word_set("class struct enum interface trait module type extension message table view")
+VALUE_KINDS = word_set("constant property field variable output column")
+_OTHER_KINDS = word_set("prototype section resource data index sequence fragment directive")
+QUERY_KINDS = FUNCTION_KINDS | TYPE_KINDS | VALUE_KINDS | _OTHER_KINDS
 
 LINKED_KINDS = frozenset(kind for linking in LINKINGS.values() for kind in linking.kinds.split())
 
 _COMMON_SYNONYMS = {
-    "function": "function",
+    "function": "function procedure",
     "constant": "constant enum_constant",
-    "variable": "constant field property",
+    "variable": "constant field property variable",
 }
 _SYNONYM_TABLES = (_COMMON_SYNONYMS, *(linking.kind_synonyms for linking in LINKINGS.values()))
 

@@ -8,6 +8,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 
+def word_set(words: str) -> frozenset[str]:
+    """Return the words in a list that is separated by spaces."""
+    return frozenset(words.split())
+
+
 def file_stem(path: str) -> str:
     """Return a file's name without its folders and its last extension."""
     name = path.rpartition("/")[2]
@@ -33,7 +38,7 @@ class Linking:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Language:
-    """A language's spec. With no `grammar` it is cut by lines, and with no `linking` it is linked by name."""
+    """A language's spec. It is cut by lines unless it `is_parsed`, and linked by name with no `linking`."""
 
     name: str
 
@@ -52,6 +57,7 @@ class Language:
 
     # How its files are parsed.
     grammar: str = ""  # A function that returns the tree-sitter grammar.
+    reader: str = ""  # In place of a grammar and queries, a function from the UTF-8 text to `Facts`.
     # A function that rewrites the UTF-8 text for the grammar alone, such as to blank out what misleads it.
     # Every byte that it keeps, and every line feed, stays where it was.
     prepare: str = ""
@@ -74,6 +80,11 @@ class Language:
     # How monikers and rule files name it.
     tag: str = ""  # What follows `lang:` in its monikers, if that is not its name.
     rule_tables: Mapping[str, str] = field(default_factory=dict)  # The tag that each table selects.
+
+    @property
+    def is_parsed(self) -> bool:
+        """Whether its files have definitions."""
+        return bool(self.grammar or self.reader)
 
     @property
     def folder(self) -> str:

@@ -5,19 +5,20 @@ docs/languages.md lists the captures that a query may use.
 
 import re
 from dataclasses import replace
-from itertools import count
 from pkgutil import resolve_name
 
 import tree_sitter
 from tree_sitter import Node, Query
 
 from codetray.graph.facts import Facts
+from codetray.languages.common.bounded_parse import parse_bounded
 from codetray.languages.common.facts_builder import last_line
 from codetray.languages.kinds import FUNCTION_KINDS, TYPE_KINDS, VALUE_KINDS
 from codetray.languages.registry import spec_of
 from codetray.parsing.by_name import facts_by_name
 from codetray.parsing.declarations import Declaration, FileSyntax, Preamble
 from codetray.parsing.grammars import load_extractor, load_grammar, prepared
+from codetray.parsing.readers import syntax_by_reader
 
 # Inside a function these are local variables; C++ reads `Lock guard(mutex);` as a prototype.
 _LOCAL_KINDS = VALUE_KINDS | {"prototype"}
@@ -42,7 +43,9 @@ class UnparsableError(Exception):
 
 
 def read_syntax(text: str, language: str) -> FileSyntax | None:
-    """Return what the language's query finds in a text, or None if there is no grammar."""
+    """Return what the language's query or reader finds in a text, or None if it has neither."""
+    if spec_of(language).reader:
+        return syntax_by_reader(_utf8(text), language)
     if not spec_of(language).grammar:
         return None
     tree, source = parse(text, language)
@@ -84,25 +87,15 @@ def parse(text: str, language: str) -> tuple[tree_sitter.Tree, bytes]:
     """Return a text's syntax tree and its UTF-8 bytes, or raise `UnparsableError`."""
     if _nests_too_deeply(text):
         raise UnparsableError("it nests too deeply for the parser")
-    source = text.removeprefix("\ufeff").encode(errors="replace")
-    tree = _parse(load_grammar(language)[0], prepared(language, source))
+    source = _utf8(text)
+    tree = parse_bounded(load_grammar(language)[0], prepared(language, source))
     if tree is None:
         raise UnparsableError("the parser took too long")
     return tree, source
 
 
-def _parse(parser: tree_sitter.Parser, source: bytes) -> tree_sitter.Tree | None:
-    """Return the tree, or None if error recovery goes round in circles, as Kotlin's can on noise."""
-    # The parser reports every hundred steps. Counting steps, not seconds, keeps the result repeatable.
-    reports, budget = count(), 500 + len(source) // 5
-    try:
-        return parser.parse(
-            lambda offset, _: source[offset : offset + 4096],
-            progress_callback=lambda *_: next(reports) > budget,
-        )
-    except ValueError:
-        parser.reset()  # Or the next parse would resume this one.
-        return None
+def _utf8(text: str) -> bytes:
+    return text.removeprefix("\ufeff").encode(errors="replace")
 
 
 def _definitions(query: Query, matches: list[tuple[int, _Captures]], source: bytes) -> list[Declaration]:

@@ -12,6 +12,5 @@ LANGUAGE = Language(
         extractor="codetray.languages.terraform.extraction:extract",
         resolver="codetray.languages.terraform.resolver:TerraformResolver",
         kinds="resource data variable output constant",
-        kind_synonyms={"variable": "variable"},
     ),
 )

@@ -1,0 +1,12 @@
+"""SQL in the common dialects, linked by name. Its grammar reads too few real statements to be of use."""
+
+from codetray.languages.spec import Language
+
+LANGUAGE = Language(
+    "sql",
+    extensions="sql ddl dml psql pgsql mysql tsql plsql pls pks pkb",
+    aliases="postgres postgresql plpgsql sqlite t-sql",
+    reader="codetray.languages.sql.reading:read",
+    resolver="codetray.languages.sql.resolver:SqlResolver",
+    version=1,
+)
