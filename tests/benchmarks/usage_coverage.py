@@ -13,6 +13,7 @@ import random
 import re
 import statistics
 import subprocess
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
@@ -29,6 +30,13 @@ _WORD = re.compile(rb"\w+")
 _PROSE = re.compile(
     r"comment|string|str_text|quoted_content|heredoc|nowdoc|^(jsx_)?text$|regex|preproc_message|system_lib"
 )
+# The readers of these languages are not asked, because they would hide their own mistakes.
+_PROSE_WITHOUT_A_GRAMMAR = {
+    "graphql": rb'#.*|"""(?s:.*?)"""|"(?:\\.|[^"\\\n])*"',
+    "protobuf": rb'//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"',
+    "sql": rb"--.*|/\*(?s:.*?)\*/|'[^']*'",
+}
+_parser_of = cache(load_parser)
 
 
 def graph_of_checkout(folder):
@@ -62,21 +70,30 @@ def unique_names(graph, family):
 
 
 def code_lines(graph, family, names):
-    """Return the places of each name. The file's grammar tells code from prose."""
-    wanted, parser_of = {name.encode() for name in names}, cache(load_parser)
+    """Return the places of each name, outside comments and strings."""
+    wanted = {name.encode() for name in names}
     places = defaultdict(set)
     for unit in graph.units():
         if family_of(unit.language) != family:
             continue
         source = graph.sources.text(unit.path).encode()
-        root, line, position = None, 1, 0
+        is_prose, line, position = None, 1, 0
         for word in _WORD.finditer(source):
             if word[0] in wanted:
-                root = root or parser_of(unit.language).parse(prepared(unit.language, source)).root_node
+                is_prose = is_prose or prose_finder(unit.language, source)
                 line, position = line + source.count(b"\n", position, word.start()), word.start()
-                if not _PROSE.search(root.named_descendant_for_byte_range(*word.span()).type):
+                if not is_prose(*word.span()):
                     places[word[0].decode()].add((unit.path, line))
     return places
+
+
+def prose_finder(language, source):
+    """Return a function that says whether a span of the text is in a comment or a string."""
+    if pattern := _PROSE_WITHOUT_A_GRAMMAR.get(language):
+        edges = [edge for found in re.finditer(pattern, source) for edge in found.span()]
+        return lambda start, _: bisect_right(edges, start) % 2
+    root = _parser_of(language).parse(prepared(language, source)).root_node
+    return lambda start, end: _PROSE.search(root.named_descendant_for_byte_range(start, end).type)
 
 
 def score(folder, options):
