@@ -1,11 +1,20 @@
-"""PHP, linked by name."""
+"""PHP, linked through namespaces and types."""
 
-from codetray.languages.spec import Language
+from codetray.languages.spec import Language, Linking
 
 LANGUAGE = Language(
     "php",
-    extensions="php phtml",
+    extensions="php phtml php3 php4 php5 php7 php8 phps phpt ctp",
     interpreters="php",
+    # Drupal's `.module` and `.install`, and `.inc`, are other things elsewhere, so their text must tell.
+    opening="<?php",
+    shared_extensions=dict.fromkeys(("inc", "module", "install", "theme", "profile"), r"<\?php\s"),
     grammar="tree_sitter_php:language_php",
-    version=0,
+    prepare="codetray.languages.php.blade:prepare",
+    version=1,
+    linking=Linking(
+        extractor="codetray.languages.php.extraction:extract",
+        resolver="codetray.languages.php.resolver:PhpResolver",
+        kinds="class interface trait enum function method constructor property constant",
+    ),
 )

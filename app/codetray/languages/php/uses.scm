@@ -1,8 +1,0 @@
-(function_call_expression function: [(name) (qualified_name)] @calls)
-(member_call_expression name: (name) @method_call)
-(nullsafe_member_call_expression name: (name) @method_call)
-(scoped_call_expression name: (name) @method_call)
-(object_creation_expression [(name) (qualified_name)] @instantiates)
-(base_clause [(name) (qualified_name)] @extends)
-(class_interface_clause [(name) (qualified_name)] @implements)
-(use_declaration [(name) (qualified_name)] @implements)
