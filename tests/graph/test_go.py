@@ -1,5 +1,5 @@
 from tests.graph.marks import assert_marked, definitions, module
-from tests.graph.sources import targets
+from tests.graph.sources import graph_of, targets, users
 
 
 def test_definitions():
@@ -61,3 +61,72 @@ def test_a_method_is_found_through_types_and_embedding():
             """,
     }
     assert_marked(files, "save.go", "Base.Save")
+
+
+def test_a_library_receiver_reaches_only_what_could_stand_behind_it():
+    text = """package a
+        import ("io"; "net/http"; "os"; "b.org/queue")
+        type Spool struct { file *os.File }
+        type Log struct { *os.File }
+        func (s *Spool) Close() error { return s.file.Close() }
+        func a(l Log) { l.Close() }
+        func b() { f, _ := os.Open("x"); f.Close() }
+        func c(w io.Writer, q *queue.Client) { q.Close() }
+        func d(r io.ReadCloser) { r.Close() } // possible
+        func e(q queue.Consumer) { q.Close() } // possible
+        func f() { r, _ := http.Get("x"); r.Body.Close() } // possible
+        """
+    assert_marked({"go.mod": "module a.org/a", "a.go": text}, "a.go", "Spool.Close")
+
+
+def test_a_local_hides_a_name_only_within_its_block():
+    text = """package a
+        var limit = 3
+        func f(x any) {
+            if limit := 1; x != nil {
+                print(limit)
+            }
+            print(limit) // certain
+            switch limit := x.(type) { case int: print(limit) }
+            for limit := range 4 { print(limit) }
+            limit := limit + 1 // certain
+            print(limit)
+        }"""
+    assert_marked({"a.go": text}, "a.go", "limit")
+
+
+KEYS = """package a
+    const size = 1
+    type Box struct { size int }
+    type Sizes map[int]string
+    var a = Box{size: 2}
+    var b = []*Box{{size: 2}}
+    var c = map[int]Box{size: {}}
+    var d = Sizes{size: "s"}
+    var e = struct{ size int }{size: 2}
+    """
+
+
+def test_a_key_is_a_field_in_a_struct_and_a_value_in_a_map():
+    graph = graph_of({"a.go": KEYS})
+    assert users(graph, "a.go", "Box.size") == ["a.go:5", "a.go:6"]
+    assert users(graph, "a.go", "size") == ["a.go:7", "a.go:8"]
+
+
+def test_a_method_is_used_as_a_value():
+    text = """package a
+        type Bell struct{}
+        func (b *Bell) Ring() {}
+        func f(b *Bell) { later(b.Ring) } // certain
+        var ring = (*Bell).Ring // certain
+        """
+    assert_marked({"a.go": text}, "a.go", "Bell.Ring")
+
+
+def test_a_function_for_each_system_is_one_thing():
+    files = {
+        "lock_unix.go": "package a\nfunc lock() {}\n",
+        "lock_windows.go": "package a\nfunc lock() {}\n",
+        "a.go": "package a\nfunc f() { lock() } // certain\n",
+    }
+    assert_marked(files, "lock_unix.go", "lock")

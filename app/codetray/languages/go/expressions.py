@@ -8,7 +8,7 @@ from tree_sitter import Node
 from codetray.graph.facts import BLOCK, FOREIGN, INSTANCE, UNKNOWN, Reference
 from codetray.languages.common.typed_walker import TypedWalker, child_of_type, on, parts, parts_of
 from codetray.languages.go.marks import CONCRETE, KEY
-from codetray.languages.go.standard import BUILT_IN_TYPES
+from codetray.languages.go.standard import BUILT_IN_TYPES, MAKERS
 
 CONTAINERS = ("slice_type", "array_type", "implicit_length_array_type", "map_type")
 _OF_TYPE = f".{INSTANCE}"
@@ -23,7 +23,7 @@ class GoExpressions(TypedWalker):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self.bound = dict.fromkeys(BUILT_IN_TYPES, FOREIGN) | {"error": f"error{_OF_TYPE}"}
-        self.imported: set[str] = set()
+        self.imported: dict[str, str] = {}  # Each import's path, by the name that it gives.
 
     def reference_to(self, chain: str, since: int) -> Reference | None:
         return super().reference_to(
@@ -151,6 +151,8 @@ class GoExpressions(TypedWalker):
         is_method = owner and owner not in self.imported
         result = self.call(node, chain, since, "method_call" if is_method else "calls")
         arguments = self.visit_all(parts_of(node, "arguments"), scope)
+        if self.imported.get(owner) in MAKERS:
+            return FOREIGN
         return self._concrete(arguments[0]) if chain in ("new", "make") and arguments else result
 
     @on("composite_literal")

@@ -43,7 +43,8 @@ class _GoWalker(GoExpressions):
         path, name = self.field_text(node, "path").strip('"`'), self.field_text(node, "name")
         usual = _USUAL_NAME.search(path[-200:])
         local = {"": usual[1] if usual else "", "_": "", ".": WILDCARD}.get(name, name)
-        self.imported.add(local)
+        if local:
+            self.imported[local] = path
         self.bring_in(node, node, "imports_module", Import(MODULE, local, path))
 
     @on("type_spec type_alias")

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from codetray.graph.units import Definition
 from codetray.languages.common.resolver import BaseResolver
 from codetray.languages.go import standard
 from codetray.languages.go.marks import ANY_TYPE, CONTAINER, NEXT, RESULTS
-from codetray.languages.go.type_names import OWN, full_name, full_signature, may_be_interface
+from codetray.languages.go.type_names import OWN, STANDARD, full_name, full_signature, may_be_interface
 
 _BETWEEN_TYPES = re.compile(f"({NEXT}|{RESULTS})")
 
@@ -66,6 +67,8 @@ class MethodSets:
     def may_serve(self, method: Definition, foreign_interface: str) -> bool:
         """Return whether a method could be what a library's interface has under its name."""
         signature = full_signature(self._linker, method)
+        if foreign_interface == STANDARD:
+            return any(self.may_serve(method, one) for one in standard.METHODS)
         if known := standard.METHODS.get(foreign_interface):
             return bool(_signature_fit(signature, known.get(method.name, "")))
         # Only a generic one could name a type of the repository.
@@ -109,8 +112,9 @@ class MethodSets:
             while level:
                 members = self._side_by_side(level, may_repeat=kind.symbol.kind == "interface") | members
                 unread.update(one for one in level if isinstance(one, str) and one not in standard.METHODS)
-                below = (one for outer in _types(level) for one in self._embedded(outer))
-                level = [one for one in dict.fromkeys(below) if one not in seen]
+                below = Counter(one for outer in _types(level) for one in self._embedded(outer))
+                # A type that is reached in two ways is in its own way.
+                level = [one for one, ways in below.items() if one not in seen for _ in range(min(ways, 2))]
                 seen.update(level)
             self._sets[kind] = _MethodSet(members, frozenset(unread))
         return self._sets[kind]

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from codetray.graph.facts import MODULE, Import, Reference
+from codetray.graph.facts import FOREIGN, MODULE, Import, Reference
 from codetray.graph.graph import Graph
 from codetray.graph.monikers import Moniker
 from codetray.graph.resolutions import agreed
@@ -15,7 +15,7 @@ from codetray.languages.common.typed_resolver import TypedResolver, outside
 from codetray.languages.go.marks import CONTAINER, KEY
 from codetray.languages.go.method_sets import MethodFit, MethodSets, is_abstract
 from codetray.languages.go.standard import is_standard
-from codetray.languages.go.type_names import foreign_interface
+from codetray.languages.go.type_names import STANDARD, foreign_interface
 from codetray.system.lazy import lazy_property
 
 _MODULE_PATH = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
@@ -94,6 +94,8 @@ class GoResolver(TypedResolver):
             return target.symbol.kind == "field" or target in self._values_named(unit, reference)
         if not owner or (MODULE, owner) in unit.imports:
             return target.symbol.parent == MODULE
+        if owner.startswith(FOREIGN):
+            return target.symbol.kind == "method" and self._method_sets.may_serve(target, STANDARD)
         linker = self.graph.linker
         kinds = agreed(linker.evaluate(unit, reference.source, owner), linker.value_of) or ()
         is_foreign = any(

@@ -1,6 +1,6 @@
-"""The interfaces of Go's standard library. Any other type in it is concrete."""
+"""What is known of Go's standard library, whose source is not at hand."""
 
-# A package goes by the last part of its path.
+# Its interfaces, by the last part of the package's path. Any other type in it is concrete.
 _BY_PACKAGE = {
     "ast": "Decl Expr Node Spec Stmt Visitor",
     "binary": "AppendByteOrder ByteOrder",
@@ -100,6 +100,14 @@ METHODS: dict[str, dict[str, str]] = {
     "sort.Interface": {"Len": "->int", "Less": "int;int->bool", "Swap": "int;int->"},
     "sync.Locker": {"Lock": "->", "Unlock": "->"},
 }
+
+# The packages whose functions return values of their own making, and never one that a caller gave them.
+MAKERS = frozenset(
+    """archive/tar archive/zip bufio bytes compress/gzip compress/zlib crypto/md5 crypto/sha1 crypto/sha256
+    crypto/tls database/sql encoding/base64 encoding/csv encoding/gob encoding/json encoding/xml fmt
+    html/template io/ioutil log math/big math/rand mime/multipart net net/http net/http/httptest net/netip
+    net/url os os/exec regexp strings text/tabwriter text/template time""".split()  # noqa: SIM905
+)
 
 ALIASES = {
     "byte": "uint8",

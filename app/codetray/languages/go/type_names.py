@@ -10,6 +10,7 @@ from codetray.languages.go import standard
 from codetray.languages.go.marks import ANY_TYPE, CONCRETE
 
 OWN = "@"  # What the name of one of the repository's types starts with.
+STANDARD = "<standard>"  # Some type of the standard library.
 
 _NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)?")
 _KEYWORDS = frozenset({"chan", "func", "interface", "map", "struct"})
@@ -48,6 +49,8 @@ def foreign_interface(linker: Linker, unit: Unit, scope: int, chain: str) -> str
     for _ in range(_MAX_HOPS):
         if chain == FOREIGN or chain.endswith(CONCRETE):
             return None
+        if chain.startswith(FOREIGN):
+            return STANDARD
         if chain.endswith(_OF_TYPE):
             name = full_name(linker, unit, scope, chain.removesuffix(_OF_TYPE))
             return name if may_be_interface(name) else None
