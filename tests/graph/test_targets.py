@@ -68,6 +68,7 @@ class Oven {
     "Sources/main.swift": "let scale = Scale()\nscale.reset()\n",
     "src/main/java/a/b/Tin.java": "package a.b;\npublic class Tin {}\n",
     "src/main/java/a/Shelf.java": "package a;\nclass Shelf { a.b.Tin tin; }\n",
+    "Tray.m": "@implementation Tray\n- (void)put:(id)a {}\n- (void)put:(id)a on:(id)b {}\n@end\n",
     "notes.txt": "One line.\n",
 }
 
@@ -115,6 +116,12 @@ def uses(agent, symbol, **arguments):
 )
 def test_a_typed_name_means(agent, symbol, path, name):
     assert meant(agent, symbol) == (path, name)
+
+
+@pytest.mark.parametrize(("symbol", "line"), [("put:", 2), ("Tray.put:on:", 3), ("-[Tray put:on:]", 3)])
+def test_a_selector_may_be_typed_as_objective_c_writes_it(agent, symbol, line):
+    assert agent.call("find_usages", symbol=symbol)["symbol"]["start_line"] == line
+    assert agent.call("find_symbols", name=symbol)["symbols"][0]["name"] == "put"
 
 
 def test_a_path_may_be_absolute(agent, folder):

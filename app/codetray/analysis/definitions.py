@@ -13,7 +13,7 @@ from codetray.graph.graph import Graph
 from codetray.graph.monikers import Moniker, bare, from_uri
 from codetray.graph.resolutions import each
 from codetray.graph.units import Definition, Resolution, Unit, Value
-from codetray.languages.registry import FOLDER_STEMS, module_name, resolver_of
+from codetray.languages.registry import FOLDER_STEMS, as_dotted, module_name, resolver_of
 from codetray.languages.spec import file_stem
 from codetray.system.lazy import lazy_property
 
@@ -57,7 +57,7 @@ class Definitions:
             return self._with_moniker(moniker)
         if unit := self.graph.unit(typed):
             return [Definition(unit)]
-        parameters = "".join(typed.partition("(")[1:]).replace(" ", "")
+        parameters = "".join(as_dotted(typed).partition("(")[1:]).replace(" ", "")
         found = self._dotted(*self._split(typed), parameters if parameters[2:] else "")
         return found or self.files_named(typed)
 
@@ -134,7 +134,8 @@ class Definitions:
     def _split(self, typed: str) -> tuple[list[str], str]:
         if typed in self.sources.definers:
             return [], typed
-        *owners, name = [part for part in _SEPARATOR.split(bare(typed.strip())) if part] or [typed]
+        dotted = bare(as_dotted(typed.strip()))
+        *owners, name = [part for part in _SEPARATOR.split(dotted) if part] or [typed]
         return owners, name
 
     def _named(self, name: str, paths: set[str] | None = None) -> Iterator[Definition]:

@@ -125,6 +125,14 @@ def module_name(path: str, language: str) -> str:
     return spec_of(language).module_name(path)
 
 
+def as_dotted(typed: str) -> str:
+    """Return a symbol as a dotted name, if it is typed in a language's own notation."""
+    for language in LANGUAGES:
+        if language.as_dotted:
+            typed = pkgutil.resolve_name(language.as_dotted)(typed)
+    return typed
+
+
 def family_of(language: str) -> str:
     """Return the name of a language's family. One that is in no family is a family of its own."""
     return spec_of(language).family or language

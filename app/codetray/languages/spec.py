@@ -77,7 +77,9 @@ class Language:
     file_class_suffix: str = ""  # The rest of its family sees a file as a class: its stem, then this.
     module_name: Callable[[str], str] = file_stem  # The name of the module that a path defines.
 
-    # How monikers and rule files name it.
+    # How people, monikers and rule files name it and its symbols.
+    # A function that rewrites its own notation for a symbol as a dotted name, and leaves other text alone.
+    as_dotted: str = ""
     tag: str = ""  # What follows `lang:` in its monikers, if that is not its name.
     rule_tables: Mapping[str, str] = field(default_factory=dict)  # The tag that each table selects.
 

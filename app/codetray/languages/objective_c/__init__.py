@@ -20,4 +20,5 @@ LANGUAGE = Language(
     version=1,
     builds_on=c.LANGUAGE,
     family="c",
+    as_dotted="codetray.languages.objective_c.selectors:as_dotted",
 )
