@@ -60,6 +60,25 @@ def test_a_property_is_used_through_its_accessors_and_its_variable():
     assert_marked({"Oven.h": HEADER, "b.m": user}, "Oven.h", "Oven.open")
 
 
+@pytest.mark.parametrize("accessor", ["isLit", "light"])
+def test_a_property_uses_the_accessors_that_it_names(accessor):
+    header = "@interface Oven\n@property (getter = isLit, setter=light:) BOOL lit; // possible\n@end"
+    oven = "@implementation Oven\n- (BOOL)isLit {}\n- (void)light:(BOOL)on {}\n@end"
+    assert_marked({"Oven.h": header, "Oven.m": oven}, "Oven.m", f"Oven.{accessor}")
+
+
+def test_a_projects_macro_after_a_member_is_used_and_hides_nothing():
+    header = """@interface Oven : NSObject
+    @property (copy) Heat heat OVEN_SINCE(ios(10), macosx(10.12)); // possible
+    - (void)bake:(id)dough
+              at:(Heat)heat OVEN_OLD OVEN_SINCE(1); // possible
+    - (void)cool;
+    @end"""
+    members = ("property:heat", "prototype:bake(_:at:)", "prototype:cool")
+    assert list(definitions("Oven.h", header))[1:] == [f"class:Oven/{one}" for one in members]
+    assert_marked({"a.m": "#define OVEN_SINCE(...)", "Oven.h": header}, "a.m", "OVEN_SINCE")
+
+
 def test_a_setter_is_used_by_an_assignment_to_its_property():
     oven = "@implementation Oven\n- (void)setHeat:(int)heat {}\n@end"
     user = "void f(Oven *o) {\n o.heat = 1; // possible\n log(o.heat);\n}"

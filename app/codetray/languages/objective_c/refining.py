@@ -8,18 +8,18 @@ from tree_sitter import Node
 
 from codetray.graph.facts import UNKNOWN, Facts, Reference, Symbol
 from codetray.languages.common.spans import Spans
-from codetray.languages.objective_c.macros import CLASS_ANNOTATION, PROSE
-from codetray.languages.objective_c.selectors import ANY_SELECTOR, INTERFACE, split_selector
+from codetray.languages.objective_c.macros import CLASS_ANNOTATION, MEMBER_ANNOTATION, PROSE
+from codetray.languages.objective_c.selectors import ANY_SELECTOR, INTERFACE, ONE_ARGUMENT, split_selector
 
 _ACCESSOR = re.compile(rb"[gs]etter\s*=\s*(\w+)")
 # The query for uses cannot give the names in these: they have no nodes, or are a category's own name.
 _OPAQUE = re.compile(
-    rb"""%b | @selector\s*\((?P<selector>[\w:\s]+)\)
+    rb"""%b | %b | @selector\s*\((?P<selector>[\w:\s]+)\)
     | @(?:interface|implementation)[ \t]+(?P<extended>\w++)[ \t]*\(
     | NS_ERROR_ENUM\((?P<domain>\w+)
     | (?:^[ \t]*\#[ \t]*(?:define[ \t]+\w+|if|ifdef|ifndef|elif|undef)\b | (?=%b))
       (?P<directive>(?:\\\r?\n|[^\n@]|@(?!interface|protocol))*+)"""
-    % (PROSE, CLASS_ANNOTATION),
+    % (PROSE, MEMBER_ANNOTATION, CLASS_ANNOTATION),
     re.MULTILINE | re.VERBOSE,
 )
 _NAME = re.compile(PROSE + rb"|\b(?!defined\b)(?P<name>[A-Za-z_]\w*)")
@@ -35,6 +35,8 @@ def refine(root: Node, source: bytes, facts: Facts) -> None:
             name = root.named_descendant_for_byte_range(reference.start, reference.end)
             if name and (message := name.parent) and message.type == "message_expression":
                 reference.marks = split_selector(_sent(message))[1]
+        elif reference.kind == "references" and source.startswith(b":", reference.end):
+            reference.marks = ONE_ARGUMENT  # A property names its setter.
     spans, line, position = Spans(facts.symbols), 1, 0
     for kind, selector, start, end in _opaque_uses(source):
         line, position = line + source.count(b"\n", position, start), start
@@ -77,8 +79,8 @@ def _opaque_uses(source: bytes) -> Iterator[tuple[str, str, int, int]]:
             yield "uses_type", found["extended"].decode(), *found.span("extended")
         elif found["domain"]:
             yield "reads", found["domain"].decode(), *found.span("domain")
-        elif found["directive"]:
-            names = (one for one in _NAME.finditer(source, *found.span("directive")) if one["name"])
+        elif found.lastgroup:
+            names = (one for one in _NAME.finditer(source, *found.span(found.lastgroup)) if one["name"])
             yield from (("reads", one["name"].decode(), *one.span()) for one in names)
 
 

@@ -42,6 +42,8 @@ class ObjectiveCResolver(ByNameResolver):
         if target.unit.resolver is not self:
             return not reference.marks  # Only a method takes arguments by keyword.
         if symbol.kind == "property":
+            if Definition(unit, reference.source) == target:  # It names its own accessor.
+                return False
             return reference.marks in ("", ONE_ARGUMENT) if name != target.name else not reference.marks
         if name != target.name:
             return reference.kind == ("writes" if symbol.parameters else "reads")

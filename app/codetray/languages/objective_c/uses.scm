@@ -7,6 +7,7 @@
 ; By custom, the later words of an initializer's selector are the properties that it sets.
 (message_expression receiver: (_) . method: (_) method: (identifier) @member_writes)
 (property_implementation (identifier) @references)
+(property_attribute (identifier) . (identifier) @references)
 
 (call_expression function: (identifier) @calls)
 (call_expression function: (field_expression field: (field_identifier) @method_call))
@@ -33,7 +34,7 @@
 [
   (method_declaration (identifier) @skip)
   (method_definition (identifier) @skip)
-  (property_attribute (identifier) @skip)
+  (property_attribute . (identifier) @skip)
   (class_interface category: (identifier) @skip)
   (class_implementation category: (identifier) @skip)
 ]
