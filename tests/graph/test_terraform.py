@@ -46,6 +46,23 @@ def test_a_variable_is_set_by_calls_of_its_module_and_by_files_of_values():
     assert_marked(files, "net/variables.tf", "var.zone")
 
 
+def test_a_key_in_an_argument_may_set_a_variable_of_the_module_that_it_is_passed_on_to():
+    files = {
+        "pool/main.tf": 'variable "size" {}',
+        "farm/main.tf": 'module "pool" {\n source = "../pool"\n size = each.value.size # certain\n}',
+        "main.tf": """module "farm" {
+          source = "./farm"
+          pools = { east = { size = 3 } } # possible
+        }
+        module "pool" {
+          source = "./pool"
+          tags = { size = "big" }
+        }
+        locals { a = { size = 1 } }""",
+    }
+    assert_marked(files, "pool/main.tf", "var.size")
+
+
 def test_an_output_is_used_through_the_call_of_its_module():
     user = """module "net" { source = "../net" }
     module "far" { source = "acme/net/aws" }

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from codetray.graph.facts import MODULE, UNKNOWN, Facts, Import
 from codetray.languages.common.walker import Walker
-from codetray.languages.terraform.marks import ELSEWHERE, INPUTS, OUTPUTS
+from codetray.languages.terraform.marks import ELSEWHERE, INPUTS, OUTPUTS, PASSED_ON
 
 # For each block that defines something: its kind, how its address starts, and how many labels follow.
 _BLOCKS = {
@@ -78,6 +78,15 @@ class _TerraformWalker(Walker[int]):
             self._steps[after[0].start_byte if after else node.end_byte] = steps
         self.visit_children(node, scope)
 
+    def element(self, node: Node, scope: int) -> None:
+        """Record a key within the call of a module, where it is often the name of an inner variable."""
+        if scope != MODULE and self.symbols[scope].kind == "module":
+            key = node.children[0]
+            self.refer(key, key, "writes", scope, f"{UNKNOWN}." + self.text(key).strip('"'))
+            self.facts.references[-1].marks = PASSED_ON
+            self.facts.tentative.append(self.facts.references.pop())
+        self.visit_children(node, scope)
+
     def comment(self, node: Node, scope: int) -> None:
         self.define(node, "comment", str(node.start_byte), scope)
 
@@ -123,5 +132,6 @@ _HANDLERS = {
     "get_attr": _TerraformWalker.attribute_access,
     "index": _TerraformWalker.index,
     "splat": _TerraformWalker.index,
+    "object_elem": _TerraformWalker.element,
     "comment": _TerraformWalker.comment,
 }

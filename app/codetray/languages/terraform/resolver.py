@@ -1,12 +1,12 @@
 """The resolver for Terraform."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from codetray.graph.facts import UNKNOWN, Import, Reference
 from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Value
 from codetray.languages.common.resolver import BaseResolver
-from codetray.languages.terraform.marks import ELSEWHERE, INPUTS, OUTPUTS
+from codetray.languages.terraform.marks import ELSEWHERE, INPUTS, OUTPUTS, PASSED_ON
 from codetray.system.lazy import lazy_property
 
 _TESTS = (".tftest.hcl", ".tofutest.hcl")
@@ -53,13 +53,20 @@ class TerraformResolver(BaseResolver):
     def may_mean(self, unit: Unit, reference: Reference, target: Definition) -> bool:
         if ELSEWHERE in reference.marks:
             return target.symbol.kind == "variable"
+        if PASSED_ON in reference.marks:
+            called = (path for one in self._called_by(unit, reference.source) for path in one.paths)
+            return target.symbol.kind == "variable" and self._is_called(target.unit, called)
         if target.symbol.kind != "output" or reference.chain.startswith("module."):
             return False
         # A loop's variable may hold any module that is called here, and a remote state may be any folder's.
         if reference.chain.startswith(f"{UNKNOWN}.{OUTPUTS}."):
             return True
-        neighbours = self.graph.units(self._folders.get(posixpath.dirname(unit.path), ()))
-        return any(target.unit.path in called.paths for one in neighbours for called in self._called_by(one))
+        return self._is_called(target.unit, self._folders.get(posixpath.dirname(unit.path), ()))
+
+    def _is_called(self, unit: Unit, callers: Iterable[str]) -> bool:
+        """Return whether a file is in a module that any of the files at these paths calls."""
+        called = (module for caller in self.graph.units(callers) for module in self._called_by(caller))
+        return any(unit.path in module.paths for module in called)
 
     def _called_by(self, unit: Unit, call: int | None = None) -> Iterator[Package]:
         """Yield the folders of the repository that a file calls as modules, or that one call does."""
