@@ -121,6 +121,7 @@ def test_a_graphql_field_is_used_by_selections_but_not_by_other_declarations():
         ("api/shop/money.proto", "api/till.proto", 'import public "shop/money.proto";'),
         ("api/money.graphql", "api/till.graphql", '#import "./money.graphql"'),
         ("db/money.sql", "db/all.sql", "\\ir money.sql"),
+        ("db/Big Tables/money.sql", "db/run/all.sql", ':r "..\\Big Tables\\money.sql"'),
         ("models/base/money.sql", "models/till.sql", "select * from {{ ref('money') }}"),
     ],
 )

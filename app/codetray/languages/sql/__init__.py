@@ -4,7 +4,7 @@ from codetray.languages.spec import Language
 
 LANGUAGE = Language(
     "sql",
-    extensions="sql ddl dml psql pgsql mysql tsql plsql pls pks pkb",
+    extensions="sql ddl dml psql pgsql mysql tsql plsql pls pks pkb prc tps tpb trg",
     aliases="postgres postgresql plpgsql sqlite t-sql",
     reader="codetray.languages.sql.reading:read",
     resolver="codetray.languages.sql.resolver:SqlResolver",

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from codetray.graph.facts import Import
 from codetray.graph.graph import Graph
-from codetray.graph.units import Definition
+from codetray.graph.units import Definition, Resolution, Unit
 from codetray.languages.common.by_name_resolver import ByNameResolver
 
 _DEFAULT_SCHEMAS = ("public", "dbo", "main")
@@ -19,6 +20,10 @@ class SqlResolver(ByNameResolver):
     def other_names(self, definition: Definition) -> Iterable[str]:
         """Return the name in lower case, which is how every use is stored."""
         return {definition.name.lower()} - {definition.name} if definition.number else ()
+
+    def find_module(self, unit: Unit, imported: Import) -> Resolution:
+        """Return the file that a script runs. Those for SQL Server write its path with backslashes."""
+        return super().find_module(unit, Import(imported.scope, "", imported.module.replace("\\", "/")))
 
     def declarations(self, definition: Definition) -> Sequence[Definition]:
         name = definition.name

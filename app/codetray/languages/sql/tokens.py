@@ -16,11 +16,12 @@ _MAX_DOLLAR_NESTING = 4
 _TOKEN = rb"""
     /\*!\d* | (?P<comment> --[^\n]* | /\*(?s:.*?)(?:\*/|\Z) | ^[ \t]*\#(?![\#\w]\w)[^\n]* )
     | ^[ \t]*(?: delimiter[ \t]+\S+ | (?P<separator> go\b(?=[ \t\r\d;]*(?:$|--)) | /(?=[ \t\r]*$) )
-        | (?:\\i(?:r|nclude\w*)?|:r|source|\.read|@@?)[ \t]*['"]?(?P<module>[\w./-]+\.sql)\b['"]? )
+        | (?:\\i(?:r|nclude\w*)?|:r|source|\.read|@@?)[ \t]*+['"]?
+          (?P<module>(?:(?<=['"])[\w./\\ -]+|[\w./\\-]+)\.sql)\b['"]? )
     | (?P<delimiter>%(delimiters)b) | (?P<dollar>\$(?:[a-z_]\w*)?\$)
     | \bref\([ \t]*['"](?P<model>\w+)['"]
     | (?P<string> e%(escaping)b | n?%(string)b )
-    | (?P<variable> [@\#]+\w+@? | \$[{(]\w+[})] | (?<![:\w])[:&]\w+ ) | (?P<number>\d\w*)
+    | (?P<variable> [@\#]{1,2}\w+@? | \$[{(]\w+[})] | (?<![:\w])[:&]\w+ ) | (?P<number>\d\w*)
     | (?P<name>[\w\x80-\xff]+(?:\$\w+)*)
     | (?: ["`] | (?<![\w)\]])\[(?=[^]\d,'\n][^],'\n]{0,200}]) ) (?P<quoted_name>[^]"`\n]{1,200}) []"`]
     | (?P<mark>[(),;.=])
@@ -35,7 +36,7 @@ _ROW = rb"\((?:%b|[-+\d\s,.]++|null|true|false|n(?='))*+\)"
 _FURTHER_INSERTS = rb"(?:\s*;\s*(?P=head)%b)*+"
 _DATA = rb"""
     ^(?P<head>insert\ into\ [^;']{1,2000}?\bvalues)(?P<rows>%b)
-    | \bfrom\ stdin\b[^;\n]*;(?P<lines>(?:\n(?!\\\.)[^\n]*+|\r)*+)
+    | \bfrom\ stdin\b[^;\n]{0,200};(?P<lines>(?:\n(?!\\\.)[^\n]*+|\r)*+)
 """
 _DUMP_BYTES = 100_000  # In a bigger file, only the first of a run of INSERTs with one head is read.
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
