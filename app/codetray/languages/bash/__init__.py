@@ -4,11 +4,15 @@ from codetray.languages.spec import Language
 
 LANGUAGE = Language(
     "bash",
-    extensions="sh bash zsh ksh bats",
-    file_names=".bashrc .bash_profile .bash_aliases .profile .zshrc .zprofile pkgbuild",
-    interpreters="sh bash zsh ksh dash ash",
+    extensions="sh bash zsh ksh bats mksh command zsh-theme ebuild eclass",
+    file_names=(
+        ".bashrc .bash_profile .bash_aliases .bash_login .bash_logout .profile .zshrc .zprofile .zshenv"
+        " .zlogin .zlogout .kshrc pkgbuild apkbuild"
+    ),
+    interpreters="sh bash zsh ksh mksh dash ash bats",
     aliases="shell shellscript",
     grammar="tree_sitter_bash:language",
-    version=0,
+    version=1,
+    resolver="codetray.languages.bash.resolver:BashResolver",
     has_one_namespace=True,
 )

@@ -7,5 +7,6 @@ LANGUAGE = Language(
     extensions="ex exs",
     interpreters="elixir",
     grammar="tree_sitter_elixir:language",
-    version=0,
+    version=1,
+    resolver="codetray.languages.elixir.resolver:ElixirResolver",
 )

@@ -4,8 +4,10 @@ from codetray.languages.spec import Language
 
 LANGUAGE = Language(
     "lua",
-    extensions="lua rockspec",
-    interpreters="lua luajit",
+    extensions="lua rockspec luau nse wlua",
+    file_names=".luacheckrc .busted",
+    interpreters="lua luajit resty texlua",
     grammar="tree_sitter_lua:language",
-    version=0,
+    version=1,
+    resolver="codetray.languages.lua.resolver:LuaResolver",
 )

@@ -4,8 +4,9 @@ from codetray.languages.spec import Language
 
 LANGUAGE = Language(
     "swift",
-    extensions="swift",
+    extensions="swift swiftinterface",
     interpreters="swift",
     grammar="tree_sitter_swift:language",
-    version=0,
+    version=1,
+    resolver="codetray.languages.swift.resolver:SwiftResolver",
 )

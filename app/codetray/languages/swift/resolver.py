@@ -1,0 +1,22 @@
+"""The resolver for Swift."""
+
+from collections.abc import Iterable
+
+from codetray.graph.units import Definition
+from codetray.languages.common.by_name_resolver import ByNameResolver
+
+
+class SwiftResolver(ByNameResolver):
+    """Knows extensions, and the names that a property wrapper adds."""
+
+    has_clauses = True
+
+    def other_names(self, definition: Definition) -> Iterable[str]:
+        is_wrapped = "wrapped" in definition.symbol.marks.split()
+        return (
+            [f"${definition.name}", f"_{definition.name}"] if is_wrapped else super().other_names(definition)
+        )
+
+    def has_one_home(self, kind: Definition) -> bool:
+        namesakes = self.types.definitions_of(kind.name)
+        return sum(one.qualified_name == kind.qualified_name for one in namesakes) <= 1
