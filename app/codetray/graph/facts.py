@@ -40,7 +40,9 @@ SHAPES = {
     for shape, kinds in {
         "namespace": "module namespace impl",
         "type": "class struct interface trait enum record type annotation_type delegate message table view",
-        "callable": "function async_function fn func method constructor test macro prototype procedure trigger",
+        "callable": (
+            "function async_function fn func method constructor test macro prototype procedure trigger"
+        ),
         "annotation": "comment",
     }.items()
     for kind in kinds.split()
