@@ -1,12 +1,19 @@
-"""C, linked by name with C++."""
+"""C, linked with C++ through includes and types."""
 
-from codetray.languages.spec import Language
+from codetray.languages.spec import Language, Linking
+
+KINDS = "struct enum enum_constant type function prototype macro constant variable field"
 
 LANGUAGE = Language(
     "c",
     extensions="c h",
     grammar="tree_sitter_c:language",
-    version=0,
+    prepare="codetray.languages.c.preparation:prepare",
+    version=1,
+    linking=Linking(
+        extractor="codetray.languages.c.extraction:extract",
+        resolver="codetray.languages.c.resolver:CResolver",
+        kinds=KINDS,
+    ),
     family="c",
-    has_one_namespace=True,
 )
