@@ -13,7 +13,7 @@ LANGUAGE = Language(
     "rust",
     extensions="rs",
     grammar="tree_sitter_rust:language",
-    version=0,
+    version=1,
     linking=Linking(
         extractor="codetray.languages.rust.extraction:extract",
         resolver="codetray.languages.rust.resolver:RustResolver",

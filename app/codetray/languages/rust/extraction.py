@@ -1,11 +1,10 @@
-"""The extractor for Rust, with the handlers for its items and `use` declarations."""
+"""The extractor for Rust, with the handlers for its items."""
 
-import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from codetray.graph.facts import INSTANCE, SELF, UNKNOWN, WILDCARD, Facts, Import
+from codetray.graph.facts import INSTANCE, SELF, UNKNOWN, Facts
 from codetray.languages.common.typed_walker import (
     child_of_type,
     first_of,
@@ -14,7 +13,7 @@ from codetray.languages.common.typed_walker import (
     parts,
     parts_of,
 )
-from codetray.languages.rust.expressions import RustExpressions
+from codetray.languages.rust.imports import RustImports
 
 _KINDS = {
     "const_item": "const",
@@ -25,7 +24,6 @@ _KINDS = {
     "type_item": "type",
     "union_item": "struct",
 }
-_DERIVED = re.compile(r"\w+(?:::\w+)*")
 
 
 def extract(root: Node, source: bytes) -> Facts:
@@ -35,38 +33,15 @@ def extract(root: Node, source: bytes) -> Facts:
     return facts
 
 
-class _RustWalker(RustExpressions):
+class _RustWalker(RustImports):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self._attributes: dict[int, list[Node]] = {}  # The key is the offset of their item.
         self._trait_bodies: set[int] = set()  # Their members are as public as the trait.
-
-    @on("attribute_item")
-    def _attribute(self, node: Node, scope: int) -> None:
-        """Read an attribute.
-
-        Attributes are handed down from one to the next, until they reach their item.
-        """
-        attributes = self._attributes.pop(node.start_byte, [])
-        attributes += parts(node)
-        following = node.next_named_sibling
-        while following and following.is_extra:
-            following = following.next_named_sibling
-        if following:
-            self._attributes[following.start_byte] = attributes
 
     def _item(self, node: Node, kind: str, scope: int, parameters: str = "") -> int:
         is_public = scope in self._trait_bodies or self.text(first_of(node)) == "pub"
         index = self.declare(node, kind, scope, "public" if is_public else "private", parameters)
-        for attribute in self._attributes.pop(node.start_byte, ()):
-            chain = self.path(first_of(attribute), scope)
-            if chain == "derive":
-                for name in _DERIVED.findall(self.text(attribute))[1:]:
-                    self.refer(attribute, attribute, "implements", index, name.replace("::", "."))
-                continue
-            self.refer(attribute, first_of(attribute), "annotates", index, chain)
-            if chain == "test" and kind == "fn" and index != scope:
-                self.symbols[index].kind = "test"
+        self.annotate(node, index, scope)
         return index
 
     def _generics(self, node: Node, scope: int) -> None:
@@ -75,6 +50,8 @@ class _RustWalker(RustExpressions):
         self.bound.update((self.field_text(one, "name"), UNKNOWN) for one in parameters)
         for one in (*parameters, *parts(child_of_type(node, "where_clause"))):
             name = self.field_text(one, "name") or self.field_text(one, "left")
+            for written in ("left", "type", "default_type"):
+                self.visit_field(one, written, scope)
             bound = self.visit_field(one, "bounds", scope)
             if self.bound.get(name) == UNKNOWN:
                 self.bound[name] = bound
@@ -83,9 +60,8 @@ class _RustWalker(RustExpressions):
     def _module(self, node: Node, scope: int) -> None:
         if body := node.child_by_field_name("body"):
             self.visit(body, self._item(node, "module", scope))
-        elif name := self.field_text(node, "name"):
-            kind = "reexports" if child_of_type(node, "visibility_modifier") else "imports_module"
-            self.bring_in(node, node, kind, Import(scope, name, f"self::{name}", exported=True))
+        elif self.field_text(node, "name"):
+            self.declare_file(node, scope)
 
     @on("struct_item union_item enum_item trait_item")
     def _type(self, node: Node, scope: int) -> None:
@@ -105,6 +81,9 @@ class _RustWalker(RustExpressions):
         written = self.field_text(node, "type")
         name = written.partition("<")[0].rpartition("::")[2] or written
         index, outer = self.declare_hidden(node, "struct", name, scope), self.enter()
+        # Two blocks with one heading are the same block for different builds.
+        self.symbols[index].marks = f"{self.field_text(node, 'trait')} {written}"
+        self.annotate(node, index, scope)
         self.bound["Self"] = SELF
         self._generics(node, index)
         chain = self.visit(target, index)
@@ -124,7 +103,7 @@ class _RustWalker(RustExpressions):
         index = self._item(node, kind, scope, parameter_list(self._signature(parameters)))
         outer = self.enter()
         self._generics(node, index)
-        returned = self.visit_as(node.child_by_field_name("return_type"), index, "returns_type")
+        returned = self.held_by(node.child_by_field_name("return_type"), index, "returns_type")
         self.give_value(index, scope, returned)
         for one in parameters:
             if one.type == "self_parameter":
@@ -143,12 +122,17 @@ class _RustWalker(RustExpressions):
     @on("field_declaration")
     def _field_declaration(self, node: Node, scope: int) -> None:
         index = self._item(node, "field", scope)
-        self.give_value(index, scope, self.visit_as(node.child_by_field_name("type"), index, "typed_as"))
+        self.give_value(index, scope, self.held_by(node.child_by_field_name("type"), index, "typed_as"))
 
     @on("enum_variant")
     def _variant(self, node: Node, scope: int) -> None:
-        self.give_value(self.declare(node, "enum_constant", scope), scope, SELF)
+        index = self.declare(node, "enum_constant", scope)
+        self.give_value(index, scope, SELF)
+        self.annotate(node, index, scope)
+        self.visit_field(node, "value", scope)
         for field in parts_of(node, "body"):
+            if field.type == "field_declaration":
+                self.annotate(field, self.declare(field, "field", index), scope)
             self.visit(
                 field.child_by_field_name("type") if field.type == "field_declaration" else field, scope
             )
@@ -157,54 +141,8 @@ class _RustWalker(RustExpressions):
     def _named_value(self, node: Node, scope: int) -> None:
         index, outer = self._item(node, _KINDS[node.type], scope), self.enter()
         self._generics(node, index)
-        self.give_value(index, scope, self.visit_field(node, "type", index))
+        written = node.child_by_field_name("type")
+        read = self.visit if node.type == "type_item" else self.held_by
+        self.give_value(index, scope, read(written, index))
         self.visit_field(node, "value", index)
         self.bound = outer
-
-    @on("macro_definition")
-    def _macro_rules(self, node: Node, scope: int) -> None:
-        self.declare(node, "macro", scope)
-
-    @on("extern_crate_declaration")
-    def _extern_crate(self, node: Node, scope: int) -> None:
-        name = self.field_text(node, "name")
-        self.bring_in(node, node, "imports_module", Import(scope, self.field_text(node, "alias"), name))
-
-    @on("use_declaration")
-    def _use(self, node: Node, scope: int) -> None:
-        tree = node.child_by_field_name("argument") or node
-        is_public = child_of_type(node, "visibility_modifier") is not None
-        modules = set()
-        for leaf, (*steps, last), alias in self._use_paths(tree):
-            if last == "self" and steps:
-                *steps, last = steps
-            module, local = "::".join(steps), alias or last
-            # Even a private `use` is exported, since the modules below can import it.
-            if last == WILDCARD or not module:
-                imported = Import(scope, local, module or last, exported=True)
-            else:
-                imported = Import(scope, local, module, last, exported=True)
-            if is_public:
-                self.bring_in(tree, leaf, "reexports", imported)
-                if local not in (WILDCARD, "_"):
-                    self.define(node, "path", local, scope, "public")
-                continue
-            if imported.member and module != "crate" and module not in modules:
-                modules.add(module)
-                self.bring_in(tree, leaf, "imports_module", Import(scope, "", module))
-            self.bring_in(tree, leaf, "imports_module" if last == WILDCARD else "imports_symbol", imported)
-
-    def _use_paths(self, tree: Node) -> Iterator[tuple[Node, list[str], str]]:
-        """Yield each leaf of a `use` tree with its whole path and its alias."""
-        branches = [(tree, "")]
-        while branches:
-            node, before = branches.pop()
-            if node.type == "use_list":
-                branches += [(one, before) for one in reversed(parts(node))]
-            elif node.type == "scoped_use_list":
-                before = f"{before}::{self.field_text(node, 'path')}"
-                branches += [(one, before) for one in reversed(parts_of(node, "list"))]
-            else:
-                path = self.field_text(node, "path") if node.type == "use_as_clause" else self.text(node)
-                if steps := f"{before}::{path}".replace("::", " ").split():
-                    yield node, steps, self.field_text(node, "alias")

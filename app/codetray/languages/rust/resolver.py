@@ -1,84 +1,107 @@
 """The resolver for Rust."""
 
-import posixpath
-import tomllib
+from collections.abc import Iterable, Sequence
 
-from codetray.graph.facts import MINOR_KINDS, MODULE, Import, Reference
-from codetray.graph.monikers import Moniker
+from codetray.graph.facts import (
+    ANY_ROLE,
+    CALL,
+    INSTANCE,
+    MINOR_KINDS,
+    MODULE,
+    NONE,
+    WILDCARD,
+    Import,
+    Reference,
+)
+from codetray.graph.graph import Graph
 from codetray.graph.units import OUTSIDE, Definition, Resolution, Unit, Value
-from codetray.languages.common.typed_resolver import TypedResolver, outside
-from codetray.system.lazy import lazy_property
-
-_SDK = frozenset({"std", "core", "alloc", "proc_macro"})
-_RELATIVE = frozenset({"crate", "self", "super"})
-_ROOTS = ("lib.rs", "main.rs")
-_TARGET_FOLDERS = frozenset({"bin", "benches", "examples", "tests"})  # Each file in them is a crate.
-_PRELUDE = {
-    path.rpartition(":")[2]: tuple(
-        (kind, name) for kind, name in (step.split(":") for step in path.split("/"))
-    )
-    for path in """path:boxed/struct:Box path:string/struct:String path:vec/struct:Vec path:option/enum:Option
-        path:option/enum:Option/enum_constant:Some path:option/enum:Option/enum_constant:None
-        path:result/enum:Result path:result/enum:Result/enum_constant:Ok
-        path:result/enum:Result/enum_constant:Err path:clone/trait:Clone path:default/trait:Default
-        path:fmt/trait:Debug path:convert/trait:From path:convert/trait:Into path:iter/trait:Iterator
-        path:macros/macro:assert path:macros/macro:assert_eq path:macros/macro:dbg path:macros/macro:eprintln
-        path:macros/macro:format path:macros/macro:panic path:macros/macro:print path:macros/macro:println
-        path:macros/macro:todo path:macros/macro:unimplemented path:macros/macro:unreachable
-        path:macros/macro:vec""".split()  # noqa: SIM905
-}
+from codetray.languages.rust.crates import Crates, module_around
+from codetray.languages.rust.marks import DERIVE, FIELD, MACRO, PREFIX, TEMPLATE, USE, WORD
+from codetray.languages.rust.namespaces import can_name, can_stand_there, is_macro
+from codetray.languages.rust.naming import PRELUDE, RELATIVE, SDK, RustNaming
 
 
-class RustResolver(TypedResolver):
-    """Resolves each crate's tree of modules, which is laid out as files."""
+class RustResolver(RustNaming):
+    """Resolves names through each crate's tree of modules."""
 
     has_extensions = True
+    module_separator = "::"
     unnamed_kinds = MINOR_KINDS | {"path"}  # A `pub use` stands for what it imports.
-    type_kind = "struct"
-    function_kind = "fn"
 
-    def location(self, unit: Unit) -> Moniker:
-        *folders, stem = unit.path.removesuffix(".rs").split("/")
-        if "src" not in folders:
-            return self.by_folders(unit, "dir")
-        top = len(folders) - folders[::-1].index("src")
-        modules = folders[top:] if stem == "mod" and folders[top:] else [*folders[top:], stem]
-        return (*self.root(unit), *_segments("dir", folders[:top]), *_segments("module", modules))
+    def __init__(self, graph: Graph, family: str) -> None:
+        super().__init__(graph, family)
+        self._crates = Crates(graph)
 
     def find_module(self, unit: Unit, imported: Import) -> Resolution:
         first, *rest = imported.module.split("::")
-        if first in _RELATIVE:
+        around = module_around(unit, imported.scope)
+        if first in RELATIVE:
             found = self.unbound(unit, imported.scope, first)
         elif first == imported.local and not imported.member:
-            found = self._crate(first)
-        elif child := self._submodule(_module_around(unit, imported.scope), first):
-            found = child
+            found = self._crates.library(first)
         else:
-            found = self.graph.linker.evaluate(unit, imported.scope, first)
+            found = self._crates.children(around, first) or self.graph.linker.evaluate(
+                unit, imported.scope, first, INSTANCE if rest or imported.member else ANY_ROLE
+            )
         for name in rest:
-            # Files come first: beside `mod parse;` there is often a `pub use parse::parse`.
-            found = found and (self._submodule(found[0], name) or self.graph.linker.member(found[0], name))
+            found = found and self._inside(found, name)
         return found
 
     def further_member(self, owner: Value, name: str) -> Resolution:
-        if name == "super" and isinstance(owner, Definition):
-            return self._parent(owner)
-        return self._submodule(owner, name) or self._exported_macro(owner, name)
+        if not isinstance(owner, Definition):
+            return None
+        if name == "super":
+            return _only(self._crates.parent(owner))
+        return self._crates.children(owner, name) or self._macros(owner, name)
 
     def unbound(self, unit: Unit, scope: int, name: str) -> Resolution:
-        module = _module_around(unit, scope)
+        module = module_around(unit, scope)
         if name == "self":
             return (module,)
         if name == "super":
-            return self._parent(module)
-        root = self._crate_root(unit)
+            return _only(self._crates.parent(module))
         if name == "crate":
-            return root
-        if name in _PRELUDE or name in _SDK:
+            return _only(self._crates.root_of(unit))
+        if name in PRELUDE or name in SDK:
             return OUTSIDE
-        found = self._crate(name) or (root and self._exported_macro(root[0], name))
+        found = self._crates.library(name) or self._crates.children(module, name)
         # In lower case it is another crate. A type may be ours all the same, if a macro defines it.
-        return found or self._submodule(module, name) or (OUTSIDE if name.islower() else None)
+        return found or (OUTSIDE if name.islower() else None)
+
+    def widened(self, scope: Definition, name: str, found: Resolution) -> Resolution:
+        """Add what a glob brings in beside a module or a macro, as after `mod parse; pub use parse::*;`."""
+        if not found or not all(one.symbol.kind in ("module", "macro") for one in _definitions(found)):
+            return found
+        linker, globs = self.graph.linker, scope.unit.imports.get((scope.number, WILDCARD), ())
+        modules = (module for one in globs for module in linker.imported(scope.unit, one) or ())
+        more = (one for module in modules for one in _definitions(linker.member(module, name)))
+        return (*found, *dict.fromkeys(one for one in more if one.symbol.kind not in ("module", "macro")))
+
+    def in_reach(self, unit: Unit, scope: int, name: str, role: str, found: Resolution) -> Resolution:
+        is_stray = role == CALL and found == OUTSIDE and name not in PRELUDE and name != "drop"
+        if is_stray and not any((one, name) in unit.imports for one in unit.outwards(scope)):
+            return None  # No crate can be called, so a macro or a glob must have brought it.
+        return found
+
+    def fitting(self, resolution: Resolution, role: str) -> Resolution:
+        if resolution and role == CALL:
+            resolution = tuple(one for one in _definitions(resolution) if one.symbol.kind != "field") or None
+        return super().fitting(resolution, role)
+
+    def refined(self, unit: Unit, reference: Reference, resolution: Resolution) -> Resolution:
+        marks = reference.marks.split()
+        return None if TEMPLATE in marks or WORD in marks else self._meant(unit, reference, resolution)
+
+    def may_mean(self, unit: Unit, reference: Reference, target: Definition) -> bool:
+        if not can_name(reference, target):
+            return False
+        marks = reference.marks.split()
+        if TEMPLATE in marks or WORD in marks:
+            role = CALL if reference.kind in ("calls", "method_call") else ""
+            found = self._meant(unit, reference, self._evaluate(unit, reference, role))
+            if found is not None or WORD in marks:
+                return target in (found or ()) or (not found and self.may_reach((), target) and role == CALL)
+        return can_stand_there(reference, target)
 
     def may_reach(self, resolution: tuple[Value, ...], target: Definition) -> bool:
         """Allow that a trait of the repository is implemented for a foreign type."""
@@ -88,117 +111,105 @@ class RustResolver(TypedResolver):
         is_foreign = owner.symbol.hidden and self.graph.linker.value_of(owner) == (owner,)
         return is_foreign or owner.symbol.kind == "trait"
 
-    def import_target(self, unit: Unit, imported: Import) -> Moniker:
-        return self._path_target(unit, imported.scope, imported.module.split("::"), imported.member)
+    def declarations(self, definition: Definition) -> Sequence[Definition]:
+        """Return a definition and its twins in the same file, of which `cfg` leaves one to each build."""
+        unit, symbol = definition.unit, definition.symbol
+        if not definition.number or symbol.hidden or symbol.kind in self.unnamed_kinds:
+            return (definition,)
+        namesakes = (number for number, one in enumerate(unit.symbols) if one.name == symbol.name)
+        place = _place(definition)
+        return [one for number in namesakes if _place(one := Definition(unit, number)) == place]
 
-    def unimported_target(self, unit: Unit, reference: Reference, names: list[str]) -> Moniker | None:
-        first, *rest = names
-        if first in _PRELUDE and reference.kind != "annotates":
-            return (("sdk", "rs"), ("path", "std"), *_PRELUDE[first], *self.steps(rest, reference))
-        if not rest or not first[:1].islower():
-            return None
-        modules = next((count for count, name in enumerate(names) if name[:1].isupper()), len(rest))
-        module = self._path_target(unit, reference.source, names[:modules], "")
-        return (*module, *self.steps(names[modules:], reference))
+    def _meant(self, unit: Unit, reference: Reference, resolution: Resolution) -> Resolution:
+        """Return what a reference names, of all that bears the name."""
+        marks = reference.marks.split()
+        if USE in marks:
+            return _imported(resolution)
+        if MACRO in marks:
+            resolution = self._macro_named(unit, reference)
+        elif DERIVE in marks:
+            resolution = self._macro_named(unit, reference) if resolution is None else resolution
+        elif resolution is None and FIELD in marks:
+            resolution = self._variant_fields(unit, reference)
+        elif resolution is None and reference.kind in ("instantiates", "uses_type"):
+            resolution = self._evaluate(unit, reference, "")  # A variant is no type, but is written as one.
+        if not resolution:
+            return resolution
+        found = tuple(one for one in _definitions(resolution) if can_name(reference, one))
+        return found or (OUTSIDE if PREFIX in marks else None)
 
-    def _path_target(self, unit: Unit, scope: int, modules: list[str], member: str) -> Moniker:
-        first, last = modules[0], [member] if member else []
-        if first in _SDK:
-            return outside(("sdk", "rs"), modules + last)
-        around = _module_around(unit, scope)
-        declared = any(one.module == f"self::{first}" for one in unit.imports.get((around.number, first), ()))
-        if first not in _RELATIVE and not declared and (around.number, first) not in unit.children:
-            return outside(("external_pkg", first), modules[1:] + last)
-        target = around.moniker
-        if around.number == MODULE and posixpath.basename(unit.path) in (*_ROOTS, "mod.rs"):
-            target = target[:-1] if target[-1][1] in ("lib", "main", "mod") else target
-        for name in modules:
-            if name == "crate":
-                target = tuple(segment for segment in target if segment[0] in ("srcset", "lang", "dir"))
-            elif name == "super":
-                target = target[:-1] if target[-1][0] != "lang" else target
-            elif name != "self":
-                target = (*target, ("module", name))
-        return (*target, *_segments("path", last))
+    def _macro_named(self, unit: Unit, reference: Reference) -> Resolution:
+        """Return the macro that a path names, or else one that `#[macro_use]` lifts into the whole crate."""
+        found = self._evaluate(unit, reference, CALL)
+        if macros := tuple(filter(is_macro, _definitions(found))):
+            return macros
+        if "." in reference.chain:
+            return None if found else found
+        if reference.kind != "calls":
+            return OUTSIDE
+        is_imported = any((one, reference.chain) in unit.imports for one in unit.outwards(reference.source))
+        if is_imported and found == OUTSIDE:
+            return OUTSIDE
+        root = self._crates.root_of(unit)
+        return (root and self._macros(root, reference.chain)) or (OUTSIDE if found == OUTSIDE else None)
 
-    def _submodule(self, owner: Value, name: str) -> Resolution:
-        if not isinstance(owner, Definition) or owner.symbol.kind != "module":
-            return None
-        path = owner.unit.path
-        inline = [owner.unit.symbols[index].name for index in owner.unit.outwards(owner.number) if index]
-        owns_folder = posixpath.basename(path) == "mod.rs" or self._is_root(path)
-        folder = posixpath.dirname(path) if owns_folder else path.removesuffix(".rs")
-        stem = posixpath.join(folder, *reversed(inline), name)
-        is_declared = (owner.number, name) in owner.unit.imports
-        # A macro may declare a module, but `tests/a.rs` has no child `b` just because `tests/b.rs` exists.
-        if not is_declared and self._is_root(f"{stem}.rs"):
-            return None
-        return self._first_file(f"{stem}.rs", f"{stem}/mod.rs")
-
-    def _parent(self, module: Definition) -> Resolution:
-        if module.number != MODULE:
-            return (_module_around(module.unit, module.symbol.parent),)
-        if self._is_root(module.unit.path):
-            return None
-        folder = posixpath.dirname(module.unit.path.removesuffix("/mod.rs"))
-        inside = (posixpath.join(folder, name) for name in ("mod.rs", *_ROOTS))
-        found = self._first_file(f"{folder}.rs", *inside)
-        return None if found == (module,) else found
-
-    def _crate_root(self, unit: Unit) -> Resolution:
-        module = Definition(unit)
-        while (parent := self._parent(module)) and isinstance(parent[0], Definition):
-            module = parent[0]
-        return (module,) if self._is_root(module.unit.path) else None
-
-    def _is_root(self, path: str) -> bool:
-        folder, name = posixpath.split(path)
-        above, kind = posixpath.split(folder)
-        is_target = kind in _TARGET_FOLDERS and (kind == "bin" or "src" not in above.split("/"))
-        return name in _ROOTS or (is_target and name != "mod.rs")
-
-    def _exported_macro(self, root: Value, name: str) -> Resolution:
+    def _macros(self, root: Definition, name: str) -> Resolution:
         """Return the macros of this name that a crate's root offers.
 
         `#[macro_export]` and `#[macro_use]` lift a macro out of the module that defines it.
         """
-        if not isinstance(root, Definition) or root.number != MODULE:
-            return None
-        macros = tuple(
-            Definition(unit, index)
-            for unit in self.mentioning(name)
-            for index in unit.children.get((MODULE, name), ())
-            if unit.symbols[index].kind == "macro" and self._crate_root(unit) == (root,)
-        )
-        return macros or None
 
-    def _crate(self, name: str) -> Resolution:
-        return self._first_file(self._libraries[name]) if name in self._libraries else OUTSIDE
+        def find() -> Resolution:
+            return tuple(
+                Definition(unit, number)
+                for unit in self.mentioning(name)
+                for number, symbol in enumerate(unit.symbols)
+                if symbol.name == name and symbol.kind == "macro"
+                if unit.symbols[symbol.parent].kind == "module" and self._crates.root_of(unit) == root
+            )
 
-    def _first_file(self, *paths: str) -> Resolution:
-        return next(((Definition(unit),) for unit in self.graph.units(paths)), None)
+        is_root = root.number == MODULE and self._crates.parent(root) is None
+        return self.graph.linker.once((root, "macros", name), find) or None if is_root else None
 
-    @lazy_property
-    def _libraries(self) -> dict[str, str]:
-        """The root file of each library in the repository, by the name that code knows it by."""
-        found = {}
-        for path in self.graph.sources.languages:
-            if posixpath.basename(path) == "Cargo.toml":
-                try:
-                    manifest = tomllib.loads(self.graph.sources.text(path) or "")
-                    library = {"name": manifest["package"]["name"], "path": "src/lib.rs"} | manifest.get(
-                        "lib", {}
-                    )
-                    root = posixpath.join(posixpath.dirname(path), library["path"])
-                    found[str(library["name"]).replace("-", "_")] = posixpath.normpath(root)
-                except (tomllib.TOMLDecodeError, KeyError, TypeError):
-                    continue  # It is broken, or holds only a workspace.
-        return found
+    def _variant_fields(self, unit: Unit, reference: Reference) -> Resolution:
+        owner, _, name = reference.chain.rpartition(".")
+        owners = self.graph.linker.evaluate(unit, reference.source, owner.removesuffix(f".{INSTANCE}"))
+        variants = (one for one in _definitions(owners) if one.symbol.kind == "enum_constant")
+        fields = ((one.unit, one.unit.children.get((one.number, name), ())) for one in variants)
+        return tuple(Definition(home, number) for home, numbers in fields for number in numbers) or None
 
+    def _inside(self, modules: tuple[Value, ...], name: str) -> Resolution:
+        """Return the next step of a path. Files come first, since asking for them leads nowhere else."""
+        linker = self.graph.linker
+        steps = [
+            (one.symbol.kind == "module" and self._crates.children(one, name))
+            or self.fitting(linker.member(one, name), INSTANCE)
+            for one in _definitions(modules)
+        ]
+        found = tuple(dict.fromkeys(one for step in steps for one in step or ()))
+        return found or (OUTSIDE if OUTSIDE in steps else None)
 
-def _module_around(unit: Unit, scope: int) -> Definition:
-    return Definition(unit, next(one for one in unit.outwards(scope) if unit.symbols[one].kind == "module"))
+    def _evaluate(self, unit: Unit, reference: Reference, role: str) -> Resolution:
+        scope = reference.source if reference.scope == NONE else reference.scope
+        return self.graph.linker.evaluate(unit, scope, reference.chain, role)
 
 
-def _segments(kind: str, names: list[str]) -> Moniker:
-    return tuple((kind, name) for name in names)
+def _definitions(resolution: Iterable[Value] | None) -> list[Definition]:
+    return [one for one in resolution or () if isinstance(one, Definition)]
+
+
+def _only(definition: Definition | None) -> Resolution:
+    return (definition,) if definition else None
+
+
+def _imported(resolution: Resolution) -> Resolution:
+    """Return what a `use` is for. It may also bring the module that holds that, or a trait's derive macro."""
+    found = [one for one in _definitions(resolution) if one.symbol.kind != "module"]
+    return tuple([one for one in found if one.symbol.marks != MACRO] or found) or resolution
+
+
+def _place(definition: Definition) -> list[object]:
+    """Return what is equal for the twins of a definition: the headings of it and of all around it."""
+    unit = definition.unit
+    around = ((number, unit.symbols[number]) for number in unit.outwards(definition.number))
+    return [(one.kind, one.name or number, one.hidden, one.marks) for number, one in around]
