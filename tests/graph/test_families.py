@@ -10,11 +10,11 @@ KOTLIN_CART = "package shop\nopen class Cart {\nfun total() = 0\n}\nfun emptyCar
 SCALA_CART = "package shop\nclass Cart {\ndef total() = 0\n}"
 
 
-def test_kotlin_and_scala_may_call_a_java_method():
+def test_kotlin_and_scala_call_a_java_method():
     files = {
         "Shop.java": JAVA_CART,
         "Till.java": "package shop;\nclass Till { int pay(Cart cart) { return cart.total(); } } // certain",
-        "pay.kt": "fun pay(cart: Cart) = cart.total() // possible",
+        "pay.kt": "import shop.Cart\nfun pay(cart: Cart) = cart.total() // certain\n",
         "Pay.scala": "def pay(cart: Cart) = cart.total // possible",
         "pay.swift": "func pay() { cart.total() }",
         "pay.py": "cart.total()",
@@ -22,17 +22,18 @@ def test_kotlin_and_scala_may_call_a_java_method():
     assert_marked(files, "Shop.java", "Cart.total")
 
 
-def test_kotlin_may_make_or_extend_a_java_class():
+def test_kotlin_makes_or_extends_a_java_class():
     files = {
-        "Shop.java": JAVA_CART,
-        "a.kt": "val cart = Cart() // possible\nclass Big : Cart() // possible\n",
+        "Cart.java": "public class Cart {\nCart(int n) {}\nCart() {}\n}",
+        "a.kt": "val cart = Cart(1) // certain\nclass Big : Cart(1) // certain\n",
     }
-    assert_marked(files, "Shop.java", "Cart")
+    assert_marked(files, "Cart.java", "Cart")
+    assert_marked(files | {"b.kt": "val none = Cart()\n"}, "Cart.java", "Cart.Cart")
 
 
-@pytest.mark.parametrize("path", ["Shop.kt", "Shop.scala"])
-@pytest.mark.parametrize("header", ["package shop;", "package till; import shop.Cart;", "import shop.*;"])
-def test_java_may_use_a_kotlin_or_scala_class(path, header):
+@pytest.mark.parametrize(("path", "mark"), [("Shop.kt", "certain"), ("Shop.scala", "possible")])
+@pytest.mark.parametrize("header", ["package shop;", "import shop.*;"])
+def test_java_uses_a_kotlin_or_scala_class(path, mark, header):
     text = KOTLIN_CART if path.endswith(".kt") else SCALA_CART
     till = """
         class Till extends Cart { // {base}
@@ -41,19 +42,96 @@ def test_java_may_use_a_kotlin_or_scala_class(path, header):
             int foreign(Ledger ledger) { return ledger.total(); }
             int own(Till till) { return till.pay(null); }
         }"""
-    for name, mark in (("Cart", "{base}"), ("Cart.total", "{method}")):
-        marked = till.replace(mark, "possible").replace("{both}", "possible")
+    for name, place in (("Cart", "{base}"), ("Cart.total", "{method}")):
+        marked = till.replace(place, mark).replace("{both}", mark)
         assert_marked({path: text, "Till.java": header + marked}, path, name)
 
 
-def test_java_may_call_a_kotlin_function_through_the_class_of_its_file():
+def test_kotlin_may_use_a_scala_class():
+    user = "import shop.Cart\nfun pay(cart: Cart) = cart.total() // possible\n"
+    assert_marked({"Shop.scala": SCALA_CART, "pay.kt": user}, "Shop.scala", "Cart.total")
+
+
+@pytest.mark.parametrize(("header", "name"), [("", "CartKt"), ('@file:JvmName("Carts")\n', "Carts")])
+def test_java_calls_a_kotlin_function_through_the_class_of_its_file(header, name):
     files = {
-        "cart.kt": KOTLIN_CART,
-        "A.java": "package shop;\nclass A { int f() { return CartKt.emptyCart(); } } // possible",
-        "B.java": "import static shop.CartKt.emptyCart;\nclass B { int n = emptyCart(); } // possible",
+        "cart.kt": header + KOTLIN_CART,
+        "A.java": f"package shop;\nclass A {{ int f() {{ return {name}.emptyCart(); }} }} // certain",
+        "B.java": f"""import static shop.{name}.emptyCart; // certain
+            class B {{ int n = emptyCart(); }} // certain""",
         "C.java": "class C { int f() { return OtherKt.emptyCart(); } }",
     }
     assert_marked(files, "cart.kt", "emptyCart")
+
+
+@pytest.mark.parametrize(
+    ("name", "use"),
+    [
+        ("Cart.owner", "cart.getOwner()"),
+        ("Cart.owner", 'cart.setOwner("a")'),
+        ("Cart.isOpen", "cart.isOpen()"),
+        ("Cart.isOpen", "cart.setOpen(true)"),
+        ("Cart.id", "cart.key()"),
+        ("Cart.pay", "cart.getSelf().payNow()"),
+        ("Cart.empty", "Cart.Companion.empty()"),
+        ("Till.open", "Till.INSTANCE.open()"),
+        ("limit", "CartKt.getLimit()"),
+        ("isFree", "CartKt.isFree(cart)"),
+    ],
+)
+def test_java_uses_the_names_that_kotlin_compiles_to(name, use):
+    text = """class Cart(var owner: String, var isOpen: Boolean, @get:JvmName("key") val id: Int) {
+            val self = this
+            @JvmName("payNow") fun pay() {}
+            companion object { fun empty() = 1 }
+        }
+        object Till { fun open() {} }
+        val limit = 1
+        fun Cart.isFree() = true
+        """
+    user = f"class A {{ void f(Cart cart) {{ {use}; }} }} // certain"
+    assert_marked({"Cart.kt": text, "A.java": user}, "Cart.kt", name)
+
+
+@pytest.mark.parametrize("accessor", ["getName", "setName", "isOpen", "getURL", "is"])
+def test_kotlin_uses_java_accessors_as_properties(accessor):
+    text = """class Shop {
+        private String name;
+        String getName() {} void setName(String name) {} boolean isOpen() {} URL getURL() {} void is() {} }"""
+    user = """fun f(shop: Shop) {
+            print(shop.name) // {getName}
+            shop.name = "a" // {setName}
+            shop.apply { name = "b" } // {setName}
+            print(shop.isOpen) // {isOpen}
+            print(shop.url) // {getURL}
+            shop.`is`() // {is}
+        }
+        """
+    files = {
+        "Shop.java": text,
+        "a.kt": user.replace(f"{{{accessor}}}", "certain"),
+        "B.java": "class B { Object f(List<Shop> all) { return all.get(0).name; } }",
+    }
+    assert_marked(files, "Shop.java", f"Shop.{accessor}")
+
+
+def test_kotlin_reads_a_field_through_the_getter_that_lombok_makes():
+    files = {
+        "Shop.java": "@lombok.Data class Shop { private boolean open; }",
+        "a.kt": "fun f(shop: Shop) {\nshop.isOpen // certain\nshop.isOpen = true // certain\n}\n",
+    }
+    assert_marked(files, "Shop.java", "Shop.open")
+
+
+def test_a_method_is_overridden_across_languages():
+    files = {
+        "Sink.java": "interface Sink { void put(int n); void put(String s); }",
+        "a.kt": """class A : Sink {
+            override fun put(n: Int) {} // certain
+            override fun put(s: String) {}
+        }""",
+    }
+    assert_marked(files, "Sink.java", "Sink.put")
 
 
 def test_kotlin_and_scala_may_call_each_other():

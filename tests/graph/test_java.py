@@ -1,5 +1,7 @@
+import pytest
+
 from tests.graph.marks import assert_marked, definitions, module
-from tests.graph.sources import targets
+from tests.graph.sources import definition, graph_of, targets
 
 
 def test_definitions():
@@ -60,3 +62,122 @@ def test_a_constructor_is_told_from_its_overloads():
         Object b = new A(); }
         class B extends A { B() { super(1); } } // certain"""
     assert_marked({"A.java": text}, "A.java", "A.A")
+
+
+def test_a_record_component_is_one_symbol():
+    graph = graph_of(
+        {"A.java": "record A(@Min(1) int size, int... rest) { int size(int n) { return size; } }"}
+    )
+    overload = definition(graph, "A.java", "A.size")
+    [field] = [one for one in graph.linker.member(overload.parent, "size") if one.symbol.kind == "field"]
+    declarations = field.unit.resolver.declarations
+    assert [one.moniker[-1] for one in declarations(field)] == [("field", "size"), ("method", "size()")]
+    assert list(declarations(overload)) == [overload]
+    assert "record:A/method:rest()" in definitions("A.java", graph.sources.text("A.java"))
+
+
+@pytest.mark.parametrize(
+    ("on_class", "field", "uses"),
+    [
+        ("@Data", "String seat", ["t.getSeat()", 't.setSeat("a")', 't.setRow(1).setSeat("a")']),
+        ("@Value", "boolean seat", ["t.isSeat()"]),
+        ("@Getter", "Boolean seat", ["t.getSeat()"]),
+        ("", "@Getter @With String seat", ["t.getSeat()", 't.withSeat("a").withSeat("b")']),
+        ("@Data @Accessors(fluent = true)", "String seat", ["t.seat()", 't.seat("a")']),
+        (
+            "@Builder(toBuilder = true)",
+            "String seat",
+            ['T.builder().row(1).seat("a")', 't.toBuilder().seat("a")'],
+        ),
+        ('@Builder(setterPrefix = "with") @Getter', "String seat", ["T.builder().build().getSeat()"]),
+        (
+            "@Builder",
+            '@Singular("one") List<String> seat',
+            ['T.builder().one("a")', "T.builder().clearSeat()"],
+        ),
+    ],
+)
+def test_lombok_generates_accessors(on_class, field, uses):
+    body = "".join(f"{use}; // certain\n" for use in uses)
+    files = {
+        "T.java": f"import lombok.*; {on_class} class T {{ private {field}; int row; }}",
+        "U.java": f"class U {{ void f(T t) {{\n{body}t.getRow(); }} }}",
+    }
+    assert_marked(files, "T.java", "T.seat")
+
+
+def test_lombok_leaves_out_what_is_written_or_refused():
+    text = """import lombok.*;
+        @Data class T { int a; @Getter(AccessLevel.NONE) int b; static int c; int d;
+            int getA() { return 0; } }
+        class U { void f(T t, List<T> all) {
+            t.getA(); t.getB(); t.getC();
+            all.get(0).getD(); // {d}
+        } }"""
+    for name in "abcd":
+        assert_marked({"T.java": text.replace(f"{{{name}}}", "possible")}, "T.java", f"T.{name}")
+
+
+def test_a_field_is_the_source_of_its_annotations_type_and_initialiser():
+    graph = graph_of({"A.java": "class A { @Inject Clock clock = make(new Runnable() { void run() {} }); }"})
+    unit = graph.unit("A.java")
+    assert {
+        (one.kind, one.chain) for one in unit.facts.references if unit.symbols[one.source].name == "clock"
+    } == {
+        ("annotates", "Inject"),
+        ("uses_type", "Clock"),
+        ("typed_as", "Clock"),
+        ("calls", "make"),
+        ("instantiates", "Runnable"),
+    }
+    assert definition(graph, "A.java", "A.Runnable.run")
+
+
+@pytest.mark.parametrize("element", ["value", "limit"])
+def test_an_annotation_uses_its_elements(element):
+    text = """@interface Tag { String value(); int limit(); }
+        @Tag("a") class A {} // {value}
+        @Tag(limit = 1) class B {} // {limit}
+        @Other(limit = 1, value = 2) class C {}"""
+    assert_marked({"A.java": text.replace(f"{{{element}}}", "certain")}, "A.java", f"Tag.{element}")
+
+
+def test_a_case_label_is_a_constant_of_the_subject():
+    text = """enum Side { LEFT } enum Turn { LEFT }
+        class A { static final int LEFT = 1; Side side() {}
+            void a() { switch (side()) { case LEFT: break; } } // certain
+            int b(Side side) { return switch (side) { case LEFT -> 1; }; } // certain
+            void c(Turn turn) { switch (turn) { case LEFT: } }
+            void d(int n) { switch (n) { case LEFT: } }
+        }
+        class B { void e(List<Side> all) { switch (all.get(0)) { case LEFT: } } } // possible"""
+    assert_marked({"A.java": text}, "A.java", "Side.LEFT")
+
+
+def test_a_type_is_used_by_the_names_that_pass_through_it():
+    files = {
+        "Out.java": "package p; public class Out<T> { class In {} static int N; }",
+        "A.java": "import p.Out.In; // certain\nimport static p.Out.*; // certain",
+        "B.java": "package p; class B { Out.In a; } // certain",
+        "C.java": "package p; class C { Out<String>.In a; } // certain",
+        "D.java": "package p; class D { boolean f(Object o) { return o instanceof Out(int n); } } // certain",
+        "module-info.java": "module m { provides a.B with p.Out; } // certain",
+    }
+    assert_marked(files, "Out.java", "Out")
+
+
+def test_a_constructor_is_run_without_new():
+    text = """class A { A() {} }
+        class B extends A {} // certain
+        class C extends A { C() {} } // certain
+        class D { Supplier<A> make = A::new; } // certain"""
+    assert_marked({"A.java": text}, "A.java", "A.A")
+    assert_marked({"A.java": "enum A { X(1), // certain\nY; A(int n) {} A() {} }"}, "A.java", "A.A")
+
+
+def test_a_method_that_a_library_passes_down_is_not_the_namesake_here():
+    text = """class A extends Writer { int size; void write(char[] all, int from, int to) {}
+        void f(A a) { a.write(1); } // {write}
+        int g(A a) { return a.size(); } }"""
+    for name in ("write", "size"):
+        assert_marked({"A.java": text.replace(f"{{{name}}}", "possible")}, "A.java", f"A.{name}")

@@ -1,10 +1,10 @@
-"""The part of a `TypedWalker` that Java and C# have in common."""
+"""The part of a `TypedWalker` that Java, Kotlin and C# have in common."""
 
 from typing import ClassVar
 
 from tree_sitter import Node
 
-from codetray.graph.facts import GLOBAL_PACKAGE, INSTANCE, SELF, SUPER, UNKNOWN
+from codetray.graph.facts import BLOCK, GLOBAL_PACKAGE, INSTANCE, NONE, SELF, SUPER, UNKNOWN
 from codetray.languages.common.typed_walker import TypedWalker, first_of, on, parts
 
 
@@ -30,6 +30,17 @@ class ClassWalker(TypedWalker):
         owner, _, last = chain.rpartition(".")
         if node and last == INSTANCE and self.text(node) not in self.bound:
             self.refer(node, node, kind, source, owner)
+
+    def suggest(
+        self, node: Node, kind: str, source: int, chain: str, arguments: int = NONE, marks: str = ""
+    ) -> None:
+        """Add a tentative reference: one that the code implies without spelling it, or that is a label."""
+        self.refer(node, node, kind, source, chain, arguments)
+        self.references[-1].marks = marks
+        self.facts.tentative.append(self.references.pop())
+
+    def declare_block(self, node: Node, scope: int) -> int:
+        return self.declare_hidden(node, BLOCK, "", scope)
 
     def delegate(self, node: Node, to_base: bool, arguments: Node | None, scope: int) -> None:
         """Record that one constructor calls another, under the type's name, which `new` would use."""

@@ -1,4 +1,4 @@
-"""The base of the resolvers for Java and C#."""
+"""The base of the resolvers for the languages whose files declare their packages."""
 
 import re
 from collections.abc import Iterable
@@ -58,10 +58,10 @@ class PackageResolver(TypedResolver):
 
     def same_signature(self, member: Symbol, inherited: Symbol) -> bool:
         """Compare parameter types. A type variable, known by its usual spelling, matches any type."""
-        ours, theirs = _types_in(member.parameters), _types_in(inherited.parameters)
+        ours, theirs = types_in(member.parameters), types_in(inherited.parameters)
         pairs = zip(ours, theirs, strict=False)
         is_alike = member.shape == inherited.shape and len(ours) == len(theirs)
-        return is_alike and all(one == other or _TYPE_VARIABLE.fullmatch(other) for one, other in pairs)
+        return is_alike and all(one == other or is_type_variable(other) for one, other in pairs)
 
     def package(self, name: str) -> Package:
         """Return the package of this name, with the files that declare themselves to be in it."""
@@ -72,8 +72,13 @@ class PackageResolver(TypedResolver):
         return self._packages[name]
 
 
+def is_type_variable(name: str) -> bool:
+    return bool(_TYPE_VARIABLE.fullmatch(name))
+
+
 @lru_cache(4096)
-def _types_in(parameters: str) -> list[str]:
+def types_in(parameters: str) -> list[str]:
+    """Return the simple names of the types in a moniker's list of parameters."""
     written, removed = parameters[1:-1], 1
     while removed:
         written, removed = _TYPE_ARGUMENTS.subn("", written)

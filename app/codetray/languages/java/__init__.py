@@ -1,4 +1,4 @@
-"""Java, linked through packages and types, and by name with the other JVM languages."""
+"""Java, linked through packages and types, with itself and with Kotlin."""
 
 from codetray.languages.spec import Language, Linking
 
@@ -6,7 +6,7 @@ LANGUAGE = Language(
     "java",
     extensions="java",
     grammar="tree_sitter_java:language",
-    version=0,
+    version=1,
     linking=Linking(
         extractor="codetray.languages.java.extraction:extract",
         resolver="codetray.languages.java.resolver:JavaResolver",

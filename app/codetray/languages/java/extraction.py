@@ -1,11 +1,13 @@
 """The extractor for Java's definitions and references."""
 
+from collections import defaultdict
 from typing import ClassVar
 
 from tree_sitter import Node
 
 from codetray.graph.facts import FOREIGN, INSTANCE, MODULE, SELF, UNKNOWN, Facts, Import
-from codetray.languages.common.class_walker import ClassWalker, count
+from codetray.languages.common.class_walker import count
+from codetray.languages.common.jvm_marks import ARITY, CONSTRUCTOR, TYPES, add_mark
 from codetray.languages.common.typed_walker import (
     child_of_type,
     first_of,
@@ -14,6 +16,8 @@ from codetray.languages.common.typed_walker import (
     parts,
     parts_of,
 )
+from codetray.languages.java import lombok
+from codetray.languages.java.expressions import JavaExpressionWalker
 
 _BASES = {"superclass": "extends", "super_interfaces": "implements", "extends_interfaces": "implements"}
 
@@ -25,20 +29,32 @@ def extract(root: Node, source: bytes) -> Facts:
     return walker.read(root)
 
 
-class _JavaWalker(ClassWalker):
-    literals = """string_literal character_literal decimal_integer_literal integral_type boolean_type
-        floating_point_type void_type line_comment block_comment package_declaration module_declaration
-        break_statement continue_statement"""
+class _JavaWalker(JavaExpressionWalker):
     visibilities: ClassVar = {"public": "public", "protected": "protected", "private": "private"}
+
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self._has_lombok = b"lombok" in source
+        self._annotated_fields: dict[int, list[lombok.AnnotatedField]] = defaultdict(list)
+        self._superclasses: dict[int, str] = {}
 
     def _item(self, node: Node, kind: str, scope: int, parameters: str = "") -> int:
         modifiers = child_of_type(node, "modifiers")
         index = self.declare(node, kind, scope, self._visibility(modifiers), parameters)
         self.visit(modifiers, index)
+        if any(self.text(one) == "@Override" for one in parts(modifiers)):
+            add_mark(self.symbols[index], "override")
         return index
 
     def _visibility(self, modifiers: Node | None) -> str:
-        return self.visibility({one.type for one in modifiers.children} if modifiers else set(), "package")
+        return self.visibility(_keywords(modifiers), "package")
+
+    def _annotations(self, node: Node) -> lombok.Annotations:
+        annotations = parts(child_of_type(node, "modifiers"))
+        return {
+            self.field_text(one, "name").rpartition(".")[2]: self.field_text(one, "arguments")
+            for one in annotations
+        }
 
     def _generics(self, node: Node, scope: int) -> None:
         """Bind each type parameter to its first bound."""
@@ -47,6 +63,19 @@ class _JavaWalker(ClassWalker):
                 self.bound[self.text(name)] = UNKNOWN
                 bounds = self.visit_all(parts(child_of_type(parameter, "type_bound")), scope)
                 self.bound[self.text(name)] = bounds[0] if bounds else UNKNOWN
+
+    @on("package_declaration")
+    def _package(self, node: Node, scope: int) -> None:
+        self.visit_all(parts(node)[:-1], scope)
+
+    @on("module_declaration")
+    def _module(self, node: Node, scope: int) -> None:
+        self.visit_field(node, "body", scope)
+
+    @on("provides_module_directive uses_module_directive")
+    def _service(self, node: Node, scope: int) -> None:
+        for name in parts(node):
+            self.named_type(name, scope, self.text(name))
 
     @on("import_declaration")
     def _import(self, node: Node, scope: int) -> None:
@@ -65,33 +94,59 @@ class _JavaWalker(ClassWalker):
         for child in node.named_children:
             if child.type in _BASES:
                 for base in parts(child_of_type(child, "type_list") or child):
-                    self.visit_as(base, index, _BASES[child.type])
+                    chain = self.visit_as(base, index, _BASES[child.type])
+                    if child.type == "superclass":
+                        self._superclasses[index] = chain.removesuffix(f".{INSTANCE}")
             elif child.type == "permits":
                 self.visit(child, index)
         self.visit_field(node, "body", index)
         for component in parts_of(node, "parameters"):
             self._record_component(component, index)
+        self._generated(node, index)
         self.bound = outer
 
+    def _generated(self, node: Node, index: int) -> None:
+        """Record what the compiler and Lombok add to a type."""
+        members = parts_of(node, "body")
+        constructors = [one for one in members if one.type == "constructor_declaration"]
+        if (base := child_of_type(node, "superclass")) and not constructors:
+            self._base_constructor(base, index, index)
+        if self._has_lombok:
+            annotations = dict(self._annotations(node))
+            for on_constructor in map(self._annotations, constructors):
+                annotations |= {name: text for name, text in on_constructor.items() if name == "Builder"}
+            lombok.generate(self.symbols, index, annotations, self._annotated_fields.pop(index, []))
+
+    def _base_constructor(self, node: Node, owner: int, scope: int) -> None:
+        """Record the call of `super()` that a constructor makes without saying so."""
+        if base := self._superclasses.get(owner):
+            self.suggest(node, "instantiates", scope, base, 0, CONSTRUCTOR)
+
     def _record_component(self, node: Node, record: int) -> None:
-        value, name = self.visit_field(node, "type", record), self.field_text(node, "name")
-        self.give_value(self.declare(node, "field", record, "private"), record, value)
+        declarator = child_of_type(node, "variable_declarator")  # A last component may be `int... rest`.
+        written = [
+            one for one in parts(node) if one.type not in ("modifiers", "identifier") and one != declarator
+        ]
+        index = self._field(node, declarator or node, written[0] if written else None, record, "private")
+        field = self.symbols[index]
+        field.value = FOREIGN if declarator and index != record else field.value
         if all(
-            (one.parent, one.name, one.parameters) != (record, name, "()") for one in self.symbols[record:]
+            (one.parent, one.name, one.parameters) != (record, field.name, "()")
+            for one in self.symbols[record:]
         ):
-            self.give_value(self.declare(node, "method", record, "public", "()"), record, value)
+            accessor = self.declare(declarator or node, "method", record, "public", "()")
+            self.give_value(accessor, record, field.value)
 
     @on("enum_constant")
     def _enum_constant(self, node: Node, scope: int) -> None:
-        self.give_value(self.declare(node, "enum_constant", scope, "public"), scope, SELF)
-        self.visit_field(node, "arguments", scope)
+        index = self.declare(node, "enum_constant", scope, "public")
+        arguments = node.child_by_field_name("arguments")
+        self.give_value(index, scope, SELF)
+        self.visit(child_of_type(node, "modifiers"), index)
+        name = node.child_by_field_name("name") or node
+        self.suggest(name, "instantiates", index, self.symbols[scope].name, count(arguments), CONSTRUCTOR)
+        self._visit_for(arguments, index, scope)
         self._anonymous_class(node, self.symbols[scope].name, scope)
-
-    def _anonymous_class(self, node: Node, base: str, scope: int) -> None:
-        if body := child_of_type(node, "class_body"):
-            index = self.declare_hidden(body, "class", base.rpartition(".")[2], scope)
-            self.refer(node, first_of(body), "extends", index, base)
-            self.visit_block(body, index)
 
     @on("""method_declaration constructor_declaration compact_constructor_declaration
         annotation_type_element_declaration""")
@@ -103,11 +158,22 @@ class _JavaWalker(ClassWalker):
         self._generics(node, index)
         returned = self.visit_field(node, "type", index)
         self.note_type(node.child_by_field_name("type"), index, returned, "returns_type")
-        self.give_value(index, scope, returned)
+        # What a type variable stands for may have more members than its bound has.
+        self.give_value(index, scope, UNKNOWN if self.field_text(node, "type") in self.bound else returned)
+        types = [self._parameter_type(one) for one in parameters]
+        if any(len(one) > 1 and one in self.bound for one in types):
+            add_mark(self.symbols[index], TYPES, ",".join("T" if one in self.bound else one for one in types))
         for one in parameters:
             self._variable(one, index, "param")
         self.visit(child_of_type(node, "throws"), index)
-        self.visit_field(node, "body", index)
+        self.visit_field(node, "value", index)
+        body = node.child_by_field_name("body")
+        if node.type == "compact_constructor_declaration" and (record := node.parent and node.parent.parent):
+            total = len(parts_of(record, "parameters"))
+            add_mark(self.symbols[index], ARITY, f"{total}-{total}")
+        elif body and kind == "constructor" and not child_of_type(body, "explicit_constructor_invocation"):
+            self._base_constructor(first_of(body), scope, index)
+        self.visit(body, index)
         self.bound = outer
 
     def _parameter_type(self, node: Node) -> str:
@@ -117,125 +183,34 @@ class _JavaWalker(ClassWalker):
 
     @on("field_declaration constant_declaration")
     def _fields(self, node: Node, scope: int) -> None:
-        modifiers, declared = child_of_type(node, "modifiers"), node.child_by_field_name("type")
-        self.visit(modifiers, scope)
-        value = self.visit(declared, scope)
+        declared = node.child_by_field_name("type")
+        visibility = self._visibility(child_of_type(node, "modifiers"))
         for one in node.children_by_field_name("declarator"):
-            index = self.declare(one, "field", scope, self._visibility(modifiers))
+            index = self._field(node, one, declared, scope, visibility)
             self.bound.pop(self.field_text(one, "name"), None)  # It hides a local around its class.
-            self.give_value(index, scope, value)
-            self.note_type(declared, index, value, "typed_as")
-            self.visit_field(one, "value", scope)
+            self.note_type(declared, index, self.symbols[index].value, "typed_as")
+            self._visit_for(one.child_by_field_name("value"), index, scope)
 
-    @on("local_variable_declaration")
-    def _locals(self, node: Node, scope: int) -> None:
-        declared = self.visit_field(node, "type", scope)
-        for one in node.children_by_field_name("declarator"):
-            value = self.visit_field(one, "value", scope)
-            is_inferred = self.field_text(node, "type") == "var"
-            self.bind(one, one.child_by_field_name("name"), scope, value if is_inferred else declared)
+    def _field(self, node: Node, declarator: Node, declared: Node | None, scope: int, visibility: str) -> int:
+        index = self.declare(declarator, "field", scope, visibility)
+        modifiers = child_of_type(node, "modifiers")
+        self.visit(modifiers, index)
+        self.give_value(index, scope, self.visit(declared, index))
+        if self._has_lombok and index != scope:
+            written = self.field_text(node, "type")
+            field = lombok.AnnotatedField(
+                self.symbols[index], written, _keywords(modifiers), self._annotations(node)
+            )
+            self._annotated_fields[scope].append(field)
+        return index
 
-    @on(
-        """formal_parameter spread_parameter catch_formal_parameter resource
-        type_pattern record_pattern_component"""
-    )
-    def _variable(self, node: Node, scope: int, kind: str = "local") -> None:
-        declarator = child_of_type(node, "variable_declarator")
-        name = (declarator or node).child_by_field_name("name") or child_of_type(node, "identifier")
-        chains = [self.visit(one, scope) for one in parts(node) if one not in (name, declarator)]
-        known = next((chain for chain in chains if chain != UNKNOWN), UNKNOWN)
-        if chains:  # Or it is `try (stream)`, which declares nothing.
-            self.bind(node, name, scope, FOREIGN if declarator else known, kind)
+    def _visit_for(self, node: Node | None, field: int, scope: int) -> None:
+        """Read an initialiser. Its uses are the field's, but an anonymous class in it is the type's."""
+        since = len(self.references)
+        self.visit(node, scope)
+        for reference in self.references[since:]:
+            reference.source = field if reference.source == scope else reference.source
 
-    @on("enhanced_for_statement")
-    def _for_each(self, node: Node, scope: int) -> None:
-        self.visit_field(node, "value", scope)
-        outer, name = self.enter(), node.child_by_field_name("name")
-        self.bind(name or node, name, scope, self.visit_field(node, "type", scope))
-        self.visit_field(node, "body", scope)
-        self.bound = outer
 
-    @on("instanceof_expression")
-    def _instance_of(self, node: Node, scope: int) -> None:
-        self.visit_field(node, "left", scope)
-        self.visit_field(node, "pattern", scope)
-        self.bind(node, node.child_by_field_name("name"), scope, self.visit_field(node, "right", scope))
-
-    @on("lambda_expression")
-    def _lambda(self, node: Node, scope: int) -> None:
-        outer, parameters = self.enter(), node.child_by_field_name("parameters")
-        for one in [parameters] if parameters and parameters.type == "identifier" else parts(parameters):
-            if one.type == "identifier":
-                self.bind(one, one, scope, UNKNOWN)
-            else:
-                self.visit(one, scope)
-        self.visit_field(node, "body", scope)
-        self.bound = outer
-
-    @on("annotation marker_annotation")
-    def _annotation(self, node: Node, scope: int) -> None:
-        if name := node.child_by_field_name("name"):
-            self.refer(node, name, "annotates", scope, self.text(name))
-        for argument in parts_of(node, "arguments"):
-            self.visit(argument.child_by_field_name("value") or argument, scope)
-
-    @on("type_identifier scoped_type_identifier")
-    def _type_name(self, node: Node, scope: int) -> str | None:
-        name = self.text(node)
-        return self.named_type(node, scope, name) if name != "var" and "<" not in name else None
-
-    @on("generic_type annotated_type catch_type")
-    def _composed_type(self, node: Node, scope: int) -> str | None:
-        chains = self.visit_all(reversed(parts(node)), scope)
-        is_choice = node.type == "catch_type" and len(chains) > 1
-        return None if is_choice else next((one for one in reversed(chains) if one != UNKNOWN), None)
-
-    @on("array_type")
-    def _array_type(self, node: Node, scope: int) -> str:
-        self.visit_field(node, "element", scope)
-        return FOREIGN
-
-    @on("cast_expression")
-    def _cast(self, node: Node, scope: int) -> str:
-        self.visit_field(node, "value", scope)
-        return self.visit_field(node, "type", scope)
-
-    @on("field_access")
-    def _field_access(self, node: Node, scope: int) -> str:
-        owner, name = self.visit_field(node, "object", scope), node.child_by_field_name("field")
-        return owner if name and name.type == "this" else self.member(node, owner, name, scope)
-
-    @on("method_invocation")
-    def _call(self, node: Node, scope: int) -> str:
-        receiver, name = node.child_by_field_name("object"), node.child_by_field_name("name")
-        arguments, since = node.child_by_field_name("arguments"), len(self.references)
-        if receiver:
-            chain = self.member(node, self.visit(receiver, scope), name, scope)
-        else:
-            chain = self.field_text(node, "name")  # A local does not hide a method.
-            self.refer(node, name or node, "calls", scope, chain)
-        result = self.call(node, chain, since, "method_call" if receiver else "calls", count(arguments))
-        self.visit(arguments, scope)
-        return result
-
-    @on("method_reference")
-    def _method_reference(self, node: Node, scope: int) -> None:
-        first, *_, last = node.children
-        if last.type == "new":
-            self.visit_as(first, scope, "references")
-        else:
-            self.member(node, self.visit(first, scope), last, scope, "method_call")
-
-    @on("object_creation_expression")
-    def _new(self, node: Node, scope: int) -> str:
-        since, chain = len(self.references), self.visit_field(node, "type", scope)
-        arguments = node.child_by_field_name("arguments")
-        self.call(node, chain, since, "instantiates", count(arguments))
-        self.visit(arguments, scope)
-        self._anonymous_class(node, chain.removesuffix(f".{INSTANCE}"), scope)
-        return chain
-
-    @on("explicit_constructor_invocation")
-    def _other_constructor(self, node: Node, scope: int) -> None:
-        to_base = self.field_text(node, "constructor") == "super"
-        self.delegate(node, to_base, node.child_by_field_name("arguments"), scope)
+def _keywords(modifiers: Node | None) -> set[str]:
+    return {one.type for one in modifiers.children} if modifiers else set()

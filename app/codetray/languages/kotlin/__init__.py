@@ -1,12 +1,19 @@
-"""Kotlin, linked by name with the other JVM languages."""
+"""Kotlin, linked through packages and types, with itself and with Java."""
 
-from codetray.languages.spec import Language
+from codetray.languages.spec import Language, Linking
 
 LANGUAGE = Language(
     "kotlin",
     extensions="kt kts",
+    interpreters="kotlin",
     grammar="tree_sitter_kotlin:language",
-    version=0,
+    prepare="codetray.languages.kotlin.prepare:prepare",
+    version=1,
+    linking=Linking(
+        extractor="codetray.languages.kotlin.extraction:extract",
+        resolver="codetray.languages.kotlin.resolver:KotlinResolver",
+        kinds="class interface enum type function method constructor constant property enum_constant",
+    ),
     family="jvm",
     file_class_suffix="Kt",
 )

@@ -1,0 +1,93 @@
+"""The names and signatures under which Java and Kotlin see each other's definitions."""
+
+import re
+from functools import lru_cache
+
+from codetray.graph.facts import Symbol
+from codetray.graph.units import Definition, Unit
+from codetray.languages.common.jvm_marks import ARITY, JVM_NAME, RECEIVER, TYPES, has_mark, mark_of
+from codetray.languages.common.package_resolver import is_type_variable, types_in
+from codetray.languages.registry import spec_of
+from codetray.languages.spec import file_stem
+
+_ACCESSOR = re.compile(r"(get|set)([A-Z_]\w*)")
+_IS_PREFIX = re.compile(r"is(?=[^a-z])")
+_LEADING_CAPITALS = re.compile(r"^[A-Z]+?(?=[A-Z][a-z])|^[A-Z]+")
+_KOTLIN_KEYWORDS = frozenset({"as", "fun", "in", "is", "object", "typealias", "typeof", "val", "var", "when"})
+_SAME_TYPE = {"integer": "int", "character": "char", "any": "object", "unit": "void"}
+
+
+def is_kotlin(definition: Definition) -> bool:
+    return definition.unit.language == "kotlin"
+
+
+def is_extension(definition: Definition) -> bool:
+    return has_mark(definition.symbol, RECEIVER)
+
+
+def capitalised(name: str) -> str:
+    return name[:1].upper() + name[1:]
+
+
+def file_class(unit: Unit) -> str:
+    """Return the name of the class that Java sees a Kotlin file as."""
+    stem = capitalised(re.sub(r"\W", "_", file_stem(unit.path)))
+    return mark_of(unit.symbols[0], JVM_NAME) or stem + spec_of(unit.language).file_class_suffix
+
+
+def setter_name(name: str) -> str:
+    """Return the name of the setter of a property, or of the one that goes with a getter."""
+    return "set" + capitalised(name[3:] if _ACCESSOR.fullmatch(name) else _IS_PREFIX.sub("", name, count=1))
+
+
+def names_in_java(symbol: Symbol) -> list[str]:
+    """Return the names other than its own that Java knows a Kotlin definition by."""
+    names = [renamed] if (renamed := mark_of(symbol, JVM_NAME)) else []
+    if symbol.kind in ("property", "constant"):
+        is_own_getter = names or _IS_PREFIX.match(symbol.name)
+        names += [*([] if is_own_getter else [f"get{capitalised(symbol.name)}"]), setter_name(symbol.name)]
+    return [name for name in names if name != symbol.name]
+
+
+def names_in_kotlin(symbol: Symbol) -> list[str]:
+    """Return the names other than its own that Kotlin knows a Java member, or an override of one, by."""
+    if symbol.name in _KOTLIN_KEYWORDS:
+        return [f"`{symbol.name}`"]
+    accessor = _ACCESSOR.fullmatch(symbol.name) if symbol.kind == "method" else None
+    if accessor is None or len(parameter_types(symbol)) != (accessor[1] == "set"):
+        return []
+    name = _LEADING_CAPITALS.sub(lambda capitals: capitals[0].lower(), accessor[2])
+    return [name, f"is{accessor[2]}"] if accessor[1] == "set" else [name]
+
+
+def parameter_types(symbol: Symbol) -> list[str]:
+    """Return the simple names of the types of a callable's parameters, after its receiver's."""
+    marked = mark_of(symbol, TYPES)
+    return types_in(symbol.parameters if marked is None else f"({marked})")
+
+
+def accepts(symbol: Symbol, arguments: int) -> bool:
+    """Return whether a callable, or a Kotlin class's own constructor, takes so many arguments."""
+    if arity := mark_of(symbol, ARITY):
+        fewest, _, most = arity.partition("-")
+        return int(fewest) <= arguments <= int(most)
+    total = len(parameter_types(symbol))
+    return arguments >= total - 1 if symbol.parameters.endswith("...)") else arguments == total
+
+
+def have_same_parameters(member: Symbol, inherited: Symbol) -> bool:
+    """Compare parameter types. A type variable matches any type, and `Int` matches `int` across languages."""
+    ours, theirs = parameter_types(member), parameter_types(inherited)
+    is_mixed = bool(member.parameters) != bool(inherited.parameters)  # Only Java's monikers have a list.
+    return len(ours) == len(theirs) and all(
+        one == other
+        or is_type_variable(other)
+        or (is_mixed and (is_type_variable(one) or _erased(one) == _erased(other)))
+        for one, other in zip(ours, theirs, strict=True)
+    )
+
+
+@lru_cache(1024)
+def _erased(written: str) -> str:
+    name = written.lower().removeprefix("mutable")
+    return "array" if name.endswith(("[]", "array")) else _SAME_TYPE.get(name := name.rstrip("."), name)

@@ -1,0 +1,197 @@
+"""The part of Java's walker that reads statements, expressions and the names of types."""
+
+from tree_sitter import Node
+
+from codetray.graph.facts import FOREIGN, INSTANCE, NONE, UNKNOWN
+from codetray.languages.common.class_walker import ClassWalker, count
+from codetray.languages.common.jvm_marks import CASE, CONSTRUCTOR, LABEL, add_mark
+from codetray.languages.common.typed_walker import (
+    child_of_type,
+    first_of,
+    on,
+    parts,
+    parts_of,
+)
+
+
+class JavaExpressionWalker(ClassWalker):
+    """A walker for all that stands inside Java's declarations."""
+
+    literals = """string_literal character_literal decimal_integer_literal integral_type boolean_type
+        floating_point_type void_type line_comment block_comment requires_module_directive
+        exports_module_directive opens_module_directive
+        break_statement continue_statement"""
+
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self._subject = UNKNOWN  # The chain of what the innermost `switch` is about.
+
+    @on("local_variable_declaration")
+    def _locals(self, node: Node, scope: int) -> None:
+        self.visit(child_of_type(node, "modifiers"), scope)
+        declared = self.visit_field(node, "type", scope)
+        for one in node.children_by_field_name("declarator"):
+            value = self.visit_field(one, "value", scope)
+            is_inferred = self.field_text(node, "type") == "var"
+            self.bind(one, one.child_by_field_name("name"), scope, value if is_inferred else declared)
+
+    @on(
+        """formal_parameter spread_parameter catch_formal_parameter resource
+        type_pattern record_pattern_component"""
+    )
+    def _variable(self, node: Node, scope: int, kind: str = "local") -> None:
+        declarator = child_of_type(node, "variable_declarator")
+        name = (declarator or node).child_by_field_name("name") or child_of_type(node, "identifier")
+        chains = [self.visit(one, scope) for one in parts(node) if one not in (name, declarator)]
+        known = next((chain for chain in chains if chain != UNKNOWN), UNKNOWN)
+        if chains:  # Or it is `try (stream)`, which declares nothing.
+            self.bind(node, name, scope, FOREIGN if declarator else known, kind)
+
+    @on("enhanced_for_statement")
+    def _for_each(self, node: Node, scope: int) -> None:
+        self.visit_field(node, "value", scope)
+        outer, name = self.enter(), node.child_by_field_name("name")
+        self.visit(child_of_type(node, "modifiers"), scope)
+        self.bind(name or node, name, scope, self.visit_field(node, "type", scope))
+        self.visit_field(node, "body", scope)
+        self.bound = outer
+
+    @on("instanceof_expression")
+    def _instance_of(self, node: Node, scope: int) -> None:
+        self.visit_field(node, "left", scope)
+        self.visit_field(node, "pattern", scope)
+        self.bind(node, node.child_by_field_name("name"), scope, self.visit_field(node, "right", scope))
+
+    @on("record_pattern")
+    def _record_pattern(self, node: Node, scope: int) -> None:
+        for one in parts(node):
+            if one.type == "identifier":
+                self.named_type(one, scope, self.text(one))
+            else:
+                self.visit(one, scope)
+
+    @on("switch_expression")
+    def _switch(self, node: Node, scope: int) -> None:
+        outer, self._subject = self._subject, self.visit_field(node, "condition", scope)
+        if body := node.child_by_field_name("body"):
+            self.visit_block(body, scope)
+        self._subject = outer
+
+    @on("switch_label")
+    def _case(self, node: Node, scope: int) -> None:
+        for label in parts(node):
+            since, chain = len(self.references), self.visit(label, scope)
+            if label.type == "identifier" and (reference := self.reference_to(chain, since)):
+                add_mark(reference, CASE, self._subject)
+
+    @on("labeled_statement")
+    def _labeled(self, node: Node, scope: int) -> None:
+        self.visit_all(parts(node)[1:], scope)
+
+    @on("lambda_expression")
+    def _lambda(self, node: Node, scope: int) -> None:
+        outer, parameters = self.enter(), node.child_by_field_name("parameters")
+        for one in [parameters] if parameters and parameters.type == "identifier" else parts(parameters):
+            if one.type == "identifier":
+                self.bind(one, one, scope, UNKNOWN)
+            else:
+                self.visit(one, scope)
+        self.visit_field(node, "body", scope)
+        self.bound = outer
+
+    @on("annotation marker_annotation")
+    def _annotation(self, node: Node, scope: int) -> None:
+        chain = self.field_text(node, "name")
+        if name := node.child_by_field_name("name"):
+            self._qualifiers(name, scope)
+            self.refer(node, name, "annotates", scope, chain)
+        for argument in parts_of(node, "arguments"):
+            key = argument.child_by_field_name("key")
+            element = f"{chain}.{self.text(key) if key else 'value'}"
+            self.suggest(key or first_of(node), "writes", scope, element, NONE, LABEL)
+            self.visit(argument.child_by_field_name("value") or argument, scope)
+
+    @on("type_identifier scoped_type_identifier")
+    def _type_name(self, node: Node, scope: int) -> str | None:
+        name = "".join(self.text(node).split())
+        if node.type == "type_identifier" or not ("<" in name or "@" in name):
+            self._qualifiers(node, scope)
+            return self.named_type(node, scope, name) if name != "var" else None
+        # The qualifier has type arguments, or an annotation follows it.
+        *before, last = parts(node) or [node]
+        owner = next(iter(self.visit_all(before, scope)), UNKNOWN).removesuffix(f".{INSTANCE}")
+        return self.named_type(last, scope, f"{owner}.{self.text(last)}")
+
+    def _qualifiers(self, node: Node, scope: int) -> None:
+        """Record that `Map.Entry` uses `Map` too."""
+        while (
+            node.named_child_count
+            and self.text(node := node.named_children[0]).rpartition(".")[2][:1].isupper()
+        ):
+            self.suggest(node, "uses_type", scope, "".join(self.text(node).split()))
+
+    @on("generic_type annotated_type catch_type")
+    def _composed_type(self, node: Node, scope: int) -> str | None:
+        chains = self.visit_all(reversed(parts(node)), scope)
+        is_choice = node.type == "catch_type" and len(chains) > 1
+        return None if is_choice else next((one for one in reversed(chains) if one != UNKNOWN), None)
+
+    @on("array_type")
+    def _array_type(self, node: Node, scope: int) -> str:
+        self.visit_field(node, "element", scope)
+        return FOREIGN
+
+    @on("cast_expression")
+    def _cast(self, node: Node, scope: int) -> str:
+        self.visit_field(node, "value", scope)
+        return self.visit_field(node, "type", scope)
+
+    @on("field_access")
+    def _field_access(self, node: Node, scope: int) -> str:
+        owner, name = self.visit_field(node, "object", scope), node.child_by_field_name("field")
+        return owner if name and name.type == "this" else self.member(node, owner, name, scope)
+
+    @on("method_invocation")
+    def _call(self, node: Node, scope: int) -> str:
+        receiver, name = node.child_by_field_name("object"), node.child_by_field_name("name")
+        arguments, since = node.child_by_field_name("arguments"), len(self.references)
+        if receiver:
+            chain = self.member(node, self.visit(receiver, scope), name, scope)
+        else:
+            chain = self.field_text(node, "name")  # A local does not hide a method.
+            self.refer(node, name or node, "calls", scope, chain)
+        result = self.call(node, chain, since, "method_call" if receiver else "calls", count(arguments))
+        self.visit_field(node, "type_arguments", scope)
+        self.visit(arguments, scope)
+        return result
+
+    @on("method_reference")
+    def _method_reference(self, node: Node, scope: int) -> None:
+        first, *_, last = node.children
+        if last.type == "new":
+            chain = self.visit_as(first, scope, "references").removesuffix(f".{INSTANCE}")
+            self.suggest(last, "instantiates", scope, chain, NONE, CONSTRUCTOR)
+        else:
+            self.member(node, self.visit(first, scope), last, scope, "method_call")
+
+    @on("object_creation_expression")
+    def _new(self, node: Node, scope: int) -> str:
+        if first_of(node).is_named:  # As in `outer.new Inner()`.
+            self.visit(first_of(node), scope)
+        since, chain = len(self.references), self.visit_field(node, "type", scope)
+        arguments = node.child_by_field_name("arguments")
+        self.call(node, chain, since, "instantiates", count(arguments))
+        self.visit(arguments, scope)
+        self._anonymous_class(node, chain.removesuffix(f".{INSTANCE}"), scope)
+        return chain
+
+    @on("explicit_constructor_invocation")
+    def _other_constructor(self, node: Node, scope: int) -> None:
+        to_base = self.field_text(node, "constructor") == "super"
+        self.delegate(node, to_base, node.child_by_field_name("arguments"), scope)
+
+    def _anonymous_class(self, node: Node, base: str, scope: int) -> None:
+        if body := child_of_type(node, "class_body"):
+            index = self.declare_hidden(body, "class", base.rpartition(".")[2], scope)
+            self.refer(node, first_of(body), "extends", index, base)
+            self.visit_block(body, index)

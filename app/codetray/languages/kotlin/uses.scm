@@ -1,5 +1,0 @@
-(call_expression . (identifier) @calls)
-(call_expression . (navigation_expression (identifier) @method_call .))
-(infix_expression . (_) . (identifier) @method_call . (_))
-(delegation_specifier (user_type) @implements)
-(delegation_specifier (constructor_invocation (user_type) @extends))
