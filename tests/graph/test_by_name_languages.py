@@ -97,7 +97,7 @@ case(
     "A.build",
     """class A; def self.build; end; end
     class B; def self.build; end; end
-    class C < A; def self.build = super; end
+    class C < A; def self.build = super; end # possible
     class D < Library; end
     A.build # possible
     B.build
@@ -134,6 +134,13 @@ case(
     C.new
     kind.new # possible
     raise A, "why" # possible""",
+)
+case(
+    "a mixin's hook is run",
+    "a.rb",
+    "Tags.included",
+    "module Tags; def self.included(base); end; end",
+    b="class B\ninclude Tags # possible\ninclude Comparable\nextend Tags\nend",
 )
 case("an operator is a method", "a.rb", "A.[]", "class A; def [](i); end; end\na[1] # possible\n[1]")
 
@@ -234,6 +241,32 @@ case(
     let c = C.init()
     let d = D(x: 1) // possible
     let e: A = .init(x: 1) // possible""",
+)
+case(
+    "labels tell a bare initialiser's type",
+    "a.swift",
+    "A.init",
+    "struct A { init(size: Int = 1, of kind: Kind = .any) {} }",
+    b="""f(.init(size: 1)) // possible
+    f(.init(of: .any)) // possible
+    f(.init()) // possible
+    f(.init(kind: .any))
+    f(.init(1))""",
+)
+case(
+    "a protocol's method is implemented, and called where no other hides it",
+    "a.swift",
+    "Priced.total",
+    "protocol Priced { func total() }",
+    b="""struct Cart: Priced {
+      func total() {} // possible
+      func a() { total() } // possible
+    }""",
+    c="""struct Score {
+      func total() {}
+      func a() { total() }
+      func b() { other.total() } // possible
+    }""",
 )
 case(
     "a keyword is a name",
@@ -344,6 +377,21 @@ case(
     end""",
 )
 case(
+    "a module's own function hides all but an imported one",
+    "a.ex",
+    "Cart.add",
+    "defmodule Cart do\ndef add(a, b), do: 1\nend",
+    b="defmodule B do\ndef add(a), do: 1\ndef c, do: add(1)\nend",
+    c="defmodule C do\nimport Cart\ndef add(a), do: 1\ndef c, do: add(1, 2) # possible\nend",
+)
+case(
+    "an implementation is a module",
+    "a.ex",
+    "Size.of",
+    "defimpl Size, for: Cart do\ndef of(cart), do: 1\nend",
+    b="Size.of(1) # possible\nSize.Cart.of(1) # possible\nSize.Line.of(1)",
+)
+case(
     "what a quote defines is the using module's",
     "a.ex",
     "Base.__using__.go",
@@ -395,6 +443,24 @@ case(
     local function f(tidy) return function() tidy() end end""",
 )
 case(
+    "a table with a field of its own rules out another file's",
+    "a.lua",
+    "M.setup",
+    "local M = {}\nfunction M.setup() end\nM.setup() -- possible\nreturn M",
+    b="local M = {}\nfunction M.setup() end\nM.setup()\nreturn M",
+    c="return setmetatable({}, { __index = require('a') })",
+    d="""local first = require("a")
+    local second = require("b")
+    local third = require("c")
+    first.setup() -- possible
+    second.setup()
+    third.setup() -- possible
+    require("a").setup() -- possible
+    require("b").setup()
+    first.setup = nil -- possible""",
+)
+case("an alias is a definition too", "a.lua", "uv", "local uv = vim.uv\nuv.cwd() -- possible")
+case(
     "a local stays in its scope",
     "a.lua",
     "tidy",
@@ -444,6 +510,7 @@ case(
     complete -F tidy shop # possible
     steps=(build tidy) # possible
     export -f tidy # possible
+    case $1 in build|tidy) "$1";; esac # possible
     f() { local tidy=1; tidy; } # possible
     echo "$tidy" 'all is tidy'""",
 )

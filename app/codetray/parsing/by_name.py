@@ -89,8 +89,8 @@ class _ByNameBuilder(FactsBuilder):
         """Go through the names in order, since a local or an alias holds from where it is declared."""
         captured, spans = self._captured, Spans(self.symbols)
         if not captured.scopes:
-            for alias in captured.aliases.values():
-                self._bind_alias(alias._replace(start=0))
+            for written_at, alias in captured.aliases.items():
+                self._bind_alias(alias._replace(start=0), written_at)
         for name in captured.names:
             self._bindings.move_to(name.start)
             source = spans.around(name.start)
@@ -105,7 +105,7 @@ class _ByNameBuilder(FactsBuilder):
     def _read_name(self, name: CapturedName, source: int) -> None:
         alias = self._captured.aliases.get(name.start)
         if alias and self._captured.scopes:
-            self._bind_alias(alias)
+            self._bind_alias(alias, name.start)
         if name.role == "skip" or (alias and alias.original != name.start):
             return
         if name.role == "local":
@@ -126,13 +126,13 @@ class _ByNameBuilder(FactsBuilder):
         is_defined = bisect_left(starts, scope.start) < bisect_left(starts, scope.end)
         self._bindings.bind(name.text, start, *[Meaning(name.text, (OWN,))] * is_defined)
 
-    def _bind_alias(self, alias: Alias) -> None:
+    def _bind_alias(self, alias: Alias, written_at: int) -> None:
         if (original := self._by_start.get(alias.original)) is None:
             return
         last = original.text.rpartition(".")[2]
         marks = *original.marks, *self._receiver_marks(original)
         meanings = [Meaning(last, marks)]
-        if alias.name != last and alias.name in self._bare_starts:
+        if written_at in self._bare_starts.get(alias.name, ()):  # The alias is a definition too.
             meanings.append(Meaning(alias.name, (OWN,)))
         self._bindings.bind(alias.name, alias.start, *meanings, is_alias=True)
 

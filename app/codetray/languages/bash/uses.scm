@@ -15,6 +15,7 @@
   (array [(word) (raw_string) (string)] @references.label)
   (variable_assignment value: [(word) (raw_string) (string)] @references.label)
   (for_statement value: (word) @references.label)
+  (case_item value: (word) @references.label)
   (expansion (word) @references.label)
 ] (#set! words "^[\"']?([A-Za-z_][\\w:.-]*)[\"']?$"))
 ; These strings are code.

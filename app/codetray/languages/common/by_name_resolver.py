@@ -36,6 +36,7 @@ class ByNameResolver(BaseResolver):
 
     by_name = True
     has_clauses = False  # Functions of one name in one scope are clauses or overloads of one thing.
+    own_members_win = False  # A bare call in a type that has such a member means no unrelated type's.
     reopens_types = False  # Types of one qualified name are one type, in whichever files they are.
 
     def __init__(self, graph: Graph, family: str) -> None:
@@ -58,9 +59,12 @@ class ByNameResolver(BaseResolver):
             return True
         if receiver := marked_name(reference.marks, RECEIVER):
             return self.may_have(receiver, owner, target)
-        if self.is_constructor(target) and reference.kind == "calls" and target.name != owner.name:
-            return self._may_construct(type_around(Definition(unit, reference.source)), owner)
-        return True
+        if reference.kind != "calls":
+            return True
+        around = type_around(Definition(unit, reference.source))
+        if self.is_constructor(target):
+            return target.name == owner.name or self._may_construct(around, owner)
+        return around is None or not self._hides(around, owner, target.name)
 
     def suits(self, reference: Reference, target: Definition) -> bool:
         """Return whether a reference asks for the kind of thing that a definition is."""
@@ -87,15 +91,22 @@ class ByNameResolver(BaseResolver):
         return [definition.name.strip("`")] if definition.name.startswith("`") else []
 
     def implied_uses(self, target: Definition) -> Iterator[Use]:
-        """Yield for a constructor the constructions of its type's heirs, which inherit it or call it."""
-        owner = owner_of(target)
-        if owner is None or not self.is_constructor(target):
+        """Yield what a member's heirs do with it: they are constructed through it, or they override it."""
+        if (owner := owner_of(target)) is None or PRIVATE in target.symbol.marks.split():
             return
-        for heir in sorted(self.types.heirs_of(owner.name) - {owner.name}):
-            for unit in self.mentioning(heir):
-                for one in unit.references_to(heir):
-                    if one.kind in CALL_KINDS:
-                        yield Use(Definition(unit, one.source), one.line, one.kind, target, one.chain, False)
+        heirs = self.types.heirs_of(owner.name) - {owner.name}
+        if self.is_constructor(target):
+            for heir in sorted(heirs):
+                for unit in self.mentioning(heir):
+                    for one in unit.references_to(heir):
+                        if one.kind in CALL_KINDS:
+                            source = Definition(unit, one.source)
+                            yield Use(source, one.line, one.kind, target, one.chain, False)
+        elif heirs and target.symbol.shape == "callable":
+            for member in self.types.definitions_of(target.name):
+                home = owner_of(member)
+                if home and home.name in heirs and member.symbol.parameters == target.symbol.parameters:
+                    yield Use(member, member.line, "implements", target, target.name, False)
 
     def declarations(self, definition: Definition) -> Sequence[Definition]:
         """Return the clauses and overloads of a function, or all the places that open a type."""
@@ -164,6 +175,16 @@ class ByNameResolver(BaseResolver):
             return True  # It may be mixed into any type.
         heirs_of = self.types.heirs_of
         return around.name in heirs_of(kind.name) or kind.name in heirs_of(around.name)
+
+    def _hides(self, around: Definition, owner: Definition, name: str) -> bool:
+        """Return whether a bare call in the type `around` means a member of its own, not that of `owner`."""
+        unit = around.unit
+        if not (self.own_members_win and name[:1].isalpha() and (around.number, name) in unit.children):
+            return False
+        # An extension may add to an ancestor in a library, and a file that names a type may import from it.
+        if owner.symbol.hidden or owner.unit is unit or unit in self.types.users_of(owner.name):
+            return False
+        return self.types.heirs_of(around.name).isdisjoint(self.types.heirs_of(owner.name))
 
     def _is_shared(self, definition: Definition) -> bool:
         """Return whether other files can declare the same thing: a type that is reopened, or an overload."""

@@ -30,6 +30,7 @@ class NamedTypes:
         self._mentioning = mentioning
         self._definitions: dict[str, list[Definition]] = {}
         self._owners: dict[str, frozenset[str]] = {}
+        self._users: dict[str, frozenset[Unit]] = {}
         self._heirs: dict[str, frozenset[str]] = {}
 
     def definitions_of(self, name: str) -> list[Definition]:
@@ -49,6 +50,12 @@ class NamedTypes:
             owners = filter(None, map(owner_of, self.definitions_of(member)))
             self._owners[member] = frozenset(owner.name for owner in owners)
         return self._owners[member]
+
+    def users_of(self, name: str) -> frozenset[Unit]:
+        """Return the files that name a type."""
+        if name not in self._users:
+            self._users[name] = frozenset(unit for unit in self._mentioning(name) if unit.references_to(name))
+        return self._users[name]
 
     def heirs_of(self, name: str) -> frozenset[str]:
         """Return a type and those that have its members: its subtypes, what mixes it in, and its aliases."""

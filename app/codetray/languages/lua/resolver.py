@@ -1,26 +1,33 @@
 """The resolver for Lua."""
 
-from codetray.graph.facts import MODULE, Import, Reference
+from codetray.graph.facts import Import, Reference
+from codetray.graph.graph import Graph
 from codetray.graph.units import Definition, Resolution, Unit
 from codetray.languages.common.by_name_resolver import ByNameResolver
 from codetray.languages.common.named_types import owner_of
+from codetray.languages.lua.tables import Tables, is_in_own_table
 
 _LOAD_FOLDERS = ("lua", "src", "lib", "lualib")
 
 
 class LuaResolver(ByNameResolver):
-    """Finds the file that a dotted name in `require` stands for."""
+    """Finds the file that `require` names, and tells the tables of different files apart."""
+
+    def __init__(self, graph: Graph, family: str) -> None:
+        super().__init__(graph, family)
+        self._tables = Tables(graph)
 
     def may_mean(self, unit: Unit, reference: Reference, target: Definition) -> bool:
         source = Definition(unit, reference.source)
-        is_definition = reference.kind == "writes" and (source.name, source.line) == (
-            target.name,
-            reference.line,
-        )
         # `M.size = 1` defines a field, and sets another file's too unless the table is this file's own.
-        if is_definition and (source == target or _is_in_own_table(source)):
+        is_definition = (reference.kind, reference.line, target.name) == ("writes", source.line, source.name)
+        if is_definition and (source == target or is_in_own_table(source)):
             return False
-        return super().may_mean(unit, reference, target)
+        home = self._tables.home_of(unit, reference, target.name) if is_in_own_table(target) else None
+        return home in (None, target.unit) and super().may_mean(unit, reference, target)
+
+    def may_have(self, receiver: str, owner: Definition, member: Definition) -> bool:
+        return True  # Each file has its own name for a table.
 
     def suits(self, reference: Reference, target: Definition) -> bool:
         owner = owner_of(target)
@@ -39,9 +46,3 @@ class LuaResolver(ByNameResolver):
             return [module.removeprefix("./")]
         path = module if "/" in module else module.replace(".", "/")
         return [f"{path}.lua", f"{path}/init.lua", *[module] * module.endswith(".lua")]
-
-
-def _is_in_own_table(field: Definition) -> bool:
-    table, unit = field.parent, field.unit
-    namesakes = unit.children.get((MODULE, table.name), []) if table else []
-    return any(not unit.symbols[number].hidden for number in namesakes)

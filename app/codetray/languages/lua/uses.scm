@@ -9,6 +9,10 @@
 (variable_list name: (dot_index_expression field: (identifier) @member_writes.also))
 (function_call name: (dot_index_expression field: (identifier) @method_call))
 (method_index_expression method: (identifier) @method_call)
+[
+  (dot_index_expression table: (identifier) @receiver field: (identifier) @member_reads)
+  (method_index_expression table: (identifier) @receiver method: (identifier) @member_reads)
+]
 (bracket_index_expression field: (string content: (string_content) @member_reads) (#match? @member_reads "^\\w+$"))
 ; In brackets, a key is an expression.
 ((field name: (identifier) @member_writes.label) @_field (#not-match? @_field "^\\["))

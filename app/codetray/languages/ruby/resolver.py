@@ -9,6 +9,8 @@ from codetray.languages.common.by_name_resolver import ByNameResolver
 from codetray.languages.common.named_types import owner_of
 
 _LOAD_FOLDERS = ("lib", "test", "spec")
+# Ruby calls these of every module, so one that lacks them has not got them from elsewhere.
+_HOOKS = frozenset({"included", "extended", "prepended", "inherited"})
 
 
 class RubyResolver(ByNameResolver):
@@ -27,7 +29,9 @@ class RubyResolver(ByNameResolver):
         return super().suits(reference, target)
 
     def may_have(self, receiver: str, owner: Definition, member: Definition) -> bool:
-        if super().may_have(receiver, owner, member):
+        if receiver in self.types.heirs_of(owner.name):
+            return True
+        if member.name not in _HOOKS and super().may_have(receiver, owner, member):
             return True
         # A mixin hands on a module of class methods that it keeps inside itself.
         mixin = owner_of(owner) if owner.symbol.kind == "module" else None

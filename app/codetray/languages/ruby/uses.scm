@@ -67,6 +67,14 @@
   method: (identifier) @_mixin
   arguments: (argument_list [(constant) @implements (scope_resolution name: (constant) @implements)])
   (#any-of? @_mixin "include" "extend" "prepend"))
+; Mixing a module in, or inheriting from a class, runs its hook.
+(call !receiver method: (identifier) @method_call.label arguments: (argument_list . [(constant) (scope_resolution)] @receiver)
+  (#eq? @method_call.label "include") (#set! name "included"))
+(call !receiver method: (identifier) @method_call.label arguments: (argument_list . [(constant) (scope_resolution)] @receiver)
+  (#eq? @method_call.label "extend") (#set! name "extended"))
+(call !receiver method: (identifier) @method_call.label arguments: (argument_list . [(constant) (scope_resolution)] @receiver)
+  (#eq? @method_call.label "prepend") (#set! name "prepended"))
+(superclass "<" @method_call.label [(constant) (scope_resolution)] @receiver (#set! name "inherited"))
 (assignment
   left: (constant)
   right: [

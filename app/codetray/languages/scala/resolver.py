@@ -14,6 +14,7 @@ class ScalaResolver(ByNameResolver):
     """Knows setters, auxiliary constructors and the methods that are called without being named."""
 
     has_clauses = True
+    own_members_win = True
 
     def is_constructor(self, definition: Definition) -> bool:
         return definition.name == "this"

@@ -2,19 +2,29 @@
 
 from collections.abc import Iterable
 
+from codetray.graph.facts import Reference
 from codetray.graph.units import Definition
+from codetray.languages.common.by_name_marks import marked_name
 from codetray.languages.common.by_name_resolver import ByNameResolver
+from codetray.languages.swift.labels import LABEL
 
 
 class SwiftResolver(ByNameResolver):
-    """Knows extensions, and the names that a property wrapper adds."""
+    """Knows extensions, the labels of initialisers, and the names that a property wrapper adds."""
 
     has_clauses = True
+    own_members_win = True
 
     def other_names(self, definition: Definition) -> Iterable[str]:
         is_wrapped = "wrapped" in definition.symbol.marks.split()
         return (
             [f"${definition.name}", f"_{definition.name}"] if is_wrapped else super().other_names(definition)
+        )
+
+    def suits(self, reference: Reference, target: Definition) -> bool:
+        label = marked_name(reference.marks, LABEL)
+        return (not label or LABEL + label in target.symbol.marks.split()) and super().suits(
+            reference, target
         )
 
     def has_one_home(self, kind: Definition) -> bool:
