@@ -21,6 +21,13 @@ from tests.graph.sources import definition, graph_of, incoming
         "create function f() returns int as 'select 1 from order_lines' language sql;",
         "do $x$ declare r order_lines%rowtype; begin end $x$;",
         "IF OBJECT_ID(N'dbo.order_lines') IS NULL PRINT 'C:\\'",
+        "select 1 from `acme-data.shop.order_lines`;",
+        "/* a /* b */ it's over */ select 'a' from order_lines;",
+        "/* see old/*.sql */ select 1 from order_lines;",
+        "{# it's a model #} select 'a' from order_lines;",
+        "select q'[it's]' from order_lines where a = 'b';",
+        "select 1 from `a`; # it's MySQL\nselect 'a' from order_lines;",
+        "select 1 from\N{NO-BREAK SPACE}order_lines;",
         "comment on table t is $$it's$$; select 'a' from order_lines;",
     ],
 )
@@ -57,6 +64,12 @@ def test_keys_and_privileges_are_no_columns_or_tables():
     ]
 
 
+def test_a_new_name_and_a_macro_of_dbt_are_definitions():
+    script = """alter table a rename to b; alter table b rename c to member; alter index i rename to j;
+    {%- macro in_cents(price) %} create table {{ price }} (n int); {% endmacro %}"""
+    assert list(definitions("a.sql", script)) == ["table:b", "table:b/column:member", "macro:in_cents"]
+
+
 def test_what_several_migrations_create_is_one_thing_within_a_schema():
     names = {"1.sql": "pay", "2.sql": "public.pay", "3.sql": "audit.pay"}
     graph = graph_of({path: f"create function {name}() returns int;" for path, name in names.items()})
@@ -69,7 +82,7 @@ def test_what_several_migrations_create_is_one_thing_within_a_schema():
     [
         ("", "INSERT INTO towns (id, name) VALUES (1, 'O''Neill; create table x');\n", ""),
         ("INSERT INTO `towns` VALUES ", "(1,'O\\'Neill',NULL),\n", "(2,'',NULL);\n"),
-        ("COPY towns (id, name) FROM stdin;\n", "1\tO'Neill street\n", "\\.\n"),
+        ("COPY towns (id, name) FROM stdin; \r\n", "1\tO'Neill street\n", "\\.\n"),
     ],
 )
 def test_the_data_of_a_dump_is_not_read(head, row, tail):

@@ -25,9 +25,9 @@ _MODIFIERS = word_set(
 )
 _BEFORE_A_NAME = frozenset({"if", "not", "exists", "concurrently", "only"})
 _BEFORE_A_PRIVILEGE = frozenset({"grant", "revoke", "deny", "show", "after", "before", "or", ","})
-_CONSTRAINTS = word_set(
-    "constraint primary foreign unique check like exclude fulltext spatial partition member static"
-)
+_CONSTRAINTS = word_set("constraint primary foreign unique check like exclude fulltext spatial partition")
+# These follow the first word of `PERIOD FOR`, or of the method of an object type.
+_NOT_A_COLUMN_TYPE = word_set("for function procedure member")
 # T-SQL needs no semicolon, so one of these ends the statement before it.
 _STATEMENTS = frozenset({"create", "alter", "drop", "grant", "insert", "exec", "print"})
 # These are never the name of anything, unless they are quoted.
@@ -68,6 +68,8 @@ class _SqlReader(TokenReader):
                 index = self._alter_table(index)
             elif words[index] == "alter" and self._is_redefinition(index + 1):
                 index = self._create(index, index + 1)
+            elif self.tokens[index].kind == "template" and self.tokens[index].text == "macro":
+                index = self._macro(index)
             index += 1
 
     def use_at(self, index: int) -> str:
@@ -127,7 +129,7 @@ class _SqlReader(TokenReader):
         return last
 
     def _alter_table(self, first: int) -> int:
-        """Read the columns that an ALTER TABLE adds or renames, and return its last token."""
+        """Read the names that an ALTER TABLE adds or changes, and return its last token."""
         if not (parts := self._qualified_name(first + 2)):
             return first
         words, last = self._words, self._end(parts[-1], _STATEMENTS - {"alter", "drop"})
@@ -137,12 +139,24 @@ class _SqlReader(TokenReader):
                 added += self._items(start + 2, min(self.end_of(start + 1), end))
             elif words[start] == "add":
                 added.append((self._name_at(start + 1 + (words[start + 1] == "column")), end))
-            elif words[start] == "rename" and words[start + 1] == "column" and words[start + 3] == "to":
-                added.append((start + 4, end))
+            elif words[start] == "rename" and words[start + 1] == "to":
+                if renamed := self._qualified_name(start + 2):
+                    self._define("table", [*parts[:-1], renamed[-1]], (first, last))
+            elif words[start] == "rename":
+                old = start + 1 + (words[start + 1] == "column")
+                added += [(old + 2, end)] * (words[old + 1] == "to")
         if added := [item for item in added if self._member_at(*item)]:
             table = self._define("table", parts, (first, last), hidden=True)
             for item in added:
                 self._column(*item, table)
+        return last
+
+    def _macro(self, first: int) -> int:
+        """Read a macro of dbt, and return its last token."""
+        ends = (one for one in range(first + 1, len(self.tokens)) if self.tokens[one].kind == "template")
+        last = next(ends, len(self.tokens) - 1)
+        if self._is_name(first + 1):
+            self.define("macro", first + 1, (first, last), MODULE)
         return last
 
     def _define(self, kind: str, parts: list[int], span: tuple[int, int], *, hidden: bool = False) -> int:
@@ -165,7 +179,7 @@ class _SqlReader(TokenReader):
             if words[key + 1] == "(":
                 return None
         is_column = first <= last and self._is_name(first) and words[first] not in _CONSTRAINTS
-        return ("column", first) if is_column and words[first + 1] != "for" else None
+        return ("column", first) if is_column and words[first + 1] not in _NOT_A_COLUMN_TYPE else None
 
     def _package(self, first: int, last: int, package: int) -> None:
         """Define the routines in a package, each of which runs up to the next."""
