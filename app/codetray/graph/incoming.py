@@ -88,7 +88,11 @@ def _constructors(graph: Graph, kind: Definition, constructor: Definition) -> tu
 def _aliases(graph: Graph, unit: Unit, name: str, target: Definition) -> Iterator[tuple[str, str]]:
     """Yield each path and name that a definition may go by because this file's imports rename it."""
     for one in unit.facts.imports:
-        if one.member == name != one.local and _holds(graph.linker.imported(unit, one), target):
+        if one.member != name:
+            continue
+        # A default export that is passed on has this file's importers as well.
+        is_new = name != one.local or name in unit.resolver.default_exports
+        if is_new and _holds(graph.linker.imported(unit, one), target):
             paths = _may_spell(graph, one.local, unit) if one.exported else [unit.path]
             yield from ((path, one.local) for path in paths)
 

@@ -89,5 +89,10 @@ def _as_uses_of(definition: Definition, uses: list[Use]) -> Iterator[Use]:
         is_in_module = not definition.number and use.target and use.target.unit is definition.unit
         if use.target == definition or is_in_module:
             yield use
-        elif use.certain or (use.target and use.target.name == definition.name):
+        elif use.certain or (use.target and _passes_for(use.target, definition)):
             yield use._replace(target=definition, certain=False)
+
+
+def _passes_for(variable: Definition, definition: Definition) -> bool:
+    """Return whether even a possible use of a variable says something about what it holds."""
+    return variable.name == definition.name or variable.unit.resolver.follows_aliases(variable)
