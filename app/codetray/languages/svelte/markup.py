@@ -10,6 +10,7 @@ _SNIPPET = re.compile(rb"\s*([\w$]+)[^(]*\((.*)\)", re.DOTALL)
 _EACH = re.compile(rb"(.*)\sas\s(.*?)(?:(?<=[\w$\]}\s])\((.*)\)\s*)?\Z", re.DOTALL)
 _AWAIT = re.compile(rb"(.*)\s(?:then|catch)\b(.*)", re.DOTALL)
 _ATTACH = re.compile(rb"\s*@attach\b")
+_ACTION = re.compile(rb"\?/(\w+)")
 _CALLED = frozenset({"use", "transition", "in", "out", "animate"})
 _SHORTHANDS = frozenset({"bind", "class", "style"})
 
@@ -53,6 +54,9 @@ class SvelteScanner(MarkupScanner):
         super().element(tag)
 
     def attribute(self, tag: StartTag, attribute: MarkupAttribute) -> None:
+        address = attribute.value if attribute.name in ("action", "formaction") else None
+        if address and (action := _ACTION.search(self.source, *address)):
+            self.add(Purpose.ACTION, *action.span(1))
         prefix, colon, name = attribute.name.partition(":")
         if not colon:
             super().attribute(tag, attribute)

@@ -9,11 +9,12 @@ REGISTERED = "<registered>"  # The name of a hidden symbol for a global registra
 COMPONENT = "component"  # The module of a component file. The name that the file gives itself may follow.
 TEMPLATE = "template"  # The scope of a component's whole template.
 STAND_IN = "stand-in"  # A variable that is used as a function or a component is.
-OPTIONS = "options"  # A literal whose members a Vue component has on `this`.
+AMBIENT = "ambient"  # A `declare module` block that says all there is to know of its module.
 PROP = "prop"  # Something that the attribute of a component's tag sets.
 
 # The marks of references.
 KEY = "key"  # The key of an object literal, or a tag's attribute, which the tag's chain then follows.
+ACTION = "action"  # A string that names a function, as those that are sent to a store or a server do.
 LAZY = "lazy"  # The default export of a module that a function loads when it is asked to.
 
 _WORD_START = re.compile(r"(?:^|[-_. ]+)(.?)")

@@ -1,117 +1,24 @@
 """The resolver for TypeScript and JavaScript."""
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from codetray.graph.facts import ANY_ROLE, INSTANCE, NONE, Import, Reference
+from codetray.graph.facts import ANY_ROLE, INSTANCE, MODULE, NONE, OBJECT, Import, Reference
+from codetray.graph.graph import Graph
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Use, Value
 from codetray.languages.common.resolver import BaseResolver
+from codetray.languages.typescript.declaration_files import declarations_of
 from codetray.languages.typescript.frameworks import Frameworks, is_component, is_in_template
-from codetray.languages.typescript.marks import KEY, LAZY, OPTIONS, STAND_IN, WHOLE
+from codetray.languages.typescript.marks import ACTION, AMBIENT, KEY, LAZY, STAND_IN, WHOLE
 from codetray.languages.typescript.node_modules import NodeModules
+from codetray.languages.typescript.runtime import GLOBAL_OBJECTS, GLOBALS, NODE_MODULES
 from codetray.system.lazy import lazy_property
 
 _EXTENSIONS = (".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx")
 # What a kind of reference takes its target to be, where the file does not say.
 _GUESSES = {"implements": "interface", "calls": "function", "method_call": "method"} | dict.fromkeys(
     ("instantiates", "extends", "uses_type"), "class"
-)
-_NODE_MODULES = frozenset(
-    [
-        "assert",
-        "async_hooks",
-        "buffer",
-        "child_process",
-        "cluster",
-        "console",
-        "constants",
-        "crypto",
-        "dgram",
-        "diagnostics_channel",
-        "dns",
-        "domain",
-        "events",
-        "fs",
-        "http",
-        "http2",
-        "https",
-        "inspector",
-        "module",
-        "net",
-        "os",
-        "path",
-        "perf_hooks",
-        "process",
-        "punycode",
-        "querystring",
-        "readline",
-        "repl",
-        "stream",
-        "string_decoder",
-        "timers",
-        "tls",
-        "tty",
-        "url",
-        "util",
-        "v8",
-        "vm",
-        "wasi",
-        "worker_threads",
-        "zlib",
-    ]
-)
-_GLOBALS = frozenset(
-    [
-        "AbortController",
-        "AbortSignal",
-        "Array",
-        "ArrayBuffer",
-        "BigInt",
-        "Blob",
-        "Boolean",
-        "Buffer",
-        "Date",
-        "Error",
-        "FormData",
-        "Headers",
-        "Intl",
-        "JSON",
-        "Map",
-        "Math",
-        "Number",
-        "Object",
-        "Promise",
-        "ReadableStream",
-        "ReadonlyArray",
-        "ReadonlyMap",
-        "ReadonlySet",
-        "Reflect",
-        "RegExp",
-        "Request",
-        "Response",
-        "Set",
-        "String",
-        "Symbol",
-        "TextDecoder",
-        "TextEncoder",
-        "TypeError",
-        "URL",
-        "URLSearchParams",
-        "Uint8Array",
-        "WeakMap",
-        "WeakSet",
-        "clearInterval",
-        "clearTimeout",
-        "console",
-        "document",
-        "fetch",
-        "parseFloat",
-        "parseInt",
-        "process",
-        "setInterval",
-        "setTimeout",
-    ]
 )
 
 
@@ -121,6 +28,10 @@ class TypeScriptResolver(BaseResolver):
     exports_bind = False
     default_exports = frozenset({"default", WHOLE})
 
+    def __init__(self, graph: Graph, family: str) -> None:
+        super().__init__(graph, family)
+        self._ambient: dict[str, tuple[Definition, ...]] = {}
+
     def tag(self, unit: Unit) -> str:
         return "jsx" if unit.path.endswith(".jsx") else super().tag(unit)
 
@@ -129,11 +40,11 @@ class TypeScriptResolver(BaseResolver):
         return (*above, (kind, stem.removesuffix(".d")))
 
     def find_module(self, unit: Unit, imported: Import) -> Resolution:
-        path = self._modules.find(unit.path, imported.module)
-        if module := self.graph.unit(path) if path else None:
-            return (Definition(module),)
+        files = self.graph.units(self._modules.find(unit.path, imported.module))
+        if found := tuple(map(Definition, files)) or self._ambient_modules(imported.module):
+            return found
         # An alias that no configuration here explains is no package.
-        is_built_in = imported.module.partition("/")[0] in _NODE_MODULES
+        is_built_in = imported.module.partition("/")[0] in NODE_MODULES
         return None if not is_built_in and self._modules.may_hold(imported.module) else OUTSIDE
 
     def further_member(self, owner: Value, name: str) -> Resolution:
@@ -149,7 +60,7 @@ class TypeScriptResolver(BaseResolver):
         return linker.member(values[0], name) if values and len(values) == 1 else None
 
     def unbound(self, unit: Unit, scope: int, name: str) -> Resolution:
-        return OUTSIDE if name in _GLOBALS else None
+        return OUTSIDE if name in GLOBALS else None
 
     def refined(self, unit: Unit, reference: Reference, resolution: Resolution) -> Resolution:
         if reference.marks == LAZY and resolution:
@@ -163,9 +74,16 @@ class TypeScriptResolver(BaseResolver):
             return self._frameworks.may_set(unit, reference, target)
         if owner is None:
             return is_bare and reference.chain not in self.default_exports and reference.kind != "uses_type"
-        if is_bare and owner.symbol.marks == OPTIONS:
-            return is_in_template(unit, reference)  # It may be that of a mixin.
-        return super().may_mean(unit, reference, target)
+        if reference.marks == ACTION:
+            return target.is_member or _is_public_function(target)
+        if is_bare and owner.symbol.value == OBJECT:
+            return is_in_template(unit, reference)  # It may be that of a mixin or a store.
+        return super().may_mean(unit, reference, target) or (
+            not is_bare and _may_hold(reference, target, owner)
+        )
+
+    def declarations(self, definition: Definition) -> Sequence[Definition]:
+        return declarations_of(self.graph, definition)
 
     def other_names(self, definition: Definition) -> Iterable[str]:
         return self._frameworks.other_names(definition)
@@ -216,7 +134,7 @@ class TypeScriptResolver(BaseResolver):
                 )
             return (*self.root(unit), *steps, *member)
         first, *rest = module.split("/")
-        if first.startswith("node:") or first in _NODE_MODULES:
+        if first.startswith("node:") or first in NODE_MODULES:
             package = [("sdk", "ts"), ("path", f"node:{first.removeprefix('node:')}")]
         else:
             package = [
@@ -231,11 +149,26 @@ class TypeScriptResolver(BaseResolver):
         if confidence != "unresolved" and reference.kind not in ("calls", "method_call"):
             return target, confidence
         last = (_GUESSES.get(reference.kind, "function"), target[-1][1])
-        if confidence == "unresolved" and reference.chain in _GLOBALS:
+        if confidence == "unresolved" and reference.chain in GLOBALS:
             return (("sdk", "ts"), ("path", "runtime"), last), "external"
         # A whole module may be called too, and then its own name stays as it is.
         is_module = confidence != "unresolved" and (target[-1][0] != "path" or last[1].startswith("node:"))
         return target if is_module else (*target[:-1], last), confidence
+
+    def _ambient_modules(self, name: str) -> tuple[Definition, ...]:
+        """Return the `declare module` blocks for a specifier that names no file."""
+        if name not in self._ambient:
+            self._ambient[name] = tuple(
+                Definition(unit, number)
+                for unit in self.graph.mentioning_among(name, self._declaration_files)
+                for number in unit.children.get((MODULE, name), ())
+                if unit.symbols[number].marks == AMBIENT
+            )
+        return self._ambient[name]
+
+    @lazy_property
+    def _declaration_files(self) -> list[str]:
+        return [path for path in self.paths if path.endswith(".d.ts")]
 
     @lazy_property
     def _modules(self) -> NodeModules:
@@ -244,3 +177,16 @@ class TypeScriptResolver(BaseResolver):
     @lazy_property
     def _frameworks(self) -> Frameworks:
         return Frameworks(self.graph, self)
+
+
+def _is_public_function(definition: Definition) -> bool:
+    return definition.symbol.shape == "callable" and definition.symbol.visibility == "public"
+
+
+def _may_hold(reference: Reference, target: Definition, owner: Definition) -> bool:
+    """Return whether the unknown receiver of a dotted name may be the file or namespace around a target."""
+    receiver = reference.chain.split(".")[-2]
+    if owner.number:
+        return owner.symbol.shape == "namespace" and receiver == owner.name
+    # What a component exports, its instances have.
+    return receiver in GLOBAL_OBJECTS or (is_component(owner.unit) and _is_public_function(target))

@@ -18,7 +18,7 @@ from codetray.languages.typescript.extraction.chains import DOTTED, NAMES, first
 from codetray.languages.typescript.extraction.functions import define_parameters
 from codetray.languages.typescript.extraction.uses import use_name
 from codetray.languages.typescript.extraction.walker import ScriptScope, ScriptWalker
-from codetray.languages.typescript.marks import COMPONENT, KEY, TEMPLATE, camel_case
+from codetray.languages.typescript.marks import ACTION, COMPONENT, KEY, TEMPLATE, camel_case
 
 # What is put around a bit so that the grammar takes it for a program.
 _FRAMES = {
@@ -135,11 +135,10 @@ class ComponentReader:
             elif bit.purpose is Purpose.TAG:
                 tag, tag_line = self.tag_chain(written), line
                 self._refer(reference, "calls", tag)
-            elif bit.purpose is Purpose.PROP:
+            elif bit.purpose in (Purpose.PROP, Purpose.ACTION):
                 chain = f"{UNKNOWN}.{camel_case(written)}"
-                facts.tentative.append(
-                    replace(reference, kind="references", chain=chain, marks=f"{KEY} {tag}")
-                )
+                marks = f"{KEY} {tag}" if bit.purpose is Purpose.PROP else ACTION
+                facts.tentative.append(replace(reference, kind="references", chain=chain, marks=marks))
             elif bit.purpose is Purpose.CLOSING_TAG:
                 if line != tag_line:
                     self._refer(reference, "references", self.tag_chain(written))

@@ -23,6 +23,7 @@ class Purpose(Enum):
     CLOSING_TAG = auto()
     DIRECTIVE = auto()
     PROP = auto()  # An attribute of the latest tag.
+    ACTION = auto()  # The name of a function on the server.
     MODULE = auto()  # The `src` of a script.
 
 

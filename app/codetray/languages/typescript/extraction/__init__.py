@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from codetray.graph.facts import MODULE, Facts
 from codetray.languages.typescript.extraction import (
+    assignments,
     blocks,
     calls,
     classes,
@@ -15,16 +16,15 @@ from codetray.languages.typescript.extraction import (
     imports,
     objects,
     statements,
+    strings,
     types,
     uses,
 )
 from codetray.languages.typescript.extraction.walker import ScriptScope, ScriptWalker
 
-HANDLERS = {
-    kind: handler
-    for part in (blocks, calls, classes, exports, functions, imports, objects, statements, types, uses)
-    for kind, handler in part.HANDLERS.items()
-}
+_DEFINING = (assignments, blocks, classes, exports, functions, imports, objects, statements, types)
+_USING = (calls, strings, uses)
+HANDLERS = {kind: handler for part in (*_DEFINING, *_USING) for kind, handler in part.HANDLERS.items()}
 
 
 def extract(root: Node, source: bytes) -> Facts:

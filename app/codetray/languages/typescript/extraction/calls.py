@@ -15,6 +15,7 @@ from codetray.languages.typescript.extraction.chains import (
 from codetray.languages.typescript.extraction.functions import define_callback
 from codetray.languages.typescript.extraction.imports import load_module
 from codetray.languages.typescript.extraction.options import read_options
+from codetray.languages.typescript.extraction.strings import STRING_TAKERS, read_strings
 from codetray.languages.typescript.extraction.uses import use_name
 from codetray.languages.typescript.extraction.walker import ScriptHandler, ScriptScope, ScriptWalker
 from codetray.languages.typescript.extraction.wrappers import aliased, loading_then
@@ -42,6 +43,8 @@ def _call(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
         _register(walker, node, name, scope)
     elif name in _TAKE_OPTIONS:
         _read_options(walker, node, scope)
+    elif name in STRING_TAKERS:
+        read_strings(walker, node, name, scope)
     # The grammar takes `await f<T>()` for a call of `await f`.
     while called and called.type in ("await_expression", "non_null_expression"):
         called = first_child(called)
@@ -79,9 +82,11 @@ def _read_options(walker: ScriptWalker, call: Node, scope: ScriptScope) -> None:
 
 
 def _new(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
-    kind = node.child_by_field_name("constructor")
-    if called_name(walker, node) in _TAKE_OPTIONS:
+    kind, name = node.child_by_field_name("constructor"), called_name(walker, node)
+    if name in _TAKE_OPTIONS:
         _read_options(walker, node, scope)
+    elif name in STRING_TAKERS:
+        read_strings(walker, node, name, scope)
     walker.visit_children(node, scope, but=kind)
     use_name(walker, kind, "instantiates", scope, node)
 

@@ -49,6 +49,8 @@ def chain_of(walker: ScriptWalker, node: Node | None, scope: ScriptScope) -> str
             node = node.child_by_field_name(_CALLS[kind])
         elif kind in _TRANSPARENT or (kind == "as_expression" and node.named_child_count == 1):
             node = first_child(node)
+        elif kind == "assignment_expression":
+            node = node.child_by_field_name("right")
         else:
             first = _first_step(walker, node, scope)
             break
@@ -127,6 +129,14 @@ def result_of(function: Node) -> Node | None:
         last = next((one for one in reversed(body.named_children) if one.type == "return_statement"), None)
         body = first_child(last) if last else None
     return unwrapped(body) if body else None
+
+
+def function_target(node: Node) -> Node | None:
+    """Return `b` of an expression such as `a = b = function () {}`, if it is one."""
+    target = None
+    while node.type == "assignment_expression" and (value := node.child_by_field_name("right")):
+        target, node = node.child_by_field_name("left"), value
+    return target if node.type in FUNCTIONS else None
 
 
 def loaded_module(walker: ScriptWalker, node: Node | None) -> str:

@@ -1,28 +1,28 @@
-"""The handlers for `export`, and for assignments, since CommonJS exports by them."""
+"""What a module exports, whether by `export` or as CommonJS does."""
 
 from dataclasses import replace
 
 from tree_sitter import Node
 
-from codetray.graph.facts import MODULE, SELF, WILDCARD, Import
+from codetray.graph.facts import MODULE, WILDCARD, Import
 from codetray.languages.typescript.extraction.chains import (
     FUNCTIONS,
     KEYS,
     NAMES,
     chain_of,
     first_child,
+    function_target,
     key_of,
     loaded_module,
     value_of,
 )
 from codetray.languages.typescript.extraction.classes import define_class
 from codetray.languages.typescript.extraction.functions import define_function
-from codetray.languages.typescript.extraction.uses import use_name
 from codetray.languages.typescript.extraction.walker import ScriptHandler, ScriptScope, ScriptWalker
 from codetray.languages.typescript.extraction.wrappers import note_aliases, wrapped
 from codetray.languages.typescript.marks import WHOLE
 
-_EXPORTS = ("module.exports", "exports")
+EXPORTS = ("module.exports", "exports")
 
 
 def _export(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
@@ -30,16 +30,16 @@ def _export(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
     tokens = {child.type for child in node.children}
     if declaration := node.child_by_field_name("declaration"):
         if "default" in tokens:
-            _offer(walker, "default", walker.field_text(declaration, "name"))
+            _offer(walker, "default", walker.field_text(declaration, "name"), scope)
         if "decorator" in tokens and declaration.type.endswith("class_declaration"):
             decorators = node.children_by_field_name("decorator")
             define_class(walker, declaration, public, declaration.child_by_field_name("name"), decorators)
         else:
             walker.visit(declaration, public)
     elif "default" in tokens:
-        _export_value(walker, node.child_by_field_name("value"), ("default",), scope)
+        export_value(walker, node.child_by_field_name("value"), ("default",), scope)
     elif "=" in tokens:
-        _export_value(walker, first_child(node), (WHOLE, "default"), scope)
+        export_value(walker, first_child(node), (WHOLE, "default"), scope)
     else:
         _export_names(walker, node, scope)
 
@@ -60,7 +60,7 @@ def _export_names(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
         walker.bring_in(node, node, "reexports", Import(scope.index, local, module, "", True))
 
 
-def _export_value(
+def export_value(
     walker: ScriptWalker, value: Node | None, names: tuple[str, ...], scope: ScriptScope
 ) -> None:
     if value is None:
@@ -84,7 +84,7 @@ def _export_value(
             return
         chain = value_of(walker, value, scope) if is_plain else _wrapped_default(walker, value, scope)
     for name in names:
-        _offer(walker, name, chain)
+        _offer(walker, name, chain, scope)
 
 
 def _wrapped_default(walker: ScriptWalker, value: Node, scope: ScriptScope) -> str:
@@ -98,63 +98,41 @@ def _wrapped_default(walker: ScriptWalker, value: Node, scope: ScriptScope) -> s
     return "default"
 
 
-def _export_member(walker: ScriptWalker, node: Node, key: Node, value: Node, scope: ScriptScope) -> None:
+def export_member(walker: ScriptWalker, node: Node, key: Node, value: Node, scope: ScriptScope) -> None:
     if value.type in FUNCTIONS or value.type == "method_definition":
         define_function(walker, node, value, "function", key, scope, "public")
     elif value.type == "class":
         define_class(walker, value, replace(scope, visibility="public"), key)
     elif value.type in NAMES or loaded_module(walker, value):
-        _export_value(walker, value, (walker.key(key),), scope)
+        export_value(walker, value, (walker.key(key),), scope)
     else:
-        index = walker.variables.bind(node, "const", walker.key(key), MODULE, value_of(walker, value, scope))
+        held = _exported_function(walker, value, scope) or value_of(walker, value, scope)
+        index = walker.variables.bind(node, "const", walker.key(key), MODULE, held)
         walker.symbols[index].visibility = "public"
         note_aliases(walker, node, "const", walker.key(key), MODULE, value, scope)
         walker.visit(value, scope)
 
 
-def _export_object(walker: ScriptWalker, literal: Node, scope: ScriptScope) -> None:
+def _exported_function(walker: ScriptWalker, value: Node, scope: ScriptScope) -> str:
+    """Return the name of the function that an expression such as `exports.add = function () {}` defines."""
+    target = function_target(value)
+    owner, _, name = chain_of(walker, target, scope).rpartition(".")
+    return name if owner in EXPORTS else ""
+
+
+def export_object(walker: ScriptWalker, literal: Node, scope: ScriptScope) -> None:
     for one in literal.named_children:
         if (key := key_of(one)).type in KEYS:
-            _export_member(walker, one, key, one.child_by_field_name("value") or one, scope)
+            export_member(walker, one, key, one.child_by_field_name("value") or one, scope)
         elif module := loaded_module(walker, first_child(one)):
             walker.bring_in(one, one, "reexports", Import(MODULE, WILDCARD, module, "", True))
         else:
             walker.visit(one, scope)
 
 
-def _offer(walker: ScriptWalker, name: str, chain: str) -> None:
+def _offer(walker: ScriptWalker, name: str, chain: str, scope: ScriptScope) -> None:
     if chain:
-        walker.facts.imports.append(Import(MODULE, name, "", chain, True))
+        walker.facts.imports.append(Import(scope.index, name, "", chain, True))
 
 
-def _assignment(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
-    target, value = node.child_by_field_name("left"), node.child_by_field_name("right")
-    if target is None or value is None:
-        return
-    chain = chain_of(walker, target, scope)
-    owner, _, name = chain.rpartition(".")
-    key = target.child_by_field_name("property")
-    is_top = scope.index == MODULE
-    if is_top and chain == "module.exports" and value.type == "object":
-        _export_object(walker, value, scope)
-    elif is_top and chain == "module.exports":
-        _export_value(walker, value, (WHOLE, "default"), scope)
-    elif is_top and key and owner in _EXPORTS:
-        _export_member(walker, node, key, value, scope)
-    elif is_top and key and value.type in FUNCTIONS:
-        # As in `Cart.prototype.add = function () {}`, which only a receiver of unknown type leads to.
-        define_function(walker, node, value, "method", key, scope, "public", walker.hold(node, scope))
-        walker.visit(target.child_by_field_name("object"), scope)
-    else:
-        walker.visit(value, scope)
-        if not scope.binds(chain):
-            use_name(walker, target, "writes", scope)
-        if owner == SELF:
-            walker.variables.bind(
-                target, "field", name, scope.owner, value_of(walker, value, scope), scope.index, hidden=True
-            )
-        elif target.type == "identifier":
-            walker.variables.rebind(name, scope.index, value_of(walker, value, scope))
-
-
-HANDLERS: dict[str, ScriptHandler] = {"export_statement": _export, "assignment_expression": _assignment}
+HANDLERS: dict[str, ScriptHandler] = {"export_statement": _export}

@@ -7,6 +7,8 @@ from codetray.languages.typescript.extraction.chains import FUNCTIONS, KEYS, key
 from codetray.languages.typescript.extraction.functions import define_function
 from codetray.languages.typescript.extraction.options import has_options, read_options
 from codetray.languages.typescript.extraction.walker import ScriptHandler, ScriptScope, ScriptWalker
+from codetray.languages.typescript.extraction.wrappers import is_component_name
+from codetray.languages.typescript.marks import STAND_IN
 
 
 def _object(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
@@ -29,9 +31,10 @@ def _object(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
             walker.visit(key, scope)
             continue
         if is_named and (held := value_of(walker, value, scope)) not in ("", FOREIGN, NOTHING):
-            walker.variables.bind(
-                one, "field", walker.key(key), walker.hold(node, scope), held, scope.index, hidden=True
-            )
+            name, literal = walker.key(key), walker.hold(node, scope)
+            index = walker.variables.bind(one, "field", name, literal, held, scope.index, hidden=True)
+            if is_component_name(name):
+                walker.symbols[index].marks = STAND_IN
         walker.visit(one, scope)
 
 

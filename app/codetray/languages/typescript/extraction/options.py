@@ -5,7 +5,7 @@ from tree_sitter import Node
 from codetray.graph.facts import CALL, MAX_STEPS, NONE, OBJECT, PART
 from codetray.languages.typescript.extraction.chains import FUNCTIONS, key_of, members_of, result_of
 from codetray.languages.typescript.extraction.walker import ScriptScope, ScriptWalker, literal_name
-from codetray.languages.typescript.marks import OPTIONS, PROP, camel_case
+from codetray.languages.typescript.marks import PROP, camel_case
 
 _FUNCTIONS = frozenset({*FUNCTIONS, "method_definition"})
 
@@ -42,9 +42,7 @@ def read_options(walker: ScriptWalker, literal: Node, scope: ScriptScope) -> str
 def define_instance(walker: ScriptWalker, node: Node, scope: ScriptScope) -> int:
     """Define the hidden symbol whose members a component has."""
     name = f"<this@{node.start_byte}>"
-    index = walker.variables.bind(node, "const", name, scope.index, OBJECT, NONE, hidden=True)
-    walker.symbols[index].marks = OPTIONS
-    return index
+    return walker.variables.bind(node, "const", name, scope.index, OBJECT, NONE, hidden=True)
 
 
 def define_fields(walker: ScriptWalker, listing: Node, instance: int, marks: str = "") -> None:
@@ -64,7 +62,7 @@ def define_fields(walker: ScriptWalker, listing: Node, instance: int, marks: str
 def _read_functions(walker: ScriptWalker, literal: Node, instance: int, scope: ScriptScope) -> None:
     """Read `methods` or the like. One that is wrapped, or has a getter and a setter, is a field."""
     name = walker.receivers[literal_name(literal)] = walker.symbols[instance].name
-    walker.symbols[walker.hold(literal, scope)].marks = OPTIONS
+    walker.hold(literal, scope)
     _add_part(walker, literal, instance, literal_name(literal), scope)
     for one, value in members_of(walker, literal).values():
         if value.type in ("object", "call_expression"):

@@ -53,6 +53,22 @@ def bind(
             walker.visit(node, scope)
 
 
+def assign(walker: ScriptWalker, pattern: Node, value: str, scope: ScriptScope) -> None:
+    """Read an object pattern that gives new values to existing variables."""
+    for part in pattern.named_children:
+        key, target = part.child_by_field_name("key") or part, part.child_by_field_name("value") or part
+        if key.type not in (_SHORTHAND, "property_identifier"):
+            walker.visit(part, scope)
+            continue
+        held, name = _member(walker, key, value, scope), walker.text(target)
+        if target.type not in ("identifier", _SHORTHAND):
+            walker.visit(target, scope)
+            continue
+        walker.variables.rebind(name, scope.index, held)
+        if not scope.binds(name):
+            walker.use(target, target, "writes", name, scope)
+
+
 def _member(walker: ScriptWalker, key: Node, owner: str, scope: ScriptScope) -> str:
     is_known = owner not in ("", NOTHING) and owner.count(".") < MAX_STEPS
     chain = f"{owner if is_known else UNKNOWN}.{walker.text(key)}"

@@ -19,6 +19,7 @@ from codetray.languages.typescript.extraction.imports import bind_loaded
 from codetray.languages.typescript.extraction.patterns import bind
 from codetray.languages.typescript.extraction.walker import ScriptHandler, ScriptScope, ScriptWalker
 from codetray.languages.typescript.extraction.wrappers import note_aliases
+from codetray.languages.typescript.marks import AMBIENT
 
 _UNPAIRED = ("comment", "rest_pattern", "spread_element")
 
@@ -79,10 +80,13 @@ def _var(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
 def _namespace(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
     index = scope.index
     name = walker.field_text(node, "name")
-    for part in [name.strip("'\"")] if name.startswith(("'", '"')) else name.split(".")[:MAX_STEPS]:
+    is_quoted, body = name.startswith(("'", '"')), node.child_by_field_name("body")
+    for part in [name[1:-1]] if is_quoted else name.split(".")[:MAX_STEPS]:
         index = walker.define(node, "namespace", part, index, scope.visibility)
-    inner = replace(scope, index=index, source=index, visibility="module", around=())
-    visit_body(walker, node.child_by_field_name("body"), inner)
+    # Within a module, such a block only adds to a module that exists elsewhere.
+    if is_quoted and body and not walker.is_module:
+        walker.symbols[index].marks = AMBIENT
+    visit_body(walker, body, replace(scope, index=index, source=index, visibility="module", around=()))
 
 
 def _ambient(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:

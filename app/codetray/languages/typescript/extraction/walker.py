@@ -10,6 +10,8 @@ from codetray.graph.facts import NONE, OBJECT, UNKNOWN, Import
 from codetray.languages.common.walker import Walker
 from codetray.languages.typescript.marks import KEY
 
+_MODULE_SYNTAX = ("import_statement", "export_statement")
+
 
 @dataclass(slots=True)
 class ScriptScope:
@@ -52,13 +54,12 @@ class ScriptWalker(Walker[ScriptScope]):
     """A walker that knows how TypeScript and JavaScript declare and export names."""
 
     is_component = False  # Whether the file is a component, which is then its own default export.
+    is_module = False  # Whether it has a statement that imports or exports.
 
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self.receivers: dict[str, str] = {}  # For a literal's name, what `this` is if not the literal.
-        self.shown: dict[
-            int, bool
-        ] = {}  # For a literal's id, whether it defines names, where that is unusual.
+        self.shown: dict[int, bool] = {}  # For a literal's id, whether it defines names, if that is unusual.
         self.known: dict[int, str] = {}  # For a call's id, the value that a compiler gives it.
         self.result_scopes: dict[int, int] = {}  # For a function, the block that it first returns from.
 
@@ -68,6 +69,7 @@ class ScriptWalker(Walker[ScriptScope]):
         scope: ScriptScope,
         handlers: Mapping[str, Callable[[Self, Node, ScriptScope], None]],
     ) -> None:
+        self.is_module = any(one.type in _MODULE_SYNTAX for one in root.named_children)
         super().run(root, scope, handlers)
         for function, block in self.result_scopes.items():
             if self.symbols[function].value_scope == function:
@@ -82,7 +84,7 @@ class ScriptWalker(Walker[ScriptScope]):
         if scope.index != scope.source:
             self.facts.references[-1].scope = scope.index
 
-    def use_tentatively(self, name: Node, chain: str, scope: ScriptScope, marks: str) -> None:
+    def use_tentatively(self, name: Node, chain: str, scope: ScriptScope, marks: str = "") -> None:
         self.use(name, name, "references", chain, scope)
         self.facts.tentative.append(self.facts.references.pop())
         self.facts.tentative[-1].marks = marks

@@ -28,6 +28,10 @@ _COMPONENT_NAME = re.compile(r"(\w+\.)*[A-Z]\w*[a-z]\w*")
 _NAMED = frozenset({*NAMES, "member_expression"})
 
 
+def is_component_name(name: str) -> bool:
+    return bool(_COMPONENT_NAME.fullmatch(name))
+
+
 def note_aliases(
     walker: ScriptWalker, node: Node, kind: str, name: str, parent: int, value: Node, scope: ScriptScope
 ) -> None:
@@ -36,7 +40,7 @@ def note_aliases(
     The variable keeps its own value too, so nothing that is taken from it becomes certain by a twin.
     """
     variable = walker.symbols[-1]
-    is_component = name == "default" or bool(_COMPONENT_NAME.fullmatch(name))
+    is_component = name == "default" or is_component_name(name)
     if variable.name == name and (is_component or _WRAPPER.fullmatch(called_name(walker, value))):
         variable.marks = STAND_IN
     for chain in aliased(walker, value, scope, is_component=is_component):
@@ -108,8 +112,7 @@ def _wrapped_by(walker: ScriptWalker, call: Node, is_component: bool) -> list[No
     return [
         one
         for one in (arguments if is_component else ())
-        if one.type == "call_expression"
-        or (one.type in _NAMED and _COMPONENT_NAME.fullmatch(walker.text(one)))
+        if one.type == "call_expression" or (one.type in _NAMED and is_component_name(walker.text(one)))
     ]
 
 
