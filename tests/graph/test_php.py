@@ -272,3 +272,27 @@ def test_circles_end():
         class B extends A { use T; function g() {} }
         (new A)->f()->g();"""
     assert users(graph_of(php(a=text)), "a.php", "B.g", certain=False) == ["a.php:3"]
+
+
+def test_phpunit_names_the_methods_that_it_runs():
+    text = """class CowTest { static function breeds() {}
+        #[DataProvider('breeds')] // certain
+        #[Group('breeds')] function a() {}
+        /**
+         * @dataProvider breeds certain
+         * @dataProvider breeds::all
+         */ function b() {} }"""
+    assert_marked(php(a=text), "a.php", "CowTest.breeds")
+
+
+def test_an_object_that_is_called():
+    text = "class Bell { function __invoke() {} } $ring = new Bell;\n$ring(); // certain"
+    assert_marked(php(a=text), "a.php", "Bell.__invoke")
+
+
+def test_a_librarys_property_may_hold_anything():
+    text = """class Cow { function moo() {} } class Farm { public Clock $clock; }
+        function f(Request $request, Farm $farm) {
+            $request->pet->moo(); // possible
+            $request->moo(); $farm->clock->moo(); }"""
+    assert_marked(php(a=text), "a.php", "Cow.moo")

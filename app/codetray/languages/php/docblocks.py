@@ -1,7 +1,7 @@
 """The types that PHPDoc comments give to variables, parameters and results."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from codetray.graph.facts import INSTANCE, NOTHING, SELF, UNKNOWN
 from codetray.languages.php.names import PhpNamespace, chain_of
@@ -11,6 +11,7 @@ RESULT = "<result>"
 _TAG = re.compile(
     r"@(var|param|return)[ \t]+([\w\\|?$]+(?:<[^\n]{0,200}?>(?=[\s|])[\w\\|]*)?)(?=\s|\*/)(?:[ \t]+(\$\w+))?"
 )
+_METHOD_TAG = re.compile(r"@(?:dataProvider|depends)[ \t]+(\w+)(?![\w:\\])")
 _TYPE_ARGUMENTS = re.compile(r"<.*>")
 _WITHOUT_MEMBERS = re.compile(r"null|void|never|false|true|bool(ean)?|int(eger)?|float|string|array|list")
 
@@ -23,6 +24,12 @@ def documented_types(comment: str, namespace: PhpNamespace) -> dict[str, str]:
         )
         for tag, written, name in _TAG.findall(comment)
     }
+
+
+def documented_methods(comment: str) -> Iterator[tuple[int, str]]:
+    """Yield each method that a comment tells PHPUnit to run, after the number of lines above it."""
+    for row, line in enumerate(comment.split("\n")):
+        yield from ((row, name) for name in _METHOD_TAG.findall(line))
 
 
 def one_of(chains: Iterable[str]) -> str:

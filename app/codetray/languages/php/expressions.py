@@ -1,5 +1,6 @@
 """PHP's types and expressions."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -13,6 +14,7 @@ from codetray.languages.php.strings import PhpStrings
 
 _NAMES = ("name", "qualified_name", "relative_name")
 _CONSTRUCTS = frozenset({"isset", "empty", "eval", "die", "exit"})
+_TAKES_METHOD = re.compile(r"\b(DataProvider|Depends)\.")  # These are attributes of PHPUnit.
 _CALLBACK_FIRST = """array_map call_user_func call_user_func_array function_exists is_callable ob_start
     register_shutdown_function set_error_handler set_exception_handler spl_autoload_register"""
 _CALLBACK_SECOND = """array_filter array_reduce array_walk array_walk_recursive preg_replace_callback
@@ -163,8 +165,8 @@ class PhpExpressions(PhpStrings):
         elif function and function.type == "variable_name" and self.text(function) not in self.bound:
             # Another file may have given it a closure.
             self.suggest(function, "calls", scope, f"{UNKNOWN}.{self.text(function)[1:]}", VARIABLE)
-        elif not name:
-            self.visit(function, scope)
+        elif function and not name and (called := self.visit(function, scope)).endswith(INSTANCE):
+            self.suggest(function, "method_call", scope, f"{called}.__invoke")
         values = [value for one in parts(arguments) for value in parts(one)[-1:]]
         self._function_arguments(node, name, values, scope)
         return result
@@ -214,7 +216,11 @@ class PhpExpressions(PhpStrings):
     @on("attribute")
     def _attribute(self, node: Node, scope: int) -> None:
         chain = self.class_of(next(iter(parts(node)), None), scope, "annotates")
-        self.arguments(node.child_by_field_name("parameters"), scope, chain)
+        if _TAKES_METHOD.search(chain):
+            for one in parts_of(node, "parameters"):
+                self.method_named_by((parts(one) or [one])[-1], SELF, scope)
+        else:
+            self.arguments(node.child_by_field_name("parameters"), scope, chain)
 
     @on("assignment_expression reference_assignment_expression augmented_assignment_expression")
     def _assignment(self, node: Node, scope: int) -> str:

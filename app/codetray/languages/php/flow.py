@@ -6,9 +6,10 @@ from contextlib import contextmanager
 
 from tree_sitter import Node
 
-from codetray.graph.facts import INSTANCE, NOTHING, SELF, UNKNOWN
+from codetray.graph.facts import INSTANCE, NOTHING, SELF, UNKNOWN, Reference
 from codetray.languages.common.typed_walker import TypedWalker, on, parts
-from codetray.languages.php.docblocks import documented_types, keyword_type, one_of
+from codetray.languages.php.docblocks import documented_methods, documented_types, keyword_type, one_of
+from codetray.languages.php.marks import CALLABLE
 from codetray.languages.php.names import PhpNamespace, chain_of
 
 _ASSIGNED = re.compile(rb"(\$\w+)\s*(?:\?\?)?=(?![=>])")
@@ -106,6 +107,11 @@ class PhpFlow(TypedWalker):
         for variable, value in self._documented.items() if "@var" in text else ():
             if variable.startswith("$"):
                 self.assign(variable, value)
+        for row, name in documented_methods(text) if "@d" in text else ():
+            line = node.start_point[0] + row + 1
+            reference = Reference("references", scope, f"{SELF}.{name}", line, line, line, *node.byte_range)
+            reference.marks = CALLABLE
+            self.facts.tentative.append(reference)
 
     @on("if_statement else_if_clause")
     def _if(self, node: Node, scope: int) -> None:

@@ -100,7 +100,14 @@ class PhpResolver(TypedResolver):
         if reference.marks == NAMED_ARGUMENT:
             definitions = (one for one in resolution or () if isinstance(one, Definition))
             return tuple(one for one in definitions if one.symbol.marks == PROMOTED)
-        return resolution
+        return None if resolution == OUTSIDE and self._is_held_by_library(unit, reference) else resolution
+
+    def _is_held_by_library(self, unit: Unit, reference: Reference) -> bool:
+        """Return whether a receiver is the property of a library's object, which can hold anything."""
+        receiver = reference.chain.rpartition(".")[0]
+        if "." not in receiver or not receiver.rpartition(".")[2].isidentifier():
+            return False
+        return self.graph.linker.evaluate(unit, reference.source, receiver) == OUTSIDE
 
     def same_signature(self, member: Symbol, inherited: Symbol) -> bool:
         return member.kind == inherited.kind or member.shape == inherited.shape == "callable"
