@@ -345,3 +345,17 @@ def test_truncated_components_are_read(language):
 def test_deep_and_broken_templates_are_read(language, piece):
     for opening in ("", "{", "<a v-for='", "{#each "):
         assert only_facts(f"<template>{opening}{piece * 3000}", language).symbols
+
+
+@pytest.mark.parametrize(
+    ("language", "script", "markup"),
+    [
+        ("vue", "<script>\n{}</script>", "<template>\n{}</template>"),
+        ("svelte", "<script>\n{}</script>", "<ul>\n{}</ul>"),
+        ("astro", "---\n{}---", "<ul>\n{}</ul>"),
+    ],
+)
+def test_the_script_the_markup_and_the_style_are_chunks_of_their_own(language, script, markup):
+    parts = script.format("bake()\n" * 3), markup.format("<li />\n" * 3), "<style>\nli {\n}\n\n</style>"
+    chunks = cut("\n".join(parts), language).chunks
+    assert [(one.start_line, one.end_line) for one in chunks] == [(1, 5), (6, 10), (11, 15)]

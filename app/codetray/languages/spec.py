@@ -64,6 +64,8 @@ class Language:
     # With no `linking`, a function from a tree's root, the text and the `Facts` of the queries, which adds to
     # those facts what a query cannot say.
     refine: str = ""
+    # A regular expression that ends where a file passes to another language, and so starts a new chunk.
+    boundary: str = ""
     # Raise this when its files would be recognised or extracted differently: they are then parsed again.
     # A new language starts at 1. Version 0 stands for what release 0.1.0 stored.
     version: int = 1

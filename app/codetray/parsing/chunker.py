@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from codetray.languages.kinds import FUNCTION_KINDS, TYPE_KINDS
+from codetray.languages.registry import spec_of
 from codetray.parsing.chunks import MAX_LEAD_CHARACTERS, MAX_OPENING_CHARACTERS, Chunk, Outline, cut_by_lines
 from codetray.parsing.commented import CommentedFile
 from codetray.parsing.comments import shorten, summarize, uncomment, without_legal
@@ -19,7 +20,7 @@ def cut(text: str, language: str) -> Outline:
         return replace(cut_by_lines(text), parse_error=str(error))
     if syntax is None:
         return cut_by_lines(text)
-    source = CommentedFile(text, syntax)
+    source = CommentedFile(text, syntax, spec_of(language).boundary)
     chunks = tuple(_chunk(source, piece) for piece in find_pieces(source))
     return Outline(chunks, _type_names(source), _opening(source), facts=syntax.facts)
 

@@ -1,5 +1,6 @@
 """Matches a parsed file's comments to its definitions."""
 
+import re
 from bisect import bisect_left, bisect_right
 
 from codetray.parsing.comments import uncomment, unquote, without_legal
@@ -12,9 +13,10 @@ _LATEST_HEADER_LINE = 3  # A line such as `<?php` or `#pragma once` may come bef
 class CommentedFile:
     """A file's lines and definitions, with the comments that belong to each definition."""
 
-    def __init__(self, text: str, syntax: FileSyntax) -> None:
+    def __init__(self, text: str, syntax: FileSyntax, boundary: str = "") -> None:
         self.lines = NumberedLines(text)
         self.definitions = syntax.definitions
+        self._boundaries = _lines_after(boundary, text) if boundary else []
         self._syntax = syntax
         self._starts = [definition.start_line for definition in syntax.definitions]
         self._comment_starting = {p.start_line: p for p in syntax.preambles if p.is_comment}
@@ -23,6 +25,10 @@ class CommentedFile:
     def starting_in(self, first: int, last: int) -> list[Declaration]:
         """Return the definitions that start in a range of lines."""
         return self.definitions[bisect_left(self._starts, first) : bisect_right(self._starts, last)]
+
+    def boundaries_in(self, first: int, last: int) -> list[int]:
+        """Return the lines of a range, other than its first, on which another language starts."""
+        return self._boundaries[bisect_right(self._boundaries, first) : bisect_right(self._boundaries, last)]
 
     def first_line(self, definition: Declaration) -> int:
         """Return the line where a definition starts, counting its comments and attributes."""
@@ -75,3 +81,11 @@ class CommentedFile:
             return self._preamble_ending.get(line - 1)
         preamble = self._preamble_ending.get(line - 2)
         return preamble if preamble and preamble.spans_blank_line else None
+
+
+def _lines_after(pattern: str, text: str) -> list[int]:
+    """Return in order the numbers of the lines on which a pattern's matches end."""
+    line_feeds = [found.start() for found in re.finditer("\n", text)]
+    return sorted(
+        {bisect_left(line_feeds, one.end()) + 1 for one in re.finditer(pattern, text, re.MULTILINE)}
+    )

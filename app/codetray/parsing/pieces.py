@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from codetray.languages.kinds import FUNCTION_KINDS, VALUE_KINDS
 from codetray.parsing.commented import CommentedFile
@@ -39,7 +40,8 @@ def _split_along_definitions(source: CommentedFile) -> Iterator[Piece]:
     def loose_lines_up_to(last: int) -> list[Piece]:
         nonlocal done
         first, done = done + 1, max(done, last)
-        return [Piece(*span, owner) for span in lines.split(first, last)]
+        runs = pairwise([first, *source.boundaries_in(first, last), last + 1])
+        return [Piece(*span, owner) for start, after in runs for span in lines.split(start, after - 1)]
 
     for definition in source.definitions:
         if definition.end_line <= done:
@@ -107,9 +109,11 @@ def _join_clauses(source: CommentedFile, above: Piece, below: Piece) -> Piece | 
     return replace(above, last=below.last, stands_alone=stands_alone)
 
 
-def _join_tiny(_: CommentedFile, above: Piece, below: Piece) -> Piece | None:
+def _join_tiny(source: CommentedFile, above: Piece, below: Piece) -> Piece | None:
     """Join the tiny definitions and loose lines of one owner."""
     if above.stands_alone or below.stands_alone or above.owner is not below.owner:
+        return None
+    if source.boundaries_in(above.last, below.first):
         return None
     return Piece(above.first, below.last, above.owner, above.definition or below.definition)
 

@@ -10,6 +10,7 @@ LANGUAGE = Language(
     extensions="astro",
     grammar="tree_sitter_typescript:language_typescript",
     prepare="codetray.languages.astro.markup:prepare",
+    boundary=r"^(?=<(?:script|style)\b)|^</script>.*\n|\n---\s*?\n",
     version=1,
     builds_on=typescript.LANGUAGE,
     linking=replace(typescript.LINKING, extractor="codetray.languages.astro.extraction:extract"),

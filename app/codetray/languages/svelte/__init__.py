@@ -10,6 +10,7 @@ LANGUAGE = Language(
     extensions="svelte",
     grammar="tree_sitter_typescript:language_typescript",
     prepare="codetray.languages.svelte.markup:prepare",
+    boundary=r"^(?=<(?:script|style)\b)|^</script>.*\n",
     version=1,
     builds_on=typescript.LANGUAGE,
     linking=replace(typescript.LINKING, extractor="codetray.languages.svelte.extraction:extract"),

@@ -10,6 +10,7 @@ LANGUAGE = Language(
     extensions="vue",
     grammar="tree_sitter_typescript:language_tsx",
     prepare="codetray.languages.vue.markup:prepare",
+    boundary=r"^(?=<(?:script|style|template)\b)",
     version=1,
     builds_on=typescript.LANGUAGE,
     linking=replace(typescript.LINKING, extractor="codetray.languages.vue.extraction:extract"),
