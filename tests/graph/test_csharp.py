@@ -1,5 +1,5 @@
 from tests.graph.marks import assert_marked, definitions, module
-from tests.graph.sources import targets
+from tests.graph.sources import definition, graph_of, targets, users
 
 
 def test_definitions():
@@ -68,3 +68,154 @@ def test_an_overload_is_no_override():
         class B : A<string> { override void Put(int count, string item) {} } // certain
         class C : A<string> { void Put(bool b, string item) {} }"""
     assert_marked({"A.cs": text}, "A.cs", "A.Put")
+
+
+def test_an_alias_and_a_static_using_are_uses_of_the_type():
+    files = {
+        "Time.cs": "namespace A.Time; class Clock { class Tick {} }",
+        "Alias.cs": """using Watch = A.Time.Clock; // certain
+            class X { Watch w; } // certain""",
+        "Usings.cs": "global using Timer = A.Time.Clock; // certain",
+        "Global.cs": "class Y { Timer t; } // certain",
+        "Static.cs": "using static A.Time.Clock; // certain",
+        "Relative.cs": "namespace A { using Time; class Z { Clock.Tick t; } } // certain",
+    }
+    assert_marked(files, "Time.cs", "Clock")
+
+
+def test_a_project_has_global_usings_of_its_own():
+    files = {
+        "Sales/Sales.csproj": '<Project><ItemGroup><Using Include="Sales.Model" /></ItemGroup></Project>',
+        "Sales/Model.cs": "namespace Sales.Model; class Order {}",
+        "Sales/Till.cs": "class Till { Order o; } // certain",
+        "Depot/Depot.csproj": "<Project />",
+        "Depot/Usings.cs": "global using Depot.Model;",
+        "Depot/Order.cs": "namespace Depot.Model; class Order {}",
+        "Depot/Van.cs": "class Van { Order o; }",
+    }
+    assert_marked(files, "Sales/Model.cs", "Order")
+
+
+def test_a_property_is_set_and_matched_by_its_name():
+    text = """record Pin(int Depth, Pin Next);
+        class Other { int Depth; }
+        class A {
+            int Depth;
+            object B() => new Pin(Depth: 1, Next: null); // certain
+            object C(Pin p) => p with { Depth = 2 }; // certain
+            object D() { Pin p = new(0, null) { Depth = 3 }; } // certain
+            bool E(object o) => o is Pin { Next.Depth: > 1 }; // certain
+            bool F(Pin p) => p is { Next: { Depth: 1 } }; // certain
+            string G() => nameof(Pin.Depth); // certain
+            object H() => new { Depth = 1 };
+            object I() => new Other { Depth = 1 };
+            void J() => Run(Depth: 1);
+        }"""
+    assert_marked({"A.cs": text}, "A.cs", "Pin.Depth")
+
+
+def test_a_constant_is_used_in_patterns_defaults_and_sizes():
+    text = """class Limits { const int Most = 9; }
+        class A {
+            bool B(int n) => n is Limits.Most; // certain
+            void C(int n = Limits.Most) {} // certain
+            void D([Range(Limits.Most)] int n) {} // certain
+            int[] e = new int[Limits.Most]; // certain
+            void F(int n) { switch (n) { case 1: goto case Limits.Most; } } // certain
+        }
+        class G() : Sized(Limits.Most); // certain"""
+    assert_marked({"A.cs": text}, "A.cs", "Limits.Most")
+
+
+def test_an_attribute_runs_a_constructor_and_sets_properties():
+    files = {
+        "A.cs": """class RetryAttribute : Attribute { RetryAttribute(int n) {} RetryAttribute() {} int Wait; }
+            [Retry(3)] class A {}
+            [Retry(Wait = 1)] class B {}
+            class Slow : Attribute {} class Fact {}
+            [Slow, Fact] class C {}"""
+    }
+    graph = graph_of(files)
+    assert users(graph, "A.cs", "RetryAttribute.RetryAttribute") == ["A.cs:2"]
+    assert users(graph, "A.cs", "RetryAttribute.Wait") == ["A.cs:3"]
+    assert users(graph, "A.cs", "Slow") == ["A.cs:5"]
+    assert users(graph, "A.cs", "Fact") == []
+
+
+def test_a_local_hides_a_member_only_within_its_block():
+    text = """class A {
+        void Step() {}
+        void F(object o) {
+            { void Step() {} Step(); }
+            while (o is Action Step) Step();
+            switch (o) { case Action Step: Step(); break;
+                default: Step(); break; } // certain
+            Step: Run(1);
+            Run(Step); // certain
+        } }"""
+    assert_marked({"A.cs": text}, "A.cs", "A.Step")
+
+
+def test_a_property_may_be_named_after_its_type():
+    text = """class Shade { static Shade Dark; void Mix() {} }
+        class A { Shade Shade { get; }
+            object B() => Shade.Dark;
+            void C() => Shade.Mix(); // certain
+        }"""
+    assert_marked({"A.cs": text}, "A.cs", "A.Shade")
+
+
+def test_types_differ_by_their_number_of_type_parameters():
+    files = {
+        "Plain.cs": "namespace N; class Reply { static void Ok() {} }",
+        "ReplyOfT.cs": """namespace N;
+            class Reply<T> : Reply { // certain
+                static void Ok() => Reply.Ok(); // certain
+                Reply<int> a = new();
+                object b = typeof(Reply<>);
+                object c = Reply<int>.Ok;
+            }""",
+    }
+    assert_marked(files, "Plain.cs", "Reply")
+
+
+def test_what_a_generic_library_type_holds_may_be_ours():
+    text = """class Settings { int Port; }
+        class A {
+            IOptions<Settings> options; Request request;
+            int B() => options.Value.Port; // possible
+            int C(Lazy<Settings> s) => s.Value.Port; // possible
+            int D() => options.Port + request.Url.Port;
+        }"""
+    assert_marked({"A.cs": text}, "A.cs", "Settings.Port")
+
+
+def test_an_extension_of_an_own_type_is_certain():
+    files = {
+        "E.cs": "namespace N; static class E { static void Wrap(this IGift g, int bows) {} }",
+        "A.cs": """using N; interface IGift {} class Toy : IGift { void Wrap() {} }
+            class A {
+                void B(Toy t) => t.Wrap(2); // certain
+                void C(Toy t) => E.Wrap(t, 2); // certain
+                void D(Toy t) => t.Wrap();
+            }""",
+    }
+    assert_marked(files, "E.cs", "E.Wrap")
+
+
+def test_a_member_of_an_extension_block_may_be_read_on_a_foreign_type():
+    text = """static class E { extension(string s) { bool IsLoud => true; } }
+        class A { bool F(string s) => s.IsLoud; } // possible"""
+    assert_marked({"A.cs": text}, "A.cs", "E.IsLoud")
+
+
+def test_hiding_is_no_override():
+    text = """class A { void Draw() {} }
+        class B : A { new void Draw() {} void F() => Draw(); }"""
+    assert_marked({"A.cs": text}, "A.cs", "A.Draw")
+
+
+def test_the_parts_of_a_partial_class_are_one_thing():
+    graph = graph_of({"Form.Designer.cs": "partial class Form {}", "Form.cs": "partial class Form {}"})
+    part = definition(graph, "Form.Designer.cs", "Form")
+    assert [one.unit.path for one in part.unit.resolver.declarations(part)] == ["Form.cs", "Form.Designer.cs"]

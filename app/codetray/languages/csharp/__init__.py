@@ -7,7 +7,7 @@ LANGUAGE = Language(
     extensions="cs csx",
     aliases="c# c-sharp c_sharp",
     grammar="tree_sitter_c_sharp:language",
-    version=0,
+    version=1,
     linking=Linking(
         extractor="codetray.languages.csharp.extraction:extract",
         resolver="codetray.languages.csharp.resolver:CSharpResolver",
@@ -15,6 +15,7 @@ LANGUAGE = Language(
             "class interface struct record enum delegate "
             "method constructor field property event enum_constant"
         ),
+        layout_files=".csproj Directory.Build.props",
     ),
     tag="cs",
     rule_tables={"cs": "cs"},
