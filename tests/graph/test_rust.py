@@ -1,7 +1,7 @@
 import pytest
 
 from tests.graph.marks import assert_marked, definitions, module
-from tests.graph.sources import graph_of, targets
+from tests.graph.sources import graph_of, targets, users
 
 
 @pytest.mark.parametrize(
@@ -93,3 +93,129 @@ def test_a_trait_method_has_implementers_and_callers():
         fn b<T>(tool: T) where T: Tool { tool.run() } // certain
         fn c() { "foreign".run() } // possible"""
     assert_marked({"src/lib.rs": text}, "src/lib.rs", "Tool.run")
+
+
+def check(text, name):
+    assert_marked({"src/lib.rs": text}, "src/lib.rs", name)
+
+
+def test_a_field_is_used_by_literals_and_patterns():
+    text = """struct Sail { area: u8 } struct Deck { area: u8 }
+        impl Sail { fn area(&self) -> Self { Self { area: 1 } } } // certain
+        fn a(area: u8) { Sail { area }; } // certain
+        fn b(Sail { area, .. }: Sail) {} // certain
+        fn c() { if let Sail { area: 0 } = rig() {} } // certain
+        fn d() { json!({ "a": Sail { area: 2 } }); } // certain
+        fn e() { rig().area; } // possible
+        fn f() { let Deck { area } = rig(); rig().area(); }"""
+    check(text, "Sail.area")
+
+
+def test_a_variant_is_used_in_every_form():
+    text = """enum Wind { Gust { knots: u8 } }
+        impl Wind { fn a() { Self::Gust { knots: 1 }; } } // certain
+        fn b(w: Wind) { match w { Wind::Gust { .. } => {} } } // certain
+        fn c(w: Wind) { use Wind::*; let Gust { .. } = w; } // certain
+        fn d(w: Wind) { let other::Wind::Gust { .. } = w; }"""
+    check(text, "Wind.Gust")
+
+
+def test_a_variant_has_fields_of_its_own():
+    text = """enum Wind { Gust { knots: u8 }, Gale { knots: u8 } }
+        fn a() { Wind::Gust { knots: 1 }; } // certain
+        fn b() { let Wind::Gust { knots } = blow(); } // certain
+        fn c() { let Wind::Gale { knots } = blow(); }"""
+    check(text, "Wind.Gust.knots")
+
+
+def test_a_name_is_hidden_only_within_a_block():
+    text = """fn moor() {}
+        fn a() {
+            { fn moor() {} moor(); }
+            { use other::moor; moor(); }
+            if let Some(moor) = next() { moor() }
+            else { moor() } // certain
+        }"""
+    check(text, "moor")
+
+
+def test_an_inline_module_sees_only_what_it_imports():
+    text = """type Result = u8;
+        mod a { fn f() -> Result {} }
+        mod b { use super::*; fn f() -> Result {} } // certain
+        mod c { use other::*; fn f() -> Result {} }"""
+    check(text, "Result")
+
+
+def test_an_associated_type_has_no_bare_name():
+    text = """struct Mill; impl<F: Future> Service for Mill {
+        type Future = F;
+        fn call() -> Self::Future {} // possible
+    }"""
+    check(text, "Mill.Future")
+
+
+def test_a_foreign_wrapper_may_pass_a_call_on():
+    text = """struct Chart; impl Chart { fn plot(&self) {} }
+        fn a(chart: web::Data<Chart>) { chart.plot() } // possible
+        fn b(chart: Option<Chart>) { chart.plot() }"""
+    check(text, "Chart.plot")
+
+
+def test_an_inline_module_is_used_by_the_paths_through_it():
+    text = """mod knots { pub fn tie() {} }
+        use knots::tie; // certain
+        fn a() { crate::knots::tie() } // certain
+        fn b() { other::knots::tie() }"""
+    check(text, "knots")
+
+
+def test_twins_for_different_builds_are_one_thing():
+    text = """struct Pump;
+        #[cfg(unix)] impl Pump { fn run(&self) {} }
+        #[cfg(windows)] impl Pump { fn run(&self) {} }
+        fn a(pump: Pump) { pump.run() } // certain"""
+    check(text, "Pump.run")
+
+
+def test_a_module_may_have_another_file_in_each_build():
+    files = {
+        "src/lib.rs": "mod pump;",
+        "src/pump.rs": """fn prime() {}
+            #[cfg(unix)] #[path = "os/a.rs"] mod os;
+            #[cfg(windows)] #[path = "os/b.rs"] mod os;
+            fn a() { os::run() } // possible""",
+        "src/os/a.rs": "pub fn run() { super::prime() }",
+        "src/os/b.rs": "pub fn run() {}",
+    }
+    assert_marked(files, "src/os/b.rs", "run")
+    assert users(graph_of(files), "src/pump.rs", "prime") == ["src/os/a.rs:1"]
+
+
+def test_globs_and_renames_are_followed_across_a_workspace():
+    files = {
+        "core/Cargo.toml": '[package]\nname = "ship-core"\n[lib]\npath = "top.rs"',
+        "core/top.rs": "mod hoist; pub use hoist::*;\npub mod prelude { pub use crate::hoist as up; } // certain",
+        "core/hoist/mod.rs": "pub use self::rope::hoist; // certain\nmod rope;",
+        "core/hoist/rope.rs": "pub fn hoist() {}",
+        "app/Cargo.toml": '[dependencies]\nhull = { package = "ship-core", path = "../core" }',
+        "app/src/main.rs": """use hull::prelude::*;
+            fn a() { up() } // certain
+            fn b() { hull::hoist() } // certain""",
+    }
+    assert_marked(files, "core/hoist/rope.rs", "hoist")
+
+
+def test_a_program_beside_a_library_is_a_crate_of_its_own():
+    files = {
+        "src/lib.rs": "fn start() {}",
+        "src/main.rs": "mod cli; fn start() {}",
+        "src/cli.rs": "fn a() { crate::start() } // certain",
+    }
+    assert_marked(files, "src/main.rs", "start")
+
+
+@pytest.mark.parametrize("manifest", ["[package", "package = 1\nbin = 2\nlib = [3]", "[dependencies]\na = 1"])
+def test_a_manifest_may_be_broken(manifest):
+    files = {"Cargo.toml": manifest, "src/lib.rs": "fn a() {}\nfn b() { c::a(); crate::a() } // certain"}
+    assert_marked(files, "src/lib.rs", "a")

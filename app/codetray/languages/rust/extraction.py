@@ -16,6 +16,7 @@ from codetray.languages.common.typed_walker import (
 from codetray.languages.rust.imports import RustImports
 
 _KINDS = {
+    "associated_type": "type",
     "const_item": "const",
     "enum_item": "enum",
     "static_item": "static",
@@ -137,7 +138,7 @@ class _RustWalker(RustImports):
                 field.child_by_field_name("type") if field.type == "field_declaration" else field, scope
             )
 
-    @on("const_item static_item type_item")
+    @on("const_item static_item type_item associated_type")
     def _named_value(self, node: Node, scope: int) -> None:
         index, outer = self._item(node, _KINDS[node.type], scope), self.enter()
         self._generics(node, index)
@@ -145,4 +146,5 @@ class _RustWalker(RustImports):
         read = self.visit if node.type == "type_item" else self.held_by
         self.give_value(index, scope, read(written, index))
         self.visit_field(node, "value", index)
+        self.visit_field(node, "bounds", index)
         self.bound = outer

@@ -9,6 +9,7 @@ from codetray.languages.common.bounded_parse import parse_bounded
 from codetray.languages.common.facts_builder import last_line
 from codetray.languages.common.typed_walker import child_of_type, first_of, on, parts
 from codetray.languages.rust.marks import MACRO, TEMPLATE
+from codetray.languages.rust.named_items import NamedItem, named_items
 from codetray.languages.rust.tokens import RustTokens
 from codetray.languages.spec import word_set
 
@@ -31,11 +32,13 @@ class RustMacros(RustTokens):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._parser = Parser(_grammar())
+        self._named_items: dict[str, list[NamedItem]] = {}  # Those of the macros that this file defines.
         self._bytes_left = _MAX_PARSES * len(source)
 
     @on("macro_definition")
     def _macro_rules(self, node: Node, scope: int) -> None:
         index = self.declare(node, "macro", scope)
+        self._named_items[self.field_text(node, "name")] = list(named_items(node, self.text))
         bodies = (rule.child_by_field_name("right") for rule in parts(node))
         self.read_tokens([body for body in bodies if body], index, TEMPLATE)
 
@@ -48,11 +51,16 @@ class RustMacros(RustTokens):
         if (group := child_of_type(node, "token_tree")) is None:
             return
         macro, first = chain.rpartition(".")[2], len(self.symbols)
-        if macro in _QUOTES:
+        items = {name: item for item in self._named_items.get(chain, ()) if (name := item.name_in(group))}
+        for name, item in items.items():
+            self._define_named(node, name, item, scope)
+        if items:
+            self.read_tokens([one for one in group.children if one not in items], first)
+        elif macro in _QUOTES:
             self.read_tokens([group], scope, TEMPLATE)
         elif not self._read_as_code(group, scope):
             self._read_own_syntax(group, scope)
-        if macro == "thread_local":
+        if macro in ("thread_local", "task_local"):
             for symbol in self.symbols[first:]:
                 symbol.value = ""  # It is a key to a value of the type that is written.
 
@@ -90,20 +98,26 @@ class RustMacros(RustTokens):
 
     def _read_own_syntax(self, group: Node, scope: int) -> None:
         """Read what is Rust only in parts: the branches of `cfg_if!` and `select!`, or `bitflags!`."""
-        outer, rest, owner = self.enter(), [], scope
-        has_arms = child_of_type(group, "=>") is not None
+        outer, owner, has_arms = self.enter(), scope, child_of_type(group, "=>") is not None
+        rest: list[Node] = []
+        patterns: list[Node] = []
         for before, token, after in self.neighbours(group.children):
-            is_block = first_of(token).type == "{" and token.type == "token_tree"
+            is_block = token.type == "token_tree" and first_of(token).type == "{"
             if before in ("struct", "enum") and token.type == "identifier":
                 owner = self._define_token(token, before, scope)
             elif owner != scope and (is_block or token.type == ";"):
                 self._read_type_body(token, owner)
                 owner = scope
-            elif has_arms and after == "=":
-                self.bind_pattern(token, token, scope)
-            elif not (is_block and before in ("=>", "[", "else") and self._read_as_code(token, scope)):
-                rest.append(token)
-        self.read_tokens(rest, scope)
+            elif token.type == "=>":
+                self.read_tokens([*rest, token], scope)
+                for pattern in patterns:
+                    self.bind_pattern(pattern, pattern, scope)
+                rest, patterns = [], []
+            elif is_block and before in ("=>", "[", "else") and self._read_as_code(token, scope):
+                self.bound = outer.copy()
+            else:
+                (patterns if has_arms and after == "=" else rest).append(token)
+        self.read_tokens([*rest, *patterns], scope)
         self.bound = outer
 
     def _read_type_body(self, body: Node, owner: int) -> None:
@@ -115,6 +129,13 @@ class RustMacros(RustTokens):
             else:
                 rest.append(token)
         self.read_tokens(rest, owner)
+
+    def _define_named(self, invocation: Node, name: Node, item: NamedItem, scope: int) -> None:
+        kind = "method" if item.keyword == "fn" and self.symbols[scope].shape == "type" else item.keyword
+        index = self.define(
+            invocation, kind, self.text(name), scope, "public" if item.is_public else "private"
+        )
+        self.symbols[index].name_line = name.start_point[0] + 1
 
     def _define_token(self, name: Node, kind: str, scope: int) -> int:
         """Define the name that follows a keyword. A type's constants are as public as it is."""

@@ -1,6 +1,6 @@
 """Which definitions a reference can name. Rust keeps macros, fields and modules apart from the rest."""
 
-from codetray.graph.facts import Reference
+from codetray.graph.facts import NONE, Reference
 from codetray.graph.units import Definition
 from codetray.languages.rust.marks import DERIVE, FIELD, MACRO, PREFIX
 
@@ -35,8 +35,9 @@ def can_stand_there(reference: Reference, one: Definition) -> bool:
     *before, _ = reference.chain.split(".")
     if one.symbol.kind == "field" or reference.kind == "method_call":
         return True
-    if reference.kind in ("imports_symbol", "reexports") or not before:
-        outer = one.unit.symbols[one.symbol.parent]
-        return outer.kind == "module" or one.symbol.kind == "enum_constant"
+    if not before:
+        # A glob can bring in a variant, and a macro can be given a member's name.
+        inner = ("enum_constant",) if reference.imported != NONE else ("enum_constant", "method", "const")
+        return one.unit.symbols[one.symbol.parent].kind == "module" or one.symbol.kind in inner
     is_in_module = before[-1].isidentifier() and before[-1].islower()
     return one.is_member != is_in_module

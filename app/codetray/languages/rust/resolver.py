@@ -1,6 +1,7 @@
 """The resolver for Rust."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from codetray.graph.facts import (
     ANY_ROLE,
@@ -14,7 +15,7 @@ from codetray.graph.facts import (
     Reference,
 )
 from codetray.graph.graph import Graph
-from codetray.graph.units import OUTSIDE, Definition, Resolution, Unit, Value
+from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Value
 from codetray.languages.rust.crates import Crates, module_around
 from codetray.languages.rust.marks import DERIVE, FIELD, MACRO, PREFIX, TEMPLATE, USE, WORD
 from codetray.languages.rust.namespaces import can_name, can_stand_there, is_macro
@@ -31,6 +32,7 @@ class RustResolver(RustNaming):
     def __init__(self, graph: Graph, family: str) -> None:
         super().__init__(graph, family)
         self._crates = Crates(graph)
+        self._anything_else = Package(self, "")  # With this in a resolution, the rest is only possible.
 
     def find_module(self, unit: Unit, imported: Import) -> Resolution:
         first, *rest = imported.module.split("::")
@@ -70,18 +72,24 @@ class RustResolver(RustNaming):
 
     def widened(self, scope: Definition, name: str, found: Resolution) -> Resolution:
         """Add what a glob brings in beside a module or a macro, as after `mod parse; pub use parse::*;`."""
+        if scope.symbol.shape == "type":
+            return None  # Even in its own heading, a type's members have no bare names.
         if not found or not all(one.symbol.kind in ("module", "macro") for one in _definitions(found)):
             return found
-        linker, globs = self.graph.linker, scope.unit.imports.get((scope.number, WILDCARD), ())
-        modules = (module for one in globs for module in linker.imported(scope.unit, one) or ())
-        more = (one for module in modules for one in _definitions(linker.member(module, name)))
-        return (*found, *dict.fromkeys(one for one in more if one.symbol.kind not in ("module", "macro")))
+        more = (one for one in self._from_globs(scope, name) if one.symbol.kind not in ("module", "macro"))
+        return (*found, *dict.fromkeys(more))
 
     def in_reach(self, unit: Unit, scope: int, name: str, role: str, found: Resolution) -> Resolution:
-        is_stray = role == CALL and found == OUTSIDE and name not in PRELUDE and name != "drop"
-        if is_stray and not any((one, name) in unit.imports for one in unit.outwards(scope)):
-            return None  # No crate can be called, so a macro or a glob must have brought it.
-        return found
+        """Keep the names around an inline module out of it. Only macros come in without a `use`."""
+        module = module_around(unit, scope)
+        if not module.number or not found or any(map(is_macro, _definitions(found))):
+            return found
+        for inner in takewhile(lambda one: one >= module.number, unit.outwards(scope)):
+            if (inner, name) in unit.children or (inner, name) in unit.imports:
+                return found
+            if self._from_globs(Definition(unit, inner), name):
+                return found
+        return self.unbound(unit, scope, name)
 
     def fitting(self, resolution: Resolution, role: str) -> Resolution:
         if resolution and role == CALL:
@@ -89,19 +97,14 @@ class RustResolver(RustNaming):
         return super().fitting(resolution, role)
 
     def refined(self, unit: Unit, reference: Reference, resolution: Resolution) -> Resolution:
-        marks = reference.marks.split()
-        return None if TEMPLATE in marks or WORD in marks else self._meant(unit, reference, resolution)
+        marks, found = reference.marks.split(), self._meant(unit, reference, resolution)
+        if not found:
+            return OUTSIDE if WORD in marks else found
+        is_doubtful = TEMPLATE in marks or WORD in marks or any(map(_fills_in, _definitions(found)))
+        return (*found, self._anything_else) if is_doubtful else found
 
     def may_mean(self, unit: Unit, reference: Reference, target: Definition) -> bool:
-        if not can_name(reference, target):
-            return False
-        marks = reference.marks.split()
-        if TEMPLATE in marks or WORD in marks:
-            role = CALL if reference.kind in ("calls", "method_call") else ""
-            found = self._meant(unit, reference, self._evaluate(unit, reference, role))
-            if found is not None or WORD in marks:
-                return target in (found or ()) or (not found and self.may_reach((), target) and role == CALL)
-        return can_stand_there(reference, target)
+        return can_name(reference, target) and can_stand_there(reference, target)
 
     def may_reach(self, resolution: tuple[Value, ...], target: Definition) -> bool:
         """Allow that a trait of the repository is implemented for a foreign type."""
@@ -128,11 +131,13 @@ class RustResolver(RustNaming):
         if MACRO in marks:
             resolution = self._macro_named(unit, reference)
         elif DERIVE in marks:
-            resolution = self._macro_named(unit, reference) if resolution is None else resolution
+            resolution = (*(resolution or ()), *(self._macro_named(unit, reference) or ())) or resolution
         elif resolution is None and FIELD in marks:
             resolution = self._variant_fields(unit, reference)
         elif resolution is None and reference.kind in ("instantiates", "uses_type"):
             resolution = self._evaluate(unit, reference, "")  # A variant is no type, but is written as one.
+        elif resolution == OUTSIDE and PREFIX not in marks and _is_stray(unit, reference):
+            return None
         if not resolution:
             return resolution
         found = tuple(one for one in _definitions(resolution) if can_name(reference, one))
@@ -147,8 +152,7 @@ class RustResolver(RustNaming):
             return None if found else found
         if reference.kind != "calls":
             return OUTSIDE
-        is_imported = any((one, reference.chain) in unit.imports for one in unit.outwards(reference.source))
-        if is_imported and found == OUTSIDE:
+        if found == OUTSIDE and _is_imported(unit, reference):
             return OUTSIDE
         root = self._crates.root_of(unit)
         return (root and self._macros(root, reference.chain)) or (OUTSIDE if found == OUTSIDE else None)
@@ -170,6 +174,11 @@ class RustResolver(RustNaming):
 
         is_root = root.number == MODULE and self._crates.parent(root) is None
         return self.graph.linker.once((root, "macros", name), find) or None if is_root else None
+
+    def _from_globs(self, scope: Definition, name: str) -> list[Definition]:
+        linker, globs = self.graph.linker, scope.unit.imports.get((scope.number, WILDCARD), ())
+        modules = (module for one in globs for module in linker.imported(scope.unit, one) or ())
+        return [one for module in modules for one in _definitions(linker.member(module, name))]
 
     def _variant_fields(self, unit: Unit, reference: Reference) -> Resolution:
         owner, _, name = reference.chain.rpartition(".")
@@ -200,6 +209,23 @@ def _definitions(resolution: Iterable[Value] | None) -> list[Definition]:
 
 def _only(definition: Definition | None) -> Resolution:
     return (definition,) if definition else None
+
+
+def _is_imported(unit: Unit, reference: Reference) -> bool:
+    return any((scope, reference.chain) in unit.imports for scope in unit.outwards(reference.source))
+
+
+def _is_stray(unit: Unit, reference: Reference) -> bool:
+    """Return whether a name was taken for a crate though it stands alone, so that only a macro knows it."""
+    name = reference.chain
+    return (
+        name.isidentifier() and name not in PRELUDE and name != "drop" and not _is_imported(unit, reference)
+    )
+
+
+def _fills_in(one: Definition) -> bool:
+    """Return whether it is a type that an `impl` gives for a trait's. A path names the trait's."""
+    return one.symbol.kind == "type" and one.is_member and one.unit.symbols[one.symbol.parent].hidden
 
 
 def _imported(resolution: Resolution) -> Resolution:

@@ -76,7 +76,7 @@ class RustTokens(RustExpressions):
                 chain = f"{chain}.{own}" if is_joined else own
             elif text not in (".", "::"):
                 # After other punctuation, `::` starts a path at a crate's name.
-                is_start = after == "::" and not token.is_named and text != ">"
+                is_start = after == "::" and not token.is_named and text not in (">", ">>")
                 chain = "" if is_start else FOREIGN if kind == "primitive_type" else UNKNOWN
             if chain.count(".") > MAX_PATH_STEPS:
                 chain = UNKNOWN
