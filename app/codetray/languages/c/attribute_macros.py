@@ -5,76 +5,30 @@ A declaration has one type and one name, so any further word in it is a macro. F
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from codetray.languages.c.tokens import BUILT_IN_TYPES, QUALIFIERS, SPECIFIERS, TAGS, blank, closing
+from codetray.languages.c.stray_macros import clean_enum, hide_directives
+from codetray.languages.c.tokens import TAGS, blank, closing
+from codetray.languages.c.words import KEYWORDS, POINTER, Word, words_in
 
-# These also stand where no declaration is looked for: in casts, in type arguments and before locals.
-_ANNOTATION = re.compile(
-    rb"_(?:(?<=\W_)(?:_(?:user|iomem|rcu|percpu|force|maybe_unused|always_unused)|Nonnull|Nullable)"
-    rb"|(?<=\Wabsl_)(?:nonnull|nullable|nullability_unknown))\b"
-)
 _BOUNDARY = re.compile(rb"[;{}(]")
 _LABEL = re.compile(rb"\b(?:(?:public|protected|private)(\s+\w+)?|(signals|Q_SIGNALS))\s*:(?!:)")
-_TOKEN = re.compile(
-    rb"\s*+(operator\b\s*(?:\(\s*\)|[^(]*)|(?:::\s*)?~?[A-Za-z_]\w*+|::|->|\.\.\.|\"[^\"]*\"|\S)"
-)
-_CONTINUATION = re.compile(rb"\s*+(?:(<)|::\s*+(?:operator\b\s*(?:\(\s*\)|[^(]*)|~?\w+|\*)|(\())")
-_ANGLE = re.compile(rb"->|<<|<=|[<>(]")
-_MACRO_LIKE = re.compile(rb"(?:_*[A-Z][A-Z\d_]+|__\w+|_[A-Z]\w*_|[A-Z][A-Z\d]+_\w*[A-Z]{3}|attribute_\w+)$")
 _MAY_HOLD_MACRO = re.compile(
-    rb"\b(?:_*[A-Z][A-Z\d_]++|__\w+|_[A-Z]\w*_)[\s*&]|\w\s+\w++\s*[*&]?\s*\b\w++\s*[,)]"
+    rb"\b(?:_*[A-Z][A-Z\d_]++|__\w+|_[A-Z]\w*_)[\s*&,)]|\w\s+\w++\s*[*&]?\s*\b\w++\s*[,)]"
 )
 _NO_TYPE = re.compile(
     rb"^__|API|EXPORT|IMPORT|EXTERN|CALL|INLINE|DECL|ATTR|DLL|PUBLIC|STATIC|UNUSED|^IN$|^OUT$"
 )
 _STANDS_ALONE = re.compile(rb"BEGIN|END|^Q_[A-Z]+$|FIELDS|MEMBERS|HEAD")
 _PARAMETERS = re.compile(rb"\(\s*(?:void\s*)?\)|\([^\"]*?\w(?:\s+|\s*[*&]+\s*)[A-Za-z_,)]")
-_POINTER = re.compile(rb"\(\s*(\w+\s*)?(?:\w+::)*[*^&]")
 _PLAIN = re.compile(rb"\s*+(?:(?:const|unsigned|struct|static|extern)\s++)*+\w++[\s*]++\w++\s*+$")
 _BLANK_LINE = re.compile(rb"\n[ \t\r]*\n")
-_TYPE_MAKERS = frozenset({b"decltype", b"typeof", b"__typeof__", b"__typeof", b"_Atomic"})
-_KNOWN = frozenset(b"__attribute__ __declspec alignas _Alignas asm __asm__ __asm noexcept throw".split())
-_KEYWORDS = QUALIFIERS | SPECIFIERS | _KNOWN | {b"override", b"final", b"try"}
 _OPENERS = frozenset(b"template namespace using typedef static_assert _Static_assert concept".split())
 _MAX_HEAD_BYTES = 20_000
-_MAX_HEAD_WORDS = 200
-
-
-class _Word(NamedTuple):
-    """A name with its qualifiers, type arguments and round brackets, or a piece of punctuation."""
-
-    text: bytes  # Without the round brackets.
-    start: int
-    end: int
-    brackets: int  # Where they open, or `end`.
-
-    @property
-    def is_call(self) -> bool:
-        return self.brackets < self.end
-
-    @property
-    def is_type(self) -> bool:
-        return self.text in BUILT_IN_TYPES or self.text in _TYPE_MAKERS or self.text in TAGS
-
-    @property
-    def is_name(self) -> bool:
-        is_word = self.text[-1:].isalnum() or self.text[-1:] == b"_" or len(self.text) > 3
-        return is_word and self.text not in _KEYWORDS and not self.is_type and self.text[:1] != b'"'
-
-    @property
-    def is_macro_like(self) -> bool:
-        return _MACRO_LIKE.match(self.text) is not None
 
 
 def hide_attribute_macros(text: bytearray, code: bytes) -> None:
     """Blank such macros in `text`. `code` is the same text without prose and directives."""
-    cleaned = bytearray(code)
-    for found in _ANNOTATION.finditer(code):
-        start = found.start() - 4 * code.endswith(b"absl", 0, found.start())
-        blank(text, start, found.end())
-        blank(cleaned, start, found.end())
-    _Declarations(text, bytes(cleaned)).clean()
+    _Declarations(text, code).clean()
 
 
 class _Declarations:
@@ -94,22 +48,25 @@ class _Declarations:
             if mark == b"(":
                 position = closing(code, end, size)
                 continue
-            is_read = end - start < _MAX_HEAD_BYTES and not _PLAIN.match(code, start, end)
+            is_read = end - start < _MAX_HEAD_BYTES and (mark == b"}" or not _PLAIN.match(code, start, end))
             opens = self._head(start, end, mark, ends_type) if is_read or mark == b"{" else False
             ends_type = mark == b"}" and bool(self._owners) and self._owners.pop() is not None
             if mark == b"{" and not opens:
                 position = closing(code, end, size)
-                ends_type = opens is None
+                if ends_type := opens is None:
+                    clean_enum(self._text, code, end, position)
+                elif code[start:end].rstrip().endswith(b"="):
+                    hide_directives(self._text, end, position)
             start = position
         self._head(max(start, size - _MAX_HEAD_BYTES), size, b"}", ends_type)
 
     def _head(self, start: int, end: int, mark: bytes, ends_type: bool) -> bool | None:
         """Clean the text before a brace or a semicolon. Return if it opens a scope, or None for an enum."""
         for label in _LABEL.finditer(self._code, start, end):
-            self._hide(self._words(start, label.start()))
+            self._hide(words_in(self._code, start, label.start()))
             blank(self._text, *(label.span() if label[2] else label.span(1) if label[1] else (0, 0)))
             start = label.end()
-        words = self._words(start, end)
+        words = words_in(self._code, start, end)
         if mark == b"}":
             self._hide([one for one in words if one.is_name] if all(one.is_name for one in words) else [])
         elif ends_type:
@@ -121,51 +78,7 @@ class _Declarations:
                 self._declaration(words, end if mark == b";" else None)
         return False
 
-    def _words(self, position: int, end: int) -> list[_Word]:
-        """Return the words of a declaration, up to its value or its second declarator."""
-        code, words = self._code, list[_Word]()
-        while len(words) < _MAX_HEAD_WORDS and (token := _TOKEN.match(code, position, end)):
-            text, start, position = token[1], token.start(1), token.end()
-            brackets = None
-            if text in (b"(", b"["):
-                position = closing(code, start, end)
-            elif text[-1:].isalnum() or text[-1:] == b"_" or text.startswith(b"operator"):
-                position, brackets = self._continued(text, position, end)
-                text = text if text == b"template" else code[start : brackets or position].rstrip()
-            words.append(_Word(text, start, position, brackets or position))
-            if text in (b"=", b",", b":", b"->", b"requires") and len(words) > 1:
-                break
-        return words
-
-    def _continued(self, word: bytes, position: int, end: int) -> tuple[int, int | None]:
-        """Return where a name ends, and where its round brackets open if it has any."""
-        code = self._code
-        if word in BUILT_IN_TYPES or word in SPECIFIERS or word in TAGS or word == b"const":
-            return position, None
-        while more := _CONTINUATION.match(code, position, end):
-            if more[2]:
-                is_pointer = _POINTER.match(code, more.start(2)) and word not in _TYPE_MAKERS
-                after = closing(code, more.start(2), end)
-                if is_pointer and code[after : after + 40].lstrip()[:1] in (b"(", b"["):
-                    break
-                return after, more.start(2)
-            if not more[1] and b"\n" in more[0].partition(b"::")[0] and _MACRO_LIKE.match(word):
-                break
-            position = self._after_angles(more.start(1), end) if more[1] else more.end()
-            if word == b"template":
-                break
-        return position, None
-
-    def _after_angles(self, position: int, end: int) -> int:
-        depth = 0
-        while found := _ANGLE.search(self._code, position, end):
-            position = closing(self._code, found.start(), end) if found[0] == b"(" else found.end()
-            depth += (found[0] == b"<") - (found[0] == b">")
-            if not depth:
-                return position
-        return end
-
-    def _without_opening(self, words: list[_Word]) -> list[_Word]:
+    def _without_opening(self, words: list[Word]) -> list[Word]:
         """Hide the macros before a word that must come first, and return the rest without `template <>`."""
         for index, word in reversed(list(enumerate(words))):
             is_linkage = word.text[:1] == b'"' and index > 0
@@ -177,7 +90,7 @@ class _Declarations:
                 return words[index + (word.text == b"template") :]
         return words
 
-    def _type_head(self, words: list[_Word]) -> bool | None:
+    def _type_head(self, words: list[Word]) -> bool | None:
         """Clean the head of a namespace or a type, and return what `_head` does."""
         if words[0].text == b"namespace" or (len(words) == 1 and words[0].text[:1] == b'"'):
             self._hide([one for one in words[2:] if one.is_name and one.is_macro_like])
@@ -186,7 +99,7 @@ class _Declarations:
         tag = next((index for index in reversed(range(len(words))) if words[index].text in TAGS), None)
         if tag is None:
             return False
-        rest = [one for one in words[tag + 1 :] if one.text not in _KEYWORDS and one.text not in (b":", b"[")]
+        rest = [one for one in words[tag + 1 :] if one.text not in KEYWORDS and one.text not in (b":", b"[")]
         if not all(one.is_name for one in rest) or (rest and rest[-1].is_call and len(rest) > 1):
             return False
         names = [one for one in rest if not one.is_call]
@@ -197,14 +110,14 @@ class _Declarations:
         self._owners.append(name.text.partition(b"<")[0].rpartition(b":")[2] if name else b"")
         return True
 
-    def _after_type(self, words: list[_Word]) -> None:
+    def _after_type(self, words: list[Word]) -> None:
         """Clean what follows a type's closing brace, as in `} __packed point_t;`."""
         names = [one for one in words if one.is_name]
         likely = [one for one in names if not one.is_call and not one.text.startswith(b"__")]
         name = min(likely, key=lambda one: one.is_macro_like, default=None)
         self._hide([one for one in names if one != name])
 
-    def _declaration(self, words: list[_Word], semicolon: int | None, is_parameter: bool = False) -> None:
+    def _declaration(self, words: list[Word], semicolon: int | None, is_parameter: bool = False) -> None:
         words = list(self._without_tag_names(words))
         if (at := self._name_among(words)) is None:
             if semicolon is not None and self._is_invocation(words):
@@ -223,24 +136,24 @@ class _Declarations:
         if after and not name.is_call and self._is_wrapped_list(after[0]):
             inner = self._code.index(b"(", after[0].brackets + 1)
             self._text[inner : after[0].end - 1] = self._restored(inner, after[0].end - 1)
-        elif name.text == b"(" and (pointer := _POINTER.match(self._code, name.start)) and pointer[1]:
+        elif name.text == b"(" and (pointer := POINTER.match(self._code, name.start)) and pointer[1]:
             blank(self._text, *pointer.span(1))
         if name.is_call and not is_parameter:
             self._parameters(name.brackets, name.end)
 
-    def _without_tag_names(self, words: list[_Word]) -> Iterator[_Word]:
+    def _without_tag_names(self, words: list[Word]) -> Iterator[Word]:
         """Yield the words but for the name after `struct`, so that `struct point` is one like `int`."""
         for index, word in enumerate(words):
             if not index or words[index - 1].text not in TAGS or word.is_type:
                 yield word
 
-    def _name_among(self, words: list[_Word]) -> int | None:
+    def _name_among(self, words: list[Word]) -> int | None:
         """Return the index of the name that is declared."""
         first_type = next((index for index, one in enumerate(words) if one.is_type or one.text in b"*&"), -1)
         best: tuple[int, int] | None = None
         has_type = False
         for index, word in enumerate(words):
-            if word.text == b"(" and _POINTER.match(self._code, word.start) and has_type:
+            if word.text == b"(" and POINTER.match(self._code, word.start) and has_type:
                 return index
             if word.is_name and index > first_type and (has_type or self._needs_no_type(word)):
                 if word.is_call and (not word.is_macro_like or self._needs_no_type(word)):
@@ -254,26 +167,23 @@ class _Declarations:
             has_type = has_type or word.is_type or word.is_name
         return abs(best[1]) if best else None
 
-    def _needs_no_type(self, name: _Word) -> bool:
+    def _needs_no_type(self, name: Word) -> bool:
         """Return whether a word names a constructor or a destructor."""
         if not name.is_call:
             return False
         *owners, last = (part.partition(b"<")[0].strip() for part in name.text.split(b"::"))
         return last[:1] == b"~" or last in (owners[-1:] or self._owners[-1:])
 
-    def _is_invocation(self, words: list[_Word]) -> bool:
+    def _is_invocation(self, words: list[Word]) -> bool:
         """Return whether a statement is only a macro, where a grammar would take it for a declaration."""
-        names = [one for one in words if one.text not in _KEYWORDS and one.text != b"typedef"]
-        if not all(one.is_name for one in names) or not names:
-            return False
-        is_member = bool(self._owners) and self._owners[-1] is not None
-        return all(one.is_macro_like for one in names) and (is_member or len(words) > 1)
+        names = [one for one in words if one.text not in KEYWORDS and one.text != b"typedef"]
+        return bool(names) and all(one.is_name and one.is_macro_like for one in names)
 
-    def _is_wrapped_list(self, word: _Word) -> bool:
+    def _is_wrapped_list(self, word: Word) -> bool:
         """Return whether a word is the `OF((int))` that old headers put around parameters."""
         return word.text in (b"OF", b"__P", b"PARAMS", b"_ANSI_ARGS_") and self._inside(word)[:1] == b"("
 
-    def _inside(self, word: _Word) -> bytes:
+    def _inside(self, word: Word) -> bytes:
         return self._code[word.brackets + 1 : word.end - 1]
 
     def _restored(self, start: int, end: int) -> bytes:
@@ -281,7 +191,7 @@ class _Declarations:
         lines = zip(self._text[start:end], self._code[start:end], strict=True)
         return bytes(old if old == ord("\n") else new for old, new in lines)
 
-    def _keep_start(self, macros: list[_Word], before: list[_Word], name: _Word) -> None:
+    def _keep_start(self, macros: list[Word], before: list[Word], name: Word) -> None:
         """Write `const` over a leading macro, so that a function still starts there, below its comment."""
         first = macros[-1]
         is_on_line_above = first == before[0] and b"\n" in self._code[first.end : name.start]
@@ -294,23 +204,23 @@ class _Declarations:
         if not _MAY_HOLD_MACRO.search(self._code, position, end):
             return
         position += 1
-        while words := self._words(position, end - 1):
+        while words := words_in(self._code, position, end - 1):
             self._declaration(words, None, is_parameter=True)
             position = words[-1].end
 
-    def _hide(self, words: list[_Word]) -> None:
+    def _hide(self, words: list[Word]) -> None:
         for word in words:
             blank(self._text, word.start, word.end)
 
 
-def _type_among(words: list[_Word]) -> _Word | None:
+def _type_among(words: list[Word]) -> Word | None:
     """Return the word that most likely is the type, of those before a declared name."""
     if built_in := next((one for one in words if one.is_type), None):
         return built_in
     star = next((index for index, one in enumerate(words) if one.text in b"*&"), len(words))
     names = [one for one in reversed(words[:star]) if one.is_name]
 
-    def doubt(word: _Word) -> tuple[bool, ...]:
+    def doubt(word: Word) -> tuple[bool, ...]:
         is_attribute = word.is_macro_like and bool(_NO_TYPE.search(word.text))
         return word.is_call, is_attribute, word.is_macro_like, not word.text.endswith(b"_t")
 

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass, field
 
 from codetray.languages.c.attribute_macros import hide_attribute_macros
+from codetray.languages.c.stray_macros import stray_macros
 from codetray.languages.c.tokens import blank, directives, without_prose
 
 _OPENINGS = frozenset({b"if", b"ifdef", b"ifndef"})
@@ -45,6 +46,9 @@ def prepare(source: bytes) -> bytes:
             for span in _misleading(conditionals.pop(), code) if keyword == b"endif" else ():
                 blank(text, *span)
                 blank(code, *span)
+    for span in stray_macros(bytes(code)):
+        blank(text, *span)
+        blank(code, *span)
     hide_attribute_macros(text, bytes(code))
     return bytes(text)
 
