@@ -42,7 +42,7 @@ class Survey:
 
     def read(self, unit):
         for top in unit.cursor.get_children():
-            place = path_of(top), top.location.offset, top.kind, top.spelling
+            place = path_of(top), top.location.offset, top.kind, top.spelling, top.is_definition()
             if place[0] and place not in self._done:
                 self._done.add(place)
                 self._walk(top)
