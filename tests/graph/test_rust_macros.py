@@ -157,3 +157,12 @@ def test_procedural_macros_are_used_by_attributes():
 @pytest.mark.parametrize(("opening", "closing"), [("a!(", ")"), ("a!{", "}"), ("a!{b => {", "}}")])
 def test_a_call_is_found_under_any_number_of_macros(opening, closing):
     check(f"fn run() {{}}\nfn f() {{ {opening * 600} run() {closing * 600}; }} // certain", "run")
+
+
+def test_a_macro_that_is_handed_to_another_is_possibly_used():
+    files = {
+        "src/lib.rs": "#[macro_use] mod rigging; mod deck; fn a(hoist: u8) { log!(hoist); }",
+        "src/rigging.rs": "macro_rules! hoist { () => {} }\nfor_each_mast!(hoist); // possible",
+        "src/deck.rs": "for_each_mast!(1, hoist); // possible",
+    }
+    assert_marked(files, "src/rigging.rs", "hoist")

@@ -8,7 +8,7 @@ from tree_sitter import Language, Node, Parser, Range
 from codetray.languages.common.bounded_parse import parse_bounded
 from codetray.languages.common.facts_builder import last_line
 from codetray.languages.common.typed_walker import child_of_type, first_of, on, parts
-from codetray.languages.rust.marks import MACRO, TEMPLATE
+from codetray.languages.rust.marks import MACRO, TEMPLATE, WORD
 from codetray.languages.rust.named_items import NamedItem, named_items
 from codetray.languages.rust.tokens import RustTokens
 from codetray.languages.spec import word_set
@@ -80,6 +80,8 @@ class RustMacros(RustTokens):
         for argument in parts(first_of(first_of(root))):
             if argument.type.endswith("string_literal"):
                 self.read_format(argument, scope)
+            elif argument.type == "identifier" and (word := self.text(argument)) not in self.bound:
+                self.hint(argument, scope, word, MACRO, WORD)  # One macro can be told to invoke another.
             is_named = argument.type == "assignment_expression" and first_of(argument).type == "identifier"
             self.visit(argument.child_by_field_name("right") if is_named else argument, scope)
         return True

@@ -150,7 +150,7 @@ class RustResolver(RustNaming):
             return macros
         if "." in reference.chain:
             return None if found else found
-        if reference.kind != "calls":
+        if reference.kind != "calls" and WORD not in reference.marks:
             return OUTSIDE
         if found == OUTSIDE and _is_imported(unit, reference):
             return OUTSIDE
