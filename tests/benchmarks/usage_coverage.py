@@ -3,9 +3,9 @@
     python -m tests.benchmarks.usage_coverage FOLDER... [--show]
 
 Each folder is a whole git checkout, and is scored in the family of languages that has most of its code. A
-name counts if it has two or more words and one definition in the checkout. Its lines are those in the
-family's other files that spell it as a word, outside comments and strings. Locals and libraries use such
-names too, so no graph can list them all.
+name counts if it has one definition in the checkout and two or more words, of which a number is none. Its
+lines are those in the family's other files that spell it as a word, outside comments and strings. Locals and
+libraries use such names too, so no graph can list them all.
 """
 
 import argparse
@@ -63,7 +63,7 @@ def unique_names(graph, family):
     return {
         name: found
         for name, found in by_name.items()
-        if name.isascii() and name.isidentifier() and len(parts(name)) > 1
+        if name.isascii() and name.isidentifier() and sum(map(str.isalpha, parts(name))) > 1
         if family_of(found[0].unit.language) == family
         if set(found) <= set(found[0].unit.resolver.declarations(found[0]))
     }
