@@ -40,9 +40,7 @@ CUT_BY_LINES = (
     _original("r", "r", interpreters="rscript"),
     _original("solidity", "sol"),
     _original("starlark", "bzl bazel star", file_names="build.bazel workspace.bazel"),
-    _original("svelte", "svelte"),
     _original("vim", "vim", aliases="vimscript", file_names=".vimrc"),
-    _original("vue", "vue"),
     # Prose, data and translations.
     _original("asciidoc", "adoc asciidoc", is_code=False),
     _original("csv", "csv tsv", is_code=False),

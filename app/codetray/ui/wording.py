@@ -12,11 +12,28 @@ from codetray.ui.state.summary import is_paused
 _LANGUAGES = {
     "cpp": "C++",
     "csharp": "C#",
+    "graphql": "GraphQL",
     "javascript": "JavaScript",
+    "objective-c": "Objective-C",
+    "protobuf": "Protocol Buffers",
     "typescript": "TypeScript",
     "restructuredtext": "reStructuredText",
 }
-_ACRONYMS = {"css", "html", "ini", "json", "php", "rst", "scss", "sql", "toml", "tsx", "xml", "yaml"}
+_ACRONYMS = {
+    "css",
+    "html",
+    "ini",
+    "json",
+    "matlab",
+    "php",
+    "rst",
+    "scss",
+    "sql",
+    "toml",
+    "tsx",
+    "xml",
+    "yaml",
+}
 
 
 class StatusLabel(NamedTuple):

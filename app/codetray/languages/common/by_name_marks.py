@@ -15,11 +15,12 @@ LOCAL = "local"  # Only an `OWN` reference can use it.
 RELATIVE = "relative"  # The path starts in the file's own folder.
 TAIL = "tail"  # The path's start is computed, so this is only its end.
 
-# These two come before a name.
+# These come before a name.
 RECEIVER = "on:"  # What stands before the dot, if that may be a type.
 ALIAS = "as:"  # What an import renames it to.
+LABEL = "label:"  # An argument's label, where that tells callables apart.
 
 
 def marked_name(marks: str, prefix: str) -> str:
-    """Return the name that follows `RECEIVER` or `ALIAS` in some marks, or nothing."""
+    """Return the name that follows a prefix such as `RECEIVER` in some marks, or nothing."""
     return marks.partition(prefix)[2].partition(" ")[0]

@@ -5,8 +5,8 @@ import re
 from tree_sitter import Node
 
 from codetray.graph.facts import UNKNOWN, Facts
+from codetray.languages.common.by_name_marks import LABEL
 
-LABEL = "label:"  # The mark that comes before a label.
 _NO_LABEL = b"_"
 _FIRST_ARGUMENT = re.compile(rb"\(\s*(?:`?(\w+)`?\s*:|[^\s)/#])")
 

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 
 from codetray.graph.facts import Reference
 from codetray.graph.units import Definition
-from codetray.languages.common.by_name_marks import marked_name
+from codetray.languages.common.by_name_marks import LABEL, marked_name
 from codetray.languages.common.by_name_resolver import ByNameResolver
-from codetray.languages.swift.labels import LABEL
 
 
 class SwiftResolver(ByNameResolver):
