@@ -264,6 +264,11 @@ def test_a_use_in_a_lambda_belongs_to_the_definition_around_it():
         "@Service\n@Transactional\nopen class A {\nfun f() {}\n}",
         "@Target(FIELD)\nannotation class A",
         "@Serializable\nenum class A { B }",
+        "@Keep\nenum class A { B }",
+        "@Order(1)\n@Tag(2)\nclass A {\nfun f() {}\n}",
+        "@Dao @Keep interface A {\nfun f()\n}",
+        "@Entity(indices = [Index(listOf(1))])\n@Table\nclass A {\nfun f() {}\n}",
+        "fun f() {\n  @Serializable\n  @Other\n  class A {\n  }\n}",
         "class A {\nval b\n  @OptIn(C::class)\n  get() = 1\n}",
         "fun A() {\nx()\nwhere?.let { }\nopen(1)\nin1.close()\nval y = insert { } get id\n}",
         "fun A(x: Any) = when (x) {\nis Int if x > 1 -> 1\nelse -> 2\n}",
@@ -292,6 +297,10 @@ def test_what_is_rewritten_for_the_grammar_is_still_a_use():
         context(c: Component) // certain
         fun e() {}"""
     check(text, "Component")
+
+
+def test_a_short_annotation_with_arguments_is_still_a_use():
+    check("@Tag(1) // possible\nenum class A { B }\nannotation class Tag(val n: Int)", "Tag")
 
 
 def test_a_use_in_broken_syntax_counts():

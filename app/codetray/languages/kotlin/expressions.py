@@ -73,10 +73,10 @@ class KotlinExpressionWalker(KotlinNameWalker):
         return self.visit(named, scope) if (named := type_in(node)) else SUPER
 
     @on("parenthesized_expression annotated_expression labeled_expression")
-    def _wrapper(self, node: Node, scope: int) -> str | None:
+    def _wrapper(self, node: Node, scope: int) -> str:
         chains = self.visit_all(parts(node), scope)
         is_argument = self.source.endswith(b">", 0, node.start_byte)
-        return chains[-1] if chains and not is_argument else None
+        return chains[-1] if chains and not is_argument else UNKNOWN
 
     @on("return_expression")
     def _return(self, node: Node, scope: int) -> None:
@@ -316,13 +316,17 @@ class KotlinExpressionWalker(KotlinNameWalker):
 
 def _split_call(node: Node) -> tuple[Node | None, dict[str, Node]]:
     """Return what is called, and what follows it by type. The grammar reads `f(a) {}` as two calls."""
-    callee, *suffixes = parts(node) or [None]
-    by_type = {one.type: one for one in suffixes if one}
+    callee, by_type = _callee_and_suffixes(node)
     if callee and callee.type == "call_expression" and by_type.keys() == {"annotated_lambda"}:
-        inner, *earlier = parts(callee) or [None]
-        if all(one and one.type != "annotated_lambda" for one in earlier):
-            return inner, {one.type: one for one in earlier if one} | by_type
+        inner, earlier = _callee_and_suffixes(callee)
+        if "annotated_lambda" not in earlier:
+            return inner, earlier | by_type
     return callee, by_type
+
+
+def _callee_and_suffixes(call: Node) -> tuple[Node | None, dict[str, Node]]:
+    children = parts(call)
+    return next(iter(children), None), {one.type: one for one in children[1:]}
 
 
 def _is_prefixed(node: Node) -> bool:

@@ -62,6 +62,7 @@ class _KotlinWalker(KotlinMemberWalker):
         kind = "interface" if child_of_type(node, "interface") else "enum" if is_enum else "class"
         # A companion without a name gives its members and its bases to the class around it.
         index, outer = self._item(node, name, kind, scope) or scope, self.enter()
+        self.blanked_names(node, index)
         if name and index != scope:
             self.bound[THIS] = self.bound[f"{THIS}@{self.text(name)}"] = f"{self.text(name)}.{INSTANCE}"
             if is_companion:

@@ -57,8 +57,10 @@ class KotlinNameWalker(ClassWalker):
 
     def blanked_names(self, node: Node, scope: int) -> None:
         """Refer to the names in the annotations that `prepare` has blanked out before a node."""
-        if before := node.prev_sibling:
-            self._names_between(before.end_byte, node.start_byte, before.end_point[0] + 1, scope)
+        before = node.prev_sibling
+        start, row = (before.end_byte, before.end_point[0]) if before else (0, 0)
+        if before or (node.parent and not node.parent.parent):
+            self._names_between(start, node.start_byte, row + 1, scope)
 
     def _names_between(self, start: int, end: int, line: int, scope: int) -> None:
         for name in _NAME.finditer(self.source, start, end):

@@ -36,9 +36,16 @@ _NAME_LIKE_MODIFIER = re.compile(
     rb"(?= +(?:class|interface|object|fun|val) )"
 )
 # So is `class A {}` after two annotations. A modifier before one of them leaves only the right reading.
-_ANNOTATION = rb"@(?!file:)[\w.]++(?:\((?:[^()]++|\([^()]*+\))*+\))?\s++"
-_ANNOTATIONS = re.compile(rb"^(?:%b){2,}+|^%b(?=enum )" % (_ANNOTATION, _ANNOTATION), re.MULTILINE)
-_LONG_ANNOTATION = re.compile(rb"^@[\w.]{5}[A-Za-z]", re.MULTILINE)
+_ARGUMENTS = rb"\((?:[^()]++|" * 4 + rb"\(\)" + rb")*+\)" * 4
+_ANNOTATION = rb"@(?!file:)[\w.]++(?:%b)?\s++" % _ARGUMENTS
+# Indented annotations may stand before an expression, which cannot have a modifier.
+_ANNOTATIONS = re.compile(
+    rb"(?m)^(?:%b){2,}+|^[ \t]*+(?:%b){2,20}+(?=class |interface |enum )|^[ \t]*+%b(?=enum )"
+    % ((_ANNOTATION,) * 3)
+)
+# The modifier takes the place of an annotation without arguments, or of the start of a long name.
+_ROOM_FOR_MODIFIER = re.compile(rb"(?<!\S)(?:(?P<whole>@[\w.]{3,}+)(?=\s)|@[\w.]{5}[A-Za-z])")
+_MISREAD_HEADER = re.compile(rb"enum |(?:class|interface) \w++\s*+\{")
 _WHEN_GUARD = re.compile(
     rb"^[ \t]*+(?:!?is [\w.<>*?, ]{1,200}? (if)\b|(?!else|return|throw)[\w.]++ (if)\b(?=.*->))", re.MULTILINE
 )
@@ -76,8 +83,10 @@ def _words(code: bytes) -> Iterator[_Edit]:
     yield from ((one.start(), one[0][:1].upper()) for one in _SOFT_KEYWORD.finditer(code))
     yield from ((one.start(), b"open".ljust(len(one[0]))) for one in _NAME_LIKE_MODIFIER.finditer(code))
     for annotations in _ANNOTATIONS.finditer(code):
-        if roomy := _LONG_ANNOTATION.search(code, *annotations.span()):
-            yield roomy.start(), b"open @"
+        if room := _ROOM_FOR_MODIFIER.search(code, *annotations.span()):
+            yield room.start(), b"open".ljust(len(room[0])) if room["whole"] else b"open @"
+        elif _MISREAD_HEADER.match(code, annotations.end()):
+            yield annotations.start(), annotations[0].translate(_BLANK)
     yield from ((one.start(1), one[1].translate(_BLANK)) for one in _ACCESSOR_ANNOTATIONS.finditer(code))
     # A guard becomes one more condition, and context parameters become an annotation.
     yield from ((one.start(one.lastindex or 0), b", ") for one in _WHEN_GUARD.finditer(code))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from codetray.graph.facts import CALL, GLOBAL_PACKAGE, INSTANCE, MINOR_KINDS, MODULE, NONE, UNKNOWN
@@ -86,7 +87,7 @@ class Scopes:
                 return [*getters]
         # `isOpen`, a record's component and an annotation's element keep their names.
         methods = (one for one in self._linker.member(owner, name) or () if isinstance(one, Definition))
-        return [one for one in methods if one.symbol.parameters == "()"][:1]
+        return [*islice((one for one in methods if one.symbol.parameters == "()"), 1)]
 
     def receivers(self, unit: Unit, scope: int) -> list[Resolution]:
         """Return the type of each implicit receiver in reach."""
