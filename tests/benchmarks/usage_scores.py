@@ -19,7 +19,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from codetray.graph.facts import MINOR_KINDS
+from codetray.graph.facts import IMPORT_KINDS, MINOR_KINDS
 from codetray.graph.graph import Graph
 from codetray.graph.units import Definition
 from codetray.languages.registry import resolver_of
@@ -76,7 +76,8 @@ def _definition(graph, entry):
 
 def _spelled_uses(graph, target):
     resolver = target.unit.resolver
-    implied = set(resolver.implied_uses(target))
+    # An import of a nested type spells the type around it.
+    implied = {use for use in resolver.implied_uses(target) if use.kind not in IMPORT_KINDS}
     uses = (use for one in resolver.declarations(target) for use in incoming(graph, one))
     return [use for use in uses if use.kind != "declares" and use not in implied]
 

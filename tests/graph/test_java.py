@@ -1,7 +1,7 @@
 import pytest
 
 from tests.graph.marks import assert_marked, definitions, module
-from tests.graph.sources import definition, graph_of, targets
+from tests.graph.sources import definition, graph_of, incoming, targets
 
 
 def test_definitions():
@@ -181,3 +181,82 @@ def test_a_method_that_a_library_passes_down_is_not_the_namesake_here():
         int g(A a) { return a.size(); } }"""
     for name in ("write", "size"):
         assert_marked({"A.java": text.replace(f"{{{name}}}", "possible")}, "A.java", f"A.{name}")
+
+
+def test_one_constructor_that_calls_another_does_not_use_the_class():
+    text = """class A { A(int n) {} A() { this(1); } }
+        class B extends A { // certain
+            B() { super(1); } }"""
+    assert_marked({"Both.java": text}, "Both.java", "A")
+
+
+def test_a_compact_constructor_has_parameters_in_place_of_the_fields():
+    text = """record Span(int width) {
+        Span { width += 5; }
+        int twice() { return 2 * width; } // certain
+        }"""
+    graph = graph_of({"A.java": text})
+    field = graph.unit("A.java").resolver.declarations(definition(graph, "A.java", "Span.width"))[0]
+    assert [use.line for use in incoming(graph, field)] == [3]
+
+
+def test_an_inner_class_sees_a_field_past_a_method_or_a_private_namesake():
+    text = """class Outer { int size;
+        class Keys extends AbstractSet<K> { public int size() { return size; } } // certain
+        class Values extends Base { int count() { return size; } } // certain
+        }
+        class Base { private int size; }"""
+    assert_marked({"A.java": text}, "A.java", "Outer.size")
+
+
+def test_an_inherited_field_hides_a_local_around_the_class():
+    text = """class Base { String label; }
+        class Maker { Base make(String label) { use(label);
+            return new Base() {
+                String a() { return label; } // certain
+                String b(String label) { return label; }
+            }; }
+            Runnable task(String label) { return new Runnable() { void run() { use(label); } }; } }"""
+    assert_marked({"A.java": text}, "A.java", "Base.label")
+
+
+def test_an_inner_class_has_the_methods_of_object_itself():
+    text = """class Outer { public String toString() { return ""; }
+        String a() { return toString(); } // certain
+        class Inner { String b() { return toString(); } } }"""
+    assert_marked({"A.java": text}, "A.java", "Outer.toString")
+
+
+@pytest.mark.parametrize(
+    ("wanted", "other", "arguments", "mark"),
+    [
+        ("String s, Class<T> c", "String s, Type t", "text, A.class", "certain"),
+        ("Reader r, Class<T> c", "Reader r, Type t", "open(), A.class", "certain"),
+        ("String s", "Throwable t", '"no " + open()', "certain"),
+        ("String s", "Throwable t", "new IOException()", ""),
+        ("long n", "double n", "1", "certain"),
+        ("long n", "Integer n", "1", "certain"),
+        ("long n", "double n", "1.5f", ""),
+        ("int n", "Object o", "boxed", "possible"),
+        ("int n", "Object o", "null", ""),
+        ("int[] row", "int n", "row", "possible"),
+        ("String all[]", "String s", "text", ""),
+        ("String... all", "String s", "text", ""),
+        ("int... all", "long a, long b", "null", "certain"),
+        ("Item... all", "int a, int b", "text, text", "certain"),
+        ("Object o", "String s", "open()", "possible"),
+        ("Shape s", "Object o", "new Circle()", "possible"),
+    ],
+)
+def test_the_evident_types_of_arguments_rule_overloads_out(wanted, other, arguments, mark):
+    text = f"""class A<Item> {{ void put({wanted}) {{}} void put({other}) {{}}
+        void f(String text, Integer boxed, int row[]) {{ put({arguments}); }} }} // {mark}"""
+    assert_marked({"A.java": text}, "A.java", "A.put")
+
+
+def test_a_class_may_have_the_name_of_a_final_one():
+    files = {
+        "Character.java": "class Character {} class Hero extends Character {}",
+        "A.java": "class A { void add(Character c) {} void f() { add(new Hero()); } } // certain",
+    }
+    assert_marked(files, "A.java", "A.add")

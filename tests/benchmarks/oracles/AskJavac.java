@@ -90,9 +90,12 @@ public class AskJavac extends TreePathScanner<Void, Void> {
     return super.visitVariable(node, nothing);
   }
 
+  /** The enum's name that javac adds to each of its constants has no end, since it is not in the text. */
   @Override
   public Void visitIdentifier(IdentifierTree node, Void nothing) {
-    use(start(node));
+    if (end(node) >= 0 || node.getName().contentEquals("super")) {
+      use(start(node));
+    }
     return null;
   }
 

@@ -18,6 +18,8 @@ CONSTRUCTOR = "constructor"  # It uses a constructor of the type that it names, 
 LABEL = "label"  # It names an argument of the call that its chain starts with.
 OPERATOR = "operator"  # It is a call that an operator makes.
 CASE = "case"  # The chain of the subject of the `switch` that it is a label in.
+ARGUMENTS = "arguments"  # The simple names of the types of a call's arguments, each empty unless evident.
+CAPTURED = "captured"  # It names a local from outside its class, unless the class has a field of that name.
 CAST = "cast"  # Its receiver may have been narrowed to another type by a test.
 
 # On a reference, that it may mean anything of its name. On a scope, that it has a receiver of unknown type.

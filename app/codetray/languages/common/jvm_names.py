@@ -72,7 +72,12 @@ def accepts(symbol: Symbol, arguments: int) -> bool:
         fewest, _, most = arity.partition("-")
         return int(fewest) <= arguments <= int(most)
     total = len(parameter_types(symbol))
-    return arguments >= total - 1 if symbol.parameters.endswith("...)") else arguments == total
+    return arguments >= total - 1 if is_variadic(symbol) else arguments == total
+
+
+def is_variadic(symbol: Symbol) -> bool:
+    """Return whether a Java callable's last parameter takes any number of arguments."""
+    return any(one.endswith("...") for one in parameter_types(symbol)[-1:])
 
 
 def have_same_parameters(member: Symbol, inherited: Symbol) -> bool:

@@ -23,6 +23,7 @@ from codetray.graph.monikers import Moniker
 from codetray.graph.resolutions import each, is_one
 from codetray.graph.tasks import use_of
 from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Resolver, Unit, Use, Value
+from codetray.languages.common.evident_types import type_name
 from codetray.languages.common.jvm_marks import FIELD, has_mark, mark_of
 from codetray.languages.common.jvm_names import (
     accepts,
@@ -177,6 +178,8 @@ class JvmResolver(PackageResolver):
         for _ in range(_MAX_VALUES_FOLLOWED):
             if chain.endswith(INSTANCE) or chain == FOREIGN:
                 return chain.removesuffix(f".{INSTANCE}")
+            if keyword := type_name(chain):
+                return keyword
             named = chain.removesuffix(f".{CALL}")
             found = self.graph.linker.evaluate(unit, scope, named, "" if named == chain else CALL)
             if not found:

@@ -6,6 +6,7 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from codetray.graph.facts import MODULE, SELF, UNKNOWN, WILDCARD, Import
+from codetray.languages.common.evident_types import type_name
 from codetray.languages.common.typed_walker import child_of_type, first_of, on, parameter_list, parts
 from codetray.languages.csharp import marks
 from codetray.languages.csharp.marks import Slot
@@ -171,7 +172,7 @@ class CSharpWalker(CSharpStatements):
         outer, since = self.enter(), len(self.symbols)
         self._generics(node, scope)
         receiver = child_of_type(node, "receiver_parameter")
-        extended = marks.type_name(self.variable(receiver, scope)) if receiver else ""
+        extended = type_name(self.variable(receiver, scope)) if receiver else ""
         self.visit(child_of_type(node, "extension_body"), scope)
         for index in range(since, len(self.symbols)):
             if self.symbols[index].parent == scope:
@@ -198,7 +199,7 @@ class CSharpWalker(CSharpStatements):
         slots = [
             Slot(
                 self.field_text(one, "name"),
-                marks.type_name(self.variable(one, scope, kind)),
+                type_name(self.variable(one, scope, kind)),
                 self._passing(one),
             )
             for one in parts(node)

@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from codetray.graph.facts import FOREIGN, UNKNOWN, Reference
 from codetray.languages.common.class_walker import count
+from codetray.languages.common.evident_types import type_name
 from codetray.languages.common.typed_walker import child_of_type, first_of, on, parts
 from codetray.languages.csharp.marks import (
     ATTRIBUTE,
@@ -14,7 +15,6 @@ from codetray.languages.csharp.marks import (
     Slot,
     add_marks,
     arity_mark,
-    type_name,
 )
 from codetray.languages.csharp.type_names import CSharpTypes, arity_of
 

@@ -8,7 +8,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from codetray.graph.facts import FOREIGN, INSTANCE
+from codetray.graph.facts import INSTANCE
 
 MODIFIERS = frozenset({"const", "override", "partial", "static"})  # Those that matter for linking.
 EXPLICIT = "explicit"  # A member that is reached only through the interface that it implements.
@@ -25,8 +25,6 @@ NEW = "<new>"  # The chain of a `new()` whose type is not written beside it.
 
 # A type's chain ends in this once, and once more for each type argument.
 OF_TYPE = f".{INSTANCE}"
-
-_NAMED_TYPE = re.compile(rf"(?:.*\.)?(\w+){re.escape(OF_TYPE)}|{re.escape(FOREIGN)}\.<(.+)>")
 
 
 class Slot(NamedTuple):
@@ -69,17 +67,6 @@ def add_marks(marks: str, *more: str | Slot) -> str:
 
 def arity_mark(arity: int) -> str:
     return f"<{arity}>" if arity else ""
-
-
-def predefined(keyword: str) -> str:
-    """Return the chain of a value of a type such as `int`."""
-    return f"{FOREIGN}.<{keyword}>"
-
-
-def type_name(chain: str) -> str:
-    """Return the simple name of a value's type, if its chain says it and it is not generic."""
-    found = _NAMED_TYPE.fullmatch(chain)
-    return found[1] or found[2] if found else ""
 
 
 def without_arguments(chain: str) -> tuple[str, int]:

@@ -2,9 +2,10 @@
 
 from tree_sitter import Node
 
-from codetray.graph.facts import FOREIGN, INSTANCE, NONE, UNKNOWN
+from codetray.graph.facts import FOREIGN, INSTANCE, NONE, SELF, UNKNOWN, Reference
 from codetray.languages.common.class_walker import ClassWalker, count
-from codetray.languages.common.jvm_marks import CASE, CONSTRUCTOR, LABEL, add_mark
+from codetray.languages.common.evident_types import predefined, type_name
+from codetray.languages.common.jvm_marks import ARGUMENTS, CAPTURED, CASE, CONSTRUCTOR, LABEL, add_mark
 from codetray.languages.common.typed_walker import (
     child_of_type,
     first_of,
@@ -12,19 +13,67 @@ from codetray.languages.common.typed_walker import (
     parts,
     parts_of,
 )
+from codetray.languages.java.overloads import NULL
+
+_STRING = predefined("String")
+_LITERAL_TYPES = {"string_literal": "String", "character_literal": "char", "null_literal": NULL}
+_LITERAL_TYPES |= {"true": "boolean", "false": "boolean"}
+_OUTER = "outer "  # Before a name in `bound`, it says that the local was declared outside the class.
 
 
 class JavaExpressionWalker(ClassWalker):
     """A walker for all that stands inside Java's declarations."""
 
-    literals = """string_literal character_literal decimal_integer_literal integral_type boolean_type
-        floating_point_type void_type line_comment block_comment requires_module_directive
-        exports_module_directive opens_module_directive
-        break_statement continue_statement"""
+    literals = """void_type line_comment block_comment requires_module_directive
+        exports_module_directive opens_module_directive break_statement continue_statement"""
 
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._subject = UNKNOWN  # The chain of what the innermost `switch` is about.
+
+    def enter_class(self) -> dict[str, str]:
+        """Open the scope of a class, whose inherited fields hide the locals around it."""
+        outer = self.enter()
+        self.bound |= {_OUTER + name: "" for name in outer if not name.startswith(_OUTER)}
+        return outer
+
+    def bind(self, node: Node, name: Node | None, scope: int, value: str, kind: str = "local") -> None:
+        is_array = node.child_by_field_name("dimensions")  # As in `int row[]`.
+        super().bind(node, name, scope, FOREIGN if is_array else value, kind)
+        if name:
+            self.bound.pop(_OUTER + self.text(name), None)
+
+    @on("identifier")
+    def _identifier(self, node: Node, scope: int) -> str:
+        if (name := self.text(node)) in self.bound and _OUTER + name in self.bound:
+            self.suggest(node, "reads", scope, f"{SELF}.{name}", NONE, CAPTURED)
+        return self.name(node, scope)
+
+    @on("integral_type floating_point_type boolean_type")
+    def _primitive(self, node: Node, scope: int) -> str:
+        return predefined(self.text(node))
+
+    @on(" ".join(_LITERAL_TYPES))
+    def _literal(self, node: Node, scope: int) -> str:
+        return predefined(_LITERAL_TYPES[node.type])
+
+    @on("decimal_integer_literal hex_integer_literal")
+    def _integer(self, node: Node, scope: int) -> str:
+        return predefined("long" if self.text(node).endswith(("l", "L")) else "int")
+
+    @on("decimal_floating_point_literal")
+    def _fraction(self, node: Node, scope: int) -> str:
+        return predefined("float" if self.text(node).endswith(("f", "F")) else "double")
+
+    @on("class_literal")
+    def _class_literal(self, node: Node, scope: int) -> str:
+        self.visit_all(parts(node), scope)
+        return predefined("Class")
+
+    @on("binary_expression")
+    def _binary(self, node: Node, scope: int) -> str | None:
+        types = [*map(type_name, self.visit_all(parts(node), scope))]
+        return _STRING if "String" in types and self.field_text(node, "operator") == "+" else None
 
     @on("local_variable_declaration")
     def _locals(self, node: Node, scope: int) -> None:
@@ -52,7 +101,8 @@ class JavaExpressionWalker(ClassWalker):
         self.visit_field(node, "value", scope)
         outer, name = self.enter(), node.child_by_field_name("name")
         self.visit(child_of_type(node, "modifiers"), scope)
-        self.bind(name or node, name, scope, self.visit_field(node, "type", scope))
+        declared = self.visit_field(node, "type", scope)
+        self.bind(name or node, name, scope, FOREIGN if node.child_by_field_name("dimensions") else declared)
         self.visit_field(node, "body", scope)
         self.bound = outer
 
@@ -161,9 +211,16 @@ class JavaExpressionWalker(ClassWalker):
             chain = self.field_text(node, "name")  # A local does not hide a method.
             self.refer(node, name or node, "calls", scope, chain)
         result = self.call(node, chain, since, "method_call" if receiver else "calls", count(arguments))
+        call = self.reference_to(chain, since)
         self.visit_field(node, "type_arguments", scope)
-        self.visit(arguments, scope)
+        self.pass_arguments(call, arguments, scope)
         return result
+
+    def pass_arguments(self, call: Reference | None, arguments: Node | None, scope: int) -> None:
+        """Read a call's arguments, and note on it those of their types that are evident."""
+        types = [type_name(chain) for chain in self.visit_all(parts(arguments), scope)]
+        if call and any(types):
+            add_mark(call, ARGUMENTS, ",".join(types))
 
     @on("method_reference")
     def _method_reference(self, node: Node, scope: int) -> None:
@@ -181,17 +238,24 @@ class JavaExpressionWalker(ClassWalker):
         since, chain = len(self.references), self.visit_field(node, "type", scope)
         arguments = node.child_by_field_name("arguments")
         self.call(node, chain, since, "instantiates", count(arguments))
-        self.visit(arguments, scope)
+        self.pass_arguments(self.reference_to(chain, since), arguments, scope)
         self._anonymous_class(node, chain.removesuffix(f".{INSTANCE}"), scope)
         return chain
 
     @on("explicit_constructor_invocation")
     def _other_constructor(self, node: Node, scope: int) -> None:
         to_base = self.field_text(node, "constructor") == "super"
-        self.delegate(node, to_base, node.child_by_field_name("arguments"), scope)
+        self.visit_field(node, "object", scope)
+        arguments, since = node.child_by_field_name("arguments"), len(self.references)
+        self.delegate(node, to_base, None, scope)
+        if call := next(iter(self.references[since:]), None):
+            call.arguments, call.marks = count(arguments), CONSTRUCTOR
+        self.pass_arguments(call, arguments, scope)
 
     def _anonymous_class(self, node: Node, base: str, scope: int) -> None:
         if body := child_of_type(node, "class_body"):
             index = self.declare_hidden(body, "class", base.rpartition(".")[2], scope)
             self.refer(node, first_of(body), "extends", index, base)
-            self.visit_block(body, index)
+            outer = self.enter_class()
+            self.visit_all(parts(body), index)
+            self.bound = outer

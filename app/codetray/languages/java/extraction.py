@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from codetray.graph.facts import FOREIGN, INSTANCE, MODULE, SELF, UNKNOWN, Facts, Import
 from codetray.languages.common.class_walker import count
-from codetray.languages.common.jvm_marks import ARITY, CONSTRUCTOR, TYPES, add_mark
+from codetray.languages.common.jvm_marks import CONSTRUCTOR, TYPES, add_mark
 from codetray.languages.common.typed_walker import (
     child_of_type,
     first_of,
@@ -89,7 +89,7 @@ class _JavaWalker(JavaExpressionWalker):
     @on("""class_declaration interface_declaration enum_declaration record_declaration
         annotation_type_declaration""")
     def _type(self, node: Node, scope: int) -> None:
-        index, outer = self._item(node, node.type.removesuffix("_declaration"), scope), self.enter()
+        index, outer = self._item(node, node.type.removesuffix("_declaration"), scope), self.enter_class()
         self._generics(node, index)
         for child in node.named_children:
             if child.type in _BASES:
@@ -160,21 +160,33 @@ class _JavaWalker(JavaExpressionWalker):
         self.note_type(node.child_by_field_name("type"), index, returned, "returns_type")
         # What a type variable stands for may have more members than its bound has.
         self.give_value(index, scope, UNKNOWN if self.field_text(node, "type") in self.bound else returned)
-        types = [self._parameter_type(one) for one in parameters]
-        if any(len(one) > 1 and one in self.bound for one in types):
-            add_mark(self.symbols[index], TYPES, ",".join("T" if one in self.bound else one for one in types))
+        types = parameter_list(map(self._compared_type, parameters))
+        if types != self.symbols[index].parameters:
+            add_mark(self.symbols[index], TYPES, types[1:-1])
         for one in parameters:
             self._variable(one, index, "param")
         self.visit(child_of_type(node, "throws"), index)
         self.visit_field(node, "value", index)
         body = node.child_by_field_name("body")
         if node.type == "compact_constructor_declaration" and (record := node.parent and node.parent.parent):
-            total = len(parts_of(record, "parameters"))
-            add_mark(self.symbols[index], ARITY, f"{total}-{total}")
+            self._compact_parameters(parts_of(record, "parameters"), index)
         elif body and kind == "constructor" and not child_of_type(body, "explicit_constructor_invocation"):
             self._base_constructor(first_of(body), scope, index)
         self.visit(body, index)
         self.bound = outer
+
+    def _compact_parameters(self, components: list[Node], index: int) -> None:
+        """Give a compact constructor its record's components as parameters, which hide the fields."""
+        add_mark(self.symbols[index], TYPES, ",".join(map(self._compared_type, components)))
+        for one in components:
+            name = self.field_text(child_of_type(one, "variable_declarator") or one, "name")
+            self.bound[name] = f"{SELF}.{name}"
+
+    def _compared_type(self, parameter: Node) -> str:
+        """Return a parameter's type as calls and overrides are matched against it."""
+        written = self._parameter_type(parameter) + self.field_text(parameter, "dimensions")
+        element = written.rstrip("[].")
+        return f"T{written.removeprefix(element)}" if len(element) > 1 and element in self.bound else written
 
     def _parameter_type(self, node: Node) -> str:
         if node.type != "spread_parameter":

@@ -9,10 +9,29 @@ from codetray.graph.facts import CALL, GLOBAL_PACKAGE, INSTANCE, NONE, Import, R
 from codetray.graph.graph import Graph
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import OUTSIDE, Definition, Resolution, Unit, Value
-from codetray.languages.common.jvm_marks import CASE, CONSTRUCTOR, FIELD, JVM_NAME, LABEL, has_mark, mark_of
-from codetray.languages.common.jvm_names import accepts, is_extension, is_kotlin, names_in_java
+from codetray.languages.common.jvm_marks import (
+    ARGUMENTS,
+    CAPTURED,
+    CASE,
+    CONSTRUCTOR,
+    FIELD,
+    JVM_NAME,
+    LABEL,
+    has_mark,
+    mark_of,
+)
+from codetray.languages.common.jvm_names import (
+    accepts,
+    is_extension,
+    is_kotlin,
+    names_in_java,
+    parameter_types,
+)
 from codetray.languages.common.jvm_resolver import JvmResolver
 from codetray.languages.common.typed_resolver import outside
+from codetray.languages.java import overloads
+from codetray.languages.spec import file_stem
+from codetray.system.lazy import lazy_property
 
 _SDK = ("sdk", "java")
 _JAVA_LANG = re.compile(
@@ -22,6 +41,7 @@ _JAVA_LANG = re.compile(
     |System|Thread|Throwable|UnsupportedOperationException|Void""",
     re.VERBOSE,
 )
+_METHODS_OF_OBJECT = frozenset({"clone", "equals", "hashCode", "toString"})
 
 
 class JavaResolver(JvmResolver):
@@ -55,12 +75,46 @@ class JavaResolver(JvmResolver):
         return (*self.import_target(unit, imported), *self.steps(names[position + 1 :], reference))
 
     def fitting(self, resolution: Resolution, role: str) -> Resolution:
-        """Leave out a field where a method is called, and a Kotlin function that has another name here."""
-        if resolution and role == CALL:
-            resolution = tuple(one for one in resolution if not _is_java_field(one)) or None
+        """Keep fields and methods apart, and leave out a Kotlin function that has another name here."""
+        if resolution and role in (CALL, ""):
+            unfit = "field" if role == CALL else "method"
+            resolution = tuple(one for one in resolution if not _is_of_kind(one, unfit)) or None
         if resolution and len(resolution) > 1 and self.has_kotlin:
             resolution = tuple(one for one in resolution if not _is_renamed(one)) or resolution
         return super().fitting(resolution, role)
+
+    def in_reach(self, unit: Unit, scope: int, name: str, role: str, found: Resolution) -> Resolution:
+        """Allow for what a class really inherits: `Object`'s methods, and nothing that is private."""
+        around = [*unit.outwards(scope)]
+        inner = next((Definition(unit, one) for one in around if unit.symbols[one].shape == "type"), None)
+        if not found or inner is None:
+            return found
+        linker = self.graph.linker
+        if role == CALL and name in _METHODS_OF_OBJECT and not linker.member(inner, name):
+            return OUTSIDE
+        visible = tuple(one for one in found if not _is_private_elsewhere(one, unit, around))
+        return visible or linker.evaluate(unit, inner.symbol.parent, name, role)
+
+    def takes(self, overload: Definition, call: Reference) -> bool:
+        """Return whether a call suits an overload, and does not surely suit another one better."""
+        given = mark_of(call, ARGUMENTS)
+        if not (is_counted := super().takes(overload, call)) or not given or not overload.parent:
+            return is_counted
+        types = given.split(",")
+        if not self._own_final_types.isdisjoint([*types, *parameter_types(overload.symbol)]):
+            return True
+        return overloads.may_take(overload.symbol, types) and not any(
+            overloads.beats(rival.symbol, overload.symbol, types)
+            for rival in self.graph.linker.member(overload.parent, overload.name) or ()
+            if isinstance(rival, Definition) and rival.parent == overload.parent
+            # A caller may not see one that is less visible.
+            if rival.symbol.visibility in ("public", overload.symbol.visibility)
+        )
+
+    @lazy_property
+    def _own_final_types(self) -> frozenset[str]:
+        """The names such as `Character` that the repository has given to a class of its own."""
+        return overloads.FINAL_TYPES.intersection(map(file_stem, self.graph.sources.languages))
 
     def refined(self, unit: Unit, reference: Reference, resolution: Resolution) -> Resolution:
         if has_mark(reference, CONSTRUCTOR):
@@ -68,7 +122,11 @@ class JavaResolver(JvmResolver):
                 self.graph.linker.evaluate(unit, reference.source, reference.chain, INSTANCE), reference
             )
         if has_mark(reference, LABEL):
-            return resolution or OUTSIDE
+            return self.graph.linker.evaluate(unit, reference.source, reference.chain, CALL) or OUTSIDE
+        if has_mark(reference, CAPTURED):
+            around = [*unit.outwards(reference.source)]
+            fields = (one for one in resolution or () if _is_of_kind(one, "field"))
+            return tuple(one for one in fields if not _is_private_elsewhere(one, unit, around))
         if subject := mark_of(reference, CASE):
             return self._case(unit, reference, subject, resolution)
         if not resolution or reference.kind not in ("calls", "method_call"):
@@ -145,16 +203,26 @@ class JavaResolver(JvmResolver):
 def _takes(called: Value, call: Reference) -> bool:
     if not isinstance(called, Definition) or called.symbol.shape != "callable" or call.arguments == NONE:
         return True
-    return accepts(called.symbol, call.arguments - is_extension(called))
+    if is_kotlin(called):
+        return accepts(called.symbol, call.arguments - is_extension(called))
+    return called.unit.resolver.takes(called, call)
 
 
-def _is_java_field(value: Value) -> bool:
-    return isinstance(value, Definition) and value.symbol.kind == "field"
+def _is_of_kind(value: Value, kind: str) -> bool:
+    return isinstance(value, Definition) and value.symbol.kind == kind
+
+
+def _is_private_elsewhere(value: Value, unit: Unit, around: list[int]) -> bool:
+    """Return whether something is private to a Java class that is not among the scopes around a use."""
+    if not isinstance(value, Definition) or value.symbol.visibility != "private" or is_kotlin(value):
+        return False
+    return value.unit is not unit or value.symbol.parent not in around
 
 
 def _is_renamed(value: Value) -> bool:
-    is_function = isinstance(value, Definition) and value.symbol.shape == "callable"
-    return is_function and (mark_of(value.symbol, JVM_NAME) or value.name).startswith("-")
+    if not isinstance(value, Definition) or value.symbol.shape != "callable":
+        return False
+    return (mark_of(value.symbol, JVM_NAME) or value.name).startswith("-")
 
 
 def _package(unit: Unit) -> list[str]:
