@@ -2,9 +2,9 @@
 
 Usage: PYTHON_WITH_LIBCLANG ask_clang.py FOLDER SEED COUNT
 
-`CFLAGS` has the compiler's flags, with paths from the folder, and `SOURCES` a regular expression for the paths
-to compile. A file that misses a header is left out. So is every branch of an `#if` that is not this system's,
-and the oracle is silent there.
+`CFLAGS` has the compiler's flags, with paths from the folder, and `SOURCES` a regular expression for the
+paths to compile. A file that misses a header is left out. So is every branch of an `#if` that is not this
+system's, and the oracle is silent there.
 """
 
 import json
@@ -27,6 +27,7 @@ def kinds(names):
 
 DEFINITIONS = kinds("""FUNCTION_DECL VAR_DECL FIELD_DECL STRUCT_DECL UNION_DECL ENUM_DECL ENUM_CONSTANT_DECL
     TYPEDEF_DECL MACRO_DEFINITION CLASS_DECL CLASS_TEMPLATE FUNCTION_TEMPLATE CXX_METHOD TYPE_ALIAS_DECL""")
+TYPES = kinds("STRUCT_DECL UNION_DECL ENUM_DECL CLASS_DECL CLASS_TEMPLATE")
 USES = kinds("DECL_REF_EXPR MEMBER_REF_EXPR MEMBER_REF TYPE_REF TEMPLATE_REF MACRO_INSTANTIATION")
 FUNCTIONS = kinds("FUNCTION_DECL FUNCTION_TEMPLATE CXX_METHOD CONSTRUCTOR DESTRUCTOR CONVERSION_FUNCTION")
 
@@ -57,7 +58,8 @@ class Survey:
                 continue
             if kind in DEFINITIONS and not is_local and is_spelled(cursor, cursor.spelling):
                 entry = {"path": path_of(cursor), "name": cursor.spelling, "line": cursor.location.line}
-                self.definitions.setdefault(identity(cursor), entry)
+                if kind not in TYPES or cursor.is_definition():  # A bare `class Cart;` has no entry.
+                    self.definitions.setdefault(identity(cursor), entry)
             elif kind in USES and (target := cursor.referenced) and is_spelled(cursor, target.spelling):
                 place = path_of(cursor), cursor.location.line
                 self.uses[identity(target)].add(place)

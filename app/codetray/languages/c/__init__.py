@@ -1,5 +1,6 @@
 """C, linked with C++ through includes and types."""
 
+from codetray.languages.c.dialects import C_FRAGMENT, FRAGMENT_EXTENSIONS
 from codetray.languages.spec import Language, Linking
 
 KINDS = "struct enum enum_constant type function prototype macro constant variable field"
@@ -7,6 +8,7 @@ KINDS = "struct enum enum_constant type function prototype macro constant variab
 LANGUAGE = Language(
     "c",
     extensions="c h",
+    shared_extensions=dict.fromkeys(FRAGMENT_EXTENSIONS, C_FRAGMENT),
     grammar="tree_sitter_c:language",
     prepare="codetray.languages.c.preparation:prepare",
     version=1,

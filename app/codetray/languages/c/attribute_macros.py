@@ -1,19 +1,20 @@
 """Hides the macros that decorate declarations, as in `class GAME_API Sprite` or `int f() NOEXCEPT`.
 
-A declaration has one type and one name, so any further word in it is a macro. Function bodies are left alone.
+A declaration has one type and one name, so any further word in it is a macro.
 """
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
-from codetray.languages.c.stray_macros import clean_enum, hide_directives
+from codetray.languages.c.stray_macros import clean_body, clean_enum, hide_directives
 from codetray.languages.c.tokens import TAGS, blank, closing
 from codetray.languages.c.words import KEYWORDS, POINTER, Word, words_in
 
 _BOUNDARY = re.compile(rb"[;{}(]")
 _LABEL = re.compile(rb"\b(?:(?:public|protected|private)(\s+\w+)?|(signals|Q_SIGNALS))\s*:(?!:)")
 _MAY_HOLD_MACRO = re.compile(
-    rb"\b(?:_*[A-Z][A-Z\d_]++|__\w+|_[A-Z]\w*_)[\s*&,)]|\w\s+\w++\s*[*&]?\s*\b\w++\s*[,)]"
+    rb"\b(?:_*[A-Z][A-Z\d_]++|__\w+|_[A-Z]\w*_)[\s*&,()]|\w\(\w+\)\s*[*&\w]|\w\s+\w++\s*[*&]?\s*\b\w++\s*[,)]"
 )
 _NO_TYPE = re.compile(
     rb"^__|API|EXPORT|IMPORT|EXTERN|CALL|INLINE|DECL|ATTR|DLL|PUBLIC|STATIC|UNUSED|^IN$|^OUT$"
@@ -21,6 +22,7 @@ _NO_TYPE = re.compile(
 _STANDS_ALONE = re.compile(rb"BEGIN|END|^Q_[A-Z]+$|FIELDS|MEMBERS|HEAD")
 _PARAMETERS = re.compile(rb"\(\s*(?:void\s*)?\)|\([^\"]*?\w(?:\s+|\s*[*&]+\s*)[A-Za-z_,)]")
 _PLAIN = re.compile(rb"\s*+(?:(?:const|unsigned|struct|static|extern)\s++)*+\w++[\s*]++\w++\s*+$")
+_GOES_ON = re.compile(rb"\s*+[&|>]")  # After the braces in `enable_if<Small<T>{} && Plain<T>{}>`.
 _BLANK_LINE = re.compile(rb"\n[ \t\r]*\n")
 _OPENERS = frozenset(b"template namespace using typedef static_assert _Static_assert concept".split())
 _MAX_HEAD_BYTES = 20_000
@@ -48,7 +50,11 @@ class _Declarations:
             if mark == b"(":
                 position = closing(code, end, size)
                 continue
-            is_read = end - start < _MAX_HEAD_BYTES and (mark == b"}" or not _PLAIN.match(code, start, end))
+            if code.startswith(b"{}", end) and _GOES_ON.match(code, position + 1):
+                position += 1
+                continue
+            is_plain = mark == b";" and not ends_type and _PLAIN.match(code, start, end)
+            is_read = end - start < _MAX_HEAD_BYTES and not is_plain
             opens = self._head(start, end, mark, ends_type) if is_read or mark == b"{" else False
             ends_type = mark == b"}" and bool(self._owners) and self._owners.pop() is not None
             if mark == b"{" and not opens:
@@ -57,6 +63,8 @@ class _Declarations:
                     clean_enum(self._text, code, end, position)
                 elif code[start:end].rstrip().endswith(b"="):
                     hide_directives(self._text, end, position)
+                else:
+                    clean_body(self._text, code, end, position)
             start = position
         self._head(max(start, size - _MAX_HEAD_BYTES), size, b"}", ends_type)
 
@@ -71,10 +79,14 @@ class _Declarations:
             self._hide([one for one in words if one.is_name] if all(one.is_name for one in words) else [])
         elif ends_type:
             self._after_type(words)
+        elif mark == b";" and _is_instantiation(words):  # It defines nothing, and the grammar stumbles on it.
+            blank(self._text, words[0].start, end + 1)
         elif words := self._without_opening(words):
-            if mark == b"{" and (opens := self._type_head(words)) is not False:
+            if words[0].text == b"using" and words[-1].text == b"=":
+                self._hide([one for one in words[2:] if one.is_name])
+            elif mark == b"{" and (opens := self._type_head(words)) is not False:
                 return opens
-            if words[0].text not in _OPENERS or words[0].text == b"typedef":
+            elif words[0].text not in _OPENERS or words[0].text == b"typedef":
                 self._declaration(words, end if mark == b";" else None)
         return False
 
@@ -122,14 +134,16 @@ class _Declarations:
         if (at := self._name_among(words)) is None:
             if semicolon is not None and self._is_invocation(words):
                 blank(self._text, words[0].start, semicolon + 1)
+            elif any(one.text in TAGS for one in words):
+                self._hide([one for one in words if one.is_name])
             return
         before, name, after = words[:at], words[at], words[at + 1 :]
-        if any(one.is_type for one in after):  # These are the parameters of an old-style definition.
-            return
+        if any(one.is_type or one.text == b"*" for one in after):
+            return  # These are the parameters of an old-style definition.
         kept = None if self._needs_no_type(name) else _type_among(before)
         macros = [one for one in before if one.is_name and one != kept]
-        self._hide([*macros, *(one for one in after if one.is_name)])
-        if kept and kept.is_call and kept.is_name and not is_parameter and b"," in self._inside(kept):
+        self._hide([*macros, *(one for one in after if one.is_name or one.text == b"__attribute__")])
+        if kept and kept.is_call and kept.is_name:
             blank(self._text, kept.brackets, kept.end)
         if macros and name.is_call:
             self._keep_start(macros, before, name)
@@ -143,17 +157,32 @@ class _Declarations:
 
     def _without_tag_names(self, words: list[Word]) -> Iterator[Word]:
         """Yield the words but for the name after `struct`, so that `struct point` is one like `int`."""
-        for index, word in enumerate(words):
-            if not index or words[index - 1].text not in TAGS or word.is_type:
+        is_tag_name = False
+        for word, following in zip_longest(words, words[1:]):
+            if is_tag_name and _is_attribute(word) and following and following.is_name:
+                self._hide([word])
+                continue
+            if not is_tag_name or word.is_type:
                 yield word
+            is_tag_name = word.text in TAGS
 
     def _name_among(self, words: list[Word]) -> int | None:
         """Return the index of the name that is declared."""
-        first_type = next((index for index, one in enumerate(words) if one.is_type or one.text in b"*&"), -1)
+        # The `&` in `T get() const &` is no part of a type.
+        last = max(
+            (index for index, one in enumerate(words) if one.is_name and not one.is_macro_like), default=0
+        )
+        types = (
+            index
+            for index, one in enumerate(words)
+            if one.is_type or one.text == b"*" or (one.text == b"&" and index < last)
+        )
+        first_type = next(types, -1)
         best: tuple[int, int] | None = None
         has_type = False
         for index, word in enumerate(words):
-            if word.text == b"(" and POINTER.match(self._code, word.start) and has_type:
+            following = words[index + 1].text if index + 1 < len(words) else b""
+            if following in (b"(", b"[") and POINTER.match(self._code, word.start) and has_type:
                 return index
             if word.is_name and index > first_type and (has_type or self._needs_no_type(word)):
                 if word.is_call and (not word.is_macro_like or self._needs_no_type(word)):
@@ -161,22 +190,24 @@ class _Declarations:
                 if word.is_call:
                     is_function = _PARAMETERS.match(self._code, word.brackets, word.end)
                     rank = (3, -index) if is_function and not self._is_wrapped_list(word) else (0, -index)
+                elif word.is_macro_like:
+                    rank = 1, -index if first_type >= 0 else index
                 else:
-                    rank = (1, -index if first_type >= 0 else index) if word.is_macro_like else (2, index)
+                    rank = 4 if first_type >= 0 else 2, index
                 best = max(best or rank, rank)
             has_type = has_type or word.is_type or word.is_name
         return abs(best[1]) if best else None
 
     def _needs_no_type(self, name: Word) -> bool:
-        """Return whether a word names a constructor or a destructor."""
+        """Return whether a word names a constructor, a destructor or a conversion."""
         if not name.is_call:
             return False
         *owners, last = (part.partition(b"<")[0].strip() for part in name.text.split(b"::"))
-        return last[:1] == b"~" or last in (owners[-1:] or self._owners[-1:])
+        return last.startswith((b"~", b"operator ")) or last in (owners[-1:] or self._owners[-1:])
 
     def _is_invocation(self, words: list[Word]) -> bool:
         """Return whether a statement is only a macro, where a grammar would take it for a declaration."""
-        names = [one for one in words if one.text not in KEYWORDS and one.text != b"typedef"]
+        names = [one for one in words if one.text not in KEYWORDS and one.text != b"->"]
         return bool(names) and all(one.is_name and one.is_macro_like for one in names)
 
     def _is_wrapped_list(self, word: Word) -> bool:
@@ -213,6 +244,15 @@ class _Declarations:
             blank(self._text, word.start, word.end)
 
 
+def _is_instantiation(words: list[Word]) -> bool:
+    """Return whether a statement is like `template class Box<int>;`."""
+    return any(one.text == b"template" and one.end - one.start == len(one.text) for one in words[:2])
+
+
+def _is_attribute(word: Word) -> bool:
+    return word.is_macro_like and bool(_NO_TYPE.search(word.text))
+
+
 def _type_among(words: list[Word]) -> Word | None:
     """Return the word that most likely is the type, of those before a declared name."""
     if built_in := next((one for one in words if one.is_type), None):
@@ -221,7 +261,6 @@ def _type_among(words: list[Word]) -> Word | None:
     names = [one for one in reversed(words[:star]) if one.is_name]
 
     def doubt(word: Word) -> tuple[bool, ...]:
-        is_attribute = word.is_macro_like and bool(_NO_TYPE.search(word.text))
-        return word.is_call, is_attribute, word.is_macro_like, not word.text.endswith(b"_t")
+        return word.is_call, _is_attribute(word), word.is_macro_like, not word.text.endswith(b"_t")
 
     return min(names, key=doubt, default=None)

@@ -59,9 +59,9 @@ def _by(declarations: Iterable[Definition], key: Callable[[Definition], Hashable
 
 
 def _overloads(declarations: list[Definition]) -> list[list[Definition]]:
-    """Split functions by their signatures. C has no overloads, so its declarations stay together."""
+    """Split functions by their signatures. C has no overloads, but a header of C++ may look like C."""
     functions = [one for one in declarations if is_function(one)]
-    if not functions or any(one.unit.language == "c" for one in functions):
+    if all(one.unit.language == "c" for one in functions):
         return [declarations]
     overloads = _by(functions, lambda one: marks.signature(one.symbol.marks))
     # A prototype and its definition may spell one type in two ways.

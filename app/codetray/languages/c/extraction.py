@@ -31,6 +31,7 @@ class CWalker(ExpressionWalker):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._locals: dict[int, dict[str, str]] = {}  # All that each function binds, in any of its blocks.
+        self._blocks: dict[str, dict[str, str]] = {}  # For each local, what is `bound` in its latest block.
 
     def read(self, root: Node) -> Facts:
         facts = super().read(root)
@@ -53,7 +54,9 @@ class CWalker(ExpressionWalker):
     def bind_local(self, name: Node | None, scope: int, value: str) -> None:
         if name is not None:
             text = self.take(name)
-            self.bound[text] = value
+            if self._blocks.get(text) is self.bound and self.bound[text] != value:
+                value = UNKNOWN  # Each branch of an `#if` gives it another type.
+            self.bound[text], self._blocks[text] = value, self.bound
             if self.is_in_code(scope):
                 self._locals[scope][text] = value
 
@@ -85,10 +88,13 @@ class CWalker(ExpressionWalker):
         self.visit_all(declared.rest, index)
         for one in parts(parameters):
             if one.type == "identifier":  # An old-style definition gives the types below.
-                self.bind_local(one, index, UNKNOWN)
+                self.bound[self.take(one)] = UNKNOWN
             else:
                 self.visit(one, index)
         return index
+
+    def note_construction(self, node: Node, declared: Declarator, kind: str) -> None:
+        """Note that a variable, whose type `kind` has just been read, may run a constructor."""
 
     def read_bases(self, node: Node, kind: int) -> None:
         """Read what stands between a type's name and its body."""
@@ -177,6 +183,7 @@ class CWalker(ExpressionWalker):
                 written and written.child_by_field_name("body") and written.child_by_field_name("name")
             )
             kind = self.visit(written, scope if is_defined and not is_constant else index)
+            self.note_construction(node, declared, kind)
         if not declared.is_function_pointer:
             self.give_value(index, scope, kind)
         self.visit_all(declared.rest, index)

@@ -9,6 +9,7 @@ from codetray.graph.facts import NONE, Import, Reference
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import OUTSIDE, Definition, Resolution, Unit, Value
 from codetray.languages.c import marks
+from codetray.languages.c.dialects import FRAGMENT_EXTENSIONS
 from codetray.languages.c.entities import has_linkage, is_announcement, is_function
 from codetray.languages.c.includes import is_header
 from codetray.languages.c.lookup import NameLookup
@@ -19,6 +20,7 @@ from codetray.system.lazy import lazy_property
 
 # These are the places in a name where a macro may have pasted two parts together.
 _JOINT = re.compile(r"(?<=_)(?=[^_])|(?<=[^_])(?=_)|(?<=[a-z])(?=[A-Z\d])")
+_FRAGMENTS = tuple(f".{extension}" for extension in FRAGMENT_EXTENSIONS)
 
 
 class CResolver(NameLookup):
@@ -28,6 +30,7 @@ class CResolver(NameLookup):
         """Return a module's moniker. A header keeps its extension where the stem is another file's too."""
         *folders, module = super().location(unit)
         is_shared = is_header(unit.path) and self._stems[self._stem(unit.path)] > 1
+        is_shared = is_shared or unit.path.endswith(_FRAGMENTS)
         return (*folders, ("module", posixpath.basename(unit.path)) if is_shared else module)
 
     def import_target(self, unit: Unit, imported: Import) -> Moniker:
@@ -61,6 +64,8 @@ class CResolver(NameLookup):
             # The types of the arguments can lead to another function than `using std::swap` does.
             is_open = is_bare and (reference.marks == marks.LOOSE or unit.language != "c")
             return None if is_open else resolution
+        if self._needs_another_overload(unit, reference, resolution):
+            return None
         found: dict[Value, None] = {}
         for one in (*resolution, *self._unhidden(resolution[0])):
             if not isinstance(one, Definition) or one.unit.resolver is not self:
@@ -120,6 +125,17 @@ class CResolver(NameLookup):
             for using in member.unit.imports.get((member.symbol.parent, member.name), ()):
                 yield from self.graph.linker.imported(member.unit, using) or ()
 
+    def _needs_another_overload(self, unit: Unit, call: Reference, found: Sequence[Value]) -> bool:
+        """Return whether a call suits no function in reach, so its arguments' namespace must have one."""
+        is_bare_call = unit.language != "c" and call.arguments != NONE and "." not in call.chain
+        return is_bare_call and all(
+            isinstance(one, Definition)
+            and is_function(one)
+            and not one.is_member
+            and not self.takes(one, call)
+            for one in found
+        )
+
     def _is_doubtful(self, unit: Unit, reference: Reference, entity: Sequence[Definition]) -> bool:
         """Return whether a reference may well mean something else than the declarations that it leads to."""
         if all(marks.has(one.symbol, marks.FALLBACK) for one in entity):
@@ -142,7 +158,7 @@ class CResolver(NameLookup):
 
     @lazy_property
     def _stems(self) -> Counter[tuple[str, str, str]]:
-        return Counter(map(self._stem, self.paths))
+        return Counter(self._stem(path) for path in self.paths if not path.endswith(_FRAGMENTS))
 
 
 def _suits(unit: Unit, reference: Reference, target: Definition, is_member: bool) -> bool:

@@ -8,7 +8,7 @@ from codetray.languages.c.words import words_in
 
 # These also stand where no declaration is looked for: in casts, in type arguments and before locals.
 _ANNOTATION = re.compile(
-    rb"_(?:(?<=\W_)(?:_(?:user|iomem|rcu|percpu|force|maybe_unused|always_unused)|Nonnull|Nullable)"
+    rb"_(?:(?<=\W_)(?:_(?:user|iomem|rcu|percpu|force|maybe_unused|always_unused|restrict)|Nonnull|Nullable)"
     rb"|(?<=\Wabsl_)(?:nonnull|nullable|nullability_unknown))\b"
 )
 # Each of these starts a line, as no statement in a function does. Its groups are what is hidden.
@@ -20,6 +20,18 @@ _AT_THE_MARGIN = re.compile(
     )""",
     re.VERBOSE,
 )
+# The grammar cannot read the type arguments of an operator, as in `friend bool operator== <>(A, A)`.
+_OPERATOR_ARGUMENTS = re.compile(rb"operator ?[-+*/<>=!]{1,2} (<[^(){};]*>)\s*\(")
+_BEFORE_STATEMENT = re.compile(
+    rb"""[;{}]\s*+ (?:
+        ([A-Z][A-Za-z]*+_[A-Z\d_]++) (?=
+            \s++\{ | [ \t\r]*+\n\s*+[\w}]  # TRY_BLOCK {, or a line of its own.
+            | \s++(?:static|constexpr|return|if|for|while|switch)\b | \s++\w++\(\);
+        )
+        | if[ ]([A-Z][A-Z\d_]++) (?=[ ]?\([^;{}]*+\{)  # if CONSTEXPR (small) {
+    )""",
+    re.VERBOSE,
+)
 _ODD_ENUMERATOR = re.compile(rb"[{,]\s*+(\w++)\s*+[\w(]")
 
 
@@ -27,8 +39,15 @@ def stray_macros(code: bytes) -> Iterator[tuple[int, int]]:
     """Yield the spans to hide, in a text without prose and directives."""
     for found in _ANNOTATION.finditer(code):
         yield found.start() - len(b"absl") * code.endswith(b"absl", 0, found.start()), found.end()
+    yield from (found.span(1) for found in _OPERATOR_ARGUMENTS.finditer(code))
     for found in _AT_THE_MARGIN.finditer(code):
         yield from (found.span(group) for group, text in enumerate(found.groups(), 1) if text)
+
+
+def clean_body(text: bytearray, code: bytes, start: int, end: int) -> None:
+    """Blank the macros before a function's statements, which would turn those into declarations."""
+    for found in _BEFORE_STATEMENT.finditer(code, start, end):
+        blank(text, *found.span(1 if found[1] else 2))
 
 
 def clean_enum(text: bytearray, code: bytes, start: int, end: int) -> None:

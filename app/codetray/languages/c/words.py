@@ -14,7 +14,7 @@ _MACRO_LIKE = re.compile(rb"(?:_*[A-Z][A-Z\d_]+|__\w+|_[A-Z]\w*_|[A-Z][A-Z\d]+_\
 POINTER = re.compile(rb"\(\s*(\w+\s*)?(?:\w+::)*[*^&]")
 _TYPE_MAKERS = frozenset({b"decltype", b"typeof", b"__typeof__", b"__typeof", b"_Atomic"})
 _KNOWN = frozenset(b"__attribute__ __declspec alignas _Alignas asm __asm__ __asm noexcept throw".split())
-KEYWORDS = QUALIFIERS | SPECIFIERS | _KNOWN | {b"override", b"final", b"try"}
+KEYWORDS = QUALIFIERS | SPECIFIERS | _KNOWN | {b"override", b"final", b"try", b"using"}
 _MAX_HEAD_WORDS = 200
 
 
@@ -32,7 +32,9 @@ class Word(NamedTuple):
 
     @property
     def is_type(self) -> bool:
-        return self.text in BUILT_IN_TYPES or self.text in _TYPE_MAKERS or self.text in TAGS
+        return (
+            self.text in BUILT_IN_TYPES or self.text in TAGS or (self.is_call and self.text in _TYPE_MAKERS)
+        )
 
     @property
     def is_name(self) -> bool:

@@ -9,7 +9,7 @@ from codetray.languages.c.declarators import Declarator, take_apart
 from codetray.languages.c.extraction import CWalker
 from codetray.languages.c.marks import ROOT
 from codetray.languages.c.tokens import CPP_KEYWORDS
-from codetray.languages.common.typed_walker import on, parts, parts_of
+from codetray.languages.common.typed_walker import child_of_type, on, parts, parts_of
 from codetray.languages.spec import word_set
 
 OF_TYPE = f".{INSTANCE}"
@@ -78,14 +78,18 @@ class CppExpressionWalker(CWalker):
             return owner.removesuffix(OF_TYPE)
         return f"{owner}.{operator}.{CALL}" if len(owner) < _MAX_CHAIN_CHARACTERS else UNKNOWN
 
-    def declare_local(self, node: Node, declared: Declarator, kind: str, scope: int) -> None:
+    def note_construction(self, node: Node, declared: Declarator, kind: str) -> None:
         value, written = declared.value, node.child_by_field_name("type")
         arguments = declared.function.child_by_field_name("parameters") if declared.function else value
         is_constructed = arguments is None or arguments.type.endswith("_list")
-        if is_constructed and not declared.indirection and node.type == "declaration":
+        is_defined = node.type == "declaration" and b"extern" not in self.specifiers(node)
+        if is_constructed and is_defined and not declared.indirection:
             self._construct(kind, len(parts(arguments)), written.start_byte if written else node.end_byte)
+
+    def declare_local(self, node: Node, declared: Declarator, kind: str, scope: int) -> None:
+        self.note_construction(node, declared, kind)
         # The grammar takes the arguments of `Lock guard(mutex)` for types, so they are read from the text.
-        held = self.initialize(value, kind, scope)
+        held, written = self.initialize(declared.value, kind, scope), node.child_by_field_name("type")
         is_inferred = written is not None and written.type == "placeholder_type_specifier"
         self.bind_names(declared.name, scope, held if is_inferred else kind)
 
@@ -185,6 +189,7 @@ class CppExpressionWalker(CWalker):
                 self.visit(capture, scope)
         if declarator := node.child_by_field_name("declarator"):
             self.visit_all(parts_of(declarator, "parameters"), scope)
+            self.visit(child_of_type(declarator, "trailing_return_type"), scope)
         self.visit_field(node, "body", scope)
         self.bound = outer
 
