@@ -14,26 +14,13 @@ _LANGUAGES = {
     "csharp": "C#",
     "graphql": "GraphQL",
     "javascript": "JavaScript",
+    "matlab": "MATLAB",
     "objective-c": "Objective-C",
     "protobuf": "Protocol Buffers",
     "typescript": "TypeScript",
     "restructuredtext": "reStructuredText",
 }
-_ACRONYMS = {
-    "css",
-    "html",
-    "ini",
-    "json",
-    "matlab",
-    "php",
-    "rst",
-    "scss",
-    "sql",
-    "toml",
-    "tsx",
-    "xml",
-    "yaml",
-}
+_ACRONYMS = {"css", "html", "ini", "json", "php", "rst", "scss", "sql", "toml", "tsx", "xml", "yaml"}
 
 
 class StatusLabel(NamedTuple):
