@@ -195,7 +195,8 @@ def test_a_module_may_have_another_file_in_each_build():
 def test_globs_and_renames_are_followed_across_a_workspace():
     files = {
         "core/Cargo.toml": '[package]\nname = "ship-core"\n[lib]\npath = "top.rs"',
-        "core/top.rs": "mod hoist; pub use hoist::*;\npub mod prelude { pub use crate::hoist as up; } // certain",
+        "core/top.rs": """mod hoist; pub use hoist::*;
+            pub mod prelude { pub use crate::hoist as up; } // certain""",
         "core/hoist/mod.rs": "pub use self::rope::hoist; // certain\nmod rope;",
         "core/hoist/rope.rs": "pub fn hoist() {}",
         "app/Cargo.toml": '[dependencies]\nhull = { package = "ship-core", path = "../core" }',
@@ -219,3 +220,27 @@ def test_a_program_beside_a_library_is_a_crate_of_its_own():
 def test_a_manifest_may_be_broken(manifest):
     files = {"Cargo.toml": manifest, "src/lib.rs": "fn a() {}\nfn b() { c::a(); crate::a() } // certain"}
     assert_marked(files, "src/lib.rs", "a")
+
+
+def test_a_pinned_self_has_the_methods_of_pin_first():
+    text = """struct Hose { flow: u8 }
+        impl Hose {
+            fn get_mut(&mut self) -> &mut Vec<u8> { todo!() }
+            fn drain(&mut self) { self.get_mut(); } // certain
+            fn poll(mut self: Pin<&mut Self>) { self.get_mut().flow = 1; }
+        }"""
+    assert_marked({"src/lib.rs": text}, "src/lib.rs", "Hose.get_mut")
+    assert users(graph_of({"src/lib.rs": text}), "src/lib.rs", "Hose.flow") == ["src/lib.rs:5"]
+
+
+@pytest.mark.parametrize("system", ["unix", "windows"])
+def test_a_name_that_two_globs_offer_may_be_either(system):
+    files = {
+        "src/lib.rs": "mod sys; fn a() { sys::open() } // possible",
+        "src/sys.rs": """mod unix; mod windows;
+            #[cfg(unix)] pub use unix::*;
+            #[cfg(windows)] pub use windows::*;""",
+        "src/sys/unix.rs": "pub fn open() {}",
+        "src/sys/windows.rs": "pub fn open() {}",
+    }
+    assert_marked(files, f"src/sys/{system}.rs", "open")

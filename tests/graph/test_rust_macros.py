@@ -146,7 +146,8 @@ def test_attributes_name_functions():
 def test_procedural_macros_are_used_by_attributes():
     files = {
         "m/Cargo.toml": '[package]\nname = "ship-macros"',
-        "m/src/lib.rs": "#[proc_macro_attribute] pub fn timed() {}\n#[proc_macro_derive(Stow)] pub fn stow() {}",
+        "m/src/lib.rs": """#[proc_macro_attribute] pub fn timed() {}
+            #[proc_macro_derive(Stow)] pub fn stow() {}""",
         "src/lib.rs": "#[ship_macros::timed]\nfn a() {}\n#[derive(ship_macros::Stow)]\nstruct B;",
     }
     graph = graph_of(files)
@@ -166,3 +167,10 @@ def test_a_macro_that_is_handed_to_another_is_possibly_used():
         "src/deck.rs": "for_each_mast!(1, hoist); // possible",
     }
     assert_marked(files, "src/rigging.rs", "hoist")
+
+
+def test_the_items_under_a_label_are_definitions():
+    text = """struct Log;
+        impl Log { by_build! { debug: { fn note(&self) {} }, release: { /* Nothing. */ fn note(&self) {} } } }
+        fn a(log: Log) { log.note() } // certain"""
+    check(text, "Log.note")

@@ -5,6 +5,10 @@ from tree_sitter import Node
 from codetray.graph.facts import SELF, UNKNOWN
 from codetray.languages.common.typed_walker import on, parts_of
 from codetray.languages.rust.bindings import RustBindings
+from codetray.languages.spec import word_set
+
+PINNED_SELF = "Pin<self>"  # This is bound in a method that takes `self` in a `Pin`.
+_METHODS_OF_PIN = word_set("as_mut as_ref get_mut get_ref get_unchecked_mut")
 
 
 class RustExpressions(RustBindings):
@@ -50,6 +54,8 @@ class RustExpressions(RustBindings):
     @on("call_expression")
     def _call(self, node: Node, scope: int) -> str:
         since, function = len(self.references), node.child_by_field_name("function")
+        if function and self._unwraps_pin(function):
+            return SELF
         chain = self.visit(function, scope)
         if function and function.type == "generic_function":
             function = function.child_by_field_name("function")
@@ -62,6 +68,11 @@ class RustExpressions(RustBindings):
         owner, _, name = chain.rpartition(".")
         is_derived = name == "clone" if kind == "method_call" else name == "default" and owner != "Default"
         return owner if is_derived else result
+
+    def _unwraps_pin(self, function: Node) -> bool:
+        """Return whether a call is of `Pin`'s own method, which hides a namesake of the type in it."""
+        is_pinned = PINNED_SELF in self.bound and self.field_text(function, "value") == "self"
+        return is_pinned and self.field_text(function, "field") in _METHODS_OF_PIN
 
     @on("struct_expression")
     def _struct(self, node: Node, scope: int) -> str:

@@ -13,6 +13,7 @@ from codetray.languages.common.typed_walker import (
     parts,
     parts_of,
 )
+from codetray.languages.rust.expressions import PINNED_SELF
 from codetray.languages.rust.imports import RustImports
 
 _KINDS = {
@@ -111,6 +112,8 @@ class _RustWalker(RustImports):
                 self.define(one, "param", "self", index)
             elif one.type == "parameter":
                 self.bind_parameter(one, index, "param")
+                if self.field_text(one, "pattern") == "self" and "Pin<" in self.field_text(one, "type"):
+                    self.bound[PINNED_SELF] = SELF
         self.visit_field(node, "body", index)
         self.bound = outer
 

@@ -115,7 +115,7 @@ class RustMacros(RustTokens):
                 for pattern in patterns:
                     self.bind_pattern(pattern, pattern, scope)
                 rest, patterns = [], []
-            elif is_block and before in ("=>", "[", "else") and self._read_as_code(token, scope):
+            elif is_block and _may_be_code(before, token) and self._read_as_code(token, scope):
                 self.bound = outer.copy()
             else:
                 (patterns if has_arms and after == "=" else rest).append(token)
@@ -145,6 +145,12 @@ class RustMacros(RustTokens):
         is_public = (keyword.prev_sibling or keyword).type == "pub"
         inherited = self.symbols[scope].visibility if kind == "const" else "private"
         return self.define(name, kind, self.text(name), scope, "public" if is_public else inherited)
+
+
+def _may_be_code(before: str, block: Node) -> bool:
+    """Return whether braces in a macro's own syntax are a branch, or hold items after a label."""
+    first = next((one for one in block.children[1:] if not one.is_extra), block)
+    return before in ("=>", "[", "else") or (before == ":" and first.type in _ITEM_OPENINGS)
 
 
 def _is_sound(statement: Node) -> bool:

@@ -71,13 +71,21 @@ class RustResolver(RustNaming):
         return found or (OUTSIDE if name.islower() else None)
 
     def widened(self, scope: Definition, name: str, found: Resolution) -> Resolution:
-        """Add what a glob brings in beside a module or a macro, as after `mod parse; pub use parse::*;`."""
+        """Add what globs bring in beside what was found.
+
+        That may be an item beside a module or a macro, as after `mod parse; pub use parse::*;`. Or two globs
+        offer one name, and `cfg` leaves one of them to each build.
+        """
         if scope.symbol.shape == "type":
             return None  # Even in its own heading, a type's members have no bare names.
-        if not found or not all(one.symbol.kind in ("module", "macro") for one in _definitions(found)):
+        if not found:
+            return found
+        if (scope.number, name) not in scope.unit.children and (scope.number, name) not in scope.unit.imports:
+            found = tuple(dict.fromkeys((*found, *self._from_globs(scope, name))))
+        if not all(one.symbol.kind in ("module", "macro") for one in _definitions(found)):
             return found
         more = (one for one in self._from_globs(scope, name) if one.symbol.kind not in ("module", "macro"))
-        return (*found, *dict.fromkeys(more))
+        return tuple(dict.fromkeys((*found, *more)))
 
     def in_reach(self, unit: Unit, scope: int, name: str, role: str, found: Resolution) -> Resolution:
         """Keep the names around an inline module out of it. Only macros come in without a `use`."""
