@@ -1,3 +1,5 @@
+import pytest
+
 from tests.graph.marks import assert_marked, definitions, module
 from tests.graph.sources import definition, graph_of, targets, users
 
@@ -219,3 +221,23 @@ def test_the_parts_of_a_partial_class_are_one_thing():
     graph = graph_of({"Form.Designer.cs": "partial class Form {}", "Form.cs": "partial class Form {}"})
     part = definition(graph, "Form.Designer.cs", "Form")
     assert [one.unit.path for one in part.unit.resolver.declarations(part)] == ["Form.cs", "Form.Designer.cs"]
+
+
+@pytest.mark.parametrize(
+    ("header", "use"),
+    [
+        ("Add(int n)", "var made = new Bag { 1, 2 };"),
+        ("Add(int key, int n)", "Bag made = new() { { 1, 2 } };"),
+        ("Deconstruct(out int a, out int b)", "var (a, b) = bag;"),
+        ("Deconstruct(out int a, out int b)", "if (bag is Bag(var a, > 2) found) {}"),
+        ("GetEnumerator()", "foreach (var one in bag) {}"),
+        ("Dispose()", "using var made = new Bag();"),
+        ("DisposeAsync()", "await using (Bag made = Open()) {}"),
+    ],
+)
+def test_the_compiler_calls_a_method_that_is_not_spelled(header, use):
+    text = f"""class Bag {{ public void {header} {{}} }}
+        class A {{ async void F(Bag bag) {{
+            {use} // certain
+            foreach (var other in Unknown()) {{}} }} }}"""
+    assert_marked({"A.cs": text}, "A.cs", f"Bag.{header.partition('(')[0]}")

@@ -65,3 +65,14 @@ def test_a_constructor_runs_without_being_named():
 def test_a_struct_has_a_constructor_without_parameters():
     text = "struct Dot { Dot(int x) {} object A() => new Dot(); }"
     assert_marked({"A.cs": text}, "A.cs", "Dot.Dot")
+
+
+def test_an_extension_may_take_what_the_method_does_not():
+    text = """class Log { public void Write(Exception error) {} }
+        static class More { public static void Write(this Log log, int code) {} }
+        class A { void F(Log log, Exception error) {
+            log.Write(5); // possible
+            log.Write(error); // {exact}
+        } }"""
+    assert_marked({"A.cs": text}, "A.cs", "More.Write")
+    assert_marked({"A.cs": text.replace("{exact}", "certain")}, "A.cs", "Log.Write")

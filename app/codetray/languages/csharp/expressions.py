@@ -8,6 +8,7 @@ from codetray.languages.common.evident_types import type_name
 from codetray.languages.common.typed_walker import child_of_type, first_of, on, parts
 from codetray.languages.csharp.marks import (
     ATTRIBUTE,
+    IMPLIED,
     LABEL,
     NEW,
     OF_TYPE,
@@ -46,6 +47,11 @@ class CSharpExpressions(CSharpTypes):
         if call:
             call.arguments = len(slots)
             call.marks = add_marks(call.marks, *slots) if any(map(any, slots)) else call.marks
+
+    def imply(self, node: Node, receiver: str, method: str, scope: int, arguments: int) -> None:
+        """Record a call that the compiler adds, if the receiver may turn out to be the repository's."""
+        if not receiver.startswith((UNKNOWN, FOREIGN)):
+            self.suggest(node, "method_call", scope, f"{receiver}.{method}", arguments, IMPLIED)
 
     def _mark(self, chain: str, since: int, mark: str) -> None:
         if mark and (reference := self.reference_to(chain, since)):
@@ -121,7 +127,19 @@ class CSharpExpressions(CSharpTypes):
                 self.member(one, owner, name, scope, "writes")
                 self.visit_field(one, "right", scope)
             else:
+                if name is None:
+                    is_list = one.type == "initializer_expression"
+                    self.imply(first_of(one), owner, "Add", scope, count(one) if is_list else 1)
                 self.visit(one, scope)
+
+    @on("assignment_expression")
+    def _assignment(self, node: Node, scope: int) -> str:
+        left = node.child_by_field_name("left")
+        chain, value = self.visit_as(left, scope, "writes"), self.visit_field(node, "right", scope)
+        targets = left and (child_of_type(left, "parenthesized_variable_designation") or left)
+        if targets and targets.type in ("tuple_expression", "parenthesized_variable_designation"):
+            self.imply(targets, value, "Deconstruct", scope, count(targets))
+        return chain
 
     @on("with_expression")
     def _with(self, node: Node, scope: int) -> str:

@@ -15,6 +15,7 @@ EXPLICIT = "explicit"  # A member that is reached only through the interface tha
 NOT_INFERRED = "not-inferred"  # A generic method whose calls must spell the type arguments.
 POSITIONAL = "positional"  # A property that a record's parameter declares.
 LABEL = "label"  # The name of a constructor's argument, which may be such a property.
+IMPLIED = "implied"  # A call that the compiler adds, such as that of `GetEnumerator` for a `foreach`.
 TYPE_OR_VALUE = "type-or-value"  # What follows `is`.
 
 # How a parameter is passed, if not just by an argument of its own.

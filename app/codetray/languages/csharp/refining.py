@@ -6,8 +6,16 @@ from codetray.graph.facts import CALL, CALL_KINDS, INSTANCE, MODULE, Reference
 from codetray.graph.resolutions import agreed, each
 from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Value
 from codetray.languages.common.package_resolver import PackageResolver
-from codetray.languages.csharp.marks import LABEL, OF_TYPE, POSITIONAL, TYPE_OR_VALUE, Marks, read_marks
-from codetray.languages.csharp.overloads import is_applicable
+from codetray.languages.csharp.marks import (
+    IMPLIED,
+    LABEL,
+    OF_TYPE,
+    POSITIONAL,
+    TYPE_OR_VALUE,
+    Marks,
+    read_marks,
+)
+from codetray.languages.csharp.overloads import is_applicable, is_exact
 
 _GENERIC = OF_TYPE * 2
 
@@ -21,6 +29,11 @@ class Refiner:
         self._extensions: dict[str, list[Definition]] = {}
 
     def refined(self, unit: Unit, reference: Reference, found: Resolution) -> Resolution:
+        found = self._narrowed(unit, reference, found)
+        # A loop over something unknown would otherwise be a possible use of every enumerator.
+        return OUTSIDE if found is None and IMPLIED in read_marks(reference.marks).words else found
+
+    def _narrowed(self, unit: Unit, reference: Reference, found: Resolution) -> Resolution:
         marks = read_marks(reference.marks)
         if LABEL in marks.words:
             return tuple(one for one in definitions(found) if POSITIONAL in marks_of(one).words)
@@ -31,6 +44,8 @@ class Refiner:
         found = self.with_arity(unit, reference.chain, found, marks.arity)
         if reference.kind in ("calls", "method_call") and _has_no_overload_for(found, reference):
             found = None
+        if found and reference.kind == "method_call":
+            return (*found, *self._rival_extensions(unit, reference, found))
         if found or "." not in reference.chain or reference.kind not in ("method_call", "reads", "writes"):
             return found
         if extensions := self._extensions_named(reference.chain.rpartition(".")[2]):
@@ -78,6 +93,14 @@ class Refiner:
         if members and all(map(_is_static, members)):
             return kinds
         return found if kinds else None
+
+    def _rival_extensions(self, unit: Unit, call: Reference, found: Resolution) -> Iterable[Value]:
+        """Return the extensions that a call means if the types of its arguments do not suit the methods."""
+        methods = [one for one in definitions(found) if one.symbol.kind == "method"]
+        if not methods or call.arguments <= 0 or any(is_exact(one, call) for one in methods):
+            return ()
+        named = [one for one in self._extensions_named(methods[0].name) if one not in methods]
+        return (named and self._extending(unit, call, named)) or ()
 
     def _extending(self, unit: Unit, reference: Reference, extensions: list[Definition]) -> Resolution:
         """Return those in reach that extend the receiver's type, if that is one of the repository's."""

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from codetray.graph.facts import BLOCK, UNKNOWN
-from codetray.languages.common.typed_walker import child_of_type, on, parts
+from codetray.languages.common.typed_walker import child_of_type, first_of, on, parts
 from codetray.languages.csharp.expressions import CSharpExpressions
 
 
@@ -49,8 +49,12 @@ class CSharpStatements(CSharpExpressions):
             first, *values = parts(one) or [one]
             value = self.initialize(values, scope, declared)
             if first.type == "identifier":
-                self.bind(one, first, scope, value if is_inferred else declared)
+                self.bind(one, first, scope, held := value if is_inferred else declared)
+                if node.parent and child_of_type(node.parent, "using"):
+                    is_awaited = child_of_type(node.parent, "await")
+                    self.imply(first, held, "DisposeAsync" if is_awaited else "Dispose", scope, 0)
             else:
+                self.imply(first, value, "Deconstruct", scope, len(parts(first)))
                 self.visit(first, scope)
 
     @on("tuple_pattern parenthesized_variable_designation join_into_clause")
@@ -90,7 +94,8 @@ class CSharpStatements(CSharpExpressions):
 
     @on("foreach_statement")
     def _for_each(self, node: Node, scope: int) -> None:
-        self.visit_field(node, "right", scope)
+        method = "GetAsyncEnumerator" if child_of_type(node, "await") else "GetEnumerator"
+        self.imply(first_of(node), self.visit_field(node, "right", scope), method, scope, 0)
         outer, name = self.enter(), node.child_by_field_name("left")
         if name and name.type == "identifier":
             self.bind(name, name, scope, self.type_field(node, scope))
@@ -113,7 +118,9 @@ class CSharpStatements(CSharpExpressions):
         """Read a pattern such as `Point { X: 0, Next.Y: 1 } found`."""
         has_type = node.child_by_field_name("type") is not None
         subject = self.type_field(node, scope) if has_type else self._subjects.get(node, UNKNOWN)
-        for one in parts(child_of_type(node, "positional_pattern_clause")):
+        if positions := child_of_type(node, "positional_pattern_clause"):
+            self.imply(positions, subject, "Deconstruct", scope, len(parts(positions)))
+        for one in parts(positions):
             self.visit_all(parts(one)[-1:], scope)
         for one in parts(child_of_type(node, "property_pattern_clause")):
             *path, pattern = parts(one) or [one]
