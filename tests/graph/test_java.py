@@ -260,3 +260,55 @@ def test_a_class_may_have_the_name_of_a_final_one():
         "A.java": "class A { void add(Character c) {} void f() { add(new Hero()); } } // certain",
     }
     assert_marked(files, "A.java", "A.add")
+
+
+@pytest.mark.parametrize(
+    ("on_class", "member", "name"),
+    [
+        ("", "@Builder private Mail(String to) {}", "Mail"),
+        ("@Builder", "private Mail(String to) {}", "Mail"),
+        ("", "@Builder static Mail make(String to) {}", "make"),
+        ("@Builder", "void send() {}", "send"),
+    ],
+)
+def test_a_builder_calls_what_it_is_made_for(on_class, member, name):
+    text = f"""import lombok.*; {on_class} class Mail {{ String to; {member} }}
+        class U {{ void f() {{ Mail.builder().to("a").build().send(); }} }} // certain"""
+    assert_marked({"A.java": text}, "A.java", f"Mail.{name}")
+
+
+def test_lombok_fills_in_a_builder_that_is_written_by_hand():
+    text = """import lombok.*; @Builder class Mail { String to;
+        static class MailBuilder { MailBuilder toAll() { return to("*"); } } } // certain
+        class U { void f() { val made = Mail.builder().toAll();
+            made.to("a"); } } // certain"""
+    assert_marked({"A.java": text}, "A.java", "Mail.to")
+
+
+def test_a_pattern_variable_hides_a_field_only_where_it_is_known_to_match():
+    text = """class A { Shape shape; void f(Object o) {
+        if (o instanceof Circle shape) { shape.draw(); }
+        switch (o) { case Square shape -> shape.draw(); }
+        shape.draw(); // certain
+        if (!(o instanceof Circle shape)) { return; }
+        shape.draw(); } }"""
+    assert_marked({"A.java": text}, "A.java", "A.shape")
+
+
+def test_the_field_of_a_library_type_may_hold_anything():
+    text = """class A { Pair<A, A> both; void print() {}
+        void a(Pair<A, A> pair) { pair.first.print(); } // possible
+        void b() { both.second.print(); } // possible
+        void c() { System.out.print(); } }"""
+    assert_marked({"A.java": text}, "A.java", "A.print")
+
+
+def test_a_record_pattern_reads_the_components():
+    text = """record Line(Point from, Point to) {} record Point(int x, int y) {}
+        class U { void f(Object o) {
+            if (o instanceof Point(int a, int b)) {}
+            if (o instanceof Line(Point(var a, var b), Point end)) {}
+            if (o instanceof Line(Point start, Point end)) {} } }"""
+    graph = graph_of({"A.java": text})
+    field = graph.unit("A.java").resolver.declarations(definition(graph, "A.java", "Point.y"))[0]
+    assert [(use.line, use.certain) for use in incoming(graph, field)] == [(3, True), (4, True)]

@@ -337,3 +337,41 @@ def link_all(path, text):
         for reference in unit.references:
             graph.linker.link(unit, reference)
             unit.resolver.written_target(unit, reference)
+
+
+def test_a_destructuring_reads_the_properties_of_a_data_class():
+    text = """data class Seat(val row: Int, val place: Int)
+        fun f(seat: Seat, all: List<Seat>, pair: Pair<Int, Int>) {
+            val (a, b) = seat // certain
+            val (c, _) = seat
+            val (d, place) = pair
+            all.map { (row, place) -> row } // possible
+            all.zip(all) { (left, right) -> left }
+        }"""
+    check(text, "Seat.place")
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "use"),
+    [
+        ("suspend fun load(n: Int) {}", "load", "AKt.load(1, next)"),
+        ('@file:[JvmName("Io") JvmMultifileClass]\nfun load() {}', "load", "Io.load()"),
+        ('@get:JvmName("read") @set:JvmName("put") var note = 1', "note", "AKt.put(1)"),
+        ('var note = 1\n    @JvmName("read") get', "note", "AKt.read()"),
+        ('var note = 1\n    @JvmName("put") set(n) {}', "note", "AKt.put(1)"),
+        ("data class Seat(val row: Int)", "Seat.row", "new Seat(1).component1()"),
+    ],
+)
+def test_java_calls_what_the_compiler_makes(text, name, use):
+    files = {"a.kt": f"{text}\n", "B.java": f"class B {{ void f() {{ {use}; }} }} // certain"}
+    assert_marked(files, "a.kt", name)
+
+
+def test_files_may_share_their_class():
+    header = '@file:JvmName("Io")\n@file:JvmMultifileClass\n'
+    files = {
+        "a.kt": f"{header}fun load() {{}}\n",
+        "b.kt": f"{header}fun save() {{}}\n",
+        "C.java": "class C { void f() { Io.load(); } } // certain",
+    }
+    assert_marked(files, "a.kt", "load")

@@ -5,7 +5,16 @@ from functools import lru_cache
 
 from codetray.graph.facts import Symbol
 from codetray.graph.units import Definition, Unit
-from codetray.languages.common.jvm_marks import ARITY, JVM_NAME, RECEIVER, TYPES, has_mark, mark_of
+from codetray.languages.common.jvm_marks import (
+    ARITY,
+    COMPONENT,
+    JVM_NAME,
+    JVM_SETTER,
+    RECEIVER,
+    TYPES,
+    has_mark,
+    mark_of,
+)
 from codetray.languages.common.package_resolver import is_type_variable, types_in
 from codetray.languages.registry import spec_of
 from codetray.languages.spec import file_stem
@@ -35,6 +44,11 @@ def file_class(unit: Unit) -> str:
     return mark_of(unit.symbols[0], JVM_NAME) or stem + spec_of(unit.language).file_class_suffix
 
 
+def component_name(place: int | str) -> str:
+    """Return the name under which a destructuring or a pattern asks for a component, counted from 1."""
+    return f"component{place}"
+
+
 def setter_name(name: str) -> str:
     """Return the name of the setter of a property, or of the one that goes with a getter."""
     return "set" + capitalised(name[3:] if _ACCESSOR.fullmatch(name) else _IS_PREFIX.sub("", name, count=1))
@@ -45,7 +59,10 @@ def names_in_java(symbol: Symbol) -> list[str]:
     names = [renamed] if (renamed := mark_of(symbol, JVM_NAME)) else []
     if symbol.kind in ("property", "constant"):
         is_own_getter = names or _IS_PREFIX.match(symbol.name)
-        names += [*([] if is_own_getter else [f"get{capitalised(symbol.name)}"]), setter_name(symbol.name)]
+        names += [] if is_own_getter else [f"get{capitalised(symbol.name)}"]
+        names.append(mark_of(symbol, JVM_SETTER) or setter_name(symbol.name))
+    if place := mark_of(symbol, COMPONENT):
+        names.append(component_name(place))
     return [name for name in names if name != symbol.name]
 
 

@@ -24,7 +24,7 @@ from codetray.graph.resolutions import each, is_one
 from codetray.graph.tasks import use_of
 from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Resolver, Unit, Use, Value
 from codetray.languages.common.evident_types import type_name
-from codetray.languages.common.jvm_marks import FIELD, has_mark, mark_of
+from codetray.languages.common.jvm_marks import STANDS_FOR, has_mark, mark_of
 from codetray.languages.common.jvm_names import (
     accepts,
     file_class,
@@ -98,10 +98,18 @@ class JvmResolver(PackageResolver):
     def further_member(self, owner: Value, name: str) -> Resolution:
         """Find a subpackage, the class of a Kotlin file, or a top-level definition by its name in Java."""
         if not isinstance(owner, Package):
-            return tuple(self.renamed(owner, name))
+            return self._in_file_class(owner, name)
         is_class = self.has_kotlin and name[:1].isupper()
         files = self._kotlin_files(owner).get(name) if is_class else None
         return tuple(files) if files else super().further_member(owner, name)
+
+    def _in_file_class(self, file: Definition, name: str) -> Resolution:
+        """Return what Java finds in the class of a Kotlin file, which other files may share."""
+        files = self._kotlin_files(self.package(file.unit.facts.packages[0])).get(file_class(file.unit), [])
+        spelled = (
+            Definition(one.unit, at) for one in files for at in one.unit.children.get((MODULE, name), ())
+        )
+        return (*spelled, *(found for one in files for found in self.renamed(one, name)))
 
     def _kotlin_files(self, package: Package) -> dict[str, list[Definition]]:
         if package.name not in self._file_classes_in:
@@ -127,7 +135,7 @@ class JvmResolver(PackageResolver):
     def written_out(self, found: Iterable[Value]) -> tuple[Value, ...]:
         """Return a resolution with a field in place of its generated accessor and of what that overrides."""
         found = list(found)
-        generated = [one for one in found if isinstance(one, Definition) and has_mark(one.symbol, FIELD)]
+        generated = [one for one in found if isinstance(one, Definition) and has_mark(one.symbol, STANDS_FOR)]
         if not generated:
             return tuple(found)
         others = [
@@ -138,7 +146,7 @@ class JvmResolver(PackageResolver):
                 for near in generated
             )
         ]
-        return (*dict.fromkeys(field for one in generated for field in _field_of(one)), *others)
+        return (*dict.fromkeys(map(_stood_for, generated)), *others)
 
     def constructors(self, types: Resolution, reference: Reference) -> Resolution:
         """Return the Java constructors that a call of a type may run. No name leads to Kotlin's."""
@@ -252,9 +260,5 @@ def _names_abroad(definition: Definition) -> list[str]:
     return names_in_java(symbol) + (names_in_kotlin(symbol) if has_mark(symbol, "override") else [])
 
 
-def _field_of(accessor: Definition) -> list[Definition]:
-    unit, name = accessor.unit, mark_of(accessor.symbol, FIELD) or ""
-    namesakes = (
-        one for scope in unit.outwards(accessor.number) for one in unit.children.get((scope, name), ())
-    )
-    return [Definition(unit, one) for one in namesakes if unit.symbols[one].kind == "field"][:1]
+def _stood_for(generated: Definition) -> Definition:
+    return Definition(generated.unit, int(mark_of(generated.symbol, STANDS_FOR) or generated.number))

@@ -1,11 +1,14 @@
 """The part of Java's walker that reads statements, expressions and the names of types."""
 
+import re
+
 from tree_sitter import Node
 
 from codetray.graph.facts import FOREIGN, INSTANCE, NONE, SELF, UNKNOWN, Reference
 from codetray.languages.common.class_walker import ClassWalker, count
 from codetray.languages.common.evident_types import predefined, type_name
 from codetray.languages.common.jvm_marks import ARGUMENTS, CAPTURED, CASE, CONSTRUCTOR, LABEL, add_mark
+from codetray.languages.common.jvm_names import component_name
 from codetray.languages.common.typed_walker import (
     child_of_type,
     first_of,
@@ -18,6 +21,8 @@ from codetray.languages.java.overloads import NULL
 _STRING = predefined("String")
 _LITERAL_TYPES = {"string_literal": "String", "character_literal": "char", "null_literal": NULL}
 _LITERAL_TYPES |= {"true": "boolean", "false": "boolean"}
+_PLAIN_PATTERN = re.compile(rb"(?!.*!\s*\().*\binstanceof\b.*", re.DOTALL)
+_INFERRED = ("var", "val")  # The second is Lombok's.
 _OUTER = "outer "  # Before a name in `bound`, it says that the local was declared outside the class.
 
 
@@ -81,7 +86,7 @@ class JavaExpressionWalker(ClassWalker):
         declared = self.visit_field(node, "type", scope)
         for one in node.children_by_field_name("declarator"):
             value = self.visit_field(one, "value", scope)
-            is_inferred = self.field_text(node, "type") == "var"
+            is_inferred = self.field_text(node, "type") in _INFERRED
             self.bind(one, one.child_by_field_name("name"), scope, value if is_inferred else declared)
 
     @on(
@@ -112,13 +117,24 @@ class JavaExpressionWalker(ClassWalker):
         self.visit_field(node, "pattern", scope)
         self.bind(node, node.child_by_field_name("name"), scope, self.visit_field(node, "right", scope))
 
+    @on("if_statement while_statement switch_rule")
+    def _guarded(self, node: Node, scope: int) -> None:
+        """Forget a pattern's variables after their statement, except for `if (!(a instanceof B b))`."""
+        condition = node.child_by_field_name("condition")
+        if condition and not _PLAIN_PATTERN.fullmatch(self.source, condition.start_byte, condition.end_byte):
+            self.visit_all(node.named_children, scope)
+        else:
+            self.visit_block(node, scope)
+
     @on("record_pattern")
     def _record_pattern(self, node: Node, scope: int) -> None:
-        for one in parts(node):
-            if one.type == "identifier":
-                self.named_type(one, scope, self.text(one))
-            else:
-                self.visit(one, scope)
+        """Read a pattern such as `Point(int x, int y)`, which reads each of the record's components."""
+        named = first_of(node)
+        is_bare = named.type == "identifier"
+        record = self.named_type(named, scope, self.text(named)) if is_bare else self.visit(named, scope)
+        for place, one in enumerate(parts(child_of_type(node, "record_pattern_body")), 1):
+            self.suggest(first_of(one), "reads", scope, f"{record}.{component_name(place)}")
+            self.visit(one, scope)
 
     @on("switch_expression")
     def _switch(self, node: Node, scope: int) -> None:
@@ -166,7 +182,7 @@ class JavaExpressionWalker(ClassWalker):
         name = "".join(self.text(node).split())
         if node.type == "type_identifier" or not ("<" in name or "@" in name):
             self._qualifiers(node, scope)
-            return self.named_type(node, scope, name) if name != "var" else None
+            return self.named_type(node, scope, name) if name not in _INFERRED else None
         # The qualifier has type arguments, or an annotation follows it.
         *before, last = parts(node) or [node]
         owner = next(iter(self.visit_all(before, scope)), UNKNOWN).removesuffix(f".{INSTANCE}")

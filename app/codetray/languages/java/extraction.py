@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from codetray.graph.facts import FOREIGN, INSTANCE, MODULE, SELF, UNKNOWN, Facts, Import
 from codetray.languages.common.class_walker import count
-from codetray.languages.common.jvm_marks import CONSTRUCTOR, TYPES, add_mark
+from codetray.languages.common.jvm_marks import COMPONENT, CONSTRUCTOR, TYPES, add_mark
 from codetray.languages.common.typed_walker import (
     child_of_type,
     first_of,
@@ -36,6 +36,7 @@ class _JavaWalker(JavaExpressionWalker):
         super().__init__(source)
         self._has_lombok = b"lombok" in source
         self._annotated_fields: dict[int, list[lombok.AnnotatedField]] = defaultdict(list)
+        self._callables: dict[int, dict[int, lombok.Annotations]] = defaultdict(dict)
         self._superclasses: dict[int, str] = {}
 
     def _item(self, node: Node, kind: str, scope: int, parameters: str = "") -> int:
@@ -100,8 +101,8 @@ class _JavaWalker(JavaExpressionWalker):
             elif child.type == "permits":
                 self.visit(child, index)
         self.visit_field(node, "body", index)
-        for component in parts_of(node, "parameters"):
-            self._record_component(component, index)
+        for place, component in enumerate(parts_of(node, "parameters"), 1):
+            self._record_component(component, index, place)
         self._generated(node, index)
         self.bound = outer
 
@@ -112,23 +113,22 @@ class _JavaWalker(JavaExpressionWalker):
         if (base := child_of_type(node, "superclass")) and not constructors:
             self._base_constructor(base, index, index)
         if self._has_lombok:
-            annotations = dict(self._annotations(node))
-            for on_constructor in map(self._annotations, constructors):
-                annotations |= {name: text for name, text in on_constructor.items() if name == "Builder"}
-            lombok.generate(self.symbols, index, annotations, self._annotated_fields.pop(index, []))
+            fields, callables = self._annotated_fields.pop(index, []), self._callables.pop(index, {})
+            lombok.generate(self.symbols, index, self._annotations(node), fields, callables)
 
     def _base_constructor(self, node: Node, owner: int, scope: int) -> None:
         """Record the call of `super()` that a constructor makes without saying so."""
         if base := self._superclasses.get(owner):
             self.suggest(node, "instantiates", scope, base, 0, CONSTRUCTOR)
 
-    def _record_component(self, node: Node, record: int) -> None:
+    def _record_component(self, node: Node, record: int, place: int) -> None:
         declarator = child_of_type(node, "variable_declarator")  # A last component may be `int... rest`.
         written = [
             one for one in parts(node) if one.type not in ("modifiers", "identifier") and one != declarator
         ]
         index = self._field(node, declarator or node, written[0] if written else None, record, "private")
         field = self.symbols[index]
+        add_mark(field, COMPONENT, str(place))
         field.value = FOREIGN if declarator and index != record else field.value
         if all(
             (one.parent, one.name, one.parameters) != (record, field.name, "()")
@@ -154,6 +154,8 @@ class _JavaWalker(JavaExpressionWalker):
         parameters = [one for one in parts_of(node, "parameters") if one.type != "receiver_parameter"]
         kind = "constructor" if "constructor" in node.type else "method"
         index = self._item(node, kind, scope, parameter_list(map(self._parameter_type, parameters)))
+        if self._has_lombok and index != scope:
+            self._callables[scope][index] = self._annotations(node)
         outer = self.enter()
         self._generics(node, index)
         returned = self.visit_field(node, "type", index)
@@ -211,7 +213,7 @@ class _JavaWalker(JavaExpressionWalker):
         if self._has_lombok and index != scope:
             written = self.field_text(node, "type")
             field = lombok.AnnotatedField(
-                self.symbols[index], written, _keywords(modifiers), self._annotations(node)
+                index, self.symbols[index], written, _keywords(modifiers), self._annotations(node)
             )
             self._annotated_fields[scope].append(field)
         return index

@@ -6,12 +6,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from codetray.graph.facts import OBJECT, SELF, Symbol
-from codetray.languages.common.jvm_marks import FIELD
-from codetray.languages.common.jvm_names import capitalised
+from codetray.graph.facts import INSTANCE, OBJECT, SELF, Symbol
+from codetray.languages.common.jvm_marks import STANDS_FOR
+from codetray.languages.common.jvm_names import capitalised, parameter_types
 
-_BUILDER = "<builder>"
-_BUILDER_ANNOTATIONS = frozenset({"Builder", "SuperBuilder"})
 _IS_PREFIX = re.compile(r"is(?=[A-Z])")
 _PREFIXES = re.compile(r'prefix=\{?((?:"\w*",?)+)')
 _PLURAL_ENDINGS = (("ies", "y"), ("sses", "ss"), ("uses", "us"), ("xes", "x"), ("hes", "h"), ("s", ""))
@@ -22,6 +20,7 @@ Annotations = Mapping[str, str]  # The text of each one's arguments without whit
 class AnnotatedField(NamedTuple):
     """A field, with what decides which accessors it gets."""
 
+    number: int
     symbol: Symbol
     type: str
     keywords: set[str]
@@ -29,16 +28,26 @@ class AnnotatedField(NamedTuple):
 
 
 def generate(
-    symbols: list[Symbol], owner: int, annotations: Annotations, fields: list[AnnotatedField]
+    symbols: list[Symbol],
+    owner: int,
+    annotations: Annotations,
+    fields: list[AnnotatedField],
+    callables: Mapping[int, Annotations],
 ) -> None:
-    """Add to `symbols` what Lombok generates in the class `owner`."""
+    """Add to `symbols` what Lombok generates in the class `owner`, which has these fields and callables."""
     written = {one.name for one in symbols[owner:] if one.parent == owner and one.kind == "method"}
     for field in fields:
         # A class's annotations say nothing of its static fields.
         wishes = {**({} if "static" in field.keywords else annotations), **field.annotations}
         symbols += (one for one in _accessors(field, wishes) if one.name not in written)
-    if _BUILDER_ANNOTATIONS & annotations.keys():
-        _builder(symbols, owner, annotations.get("Builder") or annotations.get("SuperBuilder", ""), fields)
+    fields = [one for one in fields if "static" not in one.keywords]
+    builders = {number: one["Builder"] for number, one in callables.items() if "Builder" in one}
+    if (options := annotations.get("Builder", annotations.get("SuperBuilder"))) is not None:
+        constructors = (one for one in callables if symbols[one].kind == "constructor")
+        complete = (one for one in constructors if len(parameter_types(symbols[one])) == len(fields))
+        builders.setdefault(next(complete, owner), options)
+    for called, options in builders.items():
+        _builder(symbols, owner, called, options, fields)
 
 
 def _accessors(field: AnnotatedField, wishes: Annotations) -> Iterator[Symbol]:
@@ -52,36 +61,55 @@ def _accessors(field: AnnotatedField, wishes: Annotations) -> Iterator[Symbol]:
     is_value_class = "Value" in wishes and "Value" not in field.annotations
     if is_wanted("Getter", "Data", *["Value"] * is_value_class):
         getter = name if is_fluent else f"is{stem}" if is_flag else f"get{stem}"
-        yield _method(field.symbol, getter, "", field.symbol.value)
+        yield _method(field, getter, "", field.symbol.value)
     # A setter that returns nothing cannot be chained, so each may as well return its object.
     if is_wanted("Setter", "Data") and "final" not in field.keywords:
-        yield _method(field.symbol, name if is_fluent else f"set{stem}", field.type, SELF)
+        yield _method(field, name if is_fluent else f"set{stem}", field.type, SELF)
     if is_wanted("With", "Wither"):
-        yield _method(field.symbol, f"with{stem}", field.type, SELF)
+        yield _method(field, f"with{stem}", field.type, SELF)
 
 
-def _builder(symbols: list[Symbol], owner: int, options: str, fields: list[AnnotatedField]) -> None:
+def _builder(
+    symbols: list[Symbol], owner: int, called: int, options: str, fields: list[AnnotatedField]
+) -> None:
+    """Add a builder that ends in `called`, which is the class itself if no constructor is written for it."""
+
     def option(name: str, default: str) -> str:
         return found[1] if (found := re.search(rf'\b{name}="(\w+)"', options)) else default
 
-    builder, prefix = len(symbols), option("setterPrefix", "")
-    inside = replace(symbols[owner], parent=owner, hidden=True, marks="")
-    symbols.append(replace(inside, kind="field", name=_BUILDER, value=OBJECT))
-    for name in (option("builderMethodName", "builder"), "toBuilder"):
-        symbols.append(replace(inside, kind="method", name=name, parameters="()", value=_BUILDER))
-    build = option("buildMethodName", "build")
-    symbols.append(replace(inside, kind="method", name=build, parent=builder, parameters="()", value=SELF))
-    for field in (one for one in fields if "static" not in one.keywords):
+    builder, chain = _builder_class(
+        symbols, owner, option("builderClassName", f"{symbols[owner].name}Builder")
+    )
+    method = replace(symbols[owner], kind="method", parent=owner, parameters="()", hidden=True, marks="")
+    marks = "" if called == owner else f"{STANDS_FOR}={called}"
+    symbols.append(replace(method, name=option("builderMethodName", "builder"), value=chain, marks=marks))
+    symbols.append(replace(method, name="toBuilder", value=chain))
+    built = symbols[called].value if symbols[called].kind == "method" else f"{symbols[owner].name}.{INSTANCE}"
+    generated = [replace(method, name=option("buildMethodName", "build"), value=built)]
+    prefix = option("setterPrefix", "")
+    for field in fields:
         name = field.symbol.name
         methods = {prefix + capitalised(name) if prefix else name: field.type}
         if (singular := field.annotations.get("Singular")) is not None:
             methods |= {_singular(name, singular): "T...", f"clear{capitalised(name)}": ""}
-        symbols += (replace(_method(field.symbol, *one, _BUILDER), parent=builder) for one in methods.items())
+        generated += (_method(field, *one, chain) for one in methods.items())
+    written = {one.name for one in symbols[builder:] if one.parent == builder and one.kind == "method"}
+    symbols += (replace(one, parent=builder) for one in generated if one.name not in written)
 
 
-def _method(field: Symbol, name: str, parameter: str, result: str) -> Symbol:
-    method = replace(field, kind="method", name=name, visibility="public", value=result)
-    return replace(method, parameters=f"({parameter})", hidden=True, marks=f"{FIELD}={field.name}")
+def _builder_class(symbols: list[Symbol], owner: int, name: str) -> tuple[int, str]:
+    """Return the index and the chain of a builder's class. Lombok fills in one that is written by hand."""
+    for number, symbol in enumerate(symbols[owner:], owner):
+        if (symbol.parent, symbol.name, symbol.kind) == (owner, name, "class"):
+            return number, f"{name}.{INSTANCE}"
+    chain = f"<builder{len(symbols)}>"
+    symbols.append(replace(symbols[owner], kind="field", name=chain, parent=owner, value=OBJECT, hidden=True))
+    return len(symbols) - 1, chain
+
+
+def _method(field: AnnotatedField, name: str, parameter: str, result: str) -> Symbol:
+    method = replace(field.symbol, kind="method", name=name, visibility="public", value=result)
+    return replace(method, parameters=f"({parameter})", hidden=True, marks=f"{STANDS_FOR}={field.number}")
 
 
 def _without_prefix(name: str, options: str) -> str:

@@ -13,15 +13,17 @@ from codetray.languages.common.jvm_marks import (
     ARGUMENTS,
     CAPTURED,
     CASE,
+    COMPONENT,
     CONSTRUCTOR,
-    FIELD,
     JVM_NAME,
     LABEL,
+    STANDS_FOR,
     has_mark,
     mark_of,
 )
 from codetray.languages.common.jvm_names import (
     accepts,
+    component_name,
     is_extension,
     is_kotlin,
     names_in_java,
@@ -129,10 +131,20 @@ class JavaResolver(JvmResolver):
             return tuple(one for one in fields if not _is_private_elsewhere(one, unit, around))
         if subject := mark_of(reference, CASE):
             return self._case(unit, reference, subject, resolution)
+        if resolution == OUTSIDE and self._is_asked_of_library_field(unit, reference):
+            return None
         if not resolution or reference.kind not in ("calls", "method_call"):
             return resolution
         # If no overload takes the arguments, the method is one that a library's class passes down.
         return self.written_out(one for one in resolution if _takes(one, reference)) or None
+
+    def _is_asked_of_library_field(self, unit: Unit, reference: Reference) -> bool:
+        """Return whether the receiver is as in `pair.first.area()`, and so may be of any type."""
+        holder, _, field = reference.chain.rpartition(".")[0].rpartition(".")
+        if not holder or not field.isidentifier() or field[0].isupper():
+            return False
+        held = self.graph.linker.evaluate(unit, reference.source, holder) or ()
+        return holder.endswith(INSTANCE) or any(_is_of_kind(one, "field") for one in held)
 
     def _case(self, unit: Unit, label: Reference, subject: str, in_scope: Resolution) -> Resolution:
         """Return the constant that a label names: one of the subject's enum, or else one in scope."""
@@ -169,23 +181,36 @@ class JavaResolver(JvmResolver):
 
     def other_names(self, definition: Definition) -> Iterable[str]:
         names = [*super().other_names(definition)]
+        if place := mark_of(definition.symbol, COMPONENT):
+            names.append(component_name(place))
         for accessor in self._accessors(definition):
             names += accessor.name, *super().other_names(accessor)
         return [name for name in dict.fromkeys(names) if name != definition.name]
 
-    def _accessors(self, field: Definition) -> list[Definition]:
-        """Return the methods that Lombok generates for a field."""
-        if field.symbol.kind != "field":
-            return []
-        if (unit := field.unit) not in self._generated:
+    def implied_member(self, kind: Definition, name: str) -> Resolution:
+        """Find the record's component that a pattern asks for by its place."""
+        inside = enumerate(kind.unit.symbols if kind.symbol.kind == "record" else ())
+        places = ((number, mark_of(one, COMPONENT)) for number, one in inside if one.parent == kind.number)
+        return (
+            tuple(
+                Definition(kind.unit, at) for at, place in places if place and component_name(place) == name
+            )
+            or None
+        )
+
+    def _accessors(self, member: Definition) -> list[Definition]:
+        """Return the methods that Lombok generates for a field, or for what a builder calls."""
+        if (unit := member.unit) not in self._generated:
             every = (
-                Definition(unit, number) for number, one in enumerate(unit.symbols) if has_mark(one, FIELD)
+                Definition(unit, number)
+                for number, one in enumerate(unit.symbols)
+                if has_mark(one, STANDS_FOR)
             )
             found = defaultdict(list)
             for accessor in every:
                 found[self.written_out([accessor])[0]].append(accessor)
             self._generated[unit] = dict(found)
-        return self._generated[unit].get(field, [])
+        return self._generated[unit].get(member, [])
 
     def declarations(self, definition: Definition) -> Sequence[Definition]:
         """Return a record's field and its accessor, which one component declares."""
@@ -204,7 +229,9 @@ def _takes(called: Value, call: Reference) -> bool:
     if not isinstance(called, Definition) or called.symbol.shape != "callable" or call.arguments == NONE:
         return True
     if is_kotlin(called):
-        return accepts(called.symbol, call.arguments - is_extension(called))
+        # Java passes the receiver and the continuation as arguments too.
+        added = is_extension(called) + has_mark(called.symbol, "suspend")
+        return accepts(called.symbol, call.arguments - added)
     return called.unit.resolver.takes(called, call)
 
 

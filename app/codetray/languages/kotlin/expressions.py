@@ -5,7 +5,8 @@ import re
 from tree_sitter import Node
 
 from codetray.graph.facts import FOREIGN, INSTANCE, NONE, SUPER, UNKNOWN
-from codetray.languages.common.jvm_marks import CALLEE, CAST, OPERATOR, RECEIVER, UNSURE, add_mark
+from codetray.languages.common.jvm_marks import CALLEE, CAST, OPERATOR, RECEIVER, UNSURE, VARIABLE, add_mark
+from codetray.languages.common.jvm_names import component_name
 from codetray.languages.common.typed_walker import child_of_type, on, parts
 from codetray.languages.kotlin.names import STRING, KotlinNameWalker, type_in
 
@@ -212,8 +213,9 @@ class KotlinExpressionWalker(KotlinNameWalker):
         """Bind a variable to its declared type or else to `value`, or each variable of a destructuring."""
         if node.type == "multi_variable_declaration":
             for number, one in enumerate(parts(node), 1):
-                if value != UNKNOWN:
-                    self._imply(one, value, f"component{number}", scope, 0)
+                if (name := child_of_type(one, "identifier")) and self.text(name) != "_":
+                    self.suggest(one, "method_call", scope, f"{value}.{component_name(number)}", 0, OPERATOR)
+                    add_mark(self.facts.tentative[-1], VARIABLE, self.text(name))
                 self.bind_variable(one, scope, UNKNOWN)
         else:
             self.visit_all((one for one in parts(node) if one.type == "annotation"), scope)

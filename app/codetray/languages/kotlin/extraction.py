@@ -7,10 +7,12 @@ from tree_sitter import Node
 from codetray.graph.facts import INSTANCE, MODULE, OBJECT, SELF, UNKNOWN, Facts, Import
 from codetray.languages.common.class_walker import count
 from codetray.languages.common.jvm_marks import (
+    COMPONENT,
     CONSTRUCTOR,
     PARAMETER,
     UNSURE,
     add_mark,
+    has_mark,
 )
 from codetray.languages.common.typed_walker import child_of_type, first_of, on, parts
 from codetray.languages.kotlin.expressions import THIS
@@ -45,7 +47,7 @@ class _KotlinWalker(KotlinMemberWalker):
     @on("file_annotation")
     def _file_annotation(self, node: Node, scope: int) -> None:
         self._annotation(node, scope)
-        self._rename(node, MODULE)
+        self._rename(self.text(node), MODULE)
 
     @on("type_alias")
     def _type_alias(self, node: Node, scope: int) -> None:
@@ -80,7 +82,7 @@ class _KotlinWalker(KotlinMemberWalker):
         parameters = parts(constructor and child_of_type(constructor, "class_parameters"))
         self.visit(constructor and child_of_type(constructor, "modifiers"), owner)
         plain = {}
-        for one in parameters:
+        for place, one in enumerate(parameters, 1):
             name, declared = child_of_type(one, "identifier"), type_in(one)
             is_property = child_of_type(one, "val") or child_of_type(one, "var")
             index = self._item(one, name, "property", owner) if is_property else None
@@ -88,6 +90,8 @@ class _KotlinWalker(KotlinMemberWalker):
             is_vararg = self._is_vararg(child_of_type(one, "modifiers"))
             if index:
                 add_mark(self.symbols[index], PARAMETER)
+                if has_mark(self.symbols[owner], "data"):
+                    add_mark(self.symbols[index], COMPONENT, str(place))
                 self._hold(index, UNKNOWN if is_vararg else value)
             elif name:
                 self.visit(child_of_type(one, "modifiers"), owner)

@@ -12,6 +12,7 @@ from codetray.languages.common.jvm_marks import (
     CONSTRUCTOR,
     INVOCABLE,
     JVM_NAME,
+    JVM_SETTER,
     LAMBDA,
     RECEIVER,
     TYPES,
@@ -22,8 +23,8 @@ from codetray.languages.common.typed_walker import child_of_type, first_of, on, 
 from codetray.languages.kotlin.expressions import THIS, KotlinExpressionWalker
 from codetray.languages.kotlin.names import type_in, types_in
 
-_KEPT_MODIFIERS = ("actual", "data", "expect", "operator", "override")
-_JVM_NAME = re.compile(r'@(?:file:|get:)?(?:kotlin\.jvm\.)?JvmName\((?:name *= *)?"([^"\s]+)"')
+_KEPT_MODIFIERS = ("actual", "data", "expect", "operator", "override", "suspend")
+_JVM_NAME = re.compile(r'(set:)?(?:kotlin\.jvm\.)?\bJvmName\((?:name *= *)?"([^"\s]+)"')
 _TYPE_NAME = re.compile(r"(?:\w+\.)*(\w+)(?:<.*>)?\??", re.DOTALL)
 _WORD = re.compile(rb"[a-z]+")
 _MOST_ARGUMENTS = 255
@@ -48,7 +49,7 @@ class KotlinMemberWalker(KotlinExpressionWalker):
             if word in words or (word == "expect" and has_mark(self.symbols[scope], word)):
                 add_mark(symbol, word)
         if modifiers:
-            self._rename(modifiers, index)
+            self._rename(self.text(modifiers), index)
             self.visit(modifiers, index)
         return index
 
@@ -64,9 +65,9 @@ class KotlinMemberWalker(KotlinExpressionWalker):
         for one in (*parameters, *parts(child_of_type(node, "type_constraints"))):
             self.visit(type_in(one), scope)
 
-    def _rename(self, annotations: Node, index: int) -> None:
-        if renamed := _JVM_NAME.search(self.text(annotations)):
-            add_mark(self.symbols[index], JVM_NAME, renamed[1])
+    def _rename(self, annotations: str, index: int, *, is_setter: bool = False) -> None:
+        for of_setter, name in _JVM_NAME.findall(annotations):
+            add_mark(self.symbols[index], JVM_SETTER if of_setter or is_setter else JVM_NAME, name)
 
     def _hold(self, index: int, value: str) -> None:
         """Record what a definition holds or returns. Calling a function may give anything."""
@@ -191,6 +192,9 @@ class KotlinMemberWalker(KotlinExpressionWalker):
         self.bound["field"] = declared if type_in(variable) else value
         for accessor in (one for one in parts(node) if one.type in ("getter", "setter")):
             self.blanked_names(accessor, index)
+            # Its annotations may have been blanked out, and then lie before the node.
+            written = self.source[(accessor.prev_sibling or accessor).end_byte : accessor.end_byte]
+            self._rename(written.decode(errors="replace"), index, is_setter=accessor.type == "setter")
             self.visit(child_of_type(accessor, "modifiers"), index)
             self.bind_variable(accessor, index, self.bound["field"])
             result = self._body(accessor, index)

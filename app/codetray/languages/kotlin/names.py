@@ -14,7 +14,7 @@ STRING = f"String.{INSTANCE}"
 _TYPE_NODES = frozenset(
     {"user_type", "nullable_type", "function_type", "non_nullable_type", "parenthesized_type"}
 )
-_NAME = re.compile(rb"(?<![\w\x80-\xff])[A-Za-z_\x80-\xff][\w\x80-\xff]*")
+_NAME = re.compile(rb'(?<!["\w\x80-\xff])[A-Za-z_\x80-\xff][\w\x80-\xff]*')
 _ANNOTATION_NAME = re.compile(rb"@(?:\w+:)?([\w.\x80-\xff]+)")
 
 

@@ -9,7 +9,17 @@ from codetray.graph.graph import Graph
 from codetray.graph.resolutions import is_one
 from codetray.graph.tasks import use_of
 from codetray.graph.units import Definition, Package, Resolution, Unit, Use, Value
-from codetray.languages.common.jvm_marks import CONSTRUCTOR, LABEL, OPERATOR, PARAMETER, UNSURE, has_mark
+from codetray.languages.common.jvm_marks import (
+    COMPONENT,
+    CONSTRUCTOR,
+    LABEL,
+    OPERATOR,
+    PARAMETER,
+    UNSURE,
+    VARIABLE,
+    has_mark,
+    mark_of,
+)
 from codetray.languages.common.jvm_names import (
     accepts,
     is_extension,
@@ -66,6 +76,8 @@ class KotlinResolver(JvmResolver):
             return self.constructors(resolution, reference)
         if has_mark(reference, LABEL):
             return self._candidates.labelled(unit, reference)
+        if has_mark(reference, VARIABLE) and resolution:
+            return resolution
         if owner not in ("", SUPER) and role != INSTANCE:
             resolution = self._candidates.member(unit, reference, resolution)
         elif not owner and role not in ("", INSTANCE):
@@ -161,6 +173,8 @@ def _key(definition: Definition) -> object:
 def _can_spell(reference: Reference, name: str, target: Definition) -> bool:
     """Return whether Kotlin would use a definition under this name and in this way."""
     symbol = target.symbol
+    if has_mark(reference, VARIABLE) and has_mark(symbol, COMPONENT):
+        return mark_of(reference, VARIABLE) == target.name  # Every data class has a first component.
     if has_mark(reference, OPERATOR):  # An override need not say `operator` again.
         return is_kotlin(target) and (has_mark(symbol, "operator") or has_mark(symbol, "override"))
     if name.strip("`") != target.name.strip("`"):
