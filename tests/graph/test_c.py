@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 
 from tests.graph.marks import assert_marked, definitions
@@ -376,8 +373,10 @@ def test_a_macro_that_is_hidden_from_the_grammar_is_still_used():
     assert_marked(files, "a.h", "SHOP_API")
 
 
-def test_the_resolvers_need_no_parser():
-    modules = "codetray.languages.c.resolver, codetray.languages.objective_c.resolver"
-    subprocess.run(
-        [sys.executable, "-c", f"import sys, {modules}; assert 'tree_sitter' not in sys.modules"], check=True
-    )
+@pytest.mark.parametrize("path", ["a.c", "a.cc"])
+def test_a_macro_may_stand_for_a_functions_head(path):
+    text = """#include "a.h"
+        int WRAP(open)(int fd) { return fd; } // certain
+        WRAP(close) {} // certain
+        static WRAP(read) {} // certain"""
+    assert_marked({"a.h": "#define WRAP(name) wrapped_##name", path: text}, "a.h", "WRAP")

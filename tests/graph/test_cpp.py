@@ -16,7 +16,7 @@ class Cart {
 struct Bag { int total(); int size; };
 struct Customer { Cart cart; std::unique_ptr<Cart> held; };
 template <class T> struct Box { T *operator->(); T value; };
-struct Handle { Cart *operator->(); int total(); };
+struct Handle { Cart *operator->(); Cart &operator[](int); int total(); };
 }"""
 
 
@@ -185,6 +185,11 @@ def test_a_method_is_one_with_its_definition_outside_the_class():
         "int f() { return Cart::current()->total(); }",
         "int f(void *p) { return static_cast<Cart *>(p)->total(); }",
         "int f(Handle h) { return h->total(); }",
+        "int f(Handle *h) { return (*h)[0].total(); }",
+        "using Ptr = std::shared_ptr<Cart>; int f(Ptr c) { return c->total(); }",
+        "void f(Cart *c) { emit c->total(); }",
+        "struct Big : Cart { void f(int a) { if (a) Q_EMIT total(); } };",
+        "Handle *last; int f() { return (*last)->total(); }",
         "int f() { Cart c(1); return c.total(); }",
         "int f() { Cart c(owner); return c.total(); }",
         "void f() { for (const Cart &c : all) c.total(); }",
@@ -249,9 +254,34 @@ def test_a_class_is_used_wherever_a_type_can_stand(code):
     assert certainty(code, "Cart") == "certain"
 
 
+@pytest.mark.parametrize("code", ["h->total()", "(*h).total()", "all[0].total()", "first()->total()"])
+def test_a_pointer_runs_no_operator_of_its_class(code):
+    code = f"Handle all[2], *first(); int f(Handle *h) {{ return {code}; }}"
+    assert (certainty(code, "Handle.total"), certainty(code, "Cart.total")) == ("certain", None)
+
+
+def test_a_smart_pointer_has_methods_of_its_own():
+    text = """struct Cart { void reset(); }; using Ptr = std::unique_ptr<Cart>;
+        void f(Ptr c) { c.reset(); } // possible
+        void g(Ptr c) { c->reset(); } // certain
+        struct Customer { Cart own; Ptr shared; };
+        void h(Customer c) { c.own.reset(); // certain
+            c.shared.reset(); } // possible"""
+    assert_marked({"a.cc": text}, "a.cc", "Cart.reset")
+
+
+def test_a_field_and_a_subclass_may_run_a_constructor():
+    text = """struct Cart { Cart() {} };
+        struct Big : Cart {}; // possible
+        struct Customer { Cart cart; // possible
+            Cart *last; std::unique_ptr<Cart> next; };"""
+    assert_marked({"a.cc": text}, "a.cc", "Cart.Cart")
+
+
 def test_a_constructor_is_run_by_every_way_to_make_an_object():
     text = """struct Cart { Cart(int size) {} Cart(int, int) {} };
-        struct Big : Cart { Big() : Cart(1) {} }; // certain
+        struct Big : Cart { // possible
+            Big() : Cart(1) {} }; // certain
         Cart global(1); // certain
         void f(int size) { Cart a(1); // certain
             Cart b{1}; // certain

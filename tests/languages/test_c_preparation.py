@@ -69,7 +69,7 @@ def test_macros_hide_no_definition_in_c(text, expected):
             "void f() { LIB_TRY { a(); } LIB_CATCH { b(); } if CONSTEXPR (c) {} else {} }\nint total();",
             "f total",
         ),
-        ("struct A { operator Bag() const BOUND {} T get(U u BOUND) const & {} };", "A operator get"),
+        ("struct A { operator shop::Bag() const BOUND {} T get(U u BOUND) const & {} };", "A operator get"),
         ("SHOP_API bool operator<(A a, A b) NOEXCEPT;", "operator<"),
         ("INLINE Cart::Cart(int a) : a_{a}, b_{a} {}\nSHOP_API int total();", "Cart total"),
         ('auto text = R"(} " {)"; auto big = 1\'000; SHOP_API int total();', "text big total"),

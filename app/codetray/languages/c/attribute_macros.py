@@ -23,6 +23,7 @@ _STANDS_ALONE = re.compile(rb"BEGIN|END|^Q_[A-Z]+$|FIELDS|MEMBERS|HEAD")
 _PARAMETERS = re.compile(rb"\(\s*(?:void\s*)?\)|\([^\"]*?\w(?:\s+|\s*[*&]+\s*)[A-Za-z_,)]")
 _PLAIN = re.compile(rb"\s*+(?:(?:const|unsigned|struct|static|extern)\s++)*+\w++[\s*]++\w++\s*+$")
 _GOES_ON = re.compile(rb"\s*+[&|>]")  # After the braces in `enable_if<Small<T>{} && Plain<T>{}>`.
+_CONVERSION = re.compile(rb"\boperator\s+(?!new\b|delete\b)\w")
 _BLANK_LINE = re.compile(rb"\n[ \t\r]*\n")
 _OPENERS = frozenset(b"template namespace using typedef static_assert _Static_assert concept".split())
 _MAX_HEAD_BYTES = 20_000
@@ -203,7 +204,11 @@ class _Declarations:
         if not name.is_call:
             return False
         *owners, last = (part.partition(b"<")[0].strip() for part in name.text.split(b"::"))
-        return last.startswith((b"~", b"operator ")) or last in (owners[-1:] or self._owners[-1:])
+        return (
+            _CONVERSION.search(name.text) is not None
+            or last[:1] == b"~"
+            or last in (owners[-1:] or self._owners[-1:])
+        )
 
     def _is_invocation(self, words: list[Word]) -> bool:
         """Return whether a statement is only a macro, where a grammar would take it for a declaration."""

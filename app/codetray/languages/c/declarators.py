@@ -36,9 +36,10 @@ def take_apart(node: Node | None) -> Declarator:
     function = value = None
     indirection, is_function_pointer, rest = "", False, list[Node]()
     if node is not None and node.type == "init_declarator":
-        node, value = node.child_by_field_name("declarator"), node.child_by_field_name("value")
+        value = node.child_by_field_name("value")
+        node = node.child_by_field_name("declarator")
     while node is not None and (kind := node.type) in _WRAPPERS:
-        inner = node.child_by_field_name("declarator") or next(
+        inner: Node | None = node.child_by_field_name("declarator") or next(
             (one for one in node.named_children if one.type in _WRAPPERS or one.type in _NAMES), None
         )
         if kind.endswith(("pointer_declarator", "array_declarator", "reference_declarator")):

@@ -43,7 +43,7 @@ class ExpressionWalker(TypedWalker):
         self.references[-1].marks = MEMBER
         return chain
 
-    def through(self, owner: str, operator: str, operand: Node | None) -> str:
+    def through(self, owner: str, operator: str) -> str:
         """Return the chain of what `->`, `*` or `[]` leads to."""
         return owner
 
@@ -172,17 +172,13 @@ class ExpressionWalker(TypedWalker):
 
     @on("pointer_expression")
     def _pointer(self, node: Node, scope: int) -> str:
-        operand = node.child_by_field_name("argument")
-        chain = self.visit(operand, scope)
-        return (
-            self.through(chain, "operator*", operand) if self.source[node.start_byte] == ord("*") else chain
-        )
+        chain = self.visit_field(node, "argument", scope)
+        return self.through(chain, "operator*") if self.source[node.start_byte] == ord("*") else chain
 
     @on("subscript_expression")
     def _subscript(self, node: Node, scope: int) -> str:
-        operand, *indexes = node.named_children or [None]
-        self.visit_all(filter(None, indexes), scope)
-        return self.through(self.visit(operand, scope), "operator[]", operand)
+        self.visit_all(node.named_children[1:], scope)
+        return self.through(self.visit_field(node, "argument", scope), "operator[]")
 
     @on("cast_expression compound_literal_expression")
     def _cast(self, node: Node, scope: int) -> str:

@@ -8,7 +8,7 @@ from codetray.languages.c.declarators import Declarator, signature_of, take_apar
 from codetray.languages.c.expressions import ExpressionWalker
 from codetray.languages.c.scopes import keys_of
 from codetray.languages.c.unparsed import read_unparsed
-from codetray.languages.common.typed_walker import on, parts
+from codetray.languages.common.typed_walker import child_of_type, on, parts
 
 _TYPE_KINDS = {
     "struct_specifier": "struct",
@@ -72,8 +72,12 @@ class CWalker(ExpressionWalker):
     def linkage(self, node: Node, scope: int) -> str:
         return marks.STATIC * (b"static" in self.specifiers(node) and self.symbols[scope].shape != "type")
 
+    def value_of(self, declared: Declarator, kind: str) -> str:
+        """Return the chain of a variable whose declaration starts with the type `kind`."""
+        return UNKNOWN if declared.is_function_pointer else kind
+
     def declare_local(self, node: Node, declared: Declarator, kind: str, scope: int) -> None:
-        self.bind_local(declared.name, scope, UNKNOWN if declared.is_function_pointer else kind)
+        self.bind_local(declared.name, scope, self.value_of(declared, kind))
         self.initialize(declared.value, kind, scope)
 
     def declare_function(self, node: Node, declared: Declarator, name: Node, scope: int) -> int:
@@ -84,14 +88,31 @@ class CWalker(ExpressionWalker):
             node, name, kind, scope, self.linkage(node, scope), signature_of(parameters)
         )
         self._locals[index] = self.bound.copy()
-        self.give_value(index, scope, self.visit_field(node, "type", index))
+        self.give_value(index, scope, self.value_of(declared, self.visit_field(node, "type", index)))
         self.visit_all(declared.rest, index)
         for one in parts(parameters):
             if one.type == "identifier":  # An old-style definition gives the types below.
                 self.bound[self.take(one)] = UNKNOWN
             else:
                 self.visit(one, index)
+        if self.is_expansion(node, name, parameters, index):
+            symbol = self.symbols[index]
+            symbol.marks = f"{marks.EXPANSION} {symbol.marks}"
+            self.refer(name, name, "calls", scope, symbol.name)
         return index
+
+    def is_expansion(self, node: Node, name: Node, parameters: Node | None, function: int) -> bool:
+        """Return whether a function's name is really a macro's, as in `int WRAP(open)(int fd) {}`."""
+        if node.type != "function_definition" or not self.text(name).isupper():
+            return False
+        first = next(iter(parts(parameters)), None)
+        is_old_style = child_of_type(node, "declaration") is not None
+        return (
+            first is not None
+            and self.text(first).isidentifier()
+            and self.text(first) != "void"
+            and not is_old_style
+        )
 
     def note_construction(self, node: Node, declared: Declarator, kind: str) -> None:
         """Note that a variable, whose type `kind` has just been read, may run a constructor."""
@@ -118,7 +139,7 @@ class CWalker(ExpressionWalker):
         if declared.function:
             self.visit_field(declared.function, "parameters", scope)
         self.visit_field(node, "default_value", scope)
-        self.bind_local(declared.name, scope, UNKNOWN if declared.is_function_pointer else kind)
+        self.bind_local(declared.name, scope, self.value_of(declared, kind))
 
     @on("function_definition")
     def _function(self, node: Node, scope: int) -> None:
@@ -184,8 +205,7 @@ class CWalker(ExpressionWalker):
             )
             kind = self.visit(written, scope if is_defined and not is_constant else index)
             self.note_construction(node, declared, kind)
-        if not declared.is_function_pointer:
-            self.give_value(index, scope, kind)
+        self.give_value(index, scope, self.value_of(declared, kind))
         self.visit_all(declared.rest, index)
         self.initialize(value, kind, index)
         return kind

@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from codetray.graph.facts import Symbol
+from codetray.graph.facts import INSTANCE, Symbol
+from codetray.languages.spec import word_set
 
 # The marks of a symbol.
 STATIC = "static"  # Other translation units cannot link to it.
@@ -31,6 +32,11 @@ ROOT = "<root>"  # The first step of `::name`.
 PASTE = "##"  # It stands for the rest of a name that a macro pastes together.
 # C++ reaches through these steps. They lead from a pointer, or any type without them, to the same type.
 INDIRECTIONS = ("operator->", "operator*", "operator[]")
+# In C++, a pointer or a standard smart pointer stands for what it holds, with one more step that tells so.
+HELD = f".{INSTANCE}" * 2
+HOLDER_METHODS = word_set(
+    "get reset release swap use_count get_deleter has_value value value_or emplace transform and_then"
+)
 
 
 def has(symbol: Symbol, mark: str) -> bool:

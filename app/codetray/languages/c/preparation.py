@@ -72,8 +72,9 @@ def _misleading(conditional: _Conditional, code: bytearray) -> list[tuple[int, i
     if all(map(_is_whole, filled.values())):
         return []
     live = (span for span in filled if span != branches[0] or not conditional.is_first_dead)
-    kept = next(live, None)
-    return [span for span in filled if span != kept and not _can_follow(filled[span], filled.get(kept))]
+    if (kept := next(live, None)) is None:
+        return list(filled)
+    return [span for span in filled if span != kept and not _can_follow(filled[span], filled[kept])]
 
 
 def _is_whole(branch: bytearray) -> bool:
@@ -81,7 +82,6 @@ def _is_whole(branch: bytearray) -> bool:
     return is_balanced and branch.endswith((b";", b"}", b",")) and not branch.startswith((b"else", b"}"))
 
 
-def _can_follow(branch: bytearray, kept: bytearray | None) -> bool:
+def _can_follow(branch: bytearray, kept: bytearray) -> bool:
     """Return whether two branches hold declarations, though one may end in a macro that stands alone."""
-    both = (branch, kept) if kept else ()
-    return bool(both) and all(_is_whole(one + b";") and b";" in one for one in both)
+    return all(_is_whole(one + b";") and b";" in one for one in (branch, kept))

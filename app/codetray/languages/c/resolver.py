@@ -5,14 +5,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from codetray.graph.facts import NONE, Import, Reference
+from codetray.graph.facts import INSTANCE, NONE, Import, Reference
 from codetray.graph.monikers import Moniker
-from codetray.graph.units import OUTSIDE, Definition, Resolution, Unit, Value
+from codetray.graph.units import OUTSIDE, Definition, Resolution, Unit, Use, Value
 from codetray.languages.c import marks
 from codetray.languages.c.dialects import FRAGMENT_EXTENSIONS
 from codetray.languages.c.entities import has_linkage, is_announcement, is_function
 from codetray.languages.c.includes import is_header
 from codetray.languages.c.lookup import NameLookup
+from codetray.languages.c.pointers import is_own_method, without_pointer_steps
 from codetray.languages.c.scopes import home_of, is_declaration
 from codetray.languages.common.typed_resolver import outside
 from codetray.languages.spec import file_stem
@@ -59,6 +60,8 @@ class CResolver(NameLookup):
         if resolution is None and reference.kind == "uses_type" and reference.marks != marks.TAG:
             # The grammars take the constant in `Array<kSize>` for a type.
             resolution = self.graph.linker.evaluate(unit, reference.source, reference.chain)
+        if reference.marks == marks.MEMBER and unit.language != "c":
+            resolution = self._through_pointers(unit, reference, resolution)
         if not resolution:
             is_bare = "." not in reference.chain
             # The types of the arguments can lead to another function than `using std::swap` does.
@@ -116,8 +119,33 @@ class CResolver(NameLookup):
         )
         return is_virtual and marks.signature(member.symbol.marks) == marks.signature(inherited.symbol.marks)
 
+    def implied_uses(self, target: Definition) -> Iterable[Use]:
+        """Yield the fields and the subclasses of a constructor's class, which run one without naming it."""
+        linker = self.graph.linker
+        if not target.parent or not self.is_constructor(target) or self.declarations(target)[0] != target:
+            return
+        kinds = set(linker.value_of(target.parent) or ())
+        for unit in self.mentioning(target.name):
+            for number, symbol in enumerate(unit.symbols):
+                one = Definition(unit, number)
+                is_field = symbol.kind == "field" and symbol.value.endswith(f"{target.name}.{INSTANCE}")
+                if is_field and kinds.intersection(linker.value_of(one) or ()):
+                    yield Use(one, one.line, "instantiates", target, target.name, False)
+            for base in unit.references_to(target.name):
+                if base.kind == "extends" and kinds.intersection(linker.link(unit, base) or ()):
+                    yield Use(
+                        Definition(unit, base.source), base.line, "instantiates", target, target.name, False
+                    )
+
     def follows_aliases(self, target: Definition) -> bool:
         return False
+
+    def _through_pointers(self, unit: Unit, reference: Reference, resolution: Resolution) -> Resolution:
+        linker, scope = self.graph.linker, reference.source
+        if is_own_method(linker, unit, scope, reference.chain):
+            return None
+        chain = without_pointer_steps(linker, unit, scope, reference.chain)
+        return resolution if chain == reference.chain else linker.evaluate(unit, scope, chain)
 
     def _unhidden(self, member: Value) -> Iterator[Value]:
         """Yield the overloads of a base that a `using` in a member's class keeps in reach."""

@@ -21,7 +21,7 @@ _AT_THE_MARGIN = re.compile(
     re.VERBOSE,
 )
 # The grammar cannot read the type arguments of an operator, as in `friend bool operator== <>(A, A)`.
-_OPERATOR_ARGUMENTS = re.compile(rb"operator ?[-+*/<>=!]{1,2} (<[^(){};]*>)\s*\(")
+_OPERATOR_ARGUMENTS = re.compile(rb"operator ?[-+*/<>=!]{1,2} (<[^(){};]{0,200}>)\s*\(")
 _BEFORE_STATEMENT = re.compile(
     rb"""[;{}]\s*+ (?:
         ([A-Z][A-Za-z]*+_[A-Z\d_]++) (?=
@@ -32,6 +32,7 @@ _BEFORE_STATEMENT = re.compile(
     )""",
     re.VERBOSE,
 )
+_EMIT = re.compile(rb"\s(emit|Q_EMIT) +\w")  # Qt puts this before the call of a signal.
 _ODD_ENUMERATOR = re.compile(rb"[{,]\s*+(\w++)\s*+[\w(]")
 
 
@@ -48,6 +49,8 @@ def clean_body(text: bytearray, code: bytes, start: int, end: int) -> None:
     """Blank the macros before a function's statements, which would turn those into declarations."""
     for found in _BEFORE_STATEMENT.finditer(code, start, end):
         blank(text, *found.span(1 if found[1] else 2))
+    for found in _EMIT.finditer(code, start, end):
+        blank(text, *found.span(1))
 
 
 def clean_enum(text: bytearray, code: bytes, start: int, end: int) -> None:

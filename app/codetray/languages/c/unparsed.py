@@ -122,7 +122,7 @@ class _TextReader:
         elif left in (b".", b"->") and not self._code.endswith(b"...", 0, start):
             if is_macro and name in bound:
                 return
-            chain, mark = f"{self._walker.through(owner, 'operator->', None)}.{name}", marks.MEMBER
+            chain, mark = f"{self._walker.through(owner, 'operator->')}.{name}", marks.MEMBER
             kind = "method_call" if kind == "calls" else kind
         elif left == b"::":
             chain = f"{owner}.{name}"

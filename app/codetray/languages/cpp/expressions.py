@@ -7,18 +7,12 @@ from tree_sitter import Node
 from codetray.graph.facts import CALL, INSTANCE, SELF, UNKNOWN, Reference
 from codetray.languages.c.declarators import Declarator, take_apart
 from codetray.languages.c.extraction import CWalker
-from codetray.languages.c.marks import ROOT
+from codetray.languages.c.marks import HELD, HOLDER_METHODS, ROOT
 from codetray.languages.c.tokens import CPP_KEYWORDS
 from codetray.languages.common.typed_walker import child_of_type, on, parts, parts_of
-from codetray.languages.spec import word_set
 
 OF_TYPE = f".{INSTANCE}"
-# A standard smart pointer stands for what it holds, with one more step by which it is known.
-_HELD = OF_TYPE * 2
 _HOLDERS = frozenset({"unique_ptr", "shared_ptr", "optional", "make_unique", "make_shared"})
-_HOLDER_METHODS = word_set(
-    "get reset release swap use_count get_deleter has_value value value_or emplace transform and_then"
-)
 _CASTS = frozenset({"static_cast", "dynamic_cast", "const_cast", "reinterpret_cast"})
 # The likes of `std::decay_t<Cart>` and `std::vector<Cart>::reference` are not the library's own types.
 _DERIVED_TYPE = re.compile(r"std\.\w+(?:_t$|\.)")
@@ -73,10 +67,15 @@ class CppExpressionWalker(CWalker):
             return "".join(self.text(name).split())
         return " ".join(self.take(name).split()).replace(".", "")
 
-    def through(self, owner: str, operator: str, operand: Node | None) -> str:
-        if owner in (SELF, UNKNOWN) or (owner.endswith(_HELD) and operator != "operator[]"):
+    def through(self, owner: str, operator: str) -> str:
+        if owner in (SELF, UNKNOWN) or owner.endswith(HELD):
             return owner.removesuffix(OF_TYPE)
         return f"{owner}.{operator}.{CALL}" if len(owner) < _MAX_CHAIN_CHARACTERS else UNKNOWN
+
+    def value_of(self, declared: Declarator, kind: str) -> str:
+        """Count the pointers, since `->` and `[]` on one run none of the class's own operators."""
+        value = super().value_of(declared, kind)
+        return value + OF_TYPE * declared.indirection.count("*") if value.endswith(OF_TYPE) else value
 
     def note_construction(self, node: Node, declared: Declarator, kind: str) -> None:
         value, written = declared.value, node.child_by_field_name("type")
@@ -91,7 +90,7 @@ class CppExpressionWalker(CWalker):
         # The grammar takes the arguments of `Lock guard(mutex)` for types, so they are read from the text.
         held, written = self.initialize(declared.value, kind, scope), node.child_by_field_name("type")
         is_inferred = written is not None and written.type == "placeholder_type_specifier"
-        self.bind_names(declared.name, scope, held if is_inferred else kind)
+        self.bind_names(declared.name, scope, held if is_inferred else self.value_of(declared, kind))
 
     def bind_names(self, name: Node | None, scope: int, value: str) -> None:
         is_several = name is not None and name.type == "structured_binding_declarator"
@@ -161,8 +160,8 @@ class CppExpressionWalker(CWalker):
             return self.follow(node, names, "" if len(names) > 1 else UNKNOWN, scope)
         name = self.text(names[0])
         if operator and operator.type == "->":
-            owner = self.through(owner, "operator->", operand)
-        elif name in _HOLDER_METHODS and (owner.endswith(_HELD) or not owner.endswith(OF_TYPE)):
+            owner = self.through(owner, "operator->")
+        elif name in HOLDER_METHODS and owner.endswith(HELD):
             owner = UNKNOWN
         chain = self.access(node, owner, names[0], scope)
         # A pair is the library's, but what it holds may be the repository's.
@@ -199,7 +198,8 @@ class CppExpressionWalker(CWalker):
         self.visit_field(node, "initializer", scope)
         kind = self.visit_field(node, "type", scope)
         self.visit_field(node, "right", scope)
-        self.bind_names(take_apart(node.child_by_field_name("declarator")).name, scope, kind)
+        declared = take_apart(node.child_by_field_name("declarator"))
+        self.bind_names(declared.name, scope, self.value_of(declared, kind))
         self.visit_field(node, "body", scope)
         self.bound = outer
 

@@ -48,18 +48,19 @@ class _CppWalker(CppExpressionWalker):
 
     def declare_function(self, node: Node, declared: Declarator, name: Node, scope: int) -> int:
         index = super().declare_function(node, declared, name, scope)
-        symbol, owner = self.symbols[index], self.symbols[self.symbols[index].parent]
-        body = node.child_by_field_name("body")
+        symbol, body = self.symbols[index], node.child_by_field_name("body")
         if _VIRTUAL.search(self.source, node.start_byte, body.start_byte if body else node.end_byte):
             symbol.marks = f"{marks.VIRTUAL} {symbol.marks}"
         if declared.function and (result := child_of_type(declared.function, "trailing_return_type")):
             self.give_value(index, scope, next(iter(self.visit_all(parts(result), index)), UNKNOWN))
             symbol.value_scope = index
-        is_typeless = node.child_by_field_name("type") is None
-        if is_typeless and name.type == "identifier" and symbol.name != owner.name:
-            symbol.marks = f"{marks.EXPANSION} {symbol.marks}"
-            self.refer(name, name, "calls", scope, symbol.name)
         return index
+
+    def is_expansion(self, node: Node, name: Node, parameters: Node | None, function: int) -> bool:
+        symbol = self.symbols[function]
+        if node.child_by_field_name("type") is None:
+            return name.type == "identifier" and symbol.name != self.symbols[symbol.parent].name
+        return symbol.kind == "function" and super().is_expansion(node, name, parameters, function)
 
     def read_bases(self, node: Node, kind: int) -> None:
         self.visit_field(node, "base", kind)

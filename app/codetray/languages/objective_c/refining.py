@@ -40,8 +40,8 @@ def refine(root: Node, source: bytes, facts: Facts) -> None:
     spans, line, position = Spans(facts.symbols), 1, 0
     for kind, selector, start, end in _opaque_uses(source):
         line, position = line + source.count(b"\n", position, start), start
-        name, marks = split_selector(selector)
-        use = Reference(kind, spans.around(start), f"{UNKNOWN}.{name}", line, line, line, start, end)
+        first, marks = split_selector(selector)
+        use = Reference(kind, spans.around(start), f"{UNKNOWN}.{first}", line, line, line, start, end)
         use.marks = ANY_SELECTOR if kind == "reads" else marks
         facts.references.append(use)
 
