@@ -241,3 +241,10 @@ def test_the_compiler_calls_a_method_that_is_not_spelled(header, use):
             {use} // certain
             foreach (var other in Unknown()) {{}} }} }}"""
     assert_marked({"A.cs": text}, "A.cs", f"Bag.{header.partition('(')[0]}")
+
+
+def test_a_property_is_overridden():
+    text = """abstract class Base { public abstract int Size { get; } }
+        class A : Base { public override int Size => 1; } // certain
+        class B : A { public new int Size => 2; }"""
+    assert_marked({"A.cs": text}, "A.cs", "Base.Size")

@@ -375,3 +375,29 @@ def test_files_may_share_their_class():
         "C.java": "class C { void f() { Io.load(); } } // certain",
     }
     assert_marked(files, "a.kt", "load")
+
+
+def test_a_copy_of_what_a_library_holds_may_set_a_property():
+    text = """data class State(val error: String?)
+        fun f(flow: MutableStateFlow<State>, other: Response) {
+            flow.value = flow.value.copy(error = null) // possible
+            other.copy(error = null)
+        }"""
+    check(text, "State.error")
+
+
+def test_an_inner_receiver_has_the_methods_of_any_itself():
+    text = """class Outer {
+            override fun toString() = ""
+            fun a() = toString() // certain
+            inner class Inner { fun b() = toString() }
+        }"""
+    check(text, "Outer.toString")
+
+
+def test_a_property_is_overridden():
+    text = """interface Named { val label: String }
+        class A(override val label: String) : Named // certain
+        class B : Named { override val label get() = "b" } // certain
+        class C(val label: String)"""
+    check(text, "Named.label")

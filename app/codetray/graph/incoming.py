@@ -40,13 +40,13 @@ def _implied_uses(target: Definition) -> Iterator[Use]:
 
 
 def _uses_in(graph: Graph, path: str, name: str, target: Definition) -> Iterator[Use | Task]:
-    """Yield one file's uses of a definition that it knows as `name`, and its overrides of a method."""
+    """Yield one file's uses of a definition that it knows as `name`, and its overrides of a member."""
     for unit in graph.units([path]):
         for reference in unit.references_to(name):
             if (certain := _verdict(graph, unit, reference, target)) is not None:
                 yield use_of(unit, reference, target, certain)
         yield from (Task(_uses_in, (*alias, target)) for alias in _aliases(graph, unit, name, target))
-        if name == target.name and target.symbol.kind in ("method", "prototype"):
+        if name == target.name and target.symbol.kind in target.unit.resolver.overridable_kinds:
             yield from _overriding(graph, unit, target)
         if _is_followed(graph, target):
             yield from (Task(uses_of, (one,)) for one in _variables(graph, unit, name, target))
@@ -139,7 +139,7 @@ def _verdict(graph: Graph, unit: Unit, reference: Reference, target: Definition)
 def _overriding(graph: Graph, unit: Unit, target: Definition) -> Iterator[Use]:
     name = target.name
     for number, symbol in enumerate(unit.symbols):
-        is_namesake = symbol.name == name and symbol.shape == "callable" and not symbol.hidden
+        is_namesake = symbol.name == name and symbol.shape == target.symbol.shape and not symbol.hidden
         if is_namesake and _overrides(graph, one := Definition(unit, number), target):
             yield Use(one, one.line, "implements", target, name, True)
 

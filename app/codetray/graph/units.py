@@ -156,6 +156,7 @@ class Resolver(ABC):
     module_separator = "."  # What stands between the parts of a module's name in an import.
     exports_bind = True  # What a file re-exports, it can also use.
     unnamed_kinds: frozenset[str] = frozenset()  # No chain refers to definitions of these kinds.
+    overridable_kinds = frozenset({"method", "prototype"})  # An override of one of these counts as its use.
     default_exports: frozenset[str] = frozenset()  # Every module may export something under these names.
 
     @abstractmethod

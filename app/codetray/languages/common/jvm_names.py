@@ -19,6 +19,8 @@ from codetray.languages.common.package_resolver import is_type_variable, types_i
 from codetray.languages.registry import spec_of
 from codetray.languages.spec import file_stem
 
+METHODS_OF_OBJECT = frozenset({"equals", "hashCode", "toString"})  # Every class has these.
+
 _ACCESSOR = re.compile(r"(get|set)([A-Z_]\w*)")
 _IS_PREFIX = re.compile(r"is(?=[^a-z])")
 _LEADING_CAPITALS = re.compile(r"^[A-Z]+?(?=[A-Z][a-z])|^[A-Z]+")

@@ -21,6 +21,8 @@ from codetray.system.lazy import lazy_property
 class CSharpResolver(PackageResolver):
     """Resolves nested namespaces, `using` directives, partial types, overloads and extension members."""
 
+    overridable_kinds = PackageResolver.overridable_kinds | {"property", "event"}
+
     def __init__(self, graph: Graph, family: str) -> None:
         super().__init__(graph, family)
         self._projects = Projects(self)

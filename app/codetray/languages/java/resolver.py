@@ -22,6 +22,7 @@ from codetray.languages.common.jvm_marks import (
     mark_of,
 )
 from codetray.languages.common.jvm_names import (
+    METHODS_OF_OBJECT,
     accepts,
     component_name,
     is_extension,
@@ -43,7 +44,6 @@ _JAVA_LANG = re.compile(
     |System|Thread|Throwable|UnsupportedOperationException|Void""",
     re.VERBOSE,
 )
-_METHODS_OF_OBJECT = frozenset({"clone", "equals", "hashCode", "toString"})
 
 
 class JavaResolver(JvmResolver):
@@ -92,7 +92,7 @@ class JavaResolver(JvmResolver):
         if not found or inner is None:
             return found
         linker = self.graph.linker
-        if role == CALL and name in _METHODS_OF_OBJECT and not linker.member(inner, name):
+        if role == CALL and name in METHODS_OF_OBJECT and not linker.member(inner, name):
             return OUTSIDE
         visible = tuple(one for one in found if not _is_private_elsewhere(one, unit, around))
         return visible or linker.evaluate(unit, inner.symbol.parent, name, role)

@@ -98,6 +98,8 @@ class Candidates:
         is_copy = callee.endswith(".copy")
         chain = callee.removesuffix(".copy") if is_copy else f"{callee}.{INSTANCE}"
         owners = self._scopes.type_of(unit, reference.source, chain)
+        if is_copy and owners == OUTSIDE and not self._resolver.foreign_type(unit, reference.source, chain):
+            return None  # As in `flow.value.copy(...)`, a library may hold one of the repository's values.
         return owners and tuple(
             Definition(owner.unit, number)
             for owner in owners

@@ -38,6 +38,7 @@ class KotlinResolver(JvmResolver):
 
     sdk_roots = frozenset({"java", "kotlin"})
     unnamed_kinds = JvmResolver.unnamed_kinds | {"constructor"}
+    overridable_kinds = JvmResolver.overridable_kinds | {"property"}
 
     def __init__(self, graph: Graph, family: str) -> None:
         super().__init__(graph, family)

@@ -9,7 +9,7 @@ from codetray.graph.facts import CALL, GLOBAL_PACKAGE, INSTANCE, MINOR_KINDS, MO
 from codetray.graph.resolutions import agreed
 from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Value
 from codetray.languages.common.jvm_marks import CALLEE, LAMBDA, RECEIVER, UNSURE, has_mark, mark_of
-from codetray.languages.common.jvm_names import capitalised, is_extension, is_kotlin
+from codetray.languages.common.jvm_names import METHODS_OF_OBJECT, capitalised, is_extension, is_kotlin
 from codetray.languages.common.jvm_resolver import JvmResolver
 
 _ONE_WORD = re.compile(r"[a-z]+")
@@ -42,7 +42,10 @@ class Scopes:
             if role == INSTANCE and here.symbol.shape != "type":
                 continue
             for receiver in self.receivers_of(here):
-                if members := self.members(receiver or (), name, role):
+                members = self.members(receiver or (), name, role)
+                if name in METHODS_OF_OBJECT and any(one is not None for one in nearer):
+                    members = tuple(one for one in members if not _is_override(one))
+                if members:
                     yield Level(members, nearer)
                 nearer = (*nearer, receiver) if index != MODULE else nearer
         for found in self.top_levels(unit, name):
@@ -187,6 +190,10 @@ def _is_visible(definition: Definition, unit: Unit) -> bool:
 
 def _is_type(value: Value) -> bool:
     return isinstance(value, Definition) and value.symbol.shape == "type"
+
+
+def _is_override(value: Value) -> bool:
+    return isinstance(value, Definition) and has_mark(value.symbol, "override")
 
 
 def _is_open_value(value: Value) -> bool:
