@@ -70,6 +70,11 @@ def test_macros_hide_no_definition_in_c(text, expected):
             "f total",
         ),
         ("struct A { operator shop::Bag() const BOUND {} T get(U u BOUND) const & {} };", "A operator get"),
+        ("void f() { struct A { CHECK(a); }; }\nvoid WRAP(open)(int fd);", "f A"),
+        (
+            "constexpr Big::operator WIDE_TYPE() const {}\nconstexpr Big::operator __int128() const {}",
+            "operator",
+        ),
         ("SHOP_API bool operator<(A a, A b) NOEXCEPT;", "operator<"),
         ("INLINE Cart::Cart(int a) : a_{a}, b_{a} {}\nSHOP_API int total();", "Cart total"),
         ('auto text = R"(} " {)"; auto big = 1\'000; SHOP_API int total();', "text big total"),

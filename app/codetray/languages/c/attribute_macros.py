@@ -144,6 +144,8 @@ class _Declarations:
         kept = None if self._needs_no_type(name) else _type_among(before)
         macros = [one for one in before if one.is_name and one != kept]
         self._hide([*macros, *(one for one in after if one.is_name or one.text == b"__attribute__")])
+        if b"::operator " in name.text and kept is None:
+            self._hide(before)  # After `inline`, the grammar takes `Cart::operator` for a type.
         if kept and kept.is_call and kept.is_name:
             blank(self._text, kept.brackets, kept.end)
         if macros and name.is_call:

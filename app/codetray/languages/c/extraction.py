@@ -8,7 +8,7 @@ from codetray.languages.c.declarators import Declarator, signature_of, take_apar
 from codetray.languages.c.expressions import ExpressionWalker
 from codetray.languages.c.scopes import keys_of
 from codetray.languages.c.unparsed import read_unparsed
-from codetray.languages.common.typed_walker import child_of_type, on, parts
+from codetray.languages.common.typed_walker import child_of_type, on, parts, parts_of
 
 _TYPE_KINDS = {
     "struct_specifier": "struct",
@@ -95,24 +95,22 @@ class CWalker(ExpressionWalker):
                 self.bound[self.take(one)] = UNKNOWN
             else:
                 self.visit(one, index)
-        if self.is_expansion(node, name, parameters, index):
+        if self.is_expansion(node, declared, scope):
             symbol = self.symbols[index]
             symbol.marks = f"{marks.EXPANSION} {symbol.marks}"
             self.refer(name, name, "calls", scope, symbol.name)
         return index
 
-    def is_expansion(self, node: Node, name: Node, parameters: Node | None, function: int) -> bool:
+    def is_expansion(self, node: Node, declared: Declarator, scope: int) -> bool:
         """Return whether a function's name is really a macro's, as in `int WRAP(open)(int fd) {}`."""
-        if node.type != "function_definition" or not self.text(name).isupper():
+        if not declared.name or not declared.function or not self.text(declared.name).isupper():
             return False
-        first = next(iter(parts(parameters)), None)
-        is_old_style = child_of_type(node, "declaration") is not None
-        return (
-            first is not None
-            and self.text(first).isidentifier()
-            and self.text(first) != "void"
-            and not is_old_style
-        )
+        end = declared.function.end_byte
+        if self.source[end : end + 1] == b"(":
+            return True
+        first = "".join(map(self.text, parts_of(declared.function, "parameters")[:1]))
+        is_modern = node.type == "function_definition" and not child_of_type(node, "declaration")
+        return is_modern and first.isidentifier() and first != "void"
 
     def note_construction(self, node: Node, declared: Declarator, kind: str) -> None:
         """Note that a variable, whose type `kind` has just been read, may run a constructor."""
@@ -166,7 +164,7 @@ class CWalker(ExpressionWalker):
             return
         kind = None
         for declared in every:
-            if declared.name is None:
+            if declared.name is None or self.is_expansion(node, declared, scope):
                 continue
             if declared.function:
                 outer = self.enter()

@@ -56,11 +56,13 @@ class _CppWalker(CppExpressionWalker):
             symbol.value_scope = index
         return index
 
-    def is_expansion(self, node: Node, name: Node, parameters: Node | None, function: int) -> bool:
-        symbol = self.symbols[function]
+    def is_expansion(self, node: Node, declared: Declarator, scope: int) -> bool:
+        name, owner = declared.name, self.symbols[scope]
+        if name is None or name.type != "identifier" or not declared.function:
+            return False
         if node.child_by_field_name("type") is None:
-            return name.type == "identifier" and symbol.name != self.symbols[symbol.parent].name
-        return symbol.kind == "function" and super().is_expansion(node, name, parameters, function)
+            return self.text(name) != owner.name
+        return super().is_expansion(node, declared, scope)
 
     def read_bases(self, node: Node, kind: int) -> None:
         self.visit_field(node, "base", kind)
