@@ -1,1 +1,1 @@
-"""The two tree walkers and the resolver bases that the languages build on."""
+"""The tree walkers and the resolver bases that the languages build on."""

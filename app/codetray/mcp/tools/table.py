@@ -142,8 +142,8 @@ Codetray keeps an index of the user's code.
 folder you are working in as repo.
 - If that folder is not indexed (see list_repositories), call start_indexing_background. It returns at once, \
 and search works as soon as get_job_status says searchable.
-- For a file's outline or a name's definitions, call find_symbols. Before changing, renaming or deleting one, \
-call find_usages, and read its mentions too.
+- For a file's outline or a name's definitions, call find_symbols. Before changing, renaming or deleting \
+one, call find_usages, and read its mentions too.
 - Every answer has index.state. Unless it is ready, results may be missing.
 - An answer with timed_out is incomplete. Its next_cursor goes on from where it stopped.
 - Before changing how code is arranged, call read_view. Afterwards, call check_rules.
