@@ -11,6 +11,7 @@ from codetray.languages.common.jvm_marks import (
     JVM_NAME,
     JVM_SETTER,
     RECEIVER,
+    STANDS_FOR,
     TYPES,
     has_mark,
     mark_of,
@@ -34,6 +35,11 @@ def is_kotlin(definition: Definition) -> bool:
 
 def is_extension(definition: Definition) -> bool:
     return has_mark(definition.symbol, RECEIVER)
+
+
+def stood_for(generated: Definition) -> Definition:
+    """Return the field that Lombok makes an accessor for, or what its builder calls."""
+    return Definition(generated.unit, int(mark_of(generated.symbol, STANDS_FOR) or generated.number))
 
 
 def capitalised(name: str) -> str:

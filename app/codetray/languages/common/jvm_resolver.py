@@ -24,7 +24,7 @@ from codetray.graph.resolutions import each, is_one
 from codetray.graph.tasks import use_of
 from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Resolver, Unit, Use, Value
 from codetray.languages.common.evident_types import type_name
-from codetray.languages.common.jvm_marks import STANDS_FOR, has_mark, mark_of
+from codetray.languages.common.jvm_marks import STANDS_FOR, has_mark
 from codetray.languages.common.jvm_names import (
     accepts,
     file_class,
@@ -32,6 +32,7 @@ from codetray.languages.common.jvm_names import (
     is_kotlin,
     names_in_java,
     names_in_kotlin,
+    stood_for,
 )
 from codetray.languages.common.package_resolver import PackageResolver
 from codetray.languages.common.typed_resolver import outside
@@ -146,7 +147,7 @@ class JvmResolver(PackageResolver):
                 for near in generated
             )
         ]
-        return (*dict.fromkeys(map(_stood_for, generated)), *others)
+        return (*dict.fromkeys(map(stood_for, generated)), *others)
 
     def constructors(self, types: Resolution, reference: Reference) -> Resolution:
         """Return the Java constructors that a call of a type may run. No name leads to Kotlin's."""
@@ -258,7 +259,3 @@ def _names_abroad(definition: Definition) -> list[str]:
     if not definition.number:
         return [file_class(definition.unit)]
     return names_in_java(symbol) + (names_in_kotlin(symbol) if has_mark(symbol, "override") else [])
-
-
-def _stood_for(generated: Definition) -> Definition:
-    return Definition(generated.unit, int(mark_of(generated.symbol, STANDS_FOR) or generated.number))

@@ -29,6 +29,7 @@ from codetray.languages.common.jvm_names import (
     is_kotlin,
     names_in_java,
     parameter_types,
+    stood_for,
 )
 from codetray.languages.common.jvm_resolver import JvmResolver
 from codetray.languages.common.typed_resolver import outside
@@ -53,7 +54,7 @@ class JavaResolver(JvmResolver):
 
     def __init__(self, graph: Graph, family: str) -> None:
         super().__init__(graph, family)
-        self._generated: dict[Unit, dict[Value, list[Definition]]] = {}
+        self._generated: dict[Unit, dict[Definition, list[Definition]]] = {}
 
     def location(self, unit: Unit) -> Moniker:
         stem = posixpath.splitext(posixpath.basename(unit.path))[0]
@@ -175,6 +176,15 @@ class JavaResolver(JvmResolver):
         )
         return is_suitable and (is_inherited or super().may_mean(unit, reference, target))
 
+    def may_reach(self, resolution: tuple[Value, ...], target: Definition) -> bool:
+        """Count the call of a generated accessor for the method that it implements, its only written form."""
+        return any(
+            target.parent in self.graph.linker.mro(field.parent)[1:]
+            for field in resolution
+            if isinstance(field, Definition) and field.parent
+            if any(one.name == target.name for one in self._accessors(field))
+        )
+
     def _inherits_unknown(self, unit: Unit, reference: Reference) -> bool:
         """Return whether a bare name is in reach, though none of its overloads takes a call's arguments."""
         return bool(self.graph.linker.evaluate(unit, reference.source, reference.chain, CALL))
@@ -208,13 +218,15 @@ class JavaResolver(JvmResolver):
             )
             found = defaultdict(list)
             for accessor in every:
-                found[self.written_out([accessor])[0]].append(accessor)
+                found[stood_for(accessor)].append(accessor)
             self._generated[unit] = dict(found)
         return self._generated[unit].get(member, [])
 
     def declarations(self, definition: Definition) -> Sequence[Definition]:
-        """Return a record's field and its accessor, which one component declares."""
+        """Return a record's field and its accessor, or what a method of Lombok's stands for."""
         unit, symbol = definition.unit, definition.symbol
+        if has_mark(symbol, STANDS_FOR):
+            return self.declarations(stood_for(definition))
         if not definition.number or unit.symbols[symbol.parent].kind != "record":
             return (definition,)
         namesakes = [Definition(unit, number) for number in unit.children[symbol.parent, symbol.name]]

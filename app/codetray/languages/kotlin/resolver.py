@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from codetray.graph.facts import CALL, CALL_KINDS, INSTANCE, MODULE, SUPER, Reference
+from codetray.graph.facts import CALL, CALL_KINDS, INSTANCE, MODULE, SUPER, Import, Reference
 from codetray.graph.graph import Graph
 from codetray.graph.resolutions import is_one
 from codetray.graph.tasks import use_of
@@ -22,6 +22,7 @@ from codetray.languages.common.jvm_marks import (
 )
 from codetray.languages.common.jvm_names import (
     accepts,
+    file_class,
     is_extension,
     is_kotlin,
     names_in_java,
@@ -46,6 +47,11 @@ class KotlinResolver(JvmResolver):
         self._candidates = Candidates(self, self._scopes)
         self._companions: dict[Unit, dict[int, Definition]] = {}
         self._declarations: dict[Definition, list[Definition]] = {}
+
+    def find_module(self, unit: Unit, imported: Import) -> Resolution:
+        """Know a file by the bare name of its class too, as in a question about `MoneyKt.round`."""
+        found = super().find_module(unit, imported)
+        return (Definition(unit),) if not found and imported.module == file_class(unit) else found
 
     def in_reach(self, unit: Unit, scope: int, name: str, role: str, found: Resolution) -> Resolution:
         for level in self._scopes.levels(unit, scope, name, role):
