@@ -71,6 +71,8 @@ def test_a_header_and_its_source_are_two_modules():
     ]
     assert users(graph, "ring.h", "ring.h") == ["ring.c:1"]
     assert users(graph, "ring.c", "ring") == []
+    source = graph.unit("ring.c")
+    assert source.resolver.import_target(source, source.facts.imports[0]) == graph.unit("ring.h").moniker()
 
 
 def test_targets_as_written():
@@ -194,6 +196,7 @@ def test_a_global_variable_is_read_and_written():
         "typedef ring_t *ring_ptr;",
         "struct box { const ring_t *inner; };",
         "int f(void (*visit)(ring_t *));",
+        "int f(void visit(ring_t *), ...);",
         "void f(void *p) { use((ring_t *)p); }",
         "void f(void) { malloc(sizeof(ring_t)); }",
         "void f(void) { va_arg(list, ring_t *); }",
@@ -366,6 +369,27 @@ def test_a_variable_has_the_types_of_all_branches():
         #endif
             use(all->head); } // possible"""
     assert_marked(with_ring(text), "ring.h", "ring_t.ring.head")
+
+
+def test_a_typedef_has_the_types_of_all_branches():
+    text = """#ifdef FAST
+        typedef ring_t store;
+        #else
+        typedef struct queue store;
+        #endif
+        int f(store *s) { return s->head; } // possible"""
+    assert_marked(with_ring(text), "ring.h", "ring_t.ring.head")
+    assert_marked(with_ring(text), "ring.h", "queue.head")
+    assert lines_using(with_ring(text), "a.c", "store") == [6]
+
+
+def test_headers_may_repeat_a_typedef():
+    files = {
+        "a.h": "typedef struct db db_t;",
+        "b.h": "typedef struct db db_t;",
+        "a.c": '#include "a.h"\n#include "b.h"\ndb_t *shared;',
+    }
+    assert "a.c:3" in users(graph_of(files), "a.h", "db_t")
 
 
 def test_a_macro_that_is_hidden_from_the_grammar_is_still_used():

@@ -151,6 +151,16 @@ def test_overloads_are_told_apart_by_the_number_of_arguments():
     assert_marked(files, "a.cc", "add")
 
 
+def test_a_variadic_overload_takes_any_number():
+    text = """void log(); template <class... Ts> void log(int, Ts... rest);
+        void log(char, char, char, char, ...);
+        void f() { log(1, 2, 3); }"""
+    graph = graph_of({"a.cc": text})
+    unit = graph.unit("a.cc")
+    (call,) = unit.references_to("log")
+    assert [one.symbol.start for one in graph.linker.link(unit, call)] == [text.index("void log(int")]
+
+
 def test_a_header_that_looks_like_c_can_have_overloads():
     files = {
         "a.h": "void add(int);\nvoid add();",
@@ -198,6 +208,10 @@ def test_a_method_is_one_with_its_definition_outside_the_class():
         "auto f = [](Cart c) { return c.total(); };",
         "auto f = [c = Cart()] { return c.total(); };",
         "auto make() -> Cart; int f() { return make().total(); }",
+        "int f(Cart c) { return c.Cart::total(); }",
+        "int f(Cart c) { return [&c] { return c.total(); }(); }",
+        "template <Cart *c> int f() { return c->total(); }",
+        "namespace shop::detail { using namespace ::shop; int f(Cart c) { return c.total(); } }",
         "auto member = &Cart::total;",
         "using Trolley = Cart; int f(Trolley t) { return t.total(); }",
         "struct Big : Cart { int f() { return total(); } };",
@@ -216,6 +230,8 @@ def test_a_method_is_found_through_types(code):
         "template <class T> int f(T t) { return t.total(); }",
         "template <class Bag> int f(Bag t) { return t.total(); }",
         "template <class T> struct Big : T { int f() { return this->total(); } };",
+        "template <class Bag> int f(typename Bag::Item t) { return t.total(); }",
+        "int f(Cart c) { return decltype(c)::total(); }",
         "int f(Box<Cart> b) { return b->total(); }",
         "int f(Box<Cart> b) { return b.value.total(); }",
         "int f(std::vector<Cart> all) { return all[0].total(); }",

@@ -6,7 +6,7 @@ from codetray.graph.facts import ANY_ROLE, CALL, INSTANCE, Symbol
 from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Value
 from codetray.languages.c import marks
 from codetray.languages.c.declarations import Declarations
-from codetray.languages.c.entities import Entity, group_members, is_function
+from codetray.languages.c.entities import Entity, group_members, is_announcement, is_function
 from codetray.languages.c.includes import Includes, is_header
 from codetray.languages.c.namespaces import Namespaces
 from codetray.languages.c.scopes import GLOBAL, namespace_at
@@ -127,7 +127,15 @@ def _nearest(unit: Unit, entities: list[Entity]) -> list[Entity]:
 
 
 def _main_ones(entities: Iterable[Entity]) -> tuple[Definition, ...]:
-    return tuple(entity[0] for entity in entities)
+    """Return one declaration of each thing, and one for each further type that an `#if` gives it."""
+    found: list[Definition] = []
+    for main, *others in entities:
+        typed = (
+            one for one in others if one.symbol.value and not is_function(one) and not is_announcement(one)
+        )
+        rivals = {one.symbol.value: one for one in typed if main.symbol.value not in ("", one.symbol.value)}
+        found += main, *rivals.values()
+    return tuple(found)
 
 
 def _is_type(value: Value) -> bool:
