@@ -110,7 +110,7 @@ def score(folder, options):
         used, dead = used + bool(spelled), dead + bool(spelled and not found)
         for path, line in sorted(spelled - found)[:3] if options.show else ():
             text = graph.sources.text(path).split("\n")[line - 1].strip()[:100]
-            print(f"  {name} ({len(spelled - found)} missed) {path}:{line}  {text}")
+            print(f"  {name} ({len(spelled - found)} missed, {len(found)} listed) {path}:{line}  {text}")
     share = f"{listed / total:6.1%} of {total:6,} lines"
     print(f"{folder.name:16} {family:11} {share}; no use of {dead} of {used} names", flush=True)
     return listed / total
