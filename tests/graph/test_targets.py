@@ -106,6 +106,7 @@ def uses(agent, symbol, **arguments):
         ("Pizza.size", "menu/Pizza.java", "Pizza.size"),
         ("menu.Pizza.size", "menu/Pizza.java", "Pizza.size"),
         ("Builder.size", "menu/Pizza.java", "Pizza.Builder.size"),
+        ("Oven.a(Pizza)", "menu/Oven.java", "Oven.a"),
         ("Pizza.java", "menu/Pizza.java", "Pizza"),
         ("./post/client.py", "post/client.py", "client"),
         ("post/client.py:10", "post/client.py", "Client.send"),

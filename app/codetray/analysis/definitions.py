@@ -18,6 +18,7 @@ from codetray.languages.spec import file_stem
 from codetray.system.lazy import lazy_property
 
 _SEPARATOR = re.compile(r"::|->|[.#\\]")
+_PARAMETER_NAME = re.compile(r"(?<=[(,])\w+:(?!:)")
 # These share a name with what is really meant: a Java class has a file and a constructor named after it.
 _NAMESAKES = ("section", "prototype", "constructor", "path", "impl")
 _IMPORTERS_TRIED = 50
@@ -70,7 +71,7 @@ class Definitions:
         """Return what a dotted name stands for, by the strictest reading of it that fits anything."""
 
         def fitting(found: Iterable[Definition]) -> list[Definition]:
-            return [one for one in found if not parameters or one.symbol.parameters == parameters]
+            return [one for one in found if not parameters or parameters in _spellings(one.symbol.parameters)]
 
         found = fitting(one for one in self._named(name) if _is_inside(one, owners))
         found = [one for one in found if one.number and one.symbol.kind not in _NAMESAKES] or found
@@ -161,6 +162,11 @@ def outline(units: Iterable[Unit]) -> Iterator[Definition]:
 def rank_among_namesakes(one: Definition) -> tuple[int, bool, bool]:
     """Return a sort key that puts code before its tests, and declarations before assignments."""
     return role_of(one.unit.path, one.unit.language), one.number == 0, one.symbol.shape == "value"
+
+
+def _spellings(parameters: str) -> tuple[str, str]:
+    """Return a callable's parameters as its moniker has them, and as their types alone."""
+    return parameters, _PARAMETER_NAME.sub("", parameters)
 
 
 def _definitions_in(resolution: Resolution) -> list[Definition]:
