@@ -104,3 +104,16 @@ def test_other_keywords_are_neither_outgoing_uses_nor_seen_by_rules():
         "Thread",
     }
     assert targets("m.py", source) == targets("m.py", source.replace("size=", "").replace("daemon=", ""))
+
+
+@pytest.mark.parametrize(
+    ("base", "mark"), [("Protocol", "# possible"), ("typing.Protocol[T]", "# possible"), ("ABC", "")]
+)
+def test_a_call_through_a_protocol_may_run_whatever_fits_it(base, mark):
+    text = f"""class Till({base}):
+    def ring(self): ...
+class Bell:
+    def ring(self): ...
+def a(till: Till):
+    till.ring()  {mark}"""
+    assert_marked({"a.py": text}, "a.py", "Bell.ring")

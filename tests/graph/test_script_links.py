@@ -215,3 +215,37 @@ def test_an_alias_that_nothing_explains_is_possible_unless_it_is_a_dependency():
         "c.ts": "import { total } from 'other/cart'",
     }
     assert_marked(files, "src/shop/cart.ts", "total")
+
+
+@pytest.mark.parametrize(("built", "source"), [("dist/index.js", "src/lib/index.ts"), ("x.js", "a/b.ts")])
+def test_a_package_of_the_workspace_is_never_taken_for_a_library(built, source):
+    confidence = "certain" if source.startswith("src") else "possible"
+    files = {
+        "kit/package.json": f'{{"name": "kit", "exports": {{".": {{"svelte": "./{built}"}}}}}}',
+        f"kit/{source}": "export function total() {}",
+        "web/a.ts": f"import {{ total }} from 'kit' // {confidence}",
+    }
+    assert_marked(files, f"kit/{source}", "total")
+
+
+@pytest.mark.parametrize("declared", ["interface Till", "type Till ="])
+@pytest.mark.parametrize(
+    ("fitting", "name"),
+    [
+        ("function make(): Till { return { ring() {} } }", "make.ring"),
+        ("class Bell { ring() {} }", "Bell.ring"),
+        ("class Bell { ring = () => {} }", "Bell.ring"),
+    ],
+)
+def test_a_call_through_a_type_may_run_whatever_fits_it(declared, fitting, name):
+    text = f"{declared} {{ ring(): void }}\n{fitting}\nfunction a(till: Till) {{ till.ring() }} // possible"
+    assert_marked({"a.ts": text}, "a.ts", name)
+
+
+def test_a_plain_field_or_another_interface_does_not_fit_by_its_name():
+    text = """interface Till { id: number; ring(): void }
+        interface Phone { ring(): void }
+        class Bell { id = 1 }
+        function a(till: Till) { till.ring(); return till.id }"""
+    assert_marked({"a.ts": text}, "a.ts", "Phone.ring")
+    assert_marked({"a.ts": text}, "a.ts", "Bell.id")

@@ -127,13 +127,25 @@ def _verdict(graph: Graph, unit: Unit, reference: Reference, target: Definition)
     elif reference.kind == "method_call" and target.unit.resolver.may_reach(resolution, target):
         is_possible = True
     else:
-        # The receiver may be of a subtype, which has its own.
-        is_possible = (
-            target.is_member
-            and not reference.chain.startswith(SUPER)
-            and any(isinstance(one, Definition) and _overrides(graph, target, one) for one in resolution)
+        is_possible = target.is_member and any(
+            isinstance(one, Definition) and _may_stand_in(graph, target, one, reference) for one in resolution
         )
     return False if is_possible else None
+
+
+def _may_stand_in(graph: Graph, member: Definition, linked: Definition, reference: Reference) -> bool:
+    """Return whether the receiver may be of a subtype, or of a type that just fits, which has `member`."""
+    if reference.chain.startswith(SUPER):
+        return False
+    # Countless types have an `id` or a `name`, so a plain field that fits says nothing.
+    is_run = reference.kind in CALL_KINDS or member.symbol.shape == "callable"
+    if (
+        is_run
+        and linked.unit.resolver.is_structural(linked)
+        and not member.unit.resolver.is_structural(member)
+    ):
+        return True
+    return _overrides(graph, member, linked)
 
 
 def _overriding(graph: Graph, unit: Unit, target: Definition) -> Iterator[Use]:

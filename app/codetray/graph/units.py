@@ -255,6 +255,10 @@ class Resolver(ABC):
         """Return whether a call of an ancestor's member can run a subtype's member of the same name."""
         return self.same_signature(member.symbol, inherited.symbol)
 
+    def is_structural(self, member: Definition) -> bool:
+        """Return whether a member is that of a type which other types fit without saying so."""
+        return False
+
     def declarations(self, definition: Definition) -> Sequence[Definition]:
         """Return all that declare the same thing, such as a function and its prototypes, the main one first.
 

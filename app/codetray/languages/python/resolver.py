@@ -108,6 +108,10 @@ class PythonResolver(BaseResolver):
         source, stub = (_namesakes_in(self.graph.unit(f"{stem}.{one}"), definition) for one in ("py", "pyi"))
         return (*source, *stub) if source and stub and definition in (*source, *stub) else (definition,)
 
+    def is_structural(self, member: Definition) -> bool:
+        bases = member.unit.references_to("Protocol")
+        return any(one.kind == "extends" and one.source == member.symbol.parent for one in bases)
+
     def implied_uses(self, target: Definition) -> Iterator[Use]:
         """Yield the references that link elsewhere, but that may get the target when the code runs."""
         displaced = displaced_by(self, target) if target.is_member else set()

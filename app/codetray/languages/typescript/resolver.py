@@ -10,7 +10,7 @@ from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit,
 from codetray.languages.common.resolver import BaseResolver
 from codetray.languages.typescript.declaration_files import declarations_of
 from codetray.languages.typescript.frameworks import Frameworks, is_component, is_in_template
-from codetray.languages.typescript.marks import ACTION, AMBIENT, KEY, LAZY, STAND_IN, WHOLE
+from codetray.languages.typescript.marks import ACTION, AMBIENT, KEY, LAZY, SIGNATURE, STAND_IN, WHOLE
 from codetray.languages.typescript.node_modules import NodeModules
 from codetray.languages.typescript.runtime import GLOBAL_OBJECTS, GLOBALS, NODE_MODULES
 from codetray.system.lazy import lazy_property
@@ -81,6 +81,9 @@ class TypeScriptResolver(BaseResolver):
         return super().may_mean(unit, reference, target) or (
             not is_bare and _may_hold(reference, target, owner)
         )
+
+    def is_structural(self, member: Definition) -> bool:
+        return member.symbol.marks == SIGNATURE
 
     def declarations(self, definition: Definition) -> Sequence[Definition]:
         return declarations_of(self.graph, definition)

@@ -10,6 +10,7 @@ from codetray.languages.typescript.extraction.chains import declared_value, valu
 from codetray.languages.typescript.extraction.functions import declare_generics, define_function, is_overload
 from codetray.languages.typescript.extraction.uses import use_name
 from codetray.languages.typescript.extraction.walker import ScriptHandler, ScriptScope, ScriptWalker
+from codetray.languages.typescript.marks import SIGNATURE
 
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature")
 _FIELDS = ("public_field_definition", "field_definition", "property_signature")
@@ -56,6 +57,8 @@ def define_members(
             walker.symbols[index].hidden = hidden or (
                 node.type == "method_signature" and is_overload(walker, node)
             )
+            if body.type != "class_body":
+                walker.symbols[index].marks = SIGNATURE
             for decorator in (*decorators, *node.children_by_field_name("decorator")):
                 walker.visit(decorator, scope.on_behalf_of(index))
             decorators.clear()
