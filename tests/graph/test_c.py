@@ -297,6 +297,7 @@ def test_a_macro_is_used_in_directives_and_in_code():
             enum { MOST = LIMIT }; // certain
             void f(int x) { switch (x) { case LIMIT: break; } // certain
                 puts("at " LIMIT " most"); } // certain
+            void g(void) { int count LIMIT = 0; } // certain
             #undef LIMIT // certain""",
         "elsewhere.h": "int all[LIMIT]; // possible",
     }

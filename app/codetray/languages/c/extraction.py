@@ -182,7 +182,10 @@ class CWalker(ExpressionWalker):
             self.visit_all(declared.rest, scope)
             if b"extern" not in self.specifiers(node) and (not declared.function or self.has_constructors):
                 value = declared.value or node.child_by_field_name("value")
-                self.declare_local(node, declared._replace(value=value), kind, scope)
+                # The grammars take the macro in `int count UNUSED = 0` for the name.
+                is_macro = node.has_error and declared.name and self.text(declared.name).isupper()
+                name = None if is_macro else declared.name
+                self.declare_local(node, declared._replace(name=name, value=value), kind, scope)
             elif declared.function:  # This declares what another file defines, so it counts as a use.
                 self.visit_field(declared.function, "parameters", scope)
 
