@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from codetray.graph.facts import Symbol
+from codetray.graph.facts import GLOBAL_PACKAGE, Symbol
 from codetray.graph.units import Definition, Unit
 from codetray.languages.common.jvm_marks import (
     ARITY,
@@ -44,6 +44,11 @@ def stood_for(generated: Definition) -> Definition:
 
 def capitalised(name: str) -> str:
     return name[:1].upper() + name[1:]
+
+
+def package_of(unit: Unit) -> str:
+    """Return a file's package. The Kotlin facts of release 0.1.0 have none, and serve until a new parse."""
+    return next(iter(unit.facts.packages), GLOBAL_PACKAGE)
 
 
 def file_class(unit: Unit) -> str:

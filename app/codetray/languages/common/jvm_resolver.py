@@ -32,6 +32,7 @@ from codetray.languages.common.jvm_names import (
     is_kotlin,
     names_in_java,
     names_in_kotlin,
+    package_of,
     stood_for,
 )
 from codetray.languages.common.package_resolver import PackageResolver
@@ -106,7 +107,7 @@ class JvmResolver(PackageResolver):
 
     def _in_file_class(self, file: Definition, name: str) -> Resolution:
         """Return what Java finds in the class of a Kotlin file, which other files may share."""
-        files = self._kotlin_files(self.package(file.unit.facts.packages[0])).get(file_class(file.unit), [])
+        files = self._kotlin_files(self.package(package_of(file.unit))).get(file_class(file.unit), [])
         spelled = (
             Definition(one.unit, at) for one in files for at in one.unit.children.get((MODULE, name), ())
         )

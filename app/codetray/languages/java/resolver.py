@@ -28,6 +28,7 @@ from codetray.languages.common.jvm_names import (
     is_extension,
     is_kotlin,
     names_in_java,
+    package_of,
     parameter_types,
     stood_for,
 )
@@ -265,5 +266,5 @@ def _is_renamed(value: Value) -> bool:
 
 
 def _package(unit: Unit) -> list[str]:
-    name = unit.facts.packages[0]
+    name = package_of(unit)
     return [] if name == GLOBAL_PACKAGE else name.split(".")

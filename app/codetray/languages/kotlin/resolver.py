@@ -26,6 +26,7 @@ from codetray.languages.common.jvm_names import (
     is_extension,
     is_kotlin,
     names_in_java,
+    package_of,
     parameter_types,
     setter_name,
 )
@@ -105,7 +106,8 @@ class KotlinResolver(JvmResolver):
         owner, _, name = reference.chain.rpartition(".")
         if has_mark(reference, LABEL):
             return has_mark(target.symbol, PARAMETER) and name == target.name
-        if target.unit.resolver.by_name or has_mark(reference, UNSURE):
+        # Only the facts of release 0.1.0, which linked Kotlin by name, have no package.
+        if target.unit.resolver.by_name or has_mark(reference, UNSURE) or not unit.facts.packages:
             return True
         if not _can_spell(reference, name, target):
             return False
@@ -174,7 +176,7 @@ def _is_multiplatform(definition: Definition) -> bool:
 def _key(definition: Definition) -> object:
     """Return what an `actual` declaration has in common with the one that expects it."""
     symbol = definition.symbol
-    return definition.unit.facts.packages[0], definition.qualified_name, symbol.shape, parameter_types(symbol)
+    return package_of(definition.unit), definition.qualified_name, symbol.shape, parameter_types(symbol)
 
 
 def _can_spell(reference: Reference, name: str, target: Definition) -> bool:

@@ -9,7 +9,13 @@ from codetray.graph.facts import CALL, GLOBAL_PACKAGE, INSTANCE, MINOR_KINDS, MO
 from codetray.graph.resolutions import agreed
 from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Value
 from codetray.languages.common.jvm_marks import CALLEE, LAMBDA, RECEIVER, UNSURE, has_mark, mark_of
-from codetray.languages.common.jvm_names import METHODS_OF_OBJECT, capitalised, is_extension, is_kotlin
+from codetray.languages.common.jvm_names import (
+    METHODS_OF_OBJECT,
+    capitalised,
+    is_extension,
+    is_kotlin,
+    package_of,
+)
 from codetray.languages.common.jvm_resolver import JvmResolver
 
 _ONE_WORD = re.compile(r"[a-z]+")
@@ -62,7 +68,7 @@ class Scopes:
         """Yield what a file imports under a name, then what its package has, and then its star imports."""
         if imports := unit.imports.get((MODULE, name)):
             yield tuple(one for imported in imports for one in self._linker.imported(unit, imported) or ())
-        own = self._resolver.package(unit.facts.packages[0])
+        own = self._resolver.package(package_of(unit))
         opened = (self._linker.module_of(unit, one) or () for one in self._resolver.opened(unit))
         for owners in ([own], (one for modules in opened for one in modules)):
             members = (one for owner in owners for one in self._linker.member(owner, name) or ())

@@ -28,7 +28,7 @@ def prepare(source: bytes) -> bytes:
     """Return a template in which each stretch of HTML with Blade in it is a block of PHP statements."""
     if _STARTS_WITH_CODE.match(source) and not _ONLY_IN_BLADE.search(source):
         return source
-    pieces, position = [], 0
+    pieces, position = list[bytes](), 0
     for block in _PHP_BLOCK.finditer(source):
         pieces += _as_php(source[position : block.start()], must_close=True), block[0]
         position = block.end()

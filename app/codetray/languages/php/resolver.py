@@ -11,6 +11,7 @@ from codetray.graph.facts import (
     INSTANCE,
     SELF,
     SUPER,
+    UNKNOWN,
     Import,
     Reference,
     Symbol,
@@ -37,6 +38,9 @@ from codetray.languages.php.marks import (
 from codetray.system.lazy import lazy_property
 
 _SHAPES = {INSTANCE: "type", CALL: "callable", "": "value"}  # What each role asks for.
+
+# Only in the facts of release 0.1.0, which linked PHP by name, do these have an unknown receiver.
+_ONCE_BY_NAME = ("calls", "instantiates", "extends", "implements")
 
 
 class PhpResolver(TypedResolver):
@@ -149,6 +153,8 @@ class PhpResolver(TypedResolver):
         symbol, name = target.symbol, reference.chain.rpartition(".")[2]
         if reference.marks == VARIABLE or symbol.marks == CLOSURE:
             return reference.marks == VARIABLE and symbol.marks == CLOSURE
+        if reference.chain == f"{UNKNOWN}.{name}" and reference.kind in _ONCE_BY_NAME:
+            return True
         is_hidden = (
             symbol.visibility == "private" and unit is not target.unit and _owner_kind(target) != "trait"
         )

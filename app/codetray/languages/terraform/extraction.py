@@ -46,8 +46,8 @@ class _TerraformWalker(Walker[int]):
         keyword, *labels = [self.text(one).strip('"') for one in words] or [""]
         attributes = [one for one in _items(node) if one.type == "attribute"]
         if keyword == "locals":
-            for one in reversed([(one, self._local(one, scope)) for one in attributes]):
-                self.visit(*one)
+            for attribute, local in reversed([(one, self._local(one, scope)) for one in attributes]):
+                self.visit(attribute, local)
             return
         if keyword == "variables":  # A test sets variables with this block.
             for one in attributes:
