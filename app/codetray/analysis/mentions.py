@@ -11,7 +11,7 @@ from codetray.analysis.paths import role_of
 from codetray.analysis.snapshot import Snapshot
 from codetray.graph.facts import MINOR_KINDS
 from codetray.graph.units import Definition, Unit
-from codetray.graph.usages import Target
+from codetray.graph.usages import UseTarget
 from codetray.languages.registry import FOLDER_STEMS
 from codetray.parsing.terms import terms_for_grep
 
@@ -34,25 +34,25 @@ class MentionSearch:
     """
 
     def __init__(
-        self, snapshot: Snapshot, targets: Sequence[Target], used: Container[tuple[str, int]]
+        self, snapshot: Snapshot, targets: Sequence[UseTarget], used: Container[tuple[str, int]]
     ) -> None:
         self._snapshot = snapshot
         self._targets = targets
         self._used = used
-        self._name = _spelling(targets[0])
-        forms = {self._name, *(unicodedata.normalize(form, self._name) for form in ("NFC", "NFD"))}
+        self.name = _spelling(targets[0])
+        forms = {self.name, *(unicodedata.normalize(form, self.name) for form in ("NFC", "NFD"))}
         # With the name first, the expression can skip ahead to it.
         words = (rf"{one}(?<!\w{one})(?!\w)" for one in map(re.escape, sorted(forms)))
         self._word = re.compile("|".join(words), re.ASCII)
 
     def batches(self) -> Iterator[Batch[MentionedAt]]:
         """Yield the mentions in code first, then those in tests, and those in prose and data last."""
-        paths = yield from attempt(self._paths, lambda: f"the mentions of {self._name}")
+        paths = yield from attempt(self._paths, lambda: f"the mentions of {self.name}")
         yield from each(paths, self._in_file, "file that may mention it", "files that may mention it")
 
     def _paths(self) -> list[str]:
         files = list(self._snapshot.stored.by_path.values())
-        if terms := terms_for_grep(self._name):
+        if terms := terms_for_grep(self.name):
             index = self._snapshot.search_index
             files = [index.files[number] for number in index.keywords.files_with(terms)]
         return [one.path for one in sorted(files, key=lambda one: role_of(one.path, one.language))]
@@ -77,10 +77,10 @@ class MentionSearch:
         """Count on each line how often the name is the target's own definition, or belongs to a namesake."""
         places = set()
         for number, symbol in enumerate(unit.symbols):
-            if symbol.name == self._name and self._explains(one := Definition(unit, number)):
+            if symbol.name == self.name and self._explains(one := Definition(unit, number)):
                 places.add((one.line, symbol.start, symbol.end))
         unexplained = set()
-        for reference in unit.references_to(self._name):
+        for reference in unit.references_to(self.name):
             if reference.line in lines:
                 resolution = self._snapshot.graph.linker.link(unit, reference)
                 if resolution and not any(one in self._targets for one in resolution):
@@ -94,11 +94,11 @@ class MentionSearch:
         if definition in self._targets:
             return definition == self._targets[0]
         symbol, owner = definition.symbol, definition.parent
-        is_constructor = owner is not None and owner.name == self._name and symbol.shape == "callable"
+        is_constructor = owner is not None and owner.name == self.name and symbol.shape == "callable"
         return not (symbol.hidden or symbol.kind in _NO_NAMESAKES or is_constructor)
 
 
-def _spelling(target: Target) -> str:
+def _spelling(target: UseTarget) -> str:
     """Return the word for a target in text. A file such as `index.ts` goes by its folder's name."""
     if isinstance(target, Definition) and not target.number and target.name in FOLDER_STEMS:
         return target.unit.path.split("/")[-2:][0]

@@ -13,11 +13,11 @@ from codetray.analysis.symbols import uri_of
 from codetray.contract.errors import Code, CodetrayError, invalid
 from codetray.contract.phrases import count
 from codetray.graph.facts import MINOR_KINDS
-from codetray.graph.files import Folder
+from codetray.graph.files import Subtree
 from codetray.graph.libraries import Library, is_used
 from codetray.graph.monikers import from_uri
 from codetray.graph.units import Definition, Package
-from codetray.graph.usages import Target
+from codetray.graph.usages import UseTarget
 from codetray.languages.registry import FOLDER_STEMS
 
 _MAX_CHOICES = 30
@@ -26,7 +26,7 @@ _MAX_SUGGESTIONS = 3
 _PLACE = re.compile(r"(?P<path>.+?):(?P<line>[0-9]{1,9})(?:[:-][0-9]+)?")
 
 
-def resolve_target(snapshot: Snapshot, typed: str) -> Sequence[Target]:
+def resolve_target(snapshot: Snapshot, typed: str) -> Sequence[UseTarget]:
     """Return the one thing that a `symbol` argument names, or raise an error that helps to name it.
 
     It is a list, with the main item first, because one thing may be declared more than once.
@@ -40,13 +40,13 @@ def resolve_target(snapshot: Snapshot, typed: str) -> Sequence[Target]:
     raise _not_found(snapshot, typed)
 
 
-def _in_repository(snapshot: Snapshot, typed: str) -> Sequence[Target]:
+def _in_repository(snapshot: Snapshot, typed: str) -> Sequence[UseTarget]:
     if (place := _PLACE.fullmatch(typed.strip())) and (
         found := _at(snapshot, place["path"], int(place["line"]))
     ):
         return found
     path = relative_path(snapshot.root, typed)
-    folder = Folder(path)
+    folder = Subtree(path)
     folders = [folder] * any(map(folder.holds, snapshot.stored.by_path))
     if folders and "/" in typed:
         return folders
@@ -57,11 +57,11 @@ def _in_repository(snapshot: Snapshot, typed: str) -> Sequence[Target]:
     return _one_thing(typed, found) or _importable(snapshot, typed)
 
 
-def _importable(snapshot: Snapshot, typed: str) -> Sequence[Target]:
+def _importable(snapshot: Snapshot, typed: str) -> Sequence[UseTarget]:
     """Return the module that is imported by a name, or the folders that hold the package of that name."""
     found = snapshot.definitions.importable(typed)
     paths = (path for one in found if isinstance(one, Package) for path in one.paths)
-    folders = dict.fromkeys(Folder(posixpath.dirname(path)) for path in paths if "/" in path)
+    folders = dict.fromkeys(Subtree(posixpath.dirname(path)) for path in paths if "/" in path)
     return _one_thing(typed, [one for one in found if isinstance(one, Definition)]) or list(folders)
 
 

@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 from codetray.analysis.batches import Batch, attempt, rest_of
 from codetray.graph.facts import BASE_KINDS, CALL_KINDS, IMPORT_KINDS, MINOR_KINDS
-from codetray.graph.files import Folder
+from codetray.graph.files import Subtree
 from codetray.graph.graph import Graph
 from codetray.graph.units import Definition, Use
-from codetray.graph.usages import Target, UseSearch
+from codetray.graph.usages import UseSearch, UseTarget
 
 MAX_USES = 20_000
 _MAX_FOLLOWED = 300
 _GROUPS = {"calls": CALL_KINDS, "imports": IMPORT_KINDS, "implements": BASE_KINDS}
 
 # A level of the traversal. It tells for each definition whether every use on the way to it is certain.
-_Frontier = dict[Target, bool]
+_Frontier = dict[UseTarget, bool]
 
 
 class Step(NamedTuple):
@@ -42,7 +42,7 @@ class Traversal:
         self._depth = depth
         self._found: set[object] = set()
 
-    def steps(self, start: Sequence[Target]) -> Iterator[Batch[Step]]:
+    def steps(self, start: Sequence[UseTarget]) -> Iterator[Batch[Step]]:
         frontier = dict.fromkeys(start, True)
         seen = set(frontier)
         for level in range(1, self._depth + 1):
@@ -91,7 +91,7 @@ class Traversal:
                 new.append(step)
         return new
 
-    def _onward(self, followed: Target, use: Use) -> Definition | None:
+    def _onward(self, followed: UseTarget, use: Use) -> Definition | None:
         """Return the definition that a use leads to.
 
         Importers lead to importers, and callers to callers, so a module is no step between two functions.
@@ -100,12 +100,12 @@ class Traversal:
         while onward and onward.symbol.kind in MINOR_KINDS:
             onward = onward.parent
         if onward and (
-            isinstance(followed, Folder) or (isinstance(followed, Definition) and not followed.number)
+            isinstance(followed, Subtree) or (isinstance(followed, Definition) and not followed.number)
         ):
             return Definition(onward.unit)
         return onward if onward and onward.number else None
 
-    def _unexamined(self, search: UseSearch, followed: list[Target], done: int, level: int) -> str:
+    def _unexamined(self, search: UseSearch, followed: list[UseTarget], done: int, level: int) -> str:
         if len(followed) > 1:
             left = f"the uses of {rest_of(len(followed), done, 'definition')} at depth {level}"
         else:

@@ -13,9 +13,9 @@ from codetray.analysis.targets import resolve_target
 from codetray.analysis.traversal import Step, Traversal
 from codetray.contract.errors import invalid
 from codetray.contract.symbols import FindUsages, Mention, SymbolInfo, Usage, Usages
-from codetray.graph.files import Folder
+from codetray.graph.files import Subtree
 from codetray.graph.units import Definition
-from codetray.graph.usages import Target
+from codetray.graph.usages import UseTarget
 from codetray.repos.names import printable
 
 _MAX_LINE = 160
@@ -86,11 +86,11 @@ def _certain_first(item: Step | MentionedAt) -> tuple[object, ...]:
     return not item.certain, item.depth, item.use.source.unit.path, item.use.line
 
 
-def _where_it_is_now(snapshot: Snapshot, target: Target, disk: DiskCheck) -> SymbolInfo:
+def _where_it_is_now(snapshot: Snapshot, target: UseTarget, disk: DiskCheck) -> SymbolInfo:
     """Describe what was asked about, which an edit that is not indexed yet may have moved."""
     if not isinstance(target, Definition):
         name, whole = printable(target.name), printable(target.qualified_name)
-        kind, path = ("folder", printable(target.path)) if isinstance(target, Folder) else ("external", "")
+        kind, path = ("folder", printable(target.path)) if isinstance(target, Subtree) else ("external", "")
         return SymbolInfo(whole, name, kind, path, 0, 0, "", whole)
     span = existence_of(snapshot, target)
     found = describe(target, snapshot.lines(target.unit.path))

@@ -11,7 +11,7 @@ from codetray.graph.tasks import Task, may_import, mentioning, use_of
 from codetray.graph.units import Definition, Package, Unit, Use
 
 
-class Folder(NamedTuple):
+class Subtree(NamedTuple):
     """All the files below a path."""
 
     path: str
@@ -41,7 +41,7 @@ def uses_of_file(graph: Graph, unit: Unit) -> Iterator[Task]:
     yield from (Task(_imports_or_uses_in, (path, offer)) for path in sorted(paths - {unit.path}))
 
 
-def uses_of_folder(graph: Graph, folder: Folder) -> Iterator[Task]:
+def uses_of_folder(graph: Graph, folder: Subtree) -> Iterator[Task]:
     """Yield a task for each file outside a folder that may use something in it."""
     languages = graph.sources.languages
     units = list(graph.units(filter(folder.holds, languages)))

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from codetray.graph.facts import CALL_KINDS, MINOR_KINDS
-from codetray.graph.files import Folder, uses_of_file, uses_of_folder
+from codetray.graph.files import Subtree, uses_of_file, uses_of_folder
 from codetray.graph.graph import Graph
 from codetray.graph.incoming import uses_of
 from codetray.graph.libraries import Library, uses_of_library
@@ -12,7 +12,7 @@ from codetray.graph.resolutions import declared, is_one
 from codetray.graph.tasks import Task, use_of
 from codetray.graph.units import Definition, Use
 
-Target = Definition | Folder | Library
+UseTarget = Definition | Subtree | Library
 
 
 class UseSearch:
@@ -21,7 +21,7 @@ class UseSearch:
     It goes one file at a time, and a step that is cut short can be taken again.
     """
 
-    def __init__(self, graph: Graph, target: Target, *, inwards: bool) -> None:
+    def __init__(self, graph: Graph, target: UseTarget, *, inwards: bool) -> None:
         self._graph = graph
         self._definition = target if inwards and isinstance(target, Definition) else None
         self._pending = deque([Task(_incoming if inwards else _outgoing, (target,))])
@@ -58,24 +58,24 @@ def outgoing(graph: Graph, source: Definition) -> Iterator[Use]:
                 yield use_of(unit, reference, one, is_one(resolution))
 
 
-def _incoming(graph: Graph, target: Target) -> Iterator[Use | Task]:
+def _incoming(graph: Graph, target: UseTarget) -> Iterator[Use | Task]:
     if isinstance(target, Library):
         yield from uses_of_library(graph, target)
-    elif isinstance(target, Folder):
+    elif isinstance(target, Subtree):
         yield from uses_of_folder(graph, target)
     else:
         yield from uses_of(graph, target)
         yield from () if target.number else uses_of_file(graph, target.unit)
 
 
-def _outgoing(graph: Graph, target: Target) -> Iterator[Use | Task]:
+def _outgoing(graph: Graph, target: UseTarget) -> Iterator[Use | Task]:
     if isinstance(target, Definition):
         yield from outgoing(graph, target)
-    elif isinstance(target, Folder):
+    elif isinstance(target, Subtree):
         yield from (Task(_leaving, (path, target)) for path in graph.sources.languages if target.holds(path))
 
 
-def _leaving(graph: Graph, path: str, folder: Folder) -> Iterator[Use]:
+def _leaving(graph: Graph, path: str, folder: Subtree) -> Iterator[Use]:
     """Yield one file's uses of what is known to lie outside its folder."""
     for unit in graph.units([path]):
         for use in outgoing(graph, Definition(unit)):

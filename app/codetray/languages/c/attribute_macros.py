@@ -9,7 +9,7 @@ from itertools import zip_longest
 
 from codetray.languages.c.stray_macros import clean_body, clean_enum, hide_directives
 from codetray.languages.c.tokens import TAGS, blank, closing
-from codetray.languages.c.words import KEYWORDS, POINTER, Word, words_in
+from codetray.languages.c.words import KEYWORDS, POINTER, HeadWord, words_in
 
 _BOUNDARY = re.compile(rb"[;{}(]")
 _LABEL = re.compile(rb"\b(?:(?:public|protected|private)(\s+\w+)?|(signals|Q_SIGNALS))\s*:(?!:)")
@@ -91,7 +91,7 @@ class _Declarations:
                 self._declaration(words, end if mark == b";" else None)
         return False
 
-    def _without_opening(self, words: list[Word]) -> list[Word]:
+    def _without_opening(self, words: list[HeadWord]) -> list[HeadWord]:
         """Hide the macros before a word that must come first, and return the rest without `template <>`."""
         for index, word in reversed(list(enumerate(words))):
             is_linkage = word.text[:1] == b'"' and index > 0
@@ -103,7 +103,7 @@ class _Declarations:
                 return words[index + (word.text == b"template") :]
         return words
 
-    def _type_head(self, words: list[Word]) -> bool | None:
+    def _type_head(self, words: list[HeadWord]) -> bool | None:
         """Clean the head of a namespace or a type, and return what `_head` does."""
         if words[0].text == b"namespace" or (len(words) == 1 and words[0].text[:1] == b'"'):
             self._hide([one for one in words[2:] if one.is_name and one.is_macro_like])
@@ -123,14 +123,14 @@ class _Declarations:
         self._owners.append(name.text.partition(b"<")[0].rpartition(b":")[2] if name else b"")
         return True
 
-    def _after_type(self, words: list[Word]) -> None:
+    def _after_type(self, words: list[HeadWord]) -> None:
         """Clean what follows a type's closing brace, as in `} __packed point_t;`."""
         names = [one for one in words if one.is_name]
         likely = [one for one in names if not one.is_call and not one.text.startswith(b"__")]
         name = min(likely, key=lambda one: one.is_macro_like, default=None)
         self._hide([one for one in names if one != name])
 
-    def _declaration(self, words: list[Word], semicolon: int | None, is_parameter: bool = False) -> None:
+    def _declaration(self, words: list[HeadWord], semicolon: int | None, is_parameter: bool = False) -> None:
         words = list(self._without_tag_names(words))
         if (at := self._name_among(words)) is None:
             if semicolon is not None and self._is_invocation(words):
@@ -158,7 +158,7 @@ class _Declarations:
         if name.is_call and not is_parameter:
             self._parameters(name.brackets, name.end)
 
-    def _without_tag_names(self, words: list[Word]) -> Iterator[Word]:
+    def _without_tag_names(self, words: list[HeadWord]) -> Iterator[HeadWord]:
         """Yield the words but for the name after `struct`, so that `struct point` is one like `int`."""
         is_tag_name = False
         for word, following in zip_longest(words, words[1:]):
@@ -169,7 +169,7 @@ class _Declarations:
                 yield word
             is_tag_name = word.text in TAGS
 
-    def _name_among(self, words: list[Word]) -> int | None:
+    def _name_among(self, words: list[HeadWord]) -> int | None:
         """Return the index of the name that is declared."""
         # The `&` in `T get() const &` is no part of a type.
         last = max(
@@ -201,7 +201,7 @@ class _Declarations:
             has_type = has_type or word.is_type or word.is_name
         return abs(best[1]) if best else None
 
-    def _needs_no_type(self, name: Word) -> bool:
+    def _needs_no_type(self, name: HeadWord) -> bool:
         """Return whether a word names a constructor, a destructor or a conversion."""
         if not name.is_call:
             return False
@@ -212,16 +212,16 @@ class _Declarations:
             or last in (owners[-1:] or self._owners[-1:])
         )
 
-    def _is_invocation(self, words: list[Word]) -> bool:
+    def _is_invocation(self, words: list[HeadWord]) -> bool:
         """Return whether a statement is only a macro, where a grammar would take it for a declaration."""
         names = [one for one in words if one.text not in KEYWORDS and one.text != b"->"]
         return bool(names) and all(one.is_name and one.is_macro_like for one in names)
 
-    def _is_wrapped_list(self, word: Word) -> bool:
+    def _is_wrapped_list(self, word: HeadWord) -> bool:
         """Return whether a word is the `OF((int))` that old headers put around parameters."""
         return word.text in (b"OF", b"__P", b"PARAMS", b"_ANSI_ARGS_") and self._inside(word)[:1] == b"("
 
-    def _inside(self, word: Word) -> bytes:
+    def _inside(self, word: HeadWord) -> bytes:
         return self._code[word.brackets + 1 : word.end - 1]
 
     def _restored(self, start: int, end: int) -> bytes:
@@ -229,7 +229,7 @@ class _Declarations:
         lines = zip(self._text[start:end], self._code[start:end], strict=True)
         return bytes(old if old == ord("\n") else new for old, new in lines)
 
-    def _keep_start(self, macros: list[Word], before: list[Word], name: Word) -> None:
+    def _keep_start(self, macros: list[HeadWord], before: list[HeadWord], name: HeadWord) -> None:
         """Write `const` over a leading macro, so that a function still starts there, below its comment."""
         first = macros[-1]
         is_on_line_above = first == before[0] and b"\n" in self._code[first.end : name.start]
@@ -246,28 +246,28 @@ class _Declarations:
             self._declaration(words, None, is_parameter=True)
             position = words[-1].end
 
-    def _hide(self, words: list[Word]) -> None:
+    def _hide(self, words: list[HeadWord]) -> None:
         for word in words:
             blank(self._text, word.start, word.end)
 
 
-def _is_instantiation(words: list[Word]) -> bool:
+def _is_instantiation(words: list[HeadWord]) -> bool:
     """Return whether a statement is like `template class Box<int>;`."""
     return any(one.text == b"template" and one.end - one.start == len(one.text) for one in words[:2])
 
 
-def _is_attribute(word: Word) -> bool:
+def _is_attribute(word: HeadWord) -> bool:
     return word.is_macro_like and bool(_NO_TYPE.search(word.text))
 
 
-def _type_among(words: list[Word]) -> Word | None:
+def _type_among(words: list[HeadWord]) -> HeadWord | None:
     """Return the word that most likely is the type, of those before a declared name."""
     if built_in := next((one for one in words if one.is_type), None):
         return built_in
     star = next((index for index, one in enumerate(words) if one.text in b"*&"), len(words))
     names = [one for one in reversed(words[:star]) if one.is_name]
 
-    def doubt(word: Word) -> tuple[bool, ...]:
+    def doubt(word: HeadWord) -> tuple[bool, ...]:
         return word.is_call, _is_attribute(word), word.is_macro_like, not word.text.endswith(b"_t")
 
     return min(names, key=doubt, default=None)

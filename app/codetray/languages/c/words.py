@@ -18,7 +18,7 @@ KEYWORDS = QUALIFIERS | SPECIFIERS | _KNOWN | {b"override", b"final", b"try", b"
 _MAX_HEAD_WORDS = 200
 
 
-class Word(NamedTuple):
+class HeadWord(NamedTuple):
     """A name with its qualifiers, type arguments and round brackets, or a piece of punctuation."""
 
     text: bytes  # Without the round brackets.
@@ -46,9 +46,9 @@ class Word(NamedTuple):
         return _MACRO_LIKE.match(self.text) is not None
 
 
-def words_in(code: bytes, position: int, end: int) -> list[Word]:
+def words_in(code: bytes, position: int, end: int) -> list[HeadWord]:
     """Return the words of a declaration, up to its value or its second declarator."""
-    words: list[Word] = []
+    words: list[HeadWord] = []
     while len(words) < _MAX_HEAD_WORDS and (token := _TOKEN.match(code, position, end)):
         text, start, position = token[1], token.start(1), token.end()
         brackets = None
@@ -57,7 +57,7 @@ def words_in(code: bytes, position: int, end: int) -> list[Word]:
         elif text[-1:].isalnum() or text[-1:] == b"_" or text.startswith(b"operator"):
             position, brackets = _continued(code, text, position, end)
             text = text if text == b"template" else code[start : brackets or position].rstrip()
-        words.append(Word(text, start, position, brackets or position))
+        words.append(HeadWord(text, start, position, brackets or position))
         if text in (b"=", b",", b":", b"->", b"requires") and len(words) > 1:
             break
     return words

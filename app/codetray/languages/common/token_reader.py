@@ -12,7 +12,7 @@ _MAX_NESTING = 64  # No real code nests its definitions deeper.
 _MAX_NAME_CHARACTERS = 200
 
 
-class Token(NamedTuple):
+class Lexeme(NamedTuple):
     """A piece of text. Its `kind` is the name of the group that matched it."""
 
     kind: str
@@ -23,10 +23,10 @@ class Token(NamedTuple):
     end_line: int
 
 
-_NO_TOKEN = Token("", "", 0, 0, 0, 0)
+_NO_TOKEN = Lexeme("", "", 0, 0, 0, 0)
 
 
-def tokenize(matches: Iterator[re.Match[bytes]], source: bytes) -> Iterator[Token]:
+def tokenize(matches: Iterator[re.Match[bytes]], source: bytes) -> Iterator[Lexeme]:
     """Yield a token for each match that has a named group. The matches must come in order."""
     line, position = 1, 0
     for found in matches:
@@ -34,7 +34,7 @@ def tokenize(matches: Iterator[re.Match[bytes]], source: bytes) -> Iterator[Toke
             start, end = found.span(kind)
             line, position = line + source.count(b"\n", position, start), start
             text = found[kind].decode(errors="replace")
-            yield Token(kind, text, start, end, line, line + text.rstrip().count("\n"))
+            yield Lexeme(kind, text, start, end, line, line + text.rstrip().count("\n"))
 
 
 class TokenReader:
@@ -44,7 +44,7 @@ class TokenReader:
     is an import. Tokens are given by their indexes. No method recurses, so any nesting can be read.
     """
 
-    def __init__(self, source: bytes, tokens: Iterator[Token]) -> None:
+    def __init__(self, source: bytes, tokens: Iterator[Lexeme]) -> None:
         self.facts = Facts([Symbol("module", "", NONE, 0, 0, 0, len(source), "public")])
         every = list(tokens)
         self._comments = [token for token in every if token.kind == "comment"]
@@ -73,7 +73,7 @@ class TokenReader:
             self.facts.symbols.append(Symbol("comment", str(one.start), MODULE, *span))
         return self.facts
 
-    def at(self, index: int) -> Token:
+    def at(self, index: int) -> Lexeme:
         """Return a token, or an empty one for a place beyond either end."""
         return self.tokens[index] if 0 <= index < len(self.tokens) else _NO_TOKEN
 

@@ -105,7 +105,7 @@ class CSharpResolver(PackageResolver):
         return ours.arity == theirs.arity and not differs and super().same_signature(member, inherited)
 
     def can_override(self, member: Definition, inherited: Definition) -> bool:
-        """Without `override`, a member only hides a class's member of the same signature."""
+        """Return whether a member overrides. Without `override`, it only hides a class's member."""
         is_promised = inherited.parent is not None and inherited.parent.symbol.kind == "interface"
         is_declared_so = "override" in marks_of(member).words
         return (is_promised or is_declared_so) and super().can_override(member, inherited)

@@ -77,7 +77,7 @@ class RustImports(RustAttributes):
 
 def _names_in(path: Node | None) -> list[Node]:
     """Return the steps of a path, without the `::` between them."""
-    names: list[Node] = []
+    names: list[Node | None] = []
     while path is not None and path.is_named and len(names) < MAX_PATH_STEPS:
         is_scoped = path.type == "scoped_identifier"
         names.append(path.child_by_field_name("name") if is_scoped else path)

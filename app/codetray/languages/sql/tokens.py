@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from codetray.languages.common.token_reader import Token, tokenize
+from codetray.languages.common.token_reader import Lexeme, tokenize
 
 _STANDARD_STRING = rb"'(?:[^']++|'')*+'"
 _ESCAPING_STRING = rb"'(?:[^'\\]++|''|\\(?s:.))*+'"
@@ -49,7 +49,7 @@ _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _FLAGS = re.IGNORECASE | re.MULTILINE | re.VERBOSE
 
 
-def tokens_of(source: bytes) -> Iterator[Token]:
+def tokens_of(source: bytes) -> Iterator[Lexeme]:
     """Yield a text's tokens. The code between dollar quotes is read too, and the data of a dump is not."""
     source = source.replace("\N{NO-BREAK SPACE}".encode(), b"  ")  # Pasting leaves these in scripts.
     is_mysql = _IS_MYSQL.search(source)
