@@ -153,3 +153,18 @@ pytest_plugins = f = fixture()(g)
     for cut in range(len(source)):
         assert only_facts(source[:cut], "python").symbols
         assert only_facts(source[:cut] + source[cut + 1 :], "python").symbols
+
+
+@pytest.mark.parametrize("declared", ["Raw", "str"])
+@pytest.mark.parametrize("value", ["Clean()", "tidy(doc)"])
+def test_a_parameter_that_is_given_another_type_may_be_either(declared, value):
+    text = f"""class Raw:
+    def show(self): ...
+class Clean:
+    def show(self): ...
+def tidy(doc) -> Clean: ...
+def a(doc: {declared}):
+    doc = {value}
+    doc.show()  # possible"""
+    assert_marked({"a.py": text}, "a.py", "Raw.show")
+    assert_marked({"a.py": text}, "a.py", "Clean.show")

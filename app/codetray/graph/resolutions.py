@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from codetray.graph.facts import INSTANCE, NONE, NOTHING, Reference
+from codetray.graph.facts import INSTANCE, MINOR_KINDS, NONE, NOTHING, Reference
 from codetray.graph.units import Definition, Package, Resolution, Value
 
 
@@ -22,7 +22,8 @@ def agreed(resolution: Resolution, follow: Callable[[Value], Resolution]) -> Res
     """Follow the values that one name is given, and return what they agree on.
 
     A declared type outweighs what is assigned, and a placeholder counts only where it is all there is.
-    Something that is foreign at one time and the repository's at another is unknown.
+    Something that is foreign at one time and the repository's at another is unknown. So is a local that is
+    given another of the repository's types than it declares, in a language that allows that.
     """
     if not resolution or len(resolution) == 1:
         return follow(resolution[0]) if resolution else resolution
@@ -32,6 +33,9 @@ def agreed(resolution: Resolution, follow: Callable[[Value], Resolution]) -> Res
     ]
     telling = [one for one in resolution if isinstance(one, Package) or one.symbol.value != NOTHING]
     resolutions = [follow(one) for one in declared or telling or resolution]
+    is_loose = any(one.symbol.kind in MINOR_KINDS and not one.unit.resolver.checks_types for one in declared)
+    if is_loose and any(found and found not in resolutions for found in map(follow, telling)):
+        return None
     if None in resolutions or (any(resolutions) and not all(resolutions)):
         return None
     return tuple({one: None for found in resolutions for one in found or ()})

@@ -155,6 +155,7 @@ class Resolver(ABC):
     by_name = False  # Its references say too little to tell a method's call from a function's.
     module_separator = "."  # What stands between the parts of a module's name in an import.
     exports_bind = True  # What a file re-exports, it can also use.
+    checks_types = True  # A variable with a declared type cannot be given a value of another.
     unnamed_kinds: frozenset[str] = frozenset()  # No chain refers to definitions of these kinds.
     overridable_kinds = frozenset({"method", "prototype"})  # An override of one of these counts as its use.
     default_exports: frozenset[str] = frozenset()  # Every module may export something under these names.

@@ -26,6 +26,8 @@ _TELLING_NAME = re.compile(r"[A-Z]|[^\W_]_+[^\W_]")  # A class, a constant, or s
 class PythonResolver(BaseResolver):
     """Names Python's modules, and knows what pytest, dataclasses and Django add to its scopes."""
 
+    checks_types = False
+
     def __init__(self, graph: Graph, family: str) -> None:
         super().__init__(graph, family)
         self._modules = PythonModules(self)
