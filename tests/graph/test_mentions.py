@@ -45,6 +45,8 @@ class Till:
     "page.html": f"<p>{'x ' * 300}{{{{ net_price }}}}{' y' * 300}</p>\n" + "<br>\n" * 40,
     "web/api/index.ts": "export function load() {}\n",
     "web/page.test.ts": 'import { load } from "./api";\nvi.mock("./api");\n',
+    "shop/gross.py": "def gross():\n    def tax():\n        pass\n    tax()\n",
+    "shop_pb.py": "# Code generated. DO NOT EDIT.\ngross()\n" + "taxes = 1  # A filler.\n" * 12_000,
     "Crate.java": "class Crate {\n    Crate() {}\n}\n",
 }
 MENTIONS = [
@@ -139,3 +141,13 @@ def test_an_outgoing_answer_has_none(agent):
     assert agent.call("find_usages", symbol="ring", direction="outgoing")["mention_count"] is None
     error = agent.error("find_usages", symbol="ring", direction="outgoing", kind="mentions")
     assert error["message"] == "Only the direction incoming has mentions"
+
+
+def test_a_skipped_source_file_that_spells_the_name_is_named(agent):
+    (notice,) = agent.call("find_usages", symbol="shop/gross.py:1")["notices"]
+    assert "not indexed: shop_pb.py." in notice
+    assert agent.call("find_usages", symbol="tax")["notices"] == []
+
+
+def test_the_text_names_a_nested_function_in_full(agent):
+    assert "gross calls gross.tax" in agent.raw("find_usages", symbol="tax").content[0].text

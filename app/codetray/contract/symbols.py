@@ -1,5 +1,6 @@
 """Definitions and their uses."""
 
+import re
 from functools import partial
 from typing import Annotated, Literal
 
@@ -17,6 +18,9 @@ USAGE_KINDS = (
     *("uses_type", "returns_type", "typed_as", "annotates", "reads", "writes", "references", "declares"),
     "mentions",
 )
+
+# A name in a moniker stands in backticks if it has a slash.
+_SEGMENT_NAME = re.compile(r"(?:^|/)\w+:(`(?:[^`]|``)*`|[^/]*)")
 
 _Limit = Annotated[int | None, page_size(30, MAX_LISTED)]
 
@@ -171,6 +175,5 @@ def _dotted_name(moniker: str) -> str:
     _, in_module, rest = moniker.rpartition("/module:")
     if not in_module:
         return moniker
-    module, *segments = rest.partition("(")[0].split("/")
-    names = [segment.partition(":")[2].strip("`") for segment in segments]
+    module, *names = (one.partition("(")[0].strip("`") for one in _SEGMENT_NAME.findall(f"module:{rest}"))
     return ".".join(names if names[:1] == [module] else [module, *names])

@@ -1,5 +1,6 @@
 """`find_usages`: who uses a definition and where else its name stands, or what it uses."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
@@ -12,11 +13,16 @@ from codetray.analysis.symbols import describe, existence_of, uri_of
 from codetray.analysis.targets import resolve_target
 from codetray.analysis.traversal import Step, Traversal
 from codetray.contract.errors import invalid
+from codetray.contract.phrases import listed
 from codetray.contract.symbols import FindUsages, Mention, SymbolInfo, Usage, Usages
 from codetray.graph.files import Subtree
 from codetray.graph.units import Definition
 from codetray.graph.usages import UseTarget
+from codetray.languages.registry import is_code
 from codetray.repos.names import printable
+from codetray.search.exact import TextMatcher
+from codetray.search.hits import Hit
+from codetray.search.skipped import SkippedSearch, skipped_texts
 
 _MAX_LINE = 160
 _MENTIONS_SHOWN = 8
@@ -35,6 +41,7 @@ def answer(snapshot: Snapshot, request: FindUsages) -> Answer[Step | MentionedAt
     # The list that is not paged is only counted, apart from the first few mentions.
     steps: list[Step] = []
     mentions: list[MentionedAt] = []
+    skipped: set[str] = set()
     is_done = False
 
     def batches() -> Iterator[Batch[Step | MentionedAt]]:
@@ -42,9 +49,14 @@ def answer(snapshot: Snapshot, request: FindUsages) -> Answer[Step | MentionedAt
         for found in traversal.steps(targets):
             steps.extend(found.items)
             yield Batch(() if lists_mentions else found.items, found.unexamined)
-        for spelled in MentionSearch(snapshot, targets, traversal.lines).batches() if inwards else ():
-            mentions.extend(spelled.items)
-            yield Batch(spelled.items if lists_mentions else (), spelled.unexamined)
+        if inwards:
+            search = MentionSearch(snapshot, targets, traversal.lines)
+            for spelled in search.batches():
+                mentions.extend(spelled.items)
+                yield Batch(spelled.items if lists_mentions else (), spelled.unexamined)
+            for hits in _in_skipped_code(snapshot, search.name):
+                skipped.update(one.file.path for one in hits.items)
+                yield Batch((), hits.unexamined)
         is_done = True
 
     def spans(item: Step | MentionedAt) -> list[Span]:
@@ -60,7 +72,7 @@ def answer(snapshot: Snapshot, request: FindUsages) -> Answer[Step | MentionedAt
         shown: Sequence[Step | MentionedAt] = page.items
         if not lists_mentions:
             shown = [*shown, *(one for one in counted[:_MENTIONS_SHOWN] if disk.holds(*spans(one)))]
-        is_never_named = is_done and inwards and not traversal.lines and not mentions
+        is_never_named = is_done and inwards and not (traversal.lines or mentions or skipped)
         return Usages(
             symbol=_where_it_is_now(snapshot, targets[0], disk),
             usages=tuple(
@@ -73,10 +85,25 @@ def answer(snapshot: Snapshot, request: FindUsages) -> Answer[Step | MentionedAt
                 for one in shown
                 if isinstance(one, MentionedAt)
             ),
-            notices=(_TOO_MANY,) * traversal.is_cut + (_NEVER_NAMED,) * is_never_named,
+            notices=(_TOO_MANY,) * traversal.is_cut + (_NEVER_NAMED,) * is_never_named + _unlisted(skipped),
         )
 
     return Answer(in_order(batches(), _certain_first), spans, result)
+
+
+def _in_skipped_code(snapshot: Snapshot, name: str) -> Iterator[Batch[Hit]]:
+    """Yield where a name stands in the source files that are too large or generated, and so not indexed."""
+    if files := [one for one in skipped_texts(snapshot) if is_code(one.language)]:
+        word = TextMatcher(rf"(^|\W){re.escape(name)}(\W|$)", is_regex=True)
+        yield from SkippedSearch(snapshot, word).hits(files)
+
+
+def _unlisted(paths: set[str]) -> tuple[str, ...]:
+    """Return the notice for the skipped files that spell the name, if there are any."""
+    if not paths:
+        return ()
+    names = listed([printable(path) for path in sorted(paths)])
+    return (f"The name also stands in code that is not indexed: {names}. Use search_code with mode text.",)
 
 
 def _certain_first(item: Step | MentionedAt) -> tuple[object, ...]:
