@@ -69,6 +69,14 @@ class Oven {
     "src/main/java/a/b/Tin.java": "package a.b;\npublic class Tin {}\n",
     "src/main/java/a/Shelf.java": "package a;\nclass Shelf { a.b.Tin tin; }\n",
     "Tray.m": "@implementation Tray\n- (void)put:(id)a {}\n- (void)put:(id)a on:(id)b {}\n@end\n",
+    "lib/response.js": "var res = module.exports = {};\nres.json = function json() {};\n",
+    "test/res.json.js": "use((req, res) => res.json());\n",
+    "cart.go": "package cart\ntype Basket struct{}\nfunc (b *Basket) Tip() {}\n",
+    "shop.ex": "defmodule Shop do\n  def open?(day), do: day\nend\n",
+    "Jar.php": "<?php class Jar { static $lids; }\n",
+    "pot/Cargo.toml": '[package]\nname = "pot"\n',
+    "pot/src/lib.rs": "#[macro_export] macro_rules! stir { () => {} }\n",
+    "guide.md": "# Using send() twice\n",
     "notes.txt": "One line.\n",
 }
 
@@ -107,6 +115,13 @@ def uses(agent, symbol, **arguments):
         ("menu.Pizza.size", "menu/Pizza.java", "Pizza.size"),
         ("Builder.size", "menu/Pizza.java", "Pizza.Builder.size"),
         ("Oven.a(Pizza)", "menu/Oven.java", "Oven.a"),
+        ("outbox", "post/client.py", "Client.outbox"),
+        ("res.json", "lib/response.js", "json"),
+        ("res.json.js", "test/res.json.js", "res.json"),
+        ("(*Basket).Tip", "cart.go", "Basket.Tip"),
+        ("Shop.open?/1", "shop.ex", "Shop.open?"),
+        ("Jar::$lids", "Jar.php", "Jar.lids"),
+        ("pot::stir!", "pot/src/lib.rs", "stir"),
         ("Pizza.java", "menu/Pizza.java", "Pizza"),
         ("./post/client.py", "post/client.py", "client"),
         ("post/client.py:10", "post/client.py", "Client.send"),
@@ -123,6 +138,13 @@ def test_a_typed_name_means(agent, symbol, path, name):
 def test_a_selector_may_be_typed_as_objective_c_writes_it(agent, symbol, line):
     assert agent.call("find_usages", symbol=symbol)["symbol"]["start_line"] == line
     assert agent.call("find_symbols", name=symbol)["symbols"][0]["name"] == "put"
+
+
+@pytest.mark.parametrize("name", ["outbox", "Using send() twice"])
+def test_a_moniker_that_was_found_names_its_definition(agent, name):
+    found = agent.call("find_symbols", name=name)["symbols"][0]
+    assert found["name"] == name
+    assert agent.call("find_usages", symbol=found["moniker"])["symbol"] == found
 
 
 def test_a_path_may_be_absolute(agent, folder):

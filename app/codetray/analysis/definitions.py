@@ -60,7 +60,21 @@ class Definitions:
             return [Definition(unit)]
         parameters = "".join(as_dotted(typed).partition("(")[1:]).replace(" ", "")
         found = self._dotted(*self._split(typed), parameters if parameters[2:] else "")
+        if "." in typed and not any(one.number for one in found):
+            # A test of `res.json` may lie in `res.json.js`, and is not what is meant.
+            found = self._written_as(typed) or found
         return found or self.files_named(typed)
+
+    def attributes(self, name: str, paths: set[str] | None = None) -> list[Definition]:
+        """Return the attributes of a name that are only set on `self`, and so are in no outline."""
+        holders = (path for path in self.sources.mentioning(name) if paths is None or path in paths)
+        found = (
+            Definition(unit, number)
+            for unit in self.graph.units(holders)
+            for number, symbol in enumerate(unit.symbols)
+            if symbol.name == name and symbol.shape == "value" and unit.symbols[symbol.parent].shape == "type"
+        )
+        return [*reversed({one.moniker: one for one in reversed([*found])}.values())]
 
     def importable(self, typed: str) -> tuple[Value, ...]:
         """Return the module or the package that an import of a name leads to, such as `@shop/client`."""
@@ -85,6 +99,16 @@ class Definitions:
             or self._package([*owners, name])
             or fitting(self._members(owners, name))
         )
+
+    def _written_as(self, dotted: str) -> list[Definition]:
+        """Return the definitions that are written with a dotted name, as in `res.json = function () {}`."""
+        written = re.compile(rf"(?<![\w.]){re.escape(dotted)}\s*[=(]")
+
+        def line_of(one: Definition) -> str:
+            return (self.sources.text(one.unit.path) or "").split("\n", one.line)[one.line - 1]
+
+        named = (one for one in self._named(dotted.rpartition(".")[2]) if one.symbol.shape == "callable")
+        return [one for one in named if written.search(line_of(one).partition("{")[0])]
 
     def _imported(self, owners: list[str], name: str) -> list[Definition]:
         """Return what a file would get by importing a dotted name, which follows re-exports."""
@@ -113,8 +137,12 @@ class Definitions:
         return list(dict.fromkeys(one for found in members for one in _definitions_in(found)))
 
     def _with_moniker(self, moniker: Moniker) -> list[Definition]:
-        name = bare(moniker[-1][1])
-        found = [*self._named(name)] or self.files_named(name)
+        written = moniker[-1][1]
+        # The brackets in a heading are part of its name.
+        name = written if written in self.sources.definers else bare(written)
+        found = [*self._named(name), *self.files_named(name)]
+        if not any(one.moniker == moniker for one in found):
+            found += self.attributes(name)
         # A header's module has its extension only while a source file has the same stem.
         return [one for one in found if one.moniker == moniker] or [
             one for one in found if _with_stem(one, one.moniker) == _with_stem(one, moniker)

@@ -37,6 +37,8 @@ def resolve_target(snapshot: Snapshot, typed: str) -> Sequence[UseTarget]:
             return found
     if not from_uri(typed) and is_used(snapshot.graph, library := Library(typed.strip().removesuffix("()"))):
         return [library]
+    if attributes := snapshot.definitions.attributes(typed.strip()):
+        return _one_thing(typed, attributes)
     raise _not_found(snapshot, typed)
 
 

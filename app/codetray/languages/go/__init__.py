@@ -1,6 +1,14 @@
 """Go, linked through packages and types."""
 
+import re
+
 from codetray.languages.spec import Language, Linking
+
+
+def as_dotted(typed: str) -> str:
+    """Return a method such as `(*Cart).Add` as `Cart.Add`."""
+    return re.sub(r"\(\*?([\w.]+)\)\.", r"\1.", typed)
+
 
 LANGUAGE = Language(
     "go",
@@ -15,5 +23,6 @@ LANGUAGE = Language(
         kind_synonyms={"function": "func", "constant": "const", "variable": "var const"},
         layout_files="go.mod",
     ),
+    as_dotted="codetray.languages.go:as_dotted",
     rule_tables={"go": "go"},
 )

@@ -2,6 +2,12 @@
 
 from codetray.languages.spec import Language, Linking
 
+
+def as_dotted(typed: str) -> str:
+    """Return a property such as `Cart::$items` without its sign."""
+    return typed.replace("::$", "::")
+
+
 LANGUAGE = Language(
     "php",
     extensions="php phtml php3 php4 php5 php7 php8 phps phpt ctp",
@@ -17,4 +23,5 @@ LANGUAGE = Language(
         resolver="codetray.languages.php.resolver:PhpResolver",
         kinds="class interface trait enum function method constructor property constant",
     ),
+    as_dotted="codetray.languages.php:as_dotted",
 )

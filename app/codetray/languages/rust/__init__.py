@@ -1,5 +1,7 @@
 """Rust, linked through modules and types."""
 
+import re
+
 from codetray.languages.spec import Language, Linking, file_stem
 
 
@@ -7,6 +9,11 @@ def _module_name(path: str) -> str:
     """Return the file's stem, or the folder's name for a `mod.rs` among a crate's sources."""
     folder, _, name = path.rpartition("/")
     return folder.rpartition("/")[2] if name == "mod.rs" and "src/" in path else file_stem(path)
+
+
+def as_dotted(typed: str) -> str:
+    """Return a macro such as `tokio::select!` without its mark. Ruby's `Cart::save!` keeps it."""
+    return re.sub(r"^([a-z_]\w*::[\w:]+)!$", r"\1", typed)
 
 
 LANGUAGE = Language(
@@ -22,6 +29,7 @@ LANGUAGE = Language(
         layout_files="Cargo.toml",
     ),
     module_name=_module_name,
+    as_dotted="codetray.languages.rust:as_dotted",
     tag="rs",
     rule_tables={"rust": "rs"},
 )
