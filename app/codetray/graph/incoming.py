@@ -42,14 +42,16 @@ def _implied_uses(target: Definition) -> Iterator[Use]:
 def _uses_in(graph: Graph, path: str, name: str, target: Definition) -> Iterator[Use | Task]:
     """Yield one file's uses of a definition that it knows as `name`, and its overrides of a member."""
     for unit in graph.units([path]):
+        chains = set()
         for reference in unit.references_to(name):
             if (certain := _verdict(graph, unit, reference, target)) is not None:
+                chains.add(reference.chain)
                 yield use_of(unit, reference, target, certain)
         yield from (Task(_uses_in, (*alias, target)) for alias in _aliases(graph, unit, name, target))
         if name == target.name and target.symbol.kind in target.unit.resolver.overridable_kinds:
             yield from _overriding(graph, unit, target)
         if _is_followed(graph, target):
-            yield from (Task(uses_of, (one,)) for one in _variables(graph, unit, name, target))
+            yield from (Task(uses_of, (one,)) for one in _variables(graph, unit, name, target, chains))
 
 
 def _constructions_of(graph: Graph, kind: Definition, constructor: Definition) -> Iterator[Task]:
@@ -106,12 +108,20 @@ def _is_followed(graph: Graph, target: Definition) -> bool:
     )
 
 
-def _variables(graph: Graph, unit: Unit, name: str, target: Definition) -> Iterator[Definition]:
-    """Yield this file's variables that are given a definition itself, which they know as `name`."""
+def _variables(
+    graph: Graph, unit: Unit, name: str, target: Definition, chains: set[str]
+) -> Iterator[Definition]:
+    """Yield this file's variables that are given a definition itself, which they know as `name`.
+
+    `chains` are those that may mean it. A variable that is given one and keeps the name is no namesake.
+    """
     for number, symbol in enumerate(unit.symbols):
         if symbol.value.endswith(name) and symbol.shape == "value":
             variable = Definition(unit, number)
-            if symbol.value.rpartition(".")[2] == name and _holds(graph.linker.given_to(variable), target):
+            is_taken_out = symbol.name == name != symbol.value and symbol.value in chains
+            if is_taken_out or (
+                symbol.value.rpartition(".")[2] == name and _holds(graph.linker.given_to(variable), target)
+            ):
                 yield variable
 
 

@@ -73,4 +73,4 @@ def _member(walker: ScriptWalker, key: Node, owner: str, scope: ScriptScope) -> 
     is_known = owner not in ("", NOTHING) and owner.count(".") < MAX_STEPS
     chain = f"{owner if is_known else UNKNOWN}.{walker.text(key)}"
     walker.use(key, key, "reads", chain, scope)
-    return chain if is_known else ""
+    return chain
