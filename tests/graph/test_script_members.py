@@ -2,7 +2,9 @@
 
 import pytest
 
+from codetray.graph.units import Definition
 from tests.graph.marks import assert_marked
+from tests.graph.sources import graph_of, incoming
 
 USE_SIZE = """export function useSize() {
     function formatSize(n) {}
@@ -38,3 +40,59 @@ def test_a_template_uses_what_an_auto_imported_composable_gives():
 def test_what_is_taken_out_of_another_object_is_a_namesake():
     user = "const other = { formatSize() {} }\nconst { formatSize } = other\nformatSize()"
     assert_marked({"size.ts": USE_SIZE, "user.ts": user}, "size.ts", "useSize.formatSize")
+
+
+def sides_used(text, name):
+    """The lines that use the first and the second definition of a name, each with whether it is certain."""
+    graph = graph_of({"m.ts": text})
+    unit = graph.unit("m.ts")
+    numbers = [number for number, one in enumerate(unit.symbols) if one.name == name and not one.hidden]
+    return [{use.line: use.certain for use in incoming(graph, Definition(unit, one))} for one in numbers]
+
+
+@pytest.mark.parametrize(
+    ("code", "side"),
+    [
+        ("} Model.save()", "static"),
+        ("static all() { rows.map(() => this.save()) } }", "static"),
+        ("static { this.save() } }", "static"),
+        ("static saved = this.save() }", "static"),
+        ("} class Sub extends Model { static all() { super.save() } }", "static"),
+        ("} const Alias = Model; Alias.save()", "static"),
+        ("} type Kind = typeof Model; function f(kind: Kind) { kind.save() }", "static"),
+        ("} new Model().save()", "instance"),
+        ("go() { this.save() } }", "instance"),
+        ("go = () => this.save() }", "instance"),
+        ("static make() { return new this() } } Model.make().save()", "instance"),
+        ("} function f(model: Model) { model.save() }", "instance"),
+        ("} const make = memo(() => new Model()); make().save()", "either"),
+        ("} let either = Model; either = new Model(); either.save()", "either"),
+    ],
+)
+def test_the_receiver_tells_a_static_member_from_that_of_an_instance(code, side):
+    expected = {"static": [{2: True}, {}], "instance": [{}, {2: True}], "either": [{2: False}] * 2}
+    assert sides_used(f"class Model {{ static save() {{}} save() {{}}\n{code}", "save") == expected[side]
+
+
+def test_a_static_member_neither_hides_nor_overrides_that_of_an_instance():
+    source = "class Base { save() {} }\nclass Sub extends Base { static save() {} }\nnew Sub().save()"
+    assert sides_used(source, "save") == [{3: True}, {}]
+
+
+def test_this_in_a_static_method_is_no_instance():
+    source = "class Check { isOk() {}\nstatic run() { this.isOk() } // possible\n}"
+    assert_marked({"m.js": source}, "m.js", "Check.isOk")
+
+
+def test_a_static_getter_and_its_setter_are_one():
+    source = "class Model { static get size() {} static set size(n) {} size = 1 }\nModel.size"
+    assert sides_used(source, "size") == [{2: True}, {2: True}, {}]
+
+
+@pytest.mark.parametrize("export", ["export default new Store()", "module.exports = new Store()"])
+def test_an_exported_instance_is_not_its_class(export):
+    files = {
+        "store.js": f"class Store {{ save() {{}} static save() {{}} }}\n{export}",
+        "user.js": "import Store from './store'\nStore.save() // certain",
+    }
+    assert_marked(files, "store.js", "Store.save")

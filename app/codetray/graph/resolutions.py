@@ -74,4 +74,7 @@ def _identity(value: Value) -> object:
     if isinstance(value, Package):
         return value
     main = value.unit.resolver.declarations(value)[0]
-    return main if main.unit.resolver.has_overloads else (main.unit, main.symbol.parent, main.name)
+    resolver = main.unit.resolver
+    return (
+        main if resolver.has_overloads else (main.unit, main.symbol.parent, main.name, resolver.side_of(main))
+    )

@@ -267,6 +267,10 @@ class Resolver(ABC):
         """
         return (definition,)
 
+    def side_of(self, definition: Definition) -> str:
+        """Return what tells apart two things with one name in one scope, such as that one is static."""
+        return ""
+
     def other_names(self, definition: Definition) -> Iterable[str]:
         """Return the further names that a reference to a definition may end in, such as a getter's."""
         return ()

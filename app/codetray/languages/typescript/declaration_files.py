@@ -5,6 +5,7 @@ import re
 from codetray.graph.facts import MINOR_KINDS, MODULE
 from codetray.graph.graph import Graph
 from codetray.graph.units import Definition, Unit
+from codetray.languages.typescript.statics import is_static
 
 _EITHER = re.compile(r"(?P<stem>.*)\.(?:d\.([cm]?)ts|([cm]?)js)")
 
@@ -34,4 +35,5 @@ def _namesakes(unit: Unit, definition: Definition) -> list[Definition]:
     numbers = [MODULE]
     for name in reversed(around):
         numbers = [child for parent in numbers for child in unit.children.get((parent, name), ())]
-    return list(filter(_is_declarable, (Definition(unit, number) for number in numbers)))
+    found = (Definition(unit, number) for number in numbers)
+    return [one for one in found if _is_declarable(one) and is_static(one) == is_static(definition)]

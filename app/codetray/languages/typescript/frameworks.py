@@ -18,8 +18,12 @@ def is_component(unit: Unit) -> bool:
     return unit.symbols[MODULE].marks.startswith(COMPONENT)
 
 
+def scope_of(reference: Reference) -> int:
+    return reference.source if reference.scope == NONE else reference.scope
+
+
 def is_in_template(unit: Unit, reference: Reference) -> bool:
-    return any(unit.symbols[index].marks == TEMPLATE for index in unit.outwards(_scope_of(reference)))
+    return any(unit.symbols[index].marks == TEMPLATE for index in unit.outwards(scope_of(reference)))
 
 
 class Frameworks:
@@ -63,7 +67,7 @@ class Frameworks:
             return False
         module = Definition(target.unit)
         linker = self._graph.linker
-        meant = linker.evaluate(unit, _scope_of(key), tag)
+        meant = linker.evaluate(unit, scope_of(key), tag)
         if meant is None:
             return tag in self.other_names(module)
         return any(module in (linker.value_of(one) or ()) or _lies_in(one, target.unit) for one in meant)
@@ -78,10 +82,6 @@ class Frameworks:
                     for one in self._graph.linker.given_to(Definition(unit, number)) or ():
                         found[one].append(symbol.marks)
         return dict(found)
-
-
-def _scope_of(reference: Reference) -> int:
-    return reference.source if reference.scope == NONE else reference.scope
 
 
 def _tag_names(path: str) -> list[str]:

@@ -11,6 +11,7 @@ TEMPLATE = "template"  # The scope of a component's whole template.
 STAND_IN = "stand-in"  # A variable that is used as a function or a component is.
 AMBIENT = "ambient"  # A `declare module` block that says all there is to know of its module.
 SIGNATURE = "signature"  # A member of an interface or of an object type.
+STATIC = "static"  # A member of a class itself, and not of its instances.
 PROP = "prop"  # Something that the attribute of a component's tag sets.
 
 # The marks of references.

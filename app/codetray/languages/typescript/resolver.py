@@ -9,10 +9,11 @@ from codetray.graph.monikers import Moniker
 from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Use, Value
 from codetray.languages.common.resolver import BaseResolver
 from codetray.languages.typescript.declaration_files import declarations_of
-from codetray.languages.typescript.frameworks import Frameworks, is_component, is_in_template
-from codetray.languages.typescript.marks import ACTION, AMBIENT, KEY, LAZY, SIGNATURE, STAND_IN, WHOLE
+from codetray.languages.typescript.frameworks import Frameworks, is_component, is_in_template, scope_of
+from codetray.languages.typescript.marks import ACTION, AMBIENT, KEY, LAZY, SIGNATURE, STAND_IN, STATIC, WHOLE
 from codetray.languages.typescript.node_modules import NodeModules
 from codetray.languages.typescript.runtime import GLOBAL_OBJECTS, GLOBALS, NODE_MODULES
+from codetray.languages.typescript.statics import is_static, on_receivers_side
 from codetray.system.lazy import lazy_property
 
 _EXTENSIONS = (".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx")
@@ -66,7 +67,7 @@ class TypeScriptResolver(BaseResolver):
         if reference.marks == LAZY and resolution:
             # The import on that line is the use of a module.
             return tuple(one for one in resolution if isinstance(one, Definition) and one.number)
-        return resolution
+        return on_receivers_side(self.graph.linker, unit, scope_of(reference), reference.chain, resolution)
 
     def may_mean(self, unit: Unit, reference: Reference, target: Definition) -> bool:
         is_bare, owner = "." not in reference.chain, target.parent
@@ -81,6 +82,12 @@ class TypeScriptResolver(BaseResolver):
         return super().may_mean(unit, reference, target) or (
             not is_bare and _may_hold(reference, target, owner)
         )
+
+    def can_override(self, member: Definition, inherited: Definition) -> bool:
+        return is_static(member) == is_static(inherited)
+
+    def side_of(self, definition: Definition) -> str:
+        return STATIC if is_static(definition) else ""
 
     def is_structural(self, member: Definition) -> bool:
         return member.symbol.marks == SIGNATURE

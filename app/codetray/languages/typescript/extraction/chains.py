@@ -178,7 +178,7 @@ def _type_value(walker: ScriptWalker, node: Node, scope: ScriptScope) -> str:
         chain = SELF
     elif kind == "type_query":
         named = first_child(node)
-        chain = value_of(walker, named, scope) if named and named.type in (*NAMES, *DOTTED) else ""
+        return value_of(walker, named, scope) if named and named.type in (*NAMES, *DOTTED) else ""
     else:
         named = node.child_by_field_name("name") if kind == "generic_type" else node
         is_name = named is not None and named.type in ("type_identifier", "nested_type_identifier")

@@ -10,7 +10,7 @@ from codetray.languages.typescript.extraction.chains import declared_value, valu
 from codetray.languages.typescript.extraction.functions import declare_generics, define_function, is_overload
 from codetray.languages.typescript.extraction.uses import use_name
 from codetray.languages.typescript.extraction.walker import ScriptHandler, ScriptScope, ScriptWalker
-from codetray.languages.typescript.marks import SIGNATURE
+from codetray.languages.typescript.marks import SIGNATURE, STATIC
 
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature")
 _FIELDS = ("public_field_definition", "field_definition", "property_signature")
@@ -59,6 +59,8 @@ def define_members(
             )
             if body.type != "class_body":
                 walker.symbols[index].marks = SIGNATURE
+            elif any(child.type in ("static", "static get") for child in node.children):
+                walker.symbols[index].marks = STATIC
             for decorator in (*decorators, *node.children_by_field_name("decorator")):
                 walker.visit(decorator, scope.on_behalf_of(index))
             decorators.clear()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
-from codetray.graph.facts import MODULE, WILDCARD, Import
+from codetray.graph.facts import CALL, INSTANCE, MODULE, WILDCARD, Import
 from codetray.languages.typescript.extraction.chains import (
     FUNCTIONS,
     KEYS,
@@ -88,13 +88,18 @@ def export_value(
 
 
 def _wrapped_default(walker: ScriptWalker, value: Node, scope: ScriptScope) -> str:
-    """Return the chain of a default export. One like `memo(Avatar)` gets a variable to lead to `Avatar`."""
+    """Return the chain of a default export.
+
+    One like `memo(Avatar)` gets a variable to lead to `Avatar`, and `new Cart()` one that is not the class.
+    """
     chain, inside = value_of(walker, value, scope), wrapped(walker, value, is_component=True)
-    if not inside or (chain.isidentifier() and len(inside) == 1):
+    is_made = chain.endswith((CALL, INSTANCE))
+    if not (inside or is_made) or (chain.isidentifier() and len(inside) == 1):
         return chain
     walker.variables.bind(value, "const", "default", MODULE, chain, hidden=True)
     walker.shown.update((one.id, True) for one in inside if one.child_by_field_name("name"))
-    note_aliases(walker, value, "const", "default", MODULE, value, scope)
+    if inside:
+        note_aliases(walker, value, "const", "default", MODULE, value, scope)
     return "default"
 
 
