@@ -96,3 +96,20 @@ def test_an_exported_instance_is_not_its_class(export):
         "user.js": "import Store from './store'\nStore.save() // certain",
     }
     assert_marked(files, "store.js", "Store.save")
+
+
+@pytest.mark.parametrize("owner", ["window", "globalThis", "self", "global", "(window as any)"])
+def test_a_function_of_the_global_object_is_called_by_its_bare_name(owner):
+    files = {
+        "a.ts": f"{owner}.track = function () {{}}",
+        "b.js": "track() // possible\nwindow.track() // possible\nfunction f(track) { track() }",
+    }
+    assert_marked(files, "a.ts", "track")
+
+
+def test_a_private_function_is_followed_to_the_global_name_that_it_is_given():
+    files = {
+        "a.js": "function setUp() {\nfunction send() {}\nwindow.track = // possible\nsend // certain\n}",
+        "b.js": "track() // possible",
+    }
+    assert_marked(files, "a.js", "setUp.send")

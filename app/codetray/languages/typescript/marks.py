@@ -12,6 +12,7 @@ STAND_IN = "stand-in"  # A variable that is used as a function or a component is
 AMBIENT = "ambient"  # A `declare module` block that says all there is to know of its module.
 SIGNATURE = "signature"  # A member of an interface or of an object type.
 STATIC = "static"  # A member of a class itself, and not of its instances.
+GLOBAL = "global"  # A member of the global object, which every file can use by its bare name.
 PROP = "prop"  # Something that the attribute of a component's tag sets.
 
 # The marks of references.

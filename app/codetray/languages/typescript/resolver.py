@@ -10,7 +10,17 @@ from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit,
 from codetray.languages.common.resolver import BaseResolver
 from codetray.languages.typescript.declaration_files import declarations_of
 from codetray.languages.typescript.frameworks import Frameworks, is_component, is_in_template, scope_of
-from codetray.languages.typescript.marks import ACTION, AMBIENT, KEY, LAZY, SIGNATURE, STAND_IN, STATIC, WHOLE
+from codetray.languages.typescript.marks import (
+    ACTION,
+    AMBIENT,
+    GLOBAL,
+    KEY,
+    LAZY,
+    SIGNATURE,
+    STAND_IN,
+    STATIC,
+    WHOLE,
+)
 from codetray.languages.typescript.node_modules import NodeModules
 from codetray.languages.typescript.runtime import GLOBAL_OBJECTS, GLOBALS, NODE_MODULES
 from codetray.languages.typescript.statics import is_static, on_receivers_side
@@ -78,7 +88,8 @@ class TypeScriptResolver(BaseResolver):
         if reference.marks == ACTION:
             return target.is_member or _is_public_function(target)
         if is_bare and owner.symbol.value == OBJECT:
-            return is_in_template(unit, reference)  # It may be that of a mixin or a store.
+            # A template may have it from a mixin or a store.
+            return target.symbol.marks == GLOBAL or is_in_template(unit, reference)
         return super().may_mean(unit, reference, target) or (
             not is_bare and _may_hold(reference, target, owner)
         )
@@ -102,7 +113,9 @@ class TypeScriptResolver(BaseResolver):
         return self._frameworks.uses_through_export(target)
 
     def follows_aliases(self, target: Definition) -> bool:
-        is_stand_in = target.symbol.marks == STAND_IN or (not target.number and is_component(target.unit))
+        is_stand_in = target.symbol.marks in (STAND_IN, GLOBAL) or (
+            not target.number and is_component(target.unit)
+        )
         return is_stand_in or super().follows_aliases(target)
 
     def is_offered(self, definition: Definition, name: str) -> bool:
