@@ -312,3 +312,15 @@ def test_a_record_pattern_reads_the_components():
     graph = graph_of({"A.java": text})
     field = graph.unit("A.java").resolver.declarations(definition(graph, "A.java", "Point.y"))[0]
     assert [(use.line, use.certain) for use in incoming(graph, field)] == [(3, True), (4, True)]
+
+
+def test_a_static_import_of_a_lombok_getter_uses_its_field():
+    files = {
+        "a/Conf.java": "package a;\nimport lombok.Getter;\npublic class Conf { @Getter static int limit; }",
+        "b/Use.java": """\
+package b;
+import static a.Conf.getLimit; // certain
+class Use { int f() { return getLimit(); } } // certain
+""",
+    }
+    assert_marked(files, "a/Conf.java", "Conf.limit")

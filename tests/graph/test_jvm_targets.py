@@ -1,7 +1,8 @@
-"""The names that exist only once Java or Kotlin is compiled, typed as the `symbol` of `find_usages`."""
+"""The names that Java and Kotlin do not spell out in one place, typed as the `symbol` of `find_usages`."""
 
 import pytest
 
+from tests.graph.marks import definitions
 from tests.support.repos import git_repo
 
 FILES = {
@@ -17,6 +18,27 @@ class Ticket implements Named {
 }
 """,
     "shop/Money.kt": "package shop\nfun round(cents: Int) = cents\nclass Purse(val coins: Int)\n",
+    "shop/Mappers.kt": """\
+package shop
+class Order
+fun Order.toDto() = 1
+fun Purse.toDto() = 2
+val Order.total get() = 1
+val Purse.total get() = 2
+fun pad() = 1
+fun pad(width: Int) = 2
+fun String.slug() = 1
+""",
+    "shop/Use.kt": """\
+package shop
+fun a(order: Order) = order.toDto()
+fun b(purse: Purse) = purse.toDto()
+fun c(order: Order) = order.total
+fun d(purse: Purse) = purse.total
+fun e() = pad()
+fun f() = pad(1)
+fun g(title: String) = title.slug()
+""",
     "shop/Gate.java": """\
 package shop;
 class Gate {
@@ -53,3 +75,56 @@ def agent(shared_app, tmp_path_factory):
 def test_a_generated_name_has_its_uses(agent, symbol, line):
     usages = agent.call("find_usages", symbol=symbol)["usages"]
     assert [(one["file_path"], one["line"]) for one in usages] == [("shop/Gate.java", line)]
+
+
+@pytest.mark.parametrize(
+    ("symbol", "line"),
+    [
+        ("shop/Mappers.kt:3", 2),
+        ("shop/Mappers.kt:4", 3),
+        ("shop/Mappers.kt:5", 4),
+        ("shop/Mappers.kt:6", 5),
+        ("shop/Mappers.kt:7", 6),
+        ("shop/Mappers.kt:8", 7),
+        ("Order.toDto", 2),
+        ("Purse.toDto", 3),
+        ("Purse.total", 5),
+        ("String.slug", 8),
+        ("pad(Int)", 7),
+    ],
+)
+def test_kotlin_namesakes_in_one_file_are_separate_things(agent, symbol, line):
+    usages = agent.call("find_usages", symbol=symbol)["usages"]
+    assert [(one["file_path"], one["line"], one["confidence"]) for one in usages] == [
+        ("shop/Use.kt", line, "certain")
+    ]
+
+
+def test_only_a_kotlin_twin_has_a_signature_in_its_moniker():
+    text = """\
+fun alone(x: Int) {}
+fun sum(x: List<Int>) {}
+fun sum(x: List<Long>, vararg more: Int) {}
+fun <T : Order> T.id() {}
+fun <T : Purse> T.id() {}
+val size = 1
+val Order.size get() = 1
+class Box {
+    constructor()
+    constructor(x: Int)
+    fun alone() {}
+}
+"""
+    assert list(definitions("a.kt", text)) == [
+        "function:alone",
+        "function:sum(List<Int>)",
+        "function:sum(List<Long>,Int...)",
+        "function:id(this:Order)",
+        "function:id(this:Purse)",
+        "constant:size",
+        "constant:size(this:Order)",
+        "class:Box",
+        "class:Box/constructor:constructor()",
+        "class:Box/constructor:constructor(Int)",
+        "class:Box/method:alone",
+    ]

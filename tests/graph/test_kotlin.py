@@ -401,3 +401,31 @@ def test_a_property_is_overridden():
         class B : Named { override val label get() = "b" } // certain
         class C(val label: String)"""
     check(text, "Named.label")
+
+
+@pytest.mark.parametrize(
+    ("name", "getter", "setter"), [("title", "getTitle", "setTitle"), ("isOpen", "isOpen", "setOpen")]
+)
+def test_java_accessors_override_a_property(name, getter, setter):
+    files = {
+        "Named.kt": f"interface Named {{ var {name}: Boolean }}",
+        "Book.java": f"""\
+class Book implements Named {{
+    public boolean {getter}() {{ return true; }} // certain
+    public void {setter}(boolean value) {{}} // certain
+    public boolean {getter}(int edition) {{ return true; }}
+}}
+class Other {{ boolean {getter}() {{ return true; }} }}
+""",
+    }
+    assert_marked(files, "Named.kt", f"Named.{name}")
+
+
+@pytest.mark.parametrize("accessor", ["getSize", "setSize"])
+@pytest.mark.parametrize("change", ["bean.size += 1", "bean.size++"])
+def test_changing_a_java_property_runs_both_accessors(accessor, change):
+    files = {
+        "Bean.java": "class Bean { int getSize() { return 1; } void setSize(int size) {} }",
+        "use.kt": f"fun f(bean: Bean) {{\n  {change} // certain\n}}",
+    }
+    assert_marked(files, "Bean.java", f"Bean.{accessor}")

@@ -23,6 +23,8 @@ CASE = "case"  # The chain of the subject of the `switch` that it is a label in.
 ARGUMENTS = "arguments"  # The simple names of the types of a call's arguments, each empty unless evident.
 CAPTURED = "captured"  # It names a local from outside its class, unless the class has a field of that name.
 VARIABLE = "variable"  # The name that a destructuring gives to the component.
+ACCESSOR = "accessor"  # It is the unwritten half of `+=` or `++`, and counts only for a getter or a setter.
+STATIC = "static"  # It imports a member, which may be one that Lombok generates.
 CAST = "cast"  # Its receiver may have been narrowed to another type by a test.
 
 # On a reference, that it may mean anything of its name. On a scope, that it has a receiver of unknown type.

@@ -37,6 +37,11 @@ def is_extension(definition: Definition) -> bool:
     return has_mark(definition.symbol, RECEIVER)
 
 
+def is_read_as_property(method: Definition) -> bool:
+    """Return whether Kotlin may read a method without brackets, as it does `isOpen` of a Java class."""
+    return not is_kotlin(method) and method.symbol.parameters == "()"
+
+
 def stood_for(generated: Definition) -> Definition:
     """Return the field that Lombok makes an accessor for, or what its builder calls."""
     return Definition(generated.unit, int(mark_of(generated.symbol, STANDS_FOR) or generated.number))
@@ -79,6 +84,11 @@ def names_in_java(symbol: Symbol) -> list[str]:
     return [name for name in names if name != symbol.name]
 
 
+def accessor_names(symbol: Symbol) -> list[str]:
+    """Return all that Java knows a property by. The getter of `isOpen` has the property's own name."""
+    return [symbol.name] * bool(_IS_PREFIX.match(symbol.name)) + names_in_java(symbol)
+
+
 def names_in_kotlin(symbol: Symbol) -> list[str]:
     """Return the names other than its own that Kotlin knows a Java member, or an override of one, by."""
     if symbol.name in _KOTLIN_KEYWORDS:
@@ -113,7 +123,7 @@ def is_variadic(symbol: Symbol) -> bool:
 def have_same_parameters(member: Symbol, inherited: Symbol) -> bool:
     """Compare parameter types. A type variable matches any type, and `Int` matches `int` across languages."""
     ours, theirs = parameter_types(member), parameter_types(inherited)
-    is_mixed = bool(member.parameters) != bool(inherited.parameters)  # Only Java's monikers have a list.
+    is_mixed = has_mark(member, ARITY) != has_mark(inherited, ARITY)  # Only Kotlin's functions have the mark.
     return len(ours) == len(theirs) and all(
         one == other
         or is_type_variable(other)

@@ -27,6 +27,7 @@ from codetray.languages.common.evident_types import type_name
 from codetray.languages.common.jvm_marks import STANDS_FOR, has_mark
 from codetray.languages.common.jvm_names import (
     accepts,
+    accessor_names,
     file_class,
     have_same_parameters,
     is_kotlin,
@@ -210,6 +211,21 @@ class JvmResolver(PackageResolver):
             yield from self._imports_through(target)
         elif target.parent and target.is_member and has_mark(target.symbol, "override"):
             yield from self._uses_through_libraries(target.parent, target)
+        if target.parent and target.symbol.kind == "property" and target.symbol.visibility != "private":
+            yield from self._overriding_accessors(target.parent, target)
+
+    def _overriding_accessors(self, kind: Definition, target: Definition) -> Iterator[Use]:
+        """Yield the Java getters and setters that override a Kotlin property."""
+        for name in accessor_names(target.symbol):
+            methods = (
+                Definition(unit, number)
+                for unit in self.mentioning(name)
+                for number, symbol in enumerate(unit.symbols)
+                if (symbol.kind, symbol.name) == ("method", name) and accepts(symbol, name.startswith("set"))
+            )
+            for one in methods:
+                if one.parent and not is_kotlin(one) and kind in self.graph.linker.mro(one.parent)[1:]:
+                    yield Use(one, one.line, "implements", target, name, True)
 
     def _uses_through_libraries(self, kind: Definition, member: Definition) -> Iterator[Use]:
         """Yield the uses of a library's member that `member` may override, as its type's bases suggest.

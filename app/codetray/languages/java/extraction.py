@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from codetray.graph.facts import FOREIGN, INSTANCE, MODULE, SELF, UNKNOWN, Facts, Import
 from codetray.languages.common.class_walker import count
-from codetray.languages.common.jvm_marks import COMPONENT, CONSTRUCTOR, TYPES, add_mark
+from codetray.languages.common.jvm_marks import COMPONENT, CONSTRUCTOR, STATIC, TYPES, add_mark
 from codetray.languages.common.typed_walker import (
     child_of_type,
     first_of,
@@ -86,6 +86,8 @@ class _JavaWalker(JavaExpressionWalker):
         else:
             module, _, name = path.rpartition(".")
             self.bring_in(node, node, "imports_symbol", Import(MODULE, name, module, name))
+            if child_of_type(node, "static"):
+                add_mark(self.references[-1], STATIC)
 
     @on("""class_declaration interface_declaration enum_declaration record_declaration
         annotation_type_declaration""")

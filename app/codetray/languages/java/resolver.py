@@ -18,6 +18,7 @@ from codetray.languages.common.jvm_marks import (
     JVM_NAME,
     LABEL,
     STANDS_FOR,
+    STATIC,
     has_mark,
     mark_of,
 )
@@ -121,6 +122,8 @@ class JavaResolver(JvmResolver):
         return overloads.FINAL_TYPES.intersection(map(file_stem, self.graph.sources.languages))
 
     def refined(self, unit: Unit, reference: Reference, resolution: Resolution) -> Resolution:
+        if has_mark(reference, STATIC):
+            return resolution and self.written_out(resolution)
         if has_mark(reference, CONSTRUCTOR):
             return self.constructors(
                 self.graph.linker.evaluate(unit, reference.source, reference.chain, INSTANCE), reference

@@ -2,10 +2,20 @@
 
 import re
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from codetray.graph.facts import FOREIGN, INSTANCE, NONE, SUPER, UNKNOWN
-from codetray.languages.common.jvm_marks import CALLEE, CAST, OPERATOR, RECEIVER, UNSURE, VARIABLE, add_mark
+from codetray.languages.common.jvm_marks import (
+    ACCESSOR,
+    CALLEE,
+    CAST,
+    OPERATOR,
+    RECEIVER,
+    UNSURE,
+    VARIABLE,
+    add_mark,
+)
 from codetray.languages.common.jvm_names import component_name
 from codetray.languages.common.typed_walker import child_of_type, on, parts
 from codetray.languages.kotlin.names import STRING, KotlinNameWalker, type_in
@@ -262,12 +272,20 @@ class KotlinExpressionWalker(KotlinNameWalker):
     @on("assignment")
     def _assign(self, node: Node, scope: int) -> None:
         left, operator = node.child_by_field_name("left"), self.field_text(node, "operator")
+        since = len(self.references)
         if left and left.type == "index_expression":
             self._index(left, scope, "set")
         elif (chain := self.visit_as(left, scope, "writes")) and (name := _OPERATORS.get(operator[:-1])):
+            self._also_access(chain, since, "reads")
             self._imply(left or node, chain, name, scope, 1)
             self._imply(left or node, chain, f"{name}Assign", scope, 1)
         self.visit_field(node, "right", scope)
+
+    def _also_access(self, chain: str, since: int, kind: str) -> None:
+        """Record the other half of `a.b += 1` or `a.b++`, which run both of a Java class's accessors."""
+        if written := self.reference_to(chain, since):
+            self.facts.tentative.append(other := replace(written, kind=kind))
+            add_mark(other, ACCESSOR)
 
     @on("index_expression")
     def _index(self, node: Node, scope: int, name: str = "get") -> None:
@@ -276,10 +294,12 @@ class KotlinExpressionWalker(KotlinNameWalker):
 
     @on("binary_expression infix_expression range_expression in_expression unary_expression")
     def _operation(self, node: Node, scope: int) -> str | None:
-        left = self._left_operand(node, scope)
+        since, left = len(self.references), self._left_operand(node, scope)
         right = self.visit(parts(node)[-1], scope) if parts(node) else UNKNOWN
         if node.type == "unary_expression":
             operator = self.field_text(node, "operator")
+            if operator in ("++", "--") and not _is_prefixed(node):
+                self._also_access(right, since, "writes")
             if operator in _UNARY_OPERATORS:
                 self._imply(node, right, _UNARY_OPERATORS[operator], scope, 0)
             return right  # The grammar reads `!a.b` as `(!a).b`.

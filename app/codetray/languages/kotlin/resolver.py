@@ -4,17 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from codetray.graph.facts import CALL, CALL_KINDS, INSTANCE, MODULE, SUPER, Import, Reference
+from codetray.graph.facts import CALL, CALL_KINDS, INSTANCE, MODULE, SUPER, Import, Reference, Symbol
 from codetray.graph.graph import Graph
 from codetray.graph.resolutions import is_one
 from codetray.graph.tasks import use_of
 from codetray.graph.units import Definition, Package, Resolution, Unit, Use, Value
 from codetray.languages.common.jvm_marks import (
+    ACCESSOR,
     COMPONENT,
     CONSTRUCTOR,
     LABEL,
     OPERATOR,
     PARAMETER,
+    RECEIVER,
     UNSURE,
     VARIABLE,
     has_mark,
@@ -25,6 +27,7 @@ from codetray.languages.common.jvm_names import (
     file_class,
     is_extension,
     is_kotlin,
+    is_read_as_property,
     names_in_java,
     package_of,
     parameter_types,
@@ -50,9 +53,24 @@ class KotlinResolver(JvmResolver):
         self._declarations: dict[Definition, list[Definition]] = {}
 
     def find_module(self, unit: Unit, imported: Import) -> Resolution:
-        """Know a file by the bare name of its class too, as in a question about `MoneyKt.round`."""
+        """Also know the owners that only a question names, as in `MoneyKt.round` and `Invoice.toDto`.
+
+        The extensions of a type form a package that is named by their receiver's chain. They are not its
+        members, because code can use them only where they are in reach.
+        """
+        receiver = f"{imported.module}.{INSTANCE}"
+        is_question = not any(
+            f"{one.module}.".startswith(f"{imported.module}.") for one in unit.facts.imports
+        )
+        if is_question and any(_extends(one, receiver) for one in unit.symbols):
+            return (Package(self, receiver),)
         found = super().find_module(unit, imported)
         return (Definition(unit),) if not found and imported.module == file_class(unit) else found
+
+    def further_member(self, owner: Value, name: str) -> Resolution:
+        if isinstance(owner, Package) and owner.name.endswith(INSTANCE):
+            return tuple(one for one in self._scopes.named(name) if _extends(one.symbol, owner.name))
+        return super().further_member(owner, name)
 
     def in_reach(self, unit: Unit, scope: int, name: str, role: str, found: Resolution) -> Resolution:
         for level in self._scopes.levels(unit, scope, name, role):
@@ -90,7 +108,12 @@ class KotlinResolver(JvmResolver):
             resolution = self._candidates.member(unit, reference, resolution)
         elif not owner and role not in ("", INSTANCE):
             resolution = self._candidates.bare(unit, reference, resolution)
-        return resolution and self._accessed(resolution, reference)
+        resolution = resolution and self._accessed(resolution, reference)
+        if resolution and has_mark(reference, ACCESSOR):
+            return tuple(
+                one for one in resolution if isinstance(one, Definition) and one.symbol.shape == "callable"
+            )
+        return resolution
 
     def _accessed(self, found: Iterable[Value], reference: Reference) -> tuple[Value, ...]:
         """Return what a reference really uses: an assignment to a getter's property calls the setter."""
@@ -104,6 +127,8 @@ class KotlinResolver(JvmResolver):
 
     def may_mean(self, unit: Unit, reference: Reference, target: Definition) -> bool:
         owner, _, name = reference.chain.rpartition(".")
+        if has_mark(reference, ACCESSOR) and target.symbol.shape != "callable":
+            return False
         if has_mark(reference, LABEL):
             return has_mark(target.symbol, PARAMETER) and name == target.name
         # Only the facts of release 0.1.0, which linked Kotlin by name, have no package.
@@ -169,6 +194,10 @@ class KotlinResolver(JvmResolver):
                         yield use_of(unit, call, invoke, called.symbol.shape == "value" and len(run) == 1)
 
 
+def _extends(symbol: Symbol, receiver: str) -> bool:
+    return not symbol.hidden and f".{mark_of(symbol, RECEIVER)}".endswith(f".{receiver}")
+
+
 def _is_multiplatform(definition: Definition) -> bool:
     return has_mark(definition.symbol, "expect") or has_mark(definition.symbol, "actual")
 
@@ -192,5 +221,5 @@ def _can_spell(reference: Reference, name: str, target: Definition) -> bool:
         access = "writes" if target.name.startswith("set") else "reads"
         return symbol.shape != "callable" or reference.kind == access
     if role_of(reference) == "":
-        return symbol.shape != "callable" or symbol.parameters == "()"
+        return symbol.shape != "callable" or is_read_as_property(target)
     return role_of(reference) != INSTANCE or symbol.shape == "type"

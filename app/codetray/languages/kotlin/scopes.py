@@ -14,6 +14,7 @@ from codetray.languages.common.jvm_names import (
     capitalised,
     is_extension,
     is_kotlin,
+    is_read_as_property,
     package_of,
 )
 from codetray.languages.common.jvm_resolver import JvmResolver
@@ -96,7 +97,7 @@ class Scopes:
                 return [*getters]
         # `isOpen`, a record's component and an annotation's element keep their names.
         methods = (one for one in self._linker.member(owner, name) or () if isinstance(one, Definition))
-        return [*islice((one for one in methods if one.symbol.parameters == "()"), 1)]
+        return [*islice(filter(is_read_as_property, methods), 1)]
 
     def receivers(self, unit: Unit, scope: int) -> list[Resolution]:
         """Return the type of each implicit receiver in reach."""
@@ -126,7 +127,7 @@ class Scopes:
         call = unit.facts.references[position]
         called = self._linker.once((scope, "callee", 0), lambda: self._linker.link(unit, call))
         if called is None and not written:
-            namesakes = self._named(call.chain.rpartition(".")[2])
+            namesakes = self.named(call.chain.rpartition(".")[2])
             return around, UNKNOWN if any(mark_of(one.symbol, LAMBDA) for one in namesakes) else ""
         functions = [
             one for one in called or () if isinstance(one, Definition) and one.symbol.shape == "callable"
@@ -173,12 +174,12 @@ class Scopes:
             return True
         if None not in level.nearer:
             return False
-        rivals = (*self._named(name), *self._named(f"get{capitalised(name)}"))
+        rivals = (*self.named(name), *self.named(f"get{capitalised(name)}"))
         return any(
             one.is_member and one.symbol.visibility != "private" and one not in level.found for one in rivals
         )
 
-    def _named(self, name: str) -> list[Definition]:
+    def named(self, name: str) -> list[Definition]:
         """Return every function and property of a name."""
         if name not in self._by_name:
             self._by_name[name] = [
