@@ -296,3 +296,23 @@ def test_a_librarys_property_may_hold_anything():
             $request->pet->moo(); // possible
             $request->moo(); $farm->clock->moo(); }"""
     assert_marked(php(a=text), "a.php", "Cow.moo")
+
+
+@pytest.mark.parametrize(
+    ("use", "name"),
+    [
+        (r"add_action('init', __NAMESPACE__ . '\boot_up');", "boot_up"),
+        (r'add_action("init", __NAMESPACE__ . "\\boot_up");', "boot_up"),
+        (r"register_hook(__FILE__, __NAMESPACE__ . '\boot_up');", "boot_up"),
+        (r"register_hook(__FILE__, 'Shop\boot_up');", "boot_up"),
+        (r"add_action('init', __NAMESPACE__ . '\Cart::load');", "Cart.load"),
+        (r"add_action('init', [__NAMESPACE__ . '\Cart', 'load']);", "Cart.load"),
+    ],
+)
+def test_a_callback_may_be_named_with_its_namespace(use, name):
+    files = {
+        "a.php": "<?php namespace Shop;\nfunction boot_up() {}\nclass Cart { static function load() {} }",
+        "b.php": f"<?php namespace Shop;\n{use}",
+        "c.php": f"<?php namespace Other;\nfunction boot_up() {{}}\n{use}" if "NAMESPACE" in use else "",
+    }
+    assert users(graph_of(files), "a.php", name) == ["b.php:2"]

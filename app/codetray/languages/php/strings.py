@@ -26,11 +26,23 @@ class PhpStrings(PhpFlow):
         self._string_end = 0
 
     def literal(self, node: Node | None) -> str:
-        """Return the value of a short string without variables, or nothing for any other node."""
+        """Return the value of a short string without variables, or nothing for any other node.
+
+        The string may be joined to `__NAMESPACE__`.
+        """
+        if node and self._starts_with_namespace(node):
+            rest = self.literal(node.child_by_field_name("right"))
+            return rest and self.namespace.name + rest
         if node is None or node.type not in STRINGS or node.end_byte - node.start_byte > _MAX_NAME_BYTES:
             return ""
         written = self.text(node)[1:-1]
         return "" if "$" in written else written.replace(SEPARATOR * 2, SEPARATOR)
+
+    def _starts_with_namespace(self, node: Node) -> bool:
+        left = node.child_by_field_name("left") if node.type == "binary_expression" else None
+        if left is None or left.type != "name":
+            return False
+        return (self.text(left), self.field_text(node, "operator")) == ("__NAMESPACE__", ".")
 
     def suggest(self, node: Node, kind: str, scope: int, chain: str, marks: str = "") -> None:
         """Add a tentative reference."""
@@ -61,9 +73,15 @@ class PhpStrings(PhpFlow):
             self.suggest(node, "uses_type", scope, chain := chain_of(found[1], is_sure=False))
             if found[2]:
                 self.suggest(node, "references", scope, f"{chain}.{INSTANCE}.{found[2]}", CALLABLE)
+            elif chain.rpartition(".")[2].islower():
+                self.suggest(node, "references", scope, chain, CALLABLE)
         elif _SEVERAL_WORDS.search(found[1]):
             self.suggest(node, "references", scope, f"{UNKNOWN}.{found[1]}", WORD)
         return NOTHING
+
+    @on("binary_expression")
+    def _joined(self, node: Node, scope: int) -> str:
+        return self._string(node, scope) if self.literal(node) else self._binary(node, scope)
 
     @on("array_creation_expression")
     def _array(self, node: Node, scope: int) -> str:
