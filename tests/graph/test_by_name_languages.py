@@ -3,6 +3,7 @@
 import pytest
 
 from tests.graph.marks import assert_marked, definitions
+from tests.graph.sources import definition, graph_of
 
 # By title: the definition's file and name, and the files.
 CASES = {}
@@ -574,3 +575,41 @@ def test_uses(title):
 )
 def test_a_query_for_uses_adds_definitions(path, text, expected):
     assert sorted(definitions(path, text)) == sorted(expected.split())
+
+
+def test_a_lua_alias_of_a_required_function_is_followed_in_a_function_too():
+    files = {
+        "u.lua": "local M = {}\nfunction M.trim_it() end\nreturn M",
+        "v.lua": """\
+local u = require("u")
+local t = u.trim_it -- possible
+t() -- possible
+local function go(self)
+  local inner = require("u")
+  local cut = inner.trim_it -- possible
+  cut() -- possible
+  local copy = self.trim_it -- possible
+  print(copy)
+end
+cut()
+""",
+    }
+    assert_marked(files, "u.lua", "M.trim_it")
+
+
+@pytest.mark.parametrize("names", ["*%i[nick age]", "*%w[nick age]", "*[:nick, 'age']", ":nick, *%i[age]"])
+def test_ruby_attributes_may_come_from_a_splat(names):
+    text = f"class User\n  attr_accessor({names})\nend"
+    assert list(definitions("a.rb", text)) == [
+        "class:User",
+        "class:User/property:nick",
+        "class:User/property:age",
+    ]
+
+
+@pytest.mark.parametrize("owner", ["class", "module"])
+@pytest.mark.parametrize("macro", ["attr_writer", "attr_accessor"])
+def test_a_ruby_attribute_is_found_by_the_name_of_its_setter(owner, macro):
+    graph = graph_of({"a.rb": f"{owner} Wallet\n  {macro} :pin\nend"})
+    found = graph.linker.member(definition(graph, "a.rb", "Wallet"), "pin=")
+    assert found == (definition(graph, "a.rb", "Wallet.pin"),)

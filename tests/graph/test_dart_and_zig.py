@@ -92,3 +92,30 @@ def test_a_zig_import_defines_nothing():
     files = {"a/oven.zig": "", "b.zig": 'const oven = @import("a/oven.zig");\nconst bake = oven.bake;'}
     assert importers(files, "a/oven.zig") == ["b.zig"]
     assert definitions("b.zig", files["b.zig"]) == {}
+
+
+def test_a_zig_alias_of_an_imported_member_is_followed():
+    files = {
+        "a.zig": "pub const Conf = struct {};\npub fn parseIt() void {}",
+        "b.zig": """\
+fn early() void { parse(); } // possible
+const a = @import("a.zig");
+pub const parse = a.parseIt; // possible
+const Reader = struct {
+    const read = a.parseIt; // possible
+    fn go() void { read(); } // possible
+};
+fn inner(self: Reader) void {
+    const run = a.parseIt; // possible
+    run(); // possible
+    const copy = self.parseIt; // possible
+    _ = copy;
+}
+fn other() void { run(); }
+""",
+    }
+    assert_marked(files, "a.zig", "parseIt")
+    files["b.zig"] = (
+        'const a = @import("a.zig");\nconst Cfg = a.Conf; // possible\nfn go(c: Cfg) void {} // possible'
+    )
+    assert_marked(files, "a.zig", "Conf")

@@ -46,8 +46,13 @@ class _ByNameBuilder(FactsBuilder):
         super().__init__(source)
         self._captured = captured
         self._by_start = {name.start: name for name in captured.names}
-        # To a query that captures no scopes, each definition is one by itself.
-        scopes = captured.scopes or [Scope(one.start, one.end, is_closed=True) for one in definitions]
+        # To a query that captures no scopes, each definition but a local alias is one by itself.
+        aliases = {start for start, alias in captured.aliases.items() if alias.is_local}
+        scopes = captured.scopes or [
+            Scope(one.start, one.end, is_closed=True)
+            for one in definitions
+            if one.name_span[0] not in aliases
+        ]
         self._bindings = Bindings(scopes, len(source))
         self._own_names: dict[int, int] = {}  # The index of each definition, by where its name ends.
         self._bare_starts: dict[str, list[int]] = defaultdict(list)  # Where each unqualified name is defined.
@@ -88,8 +93,8 @@ class _ByNameBuilder(FactsBuilder):
     def _read_names(self) -> None:
         """Go through the names in order, since a local or an alias holds from where it is declared."""
         captured, spans = self._captured, Spans(self.symbols)
-        if not captured.scopes:
-            for written_at, alias in captured.aliases.items():
+        for written_at, alias in captured.aliases.items():
+            if not (captured.scopes or alias.is_local):
                 self._bind_alias(alias._replace(start=0), written_at)
         for name in captured.names:
             self._bindings.move_to(name.start)
@@ -103,8 +108,8 @@ class _ByNameBuilder(FactsBuilder):
                 self._read_name(name, source)
 
     def _read_name(self, name: CapturedName, source: int) -> None:
-        alias = self._captured.aliases.get(name.start)
-        if alias and self._captured.scopes:
+        alias = self._alias_at(name.start)
+        if alias and (self._captured.scopes or alias.is_local):
             self._bind_alias(alias, name.start)
         if name.role == "skip" or (alias and alias.original != name.start):
             return
@@ -118,6 +123,12 @@ class _ByNameBuilder(FactsBuilder):
             self._define(name, source)
         else:
             self._use(name, source)
+
+    def _alias_at(self, start: int) -> Alias | None:
+        """Return the alias that is declared here. A copy of a local's member, as of `self.size`, is none."""
+        alias = self._captured.aliases.get(start)
+        original = self._by_start.get(alias.original) if alias and alias.is_local else None
+        return None if original and not self._receiver_marks(original) else alias
 
     def _bind_local(self, name: CapturedName) -> None:
         start = name.whole.end_byte if name.whole else name.start

@@ -46,6 +46,7 @@ class Alias(NamedTuple):
     name: str
     original: int
     start: int
+    is_local: bool  # It holds only in its scope, and only if its original is no member of a local.
 
 
 @dataclass(slots=True)
@@ -147,5 +148,5 @@ def _note(
         original = next(nodes[0] for label, nodes in captures.items() if label.partition(".")[0] in _RANKS)
         found.renamed[original.start_byte] = name = written_name(node, source).rpartition(".")[2]
         found.aliases[node.start_byte] = Alias(
-            name, original.start_byte, max(original.end_byte, node.end_byte)
+            name, original.start_byte, max(original.end_byte, node.end_byte), "local" in marks
         )

@@ -50,6 +50,11 @@
     (assignment_statement
       (variable_list . name: (identifier) @alias .)
       (expression_list . value: (dot_index_expression field: (identifier) @member_reads) .))))
+(block
+  (variable_declaration
+    (assignment_statement
+      (variable_list . name: (identifier) @alias.local .)
+      (expression_list . value: (dot_index_expression table: (identifier) field: (identifier) @member_reads) .))))
 (chunk
   (return_statement
     (expression_list . [(identifier) @exports (function_call arguments: (arguments . (identifier) @exports))])))

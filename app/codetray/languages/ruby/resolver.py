@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterable
 
 from codetray.graph.facts import Import, Reference
-from codetray.graph.units import Definition, Resolution, Unit
+from codetray.graph.units import Definition, Resolution, Unit, Value
 from codetray.languages.common.by_name_resolver import ByNameResolver
 from codetray.languages.common.named_types import owner_of
 
@@ -22,6 +22,15 @@ class RubyResolver(ByNameResolver):
         if _is_setter(definition):
             return [definition.name[:-1]]
         return [f"{definition.name}="] if definition.symbol.kind == "property" else []
+
+    def implied_member(self, kind: Definition, name: str) -> Resolution:
+        """Find an attribute by the name of its setter."""
+        namesakes = kind.unit.children.get((kind.number, name.removesuffix("=")), ())
+        members = (Definition(kind.unit, number) for number in namesakes)
+        return tuple(one for one in members if name in self.other_names(one)) or None
+
+    def further_member(self, owner: Value, name: str) -> Resolution:
+        return self.implied_member(owner, name) if isinstance(owner, Definition) else None
 
     def suits(self, reference: Reference, target: Definition) -> bool:
         if _is_setter(target) and not reference.chain.endswith("="):

@@ -105,7 +105,15 @@
 (call
   !receiver
   method: (identifier) @_macro
-  arguments: (argument_list [(simple_symbol) (string)] @defines.property)
+  arguments: (argument_list [
+    (simple_symbol) @defines.property
+    (string) @defines.property
+    (splat_argument [
+      (symbol_array (bare_symbol) @defines.property)
+      (string_array (bare_string) @defines.property)
+      (array [(simple_symbol) (string)] @defines.property)
+    ])
+  ])
   (#match? @_macro "^(attr|([cm]|thread_[cm])?attr_(reader|writer|accessor)|class_attribute)$")
   (#set! words "^:?[\"']?(\\w+)[\"']?$")) @whole
 (body_statement

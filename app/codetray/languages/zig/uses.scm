@@ -29,6 +29,20 @@
   . "const" . (identifier) @alias
   (field_expression object: (builtin_function (builtin_identifier) @_builtin) member: (_) @imports_symbol) .
   (#eq? @_builtin "@import"))
+; A member of an import is often given its new name in a second step.
+(source_file
+  (variable_declaration "const" . (identifier) @alias (field_expression member: (identifier) @member_reads) .)
+  (#not-eq? @alias @member_reads))
+(block
+  (variable_declaration
+    "const" . (identifier) @alias.local
+    (field_expression object: (identifier) @receiver member: (identifier) @member_reads) .)
+  (#not-eq? @alias.local @member_reads))
+(struct_declaration
+  (variable_declaration
+    "const" . (identifier) @alias.local
+    (field_expression object: (identifier) @receiver member: (identifier) @member_reads) .)
+  (#not-eq? @alias.local @member_reads))
 
 [(parameter name: (identifier) @local) (payload (identifier) @local)]
 ; A local that holds a type or an import is used under the name of what it holds, so it hides nothing.
