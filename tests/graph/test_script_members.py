@@ -113,3 +113,26 @@ def test_a_private_function_is_followed_to_the_global_name_that_it_is_given():
         "b.js": "track() // possible",
     }
     assert_marked(files, "a.js", "setUp.send")
+
+
+@pytest.mark.parametrize("declaration", ["function track(): void", "const track: () => void"])
+def test_a_global_is_used_through_its_declaration(declaration):
+    files = {
+        "a.js": "window.track = () => {}",
+        "b.ts": f"declare {declaration}\ntrack() // possible",
+        "c.ts": "export function track() {}\ntrack()",
+    }
+    assert_marked(files, "a.js", "track")
+
+
+def test_what_is_taken_out_and_returned_again_is_followed():
+    files = {
+        "size.ts": USE_SIZE,
+        "file.ts": """export function useFile() {
+            const { formatSize } = useSize() // possible
+            return { formatSize } }""",
+        "user.ts": """import { useFile } from './file'
+            const { formatSize } = useFile() // possible
+            formatSize(1) // possible""",
+    }
+    assert_marked(files, "size.ts", "useSize.formatSize")

@@ -26,6 +26,12 @@ def is_in_template(unit: Unit, reference: Reference) -> bool:
     return any(unit.symbols[index].marks == TEMPLATE for index in unit.outwards(scope_of(reference)))
 
 
+def every_use(graph: Graph, target: Definition) -> Iterator[Use]:
+    search = UseSearch(graph, target, inwards=True)
+    while search.steps_left:
+        yield from search.step()
+
+
 class Frameworks:
     """Answers a resolver's questions about components, for the files of one graph."""
 
@@ -50,10 +56,8 @@ class Frameworks:
             return
         for exported in self._graph.linker.member(target, "default") or ():
             if isinstance(exported, Definition) and exported.number:
-                search = UseSearch(self._graph, exported, inwards=True)
-                while search.steps_left:
-                    uses = (use for use in search.step() if use.source.unit is not target.unit)
-                    yield from (use._replace(target=target) for use in uses)
+                uses = (use for use in every_use(self._graph, exported) if use.source.unit is not target.unit)
+                yield from (use._replace(target=target) for use in uses)
 
     def may_set(self, unit: Unit, key: Reference, target: Definition) -> bool:
         """Return whether a literal's key or a tag's attribute may give a value to a field or a prop."""

@@ -10,6 +10,7 @@ COMPONENT = "component"  # The module of a component file. The name that the fil
 TEMPLATE = "template"  # The scope of a component's whole template.
 STAND_IN = "stand-in"  # A variable that is used as a function or a component is.
 AMBIENT = "ambient"  # A `declare module` block that says all there is to know of its module.
+DECLARED = "declared"  # A function or a variable that `declare` says is defined elsewhere.
 SIGNATURE = "signature"  # A member of an interface or of an object type.
 STATIC = "static"  # A member of a class itself, and not of its instances.
 GLOBAL = "global"  # A member of the global object, which every file can use by its bare name.

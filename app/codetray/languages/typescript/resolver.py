@@ -1,18 +1,25 @@
 """The resolver for TypeScript and JavaScript."""
 
 import posixpath
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from codetray.graph.facts import ANY_ROLE, INSTANCE, MODULE, NONE, OBJECT, Import, Reference
+from codetray.graph.facts import ANY_ROLE, INSTANCE, MINOR_KINDS, MODULE, NONE, OBJECT, Import, Reference
 from codetray.graph.graph import Graph
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Use, Value
 from codetray.languages.common.resolver import BaseResolver
 from codetray.languages.typescript.declaration_files import declarations_of
-from codetray.languages.typescript.frameworks import Frameworks, is_component, is_in_template, scope_of
+from codetray.languages.typescript.frameworks import (
+    Frameworks,
+    every_use,
+    is_component,
+    is_in_template,
+    scope_of,
+)
 from codetray.languages.typescript.marks import (
     ACTION,
     AMBIENT,
+    DECLARED,
     GLOBAL,
     KEY,
     LAZY,
@@ -110,13 +117,15 @@ class TypeScriptResolver(BaseResolver):
         return self._frameworks.other_names(definition)
 
     def implied_uses(self, target: Definition) -> Iterable[Use]:
-        return self._frameworks.uses_through_export(target)
+        yield from self._frameworks.uses_through_export(target)
+        if target.symbol.marks == GLOBAL:
+            yield from self._uses_through_declarations(target)
 
     def follows_aliases(self, target: Definition) -> bool:
         is_stand_in = target.symbol.marks in (STAND_IN, GLOBAL) or (
             not target.number and is_component(target.unit)
         )
-        return is_stand_in or super().follows_aliases(target)
+        return is_stand_in or _is_handed_on(target) or super().follows_aliases(target)
 
     def is_offered(self, definition: Definition, name: str) -> bool:
         if definition.symbol.shape != "namespace":
@@ -178,6 +187,14 @@ class TypeScriptResolver(BaseResolver):
         is_module = confidence != "unresolved" and (target[-1][0] != "path" or last[1].startswith("node:"))
         return target if is_module else (*target[:-1], last), confidence
 
+    def _uses_through_declarations(self, target: Definition) -> Iterator[Use]:
+        """Yield as possible uses of a global those of each `declare function` or variable of its name."""
+        for unit in self.mentioning(target.name):
+            for number in unit.children.get((MODULE, target.name), ()):
+                if unit.symbols[number].marks == DECLARED:
+                    uses = every_use(self.graph, Definition(unit, number))
+                    yield from (use._replace(target=target, certain=False) for use in uses)
+
     def _ambient_modules(self, name: str) -> tuple[Definition, ...]:
         """Return the `declare module` blocks for a specifier that names no file."""
         if name not in self._ambient:
@@ -204,6 +221,13 @@ class TypeScriptResolver(BaseResolver):
 
 def _is_public_function(definition: Definition) -> bool:
     return definition.symbol.shape == "callable" and definition.symbol.visibility == "public"
+
+
+def _is_handed_on(definition: Definition) -> bool:
+    """Return whether a local or a literal's key only passes something on under the name that it has."""
+    symbol, owner = definition.symbol, definition.parent
+    is_key = symbol.hidden and owner is not None and owner.symbol.value == OBJECT
+    return (is_key or symbol.kind in MINOR_KINDS) and symbol.value.rpartition(".")[2] == symbol.name
 
 
 def _may_hold(reference: Reference, target: Definition, owner: Definition) -> bool:

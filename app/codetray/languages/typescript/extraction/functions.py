@@ -6,6 +6,7 @@ from codetray.graph.facts import NONE, NOTHING, OBJECT, SELF, UNKNOWN
 from codetray.languages.typescript.extraction.chains import declared_value, first_child, value_of
 from codetray.languages.typescript.extraction.patterns import bind
 from codetray.languages.typescript.extraction.walker import ScriptHandler, ScriptScope, ScriptWalker
+from codetray.languages.typescript.marks import DECLARED
 
 
 def define_function(
@@ -101,6 +102,7 @@ def _signature(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
     index = len(walker.symbols)
     _declaration(walker, node, scope)
     walker.symbols[index].hidden = is_overload(walker, node)
+    walker.symbols[index].marks = DECLARED if scope.is_ambient else ""
 
 
 def is_overload(walker: ScriptWalker, signature: Node) -> bool:

@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from codetray.graph.facts import MAX_STEPS, NOTHING, UNKNOWN
 from codetray.languages.typescript.extraction.walker import ScriptScope, ScriptWalker
+from codetray.languages.typescript.marks import DECLARED
 
 _SHORTHAND = "shorthand_property_identifier_pattern"
 
@@ -34,6 +35,7 @@ def bind(
                 symbol.name_line = line
             if kind == "const":
                 symbol.visibility = scope.visibility
+                symbol.marks = DECLARED if scope.is_ambient else symbol.marks
             elif scope.is_local:
                 home.bound.add(name)
         elif node.type == "pair_pattern":

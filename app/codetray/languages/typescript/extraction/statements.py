@@ -91,7 +91,7 @@ def _namespace(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
 
 def _ambient(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
     for part in reversed(node.named_children):
-        visit_body(walker, part, scope)
+        visit_body(walker, part, replace(scope, is_ambient=True))
 
 
 def _comment(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:

@@ -24,6 +24,7 @@ class ScriptScope:
     is_local: bool = False
     visibility: str = "module"  # The visibility of what is defined here.
     bound: set[str] = field(default_factory=set)  # The params and locals so far.
+    is_ambient: bool = False  # Whether it follows `declare`.
     generics: dict[str, str] = field(default_factory=dict)  # Type parameters, with their constraints' values.
     results: set[str] = field(default_factory=set)
     around: tuple["ScriptScope", ...] = ()  # For a block, the scopes around it within its function.
