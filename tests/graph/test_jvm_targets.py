@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.graph.marks import definitions
 from tests.support.repos import git_repo
 
 FILES = {
@@ -90,7 +89,6 @@ def test_a_generated_name_has_its_uses(agent, symbol, line):
         ("Purse.toDto", 3),
         ("Purse.total", 5),
         ("String.slug", 8),
-        ("pad(Int)", 7),
     ],
 )
 def test_kotlin_namesakes_in_one_file_are_separate_things(agent, symbol, line):
@@ -100,31 +98,5 @@ def test_kotlin_namesakes_in_one_file_are_separate_things(agent, symbol, line):
     ]
 
 
-def test_only_a_kotlin_twin_has_a_signature_in_its_moniker():
-    text = """\
-fun alone(x: Int) {}
-fun sum(x: List<Int>) {}
-fun sum(x: List<Long>, vararg more: Int) {}
-fun <T : Order> T.id() {}
-fun <T : Purse> T.id() {}
-val size = 1
-val Order.size get() = 1
-class Box {
-    constructor()
-    constructor(x: Int)
-    fun alone() {}
-}
-"""
-    assert list(definitions("a.kt", text)) == [
-        "function:alone",
-        "function:sum(List<Int>)",
-        "function:sum(List<Long>,Int...)",
-        "function:id(this:Order)",
-        "function:id(this:Purse)",
-        "constant:size",
-        "constant:size(this:Order)",
-        "class:Box",
-        "class:Box/constructor:constructor()",
-        "class:Box/constructor:constructor(Int)",
-        "class:Box/method:alone",
-    ]
+def test_a_name_that_overloads_share_stands_for_them_all(agent):
+    assert [one["line"] for one in agent.call("find_usages", symbol="pad")["usages"]] == [6, 7]

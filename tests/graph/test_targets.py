@@ -76,6 +76,7 @@ class Oven {
     "Jar.php": "<?php class Jar { static $lids; }\n",
     "pot/Cargo.toml": '[package]\nname = "pot"\n',
     "pot/src/lib.rs": "#[macro_export] macro_rules! stir { () => {} }\n",
+    "model.ts": "class Model {\n  static save() {}\n  save() {}\n}\nModel.save();\nnew Model().save();\n",
     "guide.md": "# Using send() twice\n",
     "notes.txt": "One line.\n",
 }
@@ -145,6 +146,10 @@ def test_a_moniker_that_was_found_names_its_definition(agent, name):
     found = agent.call("find_symbols", name=name)["symbols"][0]
     assert found["name"] == name
     assert agent.call("find_usages", symbol=found["moniker"])["symbol"] == found
+
+
+def test_a_line_tells_a_static_member_from_its_namesake(agent):
+    assert (uses(agent, "model.ts:2"), uses(agent, "model.ts:3")) == (["model.ts:5"], ["model.ts:6"])
 
 
 def test_a_path_may_be_absolute(agent, folder):

@@ -81,8 +81,10 @@ def _at(snapshot: Snapshot, typed: str, line: int) -> list[Definition]:
     definitions = [one for one in outline([unit]) if one.symbol.kind not in ignored]
     around = [one for one in definitions if one.symbol.start_line <= line <= one.symbol.end_line]
     meant = next((one for one in around if one.line == line), around[-1] if around else Definition(unit))
-    twins = (one for one in definitions if _identity(one) == _identity(meant))
-    return _one_thing(typed, [meant, *twins])
+    # A line tells apart even the overloads that share a moniker, and a static member from its namesake.
+    place = _identity(meant), unit.resolver.side_of(meant)
+    twins = (one for one in definitions if (_identity(one), unit.resolver.side_of(one)) == place)
+    return _one_thing(typed, [meant] if unit.resolver.has_overloads else [meant, *twins])
 
 
 def _one_thing(typed: str, found: list[Definition]) -> list[Definition]:

@@ -18,7 +18,6 @@ from codetray.languages.common.typed_walker import child_of_type, first_of, on, 
 from codetray.languages.kotlin.expressions import THIS
 from codetray.languages.kotlin.members import KotlinMemberWalker
 from codetray.languages.kotlin.names import type_in
-from codetray.languages.kotlin.twins import tell_twins_apart
 
 
 def extract(root: Node, source: bytes) -> Facts:
@@ -28,9 +27,7 @@ def extract(root: Node, source: bytes) -> Facts:
         walker.loose_names(root, MODULE)
     if root.is_error or child_of_type(root, "ERROR"):
         add_mark(walker.symbols[MODULE], UNSURE)  # What looks top-level may be a member.
-    facts = walker.read(root)
-    tell_twins_apart(facts.symbols, walker.signatures)
-    return facts
+    return walker.read(root)
 
 
 class _KotlinWalker(KotlinMemberWalker):

@@ -26,19 +26,14 @@ from codetray.languages.kotlin.names import type_in, types_in
 _KEPT_MODIFIERS = ("actual", "data", "expect", "operator", "override", "suspend")
 _JVM_NAME = re.compile(r'(set:)?(?:kotlin\.jvm\.)?\bJvmName\((?:name *= *)?"([^"\s]+)"')
 _TYPE_NAME = re.compile(r"(?:\w+\.)*(\w+)(?:<.*>)?\??", re.DOTALL)
-_NAME = re.compile(r"\w+")
 _WORD = re.compile(rb"[a-z]+")
 _MOST_ARGUMENTS = 255
 
 
 class KotlinMemberWalker(KotlinExpressionWalker):
-    """A walker that keeps signatures in marks, since most of Kotlin's monikers have no parameter list."""
+    """A walker that keeps signatures in marks, since Kotlin's monikers have no parameter lists."""
 
     visibilities: ClassVar = {"private": "private", "protected": "protected", "internal": "module"}
-
-    def __init__(self, source: bytes) -> None:
-        super().__init__(source)
-        self.signatures: dict[int, str] = {}  # Those of the functions and properties, by index.
 
     def _item(self, node: Node, name: Node | None, kind: str, scope: int) -> int | None:
         """Define something with its modifiers and return its index, or None if it has no name."""
@@ -107,8 +102,6 @@ class KotlinMemberWalker(KotlinExpressionWalker):
         receiver, declared = _around(node, parameters)
         self._extend(receiver, index)
         self._signature(index, receiver, parameters)
-        if not self.symbols[index].hidden:
-            self.signatures[index] = self._written_signature(node, receiver, parameters)
         returned = self.visit(declared, index)
         if delegation := child_of_type(node, "constructor_delegation_call"):
             self._other_constructor(delegation, index)
@@ -148,21 +141,6 @@ class KotlinMemberWalker(KotlinExpressionWalker):
             else:
                 self.visit(one, index)
             is_vararg = one.type == "parameter_modifiers" and self._is_vararg(one)
-
-    def _written_signature(self, node: Node, receiver: Node | None, parameters: Node | None) -> str:
-        """Return a signature such as `(this:Order,List<Int>)`, with each type variable as its bound."""
-        types = [f"this:{self.text(receiver)}"] if receiver else []
-        for one in parts(parameters):
-            if one.type == "parameter" and (declared := type_in(one)):
-                types.append(self.text(declared) + "..." * self._is_vararg(one.prev_named_sibling))
-        bounds = {
-            self.text(name): self.text(bound)
-            for kind in ("type_parameters", "type_constraints")
-            for one in parts(child_of_type(node, kind))
-            if (name := child_of_type(one, "identifier")) and (bound := type_in(one))
-        }
-        written = _NAME.sub(lambda name: bounds.get(name[0], name[0]), ",".join(types))
-        return f"({''.join(written.split())})"
 
     def _type_name(self, node: Node | None) -> str:
         written = _TYPE_NAME.fullmatch(self.text(node)) if node else None
@@ -209,7 +187,6 @@ class KotlinMemberWalker(KotlinExpressionWalker):
         self._generics(node, index)
         receiver, _ = _around(node, variable)
         self._extend(receiver, index)
-        self.signatures[index] = self._written_signature(node, receiver, None) if receiver else ""
         if receiver:
             add_mark(self.symbols[index], TYPES, self._type_name(receiver))
         declared = self.visit(type_in(variable), index)
