@@ -1,5 +1,8 @@
+import pytest
+
+from codetray.graph.files import uses_of_file
 from codetray.graph.units import Definition
-from codetray.graph.usages import outgoing
+from codetray.graph.usages import UseSearch, outgoing
 from tests.graph.sources import definition, graph_of, incoming, users
 
 
@@ -81,6 +84,61 @@ def test_a_module_is_used_by_its_importers():
     )
     uses = incoming(graph, Definition(graph.unit("p/a.py")))
     assert [(use.source.unit.path, use.line) for use in uses] == [("c.py", 1), ("p/b.py", 1)]
+
+
+@pytest.mark.parametrize(
+    ("passed_on", "user"),
+    [
+        ("from .a.b.c.deep import send", "import pkg\npkg.send()"),
+        ("from .a.b.c.deep import send as post", "\nfrom pkg import post"),
+        ("from .a.b.c.deep import *", "\nfrom pkg import send"),
+    ],
+)
+def test_a_module_is_used_by_those_who_get_its_names_second_hand(passed_on, user):
+    graph = graph_of({"pkg/a/b/c/deep.py": "def send(): ...", "pkg/__init__.py": passed_on, "app.py": user})
+    uses = incoming(graph, Definition(graph.unit("pkg/a/b/c/deep.py")))
+    assert {(use.source.unit.path, use.line) for use in uses} == {("pkg/__init__.py", 1), ("app.py", 2)}
+
+
+def test_a_module_is_used_by_those_who_are_handed_its_values():
+    graph = graph_of(
+        {
+            "till.py": "class Till:\n def open(self): ...",
+            "shop.py": "from till import Till\ndef nearest() -> Till: ...",
+            "app.py": "import shop\nshop.nearest().open()",
+        }
+    )
+    uses = incoming(graph, Definition(graph.unit("till.py")))
+    assert {(use.source.unit.path, use.line) for use in uses} == {("shop.py", 1), ("app.py", 2)}
+
+
+def test_a_conftest_is_used_by_the_tests_that_ask_for_its_fixtures():
+    conftest = "import pytest\n@pytest.fixture\ndef till(): ..."
+    graph = graph_of({"conftest.py": conftest, "test_sale.py": "def test_it(till): ..."})
+    uses = incoming(graph, Definition(graph.unit("conftest.py")))
+    assert [(use.source.unit.path, use.line) for use in uses] == [("test_sale.py", 1)]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "stranger_path", "stranger"),
+    [
+        ("job.py", "def main(): ...", "other.py", "def main(): ...\nmain()"),
+        ("tasks/job.py", "", "other.py", "import tasks.mail"),
+        ("job.ts", "export class Job { get() {} }", "other.ts", "export const f = (cache) => cache.get()"),
+    ],
+)
+def test_the_search_for_a_files_users_opens_no_file_in_vain(path, text, stranger_path, stranger):
+    graph = graph_of({path: text, stranger_path: stranger})
+    assert list(uses_of_file(graph, graph.unit(path))) == []
+
+
+def test_the_search_for_a_files_users_starts_with_the_rarest_name():
+    strangers = {f"A{n}.java": f"class A{n} {{ void run() {{}} }}" for n in range(3)}
+    graph = graph_of(
+        {"Job.java": "class Job { void run() {} }", "Z.java": "class Z { Job job; }"} | strangers
+    )
+    search = UseSearch(graph, Definition(graph.unit("Job.java")), inwards=True)
+    assert {use.source.unit.path for _ in range(2) for use in search.step()} == {"Z.java"}
 
 
 def test_a_call_in_a_callback_comes_from_the_function_around_it():

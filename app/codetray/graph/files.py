@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from codetray.graph.facts import MINOR_KINDS, NONE, Reference
+from codetray.graph.facts import MINOR_KINDS, NONE, WILDCARD, Reference
 from codetray.graph.graph import Graph
 from codetray.graph.resolutions import declared, is_one
-from codetray.graph.tasks import Task, may_import, mentioning, use_of
-from codetray.graph.units import Definition, Package, Unit, Use
+from codetray.graph.tasks import Task, mentioning, use_of
+from codetray.graph.units import Definition, Package, Unit, Use, Value
 
 
 class Subtree(NamedTuple):
@@ -34,11 +34,8 @@ def uses_of_file(graph: Graph, unit: Unit) -> Iterator[Task]:
     One that imports it is listed by its imports. Many languages need none, so another is listed by its uses.
     """
     offer = _Offer(graph, [unit])
-    paths = {
-        *may_import(graph, unit),
-        *(path for name in offer.names for path in mentioning(graph, name, unit)),
-    }
-    yield from (Task(_imports_or_uses_in, (path, offer)) for path in sorted(paths - {unit.path}))
+    leads = [name for name, named in offer.names.items() if any(map(unit.resolver.leads_to_file, named))]
+    yield from _visits(graph, [*unit.resolver.import_words(unit), *leads], unit, offer)
 
 
 def uses_of_folder(graph: Graph, folder: Subtree) -> Iterator[Task]:
@@ -73,10 +70,15 @@ class _Offer:
             if reference.imported != NONE and (imported := unit.facts.imports[reference.imported]).module:
                 modules = linker.module_of(unit, imported) or ()
                 for one in (*modules, *(linker.link(unit, reference) or ())):
-                    paths = one.paths if isinstance(one, Package) else [one.unit.path]
-                    if module := next(filter(None, map(self._modules.get, paths)), None):
+                    if module := self._module_of(one):
                         yield use_of(unit, reference, module, certain=len(modules) <= 1)
                         break
+
+    def passed_on(self, unit: Unit) -> Iterator[str]:
+        """Yield the names under which other files can import from a file what it imports from these."""
+        for one in unit.facts.imports:
+            if one.exported and any(map(self._module_of, self._graph.linker.imported(unit, one) or ())):
+                yield one.local
 
     def uses(self, unit: Unit) -> Iterator[Use]:
         """Yield a file's other uses of these definitions."""
@@ -87,6 +89,10 @@ class _Offer:
                 name in self.names or name in aliases or name in self._aliases
             ):
                 yield from self._uses_by(unit, reference, name)
+
+    def _module_of(self, value: Value) -> Definition | None:
+        paths = value.paths if isinstance(value, Package) else [value.unit.path]
+        return next(filter(None, map(self._modules.get, paths)), None)
 
     def _uses_by(self, unit: Unit, reference: Reference, name: str) -> Iterator[Use]:
         resolution = self._graph.linker.link(unit, reference)
@@ -111,9 +117,34 @@ class _Offer:
         return self._is_only_here[name]
 
 
-def _imports_or_uses_in(graph: Graph, path: str, offer: _Offer) -> Iterator[Use]:
+def _visits(graph: Graph, names: Iterable[str], target: Unit, offer: _Offer) -> Iterator[Task]:
+    """Yield a task for each file that spells one of the names. Time may run out, so the rarest go first."""
+    groups = sorted((mentioning(graph, name, target) for name in names), key=len)
+    for path in dict.fromkeys(path for group in groups for path in group):
+        if path != target.path:
+            yield Task(_imports_or_uses_in, (path, target, offer))
+
+
+def _imports_or_uses_in(graph: Graph, path: str, target: Unit, offer: _Offer) -> Iterator[Use | Task]:
     for unit in graph.units([path]):
-        yield from list(offer.imports(unit)) or offer.uses(unit)
+        if imports := list(offer.imports(unit)):
+            yield from imports
+            yield from (Task(_second_hand, (name, target, offer)) for name in offer.passed_on(unit))
+            yield Task(_through_values, (target, offer))
+        else:
+            yield from offer.uses(unit)
+
+
+def _second_hand(graph: Graph, name: str, target: Unit, offer: _Offer) -> Iterator[Task]:
+    """Yield a task for each file that may get a name of the target's from a file that passes it on."""
+    at_top = (key for key, named in offer.names.items() if not all(one.is_member for one in named))
+    yield from _visits(graph, at_top if name == WILDCARD else [name], target, offer)
+
+
+def _through_values(graph: Graph, target: Unit, offer: _Offer) -> Iterator[Task]:
+    """Yield a task for each file that may use a member of a value, which any importer may have handed out."""
+    members = (key for key, named in offer.names.items() if any(one.is_member for one in named))
+    yield from _visits(graph, members, target, offer)
 
 
 def _uses_in(graph: Graph, path: str, offer: _Offer) -> Iterator[Use]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from codetray.graph.facts import CALL_KINDS, NONE, Reference, module_words
+from codetray.graph.facts import CALL_KINDS, NONE, Reference
 from codetray.graph.graph import Graph
 from codetray.graph.units import Definition, Unit, Use
 
@@ -24,8 +24,8 @@ def mentioning(graph: Graph, name: str, relative: Unit) -> list[str]:
 
 
 def may_import(graph: Graph, module: Unit) -> list[str]:
-    """Return the paths that mention a module's name or its nearest folders', or that import by dots alone."""
-    names = {*module_words(".".join(module.path.split("/")[-3:]).rpartition(".")[0]), "."}
+    """Return the paths of the files that may import a module."""
+    names = module.resolver.import_words(module)
     return sorted({path for name in names for path in mentioning(graph, name, module)})
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, islice, takewhile
 from typing import NamedTuple
 
-from codetray.graph.facts import BLOCK, MODULE, NONE, OBJECT, Facts, Import, Reference, Symbol
+from codetray.graph.facts import BLOCK, MODULE, NONE, OBJECT, Facts, Import, Reference, Symbol, module_words
 from codetray.graph.monikers import Moniker
 from codetray.system.lazy import lazy_property
 
@@ -202,6 +202,17 @@ class Resolver(ABC):
 
     def is_offered(self, definition: Definition, name: str) -> bool:
         """Return whether a wildcard import of the module `definition` brings in `name`."""
+        return True
+
+    def import_words(self, module: Unit) -> list[str]:
+        """Return words of which each import of a file has one: its name, its nearest folders', or a dot."""
+        return [*module_words(".".join(module.path.split("/")[-3:]).rpartition(".")[0]), "."]
+
+    def leads_to_file(self, definition: Definition) -> bool:
+        """Return whether to look for a file's users by this definition's name before any import is found.
+
+        That is slow for a name such as `main` or `get`, and needless where an import must show the way.
+        """
         return True
 
     def fitting(self, resolution: Resolution, role: str) -> Resolution:

@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 
-from codetray.graph.facts import INSTANCE, MODULE, NONE, SELF, SUPER, Import, Reference
+from codetray.graph.facts import INSTANCE, MODULE, NONE, SELF, SUPER, Import, Reference, module_words
 from codetray.graph.graph import Graph
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Use, Value
@@ -61,6 +61,13 @@ class PythonResolver(BaseResolver):
         listed = {one.chain for one in references if one.kind == "reexports"}
         is_complete = listed and not any(one.chain.endswith("__all__") for one in references)
         return name in listed or not (is_complete or name.startswith("_"))
+
+    def import_words(self, module: Unit) -> list[str]:
+        stem = posixpath.splitext(posixpath.basename(module.path))[0]
+        return super().import_words(module) if stem == "__init__" else module_words(stem)
+
+    def leads_to_file(self, definition: Definition) -> bool:
+        return is_fixture(definition)
 
     def import_target(self, unit: Unit, imported: Import) -> Moniker:
         parts = imported.module.split(".")

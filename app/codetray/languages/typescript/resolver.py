@@ -136,6 +136,10 @@ class TypeScriptResolver(BaseResolver):
         is_listed = any(one.exported for one in unit.imports.get(key, ()))
         return name not in self.default_exports and (is_public or is_listed)
 
+    def leads_to_file(self, definition: Definition) -> bool:
+        """Return true for all but members. A package's name or an alias need not spell the file's path."""
+        return not definition.is_member
+
     def fitting(self, resolution: Resolution, role: str) -> Resolution:
         """Tell apart a type and a value that share a name. A class is both."""
         if not resolution or len(resolution) == 1 or role == ANY_ROLE:
