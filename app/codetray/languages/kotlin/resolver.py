@@ -53,7 +53,7 @@ class KotlinResolver(JvmResolver):
         self._declarations: dict[Definition, list[Definition]] = {}
 
     def find_module(self, unit: Unit, imported: Import) -> Resolution:
-        """Also know the owners that only a question names, as in `MoneyKt.round` and `Invoice.toDto`.
+        """Find a module, or an owner that only a question names, as in `MoneyKt.round` and `Invoice.toDto`.
 
         The extensions of a type form a package that is named by their receiver's chain. They are not its
         members, because code can use them only where they are in reach.
