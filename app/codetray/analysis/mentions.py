@@ -14,6 +14,7 @@ from codetray.graph.units import Definition, Unit
 from codetray.graph.usages import UseTarget
 from codetray.languages.registry import FOLDER_STEMS
 from codetray.parsing.terms import terms_for_grep
+from codetray.system.lazy import lazy_property
 
 # A heading is about what it names, and a local may be taken out of it, as in `const { total } = cart`.
 _NO_NAMESAKES = MINOR_KINDS | {"section"}
@@ -68,10 +69,16 @@ class MentionSearch:
                 spelled[line] += 1
                 if line not in columns:
                     columns[line] = position - text.rfind("\n", 0, position) - 1
-        graph = self._snapshot.graph
-        if spelled and (unit := graph.unit(path)):
+        if spelled and path in self._in_code and (unit := self._snapshot.graph.unit(path)):
             spelled -= self._explained(unit, spelled)
         yield from (MentionedAt(path, line, columns[line]) for line in spelled)
+
+    @lazy_property
+    def _in_code(self) -> set[str]:
+        """The files whose facts may explain a line. Others are not unpacked, which is most of the cost."""
+        mentioning = self._snapshot.graph.sources.mentioning
+        own = (one.unit.path for one in self._targets if isinstance(one, Definition))
+        return {*own, *mentioning(self.name), *mentioning(self.name.rpartition(".")[2])}
 
     def _explained(self, unit: Unit, lines: Container[int]) -> Counter[int]:
         """Count on each line how often the name is the target's own definition, or belongs to a namesake."""
