@@ -1,6 +1,8 @@
 """The cache's bound, and a snapshot whose contents are cleaned up under it."""
 
+import gc
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -45,6 +47,47 @@ def test_an_index_in_use_outlasts_the_bound_and_leaves_room_for_the_rest():
     assert held(cache) == "acd"
     cache.forget(unused_for=0)
     assert held(cache) == ""
+
+
+class Cycle:
+    """Like a graph, it is freed only by a full collection."""
+
+    def __init__(self, size):
+        self.size, self.itself = size, self
+
+
+@pytest.fixture
+def no_collections():
+    gc.disable()
+    yield
+    gc.enable()
+
+
+def load_cycle(cache, key, size, version=1):
+    return weakref.ref(cache.load(key, version, lambda older: Cycle(size), lambda one: one.size))
+
+
+@pytest.mark.usefixtures("no_collections")
+def test_what_is_evicted_or_forgotten_is_freed_though_it_refers_to_itself():
+    cache = Cache(max_bytes=100)
+    large, small = load_cycle(cache, "a", 100), load_cycle(cache, "b", 1)
+    cache.trim()
+    assert large() is None
+    assert small() is not None
+    cache.forget(unused_for=0)
+    assert small() is None
+
+
+@pytest.mark.usefixtures("no_collections")
+def test_old_versions_are_freed_once_they_amount_to_much_that_no_newer_one_shares():
+    cache = Cache(max_bytes=100)
+    first = load_cycle(cache, "a", 90)
+    load_cycle(cache, "a", 70, version=2)
+    cache.trim()
+    assert first() is not None
+    load_cycle(cache, "a", 50, version=3)
+    cache.trim()
+    assert first() is None
 
 
 def test_waiting_for_a_load_ends_with_the_budget_and_holds_up_no_other_key():

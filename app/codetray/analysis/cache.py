@@ -1,5 +1,6 @@
 """Everything that questions keep in memory between calls, under one bound."""
 
+import gc
 import threading
 import time
 from collections import OrderedDict
@@ -8,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from codetray.contract.budget import checkpoint
+from codetray.system.platform import release_memory
 
 T = TypeVar("T")
 
@@ -41,6 +43,7 @@ class Cache:
         self._lock = threading.Lock()
         self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
         self._loading: dict[Hashable, threading.Event] = {}
+        self._garbage_bytes = 0
 
     def load(
         self,
@@ -117,6 +120,8 @@ class Cache:
                 excess -= sizes[key]
                 evicted.append(key)
         self._drop(evicted)
+        del entries  # It would keep what was evicted alive.
+        self._collect(above=self._max_bytes // 4)
 
     def forget(self, unused_for: float = 0) -> None:
         """Drop whatever has not been used for so many seconds."""
@@ -124,18 +129,33 @@ class Cache:
         with self._lock:
             unused = [key for key, entry in self._entries.items() if entry.used_at <= before]
         self._drop(unused)
+        if unused:
+            self._collect(above=0)
+
+    def _collect(self, above: int) -> None:
+        """Free what was dropped, if that is more than so many bytes.
+
+        A graph is a reference cycle, so only a full collection frees it. The host seldom runs one, because it
+        stops every thread, and gigabytes of evicted graphs would pile up in between.
+        """
+        if self._garbage_bytes > above:
+            self._garbage_bytes = 0
+            gc.collect()
+            release_memory()
 
     def _store(self, key: Hashable, entry: _Entry) -> None:
         if key in self._entries:
-            self._drop([key])
+            self._drop([key], inherited=entry.size(entry.value))
         with self._lock:
             self._entries[key] = entry
             self._entries.move_to_end(key)
 
-    def _drop(self, keys: Collection[Hashable]) -> None:
+    def _drop(self, keys: Collection[Hashable], inherited: int = 0) -> None:
+        """Drop values and all that depends on them. A newer version lives on in `inherited` bytes of them."""
         if not (doomed := set(keys)):
             return
         with self._lock:
             doomed |= {key for key, entry in self._entries.items() if not doomed.isdisjoint(entry.depends_on)}
             dropped = [self._entries.pop(key, None) for key in doomed]
+        self._garbage_bytes += max(sum(one.size(one.value) for one in dropped if one) - inherited, 0)
         del dropped  # Freeing a large value takes a while, so it happens outside the lock.

@@ -22,9 +22,11 @@ _TEXTS_PER_READ = 64
 _BYTES_PER_READ = 256_000
 _NAMES_PER_READ = 2000
 _RECENT_CHARACTERS = 2_000_000
-# These estimate the memory that Python takes for a listed file, and for a symbol or reference once linked.
+# These estimate the memory that Python takes for a listed file, for a symbol or a reference, and for what
+# one graph works out about that.
 _BYTES_PER_FILE = 300
-_BYTES_PER_FACT = 250
+_BYTES_PER_FACT = 370
+_BYTES_PER_LINK = 100
 
 
 class StoredFiles:
@@ -106,15 +108,17 @@ class StoredSources:
         self._facts: dict[int, Facts] = {key: facts[key] for key in facts.keys() & wanted}
         # For each content, this has the names that it defines and mentions, or None if it has no facts.
         self._names: dict[int, tuple[str, bytes] | None] = {key: names[key] for key in names.keys() & wanted}
-        self._size = sum(map(_facts_size, self._facts.values())) + sum(map(_names_size, self._names.values()))
+        self._size = sum(map(_count, self._facts.values())) * _BYTES_PER_FACT
+        self._size += sum(map(_names_size, self._names.values()))
 
     def size(self) -> int:
         """Estimate the bytes that these sources and their graph take so far."""
         return self._size + len(self.languages) * _BYTES_PER_FILE
 
     def facts(self, path: str) -> Facts | None:
-        content_id = self._parsed.get(path)
-        if content_id is not None and content_id not in self._facts:
+        if (content_id := self._parsed.get(path)) is None:
+            return None
+        if content_id not in self._facts:
             checkpoint()
             with self._files.read() as db:
                 try:
@@ -122,8 +126,10 @@ class StoredSources:
                 except (zlib.error, msgspec.DecodeError) as error:
                     raise DamagedError(f"the facts of content {content_id} are unreadable") from error
             self._facts.setdefault(content_id, facts)
-            self._size += _facts_size(facts)
-        return None if content_id is None else self._facts[content_id]
+            self._size += _count(facts) * _BYTES_PER_FACT
+        # A graph asks once for each file, and the next generation's graph has to link it again.
+        self._size += _count(self._facts[content_id]) * _BYTES_PER_LINK
+        return self._facts[content_id]
 
     def version(self, path: str) -> object:
         return self._files.by_path[path].content_id
@@ -165,8 +171,8 @@ class StoredSources:
         return ((path, names) for path, one in self._parsed.items() if (names := self._names[one]))
 
 
-def _facts_size(facts: Facts) -> int:
-    return (len(facts.symbols) + len(facts.references) + len(facts.tentative)) * _BYTES_PER_FACT
+def _count(facts: Facts) -> int:
+    return len(facts.symbols) + len(facts.references) + len(facts.tentative)
 
 
 def _names_size(names: tuple[str, bytes] | None) -> int:
