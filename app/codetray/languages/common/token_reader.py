@@ -1,6 +1,7 @@
 """The base for reading a language that has no usable grammar, but whose definitions show in its tokens."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -37,7 +38,7 @@ def tokenize(matches: Iterator[re.Match[bytes]], source: bytes) -> Iterator[Lexe
             yield Lexeme(kind, text, start, end, line, line + text.rstrip().count("\n"))
 
 
-class TokenReader:
+class TokenReader(ABC):
     """Turns what a subclass says about a file's tokens into facts, in which names are linked by name.
 
     A token of the kind `comment` is defined as one and is not among `tokens`, and one of the kind `module`
@@ -52,13 +53,13 @@ class TokenReader:
         self._closers = self._match_brackets()
         self.not_uses: set[int] = set()  # The names of definitions, and the keywords that a subclass adds.
 
+    @abstractmethod
     def read_definitions(self) -> None:
         """Call `define` for each definition, in order."""
-        raise NotImplementedError
 
+    @abstractmethod
     def use_at(self, index: int) -> str:
         """Return the kind of use that a name is, or nothing if it is none."""
-        raise NotImplementedError
 
     def used_name(self, index: int) -> str:
         """Return the name under which a use is stored."""
