@@ -16,6 +16,7 @@ from codetray.languages.python.fixtures import PytestFixtures, is_fixture, renam
 from codetray.languages.python.marks import ARGUMENT, COLUMN, FIELD, FIXTURE_STEP, INJECTED, REQUEST
 from codetray.languages.python.mixins import displaced_by
 from codetray.languages.python.modules import PythonModules, from_root
+from codetray.languages.spec import file_stem
 
 _BUILTINS = frozenset(dir(builtins))
 _KEYWORDS = (ARGUMENT, COLUMN, FIELD)
@@ -63,7 +64,7 @@ class PythonResolver(BaseResolver):
         return name in listed or not (is_complete or name.startswith("_"))
 
     def import_words(self, module: Unit) -> list[str]:
-        stem = posixpath.splitext(posixpath.basename(module.path))[0]
+        stem = file_stem(module.path)
         return super().import_words(module) if stem == "__init__" else module_words(stem)
 
     def leads_to_file(self, definition: Definition) -> bool:
