@@ -7,7 +7,7 @@ import signal
 import sqlite3
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 
 import psutil
 import pytest
@@ -142,7 +142,8 @@ def test_a_branch_is_whole_although_git_dies_while_it_is_read(app, gate, make_re
     job_id = agent.start(folder, branch="large")
 
     def reader():
-        return next((one for one in app.children() if one.cmdline()[-1:] == ["--batch"]), None)
+        with suppress(psutil.NoSuchProcess):  # Another git may end while the children are looked at.
+            return next((one for one in app.children() if one.cmdline()[-1:] == ["--batch"]), None)
 
     eventually(reader).send_signal(signal.SIGINT)
     gate.open()

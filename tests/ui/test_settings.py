@@ -9,6 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from codetray.contract.host import LOOPBACK, url_for
 from codetray.contract.settings import ChangeSettings
 from codetray.system import bundle
+from codetray.system.files import write_atomically
 from codetray.system.platform import LINUX
 from codetray.system.ports import free_port
 from codetray.ui import file_manager
@@ -146,10 +147,11 @@ def test_a_server_that_is_not_there_or_badly_typed_is_explained(ui, page):
 def test_a_misspelt_key_in_the_file_is_shown_until_it_is_mended(ui, page):
     file = Path(ui.settings().data_folder, "settings.json")
     sound = file.read_text()
-    file.write_text(sound.replace("{", '{"pasued": true,', 1))
+    # The page has just been opened, so the host may be reading the file.
+    write_atomically(file, sound.replace("{", '{"pasued": true,', 1).encode())
     ui.desktop.store.reload_settings()
     ui.until(page.notice.isVisible)
     assert "Did you mean 'paused'?" in page.notice.label.text()
-    file.write_text(sound)
+    write_atomically(file, sound.encode())
     ui.desktop.store.reload_settings()
     ui.until(page.notice.isHidden)
