@@ -8,6 +8,7 @@ import threading
 import time
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
@@ -18,11 +19,11 @@ from tests.support.repos import git_repo
 
 
 @contextmanager
-def fresh_host(*command, **environment):
-    """A running host, and a folder for scratch files."""
+def fresh_host(*command, home=None, **environment):
+    """A running host, and a folder for scratch files. A given `home` keeps its index for next time."""
     scratch = isolate()
     logging.getLogger("mcp").setLevel(logging.ERROR)  # Its client warns of each host that is killed.
-    with HostProcess(scratch / "home") as app:
+    with HostProcess(Path(home).resolve() if home else scratch / "home") as app:
         yield app.start(*command, **environment), scratch
 
 

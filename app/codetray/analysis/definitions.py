@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain, dropwhile
 
 from codetray.analysis.names import Names
-from codetray.analysis.paths import role_of
+from codetray.analysis.roles import role_of
 from codetray.analysis.sources import StoredSources
 from codetray.graph.facts import MINOR_KINDS, MODULE, Import, module_words
 from codetray.graph.graph import Graph

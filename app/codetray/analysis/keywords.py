@@ -1,18 +1,17 @@
-"""BM25 over one snapshot, for every chunk and file at once.
+"""The inverted index of one snapshot: which chunks and files hold a word, and how often.
 
 Postings are stored by content. In memory they are merged into segments, which a snapshot's later
-generations share. Statistics count only what the snapshot holds, so a score never depends on other
-repositories, other branches, or the edits that led here.
+generations share. A look-up counts only what the snapshot holds, so a score never depends on other
+branches, or on the edits that led here.
 """
 
-import math
 from collections import deque
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from codetray.analysis.arrays import Indices, Scores, ranges
+from codetray.analysis.bm25 import Occurrences
 from codetray.analysis.sources import StoredFiles
 from codetray.contract.budget import checkpoint
 from codetray.parsing.terms import (
@@ -28,12 +27,9 @@ from codetray.parsing.terms import (
 from codetray.storage import contents
 from codetray.storage.database import DamagedError
 from codetray.storage.snapshots import IndexedFile
+from codetray.system.lazy import lazy_property
 
-Scores = NDArray[np.float32]
-Indices = NDArray[np.intp]
-
-_K1 = 1.2
-_B = 0.75
+_ANY_CHUNK = np.uint64(2**TERM_SHIFT - 1)
 _SEGMENT_POSTINGS = 1_000_000
 _MAX_SMALL_SEGMENTS = 6
 _CONTENTS_PER_READ = 16
@@ -67,8 +63,13 @@ class Segment:
     def small(self) -> bool:
         return len(self._postings) < _SEGMENT_POSTINGS // 8
 
-    def find(self, term_id: int) -> Postings:
-        return self._between(term_id << TERM_SHIFT, term_id + 1 << TERM_SHIFT)
+    def find(self, terms: Postings) -> tuple[Indices, Postings]:
+        """Return the postings of some terms, and for each posting the number of its term."""
+        lows = terms << np.uint64(TERM_SHIFT)
+        numbers, at = ranges(
+            self._postings.searchsorted(lows), self._postings.searchsorted(lows | _ANY_CHUNK)
+        )
+        return numbers, self._postings[at]
 
     def _between(self, low: int, high: int) -> Postings:
         # The very last term has no 64-bit number after it. No posting is all ones, so none is lost.
@@ -76,15 +77,8 @@ class Segment:
         return self._postings[start:end]
 
 
-class KeywordScores(NamedTuple):
-    chunks: Scores
-    files: Scores
-    coverage: Scores  # The share of the query, by idf, that each chunk holds.
-    idfs: dict[str, float]
-
-
 class KeywordIndex:
-    """The BM25 index of some files.
+    """The inverted index of some files.
 
     Chunks are numbered through the files, in order. Files with equal text count once in the statistics.
     """
@@ -96,7 +90,6 @@ class KeywordIndex:
         _complete(segments, set(distinct), stored)
         self.segments = segments
         self._starts = np.cumsum([0] + [segment.size for segment in self.segments])
-        self._content_count = len(distinct)
         self._content_of_slot = np.full(self._starts[-1], -1, np.intp)
         first_slot = {}
         for start, segment in zip(self._starts.tolist(), self.segments, strict=False):
@@ -111,73 +104,80 @@ class KeywordIndex:
         self._content_of_file = np.array([distinct[file.content_id] for file in files], np.intp)
 
         live = self._content_of_slot >= 0
-        self._chunk_count = int(live.sum())
-        self._length_norm = {}
+        self._lengths = {}
         for field in (Field.TEXT, Field.NAMES):
             lengths = np.concatenate(
                 [np.zeros(0, np.float32), *(one.lengths[field] for one in self.segments)]
             )
             totals = np.bincount(self._content_of_slot[live], lengths[live], len(distinct)).astype(np.float32)
-            self._length_norm[field] = _length_norm(lengths, lengths[live]), _length_norm(totals, totals)
+            self._lengths[field] = lengths, totals
+        self._chunk_count = int(live.sum())
 
-    def match(self, field: Field, words: Iterable[str], unsplit: Collection[str] = ()) -> KeywordScores:
-        """Score the words. Those in `unsplit` also match a run of words inside a longer name."""
-        chunk_length_norm, content_length_norm = self._length_norm[field]
-        by_slot = np.zeros(len(chunk_length_norm), np.float32)
-        covered = np.zeros_like(by_slot)
-        by_content = np.zeros(self._content_count, np.float32)
-        idfs = {}
-        for word in words:
-            slots, counts = self._occurrences(term(field, word))
-            if word in unsplit:
-                slots, counts = _merged((slots, counts), self._occurrences(compound_term(field, word)))
-            weight = idfs[word] = idf(len(slots), self._chunk_count)
-            covered[slots] += weight
-            by_slot[slots] += weight * counts / (counts + chunk_length_norm[slots])
-            totals = np.bincount(self._content_of_slot[slots], counts, self._content_count)
-            weight = idf(int(np.count_nonzero(totals)), self._content_count)
-            by_content += weight * totals / (totals + content_length_norm)
-        coverage = covered[self._slot_of_chunk] / np.float32(sum(idfs.values()) or 1)
-        return KeywordScores(by_slot[self._slot_of_chunk], by_content[self._content_of_file], coverage, idfs)
+    def look_up(
+        self, field: Field, words: Sequence[str], unsplit: Collection[str] = ()
+    ) -> tuple[Occurrences, Occurrences]:
+        """Return where the words are, by chunk and by file.
 
-    def defining(self, names: Iterable[str]) -> Scores:
-        """Return 1 for each chunk that defines one of these names, and 0 for the rest."""
-        by_slot = np.zeros(len(self._content_of_slot), np.float32)
-        for name in names:
-            by_slot[self._occurrences(term(Field.DEFINES, name))[0]] = 1
-        return by_slot[self._slot_of_chunk]
+        Those in `unsplit` also match a run of words inside a longer name.
+        """
+        joined = [number for number, word in enumerate(words) if word in unsplit]
+        terms = [*(term(field, word) for word in words), *(compound_term(field, words[at]) for at in joined)]
+        numbers, slots, counts = self._find(terms)
+        numbers = np.array([*range(len(words)), *joined], np.intp)[numbers]
+        order = np.argsort(numbers * len(self._content_of_slot) + slots, kind="stable")
+        numbers, slots, counts = _summed(numbers[order], slots[order], counts[order])
+        # A content's slots are neighbours, so these are in the order that summing needs too.
+        in_contents = _summed(numbers, self._content_of_slot[slots], counts)
+        of_slots, of_contents = self._lengths[field]
+        size, total = len(words), float(of_contents.sum(dtype=np.float64))
+        return (
+            Occurrences(
+                size, numbers, slots, counts, of_slots, self._slot_of_chunk, self._chunk_count, total
+            ),
+            Occurrences(size, *in_contents, of_contents, self._content_of_file, len(of_contents), total),
+        )
 
-    def files_with(self, terms: Iterable[int]) -> Indices:
-        """Return the numbers of the files that hold any of these terms."""
-        slots = np.concatenate([self._occurrences(one)[0] for one in terms])
+    def definers(self, names: Sequence[str]) -> tuple[Indices, Indices]:
+        """Return as pairs the number of a name, and a chunk that defines it."""
+        numbers, slots, _ = self._find([term(Field.DEFINES, name) for name in names])
+        found, at = ranges(
+            self._sorted_slots.searchsorted(slots), self._sorted_slots.searchsorted(slots, "right")
+        )
+        return numbers[found], self._chunks_by_slot[at]
+
+    def files_with(self, terms: Sequence[int], among_first: int | None = None) -> Indices:
+        """Return the numbers of the files that hold any of these terms, or do in their first few chunks."""
+        _, slots, _ = self._find(terms)
+        if among_first:
+            before = self._content_of_slot[np.maximum(slots - among_first, 0)]
+            slots = slots[(slots < among_first) | (before != self._content_of_slot[slots])]
         return np.flatnonzero(np.isin(self._content_of_file, self._content_of_slot[slots]))
 
-    def _occurrences(self, term_id: int) -> tuple[Indices, Scores]:
-        all_slots, all_counts = [np.zeros(0, np.intp)], [np.zeros(0, np.float32)]
+    @lazy_property
+    def _chunks_by_slot(self) -> Indices:
+        return np.argsort(self._slot_of_chunk, kind="stable")
+
+    @lazy_property
+    def _sorted_slots(self) -> Indices:
+        return self._slot_of_chunk[self._chunks_by_slot]
+
+    def _find(self, terms: Sequence[int]) -> tuple[Indices, Indices, Scores]:
+        """Return for each occurrence the number of its term, its slot and its count."""
+        found = [(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.float32))]
         for start, segment in zip(self._starts, self.segments, strict=False):
-            slots, counts = chunks_and_counts(segment.find(term_id))
+            numbers, postings = segment.find(np.array(terms, np.uint64))
+            slots, counts = chunks_and_counts(postings)
             slots += start
             live = self._content_of_slot[slots] >= 0
-            all_slots.append(slots[live])
-            all_counts.append(counts[live])
-        return np.concatenate(all_slots), np.concatenate(all_counts)
+            found.append((numbers[live], slots[live], counts[live]))
+        numbers, slots, counts = map(np.concatenate, zip(*found, strict=True))
+        return numbers, slots, counts
 
 
-def idf(holders: int, total: int) -> float:
-    return math.log(1 + (total - holders + 0.5) / (holders + 0.5))
-
-
-def _merged(first: tuple[Indices, Scores], second: tuple[Indices, Scores]) -> tuple[Indices, Scores]:
-    """Return two terms' occurrences as those of one."""
-    if not len(second[0]):
-        return first
-    slots, places = np.unique(np.concatenate([first[0], second[0]]), return_inverse=True)
-    return slots, np.bincount(places, np.concatenate([first[1], second[1]])).astype(np.float32)
-
-
-def _length_norm(lengths: Scores, live: Scores) -> Scores:
-    mean = float(live.sum(dtype=np.float64)) / len(live) if live.any() else 1.0
-    return (_K1 * (1 - _B + _B * lengths / mean)).astype(np.float32)
+def _summed(words: Indices, documents: Indices, counts: Scores) -> tuple[Indices, Indices, Scores]:
+    """Add up the counts of neighbouring entries that have the same word and document."""
+    firsts = np.flatnonzero(np.diff(words, prepend=-1) | np.diff(documents, prepend=-1))
+    return words[firsts], documents[firsts], np.add.reduceat(counts, firsts)
 
 
 def segments_size(segments: Iterable[Segment]) -> int:

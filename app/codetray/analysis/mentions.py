@@ -7,7 +7,7 @@ from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from codetray.analysis.batches import Batch, attempt, each
-from codetray.analysis.paths import role_of
+from codetray.analysis.roles import role_of
 from codetray.analysis.selection import FileSelection
 from codetray.analysis.snapshot import Snapshot
 from codetray.graph.facts import MINOR_KINDS

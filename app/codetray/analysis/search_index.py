@@ -2,21 +2,26 @@
 
 import numpy as np
 
-from codetray.analysis.keywords import Indices, KeywordIndex, Segment, segments_size
+from codetray.analysis.arrays import Indices, ranges
+from codetray.analysis.generated import HEADER_WORDS, GeneratedFiles
+from codetray.analysis.keywords import KeywordIndex, Segment, segments_size
 from codetray.analysis.paths import PathIndex
 from codetray.analysis.sources import StoredFiles
+from codetray.parsing.terms import Field, stem, term
 from codetray.storage import vectors
 from codetray.storage.vectors import Keys
 
 NO_VECTOR = 0
-_BYTES_PER_CHUNK = 40
+_HEADER_TERMS = [term(Field.TEXT, stem(word)) for word in HEADER_WORDS.split()]
+_HEADER_CHUNKS = 3
+_BYTES_PER_CHUNK = 56
 _BYTES_PER_FILE = 200
 
 
 class SearchIndex:
     """The keyword and path indexes of one generation. Chunks are numbered through the files, in order."""
 
-    def __init__(self, stored: StoredFiles, segments: list[Segment]) -> None:
+    def __init__(self, stored: StoredFiles, segments: list[Segment], generated: GeneratedFiles) -> None:
         """Build the indexes, reusing what `segments` holds and adding to that list what has to be loaded."""
         self.repo_id = stored.record.repo_id
         self.files = [file for file in stored.by_path.values() if file.chunk_count]
@@ -25,6 +30,9 @@ class SearchIndex:
         self.file_of_chunk = np.repeat(np.arange(len(self.files)), self.chunk_counts)
         self.keywords = KeywordIndex(stored, self.files, segments)
         self.paths = PathIndex(self.files)
+        suspects = set(self.keywords.files_with(_HEADER_TERMS, among_first=_HEADER_CHUNKS).tolist())
+        roles = (generated.role_of(one, may_have_header=at in suspects) for at, one in enumerate(self.files))
+        self.roles = np.fromiter(roles, np.intp, len(self.files))
 
     def size(self) -> int:
         """Estimate the bytes that it takes. Segments that branches share count for each of them."""
@@ -54,7 +62,6 @@ class VectorKeys:
     def holders(self, keys: Keys) -> tuple[Indices, Indices, int]:
         """Return the chunks and the files that have one of these keys, and how many of the keys any has."""
         starts, ends = (self._sorted.searchsorted(keys, side) for side in ("left", "right"))
-        sizes = ends - starts
-        found = self._order[np.repeat(ends - sizes.cumsum(), sizes) + np.arange(sizes.sum())]
+        found = self._order[ranges(starts, ends)[1]]
         is_chunk = found < len(self.chunks)
-        return found[is_chunk], found[~is_chunk] - len(self.chunks), int(np.count_nonzero(sizes))
+        return found[is_chunk], found[~is_chunk] - len(self.chunks), int(np.count_nonzero(ends - starts))

@@ -1,13 +1,16 @@
 """One state of one repository's index, as a question sees it."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from codetray.analysis.cache import Cache
 from codetray.analysis.definitions import Definitions
 from codetray.analysis.filters import file_filter
+from codetray.analysis.generated import GeneratedFiles
+from codetray.analysis.history import CommitLog, History
 from codetray.analysis.keywords import Segment, segments_size
 from codetray.analysis.search_index import SearchIndex, VectorKeys
 from codetray.analysis.sources import StoredFiles, StoredSources
@@ -123,6 +126,12 @@ class Snapshot:
     def graph(self) -> Graph:
         return self.definitions.graph
 
+    @lazy_property
+    def generated(self) -> GeneratedFiles:
+        """Which files a tool wrote."""
+        make = partial(GeneratedFiles, self.stored)
+        return self.resources.cache.load(("generated", self.id), self.stored, make, GeneratedFiles.size)
+
     @property
     def search_index(self) -> SearchIndex:
         """The keyword index and the words of the paths, for ranking."""
@@ -137,6 +146,21 @@ class Snapshot:
             VectorKeys.size,
             (model, self.record.vector_generation),
         )
+
+    def history(self, words_of: Callable[[str], Iterable[str]]) -> History | None:
+        """Return the commits that led to this snapshot, if there are any. It raises if git fails."""
+        if (commit := self.record.commit) is None:
+            return None
+        cache, files = self.resources.cache, self.search_index.files
+
+        def make(_: History | None) -> History:
+            log = cache.load(
+                ("log", self.root), None, lambda _: CommitLog(self.root, words_of), CommitLog.size
+            )
+            return History(log.before(commit), {file.path: at for at, file in enumerate(files)})
+
+        version = commit, [file.path for file in files]
+        return cache.load(("history", self.id), version, make, History.size)
 
     @lazy_property
     def rulebook(self) -> Rulebook:
@@ -172,7 +196,7 @@ class Snapshot:
         donor = older or next(relatives, None)
         segments: list[Segment] = cache.take(unfinished) or list(donor.keywords.segments if donor else ())
         try:
-            return SearchIndex(self.stored, segments)
+            return SearchIndex(self.stored, segments, self.generated)
         except OutOfTimeError:
             cache.put(unfinished, segments, segments_size)
             raise

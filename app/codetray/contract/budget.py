@@ -75,3 +75,16 @@ def checking(check: Callable[[], None], left: Callable[[], float] = lambda: math
     finally:
         _check.reset(with_check)
         _left.reset(with_left)
+
+
+@contextmanager
+def at_most(seconds: float) -> Iterator[None]:
+    """Give work that an answer can do without only so many seconds, and at most half of the time left."""
+    outer, budget = _check.get(), Budget(min(seconds, seconds_left() / 2))
+
+    def check() -> None:
+        outer()
+        budget.check()
+
+    with checking(check, budget.left):
+        yield

@@ -82,7 +82,10 @@ class SearchCode(Paged[SearchResults], frozen=True):
 
     query: Annotated[
         str | None,
-        about("A question, words or an identifier. Required unless cursor is given", check=_check_query),
+        about(
+            "A question, words, an identifier or a bug report. Required unless cursor is given",
+            check=_check_query,
+        ),
     ] = None
     language: Annotated[str | None, about("Language name or file extension")] = None
     path: PathFilter = None

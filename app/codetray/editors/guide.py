@@ -26,6 +26,7 @@ Pass your working folder, as an absolute path, as `repo` in every call.
 | See how one function reaches another | `find_usages` with the first as `symbol` and the second as `to` |
 | Find exact text or a regex | `search_code` with `mode: "text"` or `"regex"`, `output: "lines"` |
 | Find code by its shape | `search_code` with `mode: "pattern"`, an ast-grep pattern and `language` |
+| Find the code behind a bug report or a stack trace | `search_code` with all of it as the query |
 | Find code whose names you do not know | `search_code` with a plain question, `scope: "source"`, `limit: 3` |
 | After your edits | `review_changes`: what they broke, new rule violations and the tests to run |
 | Review a commit or a branch | `review_changes` with `branch`; for one commit, also its parent as `base` |

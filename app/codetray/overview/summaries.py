@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from posixpath import basename, dirname
 
-from codetray.analysis.paths import Role, role_of
+from codetray.analysis.roles import Role, role_of
 from codetray.analysis.scopes import Scope
 from codetray.languages.registry import FOLDER_STEMS, is_code
 from codetray.languages.spec import file_stem

@@ -29,7 +29,7 @@ class IgnoreFile:
             if not is_lasting(error):  # Going on without its rules would choose the wrong files.
                 message = f"{printable(str(path))} cannot be read: {error.strerror}."
                 raise PassingError(Code.READ_ERROR, message) from error
-        self.lines = list(filter(_valid, (decode(data) or "").split("\n"))) if data else []
+        self.lines = list(filter(is_pattern, (decode(data) or "").split("\n"))) if data else []
         # With Python's own regular expressions, a pattern with many stars can take forever.
         self._spec = GitIgnoreSpec.from_lines(self.lines, backend="re2") if self.lines else None
 
@@ -72,7 +72,7 @@ def _starts(pattern: list[str], parts: list[str]) -> bool:
     return True
 
 
-def _valid(line: str) -> bool:
+def is_pattern(line: str) -> bool:
     """Whether a line is a usable pattern. git skips a malformed one, where pathspec raises."""
     try:
         patterns = GitIgnoreSpec.from_lines([line], backend="simple").patterns

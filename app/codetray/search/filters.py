@@ -6,6 +6,7 @@ from itertools import compress
 
 import numpy as np
 
+from codetray.analysis.arrays import Mask
 from codetray.analysis.scopes import Scope, scope_by_path
 from codetray.analysis.selection import FileSelection
 from codetray.analysis.snapshot import Snapshot
@@ -16,7 +17,6 @@ from codetray.repos.reading import GENERATED, is_generated
 from codetray.search.matchers import MatchedFile
 from codetray.search.notices import SearchNotices
 from codetray.search.skipped import skipped_texts
-from codetray.search.vectors import Mask
 from codetray.storage.snapshots import IndexedFile
 
 

@@ -25,6 +25,9 @@ class SearchNotices:
     def keyword_only(self, repository: str, reason: str) -> None:
         self._keyword_only[reason[0].lower() + reason[1:]][repository] = None
 
+    def ranked_without(self, what: str, reason: str) -> None:
+        self.caveat(f"This was ranked without {what}: {reason}.")
+
     def partly_embedded(self, repository: str, embedded: int, chunks: int) -> None:
         self._partly_embedded[repository] = f"{embedded:,} of {count(chunks, 'chunk')} of {repository}"
 

@@ -1,17 +1,19 @@
 """Finding the hits of one search, in each of its modes."""
 
-from collections import defaultdict
 from collections.abc import Callable, Generator, Iterator, Sequence
 from functools import cache, partial
 
+from codetray.analysis.arrays import Mask
 from codetray.analysis.batches import Batch, ItemT, attempt, each, in_order
-from codetray.analysis.search_index import NO_VECTOR, SearchIndex
+from codetray.analysis.bm25 import Occurrences
+from codetray.analysis.search_index import NO_VECTOR
 from codetray.analysis.snapshot import Snapshot
 from codetray.contract.budget import seconds_left
 from codetray.contract.errors import BlockedError
 from codetray.contract.phrases import count
 from codetray.contract.search import EXACT_MODES, SearchCode
 from codetray.embedding.model import ModelError
+from codetray.parsing.terms import Field
 from codetray.search.exact import TextMatcher
 from codetray.search.filters import SearchFilter
 from codetray.search.hits import Hit
@@ -20,16 +22,17 @@ from codetray.search.notices import SearchNotices
 from codetray.search.passages import passages
 from codetray.search.patterns.matcher import PatternMatcher
 from codetray.search.query import ParsedQuery
-from codetray.search.ranking import Ranked, Ranking
+from codetray.search.ranking import Ranking
 from codetray.search.scanning import ExactSearch
-from codetray.search.vectors import Mask, VectorRetriever, VectorTimeoutError
+from codetray.search.union import Retrieved, UnionIndex
+from codetray.search.vectors import VectorRetriever, VectorTimeoutError
 from codetray.storage.chroma.stores import ChromaError
 from codetray.storage.vectors import Vectors
 
 # A search waits for the model and ChromaDB to start, so that the first is as good as the second. It stops
 # waiting while there is still this long to answer by keyword.
 _KEYWORD_SECONDS = 0.5
-# Each repository ranks a few hundred chunks, and most searches read only the first page of them all.
+# A few hundred chunks are ranked, and most searches read only the first page of them.
 _HITS_PER_READ = 24
 # With vectors for fewer of its chunks than this, the nearest of them would only be the first to be embedded.
 _LEAST_EMBEDDED_SHARE = 0.5
@@ -43,7 +46,7 @@ class Search:
         self.notices = SearchNotices()
         self._snapshots = snapshots
         self._request = request
-        self._query = ParsedQuery.of(request.query or "")
+        self._query = ParsedQuery(request.query or "")
         self._matcher = self._exact_matcher()
         self._filter = SearchFilter(snapshots, request)
         self._query_vectors: dict[str, Callable[[], Vectors]] = {}
@@ -76,8 +79,9 @@ class Search:
         return None if self._query.words else TextMatcher(self._query.text, is_regex=False)
 
     def _best_first(self) -> Iterator[Batch[Hit]]:
-        rankings = each(self._snapshots, self._ranked, "repository", "repositories")
-        for ranked, unexamined in in_order(rankings, lambda one: -one[1].score):
+        retrieved = each(self._snapshots, self._retrieve, "repository", "repositories")
+        for members, unexamined in in_order(retrieved, lambda _: 0):
+            ranked = self._rank(UnionIndex(members)) if members else []
             if unexamined:  # These stay together, or their first page would pass for the best of all.
                 yield Batch((yield from self._in_scope(ranked)), unexamined)
             else:
@@ -85,21 +89,30 @@ class Search:
                     yield Batch((yield from self._in_scope(ranked[start : start + _HITS_PER_READ])))
         self._filter.explain_if_empty(self.notices)
 
-    def _ranked(self, snapshot: Snapshot) -> list[tuple[Snapshot, Ranked]]:
-        index = snapshot.search_index
+    def _retrieve(self, snapshot: Snapshot) -> list[Retrieved]:
+        """Do all that may have to wait for one snapshot, so that the ranking of them all never does."""
+        index, query = snapshot.search_index, self._query
         allowed = self._filter.mask(snapshot, index.files)
         if not allowed.any():
             return []
-        found = self._with_vectors(snapshot, index, allowed) if self._request.mode != "keyword" else None
-        if found is None:
-            found = self._rank(snapshot, index, allowed, None)
-        return [(snapshot, one) for one in found]
 
-    def _in_scope(self, ranked: Sequence[tuple[Snapshot, Ranked]]) -> Generator[Batch[Hit], None, list[Hit]]:
-        """Return ranked chunks as hits, for `yield from`, without those that their text puts out of scope."""
-        hits = _located(ranked)
+        @cache
+        def look_up() -> dict[Field, tuple[Occurrences, Occurrences]]:
+            fields = Field.TEXT, Field.NAMES
+            return {one: index.keywords.look_up(one, list(query.words), query.unsplit) for one in fields}
 
-        def kept() -> list[Hit]:
+        vectors = self._vectors(snapshot, allowed, look_up) if self._request.uses_vectors else None
+        return [Retrieved(snapshot, index, allowed, look_up(), vectors)]
+
+    def _rank(self, union: UnionIndex) -> list[Hit]:
+        by_words = self._request.mode != "semantic" or not all(one.vectors for one in union.members)
+        ranking = Ranking(union, self._query, self.notices, by_words=by_words)
+        return ranking.best_first(bool(self._request.explain))
+
+    def _in_scope(self, hits: Sequence[Hit]) -> Generator[Batch[Hit], None, Sequence[Hit]]:
+        """Return the hits, for `yield from`, without those that their text puts out of scope."""
+
+        def kept() -> Sequence[Hit]:
             # A chunk may open with the attribute above a test, so its last line tells its scope.
             return [hit for hit in hits if self._filter.keeps(hit.snapshot, hit.file, hit.end_line)]
 
@@ -107,18 +120,14 @@ class Search:
             return hits
         return (yield from attempt(kept, lambda: "which of the other results are in the scope"))
 
-    def _rank(
-        self, snapshot: Snapshot, index: SearchIndex, allowed: Mask, vectors: VectorRetriever | None
-    ) -> list[Ranked]:
-        by_words = vectors is None or self._request.mode == "hybrid"
-        ranking = Ranking(snapshot.stored, index, self._query, vectors, by_words=by_words)
-        return ranking.best_first(allowed, bool(self._request.explain))
-
-    def _with_vectors(self, snapshot: Snapshot, index: SearchIndex, allowed: Mask) -> list[Ranked] | None:
-        """Rank with vectors, or else say in a notice why that cannot be done and return None."""
+    def _vectors(
+        self, snapshot: Snapshot, allowed: Mask, meanwhile: Callable[[], object]
+    ) -> VectorRetriever | None:
+        """Find the nearest vectors, or else say in a notice why that cannot be done and return None."""
         try:
             retriever, embedded = self._retriever(snapshot, allowed)
-            ranked = self._rank(snapshot, index, allowed, retriever)
+            meanwhile()
+            retriever.wait()
         except (_NoVectorsError, BlockedError, ModelError) as error:
             reason = str(error)
         except VectorTimeoutError as error:
@@ -135,7 +144,7 @@ class Search:
             self.used_vectors = True
             if not embedded.all():
                 self.notices.partly_embedded(snapshot.repo_name, int(embedded.sum()), len(embedded))
-            return ranked
+            return retriever
         self.notices.keyword_only(snapshot.repo_name, reason)
         return None
 
@@ -173,15 +182,3 @@ def _require_vectors(snapshot: Snapshot, model: str, allowed: Mask) -> Mask:
             f"it has vectors for only {embedded.sum():,} of {count(len(embedded), 'chunk')}"
         )
     return embedded
-
-
-def _located(ranked: Sequence[tuple[Snapshot, Ranked]]) -> list[Hit]:
-    """Return ranked chunks as hits, in the same order, by reading their lines and symbols."""
-    places = defaultdict(list)
-    for snapshot, one in ranked:
-        places[snapshot].append((one.file, one.position))
-    chunks = {snapshot: iter(snapshot.stored.chunks(own)) for snapshot, own in places.items()}
-    return [
-        Hit(snapshot, one.file, *next(chunks[snapshot])[:3], one.score, one.signals)
-        for snapshot, one in ranked
-    ]

@@ -5,18 +5,16 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
-from numpy.typing import NDArray
 
-from codetray.analysis.keywords import Indices, Scores
+from codetray.analysis.arrays import Indices, Mask, Scores
 from codetray.analysis.search_index import NO_VECTOR
 from codetray.analysis.snapshot import Snapshot
 from codetray.contract.budget import checkpoint
+from codetray.embedding.built_in import MODEL_ID
 from codetray.embedding.model import SlowModelError
 from codetray.storage import vectors
 from codetray.storage.chroma.stores import ChromaError, VectorStore
 from codetray.storage.vectors import Keys, Vectors
-
-Mask = NDArray[np.bool_]
 
 _NEIGHBOURS = 60
 _MAX_FETCHED = 600
@@ -33,7 +31,7 @@ class VectorTimeoutError(Exception):
 
 
 class VectorRetriever:
-    """The vectors' view of one query. The model and ChromaDB work while the caller scores the words."""
+    """The vectors' view of one query. The model and ChromaDB work while the caller looks up the words."""
 
     def __init__(
         self,
@@ -43,6 +41,8 @@ class VectorRetriever:
         query: Callable[[], Vectors],
         timeout: float,
     ) -> None:
+        self.is_built_in = model == MODEL_ID
+        self.neighbours = np.zeros(0, np.intp), np.zeros(0, np.intp)
         self._snapshot = snapshot
         self._store = VectorStore(snapshot.record.repo_id, model)
         self._file_of_chunk = snapshot.search_index.file_of_chunk
@@ -54,8 +54,16 @@ class VectorRetriever:
         self._allowed = allowed_files[self._file_of_chunk]
         self._proposed = _background.submit(self._propose)
 
-    def neighbours(self) -> tuple[Indices, Indices]:
-        """Return the chunks and the files that are nearest to the query."""
+    def wait(self) -> None:
+        """Wait for `neighbours`, which are the chunks and the files that are nearest to the query."""
+        self.neighbours = self._awaited()
+
+    def cosines(self, chunks: Indices) -> Scores:
+        """Return a row for some chunks and a row for their files. What has no vector yet gets NaN."""
+        keys = np.concatenate([self._keys.chunks[chunks], self._keys.files[self._file_of_chunk[chunks]]])
+        return self._cosines(keys).reshape(2, -1)
+
+    def _awaited(self) -> tuple[Indices, Indices]:
         while not wait([self._proposed], _POLL_SECONDS).done:
             if time.monotonic() > self._deadline:
                 late = VectorTimeoutError("the embedding model did not answer in time")
@@ -67,12 +75,6 @@ class VectorRetriever:
         chunks = np.flatnonzero(self._allowed & (self._keys.chunks != NO_VECTOR))
         best = np.argsort(-self._cosines(self._keys.chunks[chunks]), kind="stable")[:_NEIGHBOURS]
         return chunks[best], chunks[:0]
-
-    def signals(self, chunks: Indices) -> dict[str, Scores]:
-        return {
-            "chunk_meaning": self._cosines(self._keys.chunks[chunks]),
-            "file_meaning": self._cosines(self._keys.files[self._file_of_chunk[chunks]]),
-        }
 
     def _propose(self) -> tuple[Indices, Indices] | None:
         """Return ChromaDB's nearest chunks and files, before the filters.
@@ -110,12 +112,7 @@ class VectorRetriever:
         with self._snapshot.stored.read() as db:
             found, values = vectors.get(db, keys.tolist())
         if not found:
-            return np.zeros(len(keys), np.float32)
+            return np.full(len(keys), np.nan, np.float32)
         cosines = np.einsum("ij,j->i", values, self._query())
         at = np.searchsorted(found, keys).clip(max=len(found) - 1)
-        is_known = np.array(found)[at] == keys
-        # What has no vector yet is taken to be typical, so that it neither wins nor loses by that.
-        scores: Scores = (
-            cosines[at] if is_known.all() else np.where(is_known, cosines[at], np.median(cosines))
-        )
-        return scores
+        return np.where(np.array(found)[at] == keys, cosines[at], np.float32("nan"))

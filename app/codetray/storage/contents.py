@@ -83,11 +83,11 @@ def put(db: Connection, key: bytes, content: Content, repo_id: int) -> None:
     )
 
 
-def text(db: Connection, content_id: int) -> bytes:
-    """Return a content's text as UTF-8."""
+def text(db: Connection, content_id: int, limit: int | None = None) -> bytes:
+    """Return a content's text as UTF-8, or only its first `limit` bytes."""
     row = db.execute("SELECT text FROM bodies WHERE content_id = ?", (content_id,)).fetchone()
     try:
-        return zlib.decompress(row[0])
+        return zlib.decompressobj().decompress(row[0], limit) if limit else zlib.decompress(row[0])
     except (TypeError, zlib.error) as error:
         raise DamagedError(f"the text of content {content_id} is unreadable") from error
 
@@ -117,6 +117,21 @@ def chunks_at(db: Connection, places: Sequence[tuple[int, int]]) -> list[StoredC
     if len(rows) < len(places):
         raise DamagedError("a chunk is missing")
     return list(map(StoredChunk._make, rows))
+
+
+def lines_by_symbol(
+    db: Connection, content_ids: Iterable[int], symbols: Iterable[str]
+) -> dict[tuple[int, str], int]:
+    """Return how many lines the chunks of each of these symbols have, in each of these contents."""
+    rows = db.execute(
+        """
+        SELECT content_id, symbol, sum(end_line - start_line + 1) FROM chunks
+        WHERE content_id IN (SELECT value FROM json_each(?)) AND symbol IN (SELECT value FROM json_each(?))
+        GROUP BY content_id, symbol
+        """,
+        (json.dumps(list(content_ids)), json.dumps(list(symbols))),
+    )
+    return {(content_id, symbol): lines for content_id, symbol, lines in rows}
 
 
 def runs_of(db: Connection, content_id: int, symbol: str) -> list[tuple[int, int]]:

@@ -5,7 +5,7 @@ from collections.abc import Container
 
 from codetray.analysis.comparison import SnapshotComparison
 from codetray.analysis.mentions import MentionedAt
-from codetray.analysis.paths import role_of
+from codetray.analysis.roles import role_of
 from codetray.analysis.uses import as_mention
 from codetray.contract.budget import checkpoint
 from codetray.contract.symbols import Mention

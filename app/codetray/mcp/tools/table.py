@@ -18,9 +18,9 @@ TOOLS: list[QuestionTool | Tool] = [
     QuestionTool(
         "search_code",
         "Use instead of grep. To find where something is done, ask in words or give an identifier: you get "
-        "the best definitions with their text, and limit=3 is often enough. To list every match, give mode "
-        "text, regex or pattern with output=lines. scope=source skips tests and docs. Without repo, "
-        "searches all repositories.",
+        "the best definitions with their text, and limit=3 is often enough. To find the code to fix, paste "
+        "the whole bug report or stack trace. To list every match, give mode text, regex or pattern with "
+        "output=lines. scope=source skips tests and docs. Without repo, searches all repositories.",
         SearchCode,
         results_text,
         CommandSpec("search", "search the indexed code", "query", joins_words=True, text=results_preview),
@@ -179,6 +179,7 @@ Codetray keeps a fresh index of the user's code. One call usually replaces sever
 Pass the folder you are working in as repo.
 - New to a repository or a folder: get_overview.
 - Where is X done? search_code, in words, with scope=source and limit=3.
+- A bug report, an error or a stack trace: search_code with all of it as the query, unedited.
 - Where is X defined, or what is in this file? find_symbols.
 - Every match of a string, regex or code pattern: search_code with mode text, regex or pattern, and \
 output=lines. scope=source leaves out tests, docs and generated code.
