@@ -160,7 +160,15 @@ def test_it_says_when_every_match_is_weak(ask, mode):
         "Every match is weak, so what you ask for may not be here. "
         "These words are in no indexed file: chocolate and cake."
     ]
-    assert not ask("fee for an overdue book", mode=mode)["notices"]
+    assert found["weak"]
+    good = ask("fee for an overdue book", mode=mode)
+    assert not good["notices"]
+    assert "weak" not in good
+
+
+def test_the_text_says_so_before_the_results(shared_app, lending):
+    reply = shared_app.agent().raw("search_code", query="chocolate cake recipe", repo=str(lending))
+    assert reply.content[0].text.startswith("Only weak matches:\n\n1. ")
 
 
 def test_a_match_by_meaning_alone_is_not_weak(ask):

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QApplication, QLabel
 
 from codetray.contract.editors import OpenInEditor
 from codetray.contract.errors import Code, CodetrayError
@@ -37,6 +37,23 @@ def test_search_as_you_type_by_keyboard(ui, make_repo, qtbot):
     qtbot.keyClick(page.box, Qt.Key.Key_Escape)
     assert page.empty.isVisible()
     assert not page.list.rows
+
+
+def test_a_pasted_report_keeps_its_lines_and_weak_matches_are_announced(ui, make_repo, qtbot):
+    ui.index(make_repo(AUTH))
+    page = ui.window.search.search_panel
+    qtbot.keyClick(ui.window, Qt.Key.Key_K, Qt.KeyboardModifier.ControlModifier)
+
+    report = 'Logging in crashes\n\n  File "/srv/auth.py", line 5, in hash_password\nTypeError: no salt'
+    QApplication.clipboard().setText(report)
+    page.box.paste()
+    ui.until(lambda: page.preview.path.text() == "auth.py")
+    assert searches(ui) == [report]
+    assert not page.notice.isVisible()
+
+    page.box.setText("chocolate cake recipe")
+    ui.until(page.notice.isVisible)
+    assert any(one.text().startswith("Every match is weak") for one in page.notice.findChildren(QLabel))
 
 
 def test_the_branch_picker_searches_and_previews_another_branch(ui, make_repo):

@@ -62,6 +62,7 @@ class SearchResults(IndexResult, frozen=True):
     matches: tuple[FileMatches, ...] | UnsetType = UNSET
     total_count: int | UnsetType = UNSET
     total_files: int | UnsetType = UNSET
+    weak: bool | UnsetType = UNSET  # Even the best results have little to do with the query.
 
     @property
     def is_ranked(self) -> bool:
@@ -163,7 +164,7 @@ def results_text(found: SearchResults) -> str:
         return _nothing(found)
     if found.matches:
         return _lean_text(found, found.matches)
-    blocks = []
+    blocks = ["Only weak matches:"] if found.weak else []
     for number, one in enumerate(found.results, 1):
         place = f"[{on_branch(one.repo, one.branch)}] {one.file_path}:{one.start_line}-{one.end_line}"
         heading = " ".join(filter(None, (f"{number}. {place}", _title(one), str(one.signals or ""))))

@@ -37,6 +37,7 @@ def _full(search: Search) -> Answer[Hit, SearchResults]:
             tuple(_result(hit, text, whole, page.disk) for hit, text, whole in shown),
             index=replace(NO_INDEX, semantic=search.used_vectors),
             notices=(*search.notices.sentences(), *[LINES_CUT] * any(one.is_cut for one in excerpts)),
+            weak=bool(search.notices.weakness) or UNSET,
         )
 
     return Answer(_distinct(search.hits()), lambda hit: [_span(hit)], result)

@@ -18,6 +18,7 @@ class SearchNotices:
     def __init__(self) -> None:
         self._keyword_only: defaultdict[str, dict[str, None]] = defaultdict(dict)
         self._partly_embedded: dict[str, str] = {}
+        self.weakness = ""
         self._unsearched: list[str] = []
         self._empty_filter: list[str] = []
         self._caveats: dict[str, None] = {}
@@ -53,6 +54,8 @@ class SearchNotices:
         self._empty_filter = [f"No indexed file matches {given}.{hint}"]
 
     def sentences(self) -> Iterator[str]:
+        if self.weakness:
+            yield self.weakness
         if self._unsearched:
             files = count(len(self._unsearched), "file")
             yield f"{files} could not be searched: {listed(self._unsearched)}."

@@ -57,7 +57,7 @@ class Ranking:
         order = np.argsort(-scores, kind="stable")
         best = order[:_JUDGED_FOR_WEAKNESS]
         of_best = {name: values[best] for name, values in signals.items()}
-        self._notices.caveat(weakness(self._union, self._query, chunks[best], of_best))
+        self._notices.weakness = weakness(self._union, self._query, chunks[best], of_best)
 
         def hit(at: int) -> Hit:
             one, parts = candidates[at], self._parts(signals, at) if explain else None

@@ -39,6 +39,8 @@ class SearchNotice(Notice):
 def _summary(answer: SearchResults, *, paused: bool) -> str:
     if answer.timed_out:
         return "The search ran out of time, so some results may be missing."
+    if answer.weak:
+        return "Every match is weak, so what you ask for may not be here."
     if paused:
         return "Indexing is paused, so some results may be missing."
     if answer.index.state is Freshness.PARTIAL:

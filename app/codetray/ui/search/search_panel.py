@@ -157,7 +157,7 @@ class SearchBox(TextField):
     """The query field. The arrow keys move through the results while the caret stays here."""
 
     def __init__(self, results: RowList) -> None:
-        super().__init__("Search your code", "Ask a question, or type a name")
+        super().__init__("Search your code", "Ask a question, type a name, or paste a bug report")
         self._results = results
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
