@@ -1,9 +1,9 @@
 """NDCG@10 of `search_code` on the files set and the spans set, beside semble's.
 
-usage: python -m tests.benchmarks.quality BENCH CHECKOUTS SPANS [--whole] [--no-vectors] [--semble PYTHON]
+usage: python -m tests.benchmarks.quality BENCH CHECKOUTS SPANS [--home FOLDER] [--semble PYTHON]
 
-`questions.py` says what the folders hold. --whole indexes each checkout with its tests and docs.
---no-vectors stops each job once it is searchable, and scores only the keyword ranking.
+`questions.py` says what the folders hold. The files set is asked three ways: of each source folder, of each
+whole checkout, and of all the source folders at once. --home keeps the index, for the next run to start from.
 """
 
 import argparse
@@ -11,54 +11,80 @@ from functools import partial
 
 from tests.benchmarks import peers
 from tests.benchmarks.measure import fresh_host
-from tests.benchmarks.questions import files_set, score, spans_set
+from tests.benchmarks.questions import files_set, places, score, spans_set
+
+PROJECT = "source-folders"
+# None of the repositories is about any of these.
+ELSEWHERE = [
+    "chocolate cake recipe",
+    "weather forecast for tomorrow",
+    "how to train a puppy",
+    "mortgage interest calculator",
+    "kubernetes pod autoscaling",
+    "credit card payment refund",
+    "bluetooth device pairing",
+    "render 3D shadows with ray tracing",
+    "where is the invoice PDF generated",
+    "Calculate the orbit of a planet.",
+]
 
 
 def main():
     parser = argparse.ArgumentParser(usage=__doc__)
-    for name in ("bench", "checkouts", "spans", "--semble"):
+    for name in ("bench", "checkouts", "spans", "--home", "--semble"):
         parser.add_argument(name)
-    parser.add_argument("--whole", action="store_true")
-    parser.add_argument("--no-vectors", action="store_true")
     args = parser.parse_args()
-    sets = {"files": files_set(args.bench, args.checkouts, args.whole), "spans": spans_set(args.spans)}
+    files, whole = files_set(args.bench, args.checkouts), files_set(args.bench, args.checkouts, whole=True)
+    sets = {"files": files, "files, whole checkouts": whole, "spans": spans_set(args.spans)}
 
-    with fresh_host() as (app, scratch):
+    with fresh_host(home=args.home) as (app, scratch):
         agent = app.agent()
         for one in (one for collections in sets.values() for one in collections):
-            job_id = agent.start(one.folder)
-            job = agent.wait(
-                job_id, lambda job: job["searchable" if args.no_vectors else "completed_at"], 7200
-            )
-            if not job["completed_at"]:
-                agent.raw("cancel_job", job_id=job_id, confirmed=True)
+            agent.wait(agent.start(one.folder), timeout=7200)
+        for one in files:
+            agent.wait(agent.start(one.folder, project_id=PROJECT), timeout=7200)
         # Before any vector exists, `hybrid` takes the very path of `keyword`.
-        rankers = {
-            "Codetray": partial(ask, agent, "hybrid"),
-            "before any vector": partial(ask, agent, "keyword"),
-        }
-        if args.no_vectors:
-            del rankers["Codetray"]
+        for mode in ("hybrid", "keyword"):
+            for name, collections in sets.items():
+                show(f"{mode}, {name}", collections, partial(ask, agent, mode))
+            show(f"{mode}, files, all at once", files, partial(ask_all, agent, mode))
+            own = [is_weak(agent, mode, one, text) for one in whole for text in texts(one)]
+            elsewhere = [is_weak(agent, mode, one, text) for one in whole for text in ELSEWHERE]
+            for name, weak in (("their own", own), ("off-topic", elsewhere)):
+                print(f"{mode}, weak answers to {name} questions: {sum(weak)} of {len(weak)}")
         if args.semble:
             semble = peers.Semble(args.semble, scratch)
-            rankers["semble, keyword half"] = lambda one: semble.run(one.folder, texts(one), alpha=0)[
-                "results"
-            ]
-        for ranker, answers in rankers.items():
-            for name, collections in sets.items():
-                print(
-                    "{:22}{:7}NDCG@10 {:.3f}, {:.0f} lines a result".format(
-                        ranker, name, *score(collections, answers)
-                    )
-                )
+            for name in ("files", "spans"):
+                show(f"semble's keyword half, {name}", sets[name], partial(ask_semble, semble))
+
+
+def show(name, collections, answers):
+    print("{:36}NDCG@10 {:.3f}, {:.0f} lines a result".format(name, *score(collections, answers)), flush=True)
 
 
 def ask(agent, mode, collection):
-    answers = (agent.search(text, repo=str(collection.folder), mode=mode) for text in texts(collection))
+    return [places(agent.search(text, repo=str(collection.folder), mode=mode)) for text in texts(collection)]
+
+
+def ask_all(agent, mode, collection):
+    """Ask every repository. A result from another one takes up its place, and answers nothing."""
+    answers = (agent.search(text, project_id=PROJECT, mode=mode) for text in texts(collection))
     return [
-        [(one["file_path"], one["start_line"], one["end_line"]) for one in found["results"]]
+        [
+            place if one["repo_path"] == str(collection.folder) else ("elsewhere", *place[1:])
+            for one, place in zip(found["results"], places(found), strict=True)
+        ]
         for found in answers
     ]
+
+
+def ask_semble(semble, collection):
+    return semble.run(collection.folder, texts(collection), alpha=0)["results"]
+
+
+def is_weak(agent, mode, collection, text):
+    found = agent.search(text, repo=str(collection.folder), mode=mode)
+    return not found["results"] or "weak" in found
 
 
 def texts(collection):

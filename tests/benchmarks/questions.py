@@ -54,7 +54,9 @@ def reports_set(bench, checkouts):
 def fixes_set(bench, checkouts):
     """Make questions like the reports from the history of each repository that is not in Python."""
     repositories = json.loads(Path(bench, "repos.json").read_text())
-    folders = [(Path(checkouts, one["name"]).resolve(), one) for one in repositories if one["language"] != "python"]
+    folders = [
+        (Path(checkouts, one["name"]).resolve(), one) for one in repositories if one["language"] != "python"
+    ]
     return [Collection(one["name"], folder, fixes(folder, one["revision"], FIXES)) for folder, one in folders]
 
 
@@ -65,7 +67,11 @@ def shares(report, results):
     """
     files = list(dict.fromkeys(path for path, _, _ in results[:REPORT_RESULTS]))
     edits = [any(meets(target, *one) for one in results[:10]) for target in targets_of(report)]
-    return report["path"] in files[:1], report["path"] in files[:5], all(edits) if report["functions"] else None
+    return (
+        report["path"] in files[:1],
+        report["path"] in files[:5],
+        all(edits) if report["functions"] else None,
+    )
 
 
 def mean_shares(rows):
