@@ -55,10 +55,10 @@ def show(name, rows):
 
 
 def measure_time(app, repository, queries):
-    agent, client = app.agent(), PlainClient(app.endpoint)
+    agent = app.agent()
     agent.wait(agent.start(repository), timeout=7200)
     agent.wait_for_vectors(repo=repository)
-    first, rest = [], []
+    client, first, rest = PlainClient(app.endpoint), [], []
     for query in queries:
         with timed(rest if first else first):
             client.call("search_code", query=query, repo=repository, limit=REPORT_RESULTS)
