@@ -22,8 +22,8 @@ from codetray.search.union import UnionIndex
 from codetray.search.weakness import weakness
 
 _SHORTLIST = 3000
-_CANDIDATES = {QueryKind.TOPIC: 120, QueryKind.DESCRIPTION: 160, QueryKind.REPORT: 300}
-_TEXTS_READ = 100
+_CANDIDATES = {QueryKind.TOPIC: 120, QueryKind.DESCRIPTION: 160, QueryKind.REPORT: 500}
+_TEXTS_READ = 120
 _JUDGED_FOR_WEAKNESS = 10
 
 

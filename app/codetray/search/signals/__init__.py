@@ -61,7 +61,7 @@ WEIGHTS = {
     "chunk_meaning": (4.2, 8.3, 3.8),
     "file_meaning": (2.7, 1.2, 0.0),
     "file_size": (0.4, 0.0, -0.2),  # The natural logarithm of the file's chunks.
-    "repeat": (-7.0, -0.5, -0.7),  # The natural logarithm of its place among the chunks of its file.
+    "repeat": (-7.0, -0.5, -0.5),  # The natural logarithm of its place among the chunks of its file.
     "same_definition": (-3.0, -3.0, -3.0),  # Another chunk of its definition is better.
 }
 
