@@ -17,7 +17,8 @@ import numpy as np
 from codetray.analysis.arrays import places_in_groups
 from codetray.contract.search import MAX_RESULTS, SearchCode
 from codetray.remote.client import Remote
-from codetray.search.query import ParsedQuery, QueryKind
+from codetray.search.query import ParsedQuery
+from codetray.search.query.intent import QueryKind
 from codetray.search.signals import WEIGHTS
 from codetray.system.home import Home
 from tests.benchmarks import questions

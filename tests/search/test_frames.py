@@ -1,8 +1,11 @@
 """Stack traces, in the form that each runtime prints them."""
 
+from textwrap import indent
+
 import pytest
 
 from codetray.search.query.frames import read_trace
+from codetray.search.query.report import BugReport
 
 TRACES = {
     "python": (
@@ -98,12 +101,11 @@ TRACES = {
     "php": (
         "PHP Fatal error:  Uncaught Exception: full in /app/src/Cart.php:31\nStack trace:\n"
         "#0 /app/src/Till.php(9): Shop\\Cart->add(3)\n#1 [internal function]: Shop\\Till::ring()\n#2 {main}",
-        [
-            ("/app/src/Cart.php", 31, "", ""),
-            ("", 0, "Cart", "add"),
-            ("/app/src/Till.php", 9, "", ""),
-            ("", 0, "Till", "ring"),
-        ],
+        [("/app/src/Cart.php", 31, "Cart", "add"), ("/app/src/Till.php", 9, "Till", "ring")],
+    ),
+    ".net, in a lambda": (
+        "   at Shop.Cart.<>c__DisplayClass1_0.<Total>b__0(Line x)",
+        [("", 0, "Cart", "Total")],
     ),
     "a link to a line": (
         "See https://example.com/shop/blob/main/lib/cart.ex#L31 for that.",
@@ -116,6 +118,13 @@ TRACES = {
 def test_frames_come_with_the_innermost_first(runtime):
     text, frames = TRACES[runtime]
     assert read_trace(text)[0] == frames
+
+
+@pytest.mark.parametrize("margin", ["    ", "> ", "> > "])
+@pytest.mark.parametrize("runtime", TRACES)
+def test_a_trace_may_be_indented_or_quoted(runtime, margin):
+    text, frames = TRACES[runtime]
+    assert list(BugReport.of(indent(text, margin)).frames) == frames
 
 
 @pytest.mark.parametrize(

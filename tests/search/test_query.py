@@ -3,7 +3,8 @@
 import pytest
 
 from codetray.analysis.roles import Role
-from codetray.search.query import ParsedQuery, QueryKind
+from codetray.search.query import ParsedQuery
+from codetray.search.query.intent import QueryKind
 from codetray.search.query.report import BugReport
 
 FILED = """\
@@ -69,6 +70,8 @@ def test_a_report_keeps_the_words_about_the_bug_however_long_its_list_of_package
     "trace",
     [
         'Traceback (most recent call last):\n  File "a/b.py", line 1, in f\n    g()\nOSError: disk is full',
+        'Traceback (most recent call last):\n  File "a/b.py", line 1, in f\n    g()\n'
+        "shop.NoRoom: disk is full",
         "```\nError: disk is full\n    at f (/a/b.js:1:2)\n```",
         'Exception in thread "main" java.io.IOException: disk is full\n\tat a.B.f(B.java:1)',
         "thread 'main' panicked at src/b.rs:1:2:\ndisk is full\nnote: run with `RUST_BACKTRACE=1`",
@@ -86,6 +89,9 @@ def test_the_title_of_a_bare_trace_is_its_message(trace):
     [
         (QueryKind.TOPIC, ["password hashing", "how is the cart saved", "fixtures", "linear regression"]),
         (QueryKind.TOPIC, ["fixed width columns", "tests for rounding fixes", "Error::new"]),
+        (QueryKind.TOPIC, ["NOT operator", "never type", "broken pipe", "bug report template"]),
+        (QueryKind.DESCRIPTION, ["Return None if the key is not there."]),
+        (QueryKind.REPORT, ["Basket doesn\u2019t keep coupons", "The basket does not keep coupons."]),
         (QueryKind.TOPIC, ["where is the not found page made", "tests for wrong passwords"]),
         (
             QueryKind.REPORT,
@@ -108,6 +114,17 @@ def test_the_kinds_of_query(kind, texts):
     [
         ("tests for coupons", True),
         ("where are the tests that cover coupons", True),
+        ("not found tests", True),
+        ("tests for basket.py:200", True),
+        ("coupon docs", True),
+        ("where is the rounding documented", True),
+        ("The coupon example from the docs doesn't work", False),
+        ("The example for coupons doesn\u2019t work.", False),
+        ("The docs say that coupons add up but they don't", False),
+        ("Rounding is ignored, unlike in the docs", False),
+        ("Basket ignores the documented limit", False),
+        ("Running tests leaks sockets when a proxy is set", False),
+        ("Proxy ignores NO_PROXY in tests", False),
         ("Coupons count twice\nThe tests pass all the same.", False),
         ("checkout crashes when the tests run", False),
         (
@@ -117,7 +134,7 @@ def test_the_kinds_of_query(kind, texts):
     ],
 )
 def test_only_a_short_query_asks_for_tests(text, asks):
-    assert ParsedQuery(text).asks_for(Role.TEST) is asks
+    assert bool(ParsedQuery(text).roles & {Role.TEST, Role.DOCS, Role.EXAMPLE}) is asks
 
 
 @pytest.mark.parametrize(
@@ -125,3 +142,29 @@ def test_only_a_short_query_asks_for_tests(text, asks):
 )
 def test_a_report_that_is_all_form_is_still_searched_by_its_words(text):
     assert ParsedQuery(text).words
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "### Version\n\n0.27.0\n\n### What happened?\n\nThe nonce count is off",
+        "Hi folks!\n\nThe nonce count is off",
+        "Weird glitch\n\nThe nonce count is off",
+    ],
+)
+def test_the_title_is_the_first_line_that_says_something(text):
+    title = BugReport.of(text).title
+    assert title.endswith("The nonce count is off")
+    assert "0.27" not in title
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The parser hangs at times\nWith `<!--` and no end, the tokeniser loops",
+        "The parser hangs at times\nWith <!-- and no end, the tokeniser loops <!-- Say more here. -->",
+        "The parser hangs at times\n**Environment**\nPython 3.12\n\nSince 0.27 the tokeniser loops for ever",
+    ],
+)
+def test_what_a_person_wrote_is_never_taken_for_the_form(text):
+    assert "tokeniser loops" in BugReport.of(text).prose

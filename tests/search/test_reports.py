@@ -60,12 +60,25 @@ def test_a_trace_from_another_version_leads_to_its_innermost_function(ask, path,
     assert not found["notices"]
 
 
-def test_a_place_with_no_function_goes_by_its_line(ask):
-    assert ask("lending/desk.py:23")["results"][0]["symbol"] == "Desk.take_back"
+@pytest.mark.parametrize(
+    "place",
+    [
+        "lending/desk.py:23",
+        "https://example.com/us/lending/blob/main/lending/desk.py#L23",
+        "Something is off\nSee https://example.com/us/lending/blob/main/lending/desk.py#L23",
+    ],
+)
+def test_a_place_with_no_function_goes_by_its_line(ask, place):
+    assert ask(place)["results"][0]["symbol"] == "Desk.take_back"
+
+
+def test_the_name_of_a_file_gets_that_file(ask):
+    assert ask("fees.md")["results"][0]["file_path"] == "docs/fees.md"
 
 
 def test_a_library_s_file_of_the_same_name_is_not_taken_for_ours(ask):
     assert not signal(ask('Oops\n  File "/usr/lib/python3/calendar.py", line 5, in monthrange'), "frame")
+    assert not signal(ask('Oops\n  File "/usr/lib/python3/other/README.py", line 1, in read'), "frame")
 
 
 def test_a_report_that_speaks_of_tests_docs_and_examples_gets_the_source(ask):
@@ -164,6 +177,11 @@ def test_it_says_when_every_match_is_weak(ask, mode):
     good = ask("fee for an overdue book", mode=mode)
     assert not good["notices"]
     assert "weak" not in good
+
+
+def test_a_vague_title_does_not_make_a_good_answer_weak(ask):
+    found = ask("Weird glitch puzzles everybody here\n\nA member owes too many cents for an overdue book.")
+    assert (found["results"][0]["symbol"], found["notices"]) == ("late_fee", [])
 
 
 def test_the_text_says_so_before_the_results(shared_app, lending):

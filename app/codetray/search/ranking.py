@@ -8,8 +8,9 @@ from codetray.analysis.arrays import Indices, Scores, best_of, places_in_groups
 from codetray.search.candidates import Candidate, read_candidates, texts_of
 from codetray.search.hits import Hit
 from codetray.search.notices import SearchNotices
-from codetray.search.query import ParsedQuery, QueryKind
-from codetray.search.signals import Signals, counts, weight, weighted_sum
+from codetray.search.query import ParsedQuery
+from codetray.search.query.intent import QueryKind
+from codetray.search.signals import Signals, weight, weighted_sum
 from codetray.search.signals.definitions import definition_signals
 from codetray.search.signals.frames import frame_signal
 from codetray.search.signals.graph import graph_signals
@@ -76,7 +77,7 @@ class Ranking:
         self._of_files["file_size"] = np.log(union.chunk_counts, dtype=np.float32)
         if query.report.frames:
             self._of_chunks["frame"] = frame_signal(union, query.report, wanted)
-        if counts(query, "similar_commits", "churn"):
+        if query.kind is QueryKind.REPORT:
             self._of_files |= history_signals(union, query, self._notices)
 
     def _choose_candidates(self) -> Indices:
@@ -122,7 +123,7 @@ class Ranking:
         return signals
 
     def _with_repeats(self, files: Indices, scores: Scores) -> Scores:
-        return scores + weight("repeat", self._query) * np.log1p(places_in_groups(files, scores))
+        return scores + weighted_sum({"repeat": np.log1p(places_in_groups(files, scores))}, self._query)
 
     def _parts(self, signals: Signals, at: int) -> dict[str, float]:
         parts = {name: round(float(weight(name, self._query) * one[at]), 4) for name, one in signals.items()}

@@ -16,6 +16,7 @@ _MEANINGS = ("chunk_meaning", "file_meaning")
 # docs/performance.md says how often these bars are right. Another model's cosines have another scale.
 _LEAST_COSINE = 0.35
 _LEAST_COVERAGE = 0.6
+_LEAST_OF_A_BODY = 0.5
 _MOST_UNKNOWN = 0.3
 
 
@@ -25,6 +26,12 @@ def weakness(union: UnionIndex, query: ParsedQuery, best: Indices, signals: Sign
         return ""
     words = PooledWords([one.words[Field.TEXT][0] for one in union.members])
     if words.coverage(query.weights_of(query.title_words))[best].max() >= _LEAST_COVERAGE:
+        return ""
+    # A report may have a vague title, and say the rest below it.
+    if (
+        words.coverage(query.weights_of(query.words.keys() - query.title_words))[best].max()
+        >= _LEAST_OF_A_BODY
+    ):
         return ""
     unknown = query.title_words & {
         word for word, held in zip(query.words, words.holders, strict=True) if not held

@@ -4,34 +4,25 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection
-from enum import IntEnum
 
 import numpy as np
 
 from codetray.analysis.arrays import Scores
 from codetray.analysis.paths import SHORTEST_PREFIX, stems
 from codetray.analysis.roles import Role
-from codetray.parsing.terms import keywords, stem
+from codetray.parsing.terms import keywords
 from codetray.parsing.words import as_words, fold, is_cjk, parts, tokens
 from codetray.search.excerpts import column_before
+from codetray.search.query.intent import QueryKind, kind_of, roles_asked_for
 from codetray.search.query.names import names_in
 from codetray.search.query.report import BugReport
-from codetray.search.query.vocabulary import CHATTER, COMPLAINT, FILLER, GRAMMAR, NAMED_BY, QUESTION, REQUESTS
+from codetray.search.query.vocabulary import CHATTER, FILLER, HINTS, NAMED_BY
 from codetray.system.lazy import lazy_property
 
 _MAX_WORDS = 256
-_LONGEST_SENTENCE = 30
-_LONGEST_REQUEST = 16
+_LONGEST_WORD = 40
 _ONE_NAME = re.compile(r"[\w$]+(?:(?:\.|::|#|->|\\)[\w$]+)*[?!]?(?:\(\))?")
 _NAME = re.compile(r"[\w$]+")
-
-
-class QueryKind(IntEnum):
-    """What a query wants. Each kind has its own column of weights."""
-
-    TOPIC = 0  # "password hashing" wants the right files.
-    DESCRIPTION = 1  # "Remove the handler from the list" wants one function.
-    REPORT = 2  # A bug report, a trace or a complaint wants the code to fix.
 
 
 class ParsedQuery:
@@ -46,20 +37,20 @@ class ParsedQuery:
         if _ONE_NAME.fullmatch(plain):
             self.name = _NAME.findall(plain)[-1] + (plain[-1] if plain[-1] in "?!" else "")
         self.report = report = BugReport.of(plain)
-        self.kind = self._kind()
-        title, counts = (
-            [one for one in self._tokens if one.lower() not in FILLER] or self._tokens,
-            Counter[str](),
-        )
+        self.kind = QueryKind.TOPIC if self.name else kind_of(self.text, report)
+        self.roles = set() if self.name else roles_asked_for(self.text, self.kind)
+        title = [one for one in self._tokens if one.lower() not in FILLER] or self._tokens
+        times_said = Counter[str]()
         if self.kind is QueryKind.REPORT:
             called = (name for frame in report.frames for name in (frame.owner, frame.function))
-            counts.update(_words(_telling(" ".join([report.said, *report.errors, *called]))))
-            title = _telling(report.title) if counts else title
+            times_said.update(_words(_telling(" ".join([report.said, *report.errors, *called]))))
+            if times_said:  # Otherwise it was all form, and its plain words are the best there is.
+                title = _telling(report.title)
         self._title_tokens = title[:_MAX_WORDS]
         self.title_words = frozenset(_words(self._title_tokens))
         # The words are stems. One that is said n times counts 1 + ln(n) times.
-        kept = [*sorted(self.title_words), *(word for word, _ in counts.most_common(_MAX_WORDS))]
-        self.words = {word: 1 + math.log(counts[word] or 1) for word in kept}
+        kept = [*sorted(self.title_words), *(word for word, _ in times_said.most_common(_MAX_WORDS))]
+        self.words = {word: 1 + math.log(times_said[word] or 1) for word in kept}
 
     @property
     def weights(self) -> Scores:
@@ -70,8 +61,9 @@ class ParsedQuery:
         return np.array([word in some for word in self.words], np.float32)
 
     def as_typed(self, some: Collection[str]) -> list[str]:
-        """Return the tokens of the title that end in one of these words."""
-        return list(dict.fromkeys(one for one in self._title_tokens if set(keywords(one)[-1:]) & set(some)))
+        """Return the tokens of the title that these words stand for, unless they are too long to repeat."""
+        short = (one for one in self._title_tokens if len(one) <= _LONGEST_WORD)
+        return list(dict.fromkeys(one for one in short if any(word in some for word in keywords(one)[-1:])))
 
     @property
     def unsplit(self) -> frozenset[str]:
@@ -101,14 +93,9 @@ class ParsedQuery:
         is_report = self.kind is QueryKind.REPORT and self.report.title
         return as_words((self.report.title if is_report else self.text)[:2000])
 
-    def asks_for(self, role: Role) -> bool:
-        """Return whether this is a short query for the tests, the documentation or the like."""
-        is_short = self.kind is not QueryKind.REPORT and len(self.text.split()) <= _LONGEST_REQUEST
-        return is_short and not self.name and role in REQUESTS and bool(REQUESTS[role][0].search(self.text))
-
     def hints_at(self, role: Role) -> bool:
-        hints = REQUESTS[role][1].split() if role in REQUESTS and self.kind is not QueryKind.REPORT else ()
-        return any(stem(word) in self.words for word in hints)
+        hints = () if self.kind is QueryKind.REPORT else stems(HINTS.get(role, ""))
+        return not self.title_words.isdisjoint(hints)
 
     def column(self, line: str) -> int:
         """Return where a line has the longest of the query's words that it has at all, or 0."""
@@ -134,21 +121,6 @@ class ParsedQuery:
             names for names, words in NAMED_BY.items() if not self.title_words.isdisjoint(stems(words))
         )
         return starts.union(*map(stems, described))
-
-    def _kind(self) -> QueryKind:
-        text, report = self.text, self.report
-        if report.frames or report.errors or "\n" in text or len(text.split()) > _LONGEST_SENTENCE:
-            return QueryKind.REPORT
-        if QUESTION.match(text) or self.name:
-            return QueryKind.TOPIC
-        if text.endswith("."):
-            return QueryKind.DESCRIPTION
-        # In "tests for wrong passwords" the request comes first, and is what is meant.
-        complaint = COMPLAINT.search(text)
-        if complaint and not any(one.search(text, 0, complaint.start()) for one, _ in REQUESTS.values()):
-            return QueryKind.REPORT
-        is_sentence = any(token.lower() in GRAMMAR for token in self._tokens)
-        return QueryKind.DESCRIPTION if is_sentence else QueryKind.TOPIC
 
 
 def telling_words(text: str) -> list[str]:

@@ -1,7 +1,6 @@
 """The frames of stack traces, as Python, Node, the JVM, Go, Rust, .NET, Ruby and PHP print them."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from codetray.languages.registry import language_of
@@ -28,7 +27,7 @@ _OTHERS = (
     # Ruby.
     rf"{_PATH}:{_LINE}:in [`'](?:[^'`]* in )?(?P<name>[^'`]+)'",
     # Go.
-    r"^(?=.*\f)(?:created by )?(?P<name>[\w/-]+\.\S+?)(?:\([^()]*\))?(?: in goroutine \d+)?"
+    r"^(?=.*\f)\s*(?:created by )?(?P<name>[\w/-]+\.\S+?)(?:\([^()]*\))?(?: in goroutine \d+)?"
     rf"\f(?P<path>.+\.go):{_LINE}",
     # Rust.
     rf"^\s*\d+: +(?:0x\w+ - )?(?P<name>[\w<][^\f]*::[^\f]+)(?:\fat (?P<path>.+\.rs):{_LINE}|$)",
@@ -37,7 +36,7 @@ _OTHERS = (
 )
 _FORMATS = [(re.compile(one), one in _PYTHON) for one in (*_PYTHON, *_OTHERS)]
 # This is any other mention of a line, such as that of a panic, of a compiler, or in a link.
-_PLACE = re.compile(rf"{_PATH}(?::| on line |#L){_LINE}\b(?::\d+)?")
+_PLACE = re.compile(rf"(?:\bhttps?:)?{_PATH}(?::| on line |#L){_LINE}\b(?::\d+)?")
 _CAUSE = re.compile(r"\s*Caused by: ")
 # Go and Rust give a frame's file on a line of its own, which is joined to the line above with a form feed.
 _BEFORE_FILE = re.compile(r"(?<=\S)\n[ \t]+(?=at \S+\.rs:\d|\S+\.go:\d)")
@@ -45,6 +44,7 @@ _BEFORE_FILE = re.compile(r"(?<=\S)\n[ \t]+(?=at \S+\.rs:\d|\S+\.go:\d)")
 # Compilers wrap a function's name when they make a lambda or a state machine of it.
 _WRAPPED = re.compile(r"(?:lambda|\$anonfun)\$(\w+)\$\d+|<(\w+)>[a-z]__[\w|]+(?:\.MoveNext)?")
 _DECORATION = re.compile(
+    r"<>c\w*|"  # .NET's class for closures.
     r" as [^>]*>|\[[^\]]*\]|`\d+|(?<=\w)<[^<>]*>"  # Traits and type arguments.
     r"|\{+closure[^}]*\}+|\.func\d[\d.]*$|\$(?:\d+|default|lambda\S*)"  # Closures and other made-up parts.
     r"|<(?:anonymous|lambda|module|main|locals|\w+comp|genexpr|top \(required\))>"
@@ -71,11 +71,16 @@ def read_trace(text: str) -> tuple[list[Frame], str]:
         if _CAUSE.match(line):
             at = 0  # A cause is printed after what it led to, and lies further in.
         found, is_inwards = _match(line[:_LONGEST_LINE])
-        if found:
-            new = [one for one in _frames(found.groupdict("")) if one.path or one.function]
-            place = 0 if is_inwards else at
-            frames[place:place] = new
-            at += len(new)
+        fields = found.groupdict("") if found else {}
+        # PHP gives the place of a call beside the function that is called, which holds the place before.
+        if callee := fields.get("callee"):
+            owner, function = _owner_and_function(callee)
+            before = frames.pop() if frames and not frames[-1].function else Frame("", 0, "", "")
+            frames.append(Frame(before.path, before.line, owner, function))
+            at = len(frames)
+        if (frame := _frame(fields)).path or frame.function:
+            frames.insert(0 if is_inwards else at, frame)
+            at += 1
         rest.append(line[: found.start()] + line[found.end() :] if found else line)
     return frames, "\n".join(rest)
 
@@ -89,14 +94,11 @@ def _match(line: str) -> tuple[re.Match[str] | None, bool]:
     return next((one for one in _PLACE.finditer(line) if language_of(one["path"], "") != "text"), None), False
 
 
-def _frames(fields: dict[str, str]) -> Iterator[Frame]:
-    # PHP gives the place of a call beside the function that is called, which is one frame further in.
-    if callee := fields.get("callee"):
-        yield Frame("", 0, *_owner_and_function(callee))
+def _frame(fields: dict[str, str]) -> Frame:
     name, path = fields.get("name", ""), fields.get("path", "").replace("\\", "/")
     if file := fields.get("file"):
         path = "/".join([*re.findall(r"(?:^|(?<=\.))[a-z]\w*(?=\..*\.)", name), file])
-    yield Frame(path, int(fields.get("line") or 0), *_owner_and_function(name))
+    return Frame(path, int(fields.get("line") or 0), *_owner_and_function(name))
 
 
 def _owner_and_function(qualified: str) -> tuple[str, str]:

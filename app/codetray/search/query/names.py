@@ -14,6 +14,8 @@ _MOST_NAMES = 256
 _TITLE_WORDS = 30
 _NAME = re.compile(r"[\w$]+")
 _USED_AS_CODE = re.compile(r"`[^`\n]+`|\b\w++(?=\()|(?<=\w\.)\w+")
+# These are the chances that a word which is not written as code is a name all the same.
+_IF_CAPITALIZED, _IF_PLAIN = 0.5, 0.25
 # A sample has many names that only set the scene. One that the writer picks out in a sentence is the subject.
 _PICKED_OUT = 0.8
 _SPELLED_OTHERWISE = 0.6
@@ -30,11 +32,9 @@ def names_in(report: BugReport) -> dict[str, float]:
     names = dict.fromkeys(_spellings(title), _SPELLED_OTHERWISE)
     for name, times in Counter(_NAME.findall(report.said)).most_common(_MOST_NAMES):
         if len(name) > 1 and (name in as_code or name.lower() not in CHATTER):
-            likeness = 1 if name in as_code else 0.5 if name[0].isupper() else 0.25
-            is_picked_out = name in marked or name in title
-            names[name] = likeness * (1 + math.log(times)) / 2 + _PICKED_OUT * is_picked_out * math.sqrt(
-                likeness
-            )
+            chance = 1 if name in as_code else _IF_CAPITALIZED if name[0].isupper() else _IF_PLAIN
+            stress = _PICKED_OUT * math.sqrt(chance) if name in marked or name in title else 0
+            names[name] = chance * (1 + math.log(times)) / 2 + stress
     return names
 
 

@@ -1,6 +1,4 @@
-"""The English that a query is read by: which words say nothing, and which say what kind of query it is."""
-
-import re
+"""The English that a query is read by: which words say nothing, and which stand for others."""
 
 from codetray.analysis.roles import Role
 
@@ -24,16 +22,6 @@ CHATTER = FILLER | frozenset(
     while will won work working works would wouldn wrong wrongly you your
     """.split()  # noqa: SIM905
 )
-# A sentence has one of these, and a list of keywords has none.
-GRAMMAR = frozenset({"a", "an", "are", "be", "if", "is", "it", "its", "that", "the", "this"})
-QUESTION = re.compile(r"(?i)(?:how|what|where|which|who|why(?!.*(?:n't|not|fail|wrong)))\b")
-# A line with one of these tells of a fault, unless it is a whole sentence or asks where something is.
-COMPLAINT = re.compile(
-    r"(?i)n't\b|\b(?:not|cannot|no longer|never|should|bugs?|fix(?:es)?|fails|breaks|broken|crashes|hangs"
-    r"|wrong(?:ly)?|incorrect(?:ly)?|unexpected(?:ly)?|inconsisten(?:t|cy)|(?:issue|problem)s? (?:with|when)"
-    r"|\w*(?:error|exception) (?:when|while)|(?:raises|throws) \w+(?:error|exception)"
-    r"|regression (?:in|since))\b"
-)
 
 # A function that is described by one of the words on the right is often named by one on the left.
 NAMED_BY = {
@@ -44,19 +32,12 @@ NAMED_BY = {
     "remove delete del": "remove delete discard",
 }
 
-# How a query asks for each role, and the words that only hint at it.
-REQUESTS = {
-    role: (re.compile(rf"(?i)\b(?:{request})\b"), hints)
-    for role, request, hints in (
-        (
-            Role.TEST,
-            r"tests|unit test|(?:test|spec)s? (?:case|for|of|that|which)|tested",
-            "test spec fixture",
-        ),
-        (Role.EXAMPLE, r"examples?|benchmarks|(?:sample|demo) (?:of|for)", "example sample demo benchmark"),
-        (Role.VENDORED, r"vendored", "vendor"),
-        (Role.GENERATED, r"generated (?:code|files?|client|stubs?|types)", "generated"),
-        (Role.TRANSLATION, r"translations? (?:of|for)", "translation locale"),
-        (Role.DOCS, r"docs|documentation|documented|readme|changelog|tutorial", "doc guide manual"),
-    )
+# A query that has one of these words does not ask for the role, but is less far from it.
+HINTS = {
+    Role.TEST: "test spec fixture",
+    Role.EXAMPLE: "example sample demo benchmark",
+    Role.VENDORED: "vendor",
+    Role.GENERATED: "generated",
+    Role.TRANSLATION: "translation locale",
+    Role.DOCS: "doc guide manual",
 }

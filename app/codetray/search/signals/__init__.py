@@ -70,11 +70,6 @@ def weight(name: str, query: ParsedQuery) -> np.float32:
     return np.float32(WEIGHTS[name][query.kind])
 
 
-def counts(query: ParsedQuery, *names: str) -> bool:
-    """Return whether any of these signals counts for a query, and so is worth computing."""
-    return any(weight(name, query) for name in names)
-
-
 def weighted_sum(signals: Signals, query: ParsedQuery) -> Scores:
     first, *rest = (weight(name, query) * values for name, values in signals.items())
     return sum(rest, first)

@@ -23,7 +23,8 @@ def definition_signals(
     def strongest(names: Iterable[str]) -> float:
         return max((strengths.get(name, 0) for name in names), default=0)
 
-    symbols = [(one.chunk.symbol or "").rpartition(".")[::2] for one in candidates]
+    dotted = ((one.chunk.symbol or "").rpartition(".") for one in candidates)
+    symbols = [(owner, name) for owner, _, name in dotted]
     return {
         "own_name": _scores(share(name) for _, name in symbols),
         "owner_name": _scores(share(owner) for owner, _ in symbols),

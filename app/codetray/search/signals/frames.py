@@ -1,11 +1,11 @@
 """The signal of a stack trace: the functions that it passes through."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 
 import numpy as np
 
-from codetray.analysis.arrays import Mask, Scores
+from codetray.analysis.arrays import Indices, Mask, Scores
 from codetray.analysis.paths import steps_of
 from codetray.search.query.frames import Frame
 from codetray.search.query.report import BugReport
@@ -39,31 +39,41 @@ def _chunks_at(
     The trace may come from another version, so its function counts for more than its line.
     """
     defining = union.definers([frame.function])[1]
-    steps = steps_of(frame.path)
-    length, files = (
-        union.ending_like(steps) if frame.path else (0, np.unique(union.file_of_chunk[defining]).tolist())
+    files, is_sure = (
+        _files_at(union, frame) if frame.path else (_files_in(union, frame.owner, defining), False)
     )
-    if not frame.path:
-        owners = set(union.file_of_chunk[union.definers([frame.owner])[1]].tolist())
-        files = [one for one in files if one in owners or frame.owner in steps_of(union.files[one].path)[-2:]]
     for file in files[:_MOST_FILES]:
-        first, path = int(union.first_chunk[file]), union.files[file].path
-        own = dict(enumerate(chunks_of(file), first))
-        named = {at: one for at, one in own.items() if at in defining or frame.function in _names(one)}
-        # Libraries have a `utils` too, so a file's name alone is not enough.
-        is_this_file = length > 1 or (length == 1 and (len(steps) == 1 or "/" not in path))
-        if not named and is_this_file and frame.line:
-            named = own
-        named = {at: one for at, one in named.items() if frame.owner in _names(one)} or named
-        if named and frame.line:
-            nearest = min(
-                named, key=lambda at: max(own[at].start_line - frame.line, frame.line - own[at].end_line)
-            )
-            symbol = own[nearest].symbol
-            named = {
-                at: one for at, one in named.items() if at == nearest or (symbol and one.symbol == symbol)
-            }
-        yield from named
+        every = dict(enumerate(chunks_of(file), int(union.first_chunk[file])))
+        named = {at: one for at, one in every.items() if at in defining or frame.function in _names(one)}
+        owned = {at: one for at, one in named.items() if frame.owner in _names(one)}
+        if frame.line:
+            yield from _nearest(owned or named or (every if is_sure else {}), frame.line)
+        else:
+            yield from owned or named
+
+
+def _files_at(union: UnionIndex, frame: Frame) -> tuple[list[int], bool]:
+    """Return the files that a frame's path may be, and whether that is sure enough to go by its line."""
+    steps = steps_of(frame.path)
+    length, files = union.ending_like(steps)
+    # Libraries have a `utils` too, so a name is enough only if the frame or the file has no folder.
+    is_whole = len(steps) == 1 or all("/" not in union.files[one].path for one in files)
+    return files, length > 1 or (is_whole and not frame.function)
+
+
+def _files_in(union: UnionIndex, owner: str, chunks: Indices) -> list[int]:
+    """Return the files of those of the chunks that lie in a type or a module of this name."""
+    with_type = union.file_of_chunk[union.definers([owner])[1]]
+    files = np.unique(union.file_of_chunk[chunks]).tolist()
+    return [one for one in files if one in with_type or owner in steps_of(union.files[one].path)[-2:]]
+
+
+def _nearest(chunks: Mapping[int, StoredChunk], line: int) -> list[int]:
+    """Return the chunk that is nearest to a line, with the others of its definition."""
+    if not chunks:
+        return []
+    best = min(chunks.values(), key=lambda one: max(one.start_line - line, line - one.end_line))
+    return [at for at, one in chunks.items() if one is best or (best.symbol and one.symbol == best.symbol)]
 
 
 def _names(chunk: StoredChunk) -> list[str]:

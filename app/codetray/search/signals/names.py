@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codetray.analysis.arrays import Mask, Scores, greatest
+from codetray.analysis.arrays import Indices, Mask, Scores, greatest
+from codetray.analysis.paths import steps_of
 from codetray.parsing.terms import keywords
 from codetray.search.query import ParsedQuery
 from codetray.search.signals import Signals
@@ -34,12 +35,20 @@ def name_signals(
     rarity = np.array([_rarity(name, rarities) for name in query.names])
     strengths = (np.array(list(query.names.values())) * np.sqrt(rarity / namesakes)).astype(np.float32)
     of_chunks = {
-        "defines_query": greatest(size, union.definers([query.name] if query.name else [])[1], 1),
+        "defines_query": greatest(size, _meant_by_the_name(union, query), 1),
         "defines_identifier": greatest(size, union.definers(query.identifiers)[1], 1),
         "named_definition": greatest(size, chunks, strengths[numbers]),
     }
     of_files = {"named_file": _named_files(union, query)}
     return NameSignals(of_chunks, of_files, dict(zip(query.names, strengths.tolist(), strict=True)))
+
+
+def _meant_by_the_name(union: UnionIndex, query: ParsedQuery) -> Indices:
+    """Return the chunks that define a query that is only a name. `package.json` is the name of a file."""
+    _, files = union.ending_like(steps_of(query.text)) if query.name and "." in query.text else (0, [])
+    if named := [one for one in files if f"/{union.files[one].path}".endswith(f"/{query.text}")]:
+        return np.take(union.first_chunk, named)
+    return union.definers([query.name] if query.name else [])[1]
 
 
 def _rarity(name: str, rarities: Mapping[str, float]) -> float:

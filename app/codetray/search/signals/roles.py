@@ -22,5 +22,5 @@ _ASKED_FOR = -0.75
 def side_role(union: UnionIndex, query: ParsedQuery) -> Scores:
     distances = np.zeros(len(Role), np.float32)
     for role, distance in _FROM_THE_IMPLEMENTATION.items():
-        distances[role] = _ASKED_FOR if query.asks_for(role) else distance / (1 + query.hints_at(role))
+        distances[role] = _ASKED_FOR if role in query.roles else distance / (1 + query.hints_at(role))
     return distances[union.roles]

@@ -7,7 +7,8 @@ import numpy as np
 from codetray.analysis.arrays import Mask, Scores
 from codetray.analysis.bm25 import PooledWords
 from codetray.parsing.terms import Field
-from codetray.search.query import ParsedQuery, QueryKind
+from codetray.search.query import ParsedQuery
+from codetray.search.query.intent import QueryKind
 from codetray.search.signals import Signals
 from codetray.search.union import UnionIndex
 
