@@ -14,7 +14,7 @@ _FROM_THE_IMPLEMENTATION = {
     Role.VENDORED: 0.75,
     Role.TRANSLATION: 1.0,
     Role.DATA: 0.6,
-    Role.DOCS: 0.6,
+    Role.DOCS: 0.9,
 }
 _ASKED_FOR = -0.75
 
