@@ -1,7 +1,8 @@
 """Reading what is stored about the few chunks that may be among the best."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
+from itertools import groupby
 from typing import NamedTuple
 
 from codetray.analysis.arrays import Indices
@@ -16,11 +17,10 @@ class Candidate(NamedTuple):
     snapshot: Snapshot
     file: IndexedFile
     chunk: StoredChunk
-    definition_lines: int  # A long definition has several chunks.
 
     @property
     def definition(self) -> Hashable:
-        """A key that the chunks of one definition share."""
+        """A key that the chunks of one definition share. A long one has several."""
         return self.snapshot, self.file.path, self.chunk.symbol or self.chunk.start_line
 
 
@@ -29,15 +29,21 @@ def read_candidates(union: UnionIndex, chunks: Indices) -> Iterator[Candidate]:
     for member, own in union.by_snapshot(chunks):
         index, numbers = member.index, member.index.file_of_chunk[own]
         files = [index.files[number] for number in numbers.tolist()]
-        ids = [file.content_id for file in files]
-        with member.snapshot.stored.read() as db:
-            stored = contents.chunks_at(
-                db, list(zip(ids, (own - index.first_chunk[numbers]).tolist(), strict=True))
-            )
-            lines = contents.lines_by_symbol(db, set(ids), {one.symbol for one in stored if one.symbol})
-        for file, chunk in zip(files, stored, strict=True):
-            whole = lines.get((file.content_id, chunk.symbol or ""), chunk.end_line - chunk.start_line + 1)
-            yield Candidate(member.snapshot, file, chunk, whole)
+        stored = member.snapshot.stored.chunks(
+            zip(files, (own - index.first_chunk[numbers]).tolist(), strict=True)
+        )
+        yield from map(partial(Candidate, member.snapshot), files, stored)
+
+
+def definition_lines(candidates: Sequence[Candidate]) -> Iterator[int]:
+    """Yield the length of each candidate's whole definition."""
+    for snapshot, group in groupby(candidates, lambda one: one.snapshot):
+        own = [(one.file.content_id, one.chunk) for one in group]
+        symbols = {chunk.symbol for _, chunk in own if chunk.symbol}
+        with snapshot.stored.read() as db:
+            lines = contents.lines_by_symbol(db, {content_id for content_id, _ in own}, symbols)
+        for content_id, chunk in own:
+            yield lines.get((content_id, chunk.symbol or ""), chunk.end_line - chunk.start_line + 1)
 
 
 def texts_of(candidates: Sequence[Candidate]) -> list[str]:

@@ -43,8 +43,8 @@ WEIGHTS = {
     "named_part": (3.4, 1.4, 0.9),  # or a part of its name, as `Call` is of `visit_Call`.
     "is_type": (0.0, -1.0, -0.5),
     "is_private": (0.0, 0.0, 0.8),  # A report names the public function, but a helper does the work.
-    "chunk_size": (0.0, 1.6, 0.0),  # These two are natural logarithms of lines.
-    "definition_size": (0.3, -0.85, 0.25),
+    "chunk_size": (0.3, 0.9, 0.0),  # These two are natural logarithms of lines.
+    "definition_size": (0.0, 0.0, 0.25),
     # texts.py: the chunk's text has word for word some of the report.
     "quotes": (0.0, 0.0, 2.2),
     "error_text": (0.0, 0.0, 1.2),
@@ -71,5 +71,8 @@ def weight(name: str, query: ParsedQuery) -> np.float32:
 
 
 def weighted_sum(signals: Signals, query: ParsedQuery) -> Scores:
-    first, *rest = (weight(name, query) * values for name, values in signals.items())
-    return sum(rest, first)
+    total = np.zeros_like(next(iter(signals.values())))
+    for name, values in signals.items():
+        if factor := weight(name, query):
+            total += factor * values
+    return total

@@ -7,9 +7,9 @@ import numpy as np
 
 from codetray.analysis.arrays import Scores
 from codetray.analysis.paths import stems
-from codetray.search.candidates import Candidate
+from codetray.search.candidates import Candidate, definition_lines
 from codetray.search.query import ParsedQuery
-from codetray.search.signals import Signals
+from codetray.search.signals import Signals, weight
 
 
 def definition_signals(
@@ -25,7 +25,7 @@ def definition_signals(
 
     dotted = ((one.chunk.symbol or "").rpartition(".") for one in candidates)
     symbols = [(owner, name) for owner, _, name in dotted]
-    return {
+    signals = {
         "own_name": _scores(share(name) for _, name in symbols),
         "owner_name": _scores(share(owner) for owner, _ in symbols),
         "named_owner": _scores(strongest(owner.split(".")) for owner, _ in symbols),
@@ -36,8 +36,10 @@ def definition_signals(
         "is_type": _scores(one.chunk.is_type for one in candidates),
         "is_private": _scores(name.startswith("_") for _, name in symbols),
         "chunk_size": np.log(_scores(one.chunk.end_line - one.chunk.start_line + 1 for one in candidates)),
-        "definition_size": np.log(_scores(one.definition_lines for one in candidates)),
     }
+    if weight("definition_size", query):
+        signals["definition_size"] = np.log(_scores(definition_lines(candidates)))
+    return signals
 
 
 def _scores(values: Iterable[float]) -> Scores:
