@@ -85,7 +85,7 @@ def test_what_was_found_in_time_is_returned_and_counted_as_a_part(agent, shop, t
 def test_a_ranked_search_says_on_its_first_page_that_a_repository_is_left(agent, tmp_path, monkeypatch):
     for name in ("first", "second"):
         agent.index(repos.write(tmp_path / name, FILES), project_id="two-shops")
-    ranked, real = [], retrieval.Search._ranked
+    ranked, real = [], retrieval.Search._retrieve
 
     def late_for_the_second(search, snapshot):
         ranked.append(snapshot)
@@ -93,7 +93,7 @@ def test_a_ranked_search_says_on_its_first_page_that_a_repository_is_left(agent,
             raise OutOfTimeError
         return real(search, snapshot)
 
-    monkeypatch.setattr(retrieval.Search, "_ranked", late_for_the_second)
+    monkeypatch.setattr(retrieval.Search, "_retrieve", late_for_the_second)
     monkeypatch.setattr(retrieval, "_HITS_PER_READ", 3)
     found = pages(agent, "search_code", query="price", mode="keyword", project_id="two-shops", limit=2)
     assert "Not examined: 1 of 2 repositories" in found[0]["notices"][0]
@@ -157,7 +157,7 @@ def test_a_model_that_hangs_is_waited_for_once(agent, shop, tmp_path, monkeypatc
         waits.append(retriever)
         raise VectorTimeoutError("the embedding model did not answer in time")
 
-    monkeypatch.setattr(VectorRetriever, "neighbours", hang)
+    monkeypatch.setattr(VectorRetriever, "wait", hang)
     found = agent.search("price")
     assert (len(waits), found["timed_out"], found["index"]["semantic"]) == (1, False, False)
     assert "were each searched by keyword only: the embedding model did not answer" in found["notices"][-1]

@@ -92,14 +92,14 @@ def test_a_kept_text_search_does_not_hold_on_to_many_files(agent, make_repo, mon
     assert len(read) == 2
 
 
-def test_a_ranked_search_reads_its_chunks_as_its_pages_need_them(agent, shop, monkeypatch):
+def test_a_ranked_search_reads_its_chunks_once_for_all_its_pages(agent, shop, monkeypatch):
     whole = agent.search("price", mode="keyword", repo=shop, limit=50)["results"]
     read, real = [], contents.chunks_at
     monkeypatch.setattr(contents, "chunks_at", lambda db, places: read.extend(places) or real(db, places))
     monkeypatch.setattr(retrieval, "_HITS_PER_READ", 3)
 
     first = agent.search("price", mode="keyword", repo=shop, limit=2)
-    assert (first["results"], len(read)) == (whole[:2], 3)
+    assert (first["results"], len(read)) == (whole[:2], len(whole))
     rest = agent.call("search_code", cursor=first["next_cursor"], limit=50)
     assert (rest["results"], len(read)) == (whole[2:], len(whole))
 

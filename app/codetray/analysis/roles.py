@@ -16,8 +16,8 @@ class Role(IntEnum):
     EXAMPLE = 3
     VENDORED = 4
     TRANSLATION = 5
-    DATA = 6
-    DOCS = 7
+    DOCS = 6
+    DATA = 7
 
 
 _FOLDER_ROLES = {

@@ -32,7 +32,7 @@ from codetray.storage.vectors import Vectors
 # A search waits for the model and ChromaDB to start, so that the first is as good as the second. It stops
 # waiting while there is still this long to answer by keyword.
 _KEYWORD_SECONDS = 0.5
-# A few hundred chunks are ranked, and most searches read only the first page of them.
+# To check a hit's scope can mean reading its file, and most searches need only the first page of hits.
 _HITS_PER_READ = 24
 # With vectors for fewer of its chunks than this, the nearest of them would only be the first to be embedded.
 _LEAST_EMBEDDED_SHARE = 0.5
