@@ -8,7 +8,7 @@ import sys
 from html import escape
 
 WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 640, 300, 70, 610, 20, 250
-SECONDS, SCORES = (1, 3, 10, 30, 100, 300), (0.82, 0.84, 0.86, 0.88, 0.90)
+SECONDS, SCORES = (1, 3, 10, 30, 100, 300), (0.82, 0.84, 0.86, 0.88, 0.90, 0.92)
 
 
 def main(points):
