@@ -24,7 +24,7 @@ def greatest(size: int, places: Indices, values: Scores | float) -> Scores:
 
 
 def share_of_best(scores: Scores) -> Scores:
-    """Return scores as shares of the best. A NaN stays one."""
+    """Return scores as shares of the best. What is NaN stays NaN."""
     return scores / np.float32(np.nanmax(scores, initial=0) or 1)
 
 

@@ -163,9 +163,10 @@ class KeywordIndex:
 
     def _find(self, terms: Sequence[int]) -> tuple[Indices, Indices, Scores]:
         """Return for each occurrence the number of its term, its slot and its count."""
+        wanted = np.array(terms, np.uint64)
         found = [(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.float32))]
         for start, segment in zip(self._starts, self.segments, strict=False):
-            numbers, postings = segment.find(np.array(terms, np.uint64))
+            numbers, postings = segment.find(wanted)
             slots, counts = chunks_and_counts(postings)
             slots += start
             live = self._content_of_slot[slots] >= 0

@@ -28,6 +28,7 @@ from codetray.search.union import Retrieved, UnionIndex
 from codetray.search.vectors import VectorRetriever, VectorTimeoutError
 from codetray.storage.chroma.stores import ChromaError
 from codetray.storage.vectors import Vectors
+from codetray.system.lazy import lazy_property
 
 # A search waits for the model and ChromaDB to start, so that the first is as good as the second. It stops
 # waiting while there is still this long to answer by keyword.
@@ -46,7 +47,6 @@ class Search:
         self.notices = SearchNotices()
         self._snapshots = snapshots
         self._request = request
-        self._query = ParsedQuery(request.query or "")
         self._matcher = self._exact_matcher()
         self._filter = SearchFilter(snapshots, request)
         self._query_vectors: dict[str, Callable[[], Vectors]] = {}
@@ -66,6 +66,11 @@ class Search:
     def column(self, line: str, following: str) -> int:
         """Return where the match is in one line of a hit."""
         return self._query.column(line) if self._matcher is None else self._matcher.column(line, following)
+
+    @lazy_property
+    def _query(self) -> ParsedQuery:
+        """The query as a ranked search reads it, which an exact search never needs."""
+        return ParsedQuery(self._request.query or "")
 
     def _exact_matcher(self) -> ExactMatcher | None:
         """Return what an exact search looks for, or None if the search is ranked."""
@@ -90,7 +95,7 @@ class Search:
         self._filter.explain_if_empty(self.notices)
 
     def _retrieve(self, snapshot: Snapshot) -> list[Retrieved]:
-        """Do all that may have to wait for one snapshot, so that the ranking of them all never does."""
+        """Load all that one snapshot cannot be ranked without. If time runs out, it is done again."""
         index, query = snapshot.search_index, self._query
         allowed = self._filter.mask(snapshot, index.files)
         if not allowed.any():

@@ -65,7 +65,7 @@ class ParsedQuery:
         short = (one for one in self._title_tokens if len(one) <= _LONGEST_WORD)
         return list(dict.fromkeys(one for one in short if any(word in some for word in keywords(one)[-1:])))
 
-    @property
+    @lazy_property
     def unsplit(self) -> frozenset[str]:
         """The words that were typed with no sign of parts, so that `websocket` may stand for `WebSocket`."""
         # A digit starts a part too, but whoever types `oauth2` has not said where the words of `OAuth2` end.

@@ -78,7 +78,7 @@ def read_trace(text: str) -> tuple[list[Frame], str]:
             before = frames.pop() if frames and not frames[-1].function else Frame("", 0, "", "")
             frames.append(Frame(before.path, before.line, owner, function))
             at = len(frames)
-        if (frame := _frame(fields)).path or frame.function:
+        if found and ((frame := _frame(fields)).path or frame.function):
             frames.insert(0 if is_inwards else at, frame)
             at += 1
         rest.append(line[: found.start()] + line[found.end() :] if found else line)
