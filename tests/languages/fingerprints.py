@@ -86,7 +86,7 @@ def record(path=RECORD):
 
 def _stored(text, language):
     """Return all that is stored about a text. Nothing stays compressed, since zlib builds differ."""
-    content = extract.content_of(extract.SourceText(text, language), cut(text, language))
+    [content] = extract.contents_of([extract.SourceText(text, language)], [cut(text, language)])
     facts = content.facts and content.facts._replace(packed=unpack(content.facts.packed))
     return content._replace(packed_text=None, facts=facts)
 

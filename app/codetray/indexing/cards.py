@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from codetray.embedding.model import Passage
 from codetray.parsing.chunks import Chunk, Outline
-from codetray.parsing.words import as_words
+from codetray.parsing.words import as_words, first_words
 from codetray.repos.names import printable
 
 _FILE_TOKENS = 128
@@ -40,4 +40,4 @@ def cards(path: str, summary: str, chunk_summaries: Sequence[str]) -> list[Passa
 
 def _words(pieces: Sequence[str], limit: int) -> str:
     # A word is at least one token, so nothing that the model would read is lost.
-    return " ".join(as_words(" ".join(pieces[:limit])).split()[:limit])
+    return first_words(" ".join(pieces[:limit]), limit)

@@ -8,7 +8,8 @@ from codetray.indexing.cards import chunk_summary, file_summary
 from codetray.languages.registry import raised_versions
 from codetray.parsing.chunks import Outline, cut_by_lines
 from codetray.parsing.limits import time_limit
-from codetray.parsing.terms import postings_of
+from codetray.parsing.postings import postings_of
+from codetray.parsing.terms import Postings
 from codetray.storage.contents import Content, StoredChunk, StoredFacts, pack_text
 
 # The version of the code that all languages share, such as the chunker, the terms and the cards. Raising it
@@ -35,27 +36,31 @@ def extract(sources: Sequence[SourceText]) -> list[Content]:
     """Return the content of each text, parsed with its language's grammar if there is one."""
     from codetray.parsing.chunker import cut  # Grammars can crash, so the host never loads one.
 
-    contents = []
+    outlines = []
     for source in sources:
         with time_limit(source.text):
-            outline = cut(source.text, source.language)
-        contents.append(content_of(source, outline))
-    return contents
+            outlines.append(cut(source.text, source.language))
+    return contents_of(sources, outlines)
 
 
 def extract_by_lines(sources: Sequence[SourceText]) -> list[Content]:
     """Return the content of each text without using a grammar."""
-    return [content_of(source, cut_by_lines(source.text)) for source in sources]
+    return contents_of(sources, [cut_by_lines(source.text) for source in sources])
 
 
-def content_of(source: SourceText, outline: Outline) -> Content:
-    """Pack a text and its outline for storage."""
+def contents_of(sources: Sequence[SourceText], outlines: Sequence[Outline]) -> list[Content]:
+    """Return the content of each text, given its outline."""
+    files = [(source.text, outline.chunks) for source, outline in zip(sources, outlines, strict=True)]
+    return list(map(_packed, sources, outlines, postings_of(files)))
+
+
+def _packed(source: SourceText, outline: Outline, postings: Postings) -> Content:
+    """Pack a text and what was found in it for storage."""
     chunks = [
         StoredChunk(one.start_line, one.end_line, one.symbol, one.is_type, chunk_summary(one))
         for one in outline.chunks
     ]
-    postings = postings_of(source.text, outline.chunks).tobytes()
     facts = outline.facts
     stored = StoredFacts("\n".join(facts.defined()), facts.mentions(), facts.pack()) if facts else None
     summary, text = file_summary(outline), pack_text(source.text)
-    return Content(source.language, summary, chunks, postings, text, stored, outline.parse_error)
+    return Content(source.language, summary, chunks, postings.tobytes(), text, stored, outline.parse_error)

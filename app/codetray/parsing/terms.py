@@ -7,28 +7,25 @@ text; a rare collision can only add a weak result.
 
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable
 from enum import IntEnum
-from functools import lru_cache
-from itertools import chain
 
 import mmh3
 import numpy as np
 import Stemmer
 from numpy.typing import NDArray
 
-from codetray.parsing.chunks import Chunk
-from codetray.parsing.words import fold, is_cjk, parts, tokens
+from codetray.parsing.words import is_cjk, parts
 
 Postings = NDArray[np.uint64]
 
 TERM_SHIFT = 32
 CHUNK_SHIFT = 8
 FIELD_SHIFT = 62
-_MAX_COUNT = 255
-_LONGEST_COMPOUND = 3
+MAX_COUNT = 255
+LONGEST_COMPOUND = 3
 # A token of more parts than this is data, such as base64, rather than a name.
-_MOST_PARTS = 10
+MOST_PARTS = 10
 
 # To grep, any character outside ASCII ends a word. To search, a letter does not, and an accent is dropped.
 _BESIDE_NON_ASCII = re.compile(r"(?<=[^\0-\x7f])\w+|\b\w++(?=[^\0-\x7f])", re.ASCII)
@@ -48,24 +45,9 @@ class Field(IntEnum):
     COMPOUNDS = 3
 
 
-def postings_of(text: str, chunks: Sequence[Chunk]) -> Postings:
-    lines = text.split("\n")
-    terms: list[int] = []
-    sizes = []
-    for chunk in chunks:
-        before = len(terms)
-        body = "\n".join(lines[chunk.start_line - 1 : chunk.end_line])
-        terms.extend(chain.from_iterable(map(_text_terms, tokens(fold(body)))))
-        if not body.isascii():
-            terms.extend(map(_grep_term, _BESIDE_NON_ASCII.findall(body)))
-        for name in map(fold, chunk.names):
-            terms.append(term(Field.DEFINES, name))
-            terms.extend(chain.from_iterable(_terms(Field.NAMES, token) for token in tokens(name)))
-        sizes.append(len(terms) - before)
-    owners = np.repeat(np.arange(len(chunks), dtype=np.uint64), sizes)
-    occurrences = np.array(terms, dtype=np.uint64) << TERM_SHIFT | owners << CHUNK_SHIFT
-    postings, counts = np.unique(occurrences, return_counts=True)
-    return np.asarray(postings | np.minimum(counts, _MAX_COUNT).astype(np.uint64), "<u8")
+def grep_terms(text: str) -> list[int]:
+    """Return the terms of the words that grep sees in a text, where search may see others."""
+    return [] if text.isascii() else list(map(_grep_term, _BESIDE_NON_ASCII.findall(text)))
 
 
 def terms_for_grep(name: str) -> list[int] | None:
@@ -85,18 +67,17 @@ def keywords(token: str) -> list[str]:
     whole = token.lower().replace("_", "").replace(" ", "")
     if not token[-1].isalnum() and token[-1] != "_":
         return [whole, "operator"] if whole.startswith("operator") else [whole]  # C++ is not C.
-    stems = [stem(piece) for piece in pieces]
-    return stems if pieces == [whole] or not whole else [*stems, stem(whole)]
+    return stems(pieces if pieces == [whole] or not whole else [*pieces, whole])
 
 
 def compounds(token: str) -> list[str]:
     """Return the stems of a name's inner runs of words, as `websocket` is one of `WebSocketPool`."""
     pieces = parts(token)
-    if is_cjk(token) or len(pieces) > _MOST_PARTS:
+    if is_cjk(token) or len(pieces) > MOST_PARTS:
         return []
     return [
         stem("".join(pieces[start : start + length]))
-        for length in range(2, min(len(pieces) - 1, _LONGEST_COMPOUND) + 1)
+        for length in range(2, min(len(pieces) - 1, LONGEST_COMPOUND) + 1)
         for start in range(len(pieces) - length + 1)
     ]
 
@@ -106,8 +87,19 @@ def stem(word: str) -> str:
         return str(_stemmer.stemWord(word))
 
 
+def stems(words: list[str]) -> list[str]:
+    with _stemmer_lock:
+        return list(_stemmer.stemWords(words))
+
+
 def term(field: Field, word: str) -> int:
     return field << (FIELD_SHIFT - TERM_SHIFT) | mmh3.hash(word, signed=False) >> 2
+
+
+def terms(field: Field, words: Iterable[str]) -> NDArray[np.uint32]:
+    """Return the `term` of each word."""
+    hashes = np.fromiter(map(mmh3.hash, words), np.int32).view(np.uint32)
+    return hashes >> 2 | np.uint32(field << (FIELD_SHIFT - TERM_SHIFT))
 
 
 def compound_term(field: Field, word: str) -> int:
@@ -115,22 +107,16 @@ def compound_term(field: Field, word: str) -> int:
     return term(Field.COMPOUNDS, f"{field:d} {word}")
 
 
+def compound_terms(field: Field, words: Iterable[str]) -> NDArray[np.uint32]:
+    """Return the `compound_term` of each word."""
+    prefix = f"{field:d} "
+    return terms(Field.COMPOUNDS, [prefix + word for word in words])
+
+
 def chunks_and_counts(postings: Postings) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
-    return (postings >> CHUNK_SHIFT & 0xFFFFFF).astype(np.intp), (postings & _MAX_COUNT).astype(np.float32)
-
-
-@lru_cache(maxsize=100_000)
-def _text_terms(token: str) -> tuple[int, ...]:
-    # One CJK character is often a word, and a query may be just that.
-    singles = token if is_cjk(token) and len(token) > 1 else ""
-    return (*_terms(Field.TEXT, token), *(term(Field.TEXT, single) for single in singles))
+    return (postings >> CHUNK_SHIFT & 0xFFFFFF).astype(np.intp), (postings & MAX_COUNT).astype(np.float32)
 
 
 def _grep_term(word: str) -> int:
     """Return a term that no search asks for, and that adds nothing to a chunk's length."""
     return term(Field.COMPOUNDS, f"grep {word}")
-
-
-def _terms(field: Field, token: str) -> list[int]:
-    joined = (compound_term(field, word) for word in compounds(token))
-    return [*(term(field, word) for word in keywords(token)), *joined]

@@ -9,7 +9,11 @@ _TOKEN = re.compile(
     # Names that hold punctuation come first: `operator<<`, `C++`, `C#`.
     rf"operator ?(?:[-+*/%^&|~!=<>]+|\(\)|\[\])|[A-Za-z](?:\+\+|#)(?!\w)|[^\W{_CJK}]+|[{_CJK}]+"
 )
+# Most text has no such name and is all ASCII, and then splitting it is several times as fast as the pattern.
+_MAY_HOLD_PUNCTUATION = re.compile(r"[+#](?<=\b[A-Za-z].)").search
+_ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\dA-Z_])|[A-Z]?[^\W\dA-Z_]+|\d+")
+_CJK_RUN = re.compile(f"[{_CJK}]{{2,}}")
 _IS_CJK = re.compile(f"[{_CJK}]").match
 # Only accents and the vowel marks of Hebrew and Arabic are optional. In kana and in the Indic scripts, a mark
 # makes another letter.
@@ -31,7 +35,14 @@ def fold(text: str) -> str:
 
 def tokens(text: str) -> list[str]:
     """Return a text's identifiers, numbers and runs of CJK characters, as they are written."""
+    if text.isascii() and "operator" not in text and not _MAY_HOLD_PUNCTUATION(text):
+        return text.encode().translate(_ONLY_WORDS).decode().split()
     return _TOKEN.findall(text)
+
+
+def cjk_characters(text: str) -> str:
+    """Return the CJK characters of a text that are not tokens by themselves."""
+    return "" if text.isascii() else "".join(_CJK_RUN.findall(text))
 
 
 def parts(token: str) -> list[str]:
@@ -51,6 +62,16 @@ def is_cjk(token: str) -> bool:
 def as_words(text: str) -> str:
     """Return code as the plain words that a language model was trained on."""
     return " ".join(map(_spelled_out, tokens(unicodedata.normalize("NFC", text))))
+
+
+def first_words(text: str, limit: int) -> str:
+    """Return the start of `as_words`, up to `limit` words, without spelling out the rest."""
+    words: list[str] = []
+    for token in tokens(unicodedata.normalize("NFC", text)):
+        words += _spelled_out(token).split()
+        if len(words) >= limit:
+            break
+    return " ".join(words[:limit])
 
 
 @lru_cache(maxsize=50_000)
