@@ -1,12 +1,11 @@
 """The plain data that a language's query finds in a file."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from codetray.graph.facts import Facts
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Declaration:
+class Declaration(Struct, frozen=True, eq=False, gc=False):
     """A definition as the query for definitions captures it."""
 
     name: str
@@ -23,8 +22,7 @@ class Declaration:
     name_line: int
 
 
-@dataclass(frozen=True, slots=True)
-class Preamble:
+class Preamble(Struct, frozen=True, gc=False):
     """A comment or an attribute on lines of its own, which belongs to what follows."""
 
     start_line: int
@@ -34,8 +32,7 @@ class Preamble:
     docstring: str
 
 
-@dataclass(frozen=True, slots=True)
-class FileSyntax:
+class FileSyntax(Struct, frozen=True):
     """Everything that parsing finds in one file."""
 
     definitions: list[Declaration]  # They are in source order, parents first.

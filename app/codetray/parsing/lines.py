@@ -22,7 +22,7 @@ class NumberedLines:
         self._lines = ["", *text.split("\n")]
         self.count = len(self._lines) - 1
         # _ends[n] is the size of lines 1 to n, each with its line feed.
-        self._ends = list(accumulate((len(line) + 1 for line in self._lines[1:]), initial=0))
+        self._ends = list(accumulate([len(line) + 1 for line in self._lines[1:]], initial=0))
 
     def text(self, first: int, last: int) -> str:
         return "\n".join(self._lines[first : last + 1])

@@ -1,8 +1,10 @@
 """Decides where the chunks of a parsed file begin and end. docs/languages.md states the rules."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
 from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from codetray.languages.kinds import FUNCTION_KINDS, VALUE_KINDS
 from codetray.parsing.commented import CommentedFile
@@ -12,8 +14,7 @@ _TINY_LINES = 3
 _TINY_LINES_WITH_COMMENT = 6
 
 
-@dataclass(frozen=True, slots=True)
-class Piece:
+class Piece(Struct, frozen=True, gc=False):
     """A run of lines on its way to becoming a chunk."""
 
     first: int
@@ -39,7 +40,9 @@ def _split_along_definitions(source: CommentedFile) -> Iterator[Piece]:
 
     def loose_lines_up_to(last: int) -> list[Piece]:
         nonlocal done
-        first, done = done + 1, max(done, last)
+        if last <= done:
+            return []
+        first, done = done + 1, last
         runs = pairwise([first, *source.boundaries_in(first, last), last + 1])
         return [Piece(*span, owner) for start, after in runs for span in lines.split(start, after - 1)]
 

@@ -4,10 +4,11 @@ docs/languages.md lists the captures that a query may use.
 """
 
 import re
-from dataclasses import replace
+from collections import defaultdict
 from pkgutil import resolve_name
 
 import tree_sitter
+from msgspec.structs import replace
 from tree_sitter import Node, Query
 
 from codetray.graph.facts import Facts
@@ -48,24 +49,25 @@ def read_syntax(text: str, language: str) -> FileSyntax | None:
         return syntax_by_reader(_utf8(text), language)
     if not spec_of(language).grammar:
         return None
-    tree, source = parse(text, language)
+    source = _utf8(text)
+    tree, seen = _parse(text, source, language)
     query = load_grammar(language)[1]
     cursor = tree_sitter.QueryCursor(query)
     cursor.set_max_start_depth(_MAX_QUERY_DEPTH)
 
-    found: list[tuple[int, _Captures]] = []
+    found = defaultdict[int, list[_Captures]](list)
     preambles: list[Preamble] = []
     docstring = ""
     for pattern, captures in cursor.matches(tree.root_node):
         if nodes := captures.get("comment") or captures.get("attribute"):
-            if preamble := _preamble(nodes, captures, source):
+            if preamble := _preamble(nodes, captures, source, seen):
                 preambles.append(preamble)
         elif "opening" in captures:
-            docstring = docstring or _text(captures, "opening")
+            docstring = docstring or _text(captures, "opening", seen)
         else:
-            found.append((pattern, captures))
+            found[pattern].append(captures)
     preambles.sort(key=lambda preamble: preamble.start_line)
-    definitions = _extend_sections(_definitions(query, found, source), text)
+    definitions = _extend_sections(_definitions(query, found, source, seen), text)
     extract = load_extractor(language)
     root = tree.root_node
     facts = extract(root, source) if extract else facts_by_name(language, root, source, definitions)
@@ -85,29 +87,38 @@ def only_facts(text: str, language: str) -> Facts | None:
 
 def parse(text: str, language: str) -> tuple[tree_sitter.Tree, bytes]:
     """Return a text's syntax tree and its UTF-8 bytes, or raise `UnparsableError`."""
+    source = _utf8(text)
+    return _parse(text, source, language)[0], source
+
+
+def _parse(text: str, source: bytes, language: str) -> tuple[tree_sitter.Tree, bytes]:
+    """Return the syntax tree, and the bytes as the grammar has seen them."""
     if _nests_too_deeply(text):
         raise UnparsableError("it nests too deeply for the parser")
-    source = _utf8(text)
-    tree = parse_bounded(load_grammar(language)[0], prepared(language, source))
+    seen = prepared(language, source)
+    tree = parse_bounded(load_grammar(language)[0], seen)
     if tree is None:
         raise UnparsableError("the parser took too long")
-    return tree, source
+    return tree, seen
 
 
 def _utf8(text: str) -> bytes:
     return text.removeprefix("\ufeff").encode(errors="replace")
 
 
-def _definitions(query: Query, matches: list[tuple[int, _Captures]], source: bytes) -> list[Declaration]:
+def _definitions(
+    query: Query, matches: dict[int, list[_Captures]], source: bytes, seen: bytes
+) -> list[Declaration]:
     # Where patterns capture the same name, the first in the query file wins: specific before general.
     by_name: dict[int, tuple[Node, str, _Captures, list[str]]] = {}
-    for pattern, captures in sorted(matches, key=lambda match: match[0]):
-        label = next(label for label in captures if label.startswith(("definition.", "skip")))
-        name_node = (captures.get("name") or captures["path"])[0]
-        if name_node.start_byte not in by_name:
-            owner = query.pattern_settings(pattern).get("owner")
-            path = [owner, *_path(captures)] if owner else _path(captures)
-            by_name[name_node.start_byte] = captures[label][0], label.partition(".")[2], captures, path
+    for pattern in sorted(matches):
+        owner = query.pattern_settings(pattern).get("owner")
+        for captures in matches[pattern]:
+            start = (captures.get("name") or captures["path"])[0].start_byte
+            if start not in by_name:
+                label = next(label for label in captures if label.startswith(("definition.", "skip")))
+                path = [owner, *_path(captures, seen)] if owner else _path(captures, seen)
+                by_name[start] = captures[label][0], label.partition(".")[2], captures, path
 
     definitions: list[Declaration] = []
     enclosing: list[tuple[Node, int, Declaration]] = []
@@ -127,15 +138,13 @@ def _definitions(query: Query, matches: list[tuple[int, _Captures]], source: byt
         last = _without_trailing_comments(body, source)
         span = node.start_point.row + 1, last_line(last), node.start_byte, last.end_byte
         name = (captures.get("name") or captures["path"])[0]
-        named = name.byte_range, last_line(name)
-        definitions.append(
-            Declaration(path[-1], kind, symbol, *span, parent, path[:-1], _text(captures, "doc"), *named)
-        )
+        rest = _text(captures, "doc", seen), name.byte_range, last_line(name)
+        definitions.append(Declaration(path[-1], kind, symbol, *span, parent, path[:-1], *rest))
         enclosing.append((node, body.end_byte, definitions[-1]))
     return definitions
 
 
-def _preamble(nodes: list[Node], captures: _Captures, source: bytes) -> Preamble | None:
+def _preamble(nodes: list[Node], captures: _Captures, source: bytes, seen: bytes) -> Preamble | None:
     """Return a comment or an attribute as a preamble, or None if it shares a line with code."""
     first, last = nodes[0], nodes[-1]
     start, (row, column) = first.start_byte, first.start_point
@@ -147,7 +156,7 @@ def _preamble(nodes: list[Node], captures: _Captures, source: bytes) -> Preamble
     # Some projects leave a blank line below each /** doc comment */. At the top, it is the file's own.
     is_doc_block = row > 0 and source.startswith((b"/** ", b"/**\n", b"/**\r"), start)
     return Preamble(
-        row + 1, last_line(last), is_comment, is_doc_block or not is_comment, _text(captures, "doc")
+        row + 1, last_line(last), is_comment, is_doc_block or not is_comment, _text(captures, "doc", seen)
     )
 
 
@@ -160,20 +169,21 @@ def _extend_sections(definitions: list[Declaration], text: str) -> list[Declarat
     ]
 
 
-def _path(captures: _Captures) -> list[str]:
+def _path(captures: _Captures, seen: bytes) -> list[str]:
     """Return the parts of a definition's name as it is written: `Foo<T>::bar` gives Foo and bar."""
-    name = " ".join(_text(captures, "name")[:_MAX_NAME_CHARACTERS].split())
+    name = " ".join(_text(captures, "name", seen)[:_MAX_NAME_CHARACTERS].split())
     if "path" not in captures:
         return [name]
-    written = " ".join(_text(captures, "path")[:_MAX_NAME_CHARACTERS].split())
+    written = " ".join(_text(captures, "path", seen)[:_MAX_NAME_CHARACTERS].split())
     parts = [*_PATH_SEPARATOR.split(_TYPE_ARGUMENTS.sub("", written)), name]
     # An unknown macro before a C++ name is read as part of it, so only the last word counts.
     return [part if "operator " in part else part.split()[-1] for part in parts if part.strip()] or [""]
 
 
-def _text(captures: _Captures, label: str) -> str:
+def _text(captures: _Captures, label: str, seen: bytes) -> str:
+    """Return a capture's text. `Node.text` would be far slower, since it calls the parser's reader."""
     nodes = captures.get(label)
-    return (nodes[0].text or b"").decode(errors="replace") if nodes else ""
+    return seen[nodes[0].start_byte : nodes[0].end_byte].decode(errors="replace") if nodes else ""
 
 
 def _without_trailing_comments(node: Node, source: bytes) -> Node:

@@ -7,9 +7,10 @@ import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from codetray.languages.c import plain
 from codetray.languages.c.stray_macros import clean_body, clean_enum, hide_directives
 from codetray.languages.c.tokens import TAGS, blank, closing
-from codetray.languages.c.words import KEYWORDS, POINTER, HeadWord, words_in
+from codetray.languages.c.words import KEYWORDS, OPENERS, POINTER, HeadWord, words_in
 
 _BOUNDARY = re.compile(rb"[;{}(]")
 _LABEL = re.compile(rb"\b(?:(?:public|protected|private)(\s+\w+)?|(signals|Q_SIGNALS))\s*:(?!:)")
@@ -25,7 +26,6 @@ _PLAIN = re.compile(rb"\s*+(?:(?:const|unsigned|struct|static|extern)\s++)*+\w++
 _GOES_ON = re.compile(rb"\s*+[&|>]")  # After the braces in `enable_if<Small<T>{} && Plain<T>{}>`.
 _CONVERSION = re.compile(rb"\boperator\s+(?!new\b|delete\b)\w")
 _BLANK_LINE = re.compile(rb"\n[ \t\r]*\n")
-_OPENERS = frozenset(b"template namespace using typedef static_assert _Static_assert concept".split())
 _MAX_HEAD_BYTES = 20_000
 
 
@@ -71,6 +71,8 @@ class _Declarations:
 
     def _head(self, start: int, end: int, mark: bytes, ends_type: bool) -> bool | None:
         """Clean the text before a brace or a semicolon. Return if it opens a scope, or None for an enum."""
+        if mark != b"}" and not ends_type and self._is_plain(start, end):
+            return False
         for label in _LABEL.finditer(self._code, start, end):
             self._hide(words_in(self._code, start, label.start()))
             blank(self._text, *(label.span() if label[2] else label.span(1) if label[1] else (0, 0)))
@@ -87,15 +89,21 @@ class _Declarations:
                 self._hide([one for one in words[2:] if one.is_name])
             elif mark == b"{" and (opens := self._type_head(words)) is not False:
                 return opens
-            elif words[0].text not in _OPENERS or words[0].text == b"typedef":
+            elif words[0].text not in OPENERS or words[0].text == b"typedef":
                 self._declaration(words, end if mark == b";" else None)
         return False
+
+    def _is_plain(self, start: int, end: int) -> bool:
+        if plain.INITIALIZED.fullmatch(self._code, start, end):
+            return True
+        # In a class, a function may be the constructor, which has no type.
+        return not any(self._owners) and plain.FUNCTION.fullmatch(self._code, start, end) is not None
 
     def _without_opening(self, words: list[HeadWord]) -> list[HeadWord]:
         """Hide the macros before a word that must come first, and return the rest without `template <>`."""
         for index, word in reversed(list(enumerate(words))):
             is_linkage = word.text[:1] == b'"' and index > 0
-            if word.text in _OPENERS or is_linkage:
+            if word.text in OPENERS or is_linkage:
                 before = words[:index]
                 self._hide([one for one in before if one.is_name])
                 if word.text == b"namespace" and before and before[-1].text == b"using":
@@ -242,9 +250,14 @@ class _Declarations:
         if not _MAY_HOLD_MACRO.search(self._code, position, end):
             return
         position += 1
-        while words := words_in(self._code, position, end - 1):
-            self._declaration(words, None, is_parameter=True)
-            position = words[-1].end
+        while True:
+            if found := plain.PARAMETER.match(self._code, position, end - 1):
+                position = found.end()
+            elif words := words_in(self._code, position, end - 1):
+                self._declaration(words, None, is_parameter=True)
+                position = words[-1].end
+            else:
+                return
 
     def _hide(self, words: list[HeadWord]) -> None:
         for word in words:

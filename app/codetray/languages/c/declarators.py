@@ -1,8 +1,9 @@
 """Takes apart the declarators of C and C++, such as the `(*handlers[4])(int)` of a declaration."""
 
 import re
-from typing import NamedTuple
+from functools import lru_cache
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from codetray.languages.common.typed_walker import parts
@@ -21,7 +22,7 @@ _NO_PART_OF_TYPE = re.compile(r"\w*\s*::|\b(?:struct|class|union|enum|typename)\
 _MAX_TYPE_BYTES = 400
 
 
-class Declarator(NamedTuple):
+class Declarator(Struct, frozen=True, gc=False):
     """What a declarator says of the name in it."""
 
     name: Node | None
@@ -34,7 +35,8 @@ class Declarator(NamedTuple):
 
 def take_apart(node: Node | None) -> Declarator:
     function = value = None
-    indirection, is_function_pointer, rest = "", False, list[Node]()
+    indirection, is_function_pointer = "", False
+    rest: list[Node] = []
     if node is not None and node.type == "init_declarator":
         value = node.child_by_field_name("value")
         node = node.child_by_field_name("declarator")
@@ -69,10 +71,14 @@ def _parameter_type(parameter: Node) -> str:
     if parameter.type.startswith("variadic"):
         return "..."
     kind = parameter.child_by_field_name("type")
-    written = (kind.text or b"")[:_MAX_TYPE_BYTES].decode(errors="replace") if kind else ""
-    # The arguments stay, since they tell overloads apart, but qualifiers are written in one place only.
-    written = _NO_PART_OF_TYPE.sub("", written)
+    written = _bare_type((kind.text or b"")[:_MAX_TYPE_BYTES]) if kind else ""
     indirection = take_apart(parameter.child_by_field_name("declarator")).indirection
     is_constant = indirection and any(one.type == "type_qualifier" for one in parameter.named_children)
     default = "=" * (parameter.type == "optional_parameter_declaration")
     return f"{'+' * bool(is_constant)}{written}{indirection}{default}"
+
+
+@lru_cache(maxsize=4096)
+def _bare_type(written: bytes) -> str:
+    # The arguments stay, since they tell overloads apart, but qualifiers are written in one place only.
+    return _NO_PART_OF_TYPE.sub("", written.decode(errors="replace"))

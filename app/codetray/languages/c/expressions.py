@@ -1,6 +1,7 @@
 """Reads the expressions and the types of C."""
 
 import re
+from functools import lru_cache
 from typing import ClassVar
 
 from tree_sitter import Node
@@ -16,6 +17,11 @@ _TAKES_FIELD = re.compile(
 )
 _TYPE_AND_FIELD = re.compile(rb"[(,\s](\w{1,200})\s*,\s*(\w{1,200})\s*\)$")
 _MAX_TAIL_BYTES = 300
+
+
+@lru_cache(maxsize=4096)
+def _takes_field(macro: str) -> bool:
+    return _TAKES_FIELD.fullmatch(macro) is not None
 
 
 class ExpressionWalker(TypedWalker):
@@ -130,7 +136,7 @@ class ExpressionWalker(TypedWalker):
         result = self.call(node, chain, since, kind, len(parts(arguments)))
         if arguments is None:
             return result
-        if _TAKES_FIELD.fullmatch(chain):
+        if _takes_field(chain):
             return self._field_arguments(arguments, scope)
         since = len(self.references)
         for argument in arguments.named_children:
@@ -168,7 +174,8 @@ class ExpressionWalker(TypedWalker):
 
     @on("parenthesized_expression")
     def _parenthesized(self, node: Node, scope: int) -> str:
-        return next(iter(self.visit_all(parts(node), scope)), UNKNOWN)
+        chains = self.visit_all(parts(node), scope)
+        return chains[0] if chains else UNKNOWN
 
     @on("pointer_expression")
     def _pointer(self, node: Node, scope: int) -> str:

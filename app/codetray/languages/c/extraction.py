@@ -1,5 +1,6 @@
 """The extractor for C, which the one for C++ builds on."""
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from codetray.graph.facts import BLOCK, FOREIGN, INSTANCE, MODULE, UNKNOWN, Facts
@@ -16,6 +17,7 @@ _TYPE_KINDS = {
     "enum_specifier": "enum",
     "class_specifier": "class",
 }
+_SPECIFIERS = frozenset({"storage_class_specifier", "type_qualifier"})
 _EXTRAS = frozenset({"ERROR", "bitfield_clause", "attribute_specifier", "attribute_declaration"})
 
 
@@ -64,10 +66,9 @@ class CWalker(ExpressionWalker):
         """Return whether a scope is a function's body, rather than a file, a namespace or a type."""
         return scope in self._locals
 
-    def specifiers(self, node: Node) -> set[bytes | None]:
-        return {
-            one.text for one in node.children if one.type in ("storage_class_specifier", "type_qualifier")
-        }
+    def specifiers(self, node: Node) -> set[bytes]:
+        source = self.source
+        return {source[one.start_byte : one.end_byte] for one in node.children if one.type in _SPECIFIERS}
 
     def linkage(self, node: Node, scope: int) -> str:
         return marks.STATIC * (b"static" in self.specifiers(node) and self.symbols[scope].shape != "type")
@@ -174,18 +175,19 @@ class CWalker(ExpressionWalker):
                 kind = self._variable(node, declared, declared.name, kind, scope)
         if not every:
             self._bare_type(node.child_by_field_name("type"), scope)
-        self.visit_all((one for one in node.named_children if one.type in _EXTRAS), scope)
+        self.visit_all([one for one in node.named_children if one.type in _EXTRAS], scope)
 
     def _local_declaration(self, node: Node, every: list[Declarator], scope: int) -> None:
         kind = self.visit_field(node, "type", scope)
+        is_extern = b"extern" in self.specifiers(node)
         for declared in every:
             self.visit_all(declared.rest, scope)
-            if b"extern" not in self.specifiers(node) and (not declared.function or self.has_constructors):
+            if not is_extern and (not declared.function or self.has_constructors):
                 value = declared.value or node.child_by_field_name("value")
                 # The grammars take the macro in `int count UNUSED = 0` for the name.
                 is_macro = node.has_error and declared.name and self.text(declared.name).isupper()
                 name = None if is_macro else declared.name
-                self.declare_local(node, declared._replace(name=name, value=value), kind, scope)
+                self.declare_local(node, replace(declared, name=name, value=value), kind, scope)
             elif declared.function:  # This declares what another file defines, so it counts as a use.
                 self.visit_field(declared.function, "parameters", scope)
 

@@ -11,7 +11,8 @@ from codetray.languages.c.expressions import ExpressionWalker
 from codetray.languages.c.tokens import TAGS, blank, directives, without_prose
 from codetray.languages.common.spans import Spans
 
-_NAME = re.compile(rb"(?<![\w\x80-\xff])[A-Za-z_\x80-\xff][\w\x80-\xff]*+(?!\")")
+# A pattern that starts with a set of characters is searched for much faster than one that looks behind first.
+_NAME = re.compile(rb"[A-Za-z_\x80-\xff](?<![\w\x80-\xff].)[\w\x80-\xff]*+(?!\")")
 _INCLUDE = re.compile(rb"#\s*\w+\s*([\"<])([^\">\n]+)")
 _DEFINE = re.compile(rb"#\s*define[\s\\]+([A-Za-z_]\w*)(\([^)]*\))?")
 _IF_UNDEFINED = re.compile(rb"ifndef\s+(\w+)|!\s*defined\s*\(?\s*(\w+)")
@@ -94,11 +95,10 @@ class _TextReader:
         lines = self._line(start), self._line(end - 1)
         symbol = Symbol("macro" if found[2] else "constant", found[1].decode(), parent, *lines, start, end)
         symbol.marks = f"{marks.MACRO} {marks.FALLBACK}" if found[1] in undefined else marks.MACRO
-        own = [one[0] for one in _NAME.finditer(found[2] or b"")]
-        self._locals[len(self._symbols)] = {
-            **self._locals.get(parent, {}),
-            **dict.fromkeys((name.decode(errors="replace") for name in own), UNKNOWN),
-        }
+        bound = self._locals.get(parent, {})
+        if found[2]:
+            bound = {**bound, **{name.decode(errors="replace"): UNKNOWN for name in _NAME.findall(found[2])}}
+        self._locals[len(self._symbols)] = bound
         self._symbols.append(symbol)
         return found.end()
 

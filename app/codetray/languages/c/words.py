@@ -1,7 +1,8 @@
 """Splits the head of a declaration of C or C++ into words, before any grammar has seen it."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from codetray.languages.c.tokens import BUILT_IN_TYPES, QUALIFIERS, SPECIFIERS, TAGS, closing
 
@@ -15,31 +16,20 @@ POINTER = re.compile(rb"\(\s*(\w+\s*)?(?:\w+::)*[*^&]")
 _TYPE_MAKERS = frozenset({b"decltype", b"typeof", b"__typeof__", b"__typeof", b"_Atomic"})
 _KNOWN = frozenset(b"__attribute__ __declspec alignas _Alignas asm __asm__ __asm noexcept throw".split())
 KEYWORDS = QUALIFIERS | SPECIFIERS | _KNOWN | {b"override", b"final", b"try", b"using"}
+OPENERS = frozenset(b"template namespace using typedef static_assert _Static_assert concept".split())
 _MAX_HEAD_WORDS = 200
 
 
-class HeadWord(NamedTuple):
+class HeadWord(Struct, frozen=True, gc=False):
     """A name with its qualifiers, type arguments and round brackets, or a piece of punctuation."""
 
     text: bytes  # Without the round brackets.
     start: int
     end: int
     brackets: int  # Where they open, or `end`.
-
-    @property
-    def is_call(self) -> bool:
-        return self.brackets < self.end
-
-    @property
-    def is_type(self) -> bool:
-        return (
-            self.text in BUILT_IN_TYPES or self.text in TAGS or (self.is_call and self.text in _TYPE_MAKERS)
-        )
-
-    @property
-    def is_name(self) -> bool:
-        is_word = self.text[-1:].isalnum() or self.text[-1:] == b"_" or len(self.text) > 3
-        return is_word and self.text not in KEYWORDS and not self.is_type and self.text[:1] != b'"'
+    is_call: bool
+    is_type: bool
+    is_name: bool
 
     @property
     def is_macro_like(self) -> bool:
@@ -57,10 +47,18 @@ def words_in(code: bytes, position: int, end: int) -> list[HeadWord]:
         elif text[-1:].isalnum() or text[-1:] == b"_" or text.startswith(b"operator"):
             position, brackets = _continued(code, text, position, end)
             text = text if text == b"template" else code[start : brackets or position].rstrip()
-        words.append(HeadWord(text, start, position, brackets or position))
+        words.append(_head_word(text, start, position, brackets or position))
         if text in (b"=", b",", b":", b"->", b"requires") and len(words) > 1:
             break
     return words
+
+
+def _head_word(text: bytes, start: int, end: int, brackets: int) -> HeadWord:
+    is_call = brackets < end
+    is_type = text in BUILT_IN_TYPES or text in TAGS or (is_call and text in _TYPE_MAKERS)
+    is_word = len(text) > 3 or text[-1:].isalnum() or text[-1:] == b"_"
+    is_name = is_word and not is_type and text not in KEYWORDS and text[:1] != b'"'
+    return HeadWord(text, start, end, brackets, is_call, is_type, is_name)
 
 
 def _continued(code: bytes, word: bytes, position: int, end: int) -> tuple[int, int | None]:

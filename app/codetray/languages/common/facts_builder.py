@@ -38,9 +38,12 @@ class FactsBuilder:
 
         `node` is the whole use, and `name` the part of it that ends with the name used.
         """
-        lines = name.end_point[0] + 1, node.start_point[0] + 1, last_line(node)
-        reference = Reference(kind, source, chain, *lines, node.start_byte, node.end_byte, arguments)
-        self.facts.references.append(reference)
+        first, end = node.start_point[0] + 1, node.end_point
+        line = (end if name is node else name.end_point)[0] + 1
+        last = first if end[0] < first else last_line(node)
+        self.facts.references.append(
+            Reference(kind, source, chain, line, first, last, node.start_byte, node.end_byte, arguments)
+        )
 
     def bring_in(self, node: Node, name: Node, kind: str, imported: Import) -> None:
         """Add an import, and the reference that stands for it."""

@@ -46,7 +46,9 @@ class Walker(FactsBuilder, Generic[ScopeT]):
             self._pending.append((node, scope))
 
     def visit_children(self, node: Node, scope: ScopeT, but: Node | None = None) -> None:
-        self._pending += [(child, scope) for child in reversed(node.named_children) if child != but]
+        for child in reversed(node.named_children):
+            if but is None or child != but:
+                self._pending.append((child, scope))
 
     def infer_result(self, function: int, results: set[str]) -> None:
         """Take the value in `results` for a function's result, if it is the only one when the walk ends."""

@@ -2,6 +2,7 @@
 
 import re
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from codetray.graph.facts import BLOCK, NONE, SELF, UNKNOWN, Facts, Import
@@ -43,7 +44,7 @@ class _CppWalker(CppExpressionWalker):
         while last is not None and last.type == "qualified_identifier":
             last = last.child_by_field_name("name")
         if last is not None and last.type == "operator_cast":
-            return declared._replace(function=last)
+            return replace(declared, function=last)
         return declared
 
     def declare_function(self, node: Node, declared: Declarator, name: Node, scope: int) -> int:
