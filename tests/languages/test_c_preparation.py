@@ -1,5 +1,11 @@
-import pytest
+import re
+from unittest.mock import patch
 
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from codetray.languages.c import plain
 from codetray.languages.c.preparation import prepare
 from tests.graph.marks import definitions
 
@@ -84,6 +90,33 @@ def test_macros_hide_no_definition_in_c(text, expected):
 )
 def test_macros_hide_no_definition_in_cpp(text, expected):
     assert names("a.cc", text) == expected
+
+
+WORDS = (
+    "cart total size_t int unsigned struct class const static API __user attribute_x operator typeof final *"
+)
+declared = st.lists(st.sampled_from([*WORDS.split(), "cart", "total", "[2]"]), min_size=1, max_size=4).map(
+    " ".join
+)
+parameters = st.lists(declared | st.just("struct cart *one"), max_size=3).map(", ".join)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=500)
+@given(
+    st.sampled_from(["", "struct total { ", "struct { int x; } "]),
+    declared | st.just("cart total"),
+    parameters.map("({})".format) | st.sampled_from(["", " = 1", " ="]),
+    st.sampled_from([";", " {}", " }"]),
+)
+@example("struct total { ", "cart total", "(void)", ";")
+@example("struct { int x; } ", "cart total", " = 1", ";")
+@example("", "int total", "(cart attribute_x one, struct cart *one)", ";")
+def test_a_declaration_that_looks_plain_has_nothing_to_hide(before, head, tail, end):
+    source = f"{before}{head}{tail}{end}".encode()
+    never = re.compile(b"(?!)")
+    with patch.multiple(plain, PARAMETER=never, FUNCTION=never, INITIALIZED=never):
+        searched = prepare(source)
+    assert prepare(source) == searched
 
 
 def test_every_offset_and_line_stays():

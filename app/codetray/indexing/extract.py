@@ -7,7 +7,7 @@ from typing import NamedTuple
 from codetray.indexing.cards import chunk_summary, file_summary
 from codetray.languages.registry import raised_versions
 from codetray.parsing.chunks import Outline, cut_by_lines
-from codetray.parsing.limits import time_limit
+from codetray.parsing.limits import collector_paused, time_limit
 from codetray.parsing.postings import postings_of
 from codetray.parsing.terms import Postings
 from codetray.storage.contents import Content, StoredChunk, StoredFacts, pack_text
@@ -32,6 +32,7 @@ class SourceText(NamedTuple):
         return digest.digest()[:16]
 
 
+@collector_paused()
 def extract(sources: Sequence[SourceText]) -> list[Content]:
     """Return the content of each text, parsed with its language's grammar if there is one."""
     from codetray.parsing.chunker import cut  # Grammars can crash, so the host never loads one.

@@ -1,7 +1,8 @@
 """How much a parsing worker is given at once, and how long one file may take."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TypeVar
 
 from codetray.system.platform import cpu_limit
@@ -31,3 +32,13 @@ def in_batches(files: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list
 def time_limit(text: str) -> AbstractContextManager[None]:
     """Return a block that ends the worker's process if parsing this text takes too long."""
     return cpu_limit(_CPU_SECONDS + _CPU_SECONDS_PER_MEGABYTE * len(text) / 1e6)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Hold back the cyclic garbage collector, which would go through a batch's objects over and over."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
