@@ -4,7 +4,7 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-from tests.support.repos import SHOP
+from tests.support.repos import SHOP, git
 
 
 def test_three_run_and_the_rest_wait_in_order(app, gate, slow_repo):
@@ -23,6 +23,26 @@ def test_three_run_and_the_rest_wait_in_order(app, gate, slow_repo):
 
     waiting = agent.call("cancel_job", job_id=ids[4], confirmed=True)
     assert (waiting["status"], waiting["files_indexed"]) == ("cancelled", 0)
+
+
+def test_a_job_that_waits_for_the_vectors_of_another_holds_no_thread(app, gate, make_repo, slow_repo):
+    gate.hold("embedding")
+    agent, folder = app.start().agent(), make_repo(SHOP)
+    first = agent.start(folder)
+    agent.wait(first, lambda job: job["phase"] == "embedding")
+    waiting = []
+    for name in ("one", "two"):
+        git(folder, "branch", name)
+        waiting.append(agent.start(folder, branch=name))
+        job = agent.wait(waiting[-1], lambda job: job["status"] == "pending")
+        assert (job["searchable"], job["progress_message"]) == (True, "Waiting for vectors from another job")
+    others = [agent.start(slow_repo(f"repo{number}", files=1)) for number in range(2)]
+    assert [agent.job(job_id)["status"] for job_id in others] == ["running"] * 2
+
+    agent.cancel(first)
+    assert [agent.job(job_id)["status"] for job_id in waiting] == ["running", "pending"]
+    gate.open()
+    assert [bool(agent.wait(job_id)["chunks_embedded"]) for job_id in waiting] == [True, False]
 
 
 def test_jobs_run_in_a_qt_pool_of_three(host, gate, slow_repo):

@@ -111,7 +111,17 @@ class JobRun(Protocol):
     @property
     def force(self) -> bool: ...
 
+    @property
+    def began_at(self) -> str:
+        """When the work began, which is before the job started if its files were parsed while it waited."""
+
     def report(self, **progress: Unpack[JobProgress]) -> None: ...
+
+    def take_turn(self) -> None:
+        """Begin work that only one job of a repository does at a time, and keep that turn to the end.
+
+        If another job has the turn, this raises `StoppedError`, and the job is run again once it is free.
+        """
 
     def check(self) -> None:
         """Raise `StoppedError` if the work should end now."""

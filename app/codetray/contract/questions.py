@@ -56,4 +56,9 @@ class IndexResult(Data, frozen=True, kw_only=True):
     @property
     def so_far(self) -> str:
         """The words that keep a count, or the lack of any result, from passing for final."""
-        return " so far" * (self.timed_out or self.is_partial)
+        # An index that is stale, or searched along with one that is unavailable, can be in mid-parse too.
+        index = self.index
+        is_under_way = (
+            index is not None and index.state is not Freshness.READY and (index.pending_files or index.job_id)
+        )
+        return " so far" * bool(self.timed_out or self.is_partial or is_under_way)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -75,6 +75,7 @@ class IndexContext:
 
     `check` raises `StoppedError` to end the pass. Whatever was parsed or embedded before `redo_before` is
     done again, which lets a forced job resume like any other. An `urgent` pass uses the foreground workers.
+    One that `is_awaited`, by a question, uses them for what is little work.
     """
 
     resources: IndexResources
@@ -83,6 +84,7 @@ class IndexContext:
     redo_before: float = 0
     urgent: bool = False
     job_id: str | None = None
+    is_awaited: bool = False
 
     @property
     def root(self) -> Path:
@@ -104,7 +106,7 @@ class IndexContext:
         ref = self.place.ref
         if ref is None:
             return self.tree()
-        # Only a job may wait for the network.
+        # Only a job's work may wait for the network.
         return CommitTree(self.root, refs.resolve(self.root, ref), self.check if self.job_id else None)
 
     def tree(self) -> Tree:
@@ -118,6 +120,10 @@ class IndexContext:
     def write(self) -> AbstractContextManager[Connection]:
         """Open a write transaction. The pass can be stopped while it waits for another writer."""
         return self.resources.database.write(self.check)
+
+    def for_little_work(self) -> "IndexContext":
+        """Return the context for work that is done sooner than a job's worker may be free."""
+        return replace(self, urgent=True) if self.is_awaited else self
 
     def submit(self, priority: Priority, function: Callable[..., T], *arguments: Any) -> Future[T]:
         workers = self.resources.foreground_workers if self.urgent else self.resources.workers

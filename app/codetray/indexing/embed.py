@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from codetray.analysis.roles import Role, role_of
 from codetray.contract.errors import BlockedError
+from codetray.embedding.built_in import MODEL_ID
 from codetray.embedding.encoder import OnnxModel
 from codetray.embedding.model import ModelError, Passage
 from codetray.embedding.models import as_record
 from codetray.embedding.source import WaitCallback
 from codetray.indexing.cards import cards
 from codetray.indexing.context import IndexContext, Priority
-from codetray.languages.registry import is_code
 from codetray.storage import contents, snapshots, vectors
 from codetray.storage.chroma.stores import ChromaError, VectorStore
 from codetray.storage.snapshots import IndexedFile
@@ -22,10 +23,23 @@ from codetray.storage.vectors import Vectors
 from codetray.system.child import ChildError
 from codetray.system.threads import in_daemon_thread
 
-# A batch is a fraction of a second's work, which is what a cancel or a crash can waste.
+# A batch is a fraction of a second's work, which is what a cancel or a crash can waste, and what parsing may
+# have to wait for a worker. A custom local model can be many times slower than the built-in one.
 _BATCH_PASSAGES = 64
+_CUSTOM_BATCH_PASSAGES = 8
 _BATCH_FILES = 200
 _ATTEMPTS = 3
+# Most questions are about the source, and the fewest about what nobody in the project wrote.
+_ROLES_IN_ORDER = (
+    Role.CODE,
+    Role.TEST,
+    Role.EXAMPLE,
+    Role.DOCS,
+    Role.DATA,
+    Role.GENERATED,
+    Role.VENDORED,
+    Role.TRANSLATION,
+)
 
 
 class EmbeddedBatch(NamedTuple):
@@ -55,13 +69,15 @@ class Embedder:
         self._waiting = waiting
         self._source = context.resources.models.current
         self.store = VectorStore(context.repo_id, self._source.id or self._source.require(waiting).id)
+        is_custom = self.store.model != MODEL_ID and not self._source.choice.url
+        self._batch_size = _CUSTOM_BATCH_PASSAGES if is_custom else _BATCH_PASSAGES
 
     def files_left(self) -> list[IndexedFile]:
-        """Return the files that lack vectors, with code first, since most questions are about code."""
+        """Return the files that lack vectors, with the source first."""
         context = self._context
         with context.resources.database.read() as db:
             files = vectors.unembedded(db, context.snapshot_id, self.store.model, context.redo_before)
-        return sorted(files, key=lambda file: not is_code(file.language))
+        return sorted(files, key=lambda file: _ROLES_IN_ORDER.index(role_of(file.path, file.language)))
 
     def embed(self, files: Sequence[IndexedFile]) -> Iterator[EmbeddedBatch]:
         """Embed the files, and yield each batch once it is in SQLite.
@@ -105,7 +121,7 @@ class Embedder:
             for key, passage in zip(keys, passages, strict=True):
                 if key in stored or key in planned:
                     continue
-                if len(batch.passages) >= _BATCH_PASSAGES:
+                if len(batch.passages) >= self._batch_size:
                     yield batch
                     batch = _Batch()
                 planned.add(key)

@@ -1,13 +1,10 @@
 """An indexing job, from start to end."""
 
-import threading
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 
 from codetray.contract.errors import Code, PassingError
-from codetray.contract.jobs import Job, JobRun, Phase
+from codetray.contract.jobs import Job, JobRun
 from codetray.indexing.context import IndexContext, IndexResources
 from codetray.indexing.embed import Embedder
 from codetray.indexing.faults import describe
@@ -27,7 +24,6 @@ class Indexer:
     def __init__(self, resources: IndexResources, priority_gate: PriorityGate) -> None:
         self._resources = resources
         self._priority_gate = priority_gate
-        self._embedding_locks: dict[int, threading.Lock] = defaultdict(threading.Lock)
 
     def run(self, run: JobRun, place: Place) -> None:
         def check() -> None:
@@ -45,8 +41,7 @@ class Indexer:
             # These start only now, because getting them ready takes cores that parsing can use.
             self._resources.models.current.poll()
             self._resources.chroma.warm_up()
-            with self._embedding_lock(context, run):
-                _embed(context, tracker)
+            _embed(context, run, tracker)
 
         one_sync = partial(
             sync, complete=True, on_scan=tracker.begin, on_batch=tracker.parsed, on_searchable=embed
@@ -64,21 +59,8 @@ class Indexer:
         self._resources.faults.forget(place.snapshot_id)
         abandon(self._resources.database, job, place)
 
-    @contextmanager
-    def _embedding_lock(self, context: IndexContext, run: JobRun) -> Iterator[None]:
-        """Let one job of a repository embed at a time, since its branches need mostly the same vectors."""
-        lock = self._embedding_locks[context.repo_id]
-        if not lock.acquire(blocking=False):
-            run.report(phase=Phase.EMBEDDING, progress_message="Waiting for vectors from another job")
-            while not lock.acquire(timeout=0.05):
-                context.check()
-        try:
-            yield
-        finally:
-            lock.release()
 
-
-def _embed(context: IndexContext, tracker: ProgressTracker) -> None:
+def _embed(context: IndexContext, run: JobRun, tracker: ProgressTracker) -> None:
     """Compute the vectors that the snapshot lacks, and copy them into ChromaDB."""
 
     def waiting(share: float | None) -> None:
@@ -90,6 +72,8 @@ def _embed(context: IndexContext, tracker: ProgressTracker) -> None:
     for _ in range(MAX_PASSES):
         if not (files := embedder.files_left()):
             break
+        # A repository's branches need mostly the same vectors, which two jobs at once would compute twice.
+        run.take_turn()
         # A job that resumes counts on from where it was.
         done = tracker.embedded
         total = done + sum(file.chunk_count + 1 for file in files)

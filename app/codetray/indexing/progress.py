@@ -27,7 +27,7 @@ class ProgressTracker:
 
     def __init__(self, run: JobRun) -> None:
         self._run = run
-        self._started = seconds_of(run.job.started_at or run.job.created_at)
+        self._started = seconds_of(run.began_at)
         self._reported = 0.0
         self._rate = _RateEstimator()
         self._phase = run.job.phase

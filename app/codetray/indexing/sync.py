@@ -25,7 +25,7 @@ from codetray.indexing.context import IndexContext
 from codetray.indexing.parse import PublishedFile, parse_files
 from codetray.indexing.scan import ScanResult, scan
 from codetray.repos.listing import FileEntry
-from codetray.storage import snapshot_state, snapshots
+from codetray.storage import snapshot_state, snapshots, vectors
 from codetray.storage.catalog import Place
 from codetray.storage.database import Database
 
@@ -62,7 +62,6 @@ def sync(
     *,
     complete: bool = False,
     deadline: float = math.inf,
-    is_awaited: bool = False,
     on_scan: Callable[[ScanResult], None] = lambda found: None,
     on_batch: Callable[[list[PublishedFile]], None] = lambda batch: None,
     on_searchable: Callable[[], None] = lambda: None,
@@ -82,7 +81,7 @@ def sync(
             _apply_chosen(timed, changes, on_batch)
         else:
             for _ in range(MAX_PASSES):
-                if not _apply_all(timed, on_scan, on_batch, someone_waits=is_awaited or deadline < math.inf):
+                if not _apply_all(timed, on_scan, on_batch):
                     break
         is_faulted = bool(context.faults())
         on_searchable()
@@ -115,9 +114,11 @@ def abandon(database: Database, job: Job, place: Place) -> None:
         return
     with database.write() as db:
         snapshot = snapshots.get(db, place.snapshot_id)
-        is_untouched = job.started_at is None and not job.searchable
-        if is_untouched and snapshot and snapshot.complete and not snapshot.pending_files:
-            return  # The index was whole, and the job never touched it.
+        if job.started_at is None and snapshot and snapshot.complete and not snapshot.pending_files:
+            # What was parsed while the job waited has no vectors.
+            lacks_vectors = job.searchable and vectors.unembedded(db, snapshot.id, snapshot.model or "")
+            if not lacks_vectors:
+                return  # The index is whole, and the job never started.
         snapshot_state.ensure(db, place)
         snapshot_state.mark_abandoned(db, place.snapshot_id)
 
@@ -133,16 +134,15 @@ def _apply_all(
     context: IndexContext,
     on_scan: Callable[[ScanResult], None],
     on_batch: Callable[[list[PublishedFile]], None],
-    someone_waits: bool,
 ) -> bool:
     """Scan the whole tree and parse all that changed. Return whether another pass may get further."""
     found = scan(context)
     pending = len(found.changed)
     _record_scan(context, found, pending)
     on_scan(found)
-    if someone_waits and pending <= _FEW_FILES:
+    if pending <= _FEW_FILES:
         # A few files must not wait for a low-priority worker on a busy machine.
-        context = replace(context, urgent=True)
+        context = context.for_little_work()
     for batch in _parse(context, found, found.changed):
         pending -= sum(file.state is not None for file in batch)
         with context.write() as db:
@@ -211,4 +211,4 @@ def _with_deadline(context: IndexContext, deadline: float) -> IndexContext:
         if time.monotonic() > deadline:
             raise _DeadlinePassedError
 
-    return context if deadline == math.inf else replace(context, check=check)
+    return context if deadline == math.inf else replace(context, check=check, is_awaited=True)

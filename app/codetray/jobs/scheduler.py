@@ -6,16 +6,17 @@ import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
-from typing import Protocol, Unpack
+from typing import Protocol
 
 from msgspec.structs import replace
 
-from codetray.contract.errors import BlockedError, Code, CodetrayError, PassingError, StoppedError
+from codetray.contract.errors import BlockedError, Code, CodetrayError, PassingError
 from codetray.contract.jobs import MAX_RUNNING_JOBS, Job, JobProgress, JobRun, Status
 from codetray.jobs import states
 from codetray.jobs.registry import JobRegistry
+from codetray.jobs.runs import ScheduledRun, TurnTakenError, outcome
 from codetray.storage.catalog import Place
 from codetray.storage.jobs import JobRecord
 from codetray.system.clock import timestamp
@@ -44,6 +45,8 @@ class JobRunner(Protocol):
 class Scheduler:
     """Runs at most three jobs at once, oldest first. Jobs on one place take turns.
 
+    A job that has to wait for its repository's turn goes back to the queue, so that it holds no thread.
+
     Neither the runner nor any listener is called under the scheduler's lock.
     """
 
@@ -52,7 +55,8 @@ class Scheduler:
         self._runner = runner
         self._execute = execute
         self._changed = threading.Condition()
-        self._runs: dict[str, _Run] = {}
+        self._runs: dict[str, ScheduledRun] = {}
+        self._waiting_for_turn: set[str] = set()
         self._retries: dict[str, _Retry] = {}
         self._open = False
 
@@ -84,7 +88,7 @@ class Scheduler:
             run.stop.set()
 
     def restart(self, job_id: str) -> None:
-        """Have a job that has started scan its folder again. It keeps its place in the queue."""
+        """Have a job scan its folder again. It keeps its place in the queue."""
         with self._locked():
             job = self._record(job_id).job
             if run := self._runs.get(job_id):
@@ -92,6 +96,8 @@ class Scheduler:
             elif job.status is Status.BLOCKED:
                 self._put(states.requeue(job))
                 self._admit()
+            elif job.status is Status.PENDING and job.searchable:
+                self._put(states.wait(job, searchable=False))
 
     def unblock(self) -> None:
         """Let every blocked job try again now, all at once so that they keep their order."""
@@ -107,12 +113,19 @@ class Scheduler:
         if retry := self._retries.get(job_id):
             retry.delay = min(retry.delay, _RETRY_SECONDS[-1])
 
-    def set_searchable(self, place: Place, searchable: bool) -> None:
-        """Record in the pending jobs on a place whether its files have been parsed ahead of their turn."""
+    def begin_head_start(self, place: Place) -> None:
+        """Record in the pending jobs on a place that its files are being parsed ahead of their turn."""
         with self._locked():
-            for job in self.active_on(place):
-                if job.status is Status.PENDING:
-                    self._put(replace(job, searchable=searchable))
+            for job in self._pending_on(place):
+                record = self._record(job.job_id)
+                if not (job.started_at or record.head_start_at):
+                    record = replace(record, head_start_at=timestamp())
+                self.registry.update(replace(record, job=states.wait(job, searchable=False)))
+
+    def finish_head_start(self, place: Place) -> None:
+        with self._locked():
+            for job in self._pending_on(place):
+                self._put(states.wait(job, searchable=True))
 
     def submit(
         self, place: Place, name: str, project_id: str, branch: str | None, force: bool
@@ -189,6 +202,9 @@ class Scheduler:
         finally:
             self.registry.publish_changes()
 
+    def _pending_on(self, place: Place) -> list[Job]:
+        return [job for job in self.active_on(place) if job.status is Status.PENDING]
+
     def _admit(self) -> None:
         active = self.registry.active()
         # A job that is being cancelled keeps its place busy, or its mark could fall on the next job's work.
@@ -198,12 +214,26 @@ class Scheduler:
                 return
             job = record.job
             others = [*(run.job for run in self._runs.values()), *cancelling]
-            if job.status is Status.PENDING and not any(_is_on(other, record.place) for other in others):
-                run = self._runs[job.job_id] = _Run(states.start(job), record.force, self._report)
-                self._put(run.job)
-                self._execute(partial(self._perform, run, record.place))
+            if job.status is not Status.PENDING or any(_is_on(other, record.place) for other in others):
+                continue
+            wants_turn = job.job_id in self._waiting_for_turn
+            if wants_turn and self._is_turn_taken(record.repo_id):
+                continue
+            # It gets the turn as it starts, or all who wait would start and all but one be sent back.
+            run = ScheduledRun(states.start(job), record, self._report, self._offer_turn, has_turn=wants_turn)
+            self._waiting_for_turn.discard(job.job_id)
+            self._runs[job.job_id] = run
+            self._put(run.job)
+            self._execute(partial(self._perform, run, record.place))
 
-    def _perform(self, run: "_Run", place: Place) -> None:
+    def _offer_turn(self, run: ScheduledRun) -> None:
+        with self._changed:
+            run.has_turn |= not self._is_turn_taken(run.record.repo_id)
+
+    def _is_turn_taken(self, repo_id: int) -> bool:
+        return any(run.has_turn and run.record.repo_id == repo_id for run in self._runs.values())
+
+    def _perform(self, run: ScheduledRun, place: Place) -> None:
         """Run a job on a thread of the executor, and record how it ended."""
         job_id = run.job.job_id
         error: Exception | None = None
@@ -215,10 +245,12 @@ class Scheduler:
         abandoned_as = None
         while True:  # A cancel can arrive while a failed job is being abandoned.
             with self._locked():
-                job = _outcome(self._record(job_id), error, interrupted)
+                job = outcome(self._record(job_id), error, interrupted)
                 if job.status not in (Status.CANCELLED, Status.FAILED) or job.status is abandoned_as:
                     if job.status is Status.BLOCKED and isinstance(error, BlockedError):
                         self._plan_retry(job_id, error)
+                    if isinstance(error, TurnTakenError) and not interrupted:
+                        self._waiting_for_turn.add(job_id)
                     del self._runs[job_id]
                     self._conclude(job)
                     return
@@ -252,6 +284,7 @@ class Scheduler:
         """Record the state that a job is left in, and let others run."""
         if not job.status.active:
             self._retries.pop(job.job_id, None)
+            self._waiting_for_turn.discard(job.job_id)
         self.registry.update(replace(self._record(job.job_id), job=job, cancelling=False))
         self._admit()
         self._changed.notify_all()
@@ -261,7 +294,7 @@ class Scheduler:
         delays = _READ_RETRY_SECONDS if isinstance(error, PassingError) else _RETRY_SECONDS
         self._retries[job_id] = _Retry(error.cleared, time.monotonic(), delays[: attempts + 1][-1], attempts)
 
-    def _report(self, run: "_Run", progress: JobProgress) -> None:
+    def _report(self, run: ScheduledRun, progress: JobProgress) -> None:
         with self._locked():
             run.job = states.advance(run.job, progress)
             self._put(run.job)
@@ -298,39 +331,8 @@ class Scheduler:
         return record
 
 
-def _outcome(record: JobRecord, error: Exception | None, interrupted: bool) -> Job:
-    """Return the state of a job whose run has returned, or has raised `error`."""
-    job = record.job
-    if record.cancelling:
-        return states.cancel(job)
-    if error is None:
-        return states.complete(job)
-    if interrupted:
-        return states.requeue(job)
-    if isinstance(error, BlockedError):
-        return states.block(job, error.kind, error.message)
-    if isinstance(error, CodetrayError):
-        return states.fail(job, error.code, error.message)
-    return states.fail(job, Code.INTERNAL_ERROR, f"{type(error).__name__}: {error}")
-
-
 def _is_on(job: Job, place: Place) -> bool:
     return (job.repo_path, job.ref) == (str(place.root), place.ref)
-
-
-@dataclass
-class _Run:
-    job: Job
-    force: bool
-    on_report: Callable[["_Run", JobProgress], None]
-    stop: threading.Event = field(default_factory=threading.Event)
-
-    def report(self, **progress: Unpack[JobProgress]) -> None:
-        self.on_report(self, progress)
-
-    def check(self) -> None:
-        if self.stop.is_set():
-            raise StoppedError
 
 
 @dataclass

@@ -33,8 +33,14 @@ def block(job: Job, kind: str, cause: str) -> Job:
     return _transition(job, Status.BLOCKED, cause, error_type=kind, error_message=cause)
 
 
-def requeue(job: Job) -> Job:
-    return _transition(job, Status.PENDING, "Waiting to resume", phase=Phase.QUEUED)
+def requeue(job: Job, message: str = "Waiting to resume") -> Job:
+    return _transition(job, Status.PENDING, message, phase=Phase.QUEUED)
+
+
+def wait(job: Job, *, searchable: bool) -> Job:
+    """Return a pending job that says whether its files have been parsed ahead of its turn."""
+    message = "Waiting for its turn to compute vectors" if searchable else "Waiting for its turn"
+    return replace(job, searchable=searchable, progress_message=message)
 
 
 def complete(job: Job) -> Job:

@@ -17,6 +17,7 @@ class JobRecord(msgspec.Struct, frozen=True):
     """A job with its place in the queue and its history.
 
     It is `disowned` once its folder was removed. How it ended then says nothing about any later index.
+    `head_start_at` is when the parsing of its files began, if that was before the job started.
     """
 
     position: int
@@ -26,6 +27,7 @@ class JobRecord(msgspec.Struct, frozen=True):
     cancelling: bool = False
     events: tuple[JobEvent, ...] = ()
     disowned: bool = False
+    head_start_at: str | None = None
 
     @property
     def place(self) -> Place:

@@ -63,6 +63,7 @@ class Supervisor:
         self.invalidate_all()
 
     def close(self) -> None:
+        self.head_starts.close()
         self._release({*self._syncers, *self._on_demand})
         self._vectors.close()
         self._watcher.close()
@@ -78,7 +79,8 @@ class Supervisor:
         With a repository's last checkout, its branches and worktrees are released too.
         """
         remains = self._jobs.catalog.owner(gone.place) is not None
-        known = {*self._syncers, *self._on_demand}
+        queued = (record.place for record in self._jobs.scheduler.registry.active())
+        known = {*self._syncers, *self._on_demand, *queued}
         self._release(
             place
             for place in known
@@ -87,6 +89,7 @@ class Supervisor:
 
     def invalidate_all(self) -> None:
         """Have every index compared with its files again."""
+        self.head_starts.wake()
         for index in list(self._on_demand.values()):
             index.invalidate()
         for syncer in list(self._syncers.values()):
@@ -127,6 +130,8 @@ class Supervisor:
 
     def job_changed(self, job: Job, place: Place) -> None:
         """Take over from a job once it has read its folder, or has ended."""
+        if job.status is not Status.RUNNING or (job.job_id in self._scanning and not will_scan(job)):
+            self.head_starts.wake()
         if will_scan(job):
             self._scanning.add(job.job_id)
         elif job.job_id in self._scanning or not job.status.active:
