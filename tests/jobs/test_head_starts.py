@@ -5,12 +5,14 @@ from contextlib import closing
 import pytest
 
 from codetray.contract.jobs import MAX_RUNNING_JOBS
+from codetray.contract.repos import RemoveRepository
 from codetray.contract.settings import ChangeSettings
 from codetray.service import auto_index, states
 from codetray.upkeep import on_demand, syncer
 from tests.concurrency.gates import Barrier
 from tests.support.agent import Agent
 from tests.support.repos import generated, on_branch, write
+from tests.support.stored import Stored
 from tests.support.waiting import eventually
 
 FILES = {"app.py": "def greet():\n    return 'hello'\n"}
@@ -51,9 +53,7 @@ def test_it_becomes_searchable_and_stays_fresh_while_its_job_keeps_its_place(age
     unasked, repo = agent.start(make_repo(FILES, "unasked")), make_repo(LARGE)
     job_id = agent.start(repo)
     assert whole_answer(agent, repo)["index"]["job_id"] == job_id
-    agent.repositories()
-    jobs = [agent.job(one) for one in (unasked, job_id)]
-    assert [(job["status"], job["searchable"]) for job in jobs] == [("pending", False), ("pending", True)]
+    assert (agent.job(job_id)["status"], agent.job(job_id)["searchable"]) == ("pending", True)
 
     write(repo, {".gitignore": "*.log\n", "new.py": "def saved_later(): ...\n"})
     whole_answer(agent, repo, "saved_later")
@@ -74,6 +74,68 @@ def test_parsing_goes_on_after_the_first_call_with_no_further_question(agent, ma
     on_branch(repo, "topic", {"new.py": "def on_topic(): ...\n"})
     job_id = ask(agent, repo, branch="topic")["index"]["job_id"]
     assert agent.wait(job_id, lambda job: job["searchable"])["status"] == "pending"
+    whole_answer(agent, repo, "on_topic", branch="topic")  # No question here has the time to scan it.
+    on_branch(repo, "topic", {"new.py": "def after_it_moved(): ...\n"})
+    whole_answer(agent, repo, "after_it_moved", branch="topic")
+
+
+def test_jobs_become_searchable_with_no_question_and_count_those_files_as_theirs(agent, gate, tmp_path):
+    ids = [agent.start(write(tmp_path / name, {"a.py": f"{name} = 1\n"})) for name in "abcde"]
+    for job_id in ids:
+        assert agent.wait(job_id, lambda job: job["searchable"])["status"] == "pending"
+    gate.open()
+    assert [agent.wait(job_id)["files_indexed"] for job_id in ids] == [1] * 5
+
+
+def test_three_places_are_parsed_unasked_and_a_question_does_not_wait_for_them(
+    host, agent, gate, tmp_path, monkeypatch
+):
+    def parsing():
+        return [one["name"] for one in agent.repositories() if one["index"]["pending_files"]]
+
+    gate.hold("parsing")
+    for name in "abcde":
+        agent.start(write(tmp_path / name, {"a.py": f"def in_{name}(): ...\n"}))
+    eventually(lambda: parsing() == list("abc"))
+    monkeypatch.setattr(states, "_HEAD_START_SECONDS", 60)
+    assert ask(agent, tmp_path / "e", "in_e")["symbols"]
+    assert ask(agent, tmp_path / "a", "in_a")["symbols"]
+    eventually(lambda: parsing() == list("bcd"))
+
+    host.service.command(RemoveRepository("b"))
+    gate.open()
+    whole_answer(agent, tmp_path / "d", "in_d")
+    assert Stored(host.home.data).rows("SELECT count(*) FROM snapshots") == [(MAX_RUNNING_JOBS + 4,)]
+
+
+def test_a_search_of_all_repositories_waits_for_every_small_one(agent, gate, tmp_path, monkeypatch):
+    gate.hold("parsing")
+    monkeypatch.setattr(states, "_HEAD_START_SECONDS", 60)
+    for name in "abcde":
+        agent.start(write(tmp_path / name, {"a.py": f"needle = {name!r}\n"}))
+    assert {one["repo"] for one in agent.search("needle", mode="text")["results"]} == set("abcde")
+
+
+def test_the_first_search_of_a_branch_needs_no_worker_that_computes_vectors(
+    agent, gate, make_repo, monkeypatch
+):
+    agent.wait(agent.start(repo := make_repo(LARGE)), lambda job: job["searchable"])
+    on_branch(repo, "topic", {"new.py": "def on_topic(): ...\n"})
+    gate.hold("parsing")
+    monkeypatch.setattr(on_demand, "_MAX_SECONDS", 60)
+    assert agent.paths("on_topic", repo=str(repo), branch="topic", mode="text") == ["new.py"]
+
+
+def test_a_whole_index_stays_whole_when_its_searchable_pending_job_is_cancelled(agent, gate, tmp_path):
+    gate.open()
+    agent.settled("slow0")
+    gate.hold("embedding")
+    for number in range(MAX_RUNNING_JOBS):
+        agent.start(write(tmp_path / f"later{number}", {"a.py": f"later{number} = 1\n"}))
+    job_id = agent.start(tmp_path / "slow0")
+    assert agent.wait(job_id, lambda job: job["searchable"])["status"] == "pending"
+    agent.cancel(job_id)
+    agent.settled("slow0")
 
 
 def test_a_pause_and_a_cancel_stop_it(host, agent, gate, make_repo):
@@ -116,6 +178,8 @@ def test_a_search_of_a_partial_index_says_so_before_anything_else(agent, gate, m
     assert lines("hello") == [warning, "No results so far."]
     symbols = agent.raw("find_symbols", name="greet", repo=str(repo)).content[0].text
     assert symbols.splitlines()[:2] == [warning, "No symbols so far."]
+    assert "not fully indexed yet" in agent.error("get_overview", repo=str(repo), path="pkg0")["message"]
+    assert "not fully indexed yet" in agent.error("read_symbol", repo=str(repo), symbol="greet")["message"]
     gate.allow(1)
     eventually(lambda: ask(agent, repo)["symbols"])
     assert lines("hello")[0] == warning
@@ -137,6 +201,8 @@ def test_a_save_makes_an_index_that_lacks_only_vectors_stale_and_not_partial(age
         exact = agent.raw("search_code", query="hello", repo=str(repo), mode="text")
         assert exact.structured_content["index"]["state"] == "stale"
         assert exact.content[0].text.startswith("Some changes are not indexed yet")
+        symbols = agent.raw("find_symbols", name="greet", repo=str(repo))
+        assert symbols.content[0].text.startswith("No symbols so far.")
         assert agent.search("hello", repo=str(repo))["notices"][0] == states.changes_notice(["slow0"])
     whole_answer(agent, repo)
 

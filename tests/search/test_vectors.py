@@ -9,7 +9,7 @@ from codetray.storage.chroma import embedded, embedded_child
 from codetray.storage.chroma.stores import SupervisedChild
 from codetray.upkeep.head_starts import HeadStarts
 from tests.support.agent import Agent
-from tests.support.repos import SHOP, write
+from tests.support.repos import SHOP, generated, write
 from tests.support.waiting import eventually
 
 
@@ -45,6 +45,21 @@ def test_too_few_vectors_are_not_used_and_missing_ones_are_counted(agent, gate, 
     gate.open()
     agent.wait(job_id)
     assert agent.search("ledger")["notices"] == []
+
+
+def test_the_source_gets_its_vectors_first_and_is_then_searched_by_meaning(agent, gate, tmp_path):
+    files = {
+        f"{folder}/{path}": text
+        for folder in ("docs", "tests", "vendor", "zoo")
+        for path, text in generated(folder, 2).items()
+    }
+    gate.hold("embedding")
+    gate.allow()
+    agent.wait(agent.start(write(tmp_path / "repo", files)), lambda job: job["chunks_embedded"])
+    agent.wait_for_vectors()
+    assert {path.partition("/")[0] for path in agent.paths("ledger", mode="semantic", limit=5)} == {"zoo"}
+    assert agent.search("ledger")["notices"][-1].startswith("Only 50 of 200 chunks of repo have vectors")
+    assert not agent.search("ledger", scope="tests")["index"]["semantic"]
 
 
 def test_more_repositories_than_open_stores_are_all_searched_by_meaning(agent, tmp_path, monkeypatch):

@@ -41,4 +41,4 @@ def _prefix(snapshot: Snapshot, typed: str | None) -> str:
     if any(character in path for character in "*?"):
         raise invalid("path", f"{typed} is a glob. Give one folder.")
     message = f"No indexed file is in the folder {typed}. A path starts at the repository's root."
-    raise CodetrayError(Code.FILE_NOT_FOUND, message)
+    raise CodetrayError(Code.FILE_NOT_FOUND, " ".join([message, *snapshot.notices]))

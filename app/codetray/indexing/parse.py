@@ -128,6 +128,8 @@ def _identify(
 
 def _submit(context: IndexContext, batch: _Batch) -> _Batch:
     if batch.new:
+        if 2 * len(batch.new) < len(batch.files):  # Most of a branch's files have been parsed before.
+            context = context.for_little_work()
         batch.future = context.submit(Priority.PARSE, extract, [source for _, source in batch.new.values()])
     return batch
 

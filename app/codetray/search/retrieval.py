@@ -6,6 +6,7 @@ from functools import cache, partial
 from codetray.analysis.arrays import Mask
 from codetray.analysis.batches import Batch, ItemT, attempt, each, in_order
 from codetray.analysis.bm25 import Occurrences
+from codetray.analysis.roles import Role
 from codetray.analysis.search_index import NO_VECTOR
 from codetray.analysis.snapshot import Snapshot
 from codetray.contract.budget import seconds_left
@@ -36,7 +37,9 @@ _KEYWORD_SECONDS = 0.5
 # To check a hit's scope can mean reading its file, and most searches need only the first page of hits.
 _HITS_PER_READ = 24
 # With vectors for fewer of its chunks than this, the nearest of them would only be the first to be embedded.
+# The source gets its vectors first, and that share of it is enough unless it is a mere sliver of the whole.
 _LEAST_EMBEDDED_SHARE = 0.5
+_SLIVER = 0.05
 
 
 class Search:
@@ -179,10 +182,15 @@ class _NoVectorsError(Exception):
 def _require_vectors(snapshot: Snapshot, model: str, allowed: Mask) -> Mask:
     """Return which chunks of the allowed files have a vector, or raise if too few do."""
     keys = snapshot.vector_keys(model).chunks
-    embedded: Mask = keys[allowed[snapshot.search_index.file_of_chunk]] != NO_VECTOR
+    index = snapshot.search_index
+    chunks = allowed[index.file_of_chunk]
+    embedded: Mask = keys[chunks] != NO_VECTOR
     if not keys.any():
         raise _NoVectorsError("it has no vectors yet")
-    if embedded.mean() < _LEAST_EMBEDDED_SHARE:
+    if _SLIVER <= (share := embedded.mean()) < _LEAST_EMBEDDED_SHARE:
+        of_source = embedded[index.roles[index.file_of_chunk[chunks]] == Role.CODE]
+        share = of_source.sum() / max(len(of_source), 1)
+    if share < _LEAST_EMBEDDED_SHARE:
         raise _NoVectorsError(
             f"it has vectors for only {embedded.sum():,} of {count(len(embedded), 'chunk')}"
         )

@@ -105,6 +105,8 @@ class SearchPanel(Pane):
             self._show_results(request, answer)
         elif answer.timed_out:
             self._show_nothing("Nothing found in time", "Choose one repository, or narrow the search.")
+        elif answer.so_far:
+            self._show_nothing("No matches so far", "Indexing is not finished. Press Enter to try again.")
         else:
             self._show_nothing("No matches", "Try other words, or search more widely.")
         self.notice.show_notices(answer, paused=self._store.paused)
