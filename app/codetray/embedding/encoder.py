@@ -1,6 +1,7 @@
 """Running an ONNX model."""
 
 import os
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -39,10 +40,19 @@ class OnnxModel:
         return np.stack([_encoder(self).encode(self.passage_prefix, text, limit) for text, limit in passages])
 
     def embed_query(self, text: str) -> Embeddings:
+        _Encoder.queried_at = time.monotonic()
         return _encoder(self).encode(self.query_prefix, text, QUERY_TOKENS)
 
 
+def unload_models(unused_for: float) -> None:
+    """Free this process's models if no query has come for so many seconds. The next one loads its own."""
+    if time.monotonic() - _Encoder.queried_at >= unused_for:
+        _encoder.cache_clear()
+
+
 class _Encoder:
+    queried_at = 0.0
+
     def __init__(self, model: OnnxModel) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # onnxruntime reads this when it is imported.
         import onnxruntime

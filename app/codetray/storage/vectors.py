@@ -1,6 +1,7 @@
 """The compact copy of each vector, and which vectors describe which file."""
 
 import json
+import math
 import os
 import time
 from collections.abc import Iterable, Sequence
@@ -115,11 +116,21 @@ def count_mirrored(db: Connection, store_id: int) -> int:
 def nearest_mirrored(db: Connection, store_id: int, vector: Vectors, count: int) -> list[int]:
     """Return the keys of a store's vectors that are nearest to `vector`, by scoring every one of them."""
     rows = db.execute("SELECT key FROM mirrored WHERE store_id = ?", (store_id,))
-    keys, values = get(db, [key for (key,) in rows])
-    if not keys:
-        return []
-    order = np.argsort(-np.einsum("ij,j->i", values, vector), kind="stable")
-    return [keys[at] for at in order[:count]]
+    return nearest_among(db, [key for (key,) in rows], vector, count)
+
+
+def nearest_among(db: Connection, keys: Sequence[int], vector: Vectors, count: int) -> list[int]:
+    """Return those of `keys` whose vectors are nearest to `vector`. Any that are not stored come last."""
+    found, values = get(db, keys)
+    order = np.argsort(-np.einsum("ij,j->i", values, vector), kind="stable")[:count] if found else []
+    best = [found[at] for at in order]
+    return best if len(best) == count else [*best, *set(keys).difference(found)][:count]
+
+
+def mirrored_after(db: Connection, store_id: int, after: int | None, size: int) -> list[int]:
+    """Return a store's next few keys in order, or its first few."""
+    query = "SELECT key FROM mirrored WHERE store_id = ? AND key > ? ORDER BY key LIMIT ?"
+    return [key for (key,) in db.execute(query, (store_id, -math.inf if after is None else after, size))]
 
 
 def sample_mirrored(db: Connection, store_id: int, size: int) -> list[int]:

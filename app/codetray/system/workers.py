@@ -3,6 +3,7 @@
 import heapq
 import itertools
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, NamedTuple, TypeVar
@@ -66,14 +67,20 @@ class Workers:
             self._changed.notify_all()
 
     def _run_tasks(self) -> None:
-        """Run tasks in one child process until the work runs out."""
+        """Run tasks in one child process until the work runs out.
+
+        A process never gives back what the tasks of one priority have loaded, such as grammars or a model.
+        It is therefore replaced when those have stopped coming.
+        """
         child: Child | None = None
+        last_run: dict[int, float] = {}
         while task := self._next_task():
             if not task.future.set_running_or_notify_cancel():
                 continue
             try:
-                if child is None or not child.alive:
-                    child = self._replace(child)
+                now = last_run[task.priority] = time.monotonic()
+                if child is None or not child.alive or now - min(last_run.values()) > _IDLE_SECONDS:
+                    child, last_run = self._replace(child), {task.priority: now}
                 task.future.set_result(child.call(task.function, *task.arguments, timeout=_TASK_SECONDS))
             except Exception as error:
                 task.future.set_exception(error)
@@ -93,10 +100,12 @@ class Workers:
             self._changed.notify()
             return None
 
-    def _replace(self, dead: Child | None) -> Child:
+    def _replace(self, old: Child | None) -> Child:
+        if old is not None:
+            old.stop()
         child = Child("worker", low_priority=self._low_priority)
         with self._changed:
-            self._children = self._children - {dead} | {child}
+            self._children = self._children - {old} | {child}
             if self._closed:
                 child.kill()
         return child

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 
 from codetray.contract.errors import BlockedError, CodetrayError, StoppedError
+from codetray.embedding.encoder import unload_models
 from codetray.indexing.context import IndexResources
 from codetray.indexing.mirror import delete_unused_stores, stores_in_use
 from codetray.jobs.scheduler import Scheduler
@@ -20,7 +21,7 @@ log = logging.getLogger(__name__)
 _FIRST_SECONDS = 2.0
 _EVERY_SECONDS = 3600.0
 _FREE_MEMORY_SECONDS = 20.0
-_UNUSED_SECONDS = 1200.0
+_UNUSED_SECONDS = 900.0
 _SPARE_VECTORS = 2000
 _ON_DEMAND_KEPT = 200
 
@@ -87,7 +88,7 @@ class Maintenance:
             for _ in range(round(_EVERY_SECONDS / _FREE_MEMORY_SECONDS)):
                 if self._wake.wait(_FREE_MEMORY_SECONDS):
                     break
-                self._attempt(lambda: self._free_memory(_UNUSED_SECONDS))
+                self._attempt(self._release_unused)
             self._wake.clear()
 
     def _attempt(self, step: Callable[[], None]) -> None:
@@ -100,6 +101,12 @@ class Maintenance:
             log.warning(
                 "Cleaning up failed: %s", error, exc_info=not isinstance(error, BlockedError | CodetrayError)
             )
+
+    def _release_unused(self) -> None:
+        """Let go of what no question has needed for a while. Each part comes back when it is needed."""
+        self._resources.chroma.release(_UNUSED_SECONDS)
+        unload_models(_UNUSED_SECONDS)
+        self._free_memory(_UNUSED_SECONDS)
 
     def _finish_removals(self) -> None:
         """Delete the index of each repository that is no longer registered.

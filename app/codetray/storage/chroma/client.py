@@ -45,6 +45,7 @@ class Chroma:
         self._key = key
         self._stores = self._stores_on(server)
         self._probe: Future[None] | None = None
+        self._reducing: Future[None] | None = None
         self._queue: queue.PriorityQueue[tuple[int, int, Future[Any], Callable[[], Any]]] = (
             queue.PriorityQueue()
         )
@@ -73,6 +74,10 @@ class Chroma:
 
     def warm_up(self) -> None:
         self._submit(_OTHER, lambda: self._stores.child.start())
+
+    def release(self, unused_for: float) -> Future[None]:
+        """Stop the child process if it has not been used for so many seconds. The next call starts one."""
+        return self._submit(_OTHER, lambda: self._stores.child.stop_if_unused(unused_for))
 
     def open(self, store: VectorStore) -> Future[None]:
         """Open a store. Afterwards, the `mirrored` table lists nothing that it lacks."""
@@ -163,3 +168,13 @@ class Chroma:
                     self._queue.put(call)
                 except Exception as error:
                     future.set_exception(error)
+                else:
+                    self._go_on_reducing()
+
+    def _go_on_reducing(self) -> None:
+        """Queue the next step for a store that has grown too large. It takes turns with the other calls."""
+        stores = self._stores
+        if (self._reducing is None or self._reducing.done()) and (store := stores.to_reduce()):
+            self._reducing = self._submit(
+                _OTHER, lambda: stores.reduce(store) if store == stores.to_reduce() else None
+            )

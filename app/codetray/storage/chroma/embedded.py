@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from codetray.storage import vectors
@@ -10,6 +11,7 @@ from codetray.storage.catalog import id_of
 from codetray.storage.chroma import embedded_child
 from codetray.storage.chroma.stores import ChromaError, Metadata, SupervisedChild, VectorStore
 from codetray.storage.database import Database
+from codetray.storage.errors import require_room
 from codetray.storage.vectors import Vectors
 from codetray.system.child import ChildDiedError, ChildError
 
@@ -20,6 +22,22 @@ _OPEN_STORES = 12
 _PROBES = 8
 # Scoring this many vectors from SQLite takes no longer than opening their store.
 _MOST_SCORED_EXACTLY = 20_000
+# A store with more vectors than this keeps them with fewer dimensions.
+_MOST_FULL_VECTORS = 30_000
+_SAMPLE = 4000
+_REDUCED_AT_ONCE = 64  # A search waits for the write under way, so writes are short.
+
+
+@dataclass
+class _OpenStore:
+    store: VectorStore
+    full_vectors: int | None  # It is None when the store has only reduced ones.
+    has_reduced: bool
+    reduced_up_to: int | None = None
+
+    @property
+    def needs_reducing(self) -> bool:
+        return self.full_vectors is not None and (self.has_reduced or self.full_vectors > _MOST_FULL_VECTORS)
 
 
 def embedded_id(store: VectorStore) -> int:
@@ -39,7 +57,7 @@ class EmbeddedStores:
         self._root = root
         self._database = database
         self._on_vectors_lost = on_vectors_lost
-        self._open: dict[int, None] = {}  # The least recently used comes first.
+        self._open: dict[int, _OpenStore] = {}  # The least recently used comes first.
         self._hung: set[int] = set()  # The last call on each of these stores got no answer.
 
     def id_of(self, store: VectorStore) -> int:
@@ -54,6 +72,8 @@ class EmbeddedStores:
     ) -> None:
         with self._opened(store) as folder:
             self.child.call(embedded_child.add, folder, keys, vectors, metadata)
+            if (opened := self._open[embedded_id(store)]).full_vectors is not None:
+                opened.full_vectors += len(keys)
 
     def nearest(self, store: VectorStore, vector: Vectors, count: int) -> list[int]:
         store_id = embedded_id(store)
@@ -63,7 +83,43 @@ class EmbeddedStores:
                 if vectors.count_mirrored(db, store_id) <= _MOST_SCORED_EXACTLY:
                     return vectors.nearest_mirrored(db, store_id, vector, count)
         with self._opened(store) as folder:
-            return self.child.call(embedded_child.nearest, folder, vector[None], count)[0]
+            (found,) = self.child.call(embedded_child.nearest, folder, vector[None], count)
+        if not self._open[store_id].has_reduced:
+            return found
+        with self._database.read() as db:
+            return vectors.nearest_among(db, found, vector, count)
+
+    def to_reduce(self) -> VectorStore | None:
+        store = next((one.store for one in self._open.values() if one.needs_reducing), None)
+        return store if store and self.child.alive else None
+
+    def reduce(self, store: VectorStore) -> None:
+        """Take one short step in reducing a store, which answers in full meanwhile.
+
+        After a restart the steps begin again, and pass quickly over what has been copied.
+        """
+        require_room(self._root.parent)
+        store_id = embedded_id(store)
+        with self._opened(store) as folder:
+            if not (opened := self._open[store_id]).needs_reducing:
+                return
+            if not opened.has_reduced:
+                with self._database.read() as db:
+                    _, sample = vectors.get(db, vectors.sample_mirrored(db, store_id, _SAMPLE))
+                if not len(sample):
+                    raise ChildError("none of its vectors is in use")
+                self.child.call(embedded_child.begin_reducing, folder, sample)
+                opened.has_reduced = True
+            with self._database.read() as db:
+                keys = vectors.mirrored_after(db, store_id, opened.reduced_up_to, _REDUCED_AT_ONCE)
+            if keys:
+                self.child.call(embedded_child.reduce, folder, keys)
+                opened.reduced_up_to = keys[-1]
+            else:
+                del self._open[store_id]
+                self.child.call(embedded_child.finish_reducing, folder)
+                self._ensure_open(store, store_id)  # This checks that nothing was lost.
+                log.info("ChromaDB store %d now keeps fewer dimensions", store_id)
 
     def fetch(self, model: str, keys: Sequence[int]) -> dict[int, Vectors]:
         return {}
@@ -119,13 +175,14 @@ class EmbeddedStores:
             oldest = next(iter(self._open))
             del self._open[oldest]
             self.child.call(embedded_child.close_store, self._root / str(oldest))
-        if not self._is_intact(folder, store_id, self.child.call(embedded_child.open_store, folder)):
+        counts = self.child.call(embedded_child.open_store, folder)
+        if not self._is_intact(folder, store_id, sum(filter(None, counts))):
             log.warning("ChromaDB store %d is incomplete; it will be filled again from SQLite", store_id)
             self.discard(store_id)
             self.child.start()
-            self.child.call(embedded_child.open_store, folder)
+            counts = self.child.call(embedded_child.open_store, folder)
             self._on_vectors_lost(store.repo_id)
-        self._open[store_id] = None
+        self._open[store_id] = _OpenStore(store, counts.full, counts.reduced is not None)
         return folder
 
     def _is_intact(self, folder: Path, store_id: int, count: int) -> bool:

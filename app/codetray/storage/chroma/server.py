@@ -75,6 +75,12 @@ class ServerStores:
         with self._session():
             return self.child.call(server_child.fetch, _name(model), keys)
 
+    def to_reduce(self) -> VectorStore | None:
+        return None
+
+    def reduce(self, store: VectorStore) -> None:
+        """Do nothing, since other machines take their full vectors from the server."""
+
     def discard(self, store_id: int) -> None:
         """Forget a store on this machine. Nothing is deleted from the server."""
         self._open.clear()

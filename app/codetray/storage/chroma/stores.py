@@ -1,5 +1,6 @@
 """What the embedded stores and a server have in common."""
 
+import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -67,6 +68,12 @@ class StoreBackend(Protocol):
     def fetch(self, model: str, keys: Sequence[int]) -> dict[int, Vectors]:
         """Get the vectors with these keys that some other machine has computed."""
 
+    def to_reduce(self) -> VectorStore | None:
+        """Return an open store that should keep fewer dimensions, if there is one."""
+
+    def reduce(self, store: VectorStore) -> None:
+        """Take one short step in reducing that store."""
+
     def discard(self, store_id: int) -> None: ...
 
 
@@ -80,6 +87,7 @@ class SupervisedChild:
         self._prepare = prepare
         self._timeout = timeout
         self._child: Child | None = None
+        self._used_at = 0.0
 
     @property
     def alive(self) -> bool:
@@ -97,12 +105,17 @@ class SupervisedChild:
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
         assert self._child is not None
+        self._used_at = time.monotonic()
         return self._child.call(function, *arguments, timeout=self._timeout)
 
     def stop(self) -> None:
         if self._child is not None:
             self._child.stop()
             self._child = None
+
+    def stop_if_unused(self, seconds: float) -> None:
+        if time.monotonic() - self._used_at >= seconds:
+            self.stop()
 
     def kill(self) -> None:
         if child := self._child:
