@@ -1,6 +1,7 @@
 """Becoming the host, when another may be running, starting or leaving."""
 
 import gc
+import linecache
 import logging
 import os
 import sys
@@ -38,6 +39,7 @@ def become_host(host: Host, stack: ExitStack, yields_to: Callable[[Remote, Endpo
             leave_signpost(host.home)
             for warning in settings_warnings(host.home):
                 log.warning("%s", warning)
+            linecache.clearcache()  # PySide reads the source of each module that is imported.
             gc.freeze()  # A full collection over all that was imported stops every thread for 80 ms.
             return True
         except AlreadyRunningError:

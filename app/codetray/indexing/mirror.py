@@ -16,6 +16,7 @@ from codetray.storage.snapshots import IndexedFile
 # A search waits for the write under way, so writes are short.
 _BATCH = 96
 _ATTEMPTS = 4
+_FILES_AT_ONCE = 1000
 
 KeyedFiles = Sequence[tuple[IndexedFile, Sequence[int]]]
 
@@ -34,22 +35,31 @@ def mirror_snapshot(
     with context.resources.database.read() as db:
         keys = vectors.keys_by_file(db, context.snapshot_id, store.model)
         indexed = snapshots.indexed_files(db, context.snapshot_id)
-    files = [
-        (file, own.tolist())
-        for file in indexed
-        if (own := keys.get((file.path, file.content_id))) is not None and region.holds(file.path)
-    ]
+    files = [file for file in indexed if (file.path, file.content_id) in keys and region.holds(file.path)]
     if not files:
         return 0
+
+    def incomplete() -> KeyedFiles:
+        """Return the files with a vector that the store lacks, without listing all keys at once."""
+        found = []
+        for start in range(0, len(files), _FILES_AT_ONCE):
+            some = [
+                (one, keys[one.path, one.content_id].tolist())
+                for one in files[start : start + _FILES_AT_ONCE]
+            ]
+            missing = _missing(context, store, some)
+            found += [(file, own) for file, own in some if not missing.isdisjoint(own)]
+        return found
+
     ensure_root_commit(context)
     problem = "ChromaDB keeps losing its store"
     for _ in range(_ATTEMPTS):
         try:
             require_room(context.resources.home.data)
             context.result(chroma.open(store))
-            copied = mirror_files(context, store, files, progress)
+            copied = mirror_files(context, store, incomplete(), progress)
             # The store may have been emptied midway, under a search that found it damaged.
-            if not _missing(context, store, files):
+            if not incomplete():
                 return copied
         except ChromaError as error:
             problem = str(error)
