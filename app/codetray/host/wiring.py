@@ -140,11 +140,11 @@ def wire(
     core = _core(home, settings, cleanup)
     cache, cursors = Cache(), Cursors()
 
-    def free_memory(unused_for: float) -> None:
-        cache.forget(unused_for)
+    def free_memory() -> None:
+        cache.forget()
         release_memory()
 
-    maintenance = Maintenance(core.resources, core.scheduler, core.supervisor, core.catalog, free_memory)
+    maintenance = Maintenance(core.resources, core.scheduler, core.supervisor, core.catalog, cache)
     cleanup.callback(maintenance.close)
     core.internal.subscribe(ChunksAdded, lambda event: maintenance.count_new_chunks(event.count))
 
@@ -158,7 +158,7 @@ def wire(
         {
             **auto_index.before(_questions(core, cache, cursors, cleanup).handlers),
             **auto_index.before(_checkout_handlers(core, cursors, cleanup)),
-            **_index_handlers(core, jobs, partial(free_memory, 0), cursors),
+            **_index_handlers(core, jobs, free_memory, cursors),
             **_host_handlers(core, host, editors),
         },
         core.events,

@@ -128,6 +128,11 @@ class Database:
         with self._translating():
             self._truncate_log_by(time.monotonic() + _SHRINK_SECONDS)
 
+    def free_page_caches(self) -> None:
+        with self._pool:
+            for connection in self._idle:
+                connection.execute("PRAGMA shrink_memory")
+
     def close(self) -> None:
         with self._pool:
             self._epoch += 1

@@ -1,11 +1,14 @@
 """Checking the stores and freeing space: soon after the start, then every hour."""
 
+import linecache
 import logging
 import threading
 import time
 from collections.abc import Callable
 
+from codetray.analysis.cache import Cache
 from codetray.contract.errors import BlockedError, CodetrayError, StoppedError
+from codetray.contract.jobs import Status
 from codetray.embedding.encoder import unload_models
 from codetray.indexing.context import IndexResources
 from codetray.indexing.mirror import delete_unused_stores, stores_in_use
@@ -14,6 +17,8 @@ from codetray.storage import garbage, snapshots, vectors
 from codetray.storage.catalog import Catalog
 from codetray.storage.reserve import top_up
 from codetray.system.clock import ago
+from codetray.system.memos import clear_memos
+from codetray.system.platform import release_memory
 from codetray.upkeep.supervisor import Supervisor
 
 log = logging.getLogger(__name__)
@@ -27,10 +32,7 @@ _ON_DEMAND_KEPT = 200
 
 
 class Maintenance:
-    """A thread that checks the stores and frees disk and memory.
-
-    `free_memory` is called often, with how many seconds something must have gone unused.
-    """
+    """A thread that checks the stores and frees disk and memory."""
 
     def __init__(
         self,
@@ -38,9 +40,9 @@ class Maintenance:
         scheduler: Scheduler,
         supervisor: Supervisor,
         catalog: Catalog,
-        free_memory: Callable[[float], None],
+        cache: Cache,
     ) -> None:
-        self._free_memory = free_memory
+        self._cache = cache
         self._supervisor = supervisor
         self._resources = resources
         self._scheduler = scheduler
@@ -48,6 +50,7 @@ class Maintenance:
         self._wake = threading.Event()
         self._closed = False
         self._new_chunks = 0
+        self._job_ran_at = time.monotonic()
         self._thread = threading.Thread(target=self._run, name="maintenance", daemon=True)
 
     def start(self) -> None:
@@ -80,6 +83,19 @@ class Maintenance:
         self._renew_overgrown_stores()
         log.info("Cleaned up")
 
+    def release_unused(self) -> None:
+        """Let go of what nothing has needed for a while. Each part comes back when it is needed."""
+        self._resources.chroma.release(_UNUSED_SECONDS)
+        unload_models(_UNUSED_SECONDS)
+        self._cache.forget(_UNUSED_SECONDS)
+        linecache.clearcache()  # PySide reads the source of each module that is imported.
+        if any(record.job.status is Status.RUNNING for record in self._scheduler.registry.active()):
+            self._job_ran_at = time.monotonic()
+        elif time.monotonic() - self._job_ran_at >= _UNUSED_SECONDS and not self._cache.values(object):
+            clear_memos()
+            self._resources.database.free_page_caches()
+        release_memory()
+
     def _run(self) -> None:
         self._wake.wait(_FIRST_SECONDS)
         self._attempt(self._resources.database.verify)
@@ -88,7 +104,7 @@ class Maintenance:
             for _ in range(round(_EVERY_SECONDS / _FREE_MEMORY_SECONDS)):
                 if self._wake.wait(_FREE_MEMORY_SECONDS):
                     break
-                self._attempt(self._release_unused)
+                self._attempt(self.release_unused)
             self._wake.clear()
 
     def _attempt(self, step: Callable[[], None]) -> None:
@@ -101,12 +117,6 @@ class Maintenance:
             log.warning(
                 "Cleaning up failed: %s", error, exc_info=not isinstance(error, BlockedError | CodetrayError)
             )
-
-    def _release_unused(self) -> None:
-        """Let go of what no question has needed for a while. Each part comes back when it is needed."""
-        self._resources.chroma.release(_UNUSED_SECONDS)
-        unload_models(_UNUSED_SECONDS)
-        self._free_memory(_UNUSED_SECONDS)
 
     def _finish_removals(self) -> None:
         """Delete the index of each repository that is no longer registered.
