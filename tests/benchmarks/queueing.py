@@ -2,9 +2,9 @@
 
 usage: python -m tests.benchmarks.queueing FOLDER FOLDER FOLDER FOLDER FOLDER
 
-Copies of the five folders are added at once, and each is searched until its answer covers every file. Then a
-branch of each is searched for the first time, and the jobs are cancelled. The first three folders must be so
-large that their jobs still compute vectors by then.
+Copies of the five folders are added at once. An agent searches each, waits until its job is searchable, and
+searches again. Then a branch of each is searched for the first time, and the jobs are cancelled. The first
+three folders must be so large that their jobs still compute vectors by then.
 """
 
 import sys
@@ -34,9 +34,12 @@ def main(sources):
         ids = [agents[0].start(folder) for folder in folders]
 
         def first_whole_answer(agent, folder, job_id):
-            calls = search_until_ready(agent, folder)
+            # Indexing gives way to questions, so five agents that kept searching would measure themselves.
+            agent.search(ON_BRANCH, repo=str(folder), mode="keyword")
+            agent.wait(job_id, lambda job: job["searchable"], timeout=3600)
+            calls = 1 + search_until_ready(agent, folder)
             seconds, job = time.perf_counter() - started, agent.job(job_id)
-            return f"{folder.name:24} {seconds:6.2f} s, {calls:3} calls; its job is {job['status']}"
+            return f"{folder.name:24} {seconds:6.2f} s, {calls:3} searches; its job is {job['status']}"
 
         print("From adding all five until a keyword search covers every file:")
         with ThreadPoolExecutor(FOLDERS) as pool:
@@ -56,7 +59,7 @@ def first_branch_search(agent, folder):
     calls = search_until_ready(agent, folder, branch="topic")
     seconds = time.perf_counter() - started
     assert agent.paths(ON_BRANCH, repo=str(folder), branch="topic", mode="text") == ["on_topic.py"]
-    return f"{folder.name:24} {seconds:6.2f} s, {calls:3} calls; jobs that compute vectors: {embedding}"
+    return f"{folder.name:24} {seconds:6.2f} s, {calls:3} searches; jobs that compute vectors: {embedding}"
 
 
 def search_until_ready(agent, folder, **arguments):

@@ -4,7 +4,9 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+from codetray.system.platform import usable_cores
 from tests.support.repos import SHOP, git
+from tests.support.waiting import eventually
 
 
 def test_three_run_and_the_rest_wait_in_order(app, gate, slow_repo):
@@ -43,6 +45,16 @@ def test_a_job_that_waits_for_the_vectors_of_another_holds_no_thread(app, gate, 
     assert [agent.job(job_id)["status"] for job_id in waiting] == ["running", "pending"]
     gate.open()
     assert [bool(agent.wait(job_id)["chunks_embedded"]) for job_id in waiting] == [True, False]
+
+
+def test_a_job_that_is_asked_about_is_parsed_although_no_worker_comes_free(app, gate, slow_repo, make_repo):
+    gate.hold("embedding", in_workers=True)
+    agent = app.start().agent()
+    agent.wait(agent.start(slow_repo(files=3 * usable_cores() + 3)), lambda job: job["searchable"])
+    eventually(lambda: len(app.workers()) >= usable_cores())
+    job_id = agent.start(make_repo(SHOP))
+    agent.search("password", repo="repo")
+    assert agent.wait(job_id, lambda job: job["searchable"])["files_indexed"] == len(SHOP)
 
 
 def test_jobs_run_in_a_qt_pool_of_three(host, gate, slow_repo):

@@ -1,5 +1,7 @@
 """What the stages of indexing work with."""
 
+import math
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future
@@ -29,6 +31,11 @@ from codetray.system.workers import Workers
 
 T = TypeVar("T")
 
+# A job's worker may be in a long batch of vectors, or get no core on a busy machine. For a minute after a
+# question, the foreground worker therefore takes over any parsing of that place which is late.
+_ASKED_SECONDS = 60.0
+_LATE_SECONDS = 1.0
+
 
 @dataclass
 class IndexResources:
@@ -42,6 +49,7 @@ class IndexResources:
     settings: Settings
     home: Home
     faults: Faults = field(default_factory=Faults)
+    asked_at: dict[Place, float] = field(default_factory=dict)  # The last question, by `time.monotonic`.
 
     def refuse_if_paused(self) -> None:
         if self.settings.paused:
@@ -56,7 +64,8 @@ class Priority(IntEnum):
     """
 
     PARSE = 0
-    EMBED = 1
+    TAKEN_OVER = 1  # In the foreground worker, saves go before this.
+    EMBED = 2
 
 
 class WorkerBatch(Protocol):
@@ -136,10 +145,22 @@ class IndexContext:
                 self.check()
                 with suppress(TimeoutError):
                     return future.result(timeout=0.05)
+                future = self._taken_over_if_late(future)
         except CancelledError:
             raise StoppedError from None
         finally:
             future.cancel()
+
+    def _taken_over_if_late(self, future: Future[T]) -> Future[T]:
+        """Return the future to wait for, which is the foreground worker's if it has taken over the task."""
+        resources, now = self.resources, time.monotonic()
+        task = resources.workers.unfinished(future)
+        if task is None or task.priority != Priority.PARSE or now - task.queued_at < _LATE_SECONDS:
+            return future
+        if now - resources.asked_at.get(self.place, -math.inf) > _ASKED_SECONDS:
+            return future
+        future.cancel()  # If a worker has begun it, that result is dropped.
+        return resources.foreground_workers.submit(Priority.TAKEN_OVER, task.function, *task.arguments)
 
     @contextmanager
     def pipeline(self, batches: Iterable[B]) -> Iterator[Iterator[B]]:

@@ -16,12 +16,15 @@ _IDLE_SECONDS = 20.0
 _TASK_SECONDS = 120.0
 
 
-class _Task(NamedTuple):
+class WorkerTask(NamedTuple):
+    """A call for a worker. `queued_at` is a time of `time.monotonic`."""
+
     priority: int
     order: int
     future: Future[Any]
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
+    queued_at: float
 
 
 class Workers:
@@ -35,7 +38,8 @@ class Workers:
         self.size = size
         self._low_priority = low_priority
         self._changed = threading.Condition()
-        self._queue: list[_Task] = []
+        self._queue: list[WorkerTask] = []
+        self._unfinished: dict[Future[Any], WorkerTask] = {}
         self._order = itertools.count()
         self._children: set[Child] = set()
         self._threads = 0
@@ -49,12 +53,19 @@ class Workers:
             if self._closed:
                 future.cancel()
                 return future
-            heapq.heappush(self._queue, _Task(priority, next(self._order), future, function, arguments))
+            task = WorkerTask(priority, next(self._order), future, function, arguments, time.monotonic())
+            self._unfinished[future] = task
+            future.add_done_callback(self._unfinished.pop)
+            heapq.heappush(self._queue, task)
             if len(self._queue) > self._idle and self._threads < self.size:
                 self._threads += 1
                 threading.Thread(target=self._run_tasks, name="worker", daemon=True).start()
             self._changed.notify()
         return future
+
+    def unfinished(self, future: Future[Any]) -> WorkerTask | None:
+        """Return the task behind a future, if it is queued or running in this pool."""
+        return self._unfinished.get(future)
 
     def close(self) -> None:
         with self._changed:
@@ -89,7 +100,7 @@ class Workers:
                 self._children.discard(child)
             child.stop()
 
-    def _next_task(self) -> _Task | None:
+    def _next_task(self) -> WorkerTask | None:
         with self._changed:
             self._idle += 1
             self._changed.wait_for(lambda: self._queue or self._closed, _IDLE_SECONDS)

@@ -63,6 +63,7 @@ class HeadStarts:
 
     def give(self, places: Sequence[Place], seconds: float = 0) -> None:
         """Have each place parsed that needs it. Calls wait for that until `seconds` after the first asked."""
+        self._resources.asked_at.update(dict.fromkeys(places, time.monotonic()))
         jobs = {place: job for place in places if (job := self._job_to_help(place))}
         if not jobs:
             return
@@ -83,6 +84,7 @@ class HeadStarts:
             for place in places:
                 self._set_aside |= {job.job_id: 0 for job in self._scheduler.active_on(place)}
                 self._awaited_until.pop(place, None)
+                self._resources.asked_at.pop(place, None)
                 if one := self._running.get(place):
                     one.is_stopped = True
             self._changed.notify_all()
