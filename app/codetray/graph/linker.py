@@ -1,7 +1,7 @@
 """The linker, which follows a chain of names to the definitions that it stands for. It never guesses."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import Protocol
 
 from codetray.graph.facts import (
@@ -23,7 +23,7 @@ from codetray.graph.facts import (
 )
 from codetray.graph.memo import Memo
 from codetray.graph.resolutions import agreed, by_arguments, each
-from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Resolver, Unit, Value
+from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Resolver, Unit, Value, is_extension
 
 # What a reference asks of its last step. Any other kind asks for a type.
 _ROLES = {
@@ -34,6 +34,7 @@ _ROLES = {
     "references": "",
     "reexports": ANY_ROLE,
 }
+_CHAINS_KEPT = 8192
 
 
 class UnitFinder(Protocol):
@@ -48,11 +49,15 @@ class Linker:
     """Resolves the references of a graph, and remembers the answers.
 
     A type and its instances count as one value, since they have the same members.
+
+    A question for `once` starts with a file or a definition, and the name that is looked up there. Any other
+    name that its answer rests on is given to `note`, so that a `Trace` can tell what an edit affects.
     """
 
-    def __init__(self, graph: UnitFinder) -> None:
+    def __init__(self, graph: UnitFinder, memo: Memo | None = None) -> None:
         self._graph = graph
-        self.once = Memo().once
+        memo = memo or Memo()
+        self.once, self.note, self.start_file = memo.once, memo.note, memo.start_file
 
     def link(self, unit: Unit, reference: Reference) -> Resolution:
         """Return what a reference stands for."""
@@ -68,36 +73,36 @@ class Linker:
         resolution = unit.resolver.refined(unit, reference, resolution)
         if is_base and resolution:
             return tuple(one for one in resolution if one != Definition(unit, reference.source))
-        return by_arguments(resolution, reference)
+        return resolution and by_arguments(resolution, reference)
 
     def evaluate(self, unit: Unit, scope: int, chain: str, role: str = "") -> Resolution:
         """Return what a chain stands for in a scope.
 
         `role` is `CALL` if the chain is called, and `INSTANCE` if it names a type.
         """
-        first, *steps = chain.split(".")
-        roles = [role]
-        for step in reversed(steps):
-            roles.append(step if step in (CALL, INSTANCE) else INSTANCE if roles[-1] == INSTANCE else "")
-        role = roles.pop()
+        (first, role), *steps = _with_roles(chain, role)
         if first == SUPER and steps:
-            inherited = partial(self._inherited, name=steps.pop(0), skip=1)
-            resolution = unit.resolver.fitting(
-                each(self._enclosing_type(unit, scope), inherited), roles.pop()
-            )
+            name, last_role = steps.pop(0)
+            inherited = partial(self._inherited, name=name, skip=1)
+            resolution = unit.resolver.fitting(each(self._enclosing_type(unit, scope), inherited), last_role)
+        elif first in (UNKNOWN, NOTHING, FOREIGN):
+            resolution = OUTSIDE if first == FOREIGN else None
         else:
+            scope = unit.resolver.widest_scope(unit, scope, first)
             resolution = self.once(
-                (unit, scope, first, role), lambda: self._first_step(unit, scope, first, role)
+                (unit, first, scope, role), lambda: self._first_step(unit, scope, first, role)
             )
-        for step, role in zip(steps, reversed(roles), strict=True):
+        for step, step_role in steps:
+            if resolution is None:
+                break
             if step == CALL:
                 # A foreign function may well return something of the repository's.
                 resolution = agreed(resolution, self._result) if resolution else None
             elif step == INSTANCE:
                 resolution = agreed(resolution, self.value_of)
-            else:
-                members = each(agreed(resolution, self.value_of), partial(self.member, name=step))
-                resolution = unit.resolver.fitting(members, role)
+            elif resolution:
+                members = self._members(agreed(resolution, self.value_of), step)
+                resolution = unit.resolver.fitting(members, step_role)
         return resolution
 
     def imported(self, unit: Unit, one: Import) -> Resolution:
@@ -105,13 +110,11 @@ class Linker:
         if not one.module and one.member:
             return self.evaluate(unit, one.scope, one.member, ANY_ROLE)
         module = self.module_of(unit, one)
-        return each(module, lambda found: self.member(found, one.member)) if one.member else module
+        return self._members(module, one.member) if one.member else module
 
     def module_of(self, unit: Unit, one: Import) -> Resolution:
         """Return the module or package that an import names."""
-        return self.once(
-            (unit, one.scope, "import", one.module), lambda: unit.resolver.find_module(unit, one)
-        )
+        return self.once((unit, one.module, one.scope), lambda: unit.resolver.find_module(unit, one))
 
     def member(self, owner: Value, name: str) -> Resolution:
         """Return what `owner.name` stands for."""
@@ -122,10 +125,11 @@ class Linker:
         if isinstance(value, Package):
             return (value,)
         symbol = value.symbol
-        is_alias = symbol.shape == "type" and symbol.value
-        if symbol.value == OBJECT or not (is_alias or symbol.is_getter or symbol.shape == "value"):
+        shape = symbol.shape
+        is_alias = shape == "type" and symbol.value
+        if symbol.value == OBJECT or not (is_alias or symbol.is_getter or shape == "value"):
             return (value,)
-        held = self.once((value, "value", 0), lambda: agreed(self.given_to(value), self.value_of))
+        held = self.once((value, symbol.name, "value"), lambda: agreed(self.given_to(value), self.value_of))
         return held or (value,) if is_alias else held
 
     def given_to(self, definition: Definition) -> Resolution:
@@ -141,42 +145,44 @@ class Linker:
             named = (
                 self.link(block.unit, reference)
                 for block in self.blocks(kind)
-                for reference in block.unit.facts.references
-                if reference.kind in BASE_KINDS and reference.source == block.number
+                for reference in block.unit.bases.get(block.number, ())
             )
             return tuple(base for resolution in named for base in each(resolution, self.value_of) or ())
 
-        return self.once((kind, "bases", 0), find) or ()
+        return self.once((kind, kind.symbol.name, "bases"), find) or ()
 
     def mro(self, kind: Value) -> tuple[Value, ...]:
         """Return a type and its ancestors in method resolution order. A shared ancestor comes last."""
+        if isinstance(kind, Package):
+            return (kind,)
 
         def find() -> Resolution:
-            bases = self.bases(kind) if isinstance(kind, Definition) else ()
-            ancestors = [one for base in bases for one in self.mro(base) if one != kind]
+            ancestors = [one for base in self.bases(kind) for one in self.mro(base) if one != kind]
             return (kind, *reversed(dict.fromkeys(reversed(ancestors))))
 
-        return self.once((kind, "mro", 0), find) or (kind,)
+        return self.once((kind, kind.symbol.name, "mro"), find) or (kind,)
 
     def blocks(self, kind: Definition) -> list[Definition]:
         """Return the blocks that give a type its members: its own body, and each extension of it."""
 
         def find() -> Resolution:
+            self.note(None, name)
             return tuple(
                 block
-                for unit in self._graph.mentioning_where(kind.name, lambda one: one is kind.unit.resolver)
-                for number, symbol in enumerate(unit.symbols)
-                if symbol.hidden and symbol.name == kind.name and symbol.shape == "type"
+                for unit in self._graph.mentioning_where(name, lambda one: one is resolver)
+                for number in unit.extensions.get(name, ())
                 if (block := Definition(unit, number)) != kind and kind in (self.value_of(block) or ())
             )
 
-        extensions = self.once((kind, "blocks", 0), find) if kind.unit.resolver.has_extensions else None
-        added = (one for one in extensions or () if isinstance(one, Definition))
-        return [kind, *kind.unit.resolver.parts(kind), *added]
+        name, resolver = kind.name, kind.unit.resolver
+        extensions = self.once((kind, name, "blocks"), find) if resolver.has_extensions else None
+        added = [one for one in extensions or () if isinstance(one, Definition)]
+        return [kind, *resolver.parts(kind), *added]
+
+    def _members(self, owners: Resolution, name: str) -> Resolution:
+        return each(owners, lambda owner: self.member(owner, name))
 
     def _first_step(self, unit: Unit, scope: int, name: str, role: str) -> Resolution:
-        if name in (UNKNOWN, NOTHING, FOREIGN):
-            return OUTSIDE if name == FOREIGN else None
         if name in (SELF, SUPER):
             owner = self._enclosing_type(unit, scope)
             return owner if name == SELF else each(owner, lambda one: self.mro(one)[1:2] or None)
@@ -186,23 +192,25 @@ class Linker:
 
     def _look_up(self, unit: Unit, scope: int, name: str, role: str) -> Resolution:
         """Resolve a bare name, from the innermost scope outwards."""
+        resolver = unit.resolver
         for index in unit.outwards(scope):
-            here = Definition(unit, index)
-            is_type = here.symbol.shape == "type"
-            if is_type and unit.resolver.members_in_scope:
-                found = each(self.value_of(here), lambda one: self.member(one, name)) or None
-            elif (is_type and index != scope) or here.symbol.value == OBJECT:
+            here, symbol = Definition(unit, index), unit.symbols[index]
+            is_type = symbol.shape == "type"
+            if is_type and resolver.members_in_scope:
+                found = self._members(self.value_of(here), name) or None
+            elif (is_type and index != scope) or symbol.value == OBJECT:
                 continue
             else:
                 found = self._in_scope(here, name, from_outside=False)
-            if found is None and self._imports(here, name, from_outside=False):
-                return None
-            if (found := unit.resolver.fitting(found, role)) is not None:
+            if found is None:
+                if self._imports(here, name, from_outside=False):
+                    return None
+            elif (found := resolver.fitting(found, role)) is not None:
                 return found
-        for module in unit.resolver.ambient(unit):
-            if found := unit.resolver.fitting(self.member(module, name), role):
+        for module in resolver.ambient(unit):
+            if found := resolver.fitting(self.member(module, name), role):
                 return found
-        return unit.resolver.unbound(unit, scope, name)
+        return resolver.unbound(unit, scope, name)
 
     def _member(self, owner: Value, name: str) -> Resolution:
         if isinstance(owner, Package):
@@ -227,18 +235,25 @@ class Linker:
         It is unknown if no ancestor has it, since a subtype or a foreign base may.
         """
         found: list[Definition] = []
-        for ancestor in self.mro(kind)[skip:]:
-            if isinstance(ancestor, Definition):
+        ancestors = [one for one in self.mro(kind)[skip:] if isinstance(one, Definition)]
+        for ancestor in ancestors:
+            resolver, own = ancestor.unit.resolver, self._own_members(ancestor, name)
+            if own:
                 nearer = [one.symbol for one in found if not one.symbol.hidden]
-                replaces = ancestor.unit.resolver.same_signature
-                own = (one for block in self.blocks(ancestor) for one in self._defined(block, name) or ())
+                replaces = resolver.same_signature
                 found += (one for one in own if not any(replaces(near, one.symbol) for near in nearer))
-                # Setting an attribute on `self` does not hide the one that an ancestor declares.
-                if not ancestor.unit.resolver.has_overloads and not all(one.symbol.hidden for one in found):
-                    break
-        types = (one for one in self.mro(kind)[skip:] if isinstance(one, Definition))
-        implied = (one.unit.resolver.implied_member(one, name) for one in types)
+            # Setting an attribute on `self` does not hide the one that an ancestor declares.
+            if found and not resolver.has_overloads and not all(one.symbol.hidden for one in found):
+                break
+        implied = (one.unit.resolver.implied_member(one, name) for one in ancestors)
         return tuple(found) or next(filter(None, implied), None)
+
+    def _own_members(self, kind: Definition, name: str) -> list[Definition]:
+        found: list[Definition] = []
+        for block in self.blocks(kind):
+            self.note(block.unit, name)
+            found += self._defined(block, name) or ()
+        return found
 
     def _in_scope(self, scope: Definition, name: str, *, from_outside: bool = True) -> Resolution:
         return scope.unit.resolver.widened(scope, name, self._bound_in(scope, name, from_outside))
@@ -263,16 +278,19 @@ class Linker:
 
     def _imports(self, scope: Definition, local: str, from_outside: bool) -> list[Import]:
         every = scope.unit.imports.get((scope.number, local), [])
-        if from_outside or not scope.unit.resolver.exports_bind:
+        if every and (from_outside or not scope.unit.resolver.exports_bind):
             return [one for one in every if one.exported == from_outside]
         return every
 
     def _defined(self, scope: Definition, name: str) -> tuple[Definition, ...] | None:
-        unit = scope.unit
-        every = (Definition(unit, index) for index in unit.children.get((scope.number, name), ()))
-        found = (one for one in every if one.symbol.kind not in unit.resolver.unnamed_kinds)
-        # An extension bears its type's name, but does not define it.
-        return tuple(one for one in found if not (one.symbol.hidden and one.symbol.shape == "type")) or None
+        unit, number = scope
+        found = []
+        for index in unit.children.get((number, name), ()):
+            symbol = unit.symbols[index]
+            # An extension bears its type's name, but does not define it.
+            if symbol.kind not in unit.resolver.unnamed_kinds and not is_extension(symbol):
+                found.append(Definition(unit, index))
+        return tuple(found) or None
 
     def _enclosing_type(self, unit: Unit, scope: int) -> Resolution:
         types = (index for index in unit.outwards(scope) if unit.symbols[index].shape == "type")
@@ -281,7 +299,17 @@ class Linker:
     def _result(self, called: Value) -> Resolution:
         def of(value: Value) -> Resolution:
             if isinstance(value, Definition) and value.symbol.shape == "callable":
-                return self.once((value, "result", 0), lambda: self.given_to(value))
+                return self.once((value, value.symbol.name, "result"), lambda: self.given_to(value))
             return (value,)
 
         return agreed(self.value_of(called), of)
+
+
+@lru_cache(_CHAINS_KEPT)
+def _with_roles(chain: str, role: str) -> tuple[tuple[str, str], ...]:
+    """Return a chain's steps, each with the role that the steps after it give it."""
+    steps = []
+    for step in reversed(chain.split(".")):
+        steps.append((step, role))
+        role = step if step in (CALL, INSTANCE) else INSTANCE if role == INSTANCE else ""
+    return tuple(reversed(steps))

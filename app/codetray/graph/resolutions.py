@@ -10,6 +10,9 @@ def each(resolution: Resolution, follow: Callable[[Value], Resolution]) -> Resol
     """Follow every value and return all the results, or None if any of them is unknown."""
     if not resolution:
         return resolution
+    if len(resolution) == 1:
+        more = follow(resolution[0])
+        return tuple(dict.fromkeys(more)) if more and len(more) > 1 else more
     found: dict[Value, None] = {}
     for value in resolution:
         if (more := follow(value)) is None:

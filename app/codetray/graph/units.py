@@ -7,7 +7,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, islice, takewhile
 from typing import NamedTuple
 
-from codetray.graph.facts import BLOCK, MODULE, NONE, OBJECT, Facts, Import, Reference, Symbol, module_words
+from codetray.graph.facts import (
+    BASE_KINDS,
+    BLOCK,
+    MODULE,
+    NONE,
+    OBJECT,
+    Facts,
+    Import,
+    Reference,
+    Symbol,
+    module_words,
+)
 from codetray.graph.monikers import Moniker
 from codetray.system.lazy import lazy_property
 
@@ -69,6 +80,29 @@ class Unit:
         for one in self.facts.imports:
             found[one.scope, one.local].append(one)
         return dict(found)
+
+    @lazy_property
+    def extensions(self) -> dict[str, list[int]]:
+        """The indexes of the blocks that extend a type, by that type's name."""
+        found = defaultdict(list)
+        for index, symbol in enumerate(self.symbols):
+            if is_extension(symbol):
+                found[symbol.name].append(index)
+        return dict(found)
+
+    @lazy_property
+    def bases(self) -> dict[int, list[Reference]]:
+        """The references to bases, by the index of the type or the block that names them."""
+        found = defaultdict(list)
+        for one in self.facts.references:
+            if one.kind in BASE_KINDS:
+                found[one.source].append(one)
+        return dict(found)
+
+
+def is_extension(symbol: Symbol) -> bool:
+    """Return whether a symbol is a block that adds to a type, such as an `impl`."""
+    return symbol.hidden and symbol.shape == "type"
 
 
 class Definition(NamedTuple):
@@ -163,6 +197,9 @@ class Resolver(ABC):
     unnamed_kinds: frozenset[str] = frozenset()  # No chain refers to definitions of these kinds.
     overridable_kinds = frozenset({"method", "prototype"})  # An override of one of these counts as its use.
     default_exports: frozenset[str] = frozenset()  # Every module may export something under these names.
+    # Whatever it reads of other files is asked through the linker or given to `Linker.note`, on every call.
+    is_traceable = False
+    layout_imports: frozenset[str] = frozenset()  # An import of such a name says where a module is.
 
     @abstractmethod
     def tag(self, unit: Unit) -> str:
@@ -218,6 +255,17 @@ class Resolver(ABC):
         That is slow for a name such as `main` or `get`, and needless where an import must show the way.
         """
         return True
+
+    def widest_scope(self, unit: Unit, scope: int, name: str) -> int:
+        """Return a scope, this one or one around it, in which a bare name means the same.
+
+        The further out that is, the more references share one lookup.
+        """
+        return scope
+
+    def alike(self, unit: Unit, references: Iterable[Reference]) -> Iterable[Sequence[Reference]]:
+        """Put references in groups that have one kind and one target, both as written and as linked."""
+        return zip(references)
 
     def fitting(self, resolution: Resolution, role: str) -> Resolution:
         """Narrow the things with one name to those that suit a role, as `Linker.evaluate` describes it."""

@@ -1,9 +1,13 @@
 """The base of the resolvers of statically typed languages."""
 
+from itertools import repeat
+
 from codetray.graph.facts import ANY_ROLE, CALL, INSTANCE, MINOR_KINDS, NONE, SELF, Reference
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import Package, Resolution, Unit, Value
 from codetray.languages.common.resolver import BaseResolver, with_confidence
+
+_CALLED, _HELD = f".{CALL}", f".{INSTANCE}"
 
 
 class TypedResolver(BaseResolver):
@@ -26,12 +30,11 @@ class TypedResolver(BaseResolver):
     def written_target(self, unit: Unit, reference: Reference) -> tuple[Moniker, str]:
         if reference.imported != NONE:
             return with_confidence(self.import_target(unit, unit.facts.imports[reference.imported]))
-        first, *names = (step for step in reference.chain.split(".") if step not in (CALL, INSTANCE))
+        first, *names = reference.chain.replace(_CALLED, "").replace(_HELD, "").split(".")
         for scope in unit.outwards(reference.source):
-            here = unit.symbols[scope]
-            if first == SELF and here.shape == "type":
+            if first == SELF and (here := unit.symbols[scope]).shape == "type":
                 return self._within(unit, unit.children[here.parent, here.name], names, reference)
-            if found := self._named(unit, [scope], first):
+            if (scope, first) in unit.children and (found := self._named(unit, [scope], first)):
                 return self._within(unit, found, names, reference)
             if imports := unit.imports.get((scope, first)):
                 return with_confidence((*self.import_target(unit, imports[0]), *self.steps(names, reference)))
@@ -45,23 +48,28 @@ class TypedResolver(BaseResolver):
 
     def steps(self, names: list[str], reference: Reference) -> Moniker:
         """Return the segments for names that lie in something imported."""
+        if not names:
+            return ()
         last = "method" if reference.kind == "method_call" else "path"
-        return (*(("path", name) for name in names[:-1]), *((last, name) for name in names[-1:]))
+        return (*zip(repeat("path"), names[:-1]), (last, names[-1]))
 
     def _within(self, unit: Unit, found: list[int], names: list[str], use: Reference) -> tuple[Moniker, str]:
         for name in names:
-            found = self._named(unit, found, name)
-        if not found:
-            return self._guess(unit, use, names[-1])
-        is_call = use.kind in ("calls", "method_call")
-        best = min(found, key=lambda one: (unit.symbols[one].shape == "callable") != is_call)
-        return unit.moniker(best), "resolved"
+            if not (found := self._named(unit, found, name)):
+                return self._guess(unit, use, names[-1])
+        if len(found) > 1:
+            is_call = use.kind in ("calls", "method_call")
+            found = sorted(found, key=lambda one: (unit.symbols[one].shape == "callable") != is_call)
+        return unit.moniker(found[0]), "resolved"
 
     def _named(self, unit: Unit, scopes: list[int], name: str) -> list[int]:
         found = [index for scope in scopes for index in unit.children.get((scope, name), ())]
-        kinds = {unit.symbols[index].kind for index in found if not unit.symbols[index].hidden}
-        # A block that extends a type counts only beside the type itself.
-        return found if kinds - self.unnamed_kinds - {"constructor"} else []
+        for index in found:
+            symbol = unit.symbols[index]
+            # A block that extends a type counts only beside the type itself.
+            if not symbol.hidden and symbol.kind not in self.unnamed_kinds and symbol.kind != "constructor":
+                return found
+        return []
 
     def _guess(self, unit: Unit, reference: Reference, name: str) -> tuple[Moniker, str]:
         kinds = {"calls": self.function_kind, "method_call": "method", "reads": "path", "writes": "path"}
@@ -70,7 +78,7 @@ class TypedResolver(BaseResolver):
 
 def outside(root: tuple[str, str], names: list[str]) -> Moniker:
     """Return the moniker of something outside the repository."""
-    return (root, *(("path", name) for name in names))
+    return (root, *zip(repeat("path"), names))
 
 
 def _shape(value: Value) -> str:

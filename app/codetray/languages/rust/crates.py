@@ -22,33 +22,53 @@ class Crates:
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
+        self._parents: dict[Unit, Definition | None] = {}
+        self._roots: dict[Unit, Definition | None] = {}
+        self._children: dict[tuple[Definition, str], tuple[Definition, ...]] = {}
 
     def library(self, name: str) -> Resolution:
         """Return the root of the crate that code knows by a name."""
         return self._first_file(self._libraries[name]) if name in self._libraries else OUTSIDE
 
     def root_of(self, unit: Unit) -> Definition | None:
-        module = Definition(unit)
+        if unit not in self._roots:
+            self._roots[unit] = self._find_root(Definition(unit))
+        return self._roots[unit]
+
+    def parent(self, module: Definition) -> Definition | None:
+        unit = module.unit
+        if module.number != MODULE:
+            return module_around(unit, module.symbol.parent)
+        if unit not in self._parents:
+            self._parents[unit] = self._find_parent(unit)
+        return self._parents[unit]
+
+    def children(self, owner: Definition, name: str) -> tuple[Definition, ...]:
+        """Return the files of a submodule. It has several if each build takes another."""
+        self._graph.linker.note(owner.unit, name)
+        if (found := self._children.get((owner, name))) is None:
+            found = self._children[owner, name] = self._find_children(owner, name)
+        return found
+
+    def _find_root(self, module: Definition) -> Definition | None:
         for _ in range(_MAX_DEPTH):  # Paths can be given so that they lead in a circle.
             if (parent := self.parent(module)) is None:
                 break
             module = parent
         return module if self._is_root(module.unit.path) else None
 
-    def parent(self, module: Definition) -> Definition | None:
-        if module.number != MODULE:
-            return module_around(module.unit, module.symbol.parent)
-        path = module.unit.path
-        if self._is_root(path):
+    def _find_parent(self, unit: Unit) -> Definition | None:
+        if self._is_root(unit.path):
             return None
-        if path in self._placed:
-            return self._placed[path]
-        folder, name = posixpath.split(path.removesuffix("/mod.rs").removesuffix(".rs"))
-        return self._declaring(folder, [name], module.unit)
+        if unit.path in self._placed:
+            return self._placed[unit.path]
+        folder, name = posixpath.split(unit.path.removesuffix("/mod.rs").removesuffix(".rs"))
+        return self._declaring(folder, [name], unit)
 
-    def children(self, owner: Definition, name: str) -> tuple[Definition, ...]:
-        """Return the files of a submodule. It has several if each build takes another."""
+    def _find_children(self, owner: Definition, name: str) -> tuple[Definition, ...]:
         unit = owner.unit
+        if name not in self._path_steps and unit not in self._placing:
+            return ()
         placed = [path for path, module, named in self._placements(unit) if (module, named) == (owner, name)]
         declared = [
             one for one in unit.imports.get((owner.number, name), ()) if one.module == f"self::{name}"
@@ -73,8 +93,11 @@ class Crates:
             folder, name = posixpath.split(folder)
             names.insert(0, name)
         # A library and a program may share a folder.
+        for unit in units if len(units) > 1 else ():
+            self._graph.linker.note(unit, names[0], is_layout=True)
         module = Definition(next((one for one in units if (MODULE, names[0]) in one.imports), units[0]))
         for name in names[:-1]:
+            self._graph.linker.note(module.unit, name, is_layout=True)
             if not (inline := module.unit.children.get((module.number, name))):
                 return None
             module = Definition(module.unit, inline[0])
@@ -106,10 +129,20 @@ class Crates:
         return next(((Definition(unit),) for unit in self._graph.units(paths)), None)
 
     @lazy_property
+    def _path_steps(self) -> set[str]:
+        """Every name that a module could have by its file or its folder."""
+        paths = (path for path in self._graph.sources.languages if path.endswith(".rs"))
+        return {step for path in paths for step in path.removesuffix(".rs").split("/")}
+
+    @lazy_property
+    def _placing(self) -> list[Unit]:
+        """The files that have a `#[path]`."""
+        return list(self._graph.mentioning(PLACED))
+
+    @lazy_property
     def _placed(self) -> dict[str, Definition]:
         """The parent of each file that a `#[path]` names."""
-        units = self._graph.mentioning(PLACED)
-        return {path: owner for unit in units for path, owner, _ in self._placements(unit)}
+        return {path: owner for unit in self._placing for path, owner, _ in self._placements(unit)}
 
     @lazy_property
     def _manifests(self) -> dict[str, dict[str, Any]]:
@@ -160,7 +193,9 @@ class Crates:
 
 
 def module_around(unit: Unit, scope: int) -> Definition:
-    return Definition(unit, next(one for one in unit.outwards(scope) if unit.symbols[one].kind == "module"))
+    while (symbol := unit.symbols[scope]).kind != "module":
+        scope = symbol.parent
+    return Definition(unit, scope)
 
 
 def _table(table: dict[str, Any], key: str) -> dict[str, Any]:

@@ -1,8 +1,10 @@
 """The monikers of Rust's modules, and of what a file names as far as that file alone tells."""
 
 import posixpath
+from itertools import repeat
 
 from codetray.graph.facts import MODULE, Import, Reference
+from codetray.graph.graph import Graph
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import Unit
 from codetray.languages.common.typed_resolver import TypedResolver, outside
@@ -32,6 +34,10 @@ class RustNaming(TypedResolver):
     type_kind = "struct"
     function_kind = "fn"
 
+    def __init__(self, graph: Graph, family: str) -> None:
+        super().__init__(graph, family)
+        self._import_targets: dict[tuple[Unit, int, str, str], Moniker] = {}
+
     def location(self, unit: Unit) -> Moniker:
         *folders, stem = unit.path.removesuffix(".rs").split("/")
         if "src" not in folders:
@@ -41,7 +47,11 @@ class RustNaming(TypedResolver):
         return (*self.root(unit), *_segments("dir", folders[:top]), *_segments("module", modules))
 
     def import_target(self, unit: Unit, imported: Import) -> Moniker:
-        return self._path_target(unit, imported.scope, imported.module.split("::"), imported.member)
+        key = unit, imported.scope, imported.module, imported.member
+        if (target := self._import_targets.get(key)) is None:
+            target = self._path_target(unit, imported.scope, imported.module.split("::"), imported.member)
+            self._import_targets[key] = target
+        return target
 
     def unimported_target(self, unit: Unit, reference: Reference, names: list[str]) -> Moniker | None:
         first, *rest = names
@@ -75,4 +85,4 @@ class RustNaming(TypedResolver):
 
 
 def _segments(kind: str, names: list[str]) -> Moniker:
-    return tuple((kind, name) for name in names)
+    return tuple(zip(repeat(kind), names))

@@ -18,9 +18,10 @@ from codetray.graph.facts import (
 from codetray.graph.graph import Graph
 from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Value
 from codetray.languages.rust.crates import Crates, module_around
-from codetray.languages.rust.marks import DERIVE, FIELD, MACRO, PREFIX, TEMPLATE, USE, WORD
+from codetray.languages.rust.marks import DERIVE, FIELD, MACRO, PLACED, PREFIX, TEMPLATE, USE, WORD
 from codetray.languages.rust.namespaces import can_name, can_stand_there, is_macro
 from codetray.languages.rust.naming import PRELUDE, RELATIVE, SDK, RustNaming
+from codetray.languages.rust.scopes import Scopes
 
 
 class RustResolver(RustNaming):
@@ -29,11 +30,15 @@ class RustResolver(RustNaming):
     has_extensions = True
     module_separator = "::"
     unnamed_kinds = MINOR_KINDS | {"path"}  # A `pub use` stands for what it imports.
+    is_traceable = True
+    layout_imports = frozenset({PLACED})
 
     def __init__(self, graph: Graph, family: str) -> None:
         super().__init__(graph, family)
         self._crates = Crates(graph)
         self._twins: dict[tuple[Unit, str], dict[object, list[Definition]]] = {}
+        self._scopes: dict[Unit, Scopes] = {}
+        self._lifted: dict[str, dict[Definition | None, tuple[Definition, ...]]] = {}
         self._anything_else = Package(self, "")  # With this in a resolution, the rest is only possible.
 
     def find_module(self, unit: Unit, imported: Import) -> Resolution:
@@ -103,16 +108,24 @@ class RustResolver(RustNaming):
                 return found
         return self.unbound(unit, scope, name)
 
+    def widest_scope(self, unit: Unit, scope: int, name: str) -> int:
+        return self._scopes_of(unit).widest(scope, name)
+
+    def alike(self, unit: Unit, references: Iterable[Reference]) -> Iterable[Sequence[Reference]]:
+        return self._scopes_of(unit).alike(references)
+
     def fitting(self, resolution: Resolution, role: str) -> Resolution:
         if resolution and role == CALL:
             resolution = tuple(one for one in _definitions(resolution) if one.symbol.kind != "field") or None
-        return super().fitting(resolution, role)
+        has_choice = resolution and (len(resolution) > 1 or role == INSTANCE)
+        return super().fitting(resolution, role) if has_choice else resolution
 
     def refined(self, unit: Unit, reference: Reference, resolution: Resolution) -> Resolution:
-        marks, found = reference.marks.split(), self._meant(unit, reference, resolution)
+        marks = reference.marks.split()
+        found = self._meant(unit, reference, marks, resolution)
         if not found:
             return OUTSIDE if WORD in marks else found
-        is_doubtful = TEMPLATE in marks or WORD in marks or any(map(_fills_in, _definitions(found)))
+        is_doubtful = TEMPLATE in marks or WORD in marks or any(map(_fills_in, found))
         return (*found, self._anything_else) if is_doubtful else found
 
     def may_mean(self, unit: Unit, reference: Reference, target: Definition) -> bool:
@@ -131,6 +144,7 @@ class RustResolver(RustNaming):
         unit, symbol = definition.unit, definition.symbol
         if not definition.number or symbol.hidden or symbol.kind in self.unnamed_kinds:
             return (definition,)
+        self.graph.linker.note(unit, symbol.name)
         key = unit, symbol.name
         if key not in self._twins:
             by_place: dict[object, list[Definition]] = defaultdict(list)
@@ -140,9 +154,10 @@ class RustResolver(RustNaming):
             self._twins[key] = dict(by_place)
         return self._twins[key][_place(definition)]
 
-    def _meant(self, unit: Unit, reference: Reference, resolution: Resolution) -> Resolution:
+    def _meant(
+        self, unit: Unit, reference: Reference, marks: list[str], resolution: Resolution
+    ) -> Resolution:
         """Return what a reference names, of all that bears the name."""
-        marks = reference.marks.split()
         if USE in marks:
             return _imported(resolution)
         if MACRO in marks:
@@ -179,18 +194,19 @@ class RustResolver(RustNaming):
 
         `#[macro_export]` and `#[macro_use]` lift a macro out of the module that defines it.
         """
+        if root.number != MODULE or self._crates.parent(root) is not None:
+            return None
+        self.graph.linker.note(None, name)
+        if name not in self._lifted:
+            by_root = defaultdict(list)
+            for unit in self.mentioning(name):
+                for number in self._scopes_of(unit).macros.get(name, ()):
+                    by_root[self._crates.root_of(unit)].append(Definition(unit, number))
+            self._lifted[name] = {key: tuple(found) for key, found in by_root.items()}
+        return self._lifted[name].get(root)
 
-        def find() -> Resolution:
-            return tuple(
-                Definition(unit, number)
-                for unit in self.mentioning(name)
-                for number, symbol in enumerate(unit.symbols)
-                if symbol.name == name and symbol.kind == "macro"
-                if unit.symbols[symbol.parent].kind == "module" and self._crates.root_of(unit) == root
-            )
-
-        is_root = root.number == MODULE and self._crates.parent(root) is None
-        return self.graph.linker.once((root, "macros", name), find) or None if is_root else None
+    def _scopes_of(self, unit: Unit) -> Scopes:
+        return self._scopes.get(unit) or self._scopes.setdefault(unit, Scopes(unit))
 
     def _from_globs(self, scope: Definition, name: str) -> list[Definition]:
         linker, globs = self.graph.linker, scope.unit.imports.get((scope.number, WILDCARD), ())
@@ -200,7 +216,9 @@ class RustResolver(RustNaming):
     def _variant_fields(self, unit: Unit, reference: Reference) -> Resolution:
         owner, _, name = reference.chain.rpartition(".")
         owners = self.graph.linker.evaluate(unit, reference.source, owner.removesuffix(f".{INSTANCE}"))
-        variants = (one for one in _definitions(owners) if one.symbol.kind == "enum_constant")
+        variants = [one for one in _definitions(owners) if one.symbol.kind == "enum_constant"]
+        for one in variants:
+            self.graph.linker.note(one.unit, name)
         fields = ((one.unit, one.unit.children.get((one.number, name), ())) for one in variants)
         return tuple(Definition(home, number) for home, numbers in fields for number in numbers) or None
 
@@ -240,9 +258,11 @@ def _is_stray(unit: Unit, reference: Reference) -> bool:
     )
 
 
-def _fills_in(one: Definition) -> bool:
+def _fills_in(one: Value) -> bool:
     """Return whether it is a type that an `impl` gives for a trait's. A path names the trait's."""
-    return one.symbol.kind == "type" and one.is_member and one.unit.symbols[one.symbol.parent].hidden
+    if isinstance(one, Package) or one.symbol.kind != "type":
+        return False
+    return one.is_member and one.unit.symbols[one.symbol.parent].hidden
 
 
 def _imported(resolution: Resolution) -> Resolution:
