@@ -51,6 +51,7 @@ expr = "name =~ '^[A-Z][A-Za-z0-9]*$'"
 id = "short-and-snake-case"
 expr = "lines <= 150 AND name =~ '^[a-z_][a-z0-9_]*$'"
 """
+IDLE_CPU_SECONDS = 0.05
 LEAF, ROOT, HUB = "tokio/src/fs/copy.rs", "tokio/src/lib.rs", "tokio/src/runtime/mod.rs"
 HANDLE, MUTEX = "tokio/src/runtime/handle.rs", "tokio/src/sync/mutex.rs"
 CURRENT = "    pub fn current() -> Self {\n"
@@ -85,7 +86,7 @@ def main(source):
     for tool in ("get_overview", "check_rules"):
         originals = {path: (folder / path).read_text() for path, _, _ in EDITS.values()}
         with new_host() as app:
-            client = _when_ready(app)
+            client = _when_idle(app)
             _measure(app, client, tool, "first")
             _measure(app, client, tool, "no edit")
             for name, (path, old, new) in EDITS.items():
@@ -94,15 +95,17 @@ def main(source):
                 write(folder, {path: text.replace(old, new, 1) if old else text + new})
                 last = _measure(app, client, tool, name)
         with new_host() as app:
-            assert _measure(app, _when_ready(app), tool, "first, in another host") == last
+            assert _measure(app, _when_idle(app), tool, "first, in another host") == last
         write(folder, originals)
 
 
-def _when_ready(app):
-    client = PlainClient(app.endpoint)
-    while client.call("list_repositories")["repositories"][0]["index"]["state"] != "ready":
-        time.sleep(0.1)
-    return client
+def _when_idle(app):
+    """Return a client once the host has looked through the folder, as it does at each start."""
+    cpu = -1
+    while (now := _cpu_seconds(app)) - cpu > IDLE_CPU_SECONDS:
+        cpu = now
+        time.sleep(1)
+    return PlainClient(app.endpoint)
 
 
 def _measure(app, client, tool, label):
@@ -110,10 +113,11 @@ def _measure(app, client, tool, label):
     cpu, started = _cpu_seconds(app), time.perf_counter()
     answer = client.call(tool, repo="tokio")
     wall, cpu = time.perf_counter() - started, _cpu_seconds(app) - cpu
-    assert not answer.get("timed_out") and answer["index"]["state"] == "ready", answer
+    assert not answer.get("timed_out"), answer
+    assert not answer["index"].get("pending_files"), answer["index"]
     counts = "".join(f"  {answer[key]} {key}" for key in ("errors", "warnings") if key in answer)
     print(f"{tool:13} {label:28} wall {wall:5.2f} s  CPU {cpu:5.2f} s{counts}", flush=True)
-    return {key: value for key, value in answer.items() if key not in ("index", "next_cursor")}
+    return {key: value for key, value in answer.items() if key not in ("index", "next_cursor", "notices")}
 
 
 def _cpu_seconds(app):

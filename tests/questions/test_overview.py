@@ -6,7 +6,8 @@ import pytest
 
 from codetray.contract.overview import OVERVIEW_CHARACTERS
 from codetray.contract.rules import ROOT_FILE
-from codetray.overview import survey
+from codetray.overview import link_cache, survey
+from tests.graph import changing_crate
 from tests.support import repos
 
 
@@ -391,3 +392,31 @@ def test_an_edit_shows_in_the_next_overview(agent, tmp_path):
     assert agent.call("get_overview", repo=repo)["key_symbols"][0]["name"] == "Cart"
     (tmp_path / "edited/src/shop/core/cart.py").write_text("class Basket: ...\n")
     assert "Cart" not in [one["name"] for one in agent.call("get_overview", repo=repo)["key_symbols"]]
+
+
+def test_the_links_that_are_kept_after_an_edit_give_what_a_new_index_gives(agent, tmp_path, monkeypatch):
+    def overview(repo):
+        found = agent.call("get_overview", repo=repo)
+        return {key: found[key] for key in ("folders", "main_files", "dependencies", "key_symbols")}
+
+    def spy(snapshot, graph, path, is_defined):
+        linked.append(path)
+        return links_of(snapshot, graph, path, is_defined)
+
+    linked, links_of = [], link_cache.links_of
+    monkeypatch.setattr(link_cache, "links_of", spy)
+    files = changing_crate.FIRST | {"src/lib.rs": changing_crate.VERSIONS["src/lib.rs"][1]}
+    repo = indexed(agent, repos.write(tmp_path / "kept", files))
+    overview(repo)
+    steps = [
+        # The definitions that other files use move down.
+        ("src/db/mod.rs", f"pub struct Bin;\n{files['src/db/mod.rs']}", set()),
+        ("src/lib.rs", changing_crate.VERSIONS["src/lib.rs"][2], {"src/count.rs"}),
+    ]
+    for number, (path, text, relinked) in enumerate(steps):
+        files[path] = text
+        linked.clear()
+        repos.write(tmp_path / "kept", {path: text})
+        after = overview(repo)
+        assert relinked | {path} <= set(linked) < set(files) - {"src/sell.rs"}
+        assert after == overview(indexed(agent, repos.write(tmp_path / f"new{number}", files)))

@@ -5,7 +5,8 @@ import random
 from codetray.contract.rules import ROOT_FILE
 from codetray.rules import report
 from codetray.rules.evaluation.inspection import Inspector
-from tests.rules.checking import checker_of, graph_of, rule
+from tests.graph import changing_crate
+from tests.rules.checking import checker_of, graph_of, places, rule
 
 RULES = "".join(
     [
@@ -75,6 +76,31 @@ def test_every_edit_gives_what_a_fresh_check_gives():
         assert report.run(lasting, graph_of(present), {}, keeps) == fresh
         seen |= {(one.file_path, one.line) for one in fresh.violations}
     assert {("web/page.py", 3), ("web/page.py", 4), ("web/web.go", 2), ("db/store.py", 1)} <= seen
+
+
+def test_every_edit_of_rust_gives_what_a_fresh_check_gives():
+    rules = {
+        ROOT_FILE: rule("refs", "source ~ '**/module:web/**' => NOT target ~ '**/module:db/**'")
+        + rule("refs", "acyclic(kind = imports_symbol)")
+        + rule("rust.module", "name = sell => none(folder(fn), any(out_refs, target ~ '**/field:size'))")
+    }
+    lasting, seen = checker_of(rules, is_reused=True), set()
+    for _, files in changing_crate.edits(200):
+        fresh = report.run(checker_of(rules), graph_of(files), {})
+        assert report.run(lasting, graph_of(files), {}) == fresh
+        seen |= {(one.file_path, one.line) for one in fresh.violations}
+    assert {("src/web.rs", 3), ("src/web.rs", 6), ("src/web.rs", 9), ("src/sell.rs", None)} <= seen
+
+
+def test_references_with_one_target_are_each_reported_and_judged_by_their_own_source():
+    calls = "fn pay() {}\nfn a() { pay(); }\nfn b() { pay(); pay(); }\nfn c() { pay(); }\n"
+    for premise, lines in {
+        "kind = calls": "234",
+        "source ~ '**/fn:/^b/'": "3",
+        "start_line > 3": "4",
+    }.items():
+        found = places(rule("refs", f"{premise} => target.name != pay"), {"src/lib.rs": calls})
+        assert found == [f"src/lib.rs:{line}" for line in lines]
 
 
 def test_an_edit_costs_only_the_files_that_it_can_affect(monkeypatch):

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from posixpath import commonprefix
 from typing import NamedTuple
 
 from codetray.analysis.scopes import Scope, inline_tests, scope_by_path
 from codetray.analysis.snapshot import Snapshot
 from codetray.graph.facts import MINOR_KINDS, MODULE, NONE, Reference
+from codetray.graph.graph import Graph
 from codetray.graph.resolutions import declared
 from codetray.graph.units import Definition, Unit
 from codetray.languages.spec import file_stem
@@ -30,20 +32,24 @@ class FileLinks(NamedTuple):
     extensions: Counter[DefinitionKey]
 
 
-def links_of(snapshot: Snapshot, path: str) -> FileLinks:
-    """Return what a file imports or names. The use of a member counts for its type."""
+def links_of(snapshot: Snapshot, graph: Graph, path: str, is_defined: Callable[[str], bool]) -> FileLinks:
+    """Return what a file imports or names. The use of a member counts for its type.
+
+    `graph` is one of the snapshot's files, and `is_defined` tells whether any of them defines a name.
+    """
     paths, definitions, extensions = set(), set(), Counter[DefinitionKey]()
-    for unit in snapshot.graph.units([path]):
-        for reference in _worth_linking(snapshot, unit):
-            if (target := _target(snapshot, unit, reference)) is None or target.unit is unit:
+    for unit in graph.units([path]):
+        graph.linker.start_file(unit)
+        for reference in _worth_linking(snapshot, unit, is_defined):
+            if (target := _target(snapshot, graph, unit, reference)) is None or target.unit is unit:
                 continue
             paths.add(target.unit.path)
-            if reference.imported == NONE and (owner := _owner(snapshot, target)) and owner.unit is not unit:
+            if reference.imported == NONE and (owner := _owner(graph, target)) and owner.unit is not unit:
                 definitions.add(key_of(owner))
         for number, symbol in enumerate(unit.symbols):
             if symbol.hidden and symbol.shape == "type":
                 block = Definition(unit, number)
-                extensions[key_of(_extended(snapshot, block))] += lines_of(block)
+                extensions[key_of(_extended(graph, block))] += lines_of(block)
     return FileLinks(frozenset(paths), frozenset(definitions), extensions)
 
 
@@ -55,9 +61,8 @@ def lines_of(definition: Definition) -> int:
     return definition.symbol.end_line - definition.symbol.start_line + 1
 
 
-def _worth_linking(snapshot: Snapshot, unit: Unit) -> list[Reference]:
+def _worth_linking(snapshot: Snapshot, unit: Unit, is_defined: Callable[[str], bool]) -> list[Reference]:
     """Return a file's imports, and one reference for each chain of plain names that may lead elsewhere."""
-    defined = snapshot.definitions.sources.definers
     imported = {one.local for one in unit.facts.imports}
     own = (
         one for one in unit.symbols if one.kind in MINOR_KINDS or (one.parent == MODULE and not one.hidden)
@@ -69,8 +74,8 @@ def _worth_linking(snapshot: Snapshot, unit: Unit) -> list[Reference]:
 
     def may_lead_elsewhere(chain: str) -> bool:
         names = chain.split(".")
-        is_known = names[-1] in defined or names[-1] in imported
-        return is_known and (unit.resolver.by_name or not (names[0] in own_names or _IS_VALUE(chain)))
+        is_plain = unit.resolver.by_name or not (names[0] in own_names or _IS_VALUE(chain))
+        return is_plain and (names[-1] in imported or is_defined(names[-1]))
 
     by_chain = {one.chain: one for one in references if one.imported == NONE}
     return [
@@ -79,8 +84,8 @@ def _worth_linking(snapshot: Snapshot, unit: Unit) -> list[Reference]:
     ]
 
 
-def _target(snapshot: Snapshot, unit: Unit, reference: Reference) -> Definition | None:
-    resolution = snapshot.graph.linker.link(unit, reference)
+def _target(snapshot: Snapshot, graph: Graph, unit: Unit, reference: Reference) -> Definition | None:
+    resolution = graph.linker.link(unit, reference)
     if resolution is None and unit.resolver.by_name:
         return _only_namesake(snapshot, unit, reference)
     found = [one for one in declared(resolution) if isinstance(one, Definition)]
@@ -118,18 +123,18 @@ def _only_namesake(snapshot: Snapshot, unit: Unit, reference: Reference) -> Defi
     return max(near, key=lambda one: (len(one.qualified_name), key_of(one)), default=None)
 
 
-def _owner(snapshot: Snapshot, target: Definition) -> Definition | None:
+def _owner(graph: Graph, target: Definition) -> Definition | None:
     """Return the type that a definition is a member of, or else its own main declaration."""
     if target.is_member and target.symbol.shape != "type" and (parent := target.parent):
-        target = _extended(snapshot, parent) if parent.symbol.hidden else parent
+        target = _extended(graph, parent) if parent.symbol.hidden else parent
     if not target.number or target.symbol.hidden or target.symbol.kind in MINOR_KINDS:
         return None
     return _main(target)
 
 
-def _extended(snapshot: Snapshot, block: Definition) -> Definition:
+def _extended(graph: Graph, block: Definition) -> Definition:
     """Return the type that an `impl` block or a Go receiver adds to, or the block if that is not known."""
-    kinds = snapshot.graph.linker.value_of(block) or ()
+    kinds = graph.linker.value_of(block) or ()
     return next((one for one in kinds if isinstance(one, Definition)), block)
 
 

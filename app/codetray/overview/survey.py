@@ -10,8 +10,10 @@ from codetray.analysis.scopes import Scope, scope_by_path, scope_of_file
 from codetray.analysis.snapshot import Snapshot
 from codetray.contract.budget import OutOfTimeError, seconds_left
 from codetray.graph.facts import module_words, name_key
+from codetray.graph.graph import Graph
 from codetray.languages.registry import is_code
-from codetray.overview.links import FileLinks, links_of
+from codetray.overview.link_cache import LinkCache
+from codetray.overview.links import FileLinks
 from codetray.overview.starts import FileStarts, starts_in
 from codetray.system.lazy import lazy_property
 
@@ -20,7 +22,6 @@ MOST_LINKED = 1500
 # The survey ends this long before the budget does, so that there is time to present what it found.
 _RESERVED_SECONDS = 1.0
 _BYTES_PER_FILE = 300
-_BYTES_PER_LINKED_FILE = 2000
 _MOST_MAINS_FIRST = 300
 _TOOLING = re.compile(
     r"""^(?:scripts?|tools|hack|ci|build|build-logic|buildsrc|release|www|website)/
@@ -45,23 +46,34 @@ class CountedFile(NamedTuple):
 
 
 class _Findings:
-    """What is known of one generation's files, by path. Threads share it, and store only finished values."""
+    """What is known of one generation's files, by path. Threads share it, and store only finished values.
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        # A file's last chunk ends with its last line that is not blank, so no text has to be read for this.
+    What `older` knows is kept wherever the edits since cannot have changed it.
+    """
+
+    def __init__(self, snapshot: Snapshot, older: "_Findings | None") -> None:
         files = snapshot.files()
-        chunked = [one for one in files if one.chunk_count]
+        self._contents = {one.path: one.content_id for one in files}
+        same = {path for path, _ in self._contents.items() & older._contents.items()} if older else set()
+        self.starts: dict[str, FileStarts] = {}
+        self.links = LinkCache()
+        # A file's last chunk ends with its last line that is not blank, so no text has to be read for this.
+        chunked = [one for one in files if one.chunk_count and one.path not in same]
         chunks = snapshot.stored.chunks((one, one.chunk_count - 1) for one in chunked)
         lines = {one.path: chunk.end_line for one, chunk in zip(chunked, chunks, strict=True)}
-        self.files = {
-            path: CountedFile(path, language, scope_by_path(path, language), lines.get(path, 0))
-            for path, _, language, _ in files
-        }
-        self.starts: dict[str, FileStarts] = {}
-        self.links: dict[str, FileLinks] = {}
+        if older:
+            self.starts = {path: found for path, found in older.starts.copy().items() if path in same}
+            lines |= {path: older.files[path].lines for path in same}
+            if self._contents.keys() == older._contents.keys():
+                self.links = older.links.after(snapshot, self._contents.keys() - same)
+        self.files: dict[str, CountedFile] = {}
+        for path, _, language, _ in files:
+            # An edit of `.gitattributes` can change the scope of a file that has been read.
+            scope = scope_of_file(snapshot, path) if path in self.starts else scope_by_path(path, language)
+            self.files[path] = CountedFile(path, language, scope, lines.get(path, 0))
 
     def size(self) -> int:
-        return len(self.files) * _BYTES_PER_FILE + len(self.links) * _BYTES_PER_LINKED_FILE
+        return len(self.files) * _BYTES_PER_FILE + self.links.size()
 
 
 class Survey:
@@ -76,7 +88,7 @@ class Survey:
         self._findings = snapshot.resources.cache.load(
             ("overview", snapshot.id),
             snapshot.record.generation,
-            lambda _: _Findings(snapshot),
+            lambda older: _Findings(snapshot, older),
             _Findings.size,
         )
         self.all_files = self._findings.files
@@ -95,7 +107,7 @@ class Survey:
 
     def links(self) -> dict[str, FileLinks]:
         """Return what each linked file uses. What other overviews have linked has no effect on this one."""
-        return {path: self._findings.links[path] for path in self._linked}
+        return {path: self._findings.links.by_path[path] for path in self._linked}
 
     def starts(self) -> dict[str, FileStarts]:
         """Return the main and the routes of each file of the folder's code that has any."""
@@ -134,6 +146,10 @@ class Survey:
         return samples if self._is_finished else [*samples, "Asking again gets further."]
 
     @lazy_property
+    def _traced_graph(self) -> Graph:
+        return self._findings.links.traced_graph(self.snapshot)
+
+    @lazy_property
     def _tooling(self) -> set[str]:
         code = self.code()
         found = [one for one in code if _TOOLING.search(one.path.removeprefix(self.prefix))]
@@ -162,8 +178,7 @@ class Survey:
     def _link(self, path: str) -> None:
         self._read(path)
         if not self._is_generated(path):
-            if path not in self._findings.links:
-                self._findings.links[path] = links_of(self.snapshot, path)
+            self._findings.links.link(self.snapshot, self._traced_graph, path)
             self._linked.append(path)
 
     def _is_generated(self, path: str) -> bool:

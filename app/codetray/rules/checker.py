@@ -6,7 +6,8 @@ from pathlib import Path
 from codetray.contract.budget import OutOfTimeError, checkpoint
 from codetray.contract.rules import Problem
 from codetray.graph.graph import Graph
-from codetray.languages.registry import is_layout_file
+from codetray.graph.trace import TracedGraph
+from codetray.languages.registry import is_layout_file, resolver_of
 from codetray.rules.changes import Changes
 from codetray.rules.coverage import Coverage
 from codetray.rules.evaluation.context import MAX_ITEMS, EvaluationContext, TooCostlyError
@@ -45,7 +46,7 @@ class Checker:
         self._changes = Changes()
 
     def size(self) -> int:
-        return len(self._findings) * _BYTES_PER_FILE
+        return len(self._findings) * _BYTES_PER_FILE + self._changes.trace.size()
 
     def paths(self, keeps: Callable[[str], bool] | None) -> list[str]:
         """Return in order the files of the last check that the rules cover and that `keeps` keeps."""
@@ -69,12 +70,13 @@ class Checker:
         if is_rearranged or (self.abandoned and (edited or not self._is_cut_short)):
             self._start_over(graph)
         self._is_cut_short = True
-        evaluator: Evaluator = Evaluator(
-            EvaluationContext(graph, self._paths), lambda test: self._imports_for(test, evaluator)
-        )
+        evaluator = self._evaluator(graph)
         try:
             if edited:
                 self._catch_up(graph, evaluator, edited)
+        except TooCostlyError:
+            self._start_over(graph)
+            evaluator = self._evaluator(graph)
         except OutOfTimeError:
             self._start_over(graph)  # There is no telling which of the old findings still hold.
             raise
@@ -120,25 +122,33 @@ class Checker:
         ):
             memory.clear()
 
+    def _evaluator(self, graph: Graph) -> Evaluator:
+        """Return an evaluator for these files, whose links are traced if that can be of use."""
+        languages = {graph.sources.languages[path] for path in self._paths} if self._is_reused else ()
+        if any(graph.resolver(one).is_traceable for one in languages):
+            graph = TracedGraph(graph.sources, resolver_of, self._changes.trace)
+        evaluator: Evaluator = Evaluator(
+            EvaluationContext(graph, self._paths), lambda test: self._imports_for(test, evaluator)
+        )
+        return evaluator
+
     def _catch_up(self, graph: Graph, evaluator: Evaluator, edited: set[str]) -> None:
         self._unfinished_edges.clear()
         affected = self._changes.affected_by(graph, edited)
         relinked = set(self._paths) if affected is None else edited | affected
+        is_rewired = False
         for test, imports in list(self._imports.items()):
-            try:
-                edges = {**imports.edges, **evaluator.edges(test, relinked & imports.edges.keys())}
-            except TooCostlyError:
-                self._start_over(graph)
-                return
-            self._imports[test] = imports if edges == imports.edges else Imports(edges)
+            edges = {**imports.edges, **evaluator.edges(test, relinked & imports.edges.keys())}
+            if edges != imports.edges:
+                self._imports[test] = Imports(edges)
+                is_rewired = True
         for path, (_, dependencies, _) in list(self._findings.items()):
+            cycles = dependencies.cycles.items() if is_rewired else ()
+            stale = relinked if dependencies.follows_links else edited
             if (
-                path in (relinked if dependencies.follows_links else edited)
-                or not dependencies.files.isdisjoint(edited)
-                or any(
-                    self._imports[test].cycle(path, to) != way
-                    for (test, to), way in dependencies.cycles.items()
-                )
+                path in stale
+                or not dependencies.files.isdisjoint(stale)
+                or any(self._imports[test].cycle(path, to) != way for (test, to), way in cycles)
             ):
                 del self._findings[path]
         for selector, found in list(self._witnesses.items()):

@@ -20,6 +20,7 @@ def imported_files(graph: Graph, use: ReferenceSubject) -> list[str]:
     if use.reference.imported == NONE:
         return []
     one = use.unit.facts.imports[use.reference.imported]
+    graph.linker.start_file(use.unit)
     named = graph.linker.imported(use.unit, one) or ()
     modules = graph.linker.imported(use.unit, replace(one, member="")) or ()
     is_submodule = any(isinstance(value, Package) or value.symbol.kind == "module" for value in named)

@@ -8,6 +8,7 @@ from itertools import chain, combinations
 from typing import Any
 
 from codetray.graph.monikers import Moniker
+from codetray.graph.units import Unit
 from codetray.rules.evaluation.attributes import Reader, reader
 from codetray.rules.evaluation.context import Cycle, Dependencies, EvaluationContext, Item
 from codetray.rules.evaluation.cycles import Edges, Imports, imported_files
@@ -39,6 +40,7 @@ OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
 }
 _SEARCHES_KEPT = 4096
+_TARGET = Attribute(("target",), "uri")
 
 
 class Evaluator:
@@ -49,6 +51,7 @@ class Evaluator:
         self.of: Callable[[Expression, str], Predicate] = cache(self._compile)
         self.matcher = cache(Matcher)
         self._imports = imports
+        self._imported_files: dict[tuple[Unit, int], list[str]] = {}
 
     def value(self, operand: Operand, subject: str) -> Reader:
         if isinstance(operand, Constant):
@@ -94,7 +97,10 @@ class Evaluator:
         if use.reference.imported < 0 or (test.filter and not self.of(test.filter, "reference")(use)):
             return []
         self.context.dependencies.follows_links = True
-        return imported_files(self.context.graph, use)
+        key = use.unit, use.reference.imported
+        if key not in self._imported_files:
+            self._imported_files[key] = imported_files(self.context.graph, use)
+        return self._imported_files[key]
 
     def _compile(self, expression: Expression, subject: str) -> Predicate:
         match expression:
@@ -132,8 +138,12 @@ class Evaluator:
             use = one if subject == "reference" else one["ab".index(owners[0])]
             return (verdict := as_written(one)) or any(map(matches, self.targets(test, use))) or verdict
 
-        is_linkable = "target" in owners and read is not undecided and not test.pattern.is_external
-        return or_linked if is_linkable else as_written
+        def of_target(use: ReferenceSubject) -> Verdict:
+            return matches(use.written()[0]) or any(map(matches, self.targets(test, use)))
+
+        if "target" not in owners or read is undecided or test.pattern.is_external:
+            return as_written
+        return of_target if test.left == _TARGET else or_linked
 
     def _candidates(self, domain: Domain, subject: object, shared: Attribute | None) -> Iterable[Any]:
         """Pairs that differ in the `shared` attribute are left out, which spares most of them."""

@@ -6,13 +6,14 @@ from functools import cache
 from typing import NamedTuple
 
 from codetray.contract.rules import Violation
+from codetray.graph.facts import Reference
 from codetray.graph.units import Definition, Unit
 from codetray.rules.evaluation.blame import blame
 from codetray.rules.evaluation.context import MAX_ITEMS, Dependencies, TooCostlyError
 from codetray.rules.evaluation.evaluator import Evaluator
 from codetray.rules.evaluation.logic import Predicate
 from codetray.rules.evaluation.messages import violation
-from codetray.rules.evaluation.prefilter import SubjectGroup, prefilter
+from codetray.rules.evaluation.prefilter import SubjectGroup, by_target, prefilter
 from codetray.rules.evaluation.subjects import ReferenceSubject
 from codetray.rules.evaluation.suppression import unsuppressed
 from codetray.rules.files.rulebook import Rule, Rulebook
@@ -30,6 +31,12 @@ class _CompiledRule(NamedTuple):
     expression: Expression
     predicate: Predicate
     always_passes: Predicate
+    by_target: Callable[[SubjectGroup], Predicate | None]
+
+
+_Subject = Definition | ReferenceSubject
+# This has the subjects of each rule in groups, each with the predicate that they must pass.
+_Work = dict[_CompiledRule, list[tuple[Predicate, Sequence[_Subject]]]]
 
 
 class Inspector:
@@ -53,60 +60,63 @@ class Inspector:
         if (unit := self._context.graph.unit(path)) is None:
             return Findings((), dependencies, was_parsed=False)
         found: list[Violation] = []
-        for compiled, subjects in self._subjects_by_rule(unit).items():
+        for compiled, groups in self._subjects_by_rule(unit).items():
             self._context.allowance = MAX_ITEMS
             try:
-                found += self._violations(compiled, subjects)
+                found += self._violations(compiled, groups)
             except TooCostlyError:
                 self._abandoned[compiled.rule] = path
         if found:
             found = unsuppressed(found, unit, self._context.graph.sources.text(path) or "")
         return Findings(tuple(sorted(found, key=lambda one: (one.line or 0, one.rule_id))), dependencies)
 
-    def _subjects_by_rule(self, unit: Unit) -> dict[_CompiledRule, list[Definition | ReferenceSubject]]:
+    def _subjects_by_rule(self, unit: Unit) -> _Work:
         """Return each rule's subjects, without those that the prefilter shows to pass."""
-        tag, module = unit.resolver.tag(unit), unit.moniker()
-        work: dict[_CompiledRule, list[Definition | ReferenceSubject]] = defaultdict(list)
-
-        def rules_by_kind(
-            kinds: set[str], rules: Callable[[str], Sequence[_CompiledRule]]
-        ) -> dict[str, list[_CompiledRule]]:
-            return {
-                kind: left
-                for kind in kinds
-                if (left := [one for one in rules(kind) if self._may_fail(one, SubjectGroup(module, kind))])
-            }
-
-        if by_kind := rules_by_kind(
-            {one.kind for one in unit.symbols}, lambda kind: self._for_definitions(tag, kind)
-        ):
-            for number, symbol in enumerate(unit.symbols):
-                if symbol.kind in by_kind and not symbol.hidden:
-                    for compiled in by_kind[symbol.kind]:
-                        work[compiled].append(Definition(unit, number))
-        references = unit.facts.references if self._for_references(tag) else []
-        if by_kind := rules_by_kind({one.kind for one in references}, lambda kind: self._for_references(tag)):
-            for use in (ReferenceSubject(unit, one) for one in references if one.kind in by_kind):
-                for compiled in by_kind[use.reference.kind]:
-                    work[compiled].append(use)
+        work: _Work = defaultdict(list)
+        self._add_definitions(unit, work)
+        self._add_references(unit, work)
         return work
 
-    def _may_fail(self, compiled: _CompiledRule, group: SubjectGroup) -> bool:
-        return compiled.rule not in self._abandoned and not compiled.always_passes(group)
+    def _add_definitions(self, unit: Unit, work: _Work) -> None:
+        tag = unit.resolver.tag(unit)
+        kinds: dict[_CompiledRule, set[str]] = defaultdict(set)
+        for kind in {one.kind for one in unit.symbols}:
+            for compiled in self._may_fail(self._for_definitions(tag, kind), SubjectGroup(unit, kind)):
+                kinds[compiled].add(kind)
+        for compiled, wanted in kinds.items():
+            found = (at for at, one in enumerate(unit.symbols) if one.kind in wanted and not one.hidden)
+            work[compiled].append((compiled.predicate, [Definition(unit, at) for at in found]))
+
+    def _add_references(self, unit: Unit, work: _Work) -> None:
+        """Add the references. Where a rule cannot tell those with one target apart, one stands for all."""
+        all_rules = self._for_references(unit.resolver.tag(unit))
+        by_kind: dict[str, list[Reference]] = defaultdict(list)
+        for one in unit.facts.references if all_rules else ():
+            by_kind[one.kind].append(one)
+        for kind, references in by_kind.items():
+            group = SubjectGroup(unit, kind, {one.source for one in references})
+            if rules := self._may_fail(all_rules, group):
+                uses = [
+                    ReferenceSubject(unit, same[0], same) for same in unit.resolver.alike(unit, references)
+                ]
+                for compiled in rules:
+                    left = compiled.by_target(group)
+                    work[compiled].append((left, uses) if left else (compiled.predicate, _singly(uses)))
+
+    def _may_fail(self, rules: list[_CompiledRule], group: SubjectGroup) -> list[_CompiledRule]:
+        abandoned = self._abandoned
+        return [one for one in rules if not one.always_passes(group) and one.rule not in abandoned]
 
     def _violations(
-        self, compiled: _CompiledRule, subjects: list[Definition | ReferenceSubject]
+        self, compiled: _CompiledRule, groups: list[tuple[Predicate, Sequence[_Subject]]]
     ) -> Iterator[Violation]:
         """Yield one rule's violations.
 
         References on one line count once, as an import of a module and of a name in it do.
         """
-        failing = [subject for subject in subjects if compiled.predicate(subject) is False]
-        distinct = {
-            one.reference.start_line if isinstance(one, ReferenceSubject) else one: one
-            for one in reversed(failing)
-        }
-        for subject in reversed(distinct.values()):
+        failing = [one for predicate, subjects in groups for one in subjects if predicate(one) is False]
+        uses = [one for one in failing if isinstance(one, ReferenceSubject)]
+        for subject in _first_on_each_line(uses) if uses else failing:
             self._context.allowance = MAX_ITEMS
             yield violation(compiled.rule, subject, blame(self._evaluator, compiled.expression, subject))
 
@@ -114,7 +124,21 @@ class Inspector:
         predicate = self._evaluator.of(
             expression, "reference" if rule.subjects.are_references else "definition"
         )
-        return _CompiledRule(rule, expression, predicate, prefilter(expression, self._evaluator))
+        shortcuts = prefilter(expression, self._evaluator), by_target(expression, self._evaluator)
+        return _CompiledRule(rule, expression, predicate, *shortcuts)
 
     def _chosen(self, rules: list[Rule]) -> list[_CompiledRule]:
         return [self._compiled[rule] for rule in rules if rule in self._compiled]
+
+
+def _singly(uses: list[ReferenceSubject]) -> list[ReferenceSubject]:
+    return [one for use in uses for one in use.singly()]
+
+
+def _first_on_each_line(uses: list[ReferenceSubject]) -> list[ReferenceSubject]:
+    by_identity = {id(one.reference): one for one in _singly(uses)}
+    found: dict[int, ReferenceSubject] = {}
+    for reference in uses[0].unit.facts.references:
+        if id(reference) in by_identity:
+            found.setdefault(reference.start_line, by_identity[id(reference)])
+    return list(found.values())

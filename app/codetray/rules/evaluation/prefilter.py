@@ -1,28 +1,35 @@
-"""A prefilter that skips the subjects for which a rule holds because of their file and kind alone."""
+"""Shortcuts for the subjects of one kind in one file, of which that alone decides some tests."""
 
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from codetray.graph.monikers import Moniker
+from codetray.graph.facts import IMPORT_KINDS
+from codetray.graph.units import Unit
 from codetray.rules.evaluation.evaluator import OPERATORS, Evaluator
-from codetray.rules.evaluation.logic import Predicate, combine, undecided
+from codetray.rules.evaluation.logic import Predicate, Verdict, combine, undecided
 from codetray.rules.language.expressions import (
+    Acyclic,
     Attribute,
     Comparison,
     Constant,
     Expression,
     Logic,
     PatternTest,
+    RegexTest,
 )
+from codetray.rules.language.patterns import Matcher
 
 _KIND = Attribute((), "kind")
 _OWN_MONIKER = (Attribute((), "uri"), Attribute(("source",), "uri"))
+_CONSTANTS: dict[Verdict, Predicate] = {True: lambda _: True, False: lambda _: False}
 
 
 class SubjectGroup(NamedTuple):
-    """All the subjects of one kind in one file."""
+    """All the subjects of one kind in one file. `sources` has the symbols that references lie in."""
 
-    module: Moniker
+    unit: Unit
     kind: str
+    sources: Iterable[int] = ()
 
 
 def prefilter(expression: Expression, evaluator: Evaluator) -> Predicate:
@@ -31,6 +38,35 @@ def prefilter(expression: Expression, evaluator: Evaluator) -> Predicate:
         premise, conclusion = (_partial_predicate(one, evaluator) for one in expression.operands)
         return lambda group: premise(group) is False or conclusion(group)
     return _partial_predicate(expression, evaluator)
+
+
+def by_target(expression: Expression, evaluator: Evaluator) -> Callable[[SubjectGroup], Predicate | None]:
+    """Compile a function that gives what is left of an expression for a group of references.
+
+    It gives None unless the verdict then depends on nothing but a reference's target.
+    """
+    match expression:
+        case Logic(operator=word, operands=operands):
+            parts = [by_target(one, evaluator) for one in operands]
+            return lambda group: _combined(word, [part(group) for part in parts])
+        case (
+            PatternTest(left=Attribute(owners=("target", *_)))
+            | RegexTest(left=Attribute(owners=("target", *_)))
+            | Comparison(left=Attribute(owners=("target", *_)), right=Constant())
+        ):
+            predicate = evaluator.of(expression, "reference")
+            return lambda _: predicate
+    decide = _partial_predicate(expression, evaluator)
+    return lambda group: _CONSTANTS.get(decide(group))
+
+
+def _combined(word: str, parts: list[Predicate | None]) -> Predicate | None:
+    known = [one for one in parts if one]
+    if len(known) < len(parts):
+        return None
+    if word == "NOT" and known[0] in _CONSTANTS.values():
+        return _CONSTANTS[known[0] is _CONSTANTS[False]]
+    return known[1] if word == "=>" and known[0] is _CONSTANTS[True] else combine(word, known)
 
 
 def _partial_predicate(expression: Expression, evaluator: Evaluator) -> Predicate:
@@ -45,6 +81,16 @@ def _partial_predicate(expression: Expression, evaluator: Evaluator) -> Predicat
         case Comparison(left=left, operator=word, right=Constant(value=value)) if left == _KIND:
             return lambda group: OPERATORS[word](group.kind, value)
         case PatternTest(left=left, pattern=pattern) if left in _OWN_MONIKER:
-            throughout = evaluator.matcher(pattern).throughout
-            return lambda group: throughout(group.module)
+            matcher = evaluator.matcher(pattern)
+            return lambda group: _for_all(matcher, group)
+        case Acyclic():
+            return lambda group: None if group.kind in IMPORT_KINDS else True
     return undecided
+
+
+def _for_all(matcher: Matcher, group: SubjectGroup) -> Verdict:
+    """Return whether a group's own monikers match a pattern, or None if they may differ in that."""
+    if (verdict := matcher.throughout(group.unit.moniker())) is not None:
+        return verdict
+    verdicts = set(map(matcher.matches, map(group.unit.moniker, group.sources)))
+    return verdicts.pop() if len(verdicts) == 1 else None

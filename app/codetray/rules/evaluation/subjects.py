@@ -1,6 +1,7 @@
 """A file as rules see it: definitions in a tree, and references with their targets."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from codetray.graph.facts import Reference, Symbol
 from codetray.graph.graph import Graph
@@ -10,13 +11,24 @@ from codetray.system.lazy import lazy_property
 
 
 class ReferenceSubject:
-    """A reference as a subject. Its target is worked out only if a test asks for it."""
+    """A reference as a subject. Its target is worked out only if a test asks for it.
 
-    __slots__ = ("_linked", "_written", "reference", "unit")
+    It may stand for `alike` references, itself among them, which all have that target.
+    """
 
-    def __init__(self, unit: Unit, reference: Reference) -> None:
+    __slots__ = ("_first", "_linked", "_written", "alike", "reference", "unit")
+
+    def __init__(
+        self,
+        unit: Unit,
+        reference: Reference,
+        alike: Sequence[Reference] = (),
+        first: "ReferenceSubject | None" = None,
+    ) -> None:
         self.unit = unit
         self.reference = reference
+        self.alike = alike
+        self._first = first
         self._written: tuple[Moniker, str] | None = None
         self._linked: list[Moniker] | None = None
 
@@ -24,16 +36,27 @@ class ReferenceSubject:
     def source(self) -> Definition:
         return Definition(self.unit, self.reference.source)
 
+    def singly(self) -> list["ReferenceSubject"]:
+        """Return a subject for each reference that this stands for. They share the work on the target."""
+        if len(self.alike) < 2:
+            return [self]
+        return [ReferenceSubject(self.unit, one, first=self) for one in self.alike]
+
     def written(self) -> tuple[Moniker, str]:
         """Return the target as this file alone tells it, and the confidence in that."""
+        if self._first:
+            return self._first.written()
         if self._written is None:
             self._written = self.unit.resolver.written_target(self.unit, self.reference)
         return self._written
 
     def linked(self, graph: Graph) -> list[Moniker]:
         """Return the monikers of the definitions it links to. A package gives the folders of its files."""
+        if self._first:
+            return self._first.linked(graph)
         if self._linked is None:
             self._linked = []
+            graph.linker.start_file(self.unit)
             for value in graph.linker.link(self.unit, self.reference) or ():
                 if isinstance(value, Package):
                     self._linked += dict.fromkeys(unit.moniker()[:-1] for unit in graph.units(value.paths))

@@ -53,6 +53,7 @@ class Matcher:
         self._steps = pattern.steps
         self._start = self._with_skips({0})
         self._next: Callable[[frozenset[int], tuple[str, str]], frozenset[int]] = cache(self._advance)
+        self._after_parent: Callable[[Moniker], frozenset[int]] = cache(self._after)
         self.matches: Callable[[Moniker], bool] = cache(self._matches)
         self.throughout: Callable[[Moniker], bool | None] = cache(self._throughout)
 
@@ -66,7 +67,8 @@ class Matcher:
         return None if is_open else False
 
     def _matches(self, moniker: Moniker) -> bool:
-        return len(self._steps) in self._after(moniker)
+        states = self._after_parent(moniker[:-1])
+        return len(self._steps) in (self._next(states, moniker[-1]) if moniker else states)
 
     def _after(self, moniker: Moniker) -> frozenset[int]:
         states = self._start
