@@ -36,9 +36,8 @@ class ExpressionWalker(TypedWalker):
 
     def take(self, name: Node) -> str:
         """Return a name's text, and note that it is accounted for."""
-        start = name.start_byte
-        self.seen.add(start)
-        return self.source[start : name.end_byte].decode(errors="replace")
+        self.seen.add(name.start_byte)
+        return self.text(name)
 
     def access(self, node: Node, owner: str, name: Node, scope: int) -> str:
         """Refer to what follows `.` or `->`."""

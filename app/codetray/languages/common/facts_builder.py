@@ -12,8 +12,11 @@ class FactsBuilder:
         self.source = source
         self.facts = Facts([Symbol("module", "", NONE, 0, 0, 0, len(source), "public")])
         self.symbols = self.facts.symbols
+        self._ascii = source.decode() if source.isascii() else ""  # Its offsets are those of the bytes.
 
     def text(self, node: Node) -> str:
+        if self._ascii:
+            return self._ascii[node.start_byte : node.end_byte]
         return self.source[node.start_byte : node.end_byte].decode(errors="replace")
 
     def define(

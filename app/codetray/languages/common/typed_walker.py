@@ -51,7 +51,13 @@ class TypedWalker(FactsBuilder):
 
     def read(self, root: Node) -> Facts:
         """Walk a whole file and return its facts."""
-        self.visit_all(root.named_children, MODULE)
+        # A node keeps the children that it is asked for. A cursor lets each part go as soon as it is read.
+        cursor = root.walk()
+        has_more = cursor.goto_first_child()
+        while has_more and (part := cursor.node):
+            if part.is_named:
+                self.visit(part, MODULE)
+            has_more = cursor.goto_next_sibling()
         while self._postponed:
             node, scope, self.bound = self._postponed.pop()
             if self._nesting(scope) < _MAX_NESTING:
