@@ -99,7 +99,7 @@ def term(field: Field, word: str) -> int:
 def terms(field: Field, words: Iterable[str]) -> NDArray[np.uint32]:
     """Return the `term` of each word."""
     hashes = np.fromiter(map(mmh3.hash, words), np.int32).view(np.uint32)
-    return hashes >> 2 | np.uint32(field << (FIELD_SHIFT - TERM_SHIFT))
+    return np.asarray(hashes >> 2 | np.uint32(field << (FIELD_SHIFT - TERM_SHIFT)), np.uint32)
 
 
 def compound_term(field: Field, word: str) -> int:

@@ -42,9 +42,10 @@ class Vocabulary:
     def __init__(self, tokens: Sequence[str]) -> None:
         is_plain = np.fromiter(map(bool, map(_IS_PLAIN, tokens)), bool, len(tokens))
         plain = _PlainNames(list(compress(tokens, is_plain.tolist())), np.flatnonzero(is_plain))
-        others = np.flatnonzero(~is_plain)
-        words = [*plain.keywords(), _listed([keywords(tokens[one]) for one in others], others)]
-        runs = [*plain.compounds(), _listed([compounds(tokens[one]) for one in others], others)]
+        positions = np.flatnonzero(~is_plain)
+        others = [tokens[position] for position in positions.tolist()]
+        words = [*plain.keywords(), _listed(list(map(keywords, others)), positions)]
+        runs = [*plain.compounds(), _listed(list(map(compounds, others)), positions)]
 
         owners = np.concatenate([uses.owners for uses in (*words, *runs)])
         by_token = np.argsort(owners, kind="stable")

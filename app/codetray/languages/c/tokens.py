@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 
 def _words(text: str) -> frozenset[bytes]:
@@ -38,6 +39,7 @@ _BRACKETS = {ord(pair[:1]): re.compile(b"[%s]" % re.escape(pair)) for pair in (b
 _TO_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
+@lru_cache(maxsize=1)  # A file is prepared and then read, and both start here.
 def without_prose(source: bytes) -> bytes:
     """Return a text with spaces for its comments and for the insides of its literals.
 

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Mapping
-from itertools import accumulate
+from collections.abc import Iterator, Mapping
+
+import numpy as np
 
 from codetray.graph.facts import MODULE, NONE, UNKNOWN, Import, Reference, Symbol
 from codetray.languages.c import marks
@@ -11,8 +12,8 @@ from codetray.languages.c.expressions import ExpressionWalker
 from codetray.languages.c.tokens import TAGS, blank, directives, without_prose
 from codetray.languages.common.spans import Spans
 
-# A pattern that starts with a set of characters is searched for much faster than one that looks behind first.
-_NAME = re.compile(rb"[A-Za-z_\x80-\xff](?<![\w\x80-\xff].)[\w\x80-\xff]*+(?!\")")
+_NAME = re.compile(rb"(?<![\w\x80-\xff])[A-Za-z_\x80-\xff][\w\x80-\xff]*+(?!\")")
+_IS_IN_NAME = bytes(byte > 0x7F or chr(byte).isalnum() or chr(byte) == "_" for byte in range(256))
 _INCLUDE = re.compile(rb"#\s*\w+\s*([\"<])([^\">\n]+)")
 _DEFINE = re.compile(rb"#\s*define[\s\\]+([A-Za-z_]\w*)(\([^)]*\))?")
 _IF_UNDEFINED = re.compile(rb"ifndef\s+(\w+)|!\s*defined\s*\(?\s*(\w+)")
@@ -33,6 +34,14 @@ def read_unparsed(walker: ExpressionWalker, local_names: Mapping[int, Mapping[st
     _TextReader(walker, local_names).read()
 
 
+def _names_but(code: bytes, seen: set[int]) -> Iterator[re.Match[bytes]]:
+    """Return the names that start at no offset in `seen`. Most do, so they are never matched at all."""
+    in_name = np.frombuffer(b"\0" + code.translate(_IS_IN_NAME) + b"\0", bool)
+    starts_word = in_name[1:] & ~in_name[:-1]
+    starts_word[np.fromiter(seen, np.intp)] = False
+    return filter(None, (_NAME.match(code, start) for start in np.flatnonzero(starts_word).tolist()))
+
+
 class _TextReader:
     """Finds names by the characters around them, which is all that a macro's body allows."""
 
@@ -41,17 +50,17 @@ class _TextReader:
         self._symbols = walker.symbols
         self._locals = dict(local_names)
         self._code = without_prose(walker.source)
-        self._line_starts = [0, *accumulate(len(line) + 1 for line in walker.source.split(b"\n"))]
+        line_feeds = np.flatnonzero(np.frombuffer(walker.source, np.uint8) == ord("\n"))
+        self._line_starts = [0, *(line_feeds + 1).tolist()]
         guard = _GUARD.match(self._code)
         self._guard = guard.span(2) if guard else None  # An include guard is no definition.
         self._previous = (NONE, UNKNOWN)  # The end and the chain of the name before.
 
     def read(self) -> None:
         code = self._read_directives()
-        seen, keywords = self._walker.seen, self._walker.keywords
         spans = Spans(self._symbols)
-        for name in _NAME.finditer(code):
-            if name.start() not in seen and name[0] not in keywords:
+        for name in _names_but(code, self._walker.seen):
+            if name[0] not in self._walker.keywords:
                 self._name(name, spans.around(name.start()))
 
     def _read_directives(self) -> bytes:
