@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from codetray.contract.editors import OpenInEditor
 from codetray.contract.errors import Code, CodetrayError
+from codetray.contract.jobs import StartIndexing
 from codetray.contract.questions import Scoped
 from codetray.contract.search import PreviewFile, SearchCode
 from codetray.ui.kit.theme import Tone
@@ -228,6 +229,16 @@ def test_long_caveats_take_one_line_and_leave_room_for_results(ui, make_repo):
     assert page.notice.label.text() == "Indexing is paused, so some results may be missing."
     ui.click(page.notice.why_button)
     assert "wiki" in ui.dialog().text.text()
+
+
+def test_a_search_of_files_that_are_still_parsed_does_not_say_no_matches(ui, host, gate, make_repo):
+    gate.hold("parsing")
+    host.service.command(StartIndexing(str(make_repo(AUTH))))
+    page = ui.window.search.search_panel
+    ui.window.turn_to(ui.window.search)
+    ui.until(page.box.isVisible)
+    page.box.setText("password")
+    ui.until(lambda: page.empty.isVisible() and page.empty.title.text() == "No matches so far")
 
 
 def test_a_search_that_runs_out_of_time_does_not_say_no_matches(ui, make_repo, monkeypatch):
