@@ -50,18 +50,21 @@ class Stored:
 
     def chroma_keys(self, folder):
         """Return the keys that ChromaDB holds. No host may be running."""
-        import chromadb
-
-        settings = chromadb.Settings(anonymized_telemetry=False)
-        with chromadb.PersistentClient(self.store(folder), settings) as client:
-            collection = client.get_collection("vectors")
-            pages = (
-                collection.get(include=[], limit=5000, offset=at) for at in range(0, collection.count(), 5000)
-            )
-            return {int(key) for page in pages for key in page["ids"]}
+        return {key for path in self.store(folder).rglob("chroma.sqlite3") for key in _keys_in(path.parent)}
 
     def store(self, folder):
         return self.home / "chroma" / str(_store_id(folder))
+
+
+def _keys_in(folder):
+    import chromadb
+
+    with chromadb.PersistentClient(folder, chromadb.Settings(anonymized_telemetry=False)) as client:
+        collection = client.get_collection("vectors")
+        pages = (
+            collection.get(include=[], limit=5000, offset=at) for at in range(0, collection.count(), 5000)
+        )
+        return {int(key) for page in pages for key in page["ids"]}
 
 
 def _id(folder, ref=None):
