@@ -109,6 +109,21 @@ def test_a_large_store_of_full_vectors_answers_while_it_is_reduced_and_after_a_r
     assert (len(stores.reduced_rows()["ids"]), stores.lost) == (len(KEYS), [])
 
 
+def test_a_search_does_not_wait_for_chromadb_to_come_back_from_a_rest(stores, monkeypatch):
+    monkeypatch.setattr(vectors, "_SCORED_AT_ONCE", 70)
+    with stores.running() as chroma:
+        add(chroma, KEYS)
+        chroma.release(0).result(DEADLINE)
+        answered, prepare = threading.Event(), chroma._stores.child._prepare
+        monkeypatch.setattr(chroma._stores.child, "_prepare", lambda: answered.wait() and prepare())
+        try:
+            stores.assert_exact(chroma)
+        finally:
+            answered.set()
+        eventually(lambda: not chroma._stores.child.is_resting, DEADLINE)
+        stores.assert_exact(chroma)
+
+
 def test_a_reduced_store_that_lost_its_axes_is_filled_again(stores, monkeypatch):
     monkeypatch.setattr(embedded, "_MOST_FULL_VECTORS", 200)
     with stores.running() as chroma:

@@ -16,6 +16,7 @@ Keys = NDArray[np.int64]
 Vectors = NDArray[np.float32]
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
+_SCORED_AT_ONCE = 5000
 
 
 def put(db: Connection, keys: Sequence[int], vectors: Vectors) -> None:
@@ -116,7 +117,10 @@ def count_mirrored(db: Connection, store_id: int) -> int:
 def nearest_mirrored(db: Connection, store_id: int, vector: Vectors, count: int) -> list[int]:
     """Return the keys of a store's vectors that are nearest to `vector`, by scoring every one of them."""
     rows = db.execute("SELECT key FROM mirrored WHERE store_id = ?", (store_id,))
-    return nearest_among(db, [key for (key,) in rows], vector, count)
+    best: list[int] = []
+    while some := rows.fetchmany(_SCORED_AT_ONCE):
+        best = nearest_among(db, [*best, *(key for (key,) in some)], vector, count)
+    return best
 
 
 def nearest_among(db: Connection, keys: Sequence[int], vector: Vectors, count: int) -> list[int]:

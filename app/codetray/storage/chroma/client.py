@@ -14,6 +14,7 @@ from codetray.storage.chroma.server import ServerStores
 from codetray.storage.chroma.stores import ChromaError, Metadata, Server, StoreBackend, VectorStore
 from codetray.storage.database import Database
 from codetray.storage.vectors import Vectors
+from codetray.system.threads import in_daemon_thread
 
 T = TypeVar("T")
 
@@ -106,6 +107,10 @@ class Chroma:
             if self._probe is None or self._probe.done():
                 self._probe = self.open(store)
             raise ChromaError(outage)
+        if self._stores.child.is_resting and not self.is_shared:
+            # On a busy machine, ChromaDB needs longer to come back than a search waits.
+            self.open(store)
+            return in_daemon_thread("neighbours", lambda: self._nearest_in_sqlite(store, vector, count))
         return self._submit(_SEARCH, lambda: self._stores.nearest(store, vector, count))
 
     def fetch(self, model: str, keys: Sequence[int]) -> Future[dict[int, Vectors]]:
@@ -137,6 +142,10 @@ class Chroma:
         self._submit(_CLOSE, self._stores.child.stop)
         self._thread.join(1 if self.is_shared else 10)
         self._stores.child.kill()
+
+    def _nearest_in_sqlite(self, store: VectorStore, vector: Vectors, count: int) -> list[int]:
+        with self._database.read() as db:
+            return vectors.nearest_mirrored(db, self.id_of(store), vector, count)
 
     def _stores_on(self, server: Server | None) -> StoreBackend:
         if server is None:

@@ -80,10 +80,11 @@ class StoreBackend(Protocol):
 class SupervisedChild:
     """The ChromaDB child process, which is started again when it has died.
 
-    `prepare` is run on each new process.
+    `prepare` is run on each new process. It `is_resting` from a stop for lack of use until it is back.
     """
 
     def __init__(self, prepare: Callable[[], None], timeout: float) -> None:
+        self.is_resting = False
         self._prepare = prepare
         self._timeout = timeout
         self._child: Child | None = None
@@ -102,6 +103,8 @@ class SupervisedChild:
         except (ChildError, OSError) as error:
             self.stop()
             raise ChromaError(f"ChromaDB did not start: {error}") from error
+        finally:
+            self.is_resting = False
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
         assert self._child is not None
@@ -114,7 +117,8 @@ class SupervisedChild:
             self._child = None
 
     def stop_if_unused(self, seconds: float) -> None:
-        if time.monotonic() - self._used_at >= seconds:
+        if self.alive and time.monotonic() - self._used_at >= seconds:
+            self.is_resting = True
             self.stop()
 
     def kill(self) -> None:
