@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from codetray.analysis import keywords
 from codetray.analysis.batches import each
+from codetray.analysis.segments import coverage
 from codetray.contract.budget import OutOfTimeError, checking
 from codetray.contract.errors import CodetrayError
 from codetray.contract.questions import Scoped
@@ -164,8 +164,7 @@ def test_a_model_that_hangs_is_waited_for_once(agent, shop, tmp_path, monkeypatc
 
 
 def test_loading_the_keyword_index_goes_on_where_it_stopped(agent, shop, time_for, monkeypatch):
-    monkeypatch.setattr(keywords, "_CONTENTS_PER_READ", 2)
-    monkeypatch.setattr(keywords, "_SEGMENT_POSTINGS", 1)
+    monkeypatch.setattr(coverage, "_LOADED_CHUNKS", 5)
     time_for(3)
     found = pages(agent, "search_code", query="price", mode="keyword", repo=shop, limit=50)
     assert "Not examined: 1 of 1 repository." in found[0]["notices"][0]

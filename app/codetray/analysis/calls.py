@@ -124,7 +124,7 @@ class Calls:
     def _find_callables(self, name: str) -> tuple[Definition, ...]:
         return tuple(
             Definition(unit, number)
-            for unit in self._graph.units(filter(self._may_enter, self._sources.definers.get(name, ())))
+            for unit in self._graph.units(filter(self._may_enter, self._sources.names.defining(name)))
             for number, symbol in enumerate(unit.symbols)
             if symbol.name == name and symbol.shape == "callable"
         )

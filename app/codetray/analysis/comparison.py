@@ -44,7 +44,8 @@ class AmendedSnapshot(Snapshot):
     @lazy_property
     def definitions(self) -> Definitions:
         def make(older: Definitions | None) -> Definitions:
-            return Definitions(StoredSources(self.stored, (older or self._original.definitions).sources))
+            donor = (older or self._original.definitions).sources
+            return Definitions(StoredSources(self.stored, self._original.segments, donor))
 
         return self.resources.cache.load(
             ("graph", self.id), self.stored, make, lambda one: one.sources.size()

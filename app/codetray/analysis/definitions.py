@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, dropwhile
 
-from codetray.analysis.names import Names
 from codetray.analysis.roles import role_of
 from codetray.analysis.sources import StoredSources
 from codetray.graph.facts import MINOR_KINDS, MODULE, Import, module_words
@@ -15,7 +14,6 @@ from codetray.graph.resolutions import each
 from codetray.graph.units import Definition, Resolution, Unit, Value
 from codetray.languages.registry import FOLDER_STEMS, as_dotted, module_name, resolver_of
 from codetray.languages.spec import file_stem
-from codetray.system.lazy import lazy_property
 
 _SEPARATOR = re.compile(r"::|->|[.#\\]")
 _PARAMETER_NAME = re.compile(r"(?<=[(,])\w+:(?!:)")
@@ -37,7 +35,7 @@ class Definitions:
         if from_uri(typed):
             yield typed
         else:
-            yield from self._names.like(self._split(typed)[1])
+            yield from self.sources.names.like(self._split(typed)[1])
 
     def named_like(self, typed: str, name: str, paths: set[str] | None = None) -> list[Definition]:
         """Return what `typed` stands for if its last part is taken to be `name`, in `paths` or anywhere.
@@ -123,7 +121,7 @@ class Definitions:
 
     def _importers(self, name: str) -> Iterator[Unit]:
         """Yield some files that are likely to be near a name. Where an import leads depends on its file."""
-        near = self.sources.definers.get(name) or self.sources.mentioning(name)
+        near = self.sources.names.defining(name) or self.sources.mentioning(name)
         return self.graph.units(near[:_IMPORTERS_TRIED])
 
     def _module(self, importer: Unit, written: str) -> Resolution:
@@ -139,7 +137,7 @@ class Definitions:
     def _with_moniker(self, moniker: Moniker) -> list[Definition]:
         written = moniker[-1][1]
         # The brackets in a heading are part of its name.
-        name = written if written in self.sources.definers else bare(written)
+        name = written if written in self.sources.names else bare(written)
         found = [*self._named(name), *self.files_named(name)]
         if not any(one.moniker == moniker for one in found):
             found += self.attributes(name)
@@ -161,23 +159,19 @@ class Definitions:
         return [one for one in found if _names_around(one)[-1:] == names[-1:]] or found
 
     def _split(self, typed: str) -> tuple[list[str], str]:
-        if typed in self.sources.definers:
+        if typed in self.sources.names:
             return [], typed
         dotted = bare(as_dotted(typed.strip()))
         *owners, name = [part for part in _SEPARATOR.split(dotted) if part] or [typed]
         return owners, name
 
     def _named(self, name: str, paths: set[str] | None = None) -> Iterator[Definition]:
-        holders = (path for path in self.sources.definers.get(name, ()) if paths is None or path in paths)
+        holders = (path for path in self.sources.names.defining(name) if paths is None or path in paths)
         for unit in self.graph.units(holders):
             for number, symbol in enumerate(unit.symbols):
                 is_named = name == (symbol.name if number else module_name(unit.path, unit.language))
                 if is_named and not symbol.hidden and symbol.kind not in MINOR_KINDS:
                     yield Definition(unit, number)
-
-    @lazy_property
-    def _names(self) -> Names:
-        return Names(self.sources.definers)
 
 
 def outline(units: Iterable[Unit]) -> Iterator[Definition]:

@@ -1,10 +1,12 @@
 """Telling the files that a tool wrote, by `.gitattributes`, by their names and by their opening comments."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+import numpy as np
 from pathspec import GitIgnoreSpec
 
+from codetray.analysis.arrays import Indices, Mask
 from codetray.analysis.roles import Role, role_of
 from codetray.analysis.sources import StoredFiles
 from codetray.repos.ignore import is_pattern
@@ -45,11 +47,12 @@ class GeneratedFiles:
             known, wanted = older._has_header.copy(), {one.content_id for one in stored.by_path.values()}
             self._has_header = {content_id: known[content_id] for content_id in known.keys() & wanted}
         # As in git, a deeper file overrides one above it, and a later line an earlier one.
-        paths = [path for path in stored.by_path if f"/{path}".endswith(f"/{_ATTRIBUTES_FILE}")]
-        self._attributes = [
+        paths = [path for path in stored.by_path if path.rpartition("/")[2] == _ATTRIBUTES_FILE]
+        every = (
             (path.removesuffix(_ATTRIBUTES_FILE), _Attributes(stored.text(path) or ""))
             for path in sorted(paths, key=len, reverse=True)
-        ]
+        )
+        self._attributes = [(folder, attributes) for folder, attributes in every if attributes.lines]
 
     def size(self) -> int:
         return 100 * len(self._has_header)
@@ -64,6 +67,15 @@ class GeneratedFiles:
             return Role.CODE if role is Role.GENERATED else role
         is_generated = declared or role is Role.GENERATED or (may_have_header and self._says_so(file))
         return Role.GENERATED if is_generated else role
+
+    def roles_of(self, files: Sequence[IndexedFile], may_have_header: Mask) -> Indices:
+        """Return the role of each of many files, most of which go by their paths alone."""
+        roles = np.array([role_of(one.path, one.language) for one in files], np.intp)
+        folders = tuple(folder for folder, _ in self._attributes)
+        is_declared = np.array([one.path.startswith(folders) for one in files], bool) if folders else False
+        for at in np.flatnonzero(may_have_header | is_declared).tolist():
+            roles[at] = self.role_of(files[at], may_have_header=bool(may_have_header[at]))
+        return roles
 
     def _declared(self, path: str) -> Iterator[bool | None]:
         for folder, attributes in self._attributes:
@@ -83,7 +95,7 @@ class _Attributes:
     """The lines of one `.gitattributes` that set or unset `linguist-generated`, the last one first."""
 
     def __init__(self, text: str) -> None:
-        self._lines = [
+        self.lines = [
             (_spec(quoted or bare), None if sign == "!" else not sign and value != "=false")
             for quoted, bare, sign, value in reversed(_ATTRIBUTE.findall(text))
             if is_pattern(quoted or bare)
@@ -91,7 +103,7 @@ class _Attributes:
 
     def of(self, path: str) -> Iterator[bool | None]:
         """Yield what each line that matches a path says. None is for `!`, which leaves the matter open."""
-        return (says for spec, says in self._lines if spec.match_file(printable(path)))
+        return (says for spec, says in self.lines if spec.match_file(printable(path)))
 
 
 def _spec(pattern: str) -> GitIgnoreSpec:

@@ -1,9 +1,13 @@
-"""The defined names that are like a typed one."""
+"""The defined names that are like a typed one.
 
-from bisect import bisect_left
+Names are searched in listings, which hold a line for each: its plain form, a tab, and its spelling. As
+strings in a list, the millions of names in a large repository would take a gigabyte.
+"""
+
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from collections.abc import Callable, Container, Iterable, Iterator
+from itertools import islice
 
 from rapidfuzz import fuzz, process
 
@@ -12,35 +16,66 @@ from codetray.parsing.words import fold
 _LEAST_LIKENESS = 75
 _MOST_ALIKE = 20
 _SHORTEST_PART = 3
+_PLAIN_FORM = re.compile(r"\n([^\t\n]*)\t")
+
+Listings = Callable[[], Iterable[bytes]]
+_Spellings = dict[str, set[str]]
 
 
-class Names:
-    def __init__(self, names: Iterable[str]) -> None:
-        self._spellings: dict[str, list[str]] = defaultdict(list)
-        for name in sorted(names):
-            self._spellings[_plain(name)].append(name)
-        self._plain = sorted(self._spellings)
+def as_listing(names: Iterable[str]) -> bytes:
+    lines = "".join(f"\n{_plain(name)}\t{name}" for name in sorted(names))
+    return f"{lines}\n".encode(errors="surrogatepass")
 
-    def like(self, typed: str) -> Iterator[str]:
-        """Yield the name itself, then those that differ in style, start with it, hold it or nearly are it."""
-        yield typed
-        seen = set()
-        for plain in self._like(_plain(typed)):
-            if plain not in seen:
-                seen.add(plain)
-                yield from (name for name in self._spellings.get(plain, ()) if name != typed)
 
-    def _like(self, typed: str) -> Iterator[str]:
-        after = self._plain[bisect_left(self._plain, typed) :]
-        yield from sorted(takewhile(lambda name: name.startswith(typed), after), key=len)
-        if len(typed) >= _SHORTEST_PART:
-            yield from sorted((name for name in self._plain if typed in name), key=len)
-            alike = process.extract(
-                typed, self._plain, scorer=fuzz.ratio, limit=_MOST_ALIKE, score_cutoff=_LEAST_LIKENESS
-            )
-            yield from (name for name, _, _ in alike)
+def names_like(typed: str, listings: Listings, defined: Container[str]) -> Iterator[str]:
+    """Yield the name itself, then those that differ in style, start with it, hold it or nearly are it.
+
+    The listings may hold more names than are `defined`.
+    """
+    yield typed
+    seen = {typed}
+    for names in _like(_plain(typed), listings, defined):
+        yield from (name for name in names if name not in seen)
+        seen.update(names)
+
+
+def _like(typed: str, listings: Listings, defined: Container[str]) -> Iterator[list[str]]:
+    """Yield the spellings of each plain form that is like a typed one."""
+
+    def spelled(found: _Spellings, order: Callable[[str], tuple[float | str, ...]]) -> Iterator[list[str]]:
+        groups = (sorted(filter(defined.__contains__, found[one])) for one in sorted(found, key=order))
+        return filter(None, groups)
+
+    part = (typed if len(typed) >= _SHORTEST_PART else f"\n{typed}").encode(errors="surrogatepass")
+    holding = _spellings(line for listing in listings() for line in _lines_with(part, listing))
+    holding = {plain: names for plain, names in holding.items() if typed in plain}
+    yield from spelled(holding, lambda one: (not one.startswith(typed), len(one), one))
+    if len(typed) >= _SHORTEST_PART:
+        alike = _spellings(line for listing in listings() for line in _lines_near(typed, listing))
+        yield from islice(spelled(alike, lambda one: (-fuzz.ratio(typed, one), one)), _MOST_ALIKE)
+
+
+def _lines_with(part: bytes, listing: bytes) -> Iterator[str]:
+    end = 0
+    while (at := listing.find(part, end)) >= 0 and (end := listing.find(b"\n", at + 1)) >= 0:
+        yield listing[listing.rfind(b"\n", 0, at + 1) + 1 : end].decode(errors="surrogatepass")
+
+
+def _lines_near(typed: str, listing: bytes) -> Iterator[str]:
+    text = listing.decode(errors="surrogatepass")
+    plains = _PLAIN_FORM.findall(text)
+    if near := process.extract(typed, plains, scorer=fuzz.ratio, limit=None, score_cutoff=_LEAST_LIKENESS):
+        lines = [line for line in text.split("\n") if "\t" in line]
+        yield from (lines[number] for _, _, number in near)
+
+
+def _spellings(lines: Iterable[str]) -> _Spellings:
+    found = defaultdict(set)
+    for plain, _, name in (line.partition("\t") for line in lines):
+        found[plain].add(name)
+    return found
 
 
 def _plain(name: str) -> str:
     """Return a name without its style and accents, so that `makePassword` equals `make_password`."""
-    return fold(name).lower().replace("_", "") or name
+    return (fold(name).lower().replace("_", "") or name).replace("\t", " ")

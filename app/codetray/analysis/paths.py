@@ -2,19 +2,18 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, takewhile
 from operator import eq
 
 import numpy as np
 
-from codetray.analysis.arrays import Scores
+from codetray.analysis.arrays import Indices, Mask, Scores
 from codetray.languages.registry import FOLDER_STEMS
-from codetray.parsing.terms import stem
+from codetray.parsing import terms
 from codetray.parsing.words import fold, parts, tokens
 from codetray.repos.names import printable
-from codetray.storage.snapshots import IndexedFile
 from codetray.system.lazy import lazy_property
 
 SHORTEST_PREFIX = 3
@@ -23,42 +22,21 @@ SHORTEST_PREFIX = 3
 class PathIndex:
     """The words of each file's path."""
 
-    def __init__(self, files: Sequence[IndexedFile]) -> None:
-        self._files = files
-        self._size = len(files)
-        by_folder_word, by_name_word = defaultdict(list), defaultdict(list)
-        name_lengths = []
-        for number, file in enumerate(files):
-            folder, _, name = file.path.rpartition("/")
-            folder_words, name_words = stems(folder), stems(name.rpartition(".")[0] or name)
-            for word in folder_words:
-                by_folder_word[word].append(number)
-            for word in name_words:
-                by_name_word[word].append(number)
-            name_lengths.append(len(name_words) or 1)
-        self._name_lengths = np.array(name_lengths, np.float32)
-        self._by_folder_word = {word: np.array(files) for word, files in by_folder_word.items()}
-        self._by_name_word = {word: np.array(files) for word, files in by_name_word.items()}
-        self._words = sorted({*by_folder_word, *by_name_word})
+    def __init__(self, paths: Sequence[str]) -> None:
+        self.paths = paths
+        self._size = len(paths)
 
-    def path_share(self, idfs: Mapping[str, float], repo_name: str) -> Scores:
-        """Return the share of the query, by idf, that each file's path holds, with the repository's name."""
+    def path_share(self, idfs: Mapping[str, float], in_repo_name: Callable[[str], Mask]) -> Scores:
+        """Return the share of the query, by idf, that each file's path holds, with its repository's name."""
         scores = np.zeros(self._size, np.float32)
         for word, idf in idfs.items():
-            holders = np.full(self._size, word in stems(repo_name))
-            for alike in self._alike(word):
-                for files in (self._by_folder_word.get(alike), self._by_name_word.get(alike)):
-                    if files is not None:
-                        holders[files] = True
+            holders = self._folders.holding(word) | self._names.holding(word) | in_repo_name(word)
             scores[holders] += idf
         return scores / np.float32(sum(idfs.values()) or 1)
 
     def name_share(self, words: Iterable[str]) -> Scores:
         """Return the share of each file name's words that are asked for."""
-        found = np.zeros(self._size, np.float32)
-        for alike in self._by_name_word.keys() & chain.from_iterable(map(self._alike, words)):
-            found[self._by_name_word[alike]] += 1
-        return found / self._name_lengths
+        return self._names.share(words)
 
     def ending_like(self, steps: Sequence[str]) -> list[tuple[int, int]]:
         """Return each file that is named by the last of these steps, with how many of them it ends in."""
@@ -71,12 +49,53 @@ class PathIndex:
     def _by_stem(self) -> dict[str, list[tuple[tuple[str, ...], int]]]:
         """Each file's steps in reverse, with its number. A package's own file goes by its folder too."""
         found = defaultdict(list)
-        for number, file in enumerate(self._files):
-            own = tuple(reversed(steps_of(file.path)))
+        for number, path in enumerate(self.paths):
+            own = tuple(reversed(steps_of(path)))
             found[own[0]].append((own, number))
             if own[0] in FOLDER_STEMS and own[1:]:
                 found[own[1]].append((own[1:], number))
         return dict(found)
+
+    @lazy_property
+    def _folders(self) -> "_Labels":
+        return _Labels(path.rpartition("/")[0] for path in self.paths)
+
+    @lazy_property
+    def _names(self) -> "_Labels":
+        names = (path.rpartition("/")[2] for path in self.paths)
+        return _Labels(name.rpartition(".")[0] or name for name in names)
+
+
+class _Labels:
+    """The words of a label that each file has, such as its folder. Many files have the same one."""
+
+    def __init__(self, labels: Iterable[str]) -> None:
+        numbers: dict[str, int] = {}
+        self._of_file = np.array([numbers.setdefault(one, len(numbers)) for one in labels], np.intp)
+        pieces = [_pieces(one) for one in numbers]
+        distinct = list(set(chain.from_iterable(pieces)))
+        stem_of = dict(zip(distinct, terms.stems(distinct), strict=True))
+        self._labels: dict[str, list[int]] = {word: [] for word in stem_of.values()}
+        for number, own in enumerate(pieces):
+            for word in set(map(stem_of.__getitem__, own)):
+                self._labels[word].append(number)
+        self._words = sorted(self._labels)
+        self._count = len(numbers)
+        self._lengths = self._counts(self._words).clip(min=1)
+
+    def holding(self, word: str) -> Mask:
+        """Return which files have a word like this one."""
+        return (self._counts(self._alike(word)) > 0)[self._of_file]
+
+    def share(self, words: Iterable[str]) -> Scores:
+        """Return the share of each file's words that are like any of these."""
+        counts = self._counts(set(chain.from_iterable(map(self._alike, words))))
+        shares: Scores = (counts / self._lengths).astype(np.float32)
+        return shares[self._of_file]
+
+    def _counts(self, words: Iterable[str]) -> Indices:
+        labels = np.fromiter(chain.from_iterable(self._labels.get(one, ()) for one in words), np.intp)
+        return np.bincount(labels, minlength=self._count)
 
     def _alike(self, word: str) -> list[str]:
         """Return the words that start with this one or that it starts with, as `config` and `conf` do."""
@@ -94,4 +113,8 @@ def steps_of(path: str) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def stems(text: str) -> tuple[str, ...]:
-    return tuple({stem(part): None for token in tokens(fold(printable(text))) for part in parts(token)})
+    return tuple(dict.fromkeys(terms.stems(_pieces(text))))
+
+
+def _pieces(text: str) -> list[str]:
+    return [part for token in tokens(fold(printable(text))) for part in parts(token)]

@@ -1,67 +1,96 @@
-"""A snapshot, laid out in memory for ranking."""
+"""Some snapshots' files, laid out in memory for ranking."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, pairwise
 
 import numpy as np
 
-from codetray.analysis.arrays import Indices, ranges
+from codetray.analysis.arrays import Indices
+from codetray.analysis.cache import Cache
 from codetray.analysis.generated import HEADER_WORDS, GeneratedFiles
-from codetray.analysis.keywords import KeywordIndex, Segment, segments_size
+from codetray.analysis.keywords import KeywordIndex
 from codetray.analysis.paths import PathIndex
-from codetray.analysis.sources import StoredFiles
+from codetray.analysis.segments.coverage import Coverage, DistinctContents, tables_size
+from codetray.analysis.segments.files import Segment
+from codetray.analysis.segments.words import WordTable
+from codetray.analysis.sources import StoredFiles, reading
+from codetray.contract.budget import OutOfTimeError
 from codetray.parsing.terms import Field, stem, term
-from codetray.storage import vectors
-from codetray.storage.vectors import Keys
+from codetray.system.lazy import lazy_property
 
-NO_VECTOR = 0
 _HEADER_TERMS = [term(Field.TEXT, stem(word)) for word in HEADER_WORDS.split()]
 _HEADER_CHUNKS = 3
-_BYTES_PER_CHUNK = 56
+_BYTES_PER_CHUNK = 32
 _BYTES_PER_FILE = 200
 
 
 class SearchIndex:
-    """The keyword and path indexes of one generation. Chunks are numbered through the files, in order."""
+    """The keyword and path indexes of one generation of a snapshot, or of several that are ranked as one.
 
-    def __init__(self, stored: StoredFiles, segments: list[Segment], generated: GeneratedFiles) -> None:
-        """Build the indexes, reusing what `segments` holds and adding to that list what has to be loaded."""
-        self.repo_id = stored.record.repo_id
-        self.files = [file for file in stored.by_path.values() if file.chunk_count]
-        self.chunk_counts = np.array([file.chunk_count for file in self.files], np.intp)
+    Files are numbered through the snapshots, and chunks through the files.
+    """
+
+    def __init__(
+        self,
+        stored: Sequence[StoredFiles],
+        segments: Sequence[Segment],
+        loaded: list[WordTable],
+        generated: Callable[[], Sequence[GeneratedFiles]],
+        older: "SearchIndex | None",
+    ) -> None:
+        """Build the index. What no segment holds is taken from `loaded`, or is added to that list."""
+        self.repo_ids = [one.record.repo_id for one in stored]
+        self.files = list(chain.from_iterable(one.with_chunks for one in stored))
+        self.first_files: Indices = np.cumsum([0, *(len(one.with_chunks) for one in stored)])
+        coverage = Coverage(DistinctContents(self.files), (one.words for one in segments))
+        coverage.load_loose(loaded, WordTable.read, lambda: reading(stored))
+        self.loaded = loaded
+        self.keywords = KeywordIndex(coverage)
+        self.chunk_counts = coverage.contents.chunk_counts[coverage.contents.of_file]
         self.first_chunk = self.chunk_counts.cumsum() - self.chunk_counts
         self.file_of_chunk = np.repeat(np.arange(len(self.files)), self.chunk_counts)
-        self.keywords = KeywordIndex(stored, self.files, segments)
-        self.paths = PathIndex(self.files)
-        suspects = set(self.keywords.files_with(_HEADER_TERMS, among_first=_HEADER_CHUNKS).tolist())
-        roles = (generated.role_of(one, may_have_header=at in suspects) for at, one in enumerate(self.files))
-        self.roles = np.fromiter(roles, np.intp, len(self.files))
+        paths = [file.path for file in self.files]
+        # An edit seldom changes which files there are.
+        self.paths: PathIndex = older.paths if older and older.paths.paths == paths else PathIndex(paths)
+        self._generated = generated()
+
+    @lazy_property
+    def roles(self) -> Indices:
+        """The `Role` of each file."""
+        suspects = np.zeros(len(self.files), bool)
+        suspects[self.keywords.files_with(_HEADER_TERMS, among_first=_HEADER_CHUNKS)] = True
+        pairs = zip(self._generated, self.slices(), strict=True)
+        return np.concatenate([one.roles_of(self.files[own], suspects[own]) for one, own in pairs])
+
+    def slices(self) -> Iterator[slice]:
+        """Yield the numbers of each snapshot's files."""
+        return (slice(*bounds) for bounds in pairwise(self.first_files.tolist()))
 
     def size(self) -> int:
-        """Estimate the bytes that it takes. Segments that branches share count for each of them."""
-        tables = len(self.file_of_chunk) * _BYTES_PER_CHUNK + len(self.files) * _BYTES_PER_FILE
-        return tables + segments_size(self.keywords.segments)
+        """Estimate the bytes that it takes. Tables that branches share count for each of them."""
+        own = len(self.file_of_chunk) * _BYTES_PER_CHUNK + len(self.files) * _BYTES_PER_FILE
+        return own + tables_size(self.loaded)
 
 
-class VectorKeys:
-    """The key of each file's vector and each chunk's, or `NO_VECTOR`."""
+def cached_search_index(
+    cache: Cache,
+    stored: Sequence[StoredFiles],
+    segments: Sequence[Segment],
+    generated: Callable[[], Sequence[GeneratedFiles]],
+) -> SearchIndex:
+    """Return the index of some snapshots. If time runs out, what it has loaded is kept."""
+    ids = tuple(one.record.id for one in stored)
 
-    def __init__(self, stored: StoredFiles, index: SearchIndex, model: str) -> None:
-        self.files: Keys = np.full(len(index.files), NO_VECTOR, np.int64)
-        self.chunks: Keys = np.full(len(index.file_of_chunk), NO_VECTOR, np.int64)
-        with stored.read() as db:
-            by_file = vectors.keys_by_file(db, stored.record.id, model)
-        for number, (file, first) in enumerate(zip(index.files, index.first_chunk.tolist(), strict=True)):
-            if (keys := by_file.get((file.path, file.content_id))) is not None:
-                self.files[number] = keys[0]
-                self.chunks[first : first + file.chunk_count] = keys[1:]
-        every = np.concatenate([self.chunks, self.files])
-        self._order = np.argsort(every)
-        self._sorted = every[self._order]
+    def make(older: SearchIndex | None) -> SearchIndex:
+        # Another branch of the repository holds mostly the same contents, and so the same postings.
+        relatives = (one for one in cache.values(SearchIndex) if stored[0].record.repo_id in one.repo_ids)
+        donor, unfinished = older or next(relatives, None), ("words", ids)
+        loaded: list[WordTable] = cache.take(unfinished) or list(donor.loaded if donor else ())
+        try:
+            return SearchIndex(stored, segments, loaded, generated, donor)
+        except OutOfTimeError:
+            cache.put(unfinished, loaded, tables_size)
+            raise
 
-    def size(self) -> int:
-        return 3 * self._sorted.nbytes
-
-    def holders(self, keys: Keys) -> tuple[Indices, Indices, int]:
-        """Return the chunks and the files that have one of these keys, and how many of the keys any has."""
-        starts, ends = (self._sorted.searchsorted(keys, side) for side in ("left", "right"))
-        found = self._order[ranges(starts, ends)[1]]
-        is_chunk = found < len(self.chunks)
-        return found[is_chunk], found[~is_chunk] - len(self.chunks), int(np.count_nonzero(ends - starts))
+    version = [one.record.generation for one in stored], segments
+    return cache.load(("search", ids), version, make, SearchIndex.size, is_essential=True)

@@ -11,10 +11,11 @@ from codetray.analysis.definitions import Definitions
 from codetray.analysis.filters import file_filter
 from codetray.analysis.generated import GeneratedFiles
 from codetray.analysis.history import CommitLog, History
-from codetray.analysis.keywords import Segment, segments_size
-from codetray.analysis.search_index import SearchIndex, VectorKeys
+from codetray.analysis.search_index import SearchIndex, cached_search_index
+from codetray.analysis.segments.coverage import Coverage
+from codetray.analysis.segments.files import Segment, SegmentFiles
 from codetray.analysis.sources import StoredFiles, StoredSources
-from codetray.contract.budget import OutOfTimeError
+from codetray.analysis.text_index import TextIndex
 from codetray.embedding.models import Models
 from codetray.graph.graph import Graph
 from codetray.parsing.terms import terms_for_grep
@@ -24,13 +25,12 @@ from codetray.repos.listing import Files, Tree
 from codetray.rules.checker import Checker
 from codetray.rules.files.loading import load, rule_paths
 from codetray.rules.files.rulebook import Rule, Rulebook
-from codetray.storage import snapshots
+from codetray.storage import segments, snapshots
 from codetray.storage.catalog import Place
 from codetray.storage.chroma.client import Chroma
 from codetray.storage.database import Database
 from codetray.storage.snapshots import IndexedFile, SnapshotRecord
 from codetray.system.lazy import lazy_property
-from codetray.system.platform import release_memory
 from codetray.system.workers import Workers
 
 T = TypeVar("T")
@@ -43,6 +43,7 @@ class ReadResources:
     """What all snapshots read from."""
 
     database: Database
+    segment_files: SegmentFiles
     chroma: Chroma
     models: Models
     cache: Cache
@@ -88,7 +89,7 @@ class Snapshot:
     def files(self, path: str | None = None, language: str | None = None) -> list[IndexedFile]:
         """Return the indexed files in order of path, or those that pass the `path` and `language` filters."""
         passes = file_filter(self.root, path, language)
-        return [one for one in self.stored.by_path.values() if not passes or passes(one.path, one.language)]
+        return [one for one in self.stored.files if not passes or passes(one.path, one.language)]
 
     def may_spell(self, word: str) -> list[IndexedFile]:
         """Return the files in which a word may stand, as far as the keyword index tells."""
@@ -117,7 +118,7 @@ class Snapshot:
         """The symbol graph's definitions, by the names that people type."""
 
         def make(older: Definitions | None) -> Definitions:
-            return Definitions(StoredSources(self.stored, older.sources if older else None))
+            return Definitions(StoredSources(self.stored, self.segments, older.sources if older else None))
 
         version = self.record.generation
         return self.resources.cache.load(("graph", self.id), version, make, lambda one: one.sources.size())
@@ -132,26 +133,35 @@ class Snapshot:
         make = partial(GeneratedFiles, self.stored)
         return self.resources.cache.load(("generated", self.id), self.stored, make, GeneratedFiles.size)
 
-    @property
+    @lazy_property
+    def segments(self) -> tuple[Segment, ...]:
+        """The segments that hold any of the files' contents."""
+        with self.stored.read() as db:
+            records = segments.every(db)
+        files, ids = self.resources.segment_files, self.stored.contents.ids
+        return self._part("segments", lambda _: files.holding(records, ids), len, records)
+
+    @lazy_property
     def search_index(self) -> SearchIndex:
         """The keyword index and the words of the paths, for ranking."""
-        return self._part("search", self._load_search_index, SearchIndex.size)
-
-    def vector_keys(self, model: str) -> VectorKeys:
-        """Return which vector each file and chunk of the search index has in a model."""
-        index = self.search_index
-        return self._part(
-            "vectors",
-            lambda _: VectorKeys(self.stored, index, model),
-            VectorKeys.size,
-            (model, self.record.vector_generation),
+        return cached_search_index(
+            self.resources.cache, [self.stored], self.segments, lambda: [self.generated]
         )
+
+    @property
+    def text_index(self) -> TextIndex:
+        """The n-grams and the packed texts, for exact search. It numbers the files as `stored` lists them."""
+
+        def make(_: TextIndex | None) -> TextIndex:
+            return TextIndex(Coverage(self.stored.contents, (one.texts for one in self.segments)))
+
+        return self._part("texts", make, TextIndex.size, self.segments)
 
     def history(self, words_of: Callable[[str], Iterable[str]]) -> History | None:
         """Return the commits that led to this snapshot, if there are any. It raises if git fails."""
         if (commit := self.record.commit) is None:
             return None
-        cache, files = self.resources.cache, self.search_index.files
+        cache, files = self.resources.cache, self.stored.with_chunks
 
         def make(_: History | None) -> History:
             log = cache.load(
@@ -188,18 +198,3 @@ class Snapshot:
         return self.resources.cache.load(
             (name, self.id), (self.record.generation, version), make, size, is_essential=True
         )
-
-    def _load_search_index(self, older: SearchIndex | None) -> SearchIndex:
-        cache, unfinished = self.resources.cache, ("segments", self.id)
-        # Another branch of the repository holds mostly the same contents, and so the same postings.
-        relatives = (one for one in cache.values(SearchIndex) if one.repo_id == self.record.repo_id)
-        donor = older or next(relatives, None)
-        segments: list[Segment] = cache.take(unfinished) or list(donor.keywords.segments if donor else ())
-        try:
-            return SearchIndex(self.stored, segments, self.generated)
-        except OutOfTimeError:
-            cache.put(unfinished, segments, segments_size)
-            raise
-        finally:
-            if older is None:
-                release_memory()  # Merging postings takes several times the memory that it keeps.

@@ -1,18 +1,19 @@
 """One generation of a snapshot's stored files: their text, and the facts that the symbol graph reads."""
 
 import zlib
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TypeVar
 
 import msgspec
 
+from codetray.analysis.name_index import NameIndex
+from codetray.analysis.segments.coverage import Coverage, DistinctContents, tables_size
+from codetray.analysis.segments.files import Segment
+from codetray.analysis.segments.names import NameTable
 from codetray.contract.budget import checkpoint
 from codetray.contract.errors import Code, CodetrayError
 from codetray.graph.facts import Facts, Symbol, unpack, unpack_symbols
-from codetray.graph.mentions import Mentions
-from codetray.languages.registry import module_name
 from codetray.storage import contents, snapshots
 from codetray.storage.contents import StoredChunk
 from codetray.storage.database import Connection, DamagedError, Database
@@ -23,7 +24,6 @@ T = TypeVar("T")
 
 _TEXTS_PER_READ = 64
 _BYTES_PER_READ = 256_000
-_NAMES_PER_READ = 2000
 _RECENT_CHARACTERS = 2_000_000
 # These estimate the memory that Python takes for a listed file, for a symbol or a reference, and for what
 # one graph works out about that.
@@ -37,9 +37,10 @@ class StoredFiles:
 
     def __init__(self, database: Database, record: SnapshotRecord, files: Iterable[IndexedFile]) -> None:
         """Hold `files`, which are in order of path and were listed in the same transaction as `record`."""
-        self._database = database
+        self.database = database
         self.record = record
-        self.by_path = {file.path: file for file in files}
+        self.files = list(files)
+        self.by_path = {file.path: file for file in self.files}
         # The disk check notes here the size and times with which it last found a file to be as indexed.
         self.verified: dict[str, object] = {}
         self._recent: dict[str, str] = {}
@@ -48,19 +49,21 @@ class StoredFiles:
     def size(self) -> int:
         return (len(self.by_path) + len(self.verified)) * _BYTES_PER_FILE + self._recent_size
 
-    @contextmanager
-    def read(self) -> Iterator[Connection]:
+    @lazy_property
+    def with_chunks(self) -> list[IndexedFile]:
+        return [one for one in self.files if one.chunk_count]
+
+    @lazy_property
+    def chunk_count(self) -> int:
+        return sum(one.chunk_count for one in self.files)
+
+    @lazy_property
+    def contents(self) -> DistinctContents:
+        return DistinctContents(self.files)
+
+    def read(self) -> AbstractContextManager[Connection]:
         """Open a transaction to read these files' contents in. Keep it short."""
-        with self._database.read() as db:
-            try:
-                yield db
-            except DamagedError:
-                # A content that has since left the snapshot may have been cleaned up, which is no damage.
-                now = snapshots.get(db, self.record.id)
-                if now and now.generation == self.record.generation:
-                    raise
-                message = "The index changed while this was being answered. Ask again, with no cursor."
-                raise CodetrayError(Code.STALE_CURSOR, message) from None
+        return reading([self])
 
     def text(self, path: str) -> str | None:
         """Return a file's text as it was indexed, or None if there is no such file."""
@@ -102,30 +105,46 @@ class StoredFiles:
             yield from texts
 
 
+@contextmanager
+def reading(stored: Sequence[StoredFiles]) -> Iterator[Connection]:
+    """Open a transaction to read the contents of some snapshots in."""
+    with stored[0].database.read() as db:
+        try:
+            yield db
+        except DamagedError:
+            # A content that has since left its snapshot may have been cleaned up, which is no damage.
+            records = ((one.record, snapshots.get(db, one.record.id)) for one in stored)
+            if all(now and now.generation == then.generation for then, now in records):
+                raise
+            message = "The index changed while this was being answered. Ask again, with no cursor."
+            raise CodetrayError(Code.STALE_CURSOR, message) from None
+
+
 class StoredSources:
     """The `Sources` of a graph over stored files. Any number of threads may share it.
 
     What `older` has loaded is kept where the text is the same, so an edit costs one file.
     """
 
-    def __init__(self, files: StoredFiles, older: "StoredSources | None") -> None:
+    def __init__(
+        self, files: StoredFiles, segments: Sequence[Segment], older: "StoredSources | None"
+    ) -> None:
         self._files = files
+        self._segments = segments
         self.text = files.text
-        self.languages = {path: file.language for path, file in files.by_path.items()}
-        self._content_ids = wanted = {file.content_id for file in files.by_path.values()}
-        facts, names = (older._facts.copy(), older._names.copy()) if older else ({}, {})
-        self._facts: dict[int, Facts] = {key: facts[key] for key in facts.keys() & wanted}
-        # For each content, this has the names that it defines and mentions, or None if it has no facts.
-        self._names: dict[int, tuple[str, bytes] | None] = {key: names[key] for key in names.keys() & wanted}
+        self.languages = {file.path: file.language for file in files.files}
+        facts = older._facts.copy() if older else {}
+        wanted = facts and {file.content_id for file in files.files}
+        self._facts: dict[int, Facts] = {key: one for key, one in facts.items() if key in wanted}
+        self._loaded: list[NameTable] = list(older._loaded) if older else []
         self._size = sum(map(_count, self._facts.values())) * _BYTES_PER_FACT
-        self._size += sum(map(_names_size, self._names.values()))
 
     def size(self) -> int:
         """Estimate the bytes that these sources and their graph take so far."""
-        return self._size + len(self.languages) * _BYTES_PER_FILE
+        return self._size + tables_size(self._loaded) + len(self.languages) * _BYTES_PER_FILE
 
     def facts(self, path: str) -> Facts | None:
-        if (content_id := self._parsed.get(path)) is None:
+        if (content_id := self.names.with_facts.get(path)) is None:
             return None
         if content_id not in self._facts:
             checkpoint()
@@ -141,40 +160,18 @@ class StoredSources:
         return self._files.by_path[path].content_id
 
     def mentioning(self, name: str) -> Sequence[str]:
-        return self._mentions.of(name)
+        return self.names.mentioning(name)
 
     @lazy_property
-    def definers(self) -> dict[str, list[str]]:
-        """The files that define each name. A file defines its own module, which its folder may name."""
-        found = defaultdict(list)
-        for path, (defined, _) in self._parsed_names():
-            for one in {module_name(path, self.languages[path]), *defined.splitlines()}:
-                found[one].append(path)
-        return dict(found)
-
-    @lazy_property
-    def _mentions(self) -> Mentions:
-        return Mentions(list(self._parsed), [mentions for _, (_, mentions) in self._parsed_names()])
-
-    @lazy_property
-    def _parsed(self) -> dict[str, int]:
-        """The content of each file that has facts, by path."""
-        missing = list(self._content_ids.difference(self._names.copy()))
-        for start in range(0, len(missing), _NAMES_PER_READ):
-            checkpoint()
-            # Another thread may be loading them too.
-            batch = [one for one in missing[start : start + _NAMES_PER_READ] if one not in self._names]
-            with self._files.read() as db:
-                found = {
-                    content_id: (defined, keys) for content_id, defined, keys in contents.names(db, batch)
-                }
-            self._names.update({one: found.get(one) for one in batch})
-            self._size += sum(map(_names_size, found.values()))
-        files = self._files.by_path.items()
-        return {path: file.content_id for path, file in files if self._names[file.content_id]}
-
-    def _parsed_names(self) -> Iterator[tuple[str, tuple[str, bytes]]]:
-        return ((path, names) for path, one in self._parsed.items() if (names := self._names[one]))
+    def names(self) -> NameIndex:
+        """Which files define and mention each name."""
+        coverage = Coverage(self._files.contents, (one.names for one in self._segments))
+        loaded = list(self._loaded)  # Another thread may be loading them too.
+        try:
+            coverage.load_loose(loaded, NameTable.read, self._files.read)
+        finally:
+            self._loaded = loaded
+        return NameIndex(self._files.files, coverage)
 
 
 def _unpacked(read: Callable[[bytes], T], packed: bytes, content_id: int) -> T:
@@ -186,8 +183,3 @@ def _unpacked(read: Callable[[bytes], T], packed: bytes, content_id: int) -> T:
 
 def _count(facts: Facts) -> int:
     return len(facts.symbols) + len(facts.references) + len(facts.tentative)
-
-
-def _names_size(names: tuple[str, bytes] | None) -> int:
-    # A defined name also becomes a key of two tables, and the mentions are copied into one array.
-    return 10 * len(names[0]) + 2 * len(names[1]) if names else 0

@@ -62,8 +62,8 @@ def _outlines(
 
 def _by_name(snapshot: Snapshot, typed: str, paths: set[str] | None) -> Iterator[Batch[Definition]]:
     definitions = snapshot.definitions
-    yield from attempt(lambda: definitions.sources.definers, lambda: f"the definitions of {snapshot.name}")
-    if typed not in definitions.sources.definers:
+    yield from attempt(lambda: definitions.sources.names, lambda: f"the definitions of {snapshot.name}")
+    if typed not in definitions.sources.names:
         attributes = partial(definitions.attributes, typed, paths)
         yield Batch((yield from attempt(attributes, lambda: f"the definitions named {typed}")))
     for name in definitions.names_like(typed):

@@ -107,6 +107,7 @@ class Host:
         parts.scheduler.start()
         parts.supervisor.start()
         parts.maintenance.start()
+        parts.segment_upkeep.start()
         parts.server.open(listener)
         if notice := parts.endpoint.current.token_notice:
             log.warning("%s", notice)

@@ -15,6 +15,7 @@ from PySide6.QtCore import QThreadPool
 
 from codetray.analysis.cache import Cache
 from codetray.analysis.cursor import Cursors
+from codetray.analysis.segments.files import SegmentFiles
 from codetray.analysis.snapshot import ReadResources
 from codetray.checkouts.builds import Builds
 from codetray.checkouts.worktrees import Worktrees
@@ -79,7 +80,7 @@ from codetray.service.repositories import RepositoryHandlers
 from codetray.service.router import Handlers, Router
 from codetray.service.settings import SettingsHandlers
 from codetray.service.states import IndexStates
-from codetray.storage import schema
+from codetray.storage import schema, segments
 from codetray.storage.catalog import Catalog
 from codetray.storage.chroma.client import Chroma
 from codetray.storage.chroma.stores import Server
@@ -94,6 +95,7 @@ from codetray.system.workers import Workers
 from codetray.upkeep.head_starts import HeadStarts
 from codetray.upkeep.jobs import JobCoordinator
 from codetray.upkeep.maintenance import Maintenance
+from codetray.upkeep.segments import SegmentUpkeep
 from codetray.upkeep.settings import apply_settings
 from codetray.upkeep.supervisor import Supervisor
 
@@ -109,6 +111,7 @@ class HostParts(NamedTuple):
     scheduler: Scheduler
     supervisor: Supervisor
     maintenance: Maintenance
+    segment_upkeep: SegmentUpkeep
 
 
 @dataclass(frozen=True)
@@ -139,14 +142,20 @@ def wire(
     """Build a host's parts and connect them."""
     core = _core(home, settings, cleanup)
     cache, cursors = Cache(), Cursors()
+    segment_files = SegmentFiles(segments.folder_of(core.resources.database))
 
     def free_memory() -> None:
         cache.forget()
         release_memory()
 
-    maintenance = Maintenance(core.resources, core.scheduler, core.supervisor, core.catalog, cache)
+    maintenance = Maintenance(
+        core.resources, core.scheduler, core.supervisor, core.catalog, cache, segment_files
+    )
     cleanup.callback(maintenance.close)
     core.internal.subscribe(ChunksAdded, lambda event: maintenance.count_new_chunks(event.count))
+    segment_upkeep = SegmentUpkeep(core.resources, core.scheduler)
+    cleanup.callback(segment_upkeep.close)
+    core.events.subscribe(segment_upkeep.on_event)
 
     endpoint = LiveEndpoint(home, settings.port, headless, log_secrets)
     editors = EditorHandlers(home, lambda: (endpoint.current.url, endpoint.current.token))
@@ -156,7 +165,7 @@ def wire(
     auto_index = AutoIndex(jobs)
     service = Router(
         {
-            **auto_index.before(_questions(core, cache, cursors, cleanup).handlers),
+            **auto_index.before(_questions(core, segment_files, cache, cursors, cleanup).handlers),
             **auto_index.before(_checkout_handlers(core, cursors, cleanup)),
             **_index_handlers(core, jobs, free_memory, cursors),
             **_host_handlers(core, host, editors),
@@ -170,7 +179,15 @@ def wire(
     cleanup.callback(server.close)
     core.internal.subscribe(PortChosen, lambda event: server.move(event.port))
     return HostParts(
-        service, endpoint, server, core.resources, core.pool, core.scheduler, core.supervisor, maintenance
+        service,
+        endpoint,
+        server,
+        core.resources,
+        core.pool,
+        core.scheduler,
+        core.supervisor,
+        maintenance,
+        segment_upkeep,
     )
 
 
@@ -243,12 +260,16 @@ def _core(home: Home, settings: Settings, cleanup: ExitStack) -> _Core:
     )
 
 
-def _questions(core: _Core, cache: Cache, cursors: Cursors, cleanup: ExitStack) -> Questions:
+def _questions(
+    core: _Core, segment_files: SegmentFiles, cache: Cache, cursors: Cursors, cleanup: ExitStack
+) -> Questions:
     """Build what answers every question in `features`."""
     pattern_workers = Workers(PATTERN_WORKERS, low_priority=False)
     cleanup.callback(pattern_workers.close)
     index = core.resources
-    resources = ReadResources(index.database, index.chroma, index.models, cache, pattern_workers)
+    resources = ReadResources(
+        index.database, segment_files, index.chroma, index.models, cache, pattern_workers
+    )
     return Questions(
         resources,
         core.catalog,

@@ -109,7 +109,7 @@ class Popularity:
         # A plain word in lower case is as likely to be any variable's or method's name.
         spelling = () if one.name.isalpha() and one.name.islower() else sources.mentioning(one.name)
         tests = sum(files[path].scope is not Scope.SOURCE for path in spelling)
-        return self._score(one, min(tests / (len(sources.definers.get(one.name, ())) or 1), _MOST_TESTS))
+        return self._score(one, min(tests / (len(sources.names.defining(one.name)) or 1), _MOST_TESTS))
 
     def _score(self, one: Definition, tests: float) -> float:
         """Weigh users against size. A helper of three lines may have the most users, and says the least."""

@@ -41,12 +41,12 @@ class LinkCache:
         """Work out a file's links, unless they are known."""
         if path in self.by_path:
             return
-        definers = snapshot.definitions.sources.definers
+        defined = snapshot.definitions.sources.names
         if not _is_traceable(snapshot.graph, path):
-            self.by_path[path] = links_of(snapshot, snapshot.graph, path, definers.__contains__)
+            self.by_path[path] = links_of(snapshot, snapshot.graph, path, defined.__contains__)
             return
         links = links_of(
-            snapshot, traced, path, lambda name: self._is_defined.setdefault(name, name in definers)
+            snapshot, traced, path, lambda name: self._is_defined.setdefault(name, name in defined)
         )
         for unit in traced.units(
             {one for one, _ in (*links.definitions, *links.extensions)} - self._labels.keys()
@@ -60,12 +60,12 @@ class LinkCache:
         kept, newer = self.by_path.copy(), LinkCache()
         if not self._trace.outlines or any(map(is_layout_file, edited)):
             return newer
-        graph, definers, trace = snapshot.graph, snapshot.definitions.sources.definers, self._trace.fork()
+        graph, defined, trace = snapshot.graph, snapshot.definitions.sources.names, self._trace.fork()
         if (affected := trace.affected_by(graph, edited)) is None:
             return newer
         newer._trace, newer._labels = trace, self._labels.copy()
         for name, was_defined in self._is_defined.copy().items():
-            newer._is_defined[name] = name in definers
+            newer._is_defined[name] = name in defined
             if newer._is_defined[name] != was_defined:
                 affected.update(graph.sources.mentioning(name))
         moves: dict[DefinitionKey, DefinitionKey] = {}

@@ -101,7 +101,7 @@ def _target(snapshot: Snapshot, graph: Graph, unit: Unit, reference: Reference) 
 def _only_namesake(snapshot: Snapshot, unit: Unit, reference: Reference) -> Definition | None:
     """Return the one type or free function that a name can mean. A method's name may be any library's."""
     name, languages = reference.chain.rpartition(".")[2], snapshot.graph.sources.languages
-    definers = snapshot.definitions.sources.definers.get(name, [])
+    definers = snapshot.definitions.sources.names.defining(name)
     if unit.path in definers:
         return None
     paths = [path for path in definers if scope_by_path(path, languages[path]) is Scope.SOURCE]

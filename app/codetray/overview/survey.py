@@ -121,8 +121,8 @@ class Survey:
     def steps(self) -> Iterator[Batch[None]]:
         """Read the folder's code, and link it and its users. If time runs out, any part is a fair sample."""
         inside, sources = _shuffled(self.code()), self.snapshot.definitions.sources
-        definers = yield from attempt(lambda: sources.definers, lambda: "the source files")
-        mains = sorted({*definers.get("main", ()), *definers.get("Main", ())}.intersection(inside))
+        names = yield from attempt(lambda: sources.names, lambda: "the source files")
+        mains = sorted({*names.defining("main"), *names.defining("Main")}.intersection(inside))
         yield from in_good_time(
             mains[:_MOST_MAINS_FIRST], self._read, "file with a main", "files with a main"
         )

@@ -1,7 +1,7 @@
 """Reading what is stored about the few chunks that may be among the best."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -26,13 +26,16 @@ class Candidate(NamedTuple):
 
 def read_candidates(union: UnionIndex, chunks: Indices) -> Iterator[Candidate]:
     """Yield a candidate for each of some chunks, which are in order."""
-    for member, own in union.by_snapshot(chunks):
+    for member, own in union.by_member(chunks):
         index, numbers = member.index, member.index.file_of_chunk[own]
         files = [index.files[number] for number in numbers.tolist()]
-        stored = member.snapshot.stored.chunks(
-            zip(files, (own - index.first_chunk[numbers]).tolist(), strict=True)
-        )
-        yield from map(partial(Candidate, member.snapshot), files, stored)
+        positions = (own - index.first_chunk[numbers]).tolist()
+        with member.group.read() as db:
+            stored = contents.chunks_at(
+                db, list(zip([one.content_id for one in files], positions, strict=True))
+            )
+        owners = index.first_files.searchsorted(numbers, "right") - 1
+        yield from map(Candidate, [member.group.snapshots[at] for at in owners.tolist()], files, stored)
 
 
 def definition_lines(candidates: Sequence[Candidate]) -> Iterator[int]:

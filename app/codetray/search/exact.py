@@ -7,11 +7,14 @@ from functools import partial
 
 from codetray.analysis.batches import Batch, pause_if_due
 from codetray.analysis.regexes import compile_regex
+from codetray.analysis.segments.grams import Requirement
 from codetray.search.excerpts import column_before
+from codetray.search.literals import required_by
 from codetray.search.matchers import FilesLeft, FileWithText, MatchLines, ScannedFile
 
 _NEGATED_CLASS = re.compile(r"\[\^(?:\\.|[^]\\])*]")
 _ASKS_FOR_LINE_ENDS = re.compile(r"\n|(?<!\\)(?:\\\\)*(?:\\n|\\x0[aA]|\(\?[imU]*s)")
+_MINDS_THE_ENDS_OF_THE_TEXT = re.compile(r"\\[Az]|\(\?[imsU]*-[imsU]*m")
 
 
 class TextMatcher:
@@ -24,12 +27,19 @@ class TextMatcher:
         self._has_accents = composed != unicodedata.normalize("NFD", query)
         wanted = composed if self._has_accents else query
         self._string = wanted.replace("\r\n", "\n").encode()
+        self._typed_pattern = wanted
+        # Texts that are searched together are not composed, and have only line ends between them.
+        needs_own_text = self._has_accents or (is_regex and _MINDS_THE_ENDS_OF_THE_TEXT.search(query))
+        self.finder = None if needs_own_text else self._find
         self._pattern = None
         if is_regex:
             complaint = f"Invalid regular expression {query}"
             within_lines = like_grep and not _ASKS_FOR_LINE_ENDS.search(_NEGATED_CLASS.sub("", query))
             pattern = f"(?m){wanted}".encode()
             self._pattern = compile_regex(pattern, "query", complaint, within_lines=within_lines)
+
+    def requirement(self) -> Requirement:
+        return self._string.decode() if self._pattern is None else required_by(self._typed_pattern)
 
     def scan(self, texts: Iterable[FileWithText], left: FilesLeft) -> Iterator[Batch[ScannedFile]]:
         for done, (file, text) in enumerate(texts):

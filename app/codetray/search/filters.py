@@ -6,7 +6,8 @@ from itertools import compress
 
 import numpy as np
 
-from codetray.analysis.arrays import Mask
+from codetray.analysis.arrays import Indices, Mask
+from codetray.analysis.groups import SnapshotGroup
 from codetray.analysis.scopes import Scope, scope_by_path
 from codetray.analysis.selection import FileSelection
 from codetray.analysis.snapshot import Snapshot
@@ -41,8 +42,20 @@ class SearchFilter:
         self._has_allowed_files |= bool(allowed.any())
         return allowed
 
-    def indexed_files(self, snapshot: Snapshot) -> list[IndexedFile]:
-        return self._admitted(snapshot, snapshot.files())
+    def mask_of_group(self, group: SnapshotGroup) -> Mask:
+        """Return the `mask` of the files in a group's search index."""
+        if not self._selection(group.first).is_narrowed:
+            return self.mask(group.first, group.index.files)
+        return np.concatenate([self.mask(one, one.stored.with_chunks) for one in group.snapshots])
+
+    def admitted_among(self, snapshot: Snapshot, numbers: Indices) -> Indices:
+        """Return those of a snapshot's files that may hold lines that are wanted, given by their numbers."""
+        files, selection = snapshot.stored.files, self._selection(snapshot)
+        if selection.is_narrowed:
+            numbers = numbers[self.mask(snapshot, [files[number] for number in numbers.tolist()])]
+        self._has_files |= bool(files)
+        self._has_allowed_files = self._has_allowed_files or (bool(files) and not selection.is_empty)
+        return numbers
 
     def skipped_files(self, snapshot: Snapshot) -> list[IndexedFile]:
         files = skipped_texts(snapshot)
@@ -55,7 +68,7 @@ class SearchFilter:
                 if scope_by_path(one.path, one.language) == scope
                 and not (scope == Scope.SOURCE and reasons.get(one.path) == GENERATED)
             ]
-        return self._admitted(snapshot, files)
+        return list(compress(files, self.mask(snapshot, files).tolist()))
 
     def keeps(self, snapshot: Snapshot, file: IndexedFile, line: int) -> bool:
         """Return whether a line of an admitted, indexed file is in the scope. This may run out of time."""
@@ -86,6 +99,3 @@ class SearchFilter:
             raise error
         # A ranked search has not looked at the skipped files yet.
         notices.empty_filter(given, has_skipped=any(map(self.skipped_files, self._snapshots)))
-
-    def _admitted(self, snapshot: Snapshot, files: Sequence[IndexedFile]) -> list[IndexedFile]:
-        return list(compress(files, self.mask(snapshot, files).tolist()))

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Protocol
 
 from codetray.analysis.batches import Batch
+from codetray.analysis.segments.grams import Requirement
+from codetray.analysis.segments.texts import Finder
 from codetray.analysis.snapshot import Snapshot
 from codetray.storage.snapshots import IndexedFile
 
@@ -29,6 +31,15 @@ class ScannedFile(NamedTuple):
 
 
 class ExactMatcher(Protocol):
+    @property
+    def finder(self) -> Finder | None:
+        """A search of many texts at once, which finds a match in at least each text that has one."""
+        ...
+
+    def requirement(self) -> Requirement:
+        """Return what a text must hold to have a match. This may run out of time."""
+        ...
+
     def scan(self, texts: Iterable[FileWithText], left: FilesLeft) -> Iterator[Batch[ScannedFile]]:
         """Yield in order the files that match or fail, and pause whenever time runs out."""
         ...

@@ -39,7 +39,7 @@ class Ranking:
     def __init__(
         self, union: UnionIndex, query: ParsedQuery, notices: SearchNotices, *, by_words: bool
     ) -> None:
-        self._union = union
+        self.union = union
         self._query = query
         self._notices = notices
         self._by_words = by_words
@@ -52,13 +52,13 @@ class Ranking:
     def best_first(self, explain: bool) -> list[Hit]:
         if not len(chunks := self._choose_candidates()):
             return []
-        candidates = list(read_candidates(self._union, chunks))
+        candidates = list(read_candidates(self.union, chunks))
         signals = self._signals(chunks, candidates)
         scores = weighted_sum(signals, self._query)
         order = np.argsort(-scores, kind="stable")
         best = order[:_JUDGED_FOR_WEAKNESS]
         of_best = {name: values[best] for name, values in signals.items()}
-        self._notices.weakness = weakness(self._union, self._query, chunks[best], of_best)
+        self._notices.weakness = weakness(self.union, self._query, chunks[best], of_best)
 
         def hit(at: int) -> Hit:
             one, parts = candidates[at], self._parts(signals, at) if explain else None
@@ -67,7 +67,7 @@ class Ranking:
         return list(map(hit, order.tolist()))
 
     def _score_every_chunk(self) -> None:
-        union, query = self._union, self._query
+        union, query = self.union, self._query
         wanted = union.allowed & (self._of_files["side_role"] <= 0)
         words = word_signals(union, query, wanted)
         names = name_signals(union, query, words.rarity, wanted)
@@ -81,7 +81,7 @@ class Ranking:
             self._of_files |= history_signals(union, query, self._notices)
 
     def _choose_candidates(self) -> Indices:
-        union, query = self._union, self._query
+        union, query = self.union, self._query
         of_files = {name: _filled(values) for name, values in self._of_files.items()}
         scores = weighted_sum(of_files, query)[union.file_of_chunk]
         found = [np.zeros(0, np.intp)]
@@ -102,10 +102,10 @@ class Ranking:
         return np.unique(np.concatenate([*found, chunks, best_of_files]))
 
     def _signals(self, chunks: Indices, candidates: Sequence[Candidate]) -> Signals:
-        query, files = self._query, self._union.file_of_chunk[chunks]
+        query, files = self._query, self.union.file_of_chunk[chunks]
         signals = {name: values[chunks] for name, values in self._of_chunks.items()}
         signals |= {name: _filled(values[files]) for name, values in self._of_files.items()}
-        of_chunks, of_files = map(_filled, self._union.cosines(chunks))
+        of_chunks, of_files = map(_filled, self.union.cosines(chunks))
         signals |= {"chunk_meaning": of_chunks, "file_meaning": of_files}
         if self._by_words:
             signals |= definition_signals(candidates, query, self._name_strengths)

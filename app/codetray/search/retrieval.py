@@ -4,17 +4,15 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from functools import cache, partial
 
 from codetray.analysis.arrays import Mask
-from codetray.analysis.batches import Batch, ItemT, attempt, each, in_order
-from codetray.analysis.bm25 import Occurrences
+from codetray.analysis.batches import Batch, ItemT, attempt, in_order, rest_of
+from codetray.analysis.groups import SnapshotGroup, in_groups
 from codetray.analysis.roles import Role
-from codetray.analysis.search_index import NO_VECTOR
 from codetray.analysis.snapshot import Snapshot
 from codetray.contract.budget import seconds_left
 from codetray.contract.errors import BlockedError
 from codetray.contract.phrases import count
 from codetray.contract.search import EXACT_MODES, SearchCode
 from codetray.embedding.model import ModelError
-from codetray.parsing.terms import Field
 from codetray.search.exact import TextMatcher
 from codetray.search.filters import SearchFilter
 from codetray.search.hits import Hit
@@ -54,6 +52,7 @@ class Search:
         self._filter = SearchFilter(snapshots, request)
         self._query_vectors: dict[str, Callable[[], Vectors]] = {}
         self._vectors_are_late: str | None = None
+        self._scored: Ranking | None = None
 
     def hits(self) -> Iterator[Batch[Hit]]:
         if self._matcher is None:
@@ -87,9 +86,9 @@ class Search:
         return None if self._query.words else TextMatcher(self._query.text, is_regex=False)
 
     def _best_first(self) -> Iterator[Batch[Hit]]:
-        retrieved = each(self._snapshots, self._retrieve, "repository", "repositories")
-        for members, unexamined in in_order(retrieved, lambda _: 0):
-            ranked = self._rank(UnionIndex(members)) if members else []
+        for members, unexamined in in_order(self._retrieved(), lambda _: 0):
+            ranked = self._ranking(members).best_first(bool(self._request.explain)) if members else []
+            self._scored = None  # It has a score for every chunk, and a paused search is kept for long.
             if unexamined:  # These stay together, or their first page would pass for the best of all.
                 yield Batch((yield from self._in_scope(ranked)), unexamined)
             else:
@@ -97,25 +96,35 @@ class Search:
                     yield Batch((yield from self._in_scope(ranked[start : start + _HITS_PER_READ])))
         self._filter.explain_if_empty(self.notices)
 
-    def _retrieve(self, snapshot: Snapshot) -> list[Retrieved]:
-        """Load all that one snapshot cannot be ranked without. If time runs out, it is done again."""
-        index, query = snapshot.search_index, self._query
-        allowed = self._filter.mask(snapshot, index.files)
+    def _retrieved(self) -> Iterator[Batch[Retrieved]]:
+        done = 0
+        for group in in_groups(self._snapshots):
+            left = partial(rest_of, len(self._snapshots), done, "repository", "repositories")
+            yield Batch((yield from attempt(partial(self._retrieve, group), left)))
+            done += len(group.snapshots)
+
+    def _retrieve(self, group: SnapshotGroup) -> list[Retrieved]:
+        """Load all that a group cannot be ranked without. If time runs out, it is done again."""
+        allowed = self._filter.mask_of_group(group)
         if not allowed.any():
             return []
+        member = Retrieved(group, allowed, self._query)
 
-        @cache
-        def look_up() -> dict[Field, tuple[Occurrences, Occurrences]]:
-            fields = Field.TEXT, Field.NAMES
-            return {one: index.keywords.look_up(one, list(query.words), query.unsplit) for one in fields}
+        def meanwhile() -> None:
+            # Scores are shares of the best of all, so words can be scored only once all the groups are in.
+            if len(group.snapshots) == len(self._snapshots) and self._request.mode != "semantic":
+                self._ranking([member])
 
-        vectors = self._vectors(snapshot, allowed, look_up) if self._request.uses_vectors else None
-        return [Retrieved(snapshot, index, allowed, look_up(), vectors)]
+        if self._request.uses_vectors:
+            member.vectors = self._vectors(group, allowed, meanwhile)
+        return [member]
 
-    def _rank(self, union: UnionIndex) -> list[Hit]:
-        by_words = self._request.mode != "semantic" or not all(one.vectors for one in union.members)
-        ranking = Ranking(union, self._query, self.notices, by_words=by_words)
-        return ranking.best_first(bool(self._request.explain))
+    def _ranking(self, members: Sequence[Retrieved]) -> Ranking:
+        """Return the ranking of some groups, in which the words have been scored."""
+        if self._scored is None or self._scored.union.members != members:
+            by_words = self._request.mode != "semantic" or not all(one.vectors for one in members)
+            self._scored = Ranking(UnionIndex(members), self._query, self.notices, by_words=by_words)
+        return self._scored
 
     def _in_scope(self, hits: Sequence[Hit]) -> Generator[Batch[Hit], None, Sequence[Hit]]:
         """Return the hits, for `yield from`, without those that their text puts out of scope."""
@@ -129,11 +138,12 @@ class Search:
         return (yield from attempt(kept, lambda: "which of the other results are in the scope"))
 
     def _vectors(
-        self, snapshot: Snapshot, allowed: Mask, meanwhile: Callable[[], object]
+        self, group: SnapshotGroup, allowed: Mask, meanwhile: Callable[[], object]
     ) -> VectorRetriever | None:
         """Find the nearest vectors, or else say in a notice why that cannot be done and return None."""
+        is_shared = group.first.resources.chroma.is_shared
         try:
-            retriever, embedded = self._retriever(snapshot, allowed)
+            retriever, embedded = self._retriever(group, allowed)
             meanwhile()
             retriever.wait()
         except (_NoVectorsError, BlockedError, ModelError) as error:
@@ -141,57 +151,60 @@ class Search:
         except VectorTimeoutError as error:
             reason = self._vectors_are_late = str(error)
         except ChromaError as error:
-            is_shared = snapshot.resources.chroma.is_shared
             reason = str(error) if is_shared else f"its ChromaDB store cannot be used now ({error})"
         except TimeoutError as error:
-            is_shared = snapshot.resources.chroma.is_shared
             on_server = str(error) or "the Chroma server does not answer"
             late = "the vector store did not answer in time"
             reason = self._vectors_are_late = on_server if is_shared else late
         else:
             self.used_vectors = True
-            if not embedded.all():
-                self.notices.partly_embedded(snapshot.repo_name, int(embedded.sum()), len(embedded))
+            if (allowed & ~embedded).any():
+                self._note_partly_embedded(group, allowed, embedded)
             return retriever
-        self.notices.keyword_only(snapshot.repo_name, reason)
+        for snapshot in group.snapshots:
+            self.notices.keyword_only(snapshot.repo_name, reason)
         return None
 
-    def _retriever(self, snapshot: Snapshot, allowed: Mask) -> tuple[VectorRetriever, Mask]:
-        """Start the search by meaning. Also return which of the allowed chunks have a vector."""
-        source = snapshot.resources.models.serving(snapshot.record.model_choice)
+    def _note_partly_embedded(self, group: SnapshotGroup, allowed: Mask, embedded: Mask) -> None:
+        for snapshot, own in zip(group.snapshots, group.index.slices(), strict=True):
+            chunks = group.index.chunk_counts[own] * allowed[own]
+            if (done := chunks.sum(where=embedded[own])) < chunks.sum():
+                self.notices.partly_embedded(snapshot.repo_name, int(done), int(chunks.sum()))
+
+    def _retriever(self, group: SnapshotGroup, allowed: Mask) -> tuple[VectorRetriever, Mask]:
+        """Start the search by meaning. Also return which files have their vectors."""
+        resources = group.first.resources
+        source = resources.models.serving(group.first.record.model_choice)
         if source.id:
-            _require_vectors(snapshot, source.id, allowed)
+            _require_vectors(group, source.id, allowed)
         if self._vectors_are_late:  # To wait again for each repository would leave most of them unsearched.
             raise _NoVectorsError(self._vectors_are_late)
-        snapshot.resources.chroma.warm_up()
+        if len(group.snapshots) == 1:
+            resources.chroma.warm_up()
         if (model := source.get_if_ready(seconds_left() - _KEYWORD_SECONDS)) is None:
             raise _NoVectorsError("the embedding model is not available")
-        embedded = _require_vectors(snapshot, model.id, allowed)
+        embedded = _require_vectors(group, model.id, allowed)
         # The query is embedded once for all the repositories that are in this model.
         vector = self._query_vectors.setdefault(
             model.id, cache(partial(model.embed_query, self._query.for_model))
         )
         timeout = seconds_left() - _KEYWORD_SECONDS
-        return VectorRetriever(snapshot, model.id, allowed, vector, timeout), embedded
+        return VectorRetriever(group, model.id, allowed, vector, timeout), embedded
 
 
 class _NoVectorsError(Exception):
     """A snapshot cannot be searched by meaning now, for the reason that is its message."""
 
 
-def _require_vectors(snapshot: Snapshot, model: str, allowed: Mask) -> Mask:
-    """Return which chunks of the allowed files have a vector, or raise if too few do."""
-    keys = snapshot.vector_keys(model).chunks
-    index = snapshot.search_index
-    chunks = allowed[index.file_of_chunk]
-    embedded: Mask = keys[chunks] != NO_VECTOR
-    if not keys.any():
+def _require_vectors(group: SnapshotGroup, model: str, allowed: Mask) -> Mask:
+    """Return which files have their vectors, or raise if too few of the allowed ones do."""
+    embedded, chunks = group.vector_keys(model).is_embedded, group.index.chunk_counts
+    if not embedded.any():
         raise _NoVectorsError("it has no vectors yet")
-    if _SLIVER <= (share := embedded.mean()) < _LEAST_EMBEDDED_SHARE:
-        of_source = embedded[index.roles[index.file_of_chunk[chunks]] == Role.CODE]
-        share = of_source.sum() / max(len(of_source), 1)
+    done, total = chunks.sum(where=allowed & embedded), chunks.sum(where=allowed)
+    if _SLIVER <= (share := done / total) < _LEAST_EMBEDDED_SHARE:
+        source = allowed & (group.index.roles == Role.CODE)
+        share = chunks.sum(where=source & embedded) / max(chunks.sum(where=source), 1)
     if share < _LEAST_EMBEDDED_SHARE:
-        raise _NoVectorsError(
-            f"it has vectors for only {embedded.sum():,} of {count(len(embedded), 'chunk')}"
-        )
+        raise _NoVectorsError(f"it has vectors for only {done:,} of {count(int(total), 'chunk')}")
     return embedded

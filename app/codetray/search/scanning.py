@@ -1,16 +1,19 @@
-"""An exact search, which reads the text of every file that passes the filters."""
+"""An exact search, which reads the files that the filters and the index of n-grams leave."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Generic
 
-from codetray.analysis.batches import Batch, ItemT, attempt, rest_of
+from codetray.analysis.arrays import Indices
+from codetray.analysis.batches import Batch, ItemT, attempt, pause_if_due, rest_of
+from codetray.analysis.segments.grams import Sieve, sieve_for
 from codetray.analysis.snapshot import Snapshot
 from codetray.contract.phrases import count
 from codetray.search.filters import SearchFilter
-from codetray.search.matchers import ExactMatcher, MatchedFile, ScannedFile
+from codetray.search.matchers import ExactMatcher, FilesLeft, MatchedFile, ScannedFile
 from codetray.search.notices import SearchNotices
 from codetray.search.skipped import SkippedSearch
+from codetray.system.lazy import lazy_property
 
 
 class ExactSearch(Generic[ItemT]):
@@ -38,9 +41,22 @@ class ExactSearch(Generic[ItemT]):
                 yield from search.items(files, self._items_of_skipped)
                 self._notices.unsearched(snapshot.name, search.unsearched)
 
+    @lazy_property
+    def _sieve(self) -> Sieve:
+        return sieve_for(self._matcher.requirement())
+
     def _in_indexed(self, snapshot: Snapshot, repositories_left: int) -> Iterator[Batch[ItemT]]:
-        files = self._filters.indexed_files(snapshot)
-        left = partial(_files_left, snapshot, repositories_left, len(files))
+        every = partial(_files_left, snapshot, repositories_left, len(snapshot.stored.files), 0)
+        index, sieve = yield from attempt(lambda: (snapshot.text_index, self._sieve), every)
+        numbers = self._filters.admitted_among(snapshot, index.passing(sieve))
+        left = partial(_files_left, snapshot, repositories_left, len(numbers))
+        for places, likely in index.matching(numbers, self._matcher.finder):
+            yield from pause_if_due(partial(left, places.start))
+            if len(likely):
+                yield from self._in_files(snapshot, numbers[likely], partial(_left_from, left, likely))
+
+    def _in_files(self, snapshot: Snapshot, numbers: Indices, left: FilesLeft) -> Iterator[Batch[ItemT]]:
+        files = [snapshot.stored.files[number] for number in numbers.tolist()]
         texts = zip(files, snapshot.stored.texts(files), strict=True)
         for scanned, unexamined in self._matcher.scan(texts, left):
             for one in scanned:
@@ -62,3 +78,7 @@ class ExactSearch(Generic[ItemT]):
 def _files_left(snapshot: Snapshot, repositories: int, total: int, done: int) -> str:
     others = f", and {count(repositories, 'more repository', 'more repositories')}" if repositories else ""
     return f"{rest_of(total, done, 'file')} of {snapshot.name}{others}"
+
+
+def _left_from(left: FilesLeft, places: Indices, done: int) -> str:
+    return left(int(places[done]))

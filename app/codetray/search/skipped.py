@@ -1,12 +1,15 @@
 """Exact search in the text files that the index skips, such as lock files, bundles and large files.
 
-They are read from the disk, or from git for a branch, each time.
+They are read from the disk, or from git for a branch. Decoding is slow, so each is then kept in memory,
+packed and with its n-grams.
 """
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from functools import partial
 
 from codetray.analysis.batches import Batch, ItemT, attempt, rest_of
+from codetray.analysis.segments.grams import sieve_for
+from codetray.analysis.segments.texts import TextTable
 from codetray.analysis.snapshot import Snapshot
 from codetray.contract.errors import CodetrayError
 from codetray.languages.registry import is_code, language_of
@@ -91,14 +94,12 @@ class SkippedSearch:
         left: Callable[[], str],
     ) -> Generator[Batch[ItemT], None, list[ItemT]]:
         """Return one file's items, for `yield from`. Its text may be large, so it is not kept beyond this."""
-        text = yield from attempt(partial(read_text, source, entry, HARD_SIZE_LIMIT, wanted=True), left)
-        if (yield from attempt(partial(source.entry, file.path), left)) != entry:
-            text = Skip("changed during the search")
+        text = yield from attempt(partial(self._text_to_search, source, entry), left)
         if isinstance(text, Skip):
             self._give_up(file.path, text.reason)
             return []
         items = []
-        for scanned, unexamined in self._matcher.scan([(file, text.encode())], lambda _: left()):
+        for scanned, unexamined in self._matcher.scan([(file, text)], lambda _: left()):
             for one in scanned:
                 if one.failure:
                     self._give_up(file.path, one.failure)
@@ -108,9 +109,31 @@ class SkippedSearch:
                 yield Batch([], unexamined)
         return items
 
+    def _text_to_search(self, source: Files, entry: FileEntry) -> bytes | Skip:
+        """Return a file's text, or an empty one if its n-grams show that it has no match."""
+        cache, key = self._snapshot.resources.cache, ("skipped", self._snapshot.id, entry.path)
+        version = entry, source.overrides.lines
+        if (table := cache.take(key, version)) is not None:
+            cache.put(key, table, _size, version)
+            may_match = table.passing(sieve_for(self._matcher.requirement())).any()
+            return bytes(table.unpack(0)[:-1]) if may_match else b""
+        is_settled = not entry.is_too_young
+        text = read_text(source, entry, HARD_SIZE_LIMIT, wanted=True)
+        if source.entry(entry.path) != entry:
+            return Skip("changed during the search")
+        if isinstance(text, Skip):
+            return text
+        if is_settled:
+            cache.put(key, TextTable.of([_NO_CONTENT], [text.encode()]), _size, version)
+        return text.encode()
+
     def _give_up(self, path: str, reason: str) -> None:
         if _is_missed(path, reason):
             self.unsearched[path] = reason
+
+
+def _size(table: TextTable) -> int:
+    return table.nbytes
 
 
 def _is_missed(path: str, reason: str) -> bool:

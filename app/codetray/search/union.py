@@ -1,7 +1,6 @@
 """The snapshots that one search covers, numbered as if they were a single index."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -10,25 +9,38 @@ from numpy.typing import NDArray
 
 from codetray.analysis.arrays import Indices, Mask, Scores
 from codetray.analysis.bm25 import Occurrences
-from codetray.analysis.search_index import SearchIndex
-from codetray.analysis.snapshot import Snapshot
+from codetray.analysis.groups import SnapshotGroup
+from codetray.analysis.paths import stems
 from codetray.parsing.terms import Field
+from codetray.search.query import ParsedQuery
 from codetray.search.vectors import VectorRetriever
 from codetray.storage import contents
 from codetray.storage.contents import StoredChunk
+from codetray.system.lazy import lazy_property
 
 Array = TypeVar("Array", bound=NDArray[Any])
 
 
-@dataclass(frozen=True)
 class Retrieved:
-    """What one snapshot has for a query, before anything is scored."""
+    """What one group of snapshots has for a query, before anything is scored."""
 
-    snapshot: Snapshot
-    index: SearchIndex
-    allowed: Mask  # These files pass the filters.
-    words: dict[Field, tuple[Occurrences, Occurrences]]  # By chunk, and by file.
-    vectors: VectorRetriever | None
+    def __init__(self, group: SnapshotGroup, allowed: Mask, query: ParsedQuery) -> None:
+        self.group = group
+        self.index = group.index
+        self.allowed = allowed  # These files pass the filters.
+        self.vectors: VectorRetriever | None = None
+        self._query = query
+
+    @lazy_property
+    def words(self) -> dict[Field, tuple[Occurrences, Occurrences]]:
+        """Where the query's words are in each field, by chunk and by file."""
+        words, unsplit = list(self._query.words), self._query.unsplit
+        return {one: self.index.keywords.look_up(one, words, unsplit) for one in (Field.TEXT, Field.NAMES)}
+
+    def in_repo_name(self, word: str) -> Mask:
+        """Return for each file whether its repository's name has a word."""
+        has_it = [word in stems(one.repo_name) for one in self.group.snapshots]
+        return np.repeat(has_it, np.diff(self.index.first_files))
 
 
 class UnionIndex:
@@ -39,16 +51,18 @@ class UnionIndex:
 
     def __init__(self, members: Sequence[Retrieved]) -> None:
         self.members = members
-        self.files = list(chain.from_iterable(one.index.files for one in members))
         self.roles = self.joined(lambda one: one.index.roles)
         self.allowed = self.joined(lambda one: one.allowed)
         self.chunk_counts = self.joined(lambda one: one.index.chunk_counts)
         self.first_chunk = self.chunk_counts.cumsum() - self.chunk_counts
-        self.file_of_chunk = np.repeat(np.arange(len(self.files)), self.chunk_counts)
+        self.files, self.file_of_chunk = members[0].index.files, members[0].index.file_of_chunk
+        if members[1:]:
+            self.files = list(chain.from_iterable(one.index.files for one in members))
+            self.file_of_chunk = np.repeat(np.arange(len(self.files)), self.chunk_counts)
         self._first_files = np.cumsum([0, *(len(one.index.files) for one in members[:-1])])
 
     def joined(self, values: Callable[[Retrieved], Array]) -> Array:
-        """Return as one array what each snapshot has for its chunks, or for its files."""
+        """Return as one array what each member has for its chunks, or for its files."""
         return np.concatenate([values(one) for one in self.members])  # type: ignore[return-value]
 
     def definers(self, names: Sequence[str]) -> tuple[Indices, Indices]:
@@ -69,7 +83,7 @@ class UnionIndex:
 
     def chunks_of(self, file: int) -> list[StoredChunk]:
         member = self.members[int(self._first_files.searchsorted(file, "right")) - 1]
-        with member.snapshot.stored.read() as db:
+        with member.group.read() as db:
             return contents.chunks(db, self.files[file].content_id)
 
     def nearest(self) -> tuple[Indices, Indices]:
@@ -85,18 +99,18 @@ class UnionIndex:
         """Return a row for chunks that are in order and a row for their files, with NaN for no vector."""
         rows = [
             member.vectors.cosines(own) if member.vectors else np.full((2, len(own)), np.nan, np.float32)
-            for member, own in self.by_snapshot(chunks)
+            for member, own in self.by_member(chunks)
         ]
         return np.concatenate(rows, axis=1)
 
-    def by_snapshot(self, chunks: Indices) -> Iterator[tuple[Retrieved, Indices]]:
-        """Split chunks that are in order, and yield each snapshot's as it numbers them itself."""
+    def by_member(self, chunks: Indices) -> Iterator[tuple[Retrieved, Indices]]:
+        """Split chunks that are in order, and yield each member's as it numbers them itself."""
         for member, _, first in self._with_offsets():
             start, end = chunks.searchsorted([first, first + len(member.index.file_of_chunk)])
             if start < end:
                 yield member, chunks[start:end] - first
 
     def _with_offsets(self) -> Iterator[tuple[Retrieved, int, int]]:
-        """Yield each snapshot with the numbers of its first file and its first chunk."""
+        """Yield each member with the numbers of its first file and its first chunk."""
         for member, file in zip(self.members, self._first_files.tolist(), strict=True):
             yield member, file, int(self.first_chunk[file])

@@ -6,15 +6,15 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 
-from codetray.analysis.arrays import Indices, Mask, Scores
-from codetray.analysis.search_index import NO_VECTOR
-from codetray.analysis.snapshot import Snapshot
+from codetray.analysis.arrays import Indices, Mask, Scores, best_of
+from codetray.analysis.groups import SnapshotGroup
+from codetray.analysis.vector_keys import NO_VECTOR
 from codetray.contract.budget import checkpoint
 from codetray.embedding.built_in import MODEL_ID
 from codetray.embedding.model import SlowModelError
 from codetray.storage import vectors
 from codetray.storage.chroma.stores import ChromaError, VectorStore
-from codetray.storage.vectors import Keys, Vectors
+from codetray.storage.vectors import Vectors
 
 _NEIGHBOURS = 60
 _MAX_FETCHED = 600
@@ -31,11 +31,11 @@ class VectorTimeoutError(Exception):
 
 
 class VectorRetriever:
-    """The vectors' view of one query. The model and ChromaDB work while the caller looks up the words."""
+    """The vectors' view of one query. The model and ChromaDB work while the caller scores the words."""
 
     def __init__(
         self,
-        snapshot: Snapshot,
+        group: SnapshotGroup,
         model: str,
         allowed_files: Mask,
         query: Callable[[], Vectors],
@@ -43,15 +43,16 @@ class VectorRetriever:
     ) -> None:
         self.is_built_in = model == MODEL_ID
         self.neighbours = np.zeros(0, np.intp), np.zeros(0, np.intp)
-        self._snapshot = snapshot
-        self._store = VectorStore(snapshot.record.repo_id, model)
-        self._file_of_chunk = snapshot.search_index.file_of_chunk
-        self._keys = snapshot.vector_keys(model)
+        self._group = group
+        self._store = VectorStore(group.first.record.repo_id, model)
+        self._index = group.index
+        self._keys = group.vector_keys(model)
+        self._matrix = group.matrix(model, self._keys)
+        self._every_cosine: Scores | None = None
         self._query = query
         self._is_embedded = False
         self._deadline = time.monotonic() + max(timeout, _LEAST_SECONDS)
         self._allowed_files = allowed_files
-        self._allowed = allowed_files[self._file_of_chunk]
         self._proposed = _background.submit(self._propose)
 
     def wait(self) -> None:
@@ -60,8 +61,8 @@ class VectorRetriever:
 
     def cosines(self, chunks: Indices) -> Scores:
         """Return a row for some chunks and a row for their files. What has no vector yet gets NaN."""
-        keys = np.concatenate([self._keys.chunks[chunks], self._keys.files[self._file_of_chunk[chunks]]])
-        return self._cosines(keys).reshape(2, -1)
+        files = self._index.file_of_chunk[chunks] + len(self._keys.chunks)
+        return self._cosines(np.concatenate([chunks, files])).reshape(2, -1)
 
     def _awaited(self) -> tuple[Indices, Indices]:
         while not wait([self._proposed], _POLL_SECONDS).done:
@@ -69,25 +70,33 @@ class VectorRetriever:
                 late = VectorTimeoutError("the embedding model did not answer in time")
                 raise TimeoutError if self._is_embedded else late
             checkpoint()
+        file_of_chunk, allowed = self._index.file_of_chunk, self._allowed_files
         if proposed := self._proposed.result():
             chunks, files = proposed
-            return chunks[self._allowed[chunks]], files[self._allowed_files[files]]
-        chunks = np.flatnonzero(self._allowed & (self._keys.chunks != NO_VECTOR))
-        best = np.argsort(-self._cosines(self._keys.chunks[chunks]), kind="stable")[:_NEIGHBOURS]
-        return chunks[best], chunks[:0]
+            return chunks[allowed[file_of_chunk[chunks]]], files[allowed[files]]
+        # Among the few chunks that a narrow filter leaves, a file's own vector would add nothing.
+        wanted = np.concatenate([allowed[file_of_chunk], allowed & bool(self._matrix)])
+        places = np.flatnonzero(wanted & (self._keys.every != NO_VECTOR))
+        best = places[best_of(np.nan_to_num(self._cosines(places), nan=-1), _NEIGHBOURS)]
+        return best[best < len(file_of_chunk)], best[best >= len(file_of_chunk)] - len(file_of_chunk)
 
     def _propose(self) -> tuple[Indices, Indices] | None:
         """Return ChromaDB's nearest chunks and files, before the filters.
 
         A filter inside ChromaDB costs ten times the query, so this fetches more and the caller filters. It
-        returns None when that would take too many, since few enough chunks are then left to score them all.
+        returns None when that would take too many, since few enough chunks are then left to score them all,
+        and for a group, whose vectors are in memory.
         """
         try:
             self._query()
         except SlowModelError as error:
             raise VectorTimeoutError(str(error)) from None
         self._is_embedded = True
-        wanted = round(_NEIGHBOURS / self._allowed.mean())
+        if self._matrix:
+            self._every_cosine = self._matrix.cosines(self._query())
+            return None
+        counts = self._index.chunk_counts
+        wanted = round(_NEIGHBOURS * counts.sum() / counts.sum(where=self._allowed_files))
         if wanted > _MAX_FETCHED:
             return None
         found = self._nearest(wanted)
@@ -99,7 +108,7 @@ class VectorRetriever:
         return chunks, files
 
     def _nearest(self, count: int) -> list[int]:
-        future = self._snapshot.resources.chroma.nearest(self._store, self._query(), count)
+        future = self._group.first.resources.chroma.nearest(self._store, self._query(), count)
         try:
             keys = future.result(self._deadline - time.monotonic())
         finally:
@@ -108,11 +117,15 @@ class VectorRetriever:
             raise ChromaError("the store is empty")
         return keys
 
-    def _cosines(self, keys: Keys) -> Scores:
-        with self._snapshot.stored.read() as db:
+    def _cosines(self, places: Indices) -> Scores:
+        """Return the cosines at some places among all the keys."""
+        if self._every_cosine is not None:
+            return self._every_cosine[places]
+        keys = self._keys.every[places]
+        with self._group.read() as db:
             found, values = vectors.get(db, keys.tolist())
         if not found:
             return np.full(len(keys), np.nan, np.float32)
-        cosines = np.einsum("ij,j->i", values, self._query())
-        at = np.searchsorted(found, keys).clip(max=len(found) - 1)
-        return np.where(np.array(found)[at] == keys, cosines[at], np.float32("nan"))
+        cosines, stored = np.einsum("ij,j->i", values, self._query()), np.array(found)
+        at = stored.searchsorted(keys).clip(max=len(found) - 1)
+        return np.where(stored[at] == keys, cosines[at], np.float32("nan"))

@@ -151,12 +151,12 @@ def runs_of(db: Connection, content_id: int, symbol: str) -> list[tuple[int, int
     return runs
 
 
-def postings(db: Connection, content_ids: Iterable[int]) -> Iterator[tuple[int, int, bytes]]:
-    """Yield each content's id, chunk count and postings."""
+def postings(db: Connection, content_ids: Iterable[int]) -> Iterator[tuple[int, bytes]]:
+    """Yield each content's chunk count and postings, in the order of the ids."""
     return db.execute(
         """
-        SELECT id, chunk_count, postings FROM contents JOIN bodies ON content_id = id
-        WHERE id IN (SELECT value FROM json_each(?))
+        SELECT chunk_count, postings FROM json_each(?)
+        CROSS JOIN contents ON contents.id = value CROSS JOIN bodies ON content_id = value
         """,
         (json.dumps(list(content_ids)),),
     )

@@ -276,7 +276,7 @@ def stored_format(path: Path) -> int:
     It is 0 when the file is missing or is no database.
     """
     try:
-        with _read_only(path) as connection:
+        with read_only(path) as connection:
             return int(connection.execute("PRAGMA user_version").fetchone()[0])
     except sqlite3.Error:
         return 0
@@ -288,14 +288,15 @@ def damage_in(path: Path) -> str | None:
     The file is not changed, and a host may be using it meanwhile.
     """
     try:
-        with _read_only(path) as connection:
+        with read_only(path) as connection:
             (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
     except sqlite3.Error as error:
         return str(error)
     return None if verdict == "ok" else str(verdict)
 
 
-def _read_only(path: Path) -> closing[Connection]:
+def read_only(path: Path) -> closing[Connection]:
+    """Open a database from outside its host."""
     # Even a reader leaves log files behind, unless it is told that there is no log to look at.
     immutable = int(not Path(f"{path}-wal").exists())
     return closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable={immutable}", uri=True))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from codetray.storage import segments
 from codetray.storage.database import Connection, Database
 
 # This is long enough that going back to last week's branch parses and embeds nothing.
@@ -18,7 +19,7 @@ _USED = "EXISTS (SELECT 1 FROM files WHERE content_id = contents.id)"
 
 
 def collect(database: Database, check: Callable[[], None] = lambda: None) -> None:
-    """Delete the contents and vectors that have been unused for long enough.
+    """Delete the contents, segments and vectors that have been unused for long enough.
 
     It uses short transactions, so that jobs go on meanwhile. `check` may raise to end it early.
     """
@@ -30,6 +31,10 @@ def collect(database: Database, check: Callable[[], None] = lambda: None) -> Non
         database.write_each(
             f"DELETE FROM contents WHERE id = ? AND NOT {_USED}", expired_ids[start : start + _BATCH]
         )
+    with database.read() as db:
+        outdated = segments.outdated(db, expired)
+    segments.drop(database, outdated)
+    segments.sweep(database)
     # Between two transactions, a job could assign a vector that was about to go.
     with database.writing_alone():
         with database.write() as db:

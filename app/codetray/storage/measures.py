@@ -2,8 +2,8 @@
 
 from codetray.storage.database import Connection
 
-# This covers a chunk's row, and its vector in SQLite with the key.
-_BYTES_PER_CHUNK = 600
+# This covers a chunk's row, its share of a segment, and its vector in SQLite with the key.
+_BYTES_PER_CHUNK = 1500
 
 
 def lines_by_language(db: Connection, snapshot_id: int) -> list[tuple[str, int]]:

@@ -103,6 +103,21 @@ INDEX = [
         WHERE content_id = old.content_id AND path = old.path;
     END
     """,
+    """
+    -- A file in the `segments` folder, with the inverted indexes of some contents.
+    CREATE TABLE segments (
+        name TEXT PRIMARY KEY,                 -- A hash of the file.
+        layout TEXT NOT NULL,                  -- One of another layout is built again, not migrated.
+        repo_id INTEGER NOT NULL,              -- The repository that its contents were parsed for.
+        size INTEGER NOT NULL,                 -- Its contents and their chunks, when it was built.
+        first_content INTEGER NOT NULL,
+        last_content INTEGER NOT NULL,
+        built_at REAL NOT NULL
+    );
+    ALTER TABLE contents ADD COLUMN segment TEXT REFERENCES segments ON DELETE SET NULL;
+    CREATE INDEX contents_by_segment ON contents (segment, parsed_for, id, chunk_count);
+    CREATE INDEX skipped_files ON files (snapshot_id, path, skipped) WHERE skipped IS NOT NULL
+    """,
 ]
 
 JOBS = [

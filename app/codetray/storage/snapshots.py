@@ -154,7 +154,10 @@ def files_with(db: Connection, content_ids: Mapping[str, int]) -> list[IndexedFi
 
 def skipped_files(db: Connection, snapshot_id: int) -> dict[str, str]:
     """Return the reason for each of the snapshot's skipped files, in order of path."""
-    query = "SELECT path, skipped FROM files WHERE snapshot_id = ? AND skipped IS NOT NULL ORDER BY path"
+    query = """
+        SELECT path, skipped FROM files INDEXED BY skipped_files
+        WHERE snapshot_id = ? AND skipped IS NOT NULL ORDER BY path
+    """
     return {os.fsdecode(path): reason for path, reason in db.execute(query, (snapshot_id,))}
 
 

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 
 from codetray.analysis.cache import Cache
+from codetray.analysis.segments.files import SegmentFiles
 from codetray.contract.errors import BlockedError, CodetrayError, StoppedError
 from codetray.contract.jobs import Status
 from codetray.embedding.encoder import unload_models
@@ -41,8 +42,10 @@ class Maintenance:
         supervisor: Supervisor,
         catalog: Catalog,
         cache: Cache,
+        segment_files: SegmentFiles,
     ) -> None:
         self._cache = cache
+        self._segment_files = segment_files
         self._supervisor = supervisor
         self._resources = resources
         self._scheduler = scheduler
@@ -88,6 +91,7 @@ class Maintenance:
         self._resources.chroma.release(_UNUSED_SECONDS)
         unload_models(_UNUSED_SECONDS)
         self._cache.forget(_UNUSED_SECONDS)
+        self._segment_files.release_pages()
         linecache.clearcache()  # PySide reads the source of each module that is imported.
         if any(record.job.status is Status.RUNNING for record in self._scheduler.registry.active()):
             self._job_ran_at = time.monotonic()

@@ -27,7 +27,7 @@ def leftover_mentions(
     after = comparison.after
     lost = (one.old for one in matching.edits if one.kind in ("renamed", "removed"))
     names = dict.fromkeys(one.short_name for one in lost if one and one.definition)
-    gone = [name for name in names if len(parts(name)) > 1 and name not in after.definitions.sources.definers]
+    gone = [name for name in names if len(parts(name)) > 1 and name not in after.definitions.sources.names]
     found: dict[tuple[str, int], MentionedAt] = {}
     for name in gone[:_MOST_NAMES]:
         word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")

@@ -70,8 +70,8 @@ class Users:
             part.short_name
         ):
             return part.definition.unit.resolver.by_name
-        definers = self._comparison.after.definitions.sources.definers
-        if len(definers.get(part.short_name, ())) <= _MOST_NAMESAKES:
+        names = self._comparison.after.definitions.sources.names
+        if len(names.defining(part.short_name)) <= _MOST_NAMESAKES:
             return True
         unit, linker = use.source.unit, self._comparison.after.graph.linker
         on_line = (one for one in unit.references_to(part.short_name) if one.line == use.line)

@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from codetray.analysis.batches import Batch, attempt, pause_if_due
+from codetray.analysis.segments.grams import AllOf, AnyOf, Requirement
 from codetray.contract.budget import checkpoint
 from codetray.contract.errors import Code, CodetrayError, invalid
 from codetray.languages.registry import languages_named
@@ -38,6 +39,8 @@ class _Task(NamedTuple):
 class PatternMatcher:
     """An ast-grep pattern in one language, or in the few that share a name, as TypeScript and TSX do."""
 
+    finder = None
+
     def __init__(self, workers: Workers, query: str, language: str, notices: SearchNotices) -> None:
         self._notices = notices
         self._workers = workers
@@ -49,6 +52,9 @@ class PatternMatcher:
             raise error
         self._compiling = workers.submit(0, compile_pattern, query, languages)
         self._patterns: dict[str, CompiledPattern] = {}
+
+    def requirement(self) -> Requirement:
+        return AnyOf(tuple(AllOf(tuple(pattern.words)) for pattern in self._compiled().values()))
 
     def scan(self, texts: Iterable[FileWithText], left: FilesLeft) -> Iterator[Batch[ScannedFile]]:
         self._patterns = yield from attempt(self._compiled, partial(left, 0))

@@ -23,20 +23,19 @@ _UNRELATED_CHANGES = 10
 
 def history_signals(union: UnionIndex, query: ParsedQuery, notices: SearchNotices) -> Signals:
     with at_most(_SECONDS):
-        histories = [_history(one.snapshot, notices) for one in union.members]
+        histories = [_history(one, notices) for member in union.members for one in member.group.snapshots]
+    roles = [member.index.roles[own] for member in union.members for own in member.index.slices()]
     if not (found := [one.look_up(list(query.words)) for one in histories if one]):
         return {}
     messages = PooledWords(found)
     weightings = query.weights, query.weights_of(query.title_words)
     likeness = np.mean([share_of_best(messages.bm25(one)) for one in weightings], axis=0)
     by_history = iter(np.split(likeness, np.cumsum([one.document_count for one in found])))
-    of_members = [
-        _of_files(history, member.index.roles, next(by_history))
-        if history
-        else np.full((2, len(member.index.files)), np.nan, np.float32)
-        for member, history in zip(union.members, histories, strict=True)
+    of_snapshots = [
+        _of_files(history, own, next(by_history)) if history else np.full((2, len(own)), np.nan, np.float32)
+        for history, own in zip(histories, roles, strict=True)
     ]
-    similar, churn = map(share_of_best, np.concatenate(of_members, axis=1))
+    similar, churn = map(share_of_best, np.concatenate(of_snapshots, axis=1))
     return {"similar_commits": similar, "churn": churn}
 
 

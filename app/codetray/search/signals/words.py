@@ -34,7 +34,7 @@ def word_signals(union: UnionIndex, query: ParsedQuery, wanted_files: Mask) -> W
     idfs = dict(zip(query.words, chunks.idfs.tolist(), strict=True))
 
     def path_share(weights: dict[str, float]) -> Scores:
-        return union.joined(lambda one: one.index.paths.path_share(weights, one.snapshot.repo_name))
+        return union.joined(lambda one: one.index.paths.path_share(weights, one.in_repo_name))
 
     of_chunks = {
         "chunk_text": _scaled(chunks.bm25(whole), *chunk_masks),

@@ -1,0 +1,79 @@
+"""Writing segment files, and keeping them mapped while questions use them."""
+
+import logging
+import mmap
+import unicodedata
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from codetray.analysis.segments.names import NameTable
+from codetray.analysis.segments.texts import TextTable
+from codetray.analysis.segments.words import WordTable
+from codetray.storage import array_files
+from codetray.storage.database import read_only
+from codetray.storage.segments import SegmentRecord
+
+log = logging.getLogger(__name__)
+
+# Raise the number when a table changes, and every segment is built again. Folding depends on Unicode.
+LAYOUT = f"1 {unicodedata.unidata_version}"
+
+
+class Segment(Struct, eq=False, weakref=True):
+    """The three tables of the same contents."""
+
+    words: WordTable
+    names: NameTable
+    texts: TextTable
+
+
+def write_segment(database: Path, content_ids: Sequence[int], folder: Path) -> str:
+    """Write the segment of some contents, whose ids are in order, and return its name. Workers run this."""
+    with read_only(database) as db:
+        texts = TextTable.read(db, content_ids)  # This takes the most memory, so nothing else is held yet.
+        segment = Segment(WordTable.read(db, content_ids), NameTable.read(db, content_ids), texts)
+    return array_files.write(folder, segment)
+
+
+class SegmentFiles:
+    """The segments in a folder. Each is mapped once, for as long as anything holds it."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._open: WeakValueDictionary[str, Segment] = WeakValueDictionary()
+        self._maps: WeakKeyDictionary[Segment, mmap.mmap] = WeakKeyDictionary()
+
+    def holding(
+        self, records: Iterable[SegmentRecord], content_ids: NDArray[np.int64]
+    ) -> tuple[Segment, ...]:
+        """Return the segments that hold any of some contents, whose ids are in order."""
+
+        def may_hold(record: SegmentRecord) -> bool:
+            start, end = content_ids.searchsorted([record.first_content, record.last_content + 1])
+            return record.layout == LAYOUT and bool(start < end)
+
+        opened = (self._mapped(one.name) for one in records if may_hold(one))
+        return tuple(one for one in opened if one and np.isin(one.words.content_ids, content_ids).any())
+
+    def release_pages(self) -> None:
+        """Hand the pages that have been read back to the system, which would count them as ours."""
+        if advice := getattr(mmap, "MADV_DONTNEED", None):
+            for data in self._maps.copy().values():
+                data.madvise(advice)
+
+    def _mapped(self, name: str) -> Segment | None:
+        if segment := self._open.get(name):
+            return segment
+        try:
+            segment, data = array_files.read(self._folder / name, Segment)
+        except (OSError, ValueError) as error:
+            # Its contents then count as loose, so an answer is slower but no different.
+            log.info("Segment %s cannot be read: %s", name, error)
+            return None
+        self._maps[segment] = data
+        return self._open.setdefault(name, segment)

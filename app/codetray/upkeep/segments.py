@@ -1,0 +1,89 @@
+"""Deciding when segments are built: while a large repository is parsed, and soon after any other change."""
+
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import wait
+from typing import Any
+
+from codetray.contract.base import Event
+from codetray.contract.errors import BlockedError, CodetrayError, StoppedError
+from codetray.contract.jobs import JobChanged, Status
+from codetray.contract.repos import RepositoriesChanged
+from codetray.indexing.context import IndexResources, Priority
+from codetray.indexing.segments import build, drop_unusable, next_plan
+from codetray.jobs.scheduler import Scheduler
+from codetray.storage.errors import require_room
+from codetray.system.child import ChildError
+
+log = logging.getLogger(__name__)
+
+# A job reports its progress many times a second, and each report is a reason to look.
+_PAUSE_SECONDS = 0.5
+_UNASKED_SECONDS = 60.0
+_POLL_SECONDS = 0.05
+
+
+class SegmentUpkeep:
+    """The thread that builds segments. Nothing waits for it, since loose contents answer too, only slower."""
+
+    def __init__(self, resources: IndexResources, scheduler: Scheduler) -> None:
+        self._resources = resources
+        self._scheduler = scheduler
+        self._wake = threading.Event()
+        self._closed = threading.Event()
+        self._is_verified = False
+        self._thread = threading.Thread(target=self._run, name="segments", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._wake.set()
+        if self._thread.is_alive():
+            self._thread.join(10)
+
+    def on_event(self, event: Event) -> None:
+        """Have the thread look for a segment to build, if contents may have been added."""
+        if isinstance(event, JobChanged | RepositoriesChanged):
+            self._wake.set()
+
+    def _run(self) -> None:
+        while not self._closed.wait(_PAUSE_SECONDS):
+            self._wake.clear()
+            try:
+                self._build_all()
+            except StoppedError:
+                return
+            except Exception as error:
+                is_expected = isinstance(error, BlockedError | CodetrayError | ChildError | OSError)
+                log.info("Segments have to wait: %s", error, exc_info=not is_expected)
+                self._closed.wait(_UNASKED_SECONDS)
+            else:
+                self._wake.wait(_UNASKED_SECONDS)
+
+    def _build_all(self) -> None:
+        database = self._resources.database
+        drop_unusable(database, self._check, read_through=not self._is_verified)
+        self._is_verified = True
+        while not self._resources.settings.paused:
+            jobs = self._scheduler.registry.active()
+            being_parsed = {
+                one.repo_id for one in jobs if one.job.status is Status.RUNNING and not one.job.searchable
+            }
+            with database.read() as db:
+                if (plan := next_plan(db, being_parsed)) is None:
+                    return
+            require_room(self._resources.home.data)
+            build(database, plan, self._in_worker)
+
+    def _in_worker(self, function: Callable[..., str], *arguments: Any) -> str:
+        future = self._resources.workers.submit(Priority.PARSE, function, *arguments)
+        while not wait([future], _POLL_SECONDS).done:
+            self._check()
+        return future.result()
+
+    def _check(self) -> None:
+        if self._closed.is_set():
+            raise StoppedError
