@@ -77,9 +77,12 @@ class PlainClient:
         self._headers["Mcp-Session-Id"] = response.headers["mcp-session-id"]
         self._post(method="notifications/initialized")
 
-    def call(self, tool, /, **arguments):
+    def raw(self, tool, /, **arguments):
         _, body = self._post(id=2, method="tools/call", params={"name": tool, "arguments": arguments})
-        result = json.loads(body)["result"]
+        return json.loads(body)["result"]
+
+    def call(self, tool, /, **arguments):
+        result = self.raw(tool, **arguments)
         assert not result.get("isError"), result
         return result["structuredContent"]
 

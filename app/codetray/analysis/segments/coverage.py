@@ -15,7 +15,6 @@ from codetray.storage.snapshots import IndexedFile
 
 # Loose contents are loaded in tables of this many chunks. Edits add small ones, which are merged in time.
 _LOADED_CHUNKS = 10_000
-_SMALL_BYTES = 600_000
 _MAX_SMALL_TABLES = 6
 
 
@@ -77,8 +76,9 @@ class Coverage(Generic[TableT]):
         It changes that list in place, so that what it has loaded outlasts a timeout.
         """
         kept = [one for one in loaded if (self._wanted(one) >= 0).mean() > 0.5]
-        if sum(one.nbytes < _SMALL_BYTES for one in kept) >= _MAX_SMALL_TABLES:
-            kept = [one for one in kept if one.nbytes >= _SMALL_BYTES]
+        large = [one for one in kept if self._size_of(self._wanted(one)) >= _LOADED_CHUNKS // 8]
+        if len(kept) - len(large) >= _MAX_SMALL_TABLES:
+            kept = large
         loaded[:] = kept
         for table in kept:
             self._add(table)
@@ -106,6 +106,9 @@ class Coverage(Generic[TableT]):
         held = np.flatnonzero(numbers >= 0)
         numbers[held[~self.is_loose[numbers[held]]]] = -1
         return numbers
+
+    def _size_of(self, numbers: Indices) -> int:
+        return int(self.contents.chunk_counts[numbers[numbers >= 0]].sum())
 
     def _loose_batches(self) -> Iterator[list[int]]:
         if self.is_loose.any():
