@@ -30,7 +30,7 @@ NO_LITERAL = [
     r"^ {30,}[a-z]+\s[0-9]{5,}",
 ]
 RARE_NAMES = 20
-RARE_FILES = 10
+RARE_HITS = 20
 DEFINITIONS = 12
 
 
@@ -56,7 +56,8 @@ def main():
         if args.source:
             return
         app.quit()
-        print(*(f"{one} {size_of(app.home / one) / 1e6:.0f} MB " for one in ("index.db", "segments")))
+        database, segments = (app.home / "index.db").stat().st_size, size_of(app.home / "segments")
+        print(f"disk: database {database / 1e6:.0f} MB, segments {segments / 1e6:.0f} MB")
         first_answers(app.start(**environment), folder, args.usages, "after a start")
         if args.usages:
             app.quit()
@@ -133,14 +134,16 @@ def exact_searches(client, folder, ripgrep):
 
 
 def rare_names(client, folder):
-    """Return names from files that are chosen at random, each of which stands in only a few files."""
+    """Return names from files that are chosen at random, each of which stands in only a few places."""
     chance, names = random.Random(0), []
     paths = sorted(path for path in folder.rglob("*") if path.suffix in (".c", ".py"))
     while len(names) < RARE_NAMES:
         if words := re.findall(r"\b[a-z][a-z_]{7,29}\b", chance.choice(paths).read_text(errors="replace")):
             name = chance.choice(words)
-            found = client.call("search_code", query=name[:-1], mode="text", output="files", repo=str(folder))
-            names += [name] * (0 < found["total_files"] <= RARE_FILES and not found["timed_out"])
+            found = client.call(
+                "search_code", query=name[:-1], mode="text", limit=RARE_HITS, repo=str(folder)
+            )
+            names += [name] * bool(found["results"] and not found["next_cursor"])
     return names
 
 

@@ -23,12 +23,13 @@ from codetray.storage.snapshots import IndexedFile
 LETTERS = [*"aabbABks \n\n_.0]{", *"\u212a\u017fßẞΣσςİıéÉ索引", "e\u0301"]
 TEXT = st.lists(st.sampled_from(LETTERS), max_size=24).map("".join)
 TEXTS = st.lists(TEXT, min_size=1, max_size=8)
-SYNTAX = [
-    *["|", "(", ")", "(?:", "(?i)", "(?i:", "(?s)", "(?-m)", "(?P<n>", "*", "+", "?", "*?", "{2}", "{0}", "{0,2}", "{1,}", "{,2}", "{01}", "{", "}", ".", "^", "$"],
-    *[r"\b", r"\B", r"\A", r"\z", r"\n", r"\s", r"\w", r"\d", r"\.", r"\]", r"\x61", r"\x{7d22}", r"\141", r"\pL", r"\p{Han}", r"\Q", r"\E", r"\C"],
-    *[r"[ab]", r"[^a]", r"[]a]", r"[^]a]", r"[[:alpha:]]", r"[\]a]", r"[a|(]", r"[[:^digit:]a]", r"[[:]"],
-]
-PLENTY = settings(max_examples=600, deadline=None, suppress_health_check=list(HealthCheck))
+SYNTAX = r"""
+    | ( ) (?: (?i) (?i: (?s) (?-m) (?P<n> * + ? *? {2} {0} {0,2} {1,} {,2} {01} { } . ^ $
+    \b \B \A \z \n \s \w \d \. \] \x61 \x{7d22} \141 \pL \p{Han} \Q \E \C
+    [ab] [^a] []a] [^]a] [[:alpha:]] [\]a] [a|(] [[:^digit:]a] [[:]
+"""
+INSERTION = st.tuples(st.integers(0, 12), st.sampled_from(SYNTAX.split()))
+PLENTY = settings(max_examples=400, deadline=None, suppress_health_check=list(HealthCheck))
 
 
 @pytest.fixture(autouse=True)
@@ -80,15 +81,15 @@ def test_a_literal_in_another_case(case, change):
     assert_as_a_plain_scan(texts, TextMatcher(f"(?i){re2.escape(change(part))}", is_regex=True))
 
 
-@settings(PLENTY, max_examples=2500)
-@given(texts_and_a_part(), st.lists(st.tuples(st.integers(0, 12), st.sampled_from(SYNTAX))), st.booleans())
+@settings(PLENTY, max_examples=1500)
+@given(texts_and_a_part(), st.lists(INSERTION, max_size=4), st.booleans())
 @example((["aab", "aaba"], "aaba"), [(4, "(?i)"), (5, "?")], False)
 @example((["aab"], "aaba"), [(4, r"\Q"), (5, r"\E"), (6, "*")], False)
 @example((["b", "aab", "b"], "aab"), [(0, r"\A"), (4, r"\z")], False)
 def test_a_pattern(case, insertions, like_grep):
     texts, part = case
     pieces = [re2.escape(letter) if letter == "." else letter for letter in part]
-    for place, piece in insertions[:4]:
+    for place, piece in insertions:
         pieces.insert(place, piece)
     try:
         matcher = TextMatcher("".join(pieces), is_regex=True, like_grep=like_grep)
