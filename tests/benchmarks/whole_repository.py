@@ -3,8 +3,8 @@
 usage: python -m tests.benchmarks.whole_repository FOLDER
 
 FOLDER is a checkout of tokio, which the rules and the edits are written for. It is copied, and indexed
-without vectors. Each tool is the first question of a new host. A time after an edit counts from the save,
-and so includes parsing the file. The last answer must equal that of another new host.
+without vectors. Each tool is the first question of a new host. After an edit, `saved in` is the time until
+the index has the file, and the answer's time follows that. The last answer must equal that of a new host.
 """
 
 import sys
@@ -90,10 +90,8 @@ def main(source):
             _measure(app, client, tool, "first")
             _measure(app, client, tool, "no edit")
             for name, (path, old, new) in EDITS.items():
-                text = (folder / path).read_text()
-                assert old in text, f"{path} no longer has {old!r}"
-                write(folder, {path: text.replace(old, new, 1) if old else text + new})
-                last = _measure(app, client, tool, name)
+                seconds = _save(client, folder / path, old, new)
+                last = _measure(app, client, tool, f"{name}, saved in {seconds:.2f} s")
         with new_host() as app:
             assert _measure(app, _when_idle(app), tool, "first, in another host") == last
         write(folder, originals)
@@ -108,15 +106,27 @@ def _when_idle(app):
     return PlainClient(app.endpoint)
 
 
+def _save(client, file, old, new):
+    """Make an edit, and return the time until the index has it. Listing the rules reads no code."""
+    text, started = file.read_text(), time.perf_counter()
+    assert old in text, f"{file} no longer has {old!r}"
+    file.write_text(text.replace(old, new, 1) if old else text + new)
+    while client.call("check_rules", repo="tokio", action="list")["index"]["pending_files"]:
+        pass
+    return time.perf_counter() - started
+
+
 def _measure(app, client, tool, label):
     """Print the time of one whole answer, and return it without the fields that differ between hosts."""
     cpu, started = _cpu_seconds(app), time.perf_counter()
-    answer = client.call(tool, repo="tokio")
+    timeouts = 0
+    while (answer := client.call(tool, repo="tokio")).get("timed_out"):
+        timeouts += 1  # Asking again gets further.
     wall, cpu = time.perf_counter() - started, _cpu_seconds(app) - cpu
-    assert not answer.get("timed_out"), answer
     assert not answer["index"].get("pending_files"), answer["index"]
     counts = "".join(f"  {answer[key]} {key}" for key in ("errors", "warnings") if key in answer)
-    print(f"{tool:13} {label:28} wall {wall:5.2f} s  CPU {cpu:5.2f} s{counts}", flush=True)
+    counts += f"  TIMED OUT {timeouts} times" * bool(timeouts)
+    print(f"{tool:13} {label:44} wall {wall:5.2f} s  CPU {cpu:5.2f} s{counts}", flush=True)
     return {key: value for key, value in answer.items() if key not in ("index", "next_cursor", "notices")}
 
 

@@ -80,9 +80,9 @@ class Linker:
 
         `role` is `CALL` if the chain is called, and `INSTANCE` if it names a type.
         """
-        (first, role), *steps = _with_roles(chain, role)
+        first, role, steps = _with_roles(chain, role)
         if first == SUPER and steps:
-            name, last_role = steps.pop(0)
+            (name, last_role), steps = steps[0], steps[1:]
             inherited = partial(self._inherited, name=name, skip=1)
             resolution = unit.resolver.fitting(each(self._enclosing_type(unit, scope), inherited), last_role)
         elif first in (UNKNOWN, NOTHING, FOREIGN):
@@ -306,10 +306,10 @@ class Linker:
 
 
 @lru_cache(_CHAINS_KEPT)
-def _with_roles(chain: str, role: str) -> tuple[tuple[str, str], ...]:
-    """Return a chain's steps, each with the role that the steps after it give it."""
+def _with_roles(chain: str, role: str) -> tuple[str, str, tuple[tuple[str, str], ...]]:
+    """Return a chain's first step and the others, each with the role that the steps after it give it."""
     steps = []
     for step in reversed(chain.split(".")):
         steps.append((step, role))
         role = step if step in (CALL, INSTANCE) else INSTANCE if role == INSTANCE else ""
-    return tuple(reversed(steps))
+    return *steps.pop(), tuple(reversed(steps))

@@ -13,7 +13,7 @@ from codetray.graph.graph import Graph, ResolverSpec, Sources
 from codetray.graph.linker import Linker
 from codetray.graph.memo import Memo
 from codetray.graph.outlines import Exposure, LinkOutline, differences, link_outline, resting_on
-from codetray.graph.units import Package, Resolution, Unit
+from codetray.graph.units import Resolution, Unit
 
 # A node is a path and a name, and stands for every question about that name in that file.
 _Node = tuple[str, str]
@@ -104,10 +104,12 @@ class _TracingMemo(Memo):
     def once(self, question: Any, answer: Callable[[], Resolution]) -> Resolution:
         subject = question[0]
         unit = subject if type(subject) is Unit else subject[0]
-        if type(subject) is Package or not unit.resolver.is_traceable:
+        if type(unit) is not Unit or not unit.resolver.is_traceable:
             return super().once(question, answer)
         outer, node = self._asker, (unit.path, question[1])
         self._users[node].add(outer)
+        if (resolution := self._settled.get(question)) is not None:
+            return resolution
         self._asker = node
         try:
             return super().once(question, answer)

@@ -48,14 +48,16 @@ class Popularity:
             one.path for one in survey.code() if is_code(one.language) and not survey.is_tooling(one.path)
         }
         self._mains = {path for path, found in survey.starts().items() if found.main}
+        self._not_source = {path for path, one in survey.all_files.items() if one.scope is not Scope.SOURCE}
         self._exported = set(map(key_of, exported))
         self._users: dict[DefinitionKey, float] = defaultdict(float)
         self._file_users: dict[str, float] = defaultdict(float)
         self._extensions = Counter[DefinitionKey]()
         for path, links in survey.links().items():
             self._extensions.update(links.extensions)
+            folder = path.rpartition("/")[0]
             for key in links.definitions:
-                weight = _NEIGHBOUR_WEIGHT if posixpath.dirname(key[0]) == posixpath.dirname(path) else 1
+                weight = _NEIGHBOUR_WEIGHT if key[0].rpartition("/")[0] == folder else 1
                 self._users[key] += weight
                 self._file_users[key[0]] += weight
 
@@ -76,10 +78,11 @@ class Popularity:
             for unit in self._graph.units([path])
         )
         scores, in_file, in_folder = {}, Counter[str](), Counter[str]()
-        for one in _distinct(sorted(filter(_is_notable, found), key=self.score, reverse=True)):
+        plain = {one: self.score(one) for one in found if _is_notable(one)}
+        for one in _distinct(sorted(plain, key=plain.__getitem__, reverse=True)):
             path, folder = one.unit.path, posixpath.dirname(one.unit.path)
             crowding = _SAME_FILE ** in_file[path] * _SAME_FOLDER ** min(in_folder[folder], _MOST_FROM_FOLDER)
-            scores[one] = self.score(one) * crowding
+            scores[one] = plain[one] * crowding
             in_file[path] += 1
             in_folder[folder] += 1
         return sorted(scores, key=lambda one: -scores[one])
@@ -105,10 +108,10 @@ class Popularity:
 
     def score(self, one: Definition) -> float:
         """Return how important a definition is. A library's tests show what it is used through."""
-        sources, files = self._survey.snapshot.definitions.sources, self._survey.all_files
+        sources = self._survey.snapshot.definitions.sources
         # A plain word in lower case is as likely to be any variable's or method's name.
         spelling = () if one.name.isalpha() and one.name.islower() else sources.mentioning(one.name)
-        tests = sum(files[path].scope is not Scope.SOURCE for path in spelling)
+        tests = len(self._not_source.intersection(spelling))
         return self._score(one, min(tests / (len(sources.names.defining(one.name)) or 1), _MOST_TESTS))
 
     def _score(self, one: Definition, tests: float) -> float:
