@@ -406,11 +406,13 @@ def test_the_links_that_are_kept_after_an_edit_give_what_a_new_index_gives(agent
     linked, links_of = [], link_cache.links_of
     monkeypatch.setattr(link_cache, "links_of", spy)
     files = changing_crate.FIRST | {"src/lib.rs": changing_crate.VERSIONS["src/lib.rs"][1]}
+    files["src/kinds.rs"] += "use crate::tools::Crate as Bin;\n"
+    files["src/mail.rs"] = "pub fn send(bin: crate::kinds::Bin) {}\n"
     repo = indexed(agent, repos.write(tmp_path / "kept", files))
     overview(repo)
     steps = [
-        # The definitions that other files use move down.
-        ("src/db/mod.rs", f"pub struct Bin;\n{files['src/db/mod.rs']}", set()),
+        # The definitions that other files use move down. A name that nothing defined is now worth linking.
+        ("src/db/mod.rs", f"pub struct Bin;\n{files['src/db/mod.rs']}", {"src/mail.rs"}),
         ("src/lib.rs", changing_crate.VERSIONS["src/lib.rs"][2], {"src/count.rs"}),
     ]
     for number, (path, text, relinked) in enumerate(steps):

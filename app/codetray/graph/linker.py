@@ -1,9 +1,10 @@
 """The linker, which follows a chain of names to the definitions that it stands for. It never guesses."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from typing import Protocol
 
+from codetray.graph.chains import with_roles
 from codetray.graph.facts import (
     ANY_ROLE,
     BASE_KINDS,
@@ -34,7 +35,6 @@ _ROLES = {
     "references": "",
     "reexports": ANY_ROLE,
 }
-_CHAINS_KEPT = 8192
 
 
 class UnitFinder(Protocol):
@@ -80,7 +80,7 @@ class Linker:
 
         `role` is `CALL` if the chain is called, and `INSTANCE` if it names a type.
         """
-        first, role, steps = _with_roles(chain, role)
+        first, role, steps = with_roles(chain, role)
         if first == SUPER and steps:
             (name, last_role), steps = steps[0], steps[1:]
             inherited = partial(self._inherited, name=name, skip=1)
@@ -303,13 +303,3 @@ class Linker:
             return (value,)
 
         return agreed(self.value_of(called), of)
-
-
-@lru_cache(_CHAINS_KEPT)
-def _with_roles(chain: str, role: str) -> tuple[str, str, tuple[tuple[str, str], ...]]:
-    """Return a chain's first step and the others, each with the role that the steps after it give it."""
-    steps = []
-    for step in reversed(chain.split(".")):
-        steps.append((step, role))
-        role = step if step in (CALL, INSTANCE) else INSTANCE if role == INSTANCE else ""
-    return *steps.pop(), tuple(reversed(steps))
