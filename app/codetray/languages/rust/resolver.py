@@ -21,7 +21,7 @@ from codetray.languages.rust.crates import Crates, module_around
 from codetray.languages.rust.marks import DERIVE, FIELD, MACRO, PLACED, PREFIX, TEMPLATE, USE, WORD
 from codetray.languages.rust.namespaces import can_name, can_stand_there, is_macro
 from codetray.languages.rust.naming import PRELUDE, RELATIVE, SDK, RustNaming
-from codetray.languages.rust.scopes import Scopes
+from codetray.languages.rust.scopes import FileScopes
 
 
 class RustResolver(RustNaming):
@@ -37,7 +37,7 @@ class RustResolver(RustNaming):
         super().__init__(graph, family)
         self._crates = Crates(graph)
         self._twins: dict[tuple[Unit, str], dict[object, list[Definition]]] = {}
-        self._scopes: dict[Unit, Scopes] = {}
+        self._scopes: dict[Unit, FileScopes] = {}
         self._lifted: dict[str, dict[Definition | None, tuple[Definition, ...]]] = {}
         self._anything_else = Package(self, "")  # With this in a resolution, the rest is only possible.
 
@@ -205,8 +205,8 @@ class RustResolver(RustNaming):
             self._lifted[name] = {key: tuple(found) for key, found in by_root.items()}
         return self._lifted[name].get(root)
 
-    def _scopes_of(self, unit: Unit) -> Scopes:
-        return self._scopes.get(unit) or self._scopes.setdefault(unit, Scopes(unit))
+    def _scopes_of(self, unit: Unit) -> FileScopes:
+        return self._scopes.get(unit) or self._scopes.setdefault(unit, FileScopes(unit))
 
     def _from_globs(self, scope: Definition, name: str) -> list[Definition]:
         linker, globs = self.graph.linker, scope.unit.imports.get((scope.number, WILDCARD), ())

@@ -7,7 +7,7 @@ from codetray.graph.facts import BASE_KINDS, NONE, SELF, WILDCARD, Reference
 from codetray.graph.units import Unit
 
 
-class Scopes:
+class FileScopes:
     """The scopes of one file. Most names are bound in none of them but its modules.
 
     `macros` has the indexes of the macros that stand directly in a module, by name.
