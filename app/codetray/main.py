@@ -17,7 +17,7 @@ from codetray.contract.jobs import StartIndexing
 from codetray.contract.rules import CheckFolder, RuleReport
 from codetray.remote.client import Remote, running_host
 from codetray.system.home import Home
-from codetray.system.platform import has_display
+from codetray.system.platform import has_display, use_one_heap
 from codetray.system.settings import settings_warnings
 
 
@@ -94,6 +94,7 @@ def _set_up(home: Home, args: Namespace) -> int:
 
 
 def _host(home: Home, args: Namespace) -> int:
+    use_one_heap()
     folder = None
     if args.folder is not None:
         from codetray.repos.folders import repository_root

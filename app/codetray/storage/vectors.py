@@ -1,7 +1,6 @@
 """The compact copy of each vector, and which vectors describe which file."""
 
 import json
-import math
 import os
 import time
 from collections.abc import Iterable, Sequence
@@ -116,10 +115,10 @@ def count_mirrored(db: Connection, store_id: int) -> int:
 
 def nearest_mirrored(db: Connection, store_id: int, vector: Vectors, count: int) -> list[int]:
     """Return the keys of a store's vectors that are nearest to `vector`, by scoring every one of them."""
-    rows = db.execute("SELECT key FROM mirrored WHERE store_id = ?", (store_id,))
+    keys = mirrored_keys(db, store_id)
     best: list[int] = []
-    while some := rows.fetchmany(_SCORED_AT_ONCE):
-        best = nearest_among(db, [*best, *(key for (key,) in some)], vector, count)
+    for start in range(0, len(keys), _SCORED_AT_ONCE):
+        best = nearest_among(db, best + keys[start : start + _SCORED_AT_ONCE], vector, count)
     return best
 
 
@@ -131,10 +130,8 @@ def nearest_among(db: Connection, keys: Sequence[int], vector: Vectors, count: i
     return best if len(best) == count else [*best, *set(keys).difference(found)][:count]
 
 
-def mirrored_after(db: Connection, store_id: int, after: int | None, size: int) -> list[int]:
-    """Return a store's next few keys in order, or its first few."""
-    query = "SELECT key FROM mirrored WHERE store_id = ? AND key > ? ORDER BY key LIMIT ?"
-    return [key for (key,) in db.execute(query, (store_id, -math.inf if after is None else after, size))]
+def mirrored_keys(db: Connection, store_id: int) -> list[int]:
+    return [key for (key,) in db.execute("SELECT key FROM mirrored WHERE store_id = ?", (store_id,))]
 
 
 def sample_mirrored(db: Connection, store_id: int, size: int) -> list[int]:

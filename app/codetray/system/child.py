@@ -13,7 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from codetray.system.platform import OUT_OF_CPU_TIME, lower_own_priority, release_memory
+from codetray.system.platform import OUT_OF_CPU_TIME, lower_own_priority, release_memory, use_one_heap
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -128,6 +128,7 @@ def _serve(pipe: "Connection[Any, Any]", low_priority: bool) -> None:
     # Ctrl+C reaches the whole process group; the host decides when its children stop.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    use_one_heap()
     if low_priority:
         lower_own_priority()
     busy = threading.Lock()

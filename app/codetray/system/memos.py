@@ -8,7 +8,7 @@ _CHARDET_MODELS = "chardet.models"
 
 
 def clear_memos() -> None:
-    """Empty Codetray's bounded `lru_cache`s, and unload chardet's models.
+    """Empty Codetray's bounded `lru_cache`s and Python's cache of attributes, and unload chardet's models.
 
     An entry is small, but Python cannot give back the megabyte around it while it lives.
     """
@@ -19,3 +19,4 @@ def clear_memos() -> None:
                     name == _CHARDET_MODELS or value.cache_info().maxsize
                 ):
                     value.cache_clear()
+    sys._clear_type_cache()

@@ -7,11 +7,13 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 SYSTEM: str = sys.platform
 LINUX, MACOS, WINDOWS = (name == SYSTEM for name in ("linux", "darwin", "win32"))
+_M_ARENA_MAX, _MADV_PAGEOUT = -8, 21
 
 if sys.platform == "win32":
     OUT_OF_CPU_TIME = None
@@ -41,16 +43,43 @@ def lower_own_priority() -> None:
         os.nice(10)
 
 
+def use_one_heap() -> None:
+    """Have all threads allocate from one heap. Call this before the second thread starts.
+
+    glibc would give them heaps of their own, and `release_memory` cannot return the free end of those.
+    """
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # Only glibc has this function.
+            _libc().mallopt(_M_ARENA_MAX, 1)
+
+
 def release_memory() -> None:
     """Return freed memory to the system.
 
     glibc keeps what was freed, which after one large piece of work can be most of a process.
     """
     if sys.platform == "linux":
-        import ctypes
-
         with suppress(AttributeError):  # Only glibc has this function.
-            ctypes.CDLL(None).malloc_trim(0)
+            _libc().malloc_trim(0)
+
+
+def release_libraries() -> None:
+    """Let the system take back the pages of this process's libraries. It reads them again when they run."""
+    if sys.platform == "linux":
+        from ctypes import c_size_t, c_void_p
+
+        for line in Path("/proc/self/maps").read_bytes().splitlines():
+            addresses, permissions, *_ = line.split()
+            if b".so" in line and b"w" not in permissions:
+                start, end = (int(one, 16) for one in addresses.split(b"-"))
+                _libc().madvise(c_void_p(start), c_size_t(end - start), _MADV_PAGEOUT)
+
+
+@cache
+def _libc() -> Any:
+    import ctypes
+
+    return ctypes.CDLL(None)
 
 
 @contextmanager

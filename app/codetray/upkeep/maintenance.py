@@ -1,5 +1,6 @@
 """Checking the stores and freeing space: soon after the start, then every hour."""
 
+import gc
 import linecache
 import logging
 import threading
@@ -19,7 +20,7 @@ from codetray.storage.catalog import Catalog
 from codetray.storage.reserve import top_up
 from codetray.system.clock import ago
 from codetray.system.memos import clear_memos
-from codetray.system.platform import release_memory
+from codetray.system.platform import release_libraries, release_memory
 from codetray.upkeep.supervisor import Supervisor
 
 log = logging.getLogger(__name__)
@@ -54,6 +55,7 @@ class Maintenance:
         self._closed = False
         self._new_chunks = 0
         self._job_ran_at = time.monotonic()
+        self._is_at_rest = False
         self._thread = threading.Thread(target=self._run, name="maintenance", daemon=True)
 
     def start(self) -> None:
@@ -84,6 +86,7 @@ class Maintenance:
         top_up(self._resources.home)
         garbage.collect(self._resources.database, self._check)
         self._renew_overgrown_stores()
+        self._is_at_rest = False
         log.info("Cleaned up")
 
     def release_unused(self) -> None:
@@ -95,9 +98,13 @@ class Maintenance:
         linecache.clearcache()  # PySide reads the source of each module that is imported.
         if any(record.job.status is Status.RUNNING for record in self._scheduler.registry.active()):
             self._job_ran_at = time.monotonic()
-        elif time.monotonic() - self._job_ran_at >= _UNUSED_SECONDS and not self._cache.values(object):
+        is_idle = time.monotonic() - self._job_ran_at >= _UNUSED_SECONDS and not self._cache.values(object)
+        if is_idle and not self._is_at_rest:
             clear_memos()
             self._resources.database.free_page_caches()
+            gc.collect()
+            release_libraries()
+        self._is_at_rest = is_idle
         release_memory()
 
     def _run(self) -> None:

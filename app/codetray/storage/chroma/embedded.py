@@ -33,7 +33,7 @@ class _OpenStore:
     store: VectorStore
     full_vectors: int | None  # It is None when the store has only reduced ones.
     has_reduced: bool
-    reduced_up_to: int | None = None
+    keys_to_reduce: list[int] | None = None
 
     @property
     def needs_reducing(self) -> bool:
@@ -110,14 +110,18 @@ class EmbeddedStores:
                     raise ChildError("none of its vectors is in use")
                 self.child.call(embedded_child.begin_reducing, folder, sample)
                 opened.has_reduced = True
-            with self._database.read() as db:
-                keys = vectors.mirrored_after(db, store_id, opened.reduced_up_to, _REDUCED_AT_ONCE)
-            if keys:
+            if opened.keys_to_reduce is None:
+                with self._database.read() as db:
+                    opened.keys_to_reduce = vectors.mirrored_keys(db, store_id)
+            if keys := opened.keys_to_reduce[-_REDUCED_AT_ONCE:]:
                 self.child.call(embedded_child.reduce, folder, keys)
-                opened.reduced_up_to = keys[-1]
+                del opened.keys_to_reduce[-_REDUCED_AT_ONCE:]
             else:
                 del self._open[store_id]
                 self.child.call(embedded_child.finish_reducing, folder)
+                # Only a new process is rid of all that the full vectors took.
+                self.child.stop_if_unused(0)
+                self.child.start()
                 self._ensure_open(store, store_id)  # This checks that nothing was lost.
                 log.info("ChromaDB store %d now keeps fewer dimensions", store_id)
 
