@@ -414,6 +414,7 @@ def test_the_links_that_are_kept_after_an_edit_give_what_a_new_index_gives(agent
         # The definitions that other files use move down. A name that nothing defined is now worth linking.
         ("src/db/mod.rs", f"pub struct Bin;\n{files['src/db/mod.rs']}", {"src/mail.rs"}),
         ("src/lib.rs", changing_crate.VERSIONS["src/lib.rs"][2], {"src/count.rs"}),
+        ("src/db/mod.rs", files["src/db/mod.rs"], {"src/mail.rs"}),
     ]
     for number, (path, text, relinked) in enumerate(steps):
         files[path] = text

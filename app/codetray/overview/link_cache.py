@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from codetray.analysis.name_index import NameIndex
 from codetray.analysis.snapshot import Snapshot
 from codetray.graph.graph import Graph
 from codetray.graph.trace import Trace, TracedGraph
 from codetray.graph.units import Unit
-from codetray.languages.registry import is_layout_file, resolver_of
+from codetray.languages.registry import is_layout_file, module_name, resolver_of
 from codetray.overview.links import DefinitionKey, FileLinks, links_of
 
 _BYTES_PER_LINKED_FILE = 2000
@@ -27,10 +28,11 @@ class LinkCache:
         self.by_path: dict[str, FileLinks] = {}
         self._trace = Trace()
         self._labels: dict[str, _Labels] = {}
-        self._is_defined: dict[str, bool] = {}
+        # This has one file that defines each name that was asked about, or None if there is none.
+        self._definers: dict[str, str | None] = {}
 
     def size(self) -> int:
-        names = len(self._is_defined) + sum(map(len, list(self._labels.values())))
+        names = len(self._definers) + sum(map(len, list(self._labels.values())))
         return len(self.by_path) * _BYTES_PER_LINKED_FILE + names * _BYTES_PER_NAME + self._trace.size()
 
     def traced_graph(self, snapshot: Snapshot) -> Graph:
@@ -45,12 +47,13 @@ class LinkCache:
         if not _is_traceable(snapshot.graph, path):
             self.by_path[path] = links_of(snapshot, snapshot.graph, path, defined.__contains__)
             return
-        links = links_of(
-            snapshot, traced, path, lambda name: self._is_defined.setdefault(name, name in defined)
-        )
-        for unit in traced.units(
-            {one for one, _ in (*links.definitions, *links.extensions)} - self._labels.keys()
-        ):
+
+        def is_defined(name: str) -> bool:
+            return self._definers.setdefault(name, _definer(defined, name)) is not None
+
+        links = links_of(snapshot, traced, path, is_defined)
+        homes = {home for home, _ in (*links.definitions, *links.extensions)}
+        for unit in traced.units(home for home in homes if home not in self._labels):
             self._labels[unit.path] = _labels_of(unit)
         self.by_path[path] = links
 
@@ -60,27 +63,43 @@ class LinkCache:
         kept, newer = self.by_path.copy(), LinkCache()
         if not self._trace.outlines or any(map(is_layout_file, edited)):
             return newer
-        graph, defined, trace = snapshot.graph, snapshot.definitions.sources.names, self._trace.fork()
+        graph, trace = snapshot.graph, self._trace.fork()
         if (affected := trace.affected_by(graph, edited)) is None:
             return newer
-        newer._trace, newer._labels = trace, self._labels.copy()
-        for name, was_defined in self._is_defined.copy().items():
-            newer._is_defined[name] = name in defined
-            if newer._is_defined[name] != was_defined:
-                affected.update(graph.sources.mentioning(name))
-        moves: dict[DefinitionKey, DefinitionKey] = {}
-        for unit in graph.units(edited & newer._labels.keys()):
-            before, newer._labels[unit.path] = newer._labels[unit.path], _labels_of(unit)
-            moves |= {
-                (unit.path, a): (unit.path, b)
-                for a, b in _renumbering(before, newer._labels[unit.path]).items()
-            }
+        newer._trace, newer._labels, newer._definers = trace, self._labels.copy(), self._definers.copy()
+        affected |= edited | newer._update_definers(snapshot, edited)
+        moves = newer._update_labels(graph, edited)
         newer.by_path = {
             path: _moved(links, moves)
             for path, links in kept.items()
-            if path not in affected and path not in edited and _is_traceable(graph, path)
+            if path not in affected and _is_traceable(graph, path)
         }
         return newer
+
+    def _update_definers(self, snapshot: Snapshot, edited: set[str]) -> set[str]:
+        """Return the files that spell a name which has got its first definition, or lost its last."""
+        index, affected = snapshot.definitions.sources.names, set[str]()
+        names = {name for name, path in self._definers.items() if path in edited}
+        for unit in snapshot.graph.units(edited):
+            names.update(unit.facts.defined(), [module_name(unit.path, unit.language)])
+        for name in names & self._definers.keys():
+            before, self._definers[name] = self._definers[name], _definer(index, name)
+            if (before is None) != (self._definers[name] is None):
+                affected.update(index.mentioning(name))
+        return affected
+
+    def _update_labels(self, graph: Graph, edited: set[str]) -> dict[DefinitionKey, DefinitionKey]:
+        """Return where the definitions in the edited files have moved to."""
+        moves = {}
+        for unit in graph.units(edited & self._labels.keys()):
+            before, self._labels[unit.path] = self._labels[unit.path], _labels_of(unit)
+            for old, new in _renumbering(before, self._labels[unit.path]).items():
+                moves[unit.path, old] = unit.path, new
+        return moves
+
+
+def _definer(index: NameIndex, name: str) -> str | None:
+    return next(iter(index.defining(name)), None)
 
 
 def _is_traceable(graph: Graph, path: str) -> bool:
