@@ -9,7 +9,7 @@ from codetray.graph.graph import Graph
 from codetray.graph.trace import TracedGraph
 from codetray.languages.registry import is_layout_file, resolver_of
 from codetray.rules.changes import Changes
-from codetray.rules.coverage import Coverage
+from codetray.rules.coverage import RuleCoverage
 from codetray.rules.evaluation.context import MAX_ITEMS, EvaluationContext, TooCostlyError
 from codetray.rules.evaluation.cycles import Imports
 from codetray.rules.evaluation.evaluator import Evaluator
@@ -33,7 +33,7 @@ class Checker:
     def __init__(self, root: Path, book: Rulebook, rules: tuple[Rule, ...], *, is_reused: bool) -> None:
         self.book = book
         self.rules = rules
-        self.coverage = Coverage(root, book, rules)
+        self.coverage = RuleCoverage(root, book, rules)
         self.abandoned: dict[Rule, str] = {}
         self._is_reused = is_reused
         self._is_cut_short = False

@@ -19,7 +19,7 @@ def is_source(path: str, language: str) -> bool:
     return language in _PARSED_CODE and not is_hidden(path)
 
 
-class Coverage:
+class RuleCoverage:
     """The files that a set of rules applies to.
 
     `languages` has the rules' own languages, and those that their files can import from.
