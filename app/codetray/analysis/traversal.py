@@ -32,6 +32,7 @@ class Traversal:
 
     `is_cut` says that a limit was met. `lines` has the path and line of each direct use, of any kind. A use
     whose path and line `keeps` refuses is not listed, but still leads on to the next level.
+    `unexamined()` says what is left to do.
     """
 
     def __init__(
@@ -51,6 +52,7 @@ class Traversal:
         self._kinds = _GROUPS.get(kind, frozenset({kind})) if kind else None
         self._depth = depth
         self._found: set[object] = set()
+        self.unexamined: Callable[[], str] = str
 
     def steps(self, start: Sequence[UseTarget]) -> Iterator[Batch[Step]]:
         frontier = dict.fromkeys(start, True)
@@ -67,10 +69,9 @@ class Traversal:
         reached: _Frontier = {}
         for done, definition in enumerate(followed):
             search = UseSearch(self._graph, definition, inwards=self._inwards)
+            self.unexamined = partial(self._left, search, followed, done, level)
             while search.steps_left:
-                uses = yield from attempt(
-                    search.step, partial(self._unexamined, search, followed, done, level)
-                )
+                uses = yield from attempt(search.step, self.unexamined)
                 if level == 1:
                     self.lines.update((use.source.unit.path, use.line) for use in uses)
                 steps = [
@@ -116,7 +117,7 @@ class Traversal:
             return Definition(onward.unit)
         return onward if onward and onward.number else None
 
-    def _unexamined(self, search: UseSearch, followed: list[UseTarget], done: int, level: int) -> str:
+    def _left(self, search: UseSearch, followed: list[UseTarget], done: int, level: int) -> str:
         if len(followed) > 1:
             left = f"the uses of {rest_of(len(followed), done, 'definition')} at depth {level}"
         else:

@@ -8,11 +8,14 @@ from codetray.graph.resolutions import by_arguments, is_one
 from codetray.graph.tasks import Task, may_import, mentioning, use_of
 from codetray.graph.units import Definition, Resolution, Unit, Use
 
+_MANY_FILES = 100
+
 
 def uses_of(graph: Graph, target: Definition) -> Iterator[Use | Task]:
     """Yield a task for each file that may use a definition, and the uses that no reference spells."""
     for name in _names_of(target):
-        yield from (Task(_uses_in, (path, name, target)) for path in _may_spell(graph, name, target.unit))
+        paths = _likeliest_first(graph, _may_spell(graph, name, target.unit), target)
+        yield from (Task(_uses_in, (path, name, target)) for path in paths)
     yield from _implied_uses(target)
     if target.parent and target.unit.resolver.is_constructor(target):
         yield Task(_constructions_of, (target.parent, target))
@@ -29,6 +32,16 @@ def _may_spell(graph: Graph, name: str, exporter: Unit) -> list[str]:
     if name in exporter.resolver.default_exports:
         return [exporter.path, *may_import(graph, exporter)]
     return mentioning(graph, name, exporter)
+
+
+def _likeliest_first(graph: Graph, paths: list[str], target: Definition) -> list[str]:
+    """Put first the files where the certain uses mostly are, since a search of many may be cut short."""
+    if len(paths) < _MANY_FILES:
+        return paths
+    unit, owner = target.unit, target.parent
+    importers = set(may_import(graph, unit))
+    naming = set(mentioning(graph, owner.name, unit) if owner else ())
+    return sorted(paths, key=lambda path: (path != unit.path, path not in importers, path not in naming))
 
 
 def _implied_uses(target: Definition) -> Iterator[Use]:

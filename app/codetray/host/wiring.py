@@ -231,6 +231,7 @@ def _core(home: Home, settings: Settings, cleanup: ExitStack) -> _Core:
         resources,
         JobCoordinator(scheduler, catalog),
         HeadStarts(resources, scheduler, priority_gate),
+        priority_gate,
         on_change=lambda: events.publish(RepositoriesChanged()),
         on_chunks_added=lambda count: internal.publish(ChunksAdded(count)),
     )

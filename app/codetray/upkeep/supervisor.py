@@ -12,6 +12,7 @@ from codetray.repos.watching import system_watcher
 from codetray.storage import snapshots
 from codetray.storage.catalog import Place, Registration
 from codetray.storage.snapshots import FileState
+from codetray.system.priority_gate import PriorityGate
 from codetray.upkeep.head_starts import HeadStarts
 from codetray.upkeep.jobs import JobCoordinator, will_scan
 from codetray.upkeep.on_demand import OnDemandIndex
@@ -40,12 +41,14 @@ class Supervisor:
         resources: IndexResources,
         jobs: JobCoordinator,
         head_starts: HeadStarts,
+        gate: PriorityGate,
         on_change: Callable[[], None],
         on_chunks_added: Callable[[int], None],
     ) -> None:
         self.head_starts = head_starts
         self._resources = resources
         self._jobs = jobs
+        self._gate = gate
         self._on_chunks_added = on_chunks_added
         self._on_change = on_change
         self._watcher = system_watcher()
@@ -189,7 +192,7 @@ class Supervisor:
         with self._lock:
             if place not in self._syncers:
                 self._syncers[place] = Syncer(
-                    place, self._resources, self._watcher, self._jobs, self._synced_changes
+                    place, self._resources, self._watcher, self._jobs, self._gate, self._synced_changes
                 )
             return self._syncers[place]
 

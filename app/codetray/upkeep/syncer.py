@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from codetray.repos.region import EVERYTHING, Region
 from codetray.repos.watching.watcher import Watcher
 from codetray.storage.catalog import Place
 from codetray.storage.snapshots import FileState
+from codetray.system.priority_gate import PriorityGate
 from codetray.upkeep.change_queue import ChangeBatch, ChangeQueue
 from codetray.upkeep.jobs import JobCoordinator, JobState
 from codetray.upkeep.retries import Backoff, OverLimit
@@ -71,6 +73,7 @@ class Syncer:
         resources: IndexResources,
         watcher: Watcher,
         jobs: JobCoordinator,
+        gate: PriorityGate,
         on_update: Callable[[IndexContext, dict[str, FileState]], None],
     ) -> None:
         self.change_queue = ChangeQueue()
@@ -78,6 +81,7 @@ class Syncer:
         self._watches = Watches(place.root, watcher, self.change_queue.notice)
         self._throttle = Throttle()
         self._jobs = jobs
+        self._gate = gate
         self._on_update = on_update
         self._identity: tuple[int, int] | None = None
         self._behind = False  # Known changes are waiting for a job, or for an error to pass.
@@ -192,7 +196,7 @@ class Syncer:
                 started = time.monotonic()
                 self._watches.refresh(self.context.tree(), EVERYTHING)
                 state = self._jobs.state_of(self.context)
-                found = None if state.job_will_scan else scan(self.context)
+                found = None if state.job_will_scan else scan(replace(self.context, check=self._give_way))
             self._scanned_at, self._scan_seconds = started, time.monotonic() - started
             if found is not None:
                 self._behind = not self._apply(found, state)
@@ -246,6 +250,11 @@ class Syncer:
             return False
         new = list(islice(never_parsed(self.context, found.tree, changed), _SMALL_FILES + 1))
         return _within(new, _SMALL_FILES, _SMALL_BYTES)
+
+    def _give_way(self) -> None:
+        """Let questions go first. Scanning a large folder would otherwise halve their speed for seconds."""
+        self._check()
+        self._gate.give_way()
 
     def _check(self) -> None:
         if self.change_queue.closed:

@@ -1,12 +1,13 @@
 """Finding a target's uses and mentions, and listing each of them in full."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from typing import Any
 
 from msgspec.structs import replace
 
-from codetray.analysis.batches import Batch, in_order
+from codetray.analysis.batches import Batch, in_order, pause
 from codetray.analysis.disk import DiskCheck, Span
 from codetray.analysis.mentions import MentionedAt, MentionSearch
 from codetray.analysis.namesakes import Choice
@@ -15,6 +16,7 @@ from codetray.analysis.selection import NO_FILE, FileSelection
 from codetray.analysis.snapshot import Snapshot
 from codetray.analysis.traversal import Step, Traversal
 from codetray.analysis.uses import as_mention, as_usage, spans_of, where_it_is_now
+from codetray.contract.budget import seconds_left
 from codetray.contract.phrases import count, listed
 from codetray.contract.symbols import FindUsages, Mention, Usages
 from codetray.languages.registry import is_code
@@ -29,6 +31,13 @@ _NEVER_NAMED = (
     "No indexed file names it. That is no proof that it is dead: a framework, reflection, a skipped file "
     "or code outside the repository may still use it."
 )
+_COMMON_NAME = (
+    "So many uses of this name are only possible that this page came early, from the likeliest files. "
+    "To have them all counted at once, ask with output files."
+)
+# Once it has so many possible uses, and has taken so long, a full listing gives its first page.
+_FLOOD = 200
+_EARLY_SECONDS = 0.6
 
 UseOrMention = Step | MentionedAt
 
@@ -54,18 +63,25 @@ class UseListing:
         self._mentions: list[MentionedAt] = []
         self._skipped: set[str] = set()
         self._is_done = False
+        self._possible = 0
+        self._came_early = False
+        may_come_early = self._inwards and depth == 1 and not (request.is_lean or self.lists_mentions)
+        self._early_below = request.budget_seconds - _EARLY_SECONDS if may_come_early else -1
 
     def batches(self) -> Iterator[Batch[UseOrMention]]:
         """Yield the uses, or else the mentions if those were asked for."""
         targets = self._choice.targets
         for found in self._traversal.steps(targets):
             self.steps += found.items
+            self._possible += sum(not one.certain for one in found.items)
             yield Batch(() if self.lists_mentions else found.items, found.unexamined)
+            yield from self._early_page(found, self._traversal.unexamined)
         if self._inwards:
             search = MentionSearch(self.snapshot, targets, self._traversal.lines, self._selection)
             for spelled in search.batches():
                 self._mentions += spelled.items
                 yield Batch(spelled.items if self.lists_mentions else (), spelled.unexamined)
+                yield from self._early_page(spelled, lambda: f"the rest of the mentions of {search.name}")
             for hits in self._in_skipped_code(search.name):
                 self._skipped.update(one.file.path for one in hits.items)
                 yield Batch((), hits.unexamined)
@@ -93,7 +109,18 @@ class UseListing:
         lines = cache(self.snapshot.lines)
         return tuple(disk.relocate(as_mention(one, lines), *self.spans(one)) for one in found)
 
+    def _early_page(self, last: Batch[Any], unexamined: Callable[[], str]) -> Iterator[Batch[UseOrMention]]:
+        """Pause once in a flood of possible uses. To count the calls of every `get` helps few who ask."""
+        if last.unexamined:
+            self._early_below = -1  # The first page has been given.
+        elif self._possible >= _FLOOD and seconds_left() < self._early_below:
+            self._early_below, self._came_early = -1, True
+            yield from pause(unexamined())
+            self._came_early = False
+
     def _notices(self) -> Iterator[str]:
+        if self._came_early:
+            yield _COMMON_NAME
         if self._traversal.is_cut:
             yield _TOO_MANY
         if self._selection.is_empty:
