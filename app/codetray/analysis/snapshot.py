@@ -28,7 +28,7 @@ from codetray.rules.files.rulebook import Rule, Rulebook
 from codetray.storage import segments, snapshots
 from codetray.storage.catalog import Place
 from codetray.storage.chroma.client import Chroma
-from codetray.storage.database import Database
+from codetray.storage.database import Connection, Database
 from codetray.storage.snapshots import IndexedFile, SnapshotRecord
 from codetray.system.lazy import lazy_property
 from codetray.system.workers import Workers
@@ -59,8 +59,9 @@ class Snapshot:
     """
 
     def __init__(
-        self, resources: ReadResources, place: Place, repo_name: str, notices: Sequence[str]
+        self, resources: ReadResources, db: Connection, place: Place, repo_name: str, notices: Sequence[str]
     ) -> None:
+        """Open the snapshot of a place as the transaction `db` sees it."""
         self.resources = resources
         self.id = place.snapshot_id
         self.root = place.root
@@ -68,13 +69,12 @@ class Snapshot:
         self._ref = place.ref
         self.branch = place.ref and refs.short_name(place.ref)
         self.notices = notices  # These say how far the index was behind when this was opened.
-        with resources.database.read() as db:
-            self.record = record = snapshots.get(db, self.id) or SnapshotRecord(self.id, place.repo_id)
-            self.stored: StoredFiles = self._part(
-                "files",
-                lambda _: StoredFiles(resources.database, record, snapshots.indexed_files(db, self.id)),
-                StoredFiles.size,
-            )
+        self.record = record = snapshots.get(db, self.id) or SnapshotRecord(self.id, place.repo_id)
+        self.stored: StoredFiles = self._part(
+            "files",
+            lambda _: StoredFiles(resources.database, record, snapshots.indexed_files(db, self.id)),
+            StoredFiles.size,
+        )
 
     @property
     def name(self) -> str:

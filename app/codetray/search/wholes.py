@@ -14,20 +14,23 @@ _Lines = tuple[int, int]
 
 def whole_definitions(hits: Sequence[Hit]) -> list[_Lines | None]:
     """Return for each hit the lines of the definition that it is named after, if it lacks some of them."""
+    if not hits:
+        return []
+    with hits[0].snapshot.stored.read() as db:
+        runs = [contents.runs_of(db, hit.file.content_id, hit.symbol) if hit.symbol else [] for hit in hits]
     symbols = cache(StoredFiles.symbols)
-    return [_whole(hit, partial(symbols, hit.snapshot.stored, hit.file)) for hit in hits]
+    return [
+        _whole(hit, own, partial(symbols, hit.snapshot.stored, hit.file))
+        for hit, own in zip(hits, runs, strict=True)
+    ]
 
 
-def _whole(hit: Hit, symbols: Callable[[], list[Symbol]]) -> _Lines | None:
-    if not hit.symbol:
-        return None
-    with hit.snapshot.stored.read() as db:
-        runs = contents.runs_of(db, hit.file.content_id, hit.symbol)
+def _whole(hit: Hit, runs: Sequence[_Lines], symbols: Callable[[], list[Symbol]]) -> _Lines | None:
     run = next((run for run in runs if _overlaps(run, hit)), None)
     # The chunks show that most ranked hits are whole, and the file's symbols take far longer to read.
     if run is None or _is_within(run, hit):
         return None
-    named = _named(symbols(), hit.symbol)
+    named = _named(symbols(), hit.symbol or "")
     if around := [lines for lines in named if _overlaps(lines, hit)]:
         return next((lines for lines in around if not _is_within(lines, hit)), None)
     # A long comment or decorator is a chunk of its own, above its definition.

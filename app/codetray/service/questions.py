@@ -107,9 +107,11 @@ class Questions:
         caller: Caller,
     ) -> IndexResult:
         request: Scoped[Any] = position.request
-        snapshots = [
-            Snapshot(self._resources, one.place, one.registration.name, list(one.notices)) for one in statuses
-        ]
+        with self._resources.database.read() as db:
+            snapshots = [
+                Snapshot(self._resources, db, one.place, one.registration.name, list(one.notices))
+                for one in statuses
+            ]
         version = fingerprint([(one.id, one.record.generation) for one in snapshots])
         position.require_version(version)
         found = self._result_sets.take(position) if version == position.version else None

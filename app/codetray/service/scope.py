@@ -15,7 +15,7 @@ from codetray.repos.projects import declared_project
 from codetray.repos.region import Region
 from codetray.repos.selection import FileSelector
 from codetray.repos.worktrees import checkouts_around
-from codetray.storage.catalog import Catalog, Place, Registration
+from codetray.storage.catalog import Catalog, Place, Registration, as_path
 
 
 class Checkout(NamedTuple):
@@ -76,7 +76,7 @@ def nothing_indexed(project_id: str | None) -> str:
 def every_checkout(catalog: Catalog, project_id: str | None, caller: Caller) -> list[Checkout]:
     """Return each visible folder once. An agent that works in a worktree gets that, not the main checkout."""
     registrations = visible(catalog, project_id)
-    by_path = {one.path: Checkout(one, Path(one.path)) for one in reversed(registrations)}
+    by_path = {one.path: Checkout(one, as_path(one.path)) for one in reversed(registrations)}
     if here := around(registrations, caller.working_directory or ""):
         by_path[here.registration.path] = _still_there(here, caller.working_directory or "")
     return sorted(by_path.values(), key=lambda one: (one != here, bool(one.registration.origin), one.root))
@@ -100,10 +100,11 @@ def around(registrations: Sequence[Registration], path: str) -> Checkout | None:
     if not os.path.isabs(path) or "\0" in path:
         return None
     real = Path(os.path.realpath(path))
-    holders = [Checkout(one, Path(one.path)) for one in registrations if real.is_relative_to(one.path)]
+    above = {real, *real.parents}
+    holders = [Checkout(one, as_path(one.path)) for one in registrations if as_path(one.path) in above]
     for top, main in checkouts_around(real):
         for one in registrations:
-            origin = Path(one.origin or one.path)
+            origin = as_path(one.origin or one.path)
             if (top != main or one.origin) and (main / real.relative_to(top)).is_relative_to(origin):
                 inside = origin.is_relative_to(main)  # Or it is a folder that holds the whole repository.
                 root = top / origin.relative_to(main) if inside else top
@@ -175,4 +176,4 @@ def _only(registrations: Sequence[Registration], complaint: str) -> Checkout:
     if len(paths) > 1:
         listed = ", ".join(path if os.path.isdir(path) else f"{path} (missing)" for path in paths)
         raise CodetrayError(Code.AMBIGUOUS, f"{complaint}: {listed}", choices=paths)
-    return Checkout(registrations[0], Path(paths[0]))
+    return Checkout(registrations[0], as_path(paths[0]))

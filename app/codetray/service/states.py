@@ -171,17 +171,27 @@ class IndexStates:
     def _statuses(
         self, targets: Sequence[Target], project_id: str | None, needs_vectors: bool
     ) -> list[IndexStatus]:
-        lags = zip(targets, self.supervisor.lags(targets), strict=True)
-        return [self._status(one, lag, project_id, needs_vectors) for one, lag in lags]
-
-    def _status(self, target: Target, lag: Lag, project_id: str | None, needs_vectors: bool) -> IndexStatus:
-        one, place, tip = target
+        lags = self.supervisor.lags(targets)
         # Jobs are read first, because one that ends has marked its snapshot by then.
-        active = self.scheduler.active_on(place)
-        jobs = [job for job in active if project_id in (None, job.project_id)]
-        faults = self.faults.of(place.snapshot_id)
+        active = [self.scheduler.active_on(one.place) for one in targets]
+        faults = [self.faults.of(one.place.snapshot_id) for one in targets]
         with self.database.read() as db:
-            stored = snapshots.get(db, place.snapshot_id)
+            stored = [snapshots.get(db, one.place.snapshot_id) for one in targets]
+        every = zip(targets, lags, active, faults, stored, strict=True)
+        return [self._status(*one, project_id, needs_vectors) for one in every]
+
+    def _status(
+        self,
+        target: Target,
+        lag: Lag,
+        active: Sequence[Job],
+        faults: Mapping[str, str],
+        stored: SnapshotRecord | None,
+        project_id: str | None,
+        needs_vectors: bool,
+    ) -> IndexStatus:
+        one, place, tip = target
+        jobs = [job for job in active if project_id in (None, job.project_id)]
         snapshot = stored or SnapshotRecord(place.snapshot_id, place.repo_id)
         last = None if snapshot.complete else self.scheduler.last_on(place)
         is_behind = bool(snapshot.pending_files or lag.stale or faults)

@@ -3,6 +3,7 @@
 import hashlib
 import threading
 from collections import defaultdict
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,10 @@ from msgspec.structs import replace
 from codetray.system.files import read_json, write_json
 
 FORMAT = 1
+# A search of all repositories asks for each one's ids and path several times.
+_REMEMBERED = 4096
+
+as_path = lru_cache(maxsize=_REMEMBERED)(Path)
 
 
 class Registration(Struct, frozen=True):
@@ -33,7 +38,7 @@ class Registration(Struct, frozen=True):
 
     @property
     def place(self) -> "Place":
-        return Place(self.repo_id, Path(self.path))
+        return Place(self.repo_id, as_path(self.path))
 
 
 class Place(NamedTuple):
@@ -131,6 +136,7 @@ def catalog_format(path: Path) -> int:
     return (read_json(path, _Header) or _Header()).format
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def id_of(path: str, ref: str | None = None) -> int:
     """Return an id derived from a path and a ref, which stays the same when an index is built again."""
     named = path if ref is None else f"{path}\0{ref}"

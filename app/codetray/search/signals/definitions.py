@@ -18,21 +18,22 @@ def definition_signals(
     @cache
     def share(name: str) -> float:
         words = stems(name)
-        return sum(map(query.has_word_like, words)) / len(words) if words else 0
+        return sum(map(has_word_like, words)) / len(words) if words else 0
 
     def strongest(names: Iterable[str]) -> float:
-        return max((strengths.get(name, 0) for name in names), default=0)
+        return max(map(strengths.__getitem__, strengths.keys() & names), default=0)
 
+    has_word_like = cache(query.has_word_like)
     dotted = ((one.chunk.symbol or "").rpartition(".") for one in candidates)
     symbols = [(owner, name) for owner, _, name in dotted]
     signals = {
         "own_name": _scores(share(name) for _, name in symbols),
         "owner_name": _scores(share(owner) for owner, _ in symbols),
-        "named_owner": _scores(strongest(owner.split(".")) for owner, _ in symbols),
+        "named_owner": _scores(strongest(owner.split(".")) if owner else 0 for owner, _ in symbols),
         "named_member": _scores(
             name in strengths and owner.rpartition(".")[2] in strengths for owner, name in symbols
         ),
-        "named_part": _scores(strongest(set(name.split("_")) - {name}) for _, name in symbols),
+        "named_part": _scores(strongest(name.split("_")) if "_" in name else 0 for _, name in symbols),
         "is_type": _scores(one.chunk.is_type for one in candidates),
         "is_private": _scores(name.startswith("_") for _, name in symbols),
         "chunk_size": np.log(_scores(one.chunk.end_line - one.chunk.start_line + 1 for one in candidates)),

@@ -1,6 +1,8 @@
 """Stores in the data folder, each checked when it is opened and emptied if it is damaged."""
 
 import logging
+import math
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -19,6 +21,7 @@ log = logging.getLogger(__name__)
 
 _CALL_SECONDS = 120.0
 _OPEN_STORES = 12
+_IN_USE_SECONDS = 30.0
 _PROBES = 8
 # Scoring this many vectors from SQLite takes no longer than opening their store.
 _MOST_SCORED_EXACTLY = 20_000
@@ -34,6 +37,7 @@ class _OpenStore:
     full_vectors: int | None  # It is None when the store has only reduced ones.
     has_reduced: bool
     keys_to_reduce: list[int] | None = None
+    searched_at: float = -math.inf
 
     @property
     def needs_reducing(self) -> bool:
@@ -78,12 +82,13 @@ class EmbeddedStores:
     def nearest(self, store: VectorStore, vector: Vectors, count: int) -> list[int]:
         store_id = embedded_id(store)
         # A search of more repositories than stay open would otherwise close and open every store, each time.
-        if store_id not in self._open and len(self._open) >= _OPEN_STORES:
+        if store_id not in self._open and self._are_all_in_use():
             with self._database.read() as db:
                 if vectors.count_mirrored(db, store_id) <= _MOST_SCORED_EXACTLY:
                     return vectors.nearest_mirrored(db, store_id, vector, count)
         with self._opened(store) as folder:
             (found,) = self.child.call(embedded_child.nearest, folder, vector[None], count)
+        self._open[store_id].searched_at = time.monotonic()
         if not self._open[store_id].has_reduced:
             return found
         with self._database.read() as db:
@@ -137,6 +142,11 @@ class EmbeddedStores:
             except ChildError:
                 self.child.stop()
         remove_store(folder, store_id, self._database)
+
+    def _are_all_in_use(self) -> bool:
+        """Return whether opening one more store would close one that has just been searched."""
+        searched = [one.searched_at for one in self._open.values()]
+        return len(searched) >= _OPEN_STORES and min(searched) > time.monotonic() - _IN_USE_SECONDS
 
     def _prepare(self) -> None:
         self._open.clear()
