@@ -14,6 +14,8 @@ from pathlib import Path
 from tests.support.isolation import isolate
 from tests.support.process import HostProcess
 from tests.support.repos import SHOP, write
+from tests.support.stored import Stored
+from tests.support.waiting import eventually
 
 # A data folder names its repositories by path, so each recording uses one that no machine will have.
 FOLDER = Path("/tmp/codetray-recorded-format/shop")
@@ -22,14 +24,19 @@ QUESTIONS = [
     {"query": "outgoing email", "mode": "semantic"},
     {"query": "sum(invoice.lines)", "mode": "text"},
 ]
+# The shop is tiny, and is stored here in the ways that only a large repository would be.
+WITH_SEGMENTS = "from codetray.indexing import segments; segments.LEAST_SIZE = 1"
+WITH_FEWER_DIMENSIONS = "from codetray.storage.chroma import embedded; embedded._MOST_FULL_VECTORS = 1"
 FILES = SHOP | {"logo.png": b"\0"}
 
 
 def main(name):
     scratch = isolate()
     with HostProcess(scratch / "home") as app:
+        app.patch(f"{WITH_SEGMENTS}\n{WITH_FEWER_DIMENSIONS}")
         agent = app.start().agent()
         agent.index(write(FOLDER, FILES), name="Shop", project_id="retail")
+        eventually(lambda: not Stored(app.home).loose_contents() and "fewer dimensions" in app.log())
         app.json("config", "cpu_use", "low")
         expected = {
             "token": app.endpoint.token,

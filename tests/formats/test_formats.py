@@ -12,9 +12,10 @@ import pytest
 from codetray.storage import schema
 from codetray.storage.database import stored_format
 from codetray.system.clock import seconds_of
-from tests.formats.record import FILES, FOLDER, QUESTIONS
+from tests.formats.record import FILES, FOLDER, QUESTIONS, WITH_SEGMENTS
 from tests.support.clock import clock_at
 from tests.support.stored import Stored
+from tests.support.waiting import eventually
 
 RECORDINGS = sorted(Path(__file__).parent.glob("*.tar.xz"))
 
@@ -25,13 +26,20 @@ def unpack(recording, home):
     return json.loads((home / "expected.json").read_text())
 
 
+def assert_answers(agent, answers):
+    for question, answer in zip(QUESTIONS, answers, strict=True):
+        found = agent.search(**question)
+        assert found["index"]["semantic"] == (question.get("mode") != "text")
+        assert (found["results"][0] | {"score": answer["score"]}).items() >= answer.items()
+
+
 @pytest.mark.parametrize("recording", RECORDINGS, ids=lambda path: path.name)
 def test_it_opens_whole(app, recording):
     expected = unpack(recording, app.home)
     (job,) = expected["jobs"]
     work = Stored(app.home).work()
     # The host runs on the day of the recording, since finished jobs are kept for a week.
-    app.patch(clock_at(seconds_of(job["completed_at"])))
+    app.patch(clock_at(seconds_of(job["completed_at"])) + f"\n{WITH_SEGMENTS}")
     agent = app.start().agent()
 
     assert (app.endpoint.token, app.json("config", "cpu_use")) == (expected["token"], {"cpu_use": "low"})
@@ -46,10 +54,9 @@ def test_it_opens_whole(app, recording):
     }
     assert repository.items() >= registered.items()
     agent.wait_for_vectors()
-    for question, answer in zip(QUESTIONS, expected["answers"], strict=True):
-        found = agent.search(**question)
-        assert found["index"]["semantic"] == (question.get("mode") != "text")
-        assert (found["results"][0] | {"score": answer["score"]}).items() >= answer.items()
+    assert_answers(agent, expected["answers"])
+    eventually(lambda: not Stored(app.home).loose_contents())
+    assert_answers(agent, expected["answers"])
     assert Stored(app.home).work() == work
     assert not list(app.home.glob("*.damaged-*"))
 

@@ -11,6 +11,8 @@ from codetray.contract.errors import CodetrayError
 from codetray.contract.questions import Scoped
 from codetray.contract.rules import CheckFolder
 from codetray.contract.symbols import FindSymbols
+from codetray.features.find_usages import listing
+from codetray.graph import incoming
 from codetray.search import retrieval
 from codetray.search.vectors import VectorRetriever, VectorTimeoutError
 from tests.questions.conftest import FILES
@@ -175,3 +177,27 @@ def test_a_question_with_nothing_to_say_in_time_is_an_error_and_then_gets_furthe
     time_for(1)
     assert agent.error("find_usages", symbol="price", repo=shop)["code"] == "LIMIT_EXCEEDED"
     assert agent.call("find_usages", symbol="price", repo=shop)["symbol"]["name"] == "price"
+
+
+def test_a_flood_of_possible_uses_gets_its_first_page_early_with_the_certain_ones(
+    agent, tmp_path, monkeypatch
+):
+    files = {f"any_{number}.py": f"def f{number}(thing):\n    thing.get()\n" for number in range(8)}
+    files["store.py"] = "class Store:\n    def get(self):\n        pass\n"
+    files["zebra.py"] = "from store import Store\n\nStore().get()\n"
+    agent.index(folder := repos.write(tmp_path / "flood", files))
+    asked = {"symbol": "Store.get", "repo": str(folder)}
+    (whole,) = pages(agent, "find_usages", **asked)
+    monkeypatch.setattr(incoming, "_MANY_FILES", 5)
+    monkeypatch.setattr(listing, "_EARLY_SECONDS", 0)
+    assert pages(agent, "find_usages", **asked) == [whole]
+
+    monkeypatch.setattr(listing, "_FLOOD", 3)
+    first, second = pages(agent, "find_usages", **asked)
+    assert [one["confidence"] for one in first["usages"]] == ["certain", *["possible"] * 3]
+    assert (first["timed_out"], second["timed_out"], second["notices"]) == (True, False, [])
+    assert "in 5 more files" in first["notices"][0]
+    assert "ask with output files" in first["notices"][1]
+    assert first["usages"] + second["usages"] == whole["usages"]
+    counted = agent.call("find_usages", output="files", **asked)
+    assert (counted["total_count"], counted["timed_out"]) == (9, False)

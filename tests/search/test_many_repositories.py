@@ -4,6 +4,7 @@ import pytest
 
 from tests.search.lending import SOURCE
 from tests.support.repos import SHOP, write
+from tests.support.waiting import eventually
 
 REPOSITORIES = {
     "library": SOURCE,
@@ -41,3 +42,47 @@ def test_the_scores_are_those_of_the_union(agent, query):
 def test_the_best_of_an_unrelated_repository_does_not_pass_for_good(agent, mode):
     results = agent.search("fee for members with late books", mode=mode, project_id="apart")["results"]
     assert [one["repo"] for one in results[:2]] == ["library"] * 2
+
+
+@pytest.fixture(scope="module")
+def crowd(agent, tmp_path_factory):
+    """Enough small repositories to be ranked from one index, and the same files as one."""
+    folder = tmp_path_factory.mktemp("crowd")
+    for number, (path, text) in enumerate([*SHOP.items(), *SOURCE.items()]):
+        write(folder / "whole", {path: text})
+        write(folder / f"r{number % 5}", {path: text})
+    for one in sorted(folder.iterdir()):
+        agent.index(one, project_id="whole" if one.name == "whole" else "crowd")
+    return folder
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"query": "fee for members with late books"},
+        {"query": "outgoing email", "mode": "semantic"},
+        {"query": "hash_password", "mode": "keyword"},
+        {"query": "passwords", "scope": "tests"},
+    ],
+)
+def test_a_crowd_of_small_repositories_ranks_as_one_does(agent, crowd, arguments):
+    apart, together = (agent.call("search_code", project_id=one, **arguments) for one in ("crowd", "whole"))
+    found, expected = (
+        {(one["file_path"], one["start_line"]): one["score"] for one in answer["results"]}
+        for answer in (apart, together)
+    )
+    assert found
+    assert found == pytest.approx(expected, abs=0.001)
+    assert apart["index"]["semantic"] == (arguments.get("mode") != "keyword")
+    assert all((crowd / one["repo"] / one["file_path"]).is_file() for one in apart["results"])
+
+
+def test_an_edit_in_a_crowd_is_found_by_meaning(agent, crowd):
+    def best():
+        one = agent.search("weather forecast", mode="semantic", project_id="crowd")["results"][0]
+        return one["repo"], one["file_path"]
+
+    assert best() != ("r3", "sky.py")
+    for name in ("r3", "whole"):
+        write(crowd / name, {"sky.py": 'def will_it_rain():\n    """Predict sun or storm for tomorrow."""\n'})
+    eventually(lambda: best() == ("r3", "sky.py"))

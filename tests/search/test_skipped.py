@@ -144,3 +144,12 @@ def test_what_is_too_much_to_read_is_named(host, tmp_path, monkeypatch):
             " and huge.csv in repo (too large: 17,408 KB, over the limit of 16,384 KB)."
         ]
         assert agent.paths("mark", mode="text", path="a.lock") == ["a.lock"]
+
+
+def test_a_skipped_file_that_is_kept_in_memory_is_read_again_when_it_changes(shared_app, tmp_path):
+    agent, root = shared_app.agent("kept"), write(tmp_path / "repo", {"a.py": "x = 1\n", "b.lock": "first\n"})
+    agent.index(root)
+    for _ in range(2):
+        assert (agent.paths("first", mode="text"), agent.paths("later", mode="text")) == (["b.lock"], [])
+    write(root, {"b.lock": "later\n"})
+    assert (agent.paths("first", mode="text"), agent.paths("later", mode="text")) == ([], ["b.lock"])

@@ -66,6 +66,7 @@ def test_more_repositories_than_open_stores_are_all_searched_by_meaning(agent, t
     monkeypatch.setattr(embedded, "_OPEN_STORES", 1)
     for name in "abc":
         agent.index(write(tmp_path / name, SHOP))
+    agent.search("anything")
     called, call = [], SupervisedChild.call
     monkeypatch.setattr(SupervisedChild, "call", lambda *task: called.append(task[1]) or call(*task))
 
@@ -75,6 +76,10 @@ def test_more_repositories_than_open_stores_are_all_searched_by_meaning(agent, t
         (name, "mailer/send.go") for name in "abc"
     }
     assert called == [embedded_child.nearest]
+
+    monkeypatch.setattr(embedded, "_IN_USE_SECONDS", 0)
+    agent.search("outgoing email", repo="b")
+    assert embedded_child.open_store in called
 
 
 def test_notices_that_do_not_fit_are_counted(agent, gate, tmp_path, monkeypatch):

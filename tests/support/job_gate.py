@@ -66,7 +66,8 @@ class GatedSubmit:
         self._closed.set()
 
     def _submit_or_hold(self, workers, priority, function, *arguments):
-        if workers._low_priority:  # The other pool parses saved files.
+        # The other pool parses saved files, and segments are no job's work.
+        if workers._low_priority and function.__name__ != "write_segment":
             stage = "embedding" if function.__name__ == "embed" else "parsing"
             if (marker := self._gate.folder / f"{stage}-in-workers").exists():
                 return self._submit(workers, priority, _call_once_gone, marker, function, *arguments)

@@ -19,6 +19,10 @@ class Stored:
         """Return every parse and every vector. Parsing something again counts as another parse."""
         return set(self.rows("SELECT id, parsed_at FROM contents")), set(self.rows("SELECT key FROM vectors"))
 
+    def loose_contents(self):
+        """Return the ids of the contents that are in no segment."""
+        return [one for (one,) in self.rows("SELECT id FROM contents WHERE segment IS NULL")]
+
     def files(self, folder):
         """Return each listed path, with the reason why it was skipped or else None."""
         rows = self.rows("SELECT path, skipped FROM files WHERE snapshot_id = ?", _id(folder))

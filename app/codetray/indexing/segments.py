@@ -4,7 +4,7 @@ from collections.abc import Callable, Container
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
-from codetray.analysis.segments.files import LAYOUT, write_segment
+from codetray.analysis.segments.files import LAYOUT, can_be_mapped, write_segment
 from codetray.storage import array_files, segments
 from codetray.storage.database import Connection, Database
 
@@ -49,11 +49,11 @@ def build(database: Database, plan: SegmentPlan, in_worker: Callable[..., str]) 
 
 
 def drop_unusable(database: Database, check: Callable[[], None], *, read_through: bool) -> None:
-    """Drop the segments that are missing or of another layout, and with `read_through` the damaged ones."""
+    """Drop the segments that cannot be opened, and with `read_through` the damaged ones."""
     with database.read() as db:
         every = segments.every(db)
     for one in every:
         check()
         path = segments.folder_of(database) / one.name
-        if one.layout != LAYOUT or not (array_files.is_intact(path) if read_through else path.is_file()):
+        if one.layout != LAYOUT or not (array_files.is_intact(path) if read_through else can_be_mapped(path)):
             segments.drop(database, [one.name])

@@ -40,6 +40,15 @@ def write_segment(database: Path, content_ids: Sequence[int], folder: Path) -> s
     return array_files.write(folder, segment)
 
 
+def can_be_mapped(path: Path) -> bool:
+    """Return whether a segment is there and looks whole. A fault that may pass is raised."""
+    try:
+        array_files.read(path, Segment)
+    except (FileNotFoundError, ValueError):
+        return False
+    return True
+
+
 class SegmentFiles:
     """The segments in a folder. Each is mapped once, for as long as anything holds it."""
 
