@@ -125,8 +125,10 @@ def nearest_mirrored(db: Connection, store_id: int, vector: Vectors, count: int)
 def nearest_among(db: Connection, keys: Sequence[int], vector: Vectors, count: int) -> list[int]:
     """Return those of `keys` whose vectors are nearest to `vector`. Any that are not stored come last."""
     found, values = get(db, keys)
-    order = np.argsort(-np.einsum("ij,j->i", values, vector), kind="stable")[:count] if found else []
-    best = [found[at] for at in order]
+    if not found:
+        return list(keys[:count])
+    order = np.argsort(-np.einsum("ij,j->i", values, vector), kind="stable")
+    best = [found[at] for at in order[:count]]
     return best if len(best) == count else [*best, *set(keys).difference(found)][:count]
 
 
