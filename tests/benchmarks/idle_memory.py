@@ -80,7 +80,11 @@ def close_window(screen, pid):
 
 def show(name, app):
     parts = " + ".join(f"{one.memory_full_info().pss / 1e6:.0f}" for one in family(app))
-    print(f"{name}: {memory(app) / 1e6:.0f} MB ({parts}, the host first)", flush=True)
+    resident = sum(one.memory_info().rss for one in family(app)) / 1e6
+    print(
+        f"{name}: {memory(app) / 1e6:.0f} MB ({parts}, the host first), {resident:.0f} MB resident",
+        flush=True,
+    )
 
 
 if __name__ == "__main__":

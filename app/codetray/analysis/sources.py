@@ -1,11 +1,11 @@
 """One generation of a snapshot's stored files: their text, and the facts that the symbol graph reads."""
 
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import TypeVar
 
 import msgspec
+from isal import isal_zlib
 
 from codetray.analysis.name_index import NameIndex
 from codetray.analysis.segments.coverage import Coverage, DistinctContents, tables_size
@@ -177,7 +177,7 @@ class StoredSources:
 def _unpacked(read: Callable[[bytes], T], packed: bytes, content_id: int) -> T:
     try:
         return read(packed)
-    except (zlib.error, msgspec.DecodeError) as error:
+    except (isal_zlib.error, msgspec.DecodeError) as error:
         raise DamagedError(f"the facts of content {content_id} are unreadable") from error
 
 

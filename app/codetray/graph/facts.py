@@ -5,12 +5,12 @@ An expression is kept as a chain of steps joined by dots. A step is a name or on
 """
 
 import re
-import zlib
 from collections.abc import Iterator
 
 import mmh3
 import msgspec
 import numpy as np
+from isal import isal_zlib
 from msgspec import Struct
 
 CALL = "()"  # What calling it gives.
@@ -126,7 +126,7 @@ class Facts(Struct, array_like=True, omit_defaults=True, gc=False):
     tentative: list[Reference] = []
 
     def pack(self) -> bytes:
-        return zlib.compress(msgspec.msgpack.encode(self), 5)
+        return isal_zlib.compress(msgspec.msgpack.encode(self))
 
     def defined(self) -> list[str]:
         """Return the names that someone might look for."""
@@ -162,11 +162,11 @@ _SYMBOLS_DECODER = msgspec.msgpack.Decoder(_SymbolsOnly)
 
 
 def unpack(packed: bytes) -> Facts:
-    return _DECODER.decode(zlib.decompress(packed))
+    return _DECODER.decode(isal_zlib.decompress(packed))
 
 
 def unpack_symbols(packed: bytes) -> list[Symbol]:
-    return _SYMBOLS_DECODER.decode(zlib.decompress(packed)).symbols
+    return _SYMBOLS_DECODER.decode(isal_zlib.decompress(packed)).symbols
 
 
 def module_words(written: str) -> list[str]:

@@ -3,9 +3,10 @@
 import hashlib
 import json
 import time
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
+
+from isal import isal_zlib
 
 from codetray.storage.database import Connection, DamagedError
 
@@ -46,7 +47,7 @@ class ContentRecord(NamedTuple):
 
 
 def pack_text(text: str) -> bytes:
-    return zlib.compress(text.encode(), 3)
+    return isal_zlib.compress(text.encode())
 
 
 def find(db: Connection, key: bytes, since: float = 0) -> ContentRecord | None:
@@ -87,8 +88,8 @@ def text(db: Connection, content_id: int, limit: int | None = None) -> bytes:
     """Return a content's text as UTF-8, or only its first `limit` bytes."""
     row = db.execute("SELECT text FROM bodies WHERE content_id = ?", (content_id,)).fetchone()
     try:
-        return zlib.decompressobj().decompress(row[0], limit) if limit else zlib.decompress(row[0])
-    except (TypeError, zlib.error) as error:
+        return isal_zlib.decompressobj().decompress(row[0], limit) if limit else isal_zlib.decompress(row[0])
+    except (TypeError, isal_zlib.error) as error:
         raise DamagedError(f"the text of content {content_id} is unreadable") from error
 
 
