@@ -9,7 +9,8 @@ from codetray.parsing import words
 from codetray.parsing.chunks import Chunk
 from codetray.parsing.postings import postings_of
 from codetray.parsing.terms import Field, compound_term, compounds, grep_terms, keywords, term
-from codetray.parsing.words import as_words, first_words, fold, is_cjk, tokens
+from codetray.parsing.vocabulary import parts_of_each
+from codetray.parsing.words import as_words, first_words, fold, is_cjk, parts, tokens
 
 PIECES = [*"aAbBCs_1 \n+#(<é计算\x1f", "URLs", "HTTP", "Server", "running", "_pools", "operator", "++", "42"]
 texts = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
@@ -63,3 +64,15 @@ def test_the_quick_split_gives_the_tokens_of_the_pattern(text):
 @given(texts, st.integers(1, 8))
 def test_the_first_words_are_the_start_of_all_words(text, limit):
     assert first_words(text, limit) == " ".join(as_words(text).split()[:limit])
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=200)
+@given(
+    st.lists(st.lists(st.sampled_from([*"aAsB1_-./ +é索", "operator"]), max_size=8).map("".join), max_size=4)
+)
+def test_the_parts_of_many_paths_are_those_of_each(texts):
+    found, owners = parts_of_each(texts)
+    expected = [
+        (at, part) for at, text in enumerate(texts) for token in tokens(text) for part in parts(token)
+    ]
+    assert sorted(zip(owners.tolist(), found, strict=True)) == sorted(expected)

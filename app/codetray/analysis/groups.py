@@ -20,6 +20,7 @@ _SMALL_CHUNKS = 8_000
 _FEWEST_GROUPED = 4
 # An edit in one repository has its whole group laid out again.
 _GROUP_CHUNKS = 100_000
+_MOST_VECTORS_ALONE = 30_000
 
 
 class SnapshotGroup:
@@ -28,13 +29,14 @@ class SnapshotGroup:
     def __init__(self, snapshots: Sequence[Snapshot]) -> None:
         self.snapshots = snapshots
         self.first = snapshots[0]
+        self.is_crowd = len(snapshots) > 1
         self._stored = [one.stored for one in snapshots]
         self._ids = tuple(one.id for one in snapshots)
         self._cache = self.first.resources.cache
 
     @lazy_property
     def index(self) -> SearchIndex:
-        if len(self.snapshots) == 1:
+        if not self.is_crowd:
             return self.first.search_index
         # Their words are merged in memory, since each of their segments would be one more look-up.
         return cached_search_index(
@@ -57,8 +59,8 @@ class SnapshotGroup:
         )
 
     def matrix(self, model: str, keys: VectorKeys) -> VectorMatrix | None:
-        """Return the vectors of several snapshots. One alone has none here, since ChromaDB answers for it."""
-        if len(self.snapshots) == 1:
+        """Return the vectors in memory, unless this is one snapshot that has too many for that."""
+        if not self.is_crowd and len(keys.every) > _MOST_VECTORS_ALONE:
             return None
         make = partial(VectorMatrix, self._stored, keys)
         return self._cache.load(

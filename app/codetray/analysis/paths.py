@@ -9,9 +9,10 @@ from operator import eq
 
 import numpy as np
 
-from codetray.analysis.arrays import Indices, Mask, Scores
+from codetray.analysis.arrays import Indices, Mask, Scores, ranges
 from codetray.languages.registry import FOLDER_STEMS
 from codetray.parsing import terms
+from codetray.parsing.vocabulary import numbered, parts_of_each
 from codetray.parsing.words import fold, parts, tokens
 from codetray.repos.names import printable
 from codetray.system.lazy import lazy_property
@@ -72,16 +73,16 @@ class _Labels:
     def __init__(self, labels: Iterable[str]) -> None:
         numbers: dict[str, int] = {}
         self._of_file = np.array([numbers.setdefault(one, len(numbers)) for one in labels], np.intp)
-        pieces = [_pieces(one) for one in numbers]
-        distinct = list(set(chain.from_iterable(pieces)))
-        stem_of = dict(zip(distinct, terms.stems(distinct), strict=True))
-        self._labels: dict[str, list[int]] = {word: [] for word in stem_of.values()}
-        for number, own in enumerate(pieces):
-            for word in set(map(stem_of.__getitem__, own)):
-                self._labels[word].append(number)
-        self._words = sorted(self._labels)
-        self._count = len(numbers)
-        self._lengths = self._counts(self._words).clip(min=1)
+        parts, owners = parts_of_each([fold(printable(one)) for one in numbers])
+        distinct, picks = numbered(parts)
+        stemmed = terms.stems(distinct)
+        self._words = sorted(set(stemmed))
+        self._number_of = {word: number for number, word in enumerate(self._words)}
+        words = np.array([self._number_of[one] for one in stemmed], np.intp)[picks]
+        # Each word has a run of the labels that hold it.
+        words, self._labels = np.divmod(np.unique(words * len(numbers) + owners), len(numbers) or 1)
+        self._starts = words.searchsorted(np.arange(len(self._words) + 1))
+        self._lengths = np.bincount(self._labels, minlength=len(numbers)).clip(min=1)
 
     def holding(self, word: str) -> Mask:
         """Return which files have a word like this one."""
@@ -94,8 +95,9 @@ class _Labels:
         return shares[self._of_file]
 
     def _counts(self, words: Iterable[str]) -> Indices:
-        labels = np.fromiter(chain.from_iterable(self._labels.get(one, ()) for one in words), np.intp)
-        return np.bincount(labels, minlength=self._count)
+        known = np.array([self._number_of[one] for one in words if one in self._number_of], np.intp)
+        _, at = ranges(self._starts[known], self._starts[known + 1])
+        return np.bincount(self._labels[at], minlength=len(self._lengths))
 
     def _alike(self, word: str) -> list[str]:
         """Return the words that start with this one or that it starts with, as `config` and `conf` do."""
@@ -113,8 +115,5 @@ def steps_of(path: str) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def stems(text: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(terms.stems(_pieces(text))))
-
-
-def _pieces(text: str) -> list[str]:
-    return [part for token in tokens(fold(printable(text))) for part in parts(token)]
+    words = [part for token in tokens(fold(printable(text))) for part in parts(token)]
+    return tuple(dict.fromkeys(terms.stems(words)))

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import TypeVar
 
 import msgspec
-from isal import isal_zlib
+from isal import igzip_lib
 
 from codetray.analysis.name_index import NameIndex
 from codetray.analysis.segments.coverage import Coverage, DistinctContents, tables_size
@@ -177,7 +177,7 @@ class StoredSources:
 def _unpacked(read: Callable[[bytes], T], packed: bytes, content_id: int) -> T:
     try:
         return read(packed)
-    except (isal_zlib.error, msgspec.DecodeError) as error:
+    except (igzip_lib.IsalError, msgspec.DecodeError) as error:
         raise DamagedError(f"the facts of content {content_id} are unreadable") from error
 
 

@@ -41,10 +41,14 @@ class VectorKeys:
 
     def holders(self, keys: Keys) -> tuple[Indices, Indices, int]:
         """Return the chunks and the files that have one of these keys, and how many of the keys any has."""
-        starts, ends = (self._sorted.searchsorted(keys, side) for side in ("left", "right"))
-        found = self._order[ranges(starts, ends)[1]]
+        numbers, found = self.places(keys)
         is_chunk = found < len(self.chunks)
-        return found[is_chunk], found[~is_chunk] - len(self.chunks), int(np.count_nonzero(ends - starts))
+        return found[is_chunk], found[~is_chunk] - len(self.chunks), len(set(numbers.tolist()))
+
+    def places(self, keys: Keys) -> tuple[Indices, Indices]:
+        """Return as pairs the number of one of these keys, and a place in `every` that has it."""
+        numbers, at = ranges(self._sorted.searchsorted(keys), self._sorted.searchsorted(keys, "right"))
+        return numbers, self._order[at]
 
 
 class VectorMatrix:
@@ -69,17 +73,18 @@ class VectorMatrix:
                 parts.append((np.array(found), np.rint(values / scales[:, None]).astype(np.int8), scales))
         nothing = np.zeros(0, np.int64), np.zeros((0, 0), np.int8), np.zeros(0, np.float32)
         self.keys, self._rows, self._scales = map(np.concatenate, zip(*(parts or [nothing]), strict=True))
-        rows = dict(zip(self.keys.tolist(), range(len(self.keys)), strict=True))
-        self._row_of = np.array([rows.get(key, -1) for key in keys.every.tolist()])
+        self._row_of = np.full(len(keys.every), -1)
+        rows, places = keys.places(self.keys)
+        self._row_of[places] = rows
 
     def size(self) -> int:
         return self._rows.nbytes + 3 * self._row_of.nbytes
 
-    def cosines(self, query: Vectors) -> Scores:
-        """Return the cosine for each of the keys that it was made for, or NaN where there is no vector."""
-        cosines = np.full(len(self._rows) + 1, np.nan, np.float32)
-        for start in range(0, len(self._rows), _ROWS_AT_ONCE):
-            rows = self._rows[start : start + _ROWS_AT_ONCE].astype(np.float32)
-            np.matmul(rows, query, out=cosines[start : start + len(rows)])
-        cosines[:-1] *= self._scales
-        return cosines.take(self._row_of)
+    def cosines(self, places: Indices, query: Vectors) -> Scores:
+        """Return the cosines at some places among all the keys, or NaN where there is no vector."""
+        rows = self._row_of[places]
+        cosines, held = np.full(len(rows), np.nan, np.float32), np.flatnonzero(rows >= 0)
+        for start in range(0, len(held), _ROWS_AT_ONCE):
+            at = held[start : start + _ROWS_AT_ONCE]
+            cosines[at] = self._rows[rows[at]].astype(np.float32) @ query * self._scales[rows[at]]
+        return cosines

@@ -22,10 +22,13 @@ from codetray.parsing.terms import (
     stems,
     terms,
 )
+from codetray.parsing.words import parts, tokens
 
 Numbers = NDArray[np.intp]
 
 _IS_PLAIN = re.compile(r"\w+", re.ASCII).fullmatch
+_IS_PLAIN_PATH = re.compile(r"[\w./-]*", re.ASCII).fullmatch
+_SEPARATOR = re.compile(r"[./-]")
 
 
 class _Uses(NamedTuple):
@@ -73,14 +76,25 @@ def numbered(words: Iterable[str]) -> tuple[list[str], Numbers]:
     return list(positions), numbers
 
 
+def parts_of_each(texts: Sequence[str]) -> tuple[list[str], Numbers]:
+    """Return the `parts` of the `tokens` of many short texts, and the number of the text that has each."""
+    is_plain = np.fromiter(map(bool, map(_IS_PLAIN_PATH, texts)), bool, len(texts))
+    plain, sizes = _parts_of_lines(_SEPARATOR.sub("_", "\n".join([*compress(texts, is_plain.tolist()), ""])))
+    others = [[part for token in tokens(one) for part in parts(token)] for one in compress(texts, ~is_plain)]
+    owners = np.concatenate([np.flatnonzero(is_plain), np.flatnonzero(~is_plain)])
+    return [*plain, *chain(*others)], np.repeat(
+        owners, np.append(sizes, list(map(len, others))).astype(np.intp)
+    )
+
+
 class _PlainNames:
     """Tokens of nothing but ASCII letters, digits and underscores, taken apart."""
 
     def __init__(self, names: list[str], positions: Numbers) -> None:
         self._text = "\n".join([*names, ""])
         self._positions = positions
-        parts, self._sizes = _parts_of_lines(self._text)
-        self._words, self._parts = numbered(parts)
+        every, self._sizes = _parts_of_lines(self._text)
+        self._words, self._parts = numbered(every)
         self._owners = np.repeat(positions, self._sizes)
 
     def keywords(self) -> Iterator[_Uses]:

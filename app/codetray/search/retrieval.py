@@ -179,7 +179,7 @@ class Search:
             _require_vectors(group, source.id, allowed)
         if self._vectors_are_late:  # To wait again for each repository would leave most of them unsearched.
             raise _NoVectorsError(self._vectors_are_late)
-        if len(group.snapshots) == 1:
+        if not group.is_crowd:
             resources.chroma.warm_up()
         if (model := source.get_if_ready(seconds_left() - _KEYWORD_SECONDS)) is None:
             raise _NoVectorsError("the embedding model is not available")

@@ -48,7 +48,6 @@ class VectorRetriever:
         self._index = group.index
         self._keys = group.vector_keys(model)
         self._matrix = group.matrix(model, self._keys)
-        self._every_cosine: Scores | None = None
         self._query = query
         self._is_embedded = False
         self._deadline = time.monotonic() + max(timeout, _LEAST_SECONDS)
@@ -75,7 +74,7 @@ class VectorRetriever:
             chunks, files = proposed
             return chunks[allowed[file_of_chunk[chunks]]], files[allowed[files]]
         # Among the few chunks that a narrow filter leaves, a file's own vector would add nothing.
-        wanted = np.concatenate([allowed[file_of_chunk], allowed & bool(self._matrix)])
+        wanted = np.concatenate([allowed[file_of_chunk], allowed & self._group.is_crowd])
         places = np.flatnonzero(wanted & (self._keys.every != NO_VECTOR))
         best = places[best_of(np.nan_to_num(self._cosines(places), nan=-1), _NEIGHBOURS)]
         return best[best < len(file_of_chunk)], best[best >= len(file_of_chunk)] - len(file_of_chunk)
@@ -85,15 +84,14 @@ class VectorRetriever:
 
         A filter inside ChromaDB costs ten times the query, so this fetches more and the caller filters. It
         returns None when that would take too many, since few enough chunks are then left to score them all,
-        and for a group, whose vectors are in memory.
+        and for a crowd of small repositories, whose vectors are in memory.
         """
         try:
             self._query()
         except SlowModelError as error:
             raise VectorTimeoutError(str(error)) from None
         self._is_embedded = True
-        if self._matrix:
-            self._every_cosine = self._matrix.cosines(self._query())
+        if self._group.is_crowd:
             return None
         counts = self._index.chunk_counts
         wanted = round(_NEIGHBOURS * counts.sum() / counts.sum(where=self._allowed_files))
@@ -119,8 +117,8 @@ class VectorRetriever:
 
     def _cosines(self, places: Indices) -> Scores:
         """Return the cosines at some places among all the keys."""
-        if self._every_cosine is not None:
-            return self._every_cosine[places]
+        if self._matrix:
+            return self._matrix.cosines(places, self._query())
         keys = self._keys.every[places]
         with self._group.read() as db:
             found, values = vectors.get(db, keys.tolist())

@@ -42,7 +42,8 @@ def _named(symbols: Sequence[Symbol], dotted: str) -> list[_Lines]:
     alike = [
         one
         for one in symbols[MODULE + 1 :]
-        if _ends_with(dotted, one.name)
+        if one.name in dotted
+        and _ends_with(dotted, one.name)
         and one.kind not in MINOR_KINDS
         and (not one.hidden or one.shape == "type")
     ]

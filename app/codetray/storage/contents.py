@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from isal import isal_zlib
+from isal import igzip_lib, isal_zlib
 
 from codetray.storage.database import Connection, DamagedError
 
@@ -89,7 +89,7 @@ def text(db: Connection, content_id: int, limit: int | None = None) -> bytes:
     row = db.execute("SELECT text FROM bodies WHERE content_id = ?", (content_id,)).fetchone()
     try:
         return isal_zlib.decompressobj().decompress(row[0], limit) if limit else isal_zlib.decompress(row[0])
-    except (TypeError, isal_zlib.error) as error:
+    except (TypeError, igzip_lib.IsalError) as error:
         raise DamagedError(f"the text of content {content_id} is unreadable") from error
 
 
@@ -108,12 +108,14 @@ def chunks(db: Connection, content_id: int) -> list[StoredChunk]:
 
 def chunks_at(db: Connection, places: Sequence[tuple[int, int]]) -> list[StoredChunk]:
     """Return the chunk at each content id and position, in that order."""
+    # SQLite takes an object with repeated keys, and reads that twice as fast as a list of pairs.
+    wanted = ",".join(f'"{content_id:d}":{position:d}' for content_id, position in places)
     rows = db.execute(
         f"""
-        SELECT {_CHUNK} FROM json_each(?) wanted CROSS JOIN chunks
-        ON content_id = json_extract(value, '$[0]') AND position = json_extract(value, '$[1]')
+        SELECT {_CHUNK} FROM json_each(?)
+        CROSS JOIN chunks ON content_id = CAST(key AS INT) AND position = value
         """,
-        (json.dumps(places),),
+        (f"{{{wanted}}}",),
     ).fetchall()
     if len(rows) < len(places):
         raise DamagedError("a chunk is missing")

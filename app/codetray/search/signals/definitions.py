@@ -20,9 +20,10 @@ def definition_signals(
         words = stems(name)
         return sum(map(has_word_like, words)) / len(words) if words else 0
 
-    def strongest(names: Iterable[str]) -> float:
-        return max(map(strengths.__getitem__, strengths.keys() & names), default=0)
+    def strongest(names: Sequence[str]) -> float:
+        return 0 if named.isdisjoint(names) else max(strengths.get(name, 0) for name in names)
 
+    named = set(strengths)
     has_word_like = cache(query.has_word_like)
     dotted = ((one.chunk.symbol or "").rpartition(".") for one in candidates)
     symbols = [(owner, name) for owner, _, name in dotted]
