@@ -77,7 +77,7 @@ def test_what_was_found_in_time_is_returned_and_counted_as_a_part(agent, shop, t
     first = reply.structured_content
     assert (len(first["usages"]), first["total_count"]) == (2, 8)
     assert "8 uses so far" in reply.content[0].text
-    assert "the uses of price in 5 more files" in first["notices"][0]
+    assert "the uses of price in 3 more files" in first["notices"][0]
     # The next page comes from what was found, and still owns up to the rest.
     time_for(0)
     second = agent.call("find_usages", cursor=first["next_cursor"])
@@ -179,10 +179,8 @@ def test_a_question_with_nothing_to_say_in_time_is_an_error_and_then_gets_furthe
     assert agent.call("find_usages", symbol="price", repo=shop)["symbol"]["name"] == "price"
 
 
-def test_a_flood_of_possible_uses_gets_its_first_page_early_with_the_certain_ones(
-    agent, tmp_path, monkeypatch
-):
-    files = {f"any_{number}.py": f"def f{number}(thing):\n    thing.get()\n" for number in range(8)}
+def test_a_common_name_gets_its_first_page_early_with_the_certain_ones(agent, shop, tmp_path, monkeypatch):
+    files = {f"any_{number}.py": f"def f{number}(thing):\n    thing.get()\n" for number in range(12)}
     files["store.py"] = "class Store:\n    def get(self):\n        pass\n"
     files["zebra.py"] = "from store import Store\n\nStore().get()\n"
     agent.index(folder := repos.write(tmp_path / "flood", files))
@@ -192,12 +190,14 @@ def test_a_flood_of_possible_uses_gets_its_first_page_early_with_the_certain_one
     monkeypatch.setattr(listing, "_EARLY_SECONDS", 0)
     assert pages(agent, "find_usages", **asked) == [whole]
 
-    monkeypatch.setattr(listing, "_FLOOD", 3)
+    monkeypatch.setattr(listing, "_MANY_FILES", 3)
+    (fruitful,) = pages(agent, "find_usages", symbol="price", repo=shop)
+    assert fruitful["total_count"] == 16
     first, second = pages(agent, "find_usages", **asked)
-    assert [one["confidence"] for one in first["usages"]] == ["certain", *["possible"] * 3]
+    assert [one["confidence"] for one in first["usages"]] == ["certain", *["possible"] * 9]
     assert (first["timed_out"], second["timed_out"], second["notices"]) == (True, False, [])
     assert "in 5 more files" in first["notices"][0]
     assert "ask with output files" in first["notices"][1]
     assert first["usages"] + second["usages"] == whole["usages"]
     counted = agent.call("find_usages", output="files", **asked)
-    assert (counted["total_count"], counted["timed_out"]) == (9, False)
+    assert (counted["total_count"], counted["timed_out"]) == (13, False)

@@ -32,12 +32,13 @@ _NEVER_NAMED = (
     "or code outside the repository may still use it."
 )
 _COMMON_NAME = (
-    "So many uses of this name are only possible that this page came early, from the likeliest files. "
-    "To have them all counted at once, ask with output files."
+    "This name is so common that the first page came early, from the likeliest files. "
+    "To have all of them searched at once, ask with output files."
 )
-# Once it has so many possible uses, and has taken so long, a full listing gives its first page.
-_FLOOD = 200
+# A full listing gives its first page after this long, if it has read many files and few had a certain use.
 _EARLY_SECONDS = 0.6
+_MANY_FILES = 200
+_FEW_FRUITFUL = 0.1
 
 UseOrMention = Step | MentionedAt
 
@@ -63,7 +64,7 @@ class UseListing:
         self._mentions: list[MentionedAt] = []
         self._skipped: set[str] = set()
         self._is_done = False
-        self._possible = 0
+        self._files_read = self._fruitful = 0
         self._came_early = False
         may_come_early = self._inwards and depth == 1 and not (request.is_lean or self.lists_mentions)
         self._early_below = request.budget_seconds - _EARLY_SECONDS if may_come_early else -1
@@ -73,7 +74,7 @@ class UseListing:
         targets = self._choice.targets
         for found in self._traversal.steps(targets):
             self.steps += found.items
-            self._possible += sum(not one.certain for one in found.items)
+            self._fruitful += any(one.certain for one in found.items)
             yield Batch(() if self.lists_mentions else found.items, found.unexamined)
             yield from self._early_page(found, self._traversal.unexamined)
         if self._inwards:
@@ -110,10 +111,12 @@ class UseListing:
         return tuple(disk.relocate(as_mention(one, lines), *self.spans(one)) for one in found)
 
     def _early_page(self, last: Batch[Any], unexamined: Callable[[], str]) -> Iterator[Batch[UseOrMention]]:
-        """Pause once in a flood of possible uses. To count the calls of every `get` helps few who ask."""
+        """Pause once if the name is a common one. To count the calls of every `get` helps few who ask."""
+        self._files_read += 1
+        is_common = self._files_read >= _MANY_FILES and self._fruitful < _FEW_FRUITFUL * self._files_read
         if last.unexamined:
             self._early_below = -1  # The first page has been given.
-        elif self._possible >= _FLOOD and seconds_left() < self._early_below:
+        elif is_common and seconds_left() < self._early_below:
             self._early_below, self._came_early = -1, True
             yield from pause(unexamined())
             self._came_early = False
