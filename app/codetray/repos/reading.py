@@ -65,7 +65,7 @@ def skip_reason(files: Files, entry: FileEntry, size_limit: int, *, wanted: bool
     wanted = wanted or files.overrides.ignores(entry.path) is False
     if not wanted and _GENERATED_NAME.fullmatch(entry.path.rpartition("/")[2]):
         return Skip(GENERATED)
-    limit = _NOTEBOOK_SIZE_LIMIT if _is_notebook(entry) else HARD_SIZE_LIMIT if wanted else size_limit
+    limit = _NOTEBOOK_SIZE_LIMIT if is_notebook(entry) else HARD_SIZE_LIMIT if wanted else size_limit
     return _too_large(entry.size, limit) if entry.size > limit else None
 
 
@@ -92,7 +92,7 @@ def as_text(
     text = decode(data)
     if text is None:
         return Skip(BINARY)
-    if _is_notebook(entry) and (source := notebook_source(text)) is not None:
+    if is_notebook(entry) and (source := notebook_source(text)) is not None:
         text = source
     wanted = wanted or files.overrides.ignores(entry.path) is False
     if len(text) > (limit := HARD_SIZE_LIMIT if wanted else size_limit):
@@ -104,7 +104,7 @@ def as_text(
     return text
 
 
-def _is_notebook(entry: FileEntry) -> bool:
+def is_notebook(entry: FileEntry) -> bool:
     return entry.path.lower().endswith(".ipynb")
 
 

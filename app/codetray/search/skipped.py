@@ -1,15 +1,12 @@
 """Exact search in the text files that the index skips, such as lock files, bundles and large files.
 
-They are read from the disk, or from git for a branch. Decoding is slow, so each is then kept in memory,
-packed and with its n-grams.
+They are read from the disk, or from git for a branch.
 """
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from functools import partial
 
 from codetray.analysis.batches import Batch, ItemT, attempt, rest_of
-from codetray.analysis.segments.grams import sieve_for
-from codetray.analysis.segments.texts import TextTable
 from codetray.analysis.snapshot import Snapshot
 from codetray.contract.errors import CodetrayError
 from codetray.languages.registry import is_code, language_of
@@ -18,6 +15,7 @@ from codetray.repos.reading import BINARY, HARD_SIZE_LIMIT, Skip, is_never_searc
 from codetray.search.hits import Hit
 from codetray.search.matchers import ExactMatcher, MatchedFile
 from codetray.search.passages import passages
+from codetray.search.screening import may_match
 from codetray.storage.snapshots import IndexedFile
 
 # A folder of data files must not use up the time of every search.
@@ -94,12 +92,16 @@ class SkippedSearch:
         left: Callable[[], str],
     ) -> Generator[Batch[ItemT], None, list[ItemT]]:
         """Return one file's items, for `yield from`. Its text may be large, so it is not kept beyond this."""
-        text = yield from attempt(partial(self._text_to_search, source, entry), left)
+        if not (yield from attempt(partial(may_match, self._snapshot, source, entry, self._matcher), left)):
+            return []
+        text = yield from attempt(partial(read_text, source, entry, HARD_SIZE_LIMIT, wanted=True), left)
+        if (yield from attempt(partial(source.entry, file.path), left)) != entry:
+            text = Skip("changed during the search")
         if isinstance(text, Skip):
             self._give_up(file.path, text.reason)
             return []
         items = []
-        for scanned, unexamined in self._matcher.scan([(file, text)], lambda _: left()):
+        for scanned, unexamined in self._matcher.scan([(file, text.encode())], lambda _: left()):
             for one in scanned:
                 if one.failure:
                     self._give_up(file.path, one.failure)
@@ -109,31 +111,9 @@ class SkippedSearch:
                 yield Batch([], unexamined)
         return items
 
-    def _text_to_search(self, source: Files, entry: FileEntry) -> bytes | Skip:
-        """Return a file's text, or an empty one if its n-grams show that it has no match."""
-        cache, key = self._snapshot.resources.cache, ("skipped", self._snapshot.id, entry.path)
-        version = entry, source.overrides.lines
-        if (table := cache.take(key, version)) is not None:
-            cache.put(key, table, _size, version)
-            may_match = table.passing(sieve_for(self._matcher.requirement())).any()
-            return bytes(table.unpack(0)[:-1]) if may_match else b""
-        is_settled = not entry.is_too_young
-        text = read_text(source, entry, HARD_SIZE_LIMIT, wanted=True)
-        if source.entry(entry.path) != entry:
-            return Skip("changed during the search")
-        if isinstance(text, Skip):
-            return text
-        if is_settled:
-            cache.put(key, TextTable.of([_NO_CONTENT], [text.encode()]), _size, version)
-        return text.encode()
-
     def _give_up(self, path: str, reason: str) -> None:
         if _is_missed(path, reason):
             self.unsearched[path] = reason
-
-
-def _size(table: TextTable) -> int:
-    return table.nbytes
 
 
 def _is_missed(path: str, reason: str) -> bool:
