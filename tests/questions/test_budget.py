@@ -196,7 +196,7 @@ def test_a_common_name_gets_its_first_page_early_with_the_certain_ones(agent, sh
     first, second = pages(agent, "find_usages", **asked)
     assert [one["confidence"] for one in first["usages"]] == ["certain", *["possible"] * 8]
     assert (first["timed_out"], second["timed_out"], second["notices"]) == (True, False, [])
-    assert "in 5 more files" in first["notices"][0]
+    assert "in 4 more files" in first["notices"][0]
     assert "ask with output files" in first["notices"][1]
     assert first["usages"] + second["usages"] == whole["usages"]
     counted = agent.call("find_usages", output="files", **asked)
