@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from codetray.analysis.definitions import Definitions
+from codetray.analysis.segments.files import Segment
 from codetray.analysis.snapshot import Snapshot
 from codetray.analysis.sources import StoredFiles, StoredSources
 from codetray.storage.snapshots import IndexedFile
@@ -38,6 +39,10 @@ class AmendedSnapshot(Snapshot):
         known, likely = self._original.stored.by_path, set(self._original.may_spell(word))
         return [one for one in self.files() if one in likely or known.get(one.path) != one]
 
+    @lazy_property
+    def segments(self) -> tuple[Segment, ...]:
+        return self._original.segments
+
     def skipped(self) -> dict[str, str]:
         return self._original.skipped()
 
@@ -45,7 +50,7 @@ class AmendedSnapshot(Snapshot):
     def definitions(self) -> Definitions:
         def make(older: Definitions | None) -> Definitions:
             donor = (older or self._original.definitions).sources
-            return Definitions(StoredSources(self.stored, self._original.segments, donor))
+            return Definitions(StoredSources(self.stored, self.segments, donor))
 
         return self.resources.cache.load(
             ("graph", self.id), self.stored, make, lambda one: one.sources.size()

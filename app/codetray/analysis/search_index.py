@@ -7,7 +7,8 @@ import numpy as np
 
 from codetray.analysis.arrays import Indices
 from codetray.analysis.cache import Cache
-from codetray.analysis.generated import HEADER_WORDS, GeneratedFiles
+from codetray.analysis.generated import GeneratedFiles
+from codetray.analysis.headers import HEADER_WORDS
 from codetray.analysis.keywords import KeywordIndex
 from codetray.analysis.paths import PathIndex
 from codetray.analysis.segments.coverage import Coverage, DistinctContents, tables_size

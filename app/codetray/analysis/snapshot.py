@@ -130,7 +130,7 @@ class Snapshot:
     @lazy_property
     def generated(self) -> GeneratedFiles:
         """Which files a tool wrote."""
-        make = partial(GeneratedFiles, self.stored)
+        make = partial(GeneratedFiles, self.stored, self.segments)
         return self.resources.cache.load(("generated", self.id), self.stored, make, GeneratedFiles.size)
 
     @lazy_property

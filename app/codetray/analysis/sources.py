@@ -13,7 +13,7 @@ from codetray.analysis.segments.files import Segment
 from codetray.analysis.segments.names import NameTable
 from codetray.contract.budget import checkpoint
 from codetray.contract.errors import Code, CodetrayError
-from codetray.graph.facts import Facts, Symbol, unpack, unpack_symbols
+from codetray.graph.facts import Facts, Import, Symbol, unpack, unpack_imports, unpack_symbols
 from codetray.storage import contents, snapshots
 from codetray.storage.contents import StoredChunk
 from codetray.storage.database import Connection, DamagedError, Database
@@ -155,6 +155,15 @@ class StoredSources:
         # A graph asks once for each file, and the next generation's graph has to link it again.
         self._size += _count(self._facts[content_id]) * _BYTES_PER_LINK
         return self._facts[content_id]
+
+    def imports(self, path: str) -> Sequence[Import]:
+        if (content_id := self.names.with_facts.get(path)) is None:
+            return ()
+        if facts := self._facts.get(content_id):
+            return facts.imports
+        checkpoint()
+        with self._files.read() as db:
+            return _unpacked(unpack_imports, contents.packed_facts(db, content_id) or b"", content_id)
 
     def version(self, path: str) -> object:
         return self._files.by_path[path].content_id

@@ -157,7 +157,15 @@ class _SymbolsOnly(Struct, array_like=True, gc=False):
     symbols: list[Symbol]
 
 
+class _ImportsOnly(Struct, array_like=True, gc=False):
+    """The start of packed `Facts`, in which the symbols are passed over."""
+
+    symbols: msgspec.Raw
+    imports: list[Import] = []
+
+
 _DECODER = msgspec.msgpack.Decoder(Facts)
+_IMPORTS_DECODER = msgspec.msgpack.Decoder(_ImportsOnly)
 _SYMBOLS_DECODER = msgspec.msgpack.Decoder(_SymbolsOnly)
 
 
@@ -167,6 +175,10 @@ def unpack(packed: bytes) -> Facts:
 
 def unpack_symbols(packed: bytes) -> list[Symbol]:
     return _SYMBOLS_DECODER.decode(isal_zlib.decompress(packed)).symbols
+
+
+def unpack_imports(packed: bytes) -> list[Import]:
+    return _IMPORTS_DECODER.decode(isal_zlib.decompress(packed)).imports
 
 
 def module_words(written: str) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Protocol
 
-from codetray.graph.facts import Facts
+from codetray.graph.facts import Facts, Import
 from codetray.graph.linker import Linker
 from codetray.graph.units import Resolver, Unit
 
@@ -15,7 +15,7 @@ ResolverSpec = tuple[Callable[["Graph", str], Resolver], str]
 class Sources(Protocol):
     """The files of a graph: a snapshot of the index, or a folder that has just been parsed.
 
-    `facts` and `text` may raise `OutOfTimeError`, and the graph then remembers nothing of what was cut short.
+    Reading a file may raise `OutOfTimeError`, and the graph then remembers nothing of what was cut short.
     """
 
     @property
@@ -24,6 +24,9 @@ class Sources(Protocol):
 
     def facts(self, path: str) -> Facts | None:
         """Return a file's facts, or None if it was cut by lines."""
+
+    def imports(self, path: str) -> Sequence[Import]:
+        """Return just the imports of a file's facts, which costs far less than all of them."""
 
     def text(self, path: str) -> str | None:
         """Return a file's text, or None if there is no such file."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from codetray.graph.facts import Facts
+from codetray.graph.facts import Facts, Import
 from codetray.graph.mentions import Mentions
 from codetray.system.lazy import lazy_property
 
@@ -25,6 +25,9 @@ class ParsedSources:
 
     def facts(self, path: str) -> Facts | None:
         return self._files[path].facts
+
+    def imports(self, path: str) -> Sequence[Import]:
+        return facts.imports if (facts := self.facts(path)) else ()
 
     def text(self, path: str) -> str | None:
         return self._files[path].text if path in self._files else None

@@ -33,6 +33,7 @@ from codetray.system.priority_gate import PriorityGate
 _URGENT_SECONDS = 0.5
 # A commit starts a scan of the folder. A comparison waits longer for that, or it would have to scan too.
 _WAITS_FOR_A_COMPARISON = 3
+_MAPPED_BYTES = 100_000_000
 
 
 class Questions:
@@ -97,6 +98,7 @@ class Questions:
             for root, path in disk.changed:
                 self._on_changed(root, path)
             self._resources.cache.trim()
+            self._resources.segment_files.release_pages(above=_MAPPED_BYTES)
 
     def _page(
         self,

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import time
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -135,14 +136,18 @@ def seen_elsewhere(db: Connection, repo_id: int, path: str, digest: int) -> byte
 
 def indexed_files(db: Connection, snapshot_id: int) -> list[IndexedFile]:
     """Return the snapshot's indexed files, in order of path."""
-    rows = db.execute(
+    # They come as one row, since Python lets other threads run after each row, and then waits for its turn.
+    paths, *columns = db.execute(
         """
-        SELECT path, content_id, language, chunk_count FROM files JOIN contents ON id = content_id
-        WHERE snapshot_id = ? ORDER BY path
+        SELECT group_concat(hex(path), '00'), json_group_array(content_id), json_group_array(language),
+            json_group_array(chunk_count)
+        FROM files CROSS JOIN contents ON id = content_id WHERE snapshot_id = ?
         """,
         (snapshot_id,),
-    )
-    return [IndexedFile(os.fsdecode(path), *rest) for path, *rest in rows]
+    ).fetchone()
+    ids, languages, counts = map(json.loads, columns)
+    rows = zip(bytes.fromhex(paths or "").split(b"\0"), ids, map(sys.intern, languages), counts, strict=False)
+    return [IndexedFile(os.fsdecode(path), *rest) for path, *rest in sorted(rows)]
 
 
 def files_with(db: Connection, content_ids: Mapping[str, int]) -> list[IndexedFile]:

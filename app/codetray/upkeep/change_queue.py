@@ -35,7 +35,7 @@ class ChangeQueue:
         self._in_progress = 0
         self._everything = self._routine = False
         self._last_notice = 0.0
-        self._noticed = self._done = 0
+        self._noticed = self._done = self._whole_ticket = 0
 
     def notice(self, path: str | None) -> None:
         """Queue a changed path. None means that anything may have changed."""
@@ -43,7 +43,7 @@ class ChangeQueue:
             if path is not None and len(self._paths) < _MAX_PATHS:
                 self._paths.add(path)
             else:
-                self._everything = True
+                self._everything, self._whole_ticket = True, self._noticed + 1
             self._noticed += 1
             self._last_notice = time.monotonic()
             self._changed.notify_all()
@@ -76,6 +76,11 @@ class ChangeQueue:
         with self._changed:
             self._done, self._in_progress = batch.ticket, 0
             self._changed.notify_all()
+
+    @property
+    def needs_whole_scan(self) -> bool:
+        """Whether some change waits for a scan of everything, or is in one."""
+        return self._done < self._whole_ticket
 
     def settle(self, timeout: float) -> int | None:
         """Wait until all that was noticed so far is done, and then return None.

@@ -20,6 +20,7 @@ from codetray.indexing.sync import ChosenChanges, SyncOutcome, sync
 from codetray.repos.listing import FileEntry
 from codetray.repos.region import EVERYTHING, Region
 from codetray.repos.watching.watcher import Watcher
+from codetray.storage import snapshots
 from codetray.storage.catalog import Place
 from codetray.storage.snapshots import FileState
 from codetray.system.priority_gate import PriorityGate
@@ -44,6 +45,8 @@ _POLL_SECONDS = 5.0
 _ROUTINE_SCAN_SECONDS = 600.0
 # Routine scans take at most this share of the time, however large the repository.
 _IDLE_SHARE = 0.004
+# No scan of more files than this ends while a question would wait for it.
+_MOST_FILES_AWAITED = 50_000
 
 # Many repositories start at once, and their scans would only fight over the interpreter.
 _whole_scans = threading.Semaphore(2)
@@ -91,6 +94,7 @@ class Syncer:
         self._git_refuses = False
         self._scanned_at = 0.0
         self._scan_seconds = 0.0
+        self._file_count = 0
         self._thread = threading.Thread(target=self._run, name=f"sync {place.root.name}", daemon=True)
         self._thread.start()
 
@@ -119,7 +123,9 @@ class Syncer:
             return Lag(stale=True, polling=polling)  # The job has the work, so waiting would not help.
         if overdue or is_unwatched or _identity(self.context.root) != self._identity:
             self.change_queue.notice(None)
-        waiting = self.change_queue.settle(0 if self._last_error and self._identity else timeout)
+        is_too_slow = self.change_queue.needs_whole_scan and self._file_count > _MOST_FILES_AWAITED
+        is_futile = is_too_slow or (self._last_error and self._identity)
+        waiting = self.change_queue.settle(0 if is_futile else timeout)
         last_error = self._last_error if self._identity else None
         throttled = len(self._throttle.waiting)
         stale = waiting is not None or self._behind or throttled > 0
@@ -194,6 +200,8 @@ class Syncer:
         if batch.everything or batch.routine:
             with _whole_scans:
                 started = time.monotonic()
+                with self.context.resources.database.read() as db:
+                    self._file_count = sum(snapshots.count_files(db, self.context.snapshot_id))
                 self._watches.refresh(self.context.tree(), EVERYTHING)
                 state = self._jobs.state_of(self.context)
                 found = None if state.job_will_scan else scan(replace(self.context, check=self._give_way))

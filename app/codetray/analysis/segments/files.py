@@ -69,10 +69,15 @@ class SegmentFiles:
         opened = (self._mapped(one.name) for one in records if may_hold(one))
         return tuple(one for one in opened if one and np.isin(one.words.content_ids, content_ids).any())
 
-    def release_pages(self) -> None:
-        """Hand the pages that have been read back to the system, which would count them as ours."""
-        if advice := getattr(mmap, "MADV_DONTNEED", None):
-            for data in self._maps.copy().values():
+    def release_pages(self, above: int = 0) -> None:
+        """Hand back the pages that have been read, if the maps have more than so many bytes in all.
+
+        The system keeps them cached. But it maps megabytes around each one that is touched, and counts those
+        as our memory.
+        """
+        maps = list(self._maps.copy().values())
+        if (advice := getattr(mmap, "MADV_DONTNEED", None)) and sum(map(len, maps)) > above:
+            for data in maps:
                 data.madvise(advice)
 
     def _mapped(self, name: str) -> Segment | None:

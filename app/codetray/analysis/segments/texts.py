@@ -9,6 +9,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from codetray.analysis.arrays import Indices, Mask
+from codetray.analysis.headers import says_generated
 from codetray.analysis.segments.grams import Grams, Sieve, grams_of
 from codetray.analysis.segments.lists import PostingLists
 from codetray.storage import contents
@@ -25,6 +26,7 @@ class TextTable(Struct, eq=False):
     """The texts of some contents. A member is the number of one of `content_ids`."""
 
     content_ids: NDArray[np.int64]
+    says_generated: NDArray[np.bool_]
     grams: PostingLists
     offsets: NDArray[np.int64]  # Where each text starts and the last one ends, were all the blocks unpacked.
     first_members: NDArray[np.int64]  # Of each block, and of the one that would follow the last.
@@ -39,14 +41,17 @@ class TextTable(Struct, eq=False):
     def of(cls, content_ids: Sequence[int], texts: Iterable[bytes]) -> "TextTable":
         compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
         grams: list[Grams] = []
+        headers: list[bool] = []
         sizes, members, blocks = [0], [0], [b""]
         for block in _in_blocks(texts):
             grams += map(grams_of, block)
+            headers += map(says_generated, block)
             sizes += (len(text) + 1 for text in block)
             members.append(len(block))
             blocks.append(compressor.compress(b"\n".join([*block, b""])))
         return cls(
             np.array(content_ids, np.int64),
+            np.array(headers),
             PostingLists.of_members(grams),
             np.cumsum(sizes),
             np.cumsum(members),

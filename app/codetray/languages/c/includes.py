@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import count
 
+from codetray.graph.components import components
 from codetray.graph.facts import Import, module_words
 from codetray.graph.graph import Graph
 from codetray.graph.units import Unit
@@ -52,8 +53,10 @@ class Includes:
         """Return whether a file is another, or includes it in any number of steps."""
         if unit is other:
             return True
+        if other.path in (headers := self._included_by(unit.path)):
+            return True
         bit = self._bit(other.path)
-        return any(self._reach_of(header) >> bit & 1 for header in self._included_by(unit.path))
+        return any(self._reach_of(header) >> bit & 1 for header in headers)
 
     def is_included(self, path: str) -> bool:
         """Return whether any file includes this one, as some projects do with source files."""
@@ -86,23 +89,24 @@ class Includes:
 
     def _included_by(self, path: str) -> tuple[str, ...]:
         if path not in self._direct:
-            unit = self._graph.unit(path)
-            includes = [one for one in unit.facts.imports if one.module] if unit else []
+            includes = [one for one in self._graph.sources.imports(path) if one.module]
             self._direct[path] = tuple({found: None for one in includes for found in self.find(path, one)})
         return self._direct[path]
 
     def _reach_of(self, header: str) -> int:
         if header not in self._reach:
-            reach, pending, seen = 0, [header], {header}
+            edges: dict[str, tuple[str, ...]] = {}
+            pending = [header]
             while pending:
-                path = pending.pop()
-                if path in self._reach:
-                    reach |= self._reach[path]
-                    continue
-                reach |= 1 << self._bit(path)
-                pending += (one for one in self._included_by(path) if one not in seen)
-                seen.update(self._included_by(path))
-            self._reach[header] = reach
+                if (path := pending.pop()) not in edges and path not in self._reach:
+                    edges[path] = self._included_by(path)
+                    pending += edges[path]
+            # Headers that include each other have one reach, which those that include them build on.
+            for component in reversed([one for one in components(edges) if one[0] in edges]):
+                reach = sum(1 << self._bit(path) for path in component)
+                for included in {one for path in component for one in edges[path]}:
+                    reach |= self._reach.get(included, 0)
+                self._reach.update(dict.fromkeys(component, reach))
         return self._reach[header]
 
     def _bit(self, path: str) -> int:

@@ -1,18 +1,16 @@
 """Which files import which, and the cycles among them."""
 
-from collections import defaultdict, deque
-from collections.abc import Iterator, Mapping
+from collections import deque
 
 from msgspec.structs import replace
 
+from codetray.graph.components import Edges, components, reversed_edges
 from codetray.graph.facts import NONE
 from codetray.graph.graph import Graph
 from codetray.graph.units import Definition, Package
 from codetray.rules.evaluation.context import Cycle
 from codetray.rules.evaluation.subjects import ReferenceSubject
 from codetray.system.lazy import lazy_property
-
-Edges = Mapping[str, tuple[str, ...]]
 
 
 def imported_files(graph: Graph, use: ReferenceSubject) -> list[str]:
@@ -65,31 +63,9 @@ class Imports:
 
     @lazy_property
     def _importers(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for path, imported in self.edges.items():
-            for other in imported:
-                found[other].append(path)
-        return found
+        return reversed_edges(self.edges)
 
     @lazy_property
     def _component(self) -> dict[str, str]:
-        """The strongly connected component of each file, found by Kosaraju's algorithm."""
-        component: dict[str, str] = {}
-        for root in reversed(list(self._in_finishing_order())):
-            pending = [root]
-            while pending:
-                if (path := pending.pop()) not in component:
-                    component[path] = root
-                    pending += self._importers[path]
-        return component
-
-    def _in_finishing_order(self) -> Iterator[str]:
-        seen: set[str] = set()
-        pending = [(path, False) for path in self.edges]
-        while pending:
-            path, is_finished = pending.pop()
-            if is_finished:
-                yield path
-            elif path not in seen:
-                seen.add(path)
-                pending += [(path, True), *((other, False) for other in self.edges.get(path, ()))]
+        """A file that stands for the strongly connected component of each file."""
+        return {path: component[0] for component in components(self.edges) for path in component}
