@@ -133,7 +133,7 @@ def test_a_segment_that_cannot_be_used_is_built_again(host, agent, folder, pack,
     if harm in ("cut short", "changed"):
         first.write_bytes(data[:100] if harm == "cut short" else bytes(64) + data[64:])
     if harm == "changed":
-        host.parts.segment_upkeep._is_verified = False  # Each start reads every segment through.
+        host.parts.segment_upkeep._verify_at = 0  # Each start reads every segment through.
     else:
         assert answers(agent) == expected
 

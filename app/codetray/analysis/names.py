@@ -16,7 +16,6 @@ from codetray.parsing.words import fold
 _LEAST_LIKENESS = 75
 _MOST_ALIKE = 20
 _SHORTEST_PART = 3
-_PLAIN_FORM = re.compile(r"\n([^\t\n]*)\t")
 
 Listings = Callable[[], Iterable[bytes]]
 _Spellings = dict[str, set[str]]
@@ -62,11 +61,14 @@ def _lines_with(part: bytes, listing: bytes) -> Iterator[str]:
 
 
 def _lines_near(typed: str, listing: bytes) -> Iterator[str]:
-    text = listing.decode(errors="surrogatepass")
-    plains = _PLAIN_FORM.findall(text)
-    if near := process.extract(typed, plains, scorer=fuzz.ratio, limit=None, score_cutoff=_LEAST_LIKENESS):
-        lines = [line for line in text.split("\n") if "\t" in line]
-        yield from (lines[number] for _, _, number in near)
+    # A name that is much shorter or longer cannot be alike enough.
+    least = _LEAST_LIKENESS / (200 - _LEAST_LIKENESS)
+    plain_form = rf"\n([^\t\n]{{{int(len(typed) * least)},{int(len(typed) / least) + 1}}}+)\t"
+    plains = set(re.findall(plain_form, listing.decode(errors="surrogatepass")))
+    for plain, _, _ in process.extract(
+        typed, plains, scorer=fuzz.ratio, limit=None, score_cutoff=_LEAST_LIKENESS
+    ):
+        yield from _lines_with(f"\n{plain}\t".encode(errors="surrogatepass"), listing)
 
 
 def _spellings(lines: Iterable[str]) -> _Spellings:

@@ -5,7 +5,6 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import TypeVar
 
 import msgspec
-from isal import igzip_lib
 
 from codetray.analysis.name_index import NameIndex
 from codetray.analysis.segments.coverage import Coverage, DistinctContents, tables_size
@@ -15,13 +14,14 @@ from codetray.contract.budget import checkpoint
 from codetray.contract.errors import Code, CodetrayError
 from codetray.graph.facts import Facts, Import, Symbol, unpack, unpack_imports, unpack_symbols
 from codetray.storage import contents, snapshots
-from codetray.storage.contents import StoredChunk
+from codetray.storage.contents import InflateError, StoredChunk
 from codetray.storage.database import Connection, DamagedError, Database
 from codetray.storage.snapshots import IndexedFile, SnapshotRecord
 from codetray.system.lazy import lazy_property
 
 T = TypeVar("T")
 
+_NO_FACTS = -1
 _TEXTS_PER_READ = 64
 _BYTES_PER_READ = 256_000
 _RECENT_CHARACTERS = 2_000_000
@@ -156,14 +156,15 @@ class StoredSources:
         self._size += _count(self._facts[content_id]) * _BYTES_PER_LINK
         return self._facts[content_id]
 
-    def imports(self, path: str) -> Sequence[Import]:
-        if (content_id := self.names.with_facts.get(path)) is None:
-            return ()
-        if facts := self._facts.get(content_id):
-            return facts.imports
-        checkpoint()
-        with self._files.read() as db:
-            return _unpacked(unpack_imports, contents.packed_facts(db, content_id) or b"", content_id)
+    def imports(self, paths: Sequence[str]) -> list[Sequence[Import]]:
+        content_ids = [self.names.with_facts.get(path, _NO_FACTS) for path in paths]
+        found = {one: facts.imports for one in content_ids if (facts := self._facts.get(one))}
+        if missing := set(content_ids) - found.keys() - {_NO_FACTS}:
+            checkpoint()
+            with self._files.read() as db:
+                for one in missing:
+                    found[one] = _unpacked(unpack_imports, contents.packed_facts(db, one) or b"", one)
+        return [found.get(one, ()) for one in content_ids]
 
     def version(self, path: str) -> object:
         return self._files.by_path[path].content_id
@@ -186,7 +187,7 @@ class StoredSources:
 def _unpacked(read: Callable[[bytes], T], packed: bytes, content_id: int) -> T:
     try:
         return read(packed)
-    except (igzip_lib.IsalError, msgspec.DecodeError) as error:
+    except (InflateError, msgspec.DecodeError) as error:
         raise DamagedError(f"the facts of content {content_id} are unreadable") from error
 
 

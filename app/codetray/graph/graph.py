@@ -25,8 +25,8 @@ class Sources(Protocol):
     def facts(self, path: str) -> Facts | None:
         """Return a file's facts, or None if it was cut by lines."""
 
-    def imports(self, path: str) -> Sequence[Import]:
-        """Return just the imports of a file's facts, which costs far less than all of them."""
+    def imports(self, paths: Sequence[str]) -> list[Sequence[Import]]:
+        """Return just the imports of each file's facts, which costs far less than all of them."""
 
     def text(self, path: str) -> str | None:
         """Return a file's text, or None if there is no such file."""

@@ -26,8 +26,8 @@ class ParsedSources:
     def facts(self, path: str) -> Facts | None:
         return self._files[path].facts
 
-    def imports(self, path: str) -> Sequence[Import]:
-        return facts.imports if (facts := self.facts(path)) else ()
+    def imports(self, paths: Sequence[str]) -> list[Sequence[Import]]:
+        return [facts.imports if facts else () for facts in map(self.facts, paths)]
 
     def text(self, path: str) -> str | None:
         return self._files[path].text if path in self._files else None

@@ -120,7 +120,7 @@ class IndexContext:
 
     def tree(self) -> Tree:
         home = self.resources.home
-        return Tree(self.root, off_limits=(home.config, home.data, home.logs))
+        return Tree(self.root, off_limits=(home.config, home.data, home.logs), check=self.check)
 
     def snapshot(self) -> SnapshotRecord | None:
         with self.resources.database.read() as db:

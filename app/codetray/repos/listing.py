@@ -4,7 +4,7 @@ import errno
 import os
 import stat
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -79,10 +79,12 @@ class Files(Protocol):
 class Tree:
     """The `Files` of a working tree."""
 
-    def __init__(self, root: Path, off_limits: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, root: Path, off_limits: Sequence[Path] = (), check: Callable[[], None] = lambda: None
+    ) -> None:
         self.root = root
         self.overrides = Overrides(root)
-        self.selector = FileSelector(root, self.overrides, off_limits)
+        self.selector = FileSelector(root, self.overrides, off_limits, check)
         self._prefix = os.path.join(root, "")
         self._real_folders: dict[str, bool] = {"": True}
 

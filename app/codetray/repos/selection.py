@@ -22,7 +22,15 @@ class FileSelector:
     `off_limits` are folders that never do, such as Codetray's own if they lie inside the root.
     """
 
-    def __init__(self, root: Path, overrides: Overrides, off_limits: Sequence[Path]) -> None:
+    def __init__(
+        self,
+        root: Path,
+        overrides: Overrides,
+        off_limits: Sequence[Path],
+        check: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`check` is called for each folder that is walked, and may pause or raise."""
+        self._check = check
         self.git_refusal: str | None = None
         self.unlisted: dict[str, str] = {}
         self._root = root
@@ -99,6 +107,7 @@ class FileSelector:
         self, start: str, region: Region, avoid: Callable[[str], bool] = lambda path: False
     ) -> Iterator[Folder]:
         for folder in walk(self._root, start, region, self._overrides, avoid, self._is_worktree):
+            self._check()
             if folder.error and not is_lasting(folder.error):
                 self._missed(folder.path, unreadable(folder.error))
             yield folder

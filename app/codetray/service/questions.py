@@ -182,7 +182,7 @@ class Questions:
 
         Python runs one thread at a time, so a slow question would hold up quick ones even with no lock.
         """
-        with ExitStack() as urgency:
+        with self._gate.ahead_of_background(), ExitStack() as urgency:
             urgency.enter_context(self._gate.taken())
             urgent_until = time.monotonic() + _URGENT_SECONDS
 
@@ -190,6 +190,6 @@ class Questions:
                 budget.check()
                 if time.monotonic() > urgent_until:
                     urgency.close()
-                    self._gate.give_way()
+                    self._gate.give_way(only_to_urgent=True)
 
             yield partial(checking, check, budget.left)

@@ -4,11 +4,13 @@ import hashlib
 import json
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from isal import igzip_lib, isal_zlib
+from isal import isal_zlib
 
 from codetray.storage.database import Connection, DamagedError
+
+InflateError = cast(type[Exception], isal_zlib.error)  # Its stubs declare it as an instance.
 
 _CHUNK = "start_line, end_line, symbol, is_type, summary"
 
@@ -89,7 +91,7 @@ def text(db: Connection, content_id: int, limit: int | None = None) -> bytes:
     row = db.execute("SELECT text FROM bodies WHERE content_id = ?", (content_id,)).fetchone()
     try:
         return isal_zlib.decompressobj().decompress(row[0], limit) if limit else isal_zlib.decompress(row[0])
-    except (TypeError, igzip_lib.IsalError) as error:
+    except (TypeError, InflateError) as error:
         raise DamagedError(f"the text of content {content_id} is unreadable") from error
 
 

@@ -141,13 +141,13 @@ def indexed_files(db: Connection, snapshot_id: int) -> list[IndexedFile]:
         """
         SELECT group_concat(hex(path), '00'), json_group_array(content_id), json_group_array(language),
             json_group_array(chunk_count)
-        FROM files CROSS JOIN contents ON id = content_id WHERE snapshot_id = ?
+        FROM (SELECT * FROM files JOIN contents ON id = content_id WHERE snapshot_id = ? ORDER BY path)
         """,
         (snapshot_id,),
     ).fetchone()
     ids, languages, counts = map(json.loads, columns)
-    rows = zip(bytes.fromhex(paths or "").split(b"\0"), ids, map(sys.intern, languages), counts, strict=False)
-    return [IndexedFile(os.fsdecode(path), *rest) for path, *rest in sorted(rows)]
+    names = os.fsdecode(bytes.fromhex(paths or "")).split("\0")
+    return list(map(IndexedFile, names, ids, map(sys.intern, languages), counts))
 
 
 def files_with(db: Connection, content_ids: Mapping[str, int]) -> list[IndexedFile]:

@@ -19,7 +19,7 @@ class PriorityGate:
     def __init__(self) -> None:
         self._queue = threading.Lock()
         self._changed = threading.Condition()
-        self._urgent = 0
+        self._urgent = self._slow = 0
         self._own = threading.local()
 
     @contextmanager
@@ -42,14 +42,30 @@ class PriorityGate:
                 self._urgent -= 1
                 self._changed.notify_all()
 
-    def give_way(self) -> None:
-        """Pause while there is urgent work.
+    @contextmanager
+    def ahead_of_background(self) -> Iterator[None]:
+        """Keep this thread's work ahead of background work, though it is no longer urgent."""
+        with self._changed:
+            self._slow += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._slow -= 1
+                self._changed.notify_all()
+
+    def give_way(self, *, only_to_urgent: bool = False) -> None:
+        """Pause while there is work that goes first.
 
         The thread then works for a third as long as it waited, so that no stream of questions can stop it.
         """
-        if not self._urgent or (started := time.monotonic()) < getattr(self._own, "works_until", 0):
+
+        def is_free() -> bool:
+            return not self._urgent and (only_to_urgent or not self._slow)
+
+        if is_free() or (started := time.monotonic()) < getattr(self._own, "works_until", 0):
             return
         with self._changed:
-            self._changed.wait_for(lambda: not self._urgent, _LONGEST_WAIT)
+            self._changed.wait_for(is_free, _LONGEST_WAIT)
         now = time.monotonic()
         self._own.works_until = now + (now - started) / 3

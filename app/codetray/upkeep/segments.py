@@ -1,7 +1,9 @@
 """Deciding when segments are built: while a large repository is parsed, and soon after any other change."""
 
 import logging
+import math
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import wait
 from typing import Any
@@ -22,6 +24,8 @@ log = logging.getLogger(__name__)
 _PAUSE_SECONDS = 0.5
 _UNASKED_SECONDS = 60.0
 _POLL_SECONDS = 0.05
+# Each start has the segments read through once, but not while it is busy with everything else.
+_VERIFY_SECONDS = 20.0
 
 
 class SegmentUpkeep:
@@ -32,7 +36,7 @@ class SegmentUpkeep:
         self._scheduler = scheduler
         self._wake = threading.Event()
         self._closed = threading.Event()
-        self._is_verified = False
+        self._verify_at = time.monotonic() + _VERIFY_SECONDS
         self._thread = threading.Thread(target=self._run, name="segments", daemon=True)
 
     def start(self) -> None:
@@ -65,8 +69,10 @@ class SegmentUpkeep:
 
     def _build_all(self) -> None:
         database = self._resources.database
-        drop_unusable(database, self._check, read_through=not self._is_verified)
-        self._is_verified = True
+        read_through = time.monotonic() >= self._verify_at
+        drop_unusable(database, self._check, read_through=read_through)
+        if read_through:
+            self._verify_at = math.inf
         while not self._resources.settings.paused:
             jobs = self._scheduler.registry.active()
             being_parsed = {

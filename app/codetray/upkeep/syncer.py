@@ -202,9 +202,10 @@ class Syncer:
                 started = time.monotonic()
                 with self.context.resources.database.read() as db:
                     self._file_count = sum(snapshots.count_files(db, self.context.snapshot_id))
-                self._watches.refresh(self.context.tree(), EVERYTHING)
+                yielding = replace(self.context, check=self._give_way)
+                self._watches.refresh(yielding.tree(), EVERYTHING)
                 state = self._jobs.state_of(self.context)
-                found = None if state.job_will_scan else scan(replace(self.context, check=self._give_way))
+                found = None if state.job_will_scan else scan(yielding)
             self._scanned_at, self._scan_seconds = started, time.monotonic() - started
             if found is not None:
                 self._behind = not self._apply(found, state)

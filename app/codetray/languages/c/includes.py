@@ -19,6 +19,7 @@ _STANDARD = word_set(
     regex sched search semaphore setjmp signal spawn stdarg stdatomic stdbool stddef stdint stdio stdlib
     string strings syslog termios threads time unistd utime wchar wctype windows"""
 )
+_FILES_PER_READ = 100
 _PUBLIC_FOLDERS = frozenset({"include", "inc", "src", "public"})
 
 
@@ -89,23 +90,32 @@ class Includes:
 
     def _included_by(self, path: str) -> tuple[str, ...]:
         if path not in self._direct:
-            includes = [one for one in self._graph.sources.imports(path) if one.module]
-            self._direct[path] = tuple({found: None for one in includes for found in self.find(path, one)})
+            self._read([path])
         return self._direct[path]
+
+    def _read(self, paths: list[str]) -> None:
+        for start in range(0, len(paths), _FILES_PER_READ):
+            batch = paths[start : start + _FILES_PER_READ]
+            for path, imports in zip(batch, self._graph.sources.imports(batch), strict=True):
+                includes = (one for one in imports if one.module)
+                self._direct[path] = tuple(
+                    {found: None for one in includes for found in self.find(path, one)}
+                )
 
     def _reach_of(self, header: str) -> int:
         if header not in self._reach:
             edges: dict[str, tuple[str, ...]] = {}
-            pending = [header]
-            while pending:
-                if (path := pending.pop()) not in edges and path not in self._reach:
-                    edges[path] = self._included_by(path)
-                    pending += edges[path]
+            level = {header}
+            while level:
+                self._read([path for path in level if path not in self._direct])
+                edges |= {path: self._direct[path] for path in level}
+                included = {one for path in level for one in edges[path]}
+                level = {one for one in included if one not in edges and one not in self._reach}
             # Headers that include each other have one reach, which those that include them build on.
             for component in reversed([one for one in components(edges) if one[0] in edges]):
                 reach = sum(1 << self._bit(path) for path in component)
-                for included in {one for path in component for one in edges[path]}:
-                    reach |= self._reach.get(included, 0)
+                for path in {one for member in component for one in edges[member]}:
+                    reach |= self._reach.get(path, 0)
                 self._reach.update(dict.fromkeys(component, reach))
         return self._reach[header]
 

@@ -16,7 +16,6 @@ from codetray.languages.c.lookup import NameLookup
 from codetray.languages.c.pointers import is_own_method, without_pointer_steps
 from codetray.languages.c.scopes import home_of, is_declaration
 from codetray.languages.common.typed_resolver import outside
-from codetray.languages.spec import file_stem
 from codetray.system.lazy import lazy_property
 
 # These are the places in a name where a macro may have pasted two parts together.
@@ -182,7 +181,8 @@ class CResolver(NameLookup):
         return not set(mentioning(rest)).isdisjoint(mentioning(unit.symbols[reference.source].name))
 
     def _stem(self, path: str) -> tuple[str, str, str]:
-        return self.graph.sources.languages[path], posixpath.dirname(path), file_stem(path)
+        folder, _, name = path.rpartition("/")
+        return self.graph.sources.languages[path], folder, name.rpartition(".")[0] or name
 
     @lazy_property
     def _stems(self) -> Counter[tuple[str, str, str]]:

@@ -7,11 +7,12 @@ from functools import cache, lru_cache
 from itertools import chain, combinations
 from typing import Any
 
+from codetray.graph.components import Edges
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import Unit
 from codetray.rules.evaluation.attributes import Reader, reader
 from codetray.rules.evaluation.context import Cycle, Dependencies, EvaluationContext, Item
-from codetray.rules.evaluation.cycles import Edges, Imports, imported_files
+from codetray.rules.evaluation.cycles import Imports, imported_files
 from codetray.rules.evaluation.logic import Predicate, Verdict, combine, undecided
 from codetray.rules.evaluation.subjects import ReferenceSubject
 from codetray.rules.language.expressions import (
