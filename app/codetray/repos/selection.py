@@ -29,7 +29,7 @@ class FileSelector:
         off_limits: Sequence[Path],
         check: Callable[[], None] = lambda: None,
     ) -> None:
-        """`check` is called for each folder that is walked, and may pause or raise."""
+        """Select below `root`. `check` is called for each folder that is walked, and may pause or raise."""
         self._check = check
         self.git_refusal: str | None = None
         self.unlisted: dict[str, str] = {}

@@ -2,6 +2,7 @@
 
 import logging
 import mmap
+import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -76,9 +77,9 @@ class SegmentFiles:
         as our memory.
         """
         maps = list(self._maps.copy().values())
-        if (advice := getattr(mmap, "MADV_DONTNEED", None)) and sum(map(len, maps)) > above:
+        if sys.platform != "win32" and sum(map(len, maps)) > above:
             for data in maps:
-                data.madvise(advice)
+                data.madvise(mmap.MADV_DONTNEED)
 
     def _mapped(self, name: str) -> Segment | None:
         if segment := self._open.get(name):
