@@ -77,7 +77,7 @@ def test_what_was_found_in_time_is_returned_and_counted_as_a_part(agent, shop, t
     first = reply.structured_content
     assert (len(first["usages"]), first["total_count"]) == (2, 8)
     assert "8 uses so far" in reply.content[0].text
-    assert "the uses of price in 4 more files" in first["notices"][0]
+    assert "the uses of price in 5 more files" in first["notices"][0]
     # The next page comes from what was found, and still owns up to the rest.
     time_for(0)
     second = agent.call("find_usages", cursor=first["next_cursor"])

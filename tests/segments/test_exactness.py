@@ -1,6 +1,8 @@
 """The index of n-grams and the scan of blocks never rule out a text in which a plain scan finds a match."""
 
 import sys
+import threading
+import time
 import unicodedata
 
 import numpy as np
@@ -14,6 +16,7 @@ from codetray.analysis.segments.coverage import Coverage, DistinctContents
 from codetray.analysis.segments.grams import sieve_for
 from codetray.analysis.segments.texts import TextTable
 from codetray.analysis.text_index import TextIndex
+from codetray.contract.budget import Budget, OutOfTimeError, checking
 from codetray.contract.errors import CodetrayError
 from codetray.search.exact import TextMatcher
 from codetray.search.literals import required_by
@@ -44,7 +47,7 @@ def left_to_read(texts, matcher):
     tables = [TextTable.of(ids, [texts[one].encode() for one in ids]) for ids in halves]
     index = TextIndex(Coverage(DistinctContents(files), tables))
     passing = index.passing(sieve_for(matcher.requirement()))
-    return [int(passing[at]) for _, likely in index.matching(passing, matcher.finder) for at in likely]
+    return [int(passing[at]) for run in index.matching(passing, matcher.finder) for at in run.likely()]
 
 
 def assert_as_a_plain_scan(texts, matcher):
@@ -134,5 +137,24 @@ def test_a_damaged_block_rules_nothing_out():
     table = TextTable.of([0], [b"def retry_later(): pass"])
     table.blocks = table.blocks ^ np.uint8(1)
     index = TextIndex(Coverage(DistinctContents([IndexedFile("a", 0, "text", 1)]), [table]))
-    ((_, likely),) = index.matching(np.array([0]), TextMatcher("other", is_regex=False).finder)
-    assert likely.tolist() == [0]
+    (run,) = index.matching(np.array([0]), TextMatcher("other", is_regex=False).finder)
+    assert run.likely().tolist() == [0]
+
+
+def test_slow_scans_hold_up_no_other_and_stop_when_their_time_is_up():
+    files = [IndexedFile(str(number), number, "text", 1) for number in range(40)]
+    index = TextIndex(Coverage(DistinctContents(files), [TextTable.of(range(40), [b"x" * 30] * 40)]))
+    every, release, budget = np.arange(40), threading.Event(), Budget(0.05)
+
+    def stuck(text, position):
+        release.wait(60)
+
+    with checking(budget.check, budget.left):
+        slow = [next(index.matching(every, stuck)) for _ in range(4)]
+        with pytest.raises(OutOfTimeError):
+            slow[0].likely()
+    assert [at for run in index.matching(every, lambda *_: None) for at in run.likely()] == []
+    time.sleep(0.05)
+    release.set()
+    # Each has searched at most the block that it had begun, and leaves the others to be read.
+    assert all(set(run.likely().tolist()) >= set(range(1, 8)) for run in slow)

@@ -5,9 +5,10 @@ import time
 
 import pytest
 
+from codetray.analysis.segments.files import Segment
 from codetray.contract.repos import RemoveRepository
 from codetray.indexing import segments as building
-from codetray.storage import contents, garbage
+from codetray.storage import array_files, contents, garbage
 from codetray.upkeep import segments as upkeep
 from tests.support.agent import Agent
 from tests.support.repos import SHOP, generated, git_repo, on_branch, write
@@ -133,7 +134,7 @@ def test_a_segment_that_cannot_be_used_is_built_again(host, agent, folder, pack,
     if harm in ("cut short", "changed"):
         first.write_bytes(data[:100] if harm == "cut short" else bytes(64) + data[64:])
     if harm == "changed":
-        host.parts.segment_upkeep._verify_at = 0  # Each start reads every segment through.
+        host.parts.segment_upkeep._is_verified = False  # Each start reads every segment through.
     else:
         assert answers(agent) == expected
 
@@ -152,6 +153,19 @@ def test_removing_a_repository_deletes_its_segments(host, agent, folder, pack):
     files = pack()
     host.service.command(RemoveRepository(str(folder)))
     assert not list(files[0].parent.iterdir())
+
+
+def test_a_removed_repository_leaves_no_text_in_a_shared_segment(host, agent, folder, pack, tmp_path):
+    def texts(files):
+        tables = [array_files.read(path, Segment)[0].texts for path in files]
+        return b"".join(one.unpack(block) for one in tables for block in range(len(one.block_offsets) - 1))
+
+    upstream = write(tmp_path / "upstream", {path: FILES[path] for path in FILES if path != "mailer/send.go"})
+    agent.wait(agent.start(upstream), lambda job: job["searchable"])
+    assert b"SMTP relay" in texts(files := pack())
+    host.service.command(RemoveRepository(str(folder)))
+    assert b"SMTP relay" not in texts(path for path in files if path.exists())
+    assert b"PBKDF2" in texts(pack())
 
 
 def test_what_a_killed_worker_left_is_deleted_but_not_what_one_is_writing(host, folder, pack):

@@ -153,7 +153,7 @@ def wire(
     )
     cleanup.callback(maintenance.close)
     core.internal.subscribe(ChunksAdded, lambda event: maintenance.count_new_chunks(event.count))
-    segment_upkeep = SegmentUpkeep(core.resources, core.scheduler)
+    segment_upkeep = SegmentUpkeep(core.resources, core.scheduler, core.priority_gate)
     cleanup.callback(segment_upkeep.close)
     core.events.subscribe(segment_upkeep.on_event)
 

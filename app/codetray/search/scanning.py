@@ -5,7 +5,7 @@ from functools import partial
 from typing import Generic
 
 from codetray.analysis.arrays import Indices
-from codetray.analysis.batches import Batch, ItemT, attempt, pause_if_due, rest_of
+from codetray.analysis.batches import Batch, ItemT, attempt, rest_of
 from codetray.analysis.segments.grams import Sieve, sieve_for
 from codetray.analysis.snapshot import Snapshot
 from codetray.contract.phrases import count
@@ -50,8 +50,8 @@ class ExactSearch(Generic[ItemT]):
         index, sieve = yield from attempt(lambda: (snapshot.text_index, self._sieve), every)
         numbers = self._filters.admitted_among(snapshot, index.passing(sieve))
         left = partial(_files_left, snapshot, repositories_left, len(numbers))
-        for places, likely in index.matching(numbers, self._matcher.finder):
-            yield from pause_if_due(partial(left, places.start))
+        for run in index.matching(numbers, self._matcher.finder):
+            likely = yield from attempt(run.likely, partial(left, run.places.start))
             if len(likely):
                 yield from self._in_files(snapshot, numbers[likely], partial(_left_from, left, likely))
 

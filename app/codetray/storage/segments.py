@@ -60,11 +60,14 @@ def add(db: Connection, name: str, layout: str, repo_id: int, content_ids: Seque
 
 
 def outdated(db: Connection, built_before: float) -> list[str]:
-    """Return the segments that have lost a quarter of their contents, and the old ones that have lost any."""
+    """Return the segments that have lost a quarter of their contents.
+
+    A segment holds their text, so any loss counts once it is old, or when its repository has been removed.
+    """
     rows = db.execute(
         f"""
-        SELECT name FROM segments
-        WHERE (SELECT total({_SIZE}) FROM contents WHERE segment = name) < size * iif(built_at < ?, 1, 0.75)
+        SELECT name FROM segments WHERE (SELECT total({_SIZE}) FROM contents WHERE segment = name)
+            < size * iif(built_at < ? OR repo_id NOT IN (SELECT repo_id FROM snapshots), 1, 0.75)
         """,
         (built_before,),
     )

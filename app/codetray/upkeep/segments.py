@@ -1,9 +1,7 @@
 """Deciding when segments are built: while a large repository is parsed, and soon after any other change."""
 
 import logging
-import math
 import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import wait
 from typing import Any
@@ -17,6 +15,7 @@ from codetray.indexing.segments import build, drop_unusable, next_plan
 from codetray.jobs.scheduler import Scheduler
 from codetray.storage.errors import require_room
 from codetray.system.child import ChildError
+from codetray.system.priority_gate import PriorityGate
 
 log = logging.getLogger(__name__)
 
@@ -24,19 +23,18 @@ log = logging.getLogger(__name__)
 _PAUSE_SECONDS = 0.5
 _UNASKED_SECONDS = 60.0
 _POLL_SECONDS = 0.05
-# Each start has the segments read through once, but not while it is busy with everything else.
-_VERIFY_SECONDS = 20.0
 
 
 class SegmentUpkeep:
     """The thread that builds segments. Nothing waits for it, since loose contents answer too, only slower."""
 
-    def __init__(self, resources: IndexResources, scheduler: Scheduler) -> None:
+    def __init__(self, resources: IndexResources, scheduler: Scheduler, gate: PriorityGate) -> None:
+        self._gate = gate
         self._resources = resources
         self._scheduler = scheduler
         self._wake = threading.Event()
         self._closed = threading.Event()
-        self._verify_at = time.monotonic() + _VERIFY_SECONDS
+        self._is_verified = False
         self._thread = threading.Thread(target=self._run, name="segments", daemon=True)
 
     def start(self) -> None:
@@ -69,10 +67,8 @@ class SegmentUpkeep:
 
     def _build_all(self) -> None:
         database = self._resources.database
-        read_through = time.monotonic() >= self._verify_at
-        drop_unusable(database, self._check, read_through=read_through)
-        if read_through:
-            self._verify_at = math.inf
+        drop_unusable(database, self._check, read_through=not self._is_verified)
+        self._is_verified = True
         while not self._resources.settings.paused:
             jobs = self._scheduler.registry.active()
             being_parsed = {
@@ -93,3 +89,4 @@ class SegmentUpkeep:
     def _check(self) -> None:
         if self._closed.is_set():
             raise StoppedError
+        self._gate.give_way()
