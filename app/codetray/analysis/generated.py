@@ -17,6 +17,7 @@ from codetray.storage import contents
 from codetray.storage.snapshots import IndexedFile
 
 _ATTRIBUTES_FILE = ".gitattributes"
+_NESTED = f"/{_ATTRIBUTES_FILE}"
 _ATTRIBUTE = re.compile(
     r'(?m)^[ \t]*(?:"([^"\n]+)"|([^\s#!]\S*))[ \t](?:.*[ \t])?([-!]?)linguist-generated(=\S*|(?!\S))'
 )
@@ -36,7 +37,7 @@ class GeneratedFiles:
             one: known[one] for one in stored.contents.ids.tolist() if one in known
         }
         # As in git, a deeper file overrides one above it, and a later line an earlier one.
-        paths = [path for path in stored.by_path if path.rpartition("/")[2] == _ATTRIBUTES_FILE]
+        paths = [path for path in stored.by_path if path.endswith(_NESTED) or path == _ATTRIBUTES_FILE]
         every = (
             (path.removesuffix(_ATTRIBUTES_FILE), _Attributes(stored.text(path) or ""))
             for path in sorted(paths, key=len, reverse=True)

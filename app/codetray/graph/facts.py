@@ -135,7 +135,8 @@ class Facts(Struct, array_like=True, omit_defaults=True, gc=False):
 
     def mentions(self) -> bytes:
         """Return the key of every name in here, by which a file is found without unpacking it."""
-        return np.array(sorted(map(name_key, set(self._names()))), "<u4").tobytes()
+        keys = np.fromiter(map(mmh3.hash, set(self._names())), np.int32)  # As `name_key` does, but faster.
+        return np.sort(keys.astype("<u4")).tobytes()
 
     def _names(self) -> Iterator[str]:
         yield from (

@@ -77,7 +77,12 @@ class Embedder:
         context = self._context
         with context.resources.database.read() as db:
             files = vectors.unembedded(db, context.snapshot_id, self.store.model, context.redo_before)
-        return sorted(files, key=lambda file: _ROLES_IN_ORDER.index(role_of(file.path, file.language)))
+
+        def rank(file: IndexedFile) -> int:
+            context.check()  # The first question often comes just now, and goes first.
+            return _ROLES_IN_ORDER.index(role_of(file.path, file.language))
+
+        return sorted(files, key=rank)
 
     def embed(self, files: Sequence[IndexedFile]) -> Iterator[EmbeddedBatch]:
         """Embed the files, and yield each batch once it is in SQLite.

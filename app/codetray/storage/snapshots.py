@@ -4,7 +4,7 @@ import json
 import os
 import sys
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from codetray.storage.database import Connection, Database
@@ -134,16 +134,21 @@ def seen_elsewhere(db: Connection, repo_id: int, path: str, digest: int) -> byte
     return row[0] if row else None
 
 
-def indexed_files(db: Connection, snapshot_id: int) -> list[IndexedFile]:
-    """Return the snapshot's indexed files, in order of path."""
+def indexed_files(
+    db: Connection, snapshot_id: int, condition: str = "TRUE", values: Sequence[object] = ()
+) -> list[IndexedFile]:
+    """Return the snapshot's indexed files, or those that meet a condition in SQL, in order of path."""
     # They come as one row, since Python lets other threads run after each row, and then waits for its turn.
     paths, *columns = db.execute(
-        """
+        f"""
         SELECT group_concat(hex(path), '00'), json_group_array(content_id), json_group_array(language),
             json_group_array(chunk_count)
-        FROM (SELECT * FROM files JOIN contents ON id = content_id WHERE snapshot_id = ? ORDER BY path)
+        FROM (
+            SELECT * FROM files JOIN contents ON id = content_id
+            WHERE snapshot_id = ? AND {condition} ORDER BY path
+        )
         """,
-        (snapshot_id,),
+        (snapshot_id, *values),
     ).fetchone()
     ids, languages, counts = map(json.loads, columns)
     names = os.fsdecode(bytes.fromhex(paths or "")).split("\0")

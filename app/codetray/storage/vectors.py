@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codetray.storage.database import Connection
-from codetray.storage.snapshots import IndexedFile
+from codetray.storage.snapshots import IndexedFile, indexed_files
 
 Keys = NDArray[np.int64]
 Vectors = NDArray[np.float32]
@@ -54,17 +54,13 @@ def assign(db: Connection, file: IndexedFile, model: str, keys: Sequence[int]) -
 
 def unembedded(db: Connection, snapshot_id: int, model: str, since: float = 0) -> list[IndexedFile]:
     """Return the files that have no vectors, or none from `since` on."""
-    rows = db.execute(
-        """
-        SELECT path, content_id, language, chunk_count FROM files f JOIN contents ON id = content_id
-        WHERE snapshot_id = ? AND chunk_count > 0 AND NOT EXISTS (
+    condition = """
+        chunk_count > 0 AND NOT EXISTS (
             SELECT 1 FROM embeddings e
-            WHERE e.content_id = f.content_id AND e.path = f.path AND model = ? AND embedded_at >= ?
+            WHERE e.content_id = files.content_id AND e.path = files.path AND model = ? AND embedded_at >= ?
         )
-        """,
-        (snapshot_id, model, since),
-    )
-    return [IndexedFile(os.fsdecode(path), *rest) for path, *rest in rows]
+    """
+    return indexed_files(db, snapshot_id, condition, (model, since))
 
 
 def keys_by_file(db: Connection, snapshot_id: int, model: str) -> dict[tuple[str, int], Keys]:

@@ -67,18 +67,20 @@ class SegmentUpkeep:
 
     def _build_all(self) -> None:
         database = self._resources.database
-        drop_unusable(database, self._check, read_through=not self._is_verified)
+        if not (self._is_verified and self._being_parsed()):  # Parsing wakes this thread all the time.
+            drop_unusable(database, self._check, read_through=not self._is_verified)
         self._is_verified = True
         while not self._resources.settings.paused:
-            jobs = self._scheduler.registry.active()
-            being_parsed = {
-                one.repo_id for one in jobs if one.job.status is Status.RUNNING and not one.job.searchable
-            }
+            being_parsed = self._being_parsed()
             with database.read() as db:
                 if (plan := next_plan(db, being_parsed)) is None:
                     return
             require_room(self._resources.home.data)
             build(database, plan, self._in_worker)
+
+    def _being_parsed(self) -> set[int]:
+        jobs = self._scheduler.registry.active()
+        return {one.repo_id for one in jobs if one.job.status is Status.RUNNING and not one.job.searchable}
 
     def _in_worker(self, function: Callable[..., str], *arguments: Any) -> str:
         future = self._resources.workers.submit(Priority.PARSE, function, *arguments)

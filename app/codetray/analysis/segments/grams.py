@@ -52,7 +52,7 @@ def grams_of(text: bytes) -> Grams:
         forms = dict.fromkeys([decoded := text.decode(), unicodedata.normalize("NFC", decoded)])
         folded = _folded("\n".join(forms))
     grams = np.sort(_windows(folded + b"\n"))  # The line end lets the last three bytes start a gram.
-    return np.delete(grams, np.flatnonzero(grams[1:] == grams[:-1]))
+    return np.append(grams[:1], grams[1:].compress(grams[1:] != grams[:-1]))
 
 
 def sieve_for(required: Requirement) -> Sieve:

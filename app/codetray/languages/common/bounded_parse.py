@@ -4,6 +4,8 @@ from itertools import count
 
 from tree_sitter import Parser, Tree
 
+_READ_BYTES = 32_768
+
 
 def parse_bounded(parser: Parser, source: bytes, start: int = 0) -> Tree | None:
     """Return the tree, or None if the parser takes too many steps.
@@ -14,7 +16,7 @@ def parse_bounded(parser: Parser, source: bytes, start: int = 0) -> Tree | None:
     reports, budget = count(), 500 + len(source) // 5
     try:
         return parser.parse(
-            lambda offset, _: source[offset - start : offset - start + 4096],
+            lambda offset, _: source[offset - start : offset - start + _READ_BYTES],
             progress_callback=lambda *_: next(reports) > budget,
         )
     except ValueError:
