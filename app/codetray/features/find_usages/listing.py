@@ -36,7 +36,7 @@ _COMMON_NAME = (
     "To have all of them searched at once, ask with output files."
 )
 # A full listing gives its first page after this long, if it has read many files and few had a certain use.
-_EARLY_SECONDS = 0.6
+_EARLY_SECONDS = 0.5
 _MANY_FILES = 200
 _FEW_FRUITFUL = 0.1
 
