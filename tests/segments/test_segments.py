@@ -175,3 +175,18 @@ def test_what_a_killed_worker_left_is_deleted_but_not_what_one_is_writing(host, 
         os.utime(path, (0, time.time() - 3600))
     garbage.collect(host.parts.resources.database)
     assert set(files[0].parent.iterdir()) == {*files, new}
+
+
+@pytest.mark.parametrize("why", ["a segment is full", "a large job is nearly done"])
+def test_segments_are_built_while_a_job_still_parses(host, agent, gate, tmp_path, monkeypatch, why):
+    if why == "a large job is nearly done":
+        monkeypatch.setattr(building, "FULL_SIZE", 10_000)
+        monkeypatch.setattr(building, "LEAST_SIZE", 1)
+        monkeypatch.setattr(upkeep, "_MANY_FILES", 70)
+    gate.hold("parsing")
+    gate.allow()
+    job_id = agent.start(write(tmp_path / "large", generated("b", 70, functions=1)))
+    eventually(
+        lambda: host.parts.segment_upkeep._wake.set() or Stored(host.home.data).rows("SELECT 1 FROM segments")
+    )
+    assert not agent.job(job_id)["searchable"]

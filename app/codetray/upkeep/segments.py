@@ -8,7 +8,7 @@ from typing import Any
 
 from codetray.contract.base import Event
 from codetray.contract.errors import BlockedError, CodetrayError, StoppedError
-from codetray.contract.jobs import JobChanged, Status
+from codetray.contract.jobs import Job, JobChanged, Status
 from codetray.contract.repos import RepositoriesChanged
 from codetray.indexing.context import IndexResources, Priority
 from codetray.indexing.segments import build, drop_unusable, next_plan
@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 _PAUSE_SECONDS = 0.5
 _UNASKED_SECONDS = 60.0
 _POLL_SECONDS = 0.05
+_MANY_FILES = 20_000
+_LAST_FILES = 1_000
 
 
 class SegmentUpkeep:
@@ -80,7 +82,7 @@ class SegmentUpkeep:
 
     def _being_parsed(self) -> set[int]:
         jobs = self._scheduler.registry.active()
-        return {one.repo_id for one in jobs if one.job.status is Status.RUNNING and not one.job.searchable}
+        return {one.repo_id for one in jobs if _has_more_to_parse(one.job)}
 
     def _in_worker(self, function: Callable[..., str], *arguments: Any) -> str:
         future = self._resources.workers.submit(Priority.PARSE, function, *arguments)
@@ -92,3 +94,13 @@ class SegmentUpkeep:
         if self._closed.is_set():
             raise StoppedError
         self._gate.give_way()
+
+
+def _has_more_to_parse(job: Job) -> bool:
+    """Return whether a job will yet fill a segment.
+
+    A large repository's last files are packed as they come, since its first search has enough else to load.
+    """
+    left = job.files_scanned - job.files_indexed - job.files_reused - job.files_skipped
+    is_nearly_done = job.files_scanned >= _MANY_FILES and left <= _LAST_FILES
+    return job.status is Status.RUNNING and not job.searchable and not is_nearly_done
