@@ -111,3 +111,16 @@ def test_one_notice_covers_all_repositories_with_the_same_trouble():
     assert list(notices.sentences()) == [
         "a, b, c, d, e and 2 more were each searched by keyword only: it has no vectors yet."
     ]
+
+
+def test_vectors_that_another_repository_computed_for_the_same_edit_are_used(agent, gate, tmp_path):
+    first, second = (write(tmp_path / name, SHOP) for name in "ab")
+    for folder in (first, second):
+        agent.index(folder)
+    gate.hold("embedding")
+    for folder in (first, second):
+        write(folder, {"sky.py": 'def will_it_rain():\n    """Predict sun or storm for tomorrow."""\n'})
+        eventually(lambda: agent.paths("will_it_rain", mode="text", repo=folder.name))  # noqa: B023
+    assert "sky.py" not in agent.paths("weather forecast", mode="semantic", repo="b")
+    gate.open()
+    eventually(lambda: agent.paths("weather forecast", mode="semantic", repo="b")[0] == "sky.py", 30)

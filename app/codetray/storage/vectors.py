@@ -50,6 +50,14 @@ def assign(db: Connection, file: IndexedFile, model: str, keys: Sequence[int]) -
             "INSERT OR REPLACE INTO embeddings SELECT id, ?, ?, ?, 0, ? FROM contents WHERE id = ?",
             (os.fsencode(file.path), model, time.time(), np.array(keys, "<i8").tobytes(), file.content_id),
         )
+        # Another repository may have the same text at that path, and then has these vectors too.
+        db.execute(
+            """
+            UPDATE snapshots SET vector_generation = vector_generation + 1
+            WHERE id IN (SELECT snapshot_id FROM files WHERE content_id = ? AND path = ?)
+            """,
+            (file.content_id, os.fsencode(file.path)),
+        )
 
 
 def unembedded(db: Connection, snapshot_id: int, model: str, since: float = 0) -> list[IndexedFile]:

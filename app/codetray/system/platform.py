@@ -1,5 +1,6 @@
 """Everything that differs between Linux, macOS and Windows."""
 
+import mmap
 import os
 import signal
 import socket
@@ -61,6 +62,12 @@ def release_memory() -> None:
     if sys.platform == "linux":
         with suppress(AttributeError):  # Only glibc has this function.
             _libc().malloc_trim(0)
+
+
+def release_mapped_pages(data: mmap.mmap) -> None:
+    """Stop holding the pages of a mapped file. They come back from the system's cache when they are read."""
+    if sys.platform != "win32":
+        data.madvise(mmap.MADV_DONTNEED)
 
 
 def release_libraries() -> None:

@@ -98,11 +98,12 @@ class VectorUpkeep:
             return  # The job does this work, and its end brings a check of everything.
         # Embedding goes behind the parsing of saves, which must show within a second.
         embedder = Embedder(replace(context, urgent=False), lambda share: context.check())
+        # This comes first, so that vectors which another repository computes meanwhile are not passed over.
+        left = embedder.files_left()
         if (copied := mirror_snapshot(context, embedder.store, Region(task.paths))) and "" in task.paths:
             log.info("Copied %d vectors into ChromaDB", copied, extra={"repo": str(context.root)})
         if not all(map(waits_for_a_file, state.active)):
             return
-        left = embedder.files_left()
         edits_only = state.abandoned_at is not None or self._jobs.is_embedded_elsewhere(context)
         files = [file for file in left if file.path in task.paths] if edits_only else left
         if sum(file.chunk_count for file in files) > _SMALL_CHUNKS and not edits_only:

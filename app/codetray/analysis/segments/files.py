@@ -2,7 +2,6 @@
 
 import logging
 import mmap
-import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -18,6 +17,7 @@ from codetray.analysis.segments.words import WordTable
 from codetray.storage import array_files
 from codetray.storage.database import read_only
 from codetray.storage.segments import SegmentRecord
+from codetray.system.platform import release_mapped_pages
 
 log = logging.getLogger(__name__)
 
@@ -77,9 +77,9 @@ class SegmentFiles:
         as our memory.
         """
         maps = list(self._maps.copy().values())
-        if sys.platform != "win32" and sum(map(len, maps)) > above:
+        if sum(map(len, maps)) > above:
             for data in maps:
-                data.madvise(mmap.MADV_DONTNEED)
+                release_mapped_pages(data)
 
     def _mapped(self, name: str) -> Segment | None:
         if segment := self._open.get(name):

@@ -130,8 +130,7 @@ class JobsPage(WindowPage):
                 goes_on = "Goes on when you resume" if is_paused(job) else "Goes on by itself once it can"
                 return joined(goes_on, "Already searchable by keyword" if job.searchable else None)
             case Status.PENDING:
-                meanwhile = "Already searchable by keyword" if job.searchable else None
-                return joined(short_path(job.repo_path), meanwhile)
+                return "Already searchable by keyword" if job.searchable else short_path(job.repo_path)
         took = f"took {duration(wording.seconds_taken(job))}" if job.started_at else None
         return joined(moment(wording.ended_at(job)), wording.outcome(job), took)
 
