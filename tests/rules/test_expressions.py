@@ -37,6 +37,8 @@ def verdict(expr):
         ("segment('package') = shop AND segment('dir') = '' AND has_segment('module', 'cart')", True),
         ("name =~ ^(Shop|Till)Cart$ AND name !~ (x) AND text =~ 'limit = 3'", True),
         ("uri = 'code+moniker://./lang:python/package:shop/module:cart/class:ShopCart'", True),
+        ("path = shop/cart.py AND path ~ 'shop/**' AND path ~ '**/c?rt.*' AND path =~ [.]py$", True),
+        ("path ~ 'cart.py' OR path ~ '*' OR path ~ 'shop'", False),
         ("name = parent.name", False),
         ("name != 'name'", True),
         ("lines < count(method)", False),
@@ -193,3 +195,22 @@ def test_a_rule_that_asks_too_much_is_stopped_and_the_others_run():
 
 def test_a_regex_cannot_hang():
     assert places(rule("python.function", "name =~ ^(a+)+$"), {"a.py": f"def {'a' * 80}b(): ...\n"})
+
+
+def test_a_reference_has_the_path_of_each_end_and_a_library_has_none():
+    files = {
+        "web/page.py": "import os\nfrom db.store import load\nfrom gen.db.store import save\n",
+        "db/store.py": "from web import page\ndef load(): pass\n",
+        "gen/db/store.py": "def save(): pass\n",
+    }
+
+    def broken(expr):
+        return places(rule("refs", f"source.path ~ 'web/**' => {expr}"), files)
+
+    assert broken("NOT target.path ~ 'db/**'") == ["web/page.py:2"]
+    assert broken("target.path !~ store") == ["web/page.py:2", "web/page.py:3"]
+    assert broken("target.path != ''") == ["web/page.py:1"]
+
+
+def test_the_bare_word_path_is_still_a_value():
+    assert places(rule("python.function", "name != path"), {"a.py": "def path(): pass\n"}) == ["a.py:1"]

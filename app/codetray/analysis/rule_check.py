@@ -9,6 +9,8 @@ from codetray.analysis.snapshot import Snapshot
 from codetray.contract.budget import OutOfTimeError
 from codetray.contract.rules import RuleReport, Violation
 from codetray.rules import report
+from codetray.rules.evaluation.inspection import Findings
+from codetray.rules.evaluation.subjects import ReferenceSubject
 from codetray.rules.files.rulebook import Rule
 
 
@@ -25,6 +27,7 @@ class RuleCheck:
         self._graph = snapshot.graph
         self.report = self.listing()
         self.is_finished = False
+        self._findings: dict[str, Findings] = {}
 
     def listing(self) -> RuleReport:
         """Return the rules and the problems in their files, without checking any code."""
@@ -39,6 +42,7 @@ class RuleCheck:
                     checker.check(self._graph, self._keeps)
                 self.report = report.so_far(checker, self._skipped, self._keeps)
                 found = report.violations(checker, self._keeps)
+                self._findings = checker.findings(self._keeps)
                 done, total = len(found), len(checker.paths(self._keeps))
             new = [(path, one) for path in found if path not in yielded for one in found[path]]
             yielded.update(found)
@@ -48,6 +52,12 @@ class RuleCheck:
                 return
             left = rest_of(total, done, "file") if done < total else "the selectors of the views"
             yield from pause(left, new)
+
+    def target_paths(self, found: tuple[str, Violation]) -> list[str]:
+        """Return the files that a violating reference leads to. Any other violation has none."""
+        path, violation = found
+        reference, unit = self._findings[path].references.get(violation), self._graph.unit(path)
+        return ReferenceSubject(unit, reference).linked_paths(self._graph) if unit and reference else []
 
     def spans(self, found: tuple[str, Violation]) -> list[Span]:
         path, violation = found

@@ -142,7 +142,7 @@ class Checker:
             if edges != imports.edges:
                 self._imports[test] = Imports(edges)
                 is_rewired = True
-        for path, (_, dependencies, _) in list(self._findings.items()):
+        for path, (_, dependencies, *_) in list(self._findings.items()):
             cycles = dependencies.cycles.items() if is_rewired else ()
             stale = relinked if dependencies.follows_links else edited
             if (

@@ -25,6 +25,7 @@ MONIKER_ATTRIBUTES: dict[str, Callable[[Moniker], Any]] = {
 _DEFINITION_ATTRIBUTES: dict[str, Callable[[Definition], Any]] = {
     "uri": lambda one: one.unit.moniker(one.number),
     "name": lambda one: one.name,
+    "path": lambda one: one.unit.path,
     "kind": lambda one: one.symbol.kind,
     "visibility": lambda one: one.symbol.visibility,
     "start_line": lambda one: one.symbol.start_line or None,
@@ -34,6 +35,7 @@ _DEFINITION_ATTRIBUTES: dict[str, Callable[[Definition], Any]] = {
 _REFERENCE_ATTRIBUTES: dict[str, Callable[[ReferenceSubject], Any]] = {
     "uri": lambda use: use.unit.moniker(use.reference.source),
     "kind": lambda use: use.reference.kind,
+    "path": lambda use: use.unit.path,
     "confidence": lambda use: use.written()[1],
     "start_line": lambda use: use.reference.start_line,
     "end_line": lambda use: use.reference.end_line,
@@ -77,8 +79,15 @@ def _target_reader(attribute: Attribute, context: EvaluationContext) -> Reader:
 
     if attribute.field == "visibility":
         return visibility
+    if attribute.field == "path":
+        return lambda use: next(iter(target_paths(context, use)), "")
     read = _moniker_reader(attribute)
     return lambda use: read(use.written()[0])
+
+
+def target_paths(context: EvaluationContext, use: ReferenceSubject) -> list[str]:
+    context.dependencies.follows_links = True
+    return use.linked_paths(context.graph)
 
 
 def _moniker_reader(attribute: Attribute) -> Callable[[Moniker], Any]:

@@ -10,7 +10,7 @@ from typing import Any
 from codetray.graph.components import Edges
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import Unit
-from codetray.rules.evaluation.attributes import Reader, reader
+from codetray.rules.evaluation.attributes import Reader, reader, target_paths
 from codetray.rules.evaluation.context import Cycle, Dependencies, EvaluationContext, Item
 from codetray.rules.evaluation.cycles import Imports, imported_files
 from codetray.rules.evaluation.logic import Predicate, Verdict, combine, undecided
@@ -42,6 +42,7 @@ OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
 }
 _SEARCHES_KEPT = 4096
 _TARGET = Attribute(("target",), "uri")
+_TARGET_PATH = Attribute(("target",), "path")
 
 
 class Evaluator:
@@ -109,6 +110,11 @@ class Evaluator:
                 return combine(word, [self.of(one, subject) for one in operands])
             case Comparison():
                 return self._comparison(expression, subject)
+            case RegexTest(left=left, is_negated=is_negated) if (
+                left == _TARGET_PATH and subject == "reference"
+            ):
+                search = lru_cache(_SEARCHES_KEPT)(expression.search)
+                return lambda use: any(map(search, target_paths(self.context, use))) != is_negated
             case RegexTest(left=left, is_negated=is_negated):
                 read, search = self.value(left, subject), lru_cache(_SEARCHES_KEPT)(expression.search)
                 return lambda one: None if (text := read(one)) is None else search(text) != is_negated

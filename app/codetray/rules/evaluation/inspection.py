@@ -21,8 +21,11 @@ from codetray.rules.language.expressions import Expression
 
 
 class Findings(NamedTuple):
+    """What the rules found in one file. `references` has the subject of each violation that is one."""
+
     violations: tuple[Violation, ...]
     dependencies: Dependencies
+    references: dict[Violation, Reference]
     was_parsed: bool = True
 
 
@@ -58,17 +61,20 @@ class Inspector:
     def inspect(self, path: str) -> Findings:
         dependencies = self._context.dependencies = Dependencies()
         if (unit := self._context.graph.unit(path)) is None:
-            return Findings((), dependencies, was_parsed=False)
-        found: list[Violation] = []
+            return Findings((), dependencies, {}, was_parsed=False)
+        failures: list[tuple[Violation, _Subject]] = []
         for compiled, groups in self._subjects_by_rule(unit).items():
             self._context.allowance = MAX_ITEMS
             try:
-                found += self._violations(compiled, groups)
+                failures += self._violations(compiled, groups)
             except TooCostlyError:
                 self._abandoned[compiled.rule] = path
-        if found:
+        if found := [one for one, _ in failures]:
             found = unsuppressed(found, unit, self._context.graph.sources.text(path) or "")
-        return Findings(tuple(sorted(found, key=lambda one: (one.line or 0, one.rule_id))), dependencies)
+        references = {one: use.reference for one, use in failures if isinstance(use, ReferenceSubject)}
+        return Findings(
+            tuple(sorted(found, key=lambda one: (one.line or 0, one.rule_id))), dependencies, references
+        )
 
     def _subjects_by_rule(self, unit: Unit) -> _Work:
         """Return each rule's subjects, without those that the prefilter shows to pass."""
@@ -109,8 +115,8 @@ class Inspector:
 
     def _violations(
         self, compiled: _CompiledRule, groups: list[tuple[Predicate, Sequence[_Subject]]]
-    ) -> Iterator[Violation]:
-        """Yield one rule's violations.
+    ) -> Iterator[tuple[Violation, _Subject]]:
+        """Yield one rule's violations, each with its subject.
 
         References on one line count once, as an import of a module and of a name in it do.
         """
@@ -118,7 +124,8 @@ class Inspector:
         uses = [one for one in failing if isinstance(one, ReferenceSubject)]
         for subject in _first_on_each_line(uses) if uses else failing:
             self._context.allowance = MAX_ITEMS
-            yield violation(compiled.rule, subject, blame(self._evaluator, compiled.expression, subject))
+            found = blame(self._evaluator, compiled.expression, subject)
+            yield violation(compiled.rule, subject, found), subject
 
     def _compile(self, rule: Rule, expression: Expression) -> _CompiledRule:
         predicate = self._evaluator.of(

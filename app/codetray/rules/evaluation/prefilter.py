@@ -21,6 +21,7 @@ from codetray.rules.language.patterns import Matcher
 
 _KIND = Attribute((), "kind")
 _OWN_MONIKER = (Attribute((), "uri"), Attribute(("source",), "uri"))
+_OWN_PATH = (Attribute((), "path"), Attribute(("source",), "path"))
 _CONSTANTS: dict[Verdict, Predicate] = {True: lambda _: True, False: lambda _: False}
 
 
@@ -83,6 +84,8 @@ def _partial_predicate(expression: Expression, evaluator: Evaluator) -> Predicat
         case PatternTest(left=left, pattern=pattern) if left in _OWN_MONIKER:
             matcher = evaluator.matcher(pattern)
             return lambda group: _for_all(matcher, group)
+        case RegexTest(left=left, search=search, is_negated=is_negated) if left in _OWN_PATH:
+            return lambda group: search(group.unit.path) != is_negated
         case Acyclic():
             return lambda group: None if group.kind in IMPORT_KINDS else True
     return undecided

@@ -64,6 +64,14 @@ class ReferenceSubject:
                     self._linked.append(value.moniker)
         return self._linked
 
+    def linked_paths(self, graph: Graph) -> list[str]:
+        """Return the files that define its target. There are none if that is outside the repository."""
+        graph.linker.start_file(self.unit)
+        values = graph.linker.link(self.unit, self.reference) or ()
+        return [
+            path for one in values for path in (one.paths if isinstance(one, Package) else [one.unit.path])
+        ]
+
 
 class FileSubjects:
     """One file's definitions and references, with indexes that are built when a rule first needs them."""

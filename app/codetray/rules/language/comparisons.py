@@ -16,14 +16,14 @@ from codetray.rules.language.expressions import (
     Test,
 )
 from codetray.rules.language.patterns import parse_pattern
-from codetray.rules.language.regexes import searcher
+from codetray.rules.language.regexes import glob_matcher, searcher
 from codetray.rules.language.vocabulary import DEFINITION_KINDS, EXTENDED_FUNCTIONS, EXTENDED_WORDS
 
 ValueType = Literal["text", "a number", "a moniker"]
 
 _NUMBER_FIELDS = ("lines", "depth", "start_line", "end_line")
 _NAME_FIELDS = ("name", "kind", "shape")
-_SOURCE_OR_TARGET_FIELDS = (*_NAME_FIELDS, "visibility", "srcset", "segment")
+_SOURCE_OR_TARGET_FIELDS = (*_NAME_FIELDS, "visibility", "srcset", "segment", "path")
 
 _OWN = {
     **{
@@ -78,7 +78,8 @@ def unquoted_value(text: str) -> Attribute | None:
     """Return the attribute that an unquoted value names, if any."""
     if text != "current":
         _refuse_extended(text)
-    written = ATTRIBUTE.fullmatch(text)
+    # Rule files that are older than the attribute may hold `name = path`, and mean the word.
+    written = None if text == "path" else ATTRIBUTE.fullmatch(text)
     return written and _attribute(written)
 
 
@@ -90,6 +91,8 @@ def comparison(text: str, left: Attribute | Count, operator: str, right: Operand
     kind = _type_of(left)
     if operator == "~" and kind == "a moniker" and isinstance(left, Attribute):
         return PatternTest(text, left, parse_pattern(value))
+    if operator == "~" and isinstance(left, Attribute) and left.field == "path":
+        return RegexTest(text, left, glob_matcher([value]), False, value)
     if operator in ("=~", "!~") and kind == "text" and isinstance(left, Attribute):
         return RegexTest(text, left, searcher(value), operator == "!~", value)
     if "~" in operator or (operator not in ("=", "!=") and kind != "a number"):

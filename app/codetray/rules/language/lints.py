@@ -35,7 +35,7 @@ _TAGS = {table.language: table.tag for table in reversed(TABLES.values())}
 _ALL_TAGS = {table.tag for table in TABLES.values()} | BY_NAME.keys() - _TAGS.keys()
 _QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
 _OTHER_OPERATOR = re.compile(r"(?<=\s)(?:and|or|And|Or|&&|\|\|)(?=\s)|[!=]==?(?<!!=)")
-_REFERENCE_FIELDS = ("kind", "confidence", "text", "start_line", "end_line", "uri")
+_REFERENCE_FIELDS = ("kind", "confidence", "text", "start_line", "end_line", "uri", "path")
 
 
 def is_available(attribute: Attribute, subject: str) -> bool:
