@@ -1,11 +1,14 @@
 # PyInstaller's recipe. One analysis feeds the single file and the folder that installers wrap.
 # ruff: noqa: E402, F821 (PyInstaller defines the capitalised names)
 
+import secrets
 import sys
+from pathlib import Path
 
 sys.path.insert(0, SPECPATH)
 
 import contents
+from codetray.system.installation import LAUNCHER, LIBRARIES_PREFIX
 from notices import write_notices
 from project import ICONS, LICENSES, NAME, SYSTEM, VERSION, app_settings
 
@@ -17,13 +20,23 @@ found = Analysis(
 )
 binaries = contents.in_use(found.binaries)
 write_notices(source for _, source, _ in binaries)
-datas = [*contents.in_use(found.datas), (LICENSES.name, str(LICENSES), "DATA")]
 modules = PYZ(found.pure)
+datas = [
+    *contents.in_use(found.datas),
+    (LICENSES.name, str(LICENSES), "DATA"),
+    ("modules.pyz", modules.name, "DATA"),
+]
+start = [("modules_beside", str(Path(SPECPATH, "modules_beside.py")), "PYSOURCE")], PYZ([]), found.scripts
 icon = {"windows": str(ICONS / f"{NAME}.ico"), "macOS": str(ICONS / f"{NAME}.icns")}.get(SYSTEM)
 
 if "single-file" in sys.argv:
     # One program is both app and command line, so on Windows it hides a console that only it is using.
-    EXE(modules, found.scripts, binaries, datas, name="single-file", icon=icon, hide_console="hide-early")
+    options = {"icon": icon, "hide_console": "hide-early"}
+    # Each build's libraries get a folder of their own, so an update takes nothing from a running process.
+    libraries = f"{LIBRARIES_PREFIX}{VERSION}-{secrets.token_hex(4)}"
+    launcher = EXE(*start, exclude_binaries=True, name=NAME, contents_directory=libraries, **options)
+    carried = [(f"{LAUNCHER}/{libraries}", launcher.name, "DATA")]
+    EXE(*start, binaries, datas, carried, name="single-file", **options)
 
 if "folder" in sys.argv:
     settings = app_settings(SYSTEM)
@@ -31,7 +44,7 @@ if "folder" in sys.argv:
     if SYSTEM == "windows":
         consoles[settings["external_package_executable_path"].removesuffix(".exe")] = False
     programs = [
-        EXE(modules, found.scripts, exclude_binaries=True, name=name, icon=icon, console=console)
+        EXE(*start, exclude_binaries=True, name=name, icon=icon, console=console)
         for name, console in consoles.items()
     ]
     folder = COLLECT(*programs, binaries, datas, name=NAME)

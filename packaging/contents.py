@@ -7,7 +7,7 @@ from pathlib import Path
 
 from codetray.embedding.built_in import BUNDLED, TOKENIZER, WEIGHTS, load
 from codetray.languages.registry import LANGUAGES
-from project import BUILD, ROOT
+from project import BUILD, ROOT, SYSTEM
 
 # A place in the bundle, the file on this machine, and its kind.
 Entry = tuple[str, str, str]
@@ -43,7 +43,7 @@ EXCLUDED_MODULES = [
     "PIL",
     "hypothesis",
     "mypy",
-    "psutil",
+    *["psutil"] * (SYSTEM == "linux"),
     "pytest",
     "setuptools",
     "tkinter",

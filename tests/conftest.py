@@ -76,3 +76,23 @@ def make_repo(tmp_path):
 def slow_repo(tmp_path):
     """A maker of folders whose files need 26 vectors each. To keep their jobs running, hold a `gate`."""
     return lambda name="slow", files=10: repos.write(tmp_path / name, repos.generated(name, files))
+
+
+@pytest.fixture
+def download(tmp_path, monkeypatch):
+    """Pose as the single file, for a user with an empty home. `packaging/smoke` tries the real one."""
+    from codetray.system import bundle
+
+    def unpack(libraries="libraries-1"):
+        files = {
+            f"launcher/{libraries}": f"program for {libraries}",
+            "codetray/resources/icon": "",
+            "claimed": "",
+        }
+        monkeypatch.setattr(bundle, "FOLDER", repos.write(tmp_path / f"_MEI{libraries}", files))
+
+    (tmp_path / "user").mkdir(exist_ok=True)
+    for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"):
+        monkeypatch.setenv(name, str(tmp_path / "user"))
+    unpack()
+    return unpack

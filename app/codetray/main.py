@@ -16,6 +16,7 @@ from codetray.contract.host import GetEndpoint
 from codetray.contract.jobs import StartIndexing
 from codetray.contract.rules import CheckFolder, RuleReport
 from codetray.remote.client import Remote, running_host
+from codetray.system.bundle import program_kind
 from codetray.system.home import Home
 from codetray.system.platform import has_display, use_one_heap
 from codetray.system.settings import settings_warnings
@@ -41,6 +42,7 @@ def _command(arguments: Sequence[str]) -> int:
     try:
         in_process = {"doctor": _doctor, "check": _check}
         in_process |= dict.fromkeys(("config", "connect", "disconnect"), _set_up)
+        in_process |= dict.fromkeys(("install", "uninstall"), _install)
         home = Home.current()
         if args.command != "doctor":  # Its report has them.
             for warning in settings_warnings(home):
@@ -77,13 +79,19 @@ def _check(home: Home, args: Namespace) -> int:
     return rules.check(home, args, without_host)
 
 
+def _install(home: Home, args: Namespace) -> int:
+    from codetray.host.installation.commands import install_command, uninstall_command
+
+    return (install_command if args.command == "install" else uninstall_command)(home, args)
+
+
 def _set_up(home: Home, args: Namespace) -> int:
     from codetray.cli import config, setup
     from codetray.remote.lifetime import ensure_host
     from codetray.service.setup import setup_service
 
     if args.command == "connect" and args.client:
-        ensure_host(home)  # The editor will want an answer right away.
+        ensure_host(home, in_tray=True)  # The editor will want an answer right away.
     host, endpoint = running_host(home) or (None, None)
     if args.command == "config":
         return config.config(host or setup_service(home, None, say), args)
@@ -101,6 +109,8 @@ def _host(home: Home, args: Namespace) -> int:
 
         # Checked here, so that a typo neither starts an app nor takes over from a host.
         folder = str(repository_root(StartIndexing(absolute(args.folder)).repo_path))
+    if program_kind() == "download" and _hands_over(home, args, folder):
+        return 0
     exit_code = _way_to_run(args)(home, args.port, folder, say)
     if exit_code is not None:
         return exit_code
@@ -115,6 +125,20 @@ def _host(home: Home, args: Namespace) -> int:
     return 0
 
 
+def _hands_over(home: Home, args: Namespace, folder: str | None) -> bool:
+    """Have the installed program open in a download's place, so that nothing depends on the download."""
+    from codetray.host.installation.commands import start_installed, update_installation
+
+    # `serve` promises to stay in the foreground.
+    if not update_installation() or args.command == "serve" or not has_display():
+        return False
+    options = ["--background"] * args.background + ["--unattended"] * args.unattended
+    options += [] if args.port is None else ["--port", str(args.port)]
+    start_installed(home, ["open", *options, *filter(None, [folder])])
+    say("Codetray is installed, so that copy was opened. You can delete this download.")
+    return True
+
+
 def _way_to_run(
     args: Namespace,
 ) -> Callable[[Home, int | None, str | None, Callable[[str], None]], int | None]:
@@ -127,7 +151,7 @@ def _way_to_run(
                     f"The desktop cannot start: {error}. Install that, or run `codetray serve --headless`."
                 )
                 raise CodetrayError(Code.HOST_UNAVAILABLE, message) from error
-            return partial(run_desktop, show_window=not args.background)
+            return partial(run_desktop, show_window=not args.background, asks=not args.unattended)
         say("There is no display, so Codetray runs without its tray icon and window.")
     from codetray.host.headless import run_headless
 

@@ -4,11 +4,24 @@ from contextlib import closing
 
 import pytest
 
-from codetray.contract.activity import GetActivity
+from codetray.contract.activity import (
+    MAX_CALLS_KEPT,
+    Activity,
+    ClearActivity,
+    GetActivity,
+    RecordCall,
+    ToolCall,
+)
+from codetray.contract.base import ANYONE
 from codetray.contract.errors import CodetrayError
 from codetray.contract.jobs import GetJobHistory, SkippedFile
 from codetray.contract.repos import FolderAdded, ListSkipped, MeasureRepository
 from codetray.contract.search import PreviewFile
+from codetray.host.host import Host
+from codetray.service.activity import ActivityHandlers
+from codetray.service.events import Events
+from codetray.system.clock import timestamp
+from codetray.system.home import Home
 from tests.support.agent import Agent
 from tests.support.repos import SHOP, write
 
@@ -31,10 +44,42 @@ def test_calls_are_recorded_with_their_client(host, make_repo, mode):
         "total_with_tax",
     )
     assert (searched.files, searched.error) == (("repo/shop/billing/invoice.py",), None)
+    assert (searched.repos, searched.repo_path) == (("repo",), str(folder))
     assert failed.error == "Repository not found: nowhere"
     added = [event for event in events if isinstance(event, FolderAdded)]
     assert added == [FolderAdded("repo", str(folder), "Some Editor")]
     assert "total_with_tax" not in (host.home.logs / "codetray.log").read_text()
+
+
+def test_the_activity_outlives_the_host_within_its_bound_until_it_is_cleared(tmp_path):
+    home = Home.at(tmp_path / "home")
+    with Host(home, port=0) as host:
+        for number in range(MAX_CALLS_KEPT + 20):
+            error = "Refused" if number == 0 else None
+            host.service.command(RecordCall(ToolCall("Zed", "ls", str(number), timestamp(), 1, error=error)))
+
+    with Host(home, port=0) as host:
+        activity = host.service.query(GetActivity())
+        assert [call.about for call in activity.calls] == [str(n) for n in range(MAX_CALLS_KEPT + 19, 19, -1)]
+        assert sum(activity.answered.values()) == MAX_CALLS_KEPT + 19
+        assert home.activity_file.stat().st_mode & 0o077 == 0
+        host.service.command(RecordCall(activity.calls[0]))
+        host.service.command(ClearActivity())
+
+    assert not home.activity_file.exists()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{ broken",
+        '{"calls": [{"client": "a", "tool": "ls", "about": "", "at": "noon", "milliseconds": 1}]}',
+        '{"answered": {"2001-01-01": 5}}',
+    ],
+)
+def test_a_damaged_or_old_file_of_activity_counts_for_nothing(tmp_path, text):
+    file = write(tmp_path, {"activity.json": text}) / "activity.json"
+    assert ActivityHandlers(file, Events()).list(GetActivity(), ANYONE) == Activity()
 
 
 def test_a_connections_directory_decides_its_project(host, tmp_path):

@@ -1,6 +1,7 @@
 """Jobs as an agent sees them: the limit of three, duplicates, progress, cancelling and resuming."""
 
 import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -94,8 +95,12 @@ def test_progress_is_true_and_never_goes_back(app, gate, slow_repo):
     seen = []
     job_id = agent.start(slow_repo(files=20))
     watch(lambda job: job["phase"] == "parsing")
-    gate.allow(8)  # One batch of files, and seven of the nine batches of vectors.
+    gate.allow(3)  # One batch of files, and two of the nine batches of vectors.
+    watch(lambda job: job["chunks_embedded"])
+    time.sleep(1)  # An estimate needs that much work to go by.
+    gate.allow(5)
     watch(lambda job: job["estimated_time_remaining_seconds"])
+    watch(lambda job: job["estimated_time_remaining_seconds"] is None)  # The work has stalled.
     gate.open()
     done = watch(lambda job: job["status"] == "completed")
 
@@ -103,7 +108,7 @@ def test_progress_is_true_and_never_goes_back(app, gate, slow_repo):
         values = [job[field] for job in seen]
         assert values == sorted(values), field
     assert list(dict.fromkeys(job["phase"] for job in seen))[-3:] == ["parsing", "embedding", "done"]
-    assert any(job["estimated_time_remaining_seconds"] for job in seen)
+    assert not any(job["estimated_time_remaining_seconds"] for job in seen if job["phase"] == "parsing")
     assert all(job["searchable"] for job in seen if job["phase"] == "embedding")
     assert (done["files_scanned"], done["files_indexed"], done["chunks_created"]) == (20, 20, 500)
     assert (done["chunks_embedded"], done["progress_percentage"]) == (520, 100)

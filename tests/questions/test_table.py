@@ -2,6 +2,8 @@
 
 import pytest
 
+from codetray.contract.code_map import DraftBan, ListArrowLines, MapCode
+from codetray.contract.names import LookUpName
 from codetray.contract.symbols import FindSymbols
 from codetray.features import all_features
 from codetray.mcp.tools.table import TOOLS
@@ -9,7 +11,10 @@ from codetray.mcp.tools.tool import CommandSpec, QuestionTool
 
 
 def test_every_feature_has_a_row_and_every_question_a_feature():
-    assert {tool.request for tool in TOOLS if isinstance(tool, QuestionTool)} == set(all_features())
+    for_the_window = {DraftBan, ListArrowLines, LookUpName, MapCode}
+    assert {tool.request for tool in TOOLS if isinstance(tool, QuestionTool)} == set(
+        all_features()
+    ) - for_the_window
 
 
 def test_a_command_cannot_take_an_argument_that_its_request_lacks():

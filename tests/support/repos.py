@@ -117,3 +117,14 @@ def on_branch(folder, name, files, delete=()):
         (folder / path).unlink()
     commit(write(folder, files))
     git(folder, "switch", "main")
+
+
+# `web` uses `db`, which uses `util`. The two files of `web` use each other.
+LAYERED = {
+    "web/pages.py": "from db.store import load\nfrom web import forms\n\n\n"
+    "def page():\n    return forms.field(load())\n",
+    "web/forms.py": "def field(value):\n    from web.pages import page\n\n    return page, value\n",
+    "db/store.py": "from util.text import tidy\n\n\ndef load():\n    return tidy('row')\n",
+    "util/text.py": "def tidy(text):\n    return text.strip()\n",
+    "tests/test_pages.py": "from web.pages import page\n",
+}

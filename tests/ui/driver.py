@@ -1,5 +1,7 @@
 """Works the desktop as a person would, and reads what it shows."""
 
+from contextlib import closing
+
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMenu
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QMenu
 from codetray.contract.base import ANYONE
 from codetray.contract.jobs import GetJob, Job, JobChanged, StartIndexing, Status
 from codetray.contract.settings import GetSettings
+from tests.support.agent import Agent
 
 DEADLINE_MS = 60_000
 
@@ -78,6 +81,14 @@ class Driver:
 
     def click(self, button):
         self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
+
+    def agent(self, name):
+        endpoint = self.desktop.store.endpoint
+        return closing(Agent(endpoint.url, endpoint.token, name=name))
+
+    def click_row(self, rows, row):
+        centre = rows.visualRect(rows.row_model.index_of(row.key)).center()
+        self.qtbot.mouseClick(rows.viewport(), Qt.MouseButton.LeftButton, pos=centre)
 
     def click_in_row(self, rows, row, label):
         """Click a row's button, or else the item of that name in its menu."""

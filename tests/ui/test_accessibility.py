@@ -15,12 +15,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from codetray.contract.activity import ToolCall, ToolCalled
+from codetray.contract.activity import RecordCall, ToolCall
 from codetray.contract.builds import AllowBuilds, Make
 from codetray.contract.jobs import Status
 from codetray.contract.model import ModelChanged, ModelState
 from codetray.ui.kit.controls import Tabs
 from codetray.ui.kit.row_list import RowList
+from codetray.ui.map.canvas import MapCanvas
 from codetray.ui.tray import icon
 from tests.ui.driver import AUTH, a_job
 
@@ -32,6 +33,7 @@ CONTROLS = (
     QLineEdit,
     QPlainTextEdit,
     QTabBar,
+    MapCanvas,
 )
 
 
@@ -39,11 +41,13 @@ def test_every_page(ui, make_repo):
     check_pages(ui)  # While they are empty.
 
     fill(ui, make_repo)
-    ui.window.settings.port.number.setValue(4000)
+    ui.window.settings.advanced.port.number.setValue(4000)
     ui.window.turn_to(ui.window.search)
     ui.window.search.search_panel.box.setText("password")
     ui.until(ui.window.search.search_panel.preview.isVisible)
-    ui.window.error.say("Something to dismiss")
+    ui.window.say(ui.window.error, "Something to dismiss")
+    ui.window.turn_to(ui.window.map)
+    ui.until(lambda: ui.window.map.canvas.picture)
     check_pages(ui)
 
 
@@ -54,12 +58,11 @@ def test_every_step_of_the_first_run(launch, make_repo, cursor):
     ui.index(make_repo(AUTH))
     ui.service.emit(ModelChanged(ModelState("failed", problem="Offline")))
     ui.until(ui.window.model.isVisible)
-    steps.search_panel.box.setText("password")
 
     for shown in (
         steps.folders.list.isVisible,
-        lambda: steps.editors.list.rows,
-        steps.search_panel.preview.isVisible,
+        lambda: steps.editors.editors.list.rows,
+        steps.try_it.isVisible,
     ):
         ui.until(shown)
         check(ui, ui.window)
@@ -73,9 +76,12 @@ def test_every_dialog(ui, make_repo, monkeypatch):
     fill(ui, make_repo)
     window.turn_to(window.agents)
     ui.until(lambda: window.agents.editors.list.rows)
-    window.agents.tabs.turn_to(window.agents.activity)
-    window.agents.tabs.turn_to(window.agents.worktrees)
-    ui.until(lambda: window.agents.worktrees.list.rows)
+    window.turn_to(window.settings)
+    window.settings.tabs.turn_to(window.settings.advanced)
+    ui.until(lambda: window.settings.advanced.worktrees.list.rows)
+    window.turn_to(window.map)
+    ui.until(lambda: window.map.canvas.picture)
+    window.turn_to(window.home)
 
     def offered(rows, label):
         return next(action.run for row in rows.rows for action in row.actions if action.label == label)
@@ -90,13 +96,17 @@ def test_every_dialog(ui, make_repo, monkeypatch):
         offered(window.repositories.list, "Remove…"),
         offered(window.repositories.list, "Skipped files"),
         offered(window.agents.editors.list, "Show how…"),
-        offered(window.agents.activity.list, "1 file"),
+        offered(window.home.list, "1 file"),
         offered(window.repositories.list, "Stop allowing builds…"),
         offered(window.agents.builds.list, "Output"),
-        offered(window.agents.worktrees.list, "Remove…"),
+        offered(window.settings.advanced.worktrees.list, "Remove…"),
         window.model.details_button.click,
-        window.settings.change_model.click,
-        window.settings.change_server.click,
+        window.settings.advanced.change_model.click,
+        window.settings.advanced.change_server.click,
+        window.settings.about.licenses_button.click,
+        window.map.list.rows[1].open,
+        actions.clear_activity,
+        actions.uninstall,
         actions.rotate_token,
         actions.quit,
         window.close,
@@ -111,12 +121,12 @@ def test_every_dialog(ui, make_repo, monkeypatch):
 
 
 def fill(ui, make_repo):
-    ui.index(make_repo(AUTH | {"blob.py": b"\0"}))
+    ui.index(make_repo(AUTH | {"blob.py": b"\0", "main.py": "import auth\n"}))
     ui.service.command(AllowBuilds("repo"))
     ui.service.command(Make(branch="main"))
     ui.until(lambda: [row.status for row in ui.window.agents.builds.list.rows] == ["Failed"])
     call = ToolCall("Cursor", "search_code", "password", "2100-01-01T00:00:00+00:00", 5, ("auth.py",))
-    ui.service.emit(ToolCalled(call))
+    ui.service.command(RecordCall(call))
     ui.announce(a_job(1), a_job(2, Status.FAILED, created_at="2000-01-01T00:00:00+00:00"))
     ui.until(lambda: ui.job_row(a_job(2).job_id))
 

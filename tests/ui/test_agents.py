@@ -1,12 +1,8 @@
-from contextlib import closing
-
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
 from codetray.contract.host import EndpointChanged, GetEndpoint, RotateToken
-from tests.support.agent import Agent
-from tests.ui.driver import AUTH
 
 
 @pytest.fixture
@@ -28,7 +24,10 @@ def test_connect_and_disconnect(ui, editors, cursor):
     ui.click_in_row(editors, editor_row(ui, "Not connected"), "Connect")
     connected = editor_row(ui, "Connected")
     assert ui.desktop.store.endpoint.url in cursor.read_text()
-    assert "Cursor" in ui.window.agents.editors.info.label.text()
+    assert "Codetray must be running" in ui.window.agents.editors.info.label.text()
+    ui.click(ui.window.agents.editors.login_button)
+    ui.until(ui.window.agents.editors.login_button.isHidden)
+    assert ui.settings().start_at_login
 
     ui.click_in_row(editors, connected, "Disconnect")
     editor_row(ui, "Not connected")
@@ -82,23 +81,3 @@ def test_an_editor_that_could_not_follow_is_reported(ui):
 
     ui.until(ui.window.error.isVisible)
     assert ui.window.error.label.text() == "Zed could not be updated."
-
-
-def test_what_an_agent_reads_shows_as_it_happens(ui, make_repo):
-    ui.index(make_repo(AUTH))
-    endpoint, pane = ui.desktop.store.endpoint, ui.window.agents.activity
-    ui.window.turn_to(ui.window.agents)
-    ui.window.agents.tabs.turn_to(pane)
-    assert pane.empty.isVisible()
-
-    with closing(Agent(endpoint.url, endpoint.token, name="<b>Cursor")) as agent:
-        agent.search("send_invoice", limit=1)
-        error = agent.error("search_code", query="anything", repo="nowhere")
-
-    ui.until(lambda: len(pane.list.rows) == 2)
-    refused, answered = pane.list.rows
-    assert refused.note in error["message"]
-    assert answered.title == "<b>Cursor · search_code"
-    assert answered.lines[0].endswith(" ms · send_invoice")
-    ui.click_in_row(pane.list, answered, "1 file")
-    assert ui.dialog().list.rows[0].title.endswith("mail.py")

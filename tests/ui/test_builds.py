@@ -10,6 +10,7 @@ from codetray.contract.checkouts import ListWorktrees
 from codetray.contract.editors import OpenInEditor
 from codetray.contract.jobs import StartIndexing, Status
 from codetray.contract.search import SearchResult
+from codetray.ui.places import place_of
 from tests.support.builds import has_ended, makefile_repo, stubborn_process
 from tests.ui.driver import a_job
 
@@ -41,14 +42,15 @@ def test_a_build_from_its_permission_to_its_worktrees_removal(ui, tmp_path):
     assert "from feature" in ui.until(ui.dialog).output.toPlainText()
     ui.dialog().reject()
 
-    agents.tabs.turn_to(agents.worktrees)
-    worktrees = agents.worktrees.list
+    ui.window.turn_to(ui.window.settings)
+    ui.window.settings.tabs.turn_to(ui.window.settings.advanced)
+    worktrees = ui.window.settings.advanced.worktrees.list
     _, row = ui.until(lambda: worktrees.rows)
     assert (row.title, row.status[-2:]) == ("shop@feature", "KB")
     [worktree] = ui.service.query(ListWorktrees()).worktrees
     ui.click_in_row(worktrees, row, "Remove…")
     ui.click(ui.until(ui.dialog).confirm_button)
-    ui.until(agents.worktrees.empty.isVisible)
+    ui.until(ui.window.settings.advanced.worktrees.empty.isVisible)
     assert not Path(worktree.path).exists()
 
     ui.click_in_row(repositories, repositories.rows[0], "Stop allowing builds…")
@@ -68,6 +70,6 @@ def test_a_branch_does_not_stand_for_the_checkout(ui, tmp_path):
     ui.until(lambda: ui.sent(StartIndexing)[-1].branch == job.ref)
 
     result = SearchResult("shop", "name.txt", 1, 1, None, "feature", 1.0, "text", str(root), "feature")
-    ui.desktop.actions.open_in_editor(result)
+    ui.desktop.actions.open_in_editor(place_of(result, "feature"))
     assert "as it is on feature" in ui.window.error.label.text()
     assert ui.sent(OpenInEditor) == []

@@ -1,42 +1,89 @@
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 
+from codetray.contract.installation import SwitchToInstalled
 from codetray.contract.jobs import StartIndexing
 from codetray.contract.model import FetchModel, ModelChanged, ModelState
+from codetray.system.installation import installed_program
 from codetray.ui.window import FIRST_RUN_HINT
+from tests.support.repos import git_repo
 from tests.ui.driver import AUTH
 
 
-def test_from_a_dropped_folder_to_a_first_result(launch, make_repo, cursor, qtbot):
+def ticks(guide):
+    return [badge.text() for badge in guide.indicator.badges.values()]
+
+
+def test_from_the_checklist_to_an_editors_first_call(launch, user_home, cursor):
+    for path in ("code/shop", "code/team/wiki", "notes", "code/shop/vendor/lib", ".cache/tool"):
+        git_repo(user_home / path, AUTH)
     ui = launch(new_user=True)
-    steps = ui.window.first_run
-    assert steps.folders.target.isVisible()
+    guide, found = ui.window.first_run, ui.window.first_run.folders.list
     assert not ui.window.sidebar.isVisible()
+    assert {row.title for row in ui.until(lambda: found.rows)} == {"shop", "wiki", "notes"}
 
-    ui.drop(make_repo(AUTH, "shop").as_uri())
-    ui.until(lambda: [row.status for row in steps.folders.list.rows] == ["Up to date"])
-    assert steps.folders.list.isVisible()
-    ui.click(steps.next_button)
+    ui.click_row(found, next(row for row in found.rows if row.title == "shop"))
+    assert guide.next_button.text() == "Add 1 and continue"
+    ui.click(guide.next_button)
+    ui.until(lambda: ticks(guide) == ["✓", "2", "3"])
+    assert [one.name for one in ui.desktop.store.repositories] == ["shop"]
 
-    editors = steps.editors.list
+    editors = guide.editors.editors.list
     ui.click_in_row(editors, ui.until(lambda: ui.row(editors, "cursor")), "Connect")
-    ui.until(lambda: ui.row(editors, "cursor").status == "Connected")
+    ui.until(lambda: ticks(guide) == ["✓", "✓", "3"])
     assert ui.desktop.store.endpoint.url in cursor.read_text()
-    ui.click(steps.next_button)
+    ui.click(guide.next_button)
 
-    assert steps.search_panel.box.hasFocus()
-    assert not steps.start_at_login.isChecked()
-    qtbot.keyClicks(steps.search_panel.box, "how are passwords hashed")
-    ui.until(lambda: steps.search_panel.preview.path.text() == "auth.py")
-    ui.click(steps.next_button)
+    ui.click(guide.try_it.copy_button)
+    assert "“shop”" in QGuiApplication.clipboard().text()
+    assert guide.try_it.state.text() == "Waiting for its first request…"
+    assert not guide.try_it.start_at_login.isChecked()
+    with ui.agent("cursor-vscode") as agent:
+        agent.call("get_overview", repo="shop")
+    ui.until(lambda: ticks(guide) == ["✓", "✓", "✓"])
+    assert guide.try_it.advice.text() == "Cursor got an overview of shop just now."
+    ui.click(guide.next_button)
 
     assert ui.window.sidebar.isVisible()
-    assert ui.window.repositories.list.isVisible()
+    assert ui.window.home.isVisible()
     ui.until(lambda: FIRST_RUN_HINT in ui.settings().hints_seen)
+
+
+def test_steps_that_are_passed_by_get_no_tick_and_the_last_leads_back(launch, make_repo):
+    ui = launch(new_user=True)
+    guide = ui.window.first_run
+    for _ in range(2):
+        assert guide.next_button.text() == "Skip this step"
+        ui.click(guide.next_button)
+    assert ticks(guide) == ["1", "2", "3"]
+
+    ui.click(guide.try_it.back_button)
+    assert guide.folders.target.isVisible()
+    ui.drop(make_repo(AUTH, "shop").as_uri())
+    ui.until(lambda: [(row.title, row.status) for row in guide.folders.list.rows] == [("shop", "Added")])
+
+    guide.turn_to(guide.try_it)
+    ui.click(guide.try_it.back_button)
+    assert guide.step is guide.editors
+
+
+def test_a_download_offers_to_install_itself_and_then_hands_over(download, launch, host):
+    ui = launch(new_user=True)
+
+    ui.click(ui.window.first_run.install.install_button)
+    sheet = ui.until(ui.dialog)
+    ui.until(sheet.button.isEnabled)
+    assert "You can delete the download" in sheet.text.text()
+    assert installed_program().is_file()
+    assert not host.ended_by
+
+    ui.click(sheet.button)
+    assert ui.until(lambda: host.ended_by) == SwitchToInstalled()
 
 
 def test_it_offers_to_add_repositories_automatically(launch):
     ui = launch(new_user=True)
-    switch = ui.window.first_run.auto_index
+    switch = ui.window.first_run.folders.auto_index
     assert switch.isVisible()
     assert not switch.isChecked()
     assert not ui.settings().auto_index
@@ -52,7 +99,8 @@ def test_once_skipped_it_stays_away(launch):
 
     ui.click(ui.window.first_run.skip_button)
 
-    assert ui.window.repositories.empty.isVisible()
+    assert ui.window.home.isVisible()
+    assert ui.row(ui.window.home.list, "step:Add a folder of code")
     ui.until(lambda: ui.desktop.store.has_seen(FIRST_RUN_HINT))
     ui.desktop.close()
     assert launch(new_user=True).window.first_run is None
@@ -103,9 +151,9 @@ def test_enter_presses_the_button_that_has_the_focus(launch, qtbot):
     steps = ui.window.first_run
 
     qtbot.keyClick(steps.next_button, Qt.Key.Key_Return)
-    assert steps.step == 1
+    assert steps.step is steps.editors
 
-    editors = steps.editors.list
+    editors = steps.editors.editors.list
     ui.click_in_row(editors, ui.until(lambda: ui.row(editors, "cursor")), "Set up by hand…")
     sheet = ui.until(ui.dialog)
     qtbot.keyClick(sheet.copy_button, Qt.Key.Key_Return)

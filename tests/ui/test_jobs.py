@@ -19,10 +19,12 @@ from tests.ui.driver import AUTH, a_job
 
 def test_a_job_shows_live_progress_in_the_window_and_the_tray(ui, gate, slow_repo):
     gate.hold("embedding")
+    ui.window.turn_to(ui.window.jobs)
     assert ui.window.jobs.empty.isVisible()
     job_id = ui.start(slow_repo("shop", files=20))
 
-    first = ui.until(lambda: ui.job_row(job_id).progress)
+    ui.until(lambda: ui.job_row(job_id).lines[0].startswith("Step 3"))
+    first = ui.job_row(job_id).progress
     gate.allow(8)  # The ninth batch would end the job.
     ui.until(lambda: ui.job_row(job_id).progress > first)
 
@@ -30,11 +32,10 @@ def test_a_job_shows_live_progress_in_the_window_and_the_tray(ui, gate, slow_rep
     assert ui.queues() == {"Running": ["shop"]}
     assert not ui.window.jobs.empty.isVisible()
     assert row.status.startswith(f"{row.progress}%")
-    assert ui.desktop.store.jobs[job_id].progress_message in row.text
+    assert row.lines == ("Step 3 of 3 · Preparing search by meaning",)
     assert ui.window.repositories.list.rows[0].status.startswith("Indexing")
     ui.until(lambda: ui.menu()[1].startswith(f"shop · {ui.job_row(job_id).progress}%"))
     assert ui.menu()[0].startswith("Indexing · 1 job")
-    ui.until(lambda: ui.job_row(job_id).lines[0].endswith("chunks/s"))
 
 
 def test_jobs_beyond_three_wait_in_order(ui, gate, slow_repo, make_repo):
@@ -150,7 +151,7 @@ def test_a_pause_reads_as_one_everywhere_and_needs_no_attention(ui, gate, slow_r
 
 
 def test_filters_narrow_a_thousand_jobs_and_old_ones_are_forgotten(ui):
-    page = ui.window.jobs
+    ui.window.turn_to(page := ui.window.jobs)
     jobs = [
         a_job(
             number,
@@ -172,7 +173,7 @@ def test_filters_narrow_a_thousand_jobs_and_old_ones_are_forgotten(ui):
 
     page.status.setCurrentText("Failed")
     assert page.no_match.isVisible()
-    ui.click(page.no_match.button)
+    ui.click(page.no_match.buttons[0])
     assert len(page.list.rows) == 1001
 
     ui.service.emit(JobsForgotten(tuple(job.job_id for job in jobs[1:])))
@@ -204,7 +205,7 @@ def test_retry_starts_the_same_work_again(ui, tmp_path):
     assert ui.sent(StartIndexing) == [StartIndexing(str(path), "Shop", "default")]
 
 
-def test_the_rate_is_of_the_present_phase():
+def test_the_rate_is_given_only_while_files_are_read():
     rates = JobRates()
 
     def after(seconds, **fields):
@@ -214,5 +215,5 @@ def test_the_rate_is_of_the_present_phase():
     assert after(0, phase=Phase.PARSING) is None
     assert after(2, phase=Phase.PARSING, files_indexed=150, files_reused=50) == "100 files/s"
     assert after(3, phase=Phase.EMBEDDING, chunks_embedded=10) is None
-    assert after(5, phase=Phase.EMBEDDING, chunks_embedded=70) == "30 chunks/s"
+    assert after(5, phase=Phase.EMBEDDING, chunks_embedded=70) is None
     assert after(6, status=Status.BLOCKED) is None

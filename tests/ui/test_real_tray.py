@@ -5,8 +5,14 @@ from contextlib import ExitStack
 
 import pytest
 
+from codetray.system.home import Home
 from tests.support.screen import DEADLINE_SECONDS, PANEL_HEIGHT, Screen
 from tests.support.waiting import eventually
+
+HELLO = (
+    '{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"protocolVersion": "2025-11-25", '
+    '"capabilities": {}, "clientInfo": {"name": "tests", "version": "1"}}}\n'
+)
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs an X server")
 
@@ -35,7 +41,7 @@ def test_clicking_the_real_tray_menu(screen, app):
 
     def choose(rows_from_the_end):
         box = eventually(open_menu, DEADLINE_SECONDS, every=1)
-        row = box["HEIGHT"] / 9  # Eight items, with about one more in rules and margins.
+        row = box["HEIGHT"] / 10  # Nine items, with about one more in rules and margins.
         screen.click(box, 60, round(box["HEIGHT"] - row * (rows_from_the_end + 0.7)), button=1)
         eventually(lambda: not menu(), DEADLINE_SECONDS)
 
@@ -49,3 +55,25 @@ def test_clicking_the_real_tray_menu(screen, app):
     choose(0)  # Quit Codetray
     assert app.process.wait(DEADLINE_SECONDS) == 0
     assert "Traceback" not in app.process.stderr.read()
+
+
+def test_after_quit_a_bridge_with_no_environment_brings_the_tray_icon_back(app):
+    def through_a_bridge():
+        assert '"result"' in app.run("stdio", answer=HELLO).stdout
+        return app.json("endpoint")
+
+    with ExitStack() as cleanup:
+        screen = Screen(cleanup)
+        app.start("open", "--background", **screen.environment)
+        eventually(Home.at(app.home).desktop_file.exists)
+        app.quit()
+        app.environment["QT_QPA_PLATFORM"] = "xcb"
+
+        pid = through_a_bridge()["pid"]
+
+        eventually(
+            lambda: screen.window_of(pid, lambda width, _: 8 < width <= PANEL_HEIGHT), DEADLINE_SECONDS
+        )
+        app.json("quit")
+
+    assert through_a_bridge()["headless"]  # That desktop has ended.

@@ -83,6 +83,7 @@ def test_a_missing_folder_needs_attention_and_is_told_once(ui, make_repo):
     assert "remove it" in ui.repository_row("Folder missing").note
     ui.tray_says("Needs attention · 1 folder missing")
     ui.choose("Needs attention · 1 folder missing")
+    ui.click(ui.window.home.status.show_button)
     assert ui.window.repositories.isVisible()
     ui.start(make_repo(AUTH, "other"))
     ui.until(lambda: len(ui.window.repositories.list.rows) == 2)
@@ -143,3 +144,31 @@ def test_filters_tell_apart_folders_of_one_name(ui, tmp_path):
     for choice in (ui.window.jobs.repository, ui.window.search.search_panel.filters.repository):
         ui.until(lambda choice=choice: choice.count() == 3)
         assert {Path(choice.itemText(position)).parent.name for position in (1, 2)} == {"mine", "theirs"}
+
+
+def test_a_folder_that_holds_several_repositories_is_offered_split(ui, make_repo, tmp_path):
+    for name in ("shop", "wiki", "team/game"):
+        make_repo(AUTH, f"code/{name}")
+
+    ui.drop((tmp_path / "code").as_uri())
+    sheet = ui.until(ui.dialog)
+    assert sheet.title.text() == "“code” holds 3 repositories"
+    ui.click_row(sheet.list, next(row for row in sheet.list.rows if row.title == "wiki"))
+    ui.click(sheet.split_button)
+
+    ui.until(lambda: [one.name for one in ui.desktop.store.repositories] == ["game", "shop"])
+
+
+def test_a_parent_that_doubles_results_says_so_and_can_be_split_later(ui, make_repo, tmp_path):
+    make_repo(AUTH, "code/wiki")
+    ui.index(make_repo(AUTH, "code/shop"))
+    ui.drop((tmp_path / "code").as_uri())
+    ui.click(ui.until(ui.dialog).keep_button)
+    rows = ui.window.repositories.list
+    ui.until(lambda: [row.status for row in rows.rows] == ["Up to date"] * 2)
+    assert "come twice" in rows.rows[0].note
+
+    ui.click_in_row(rows, rows.rows[0], "Split…")
+    ui.click(ui.until(ui.dialog).split_button)
+
+    ui.until(lambda: [one.name for one in ui.desktop.store.repositories] == ["shop", "wiki"])

@@ -10,9 +10,10 @@ from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.jobs import StartIndexing
 from codetray.contract.questions import Scoped
 from codetray.contract.search import PreviewFile, SearchCode
+from codetray.ui.kit.controls import Dropdown
 from codetray.ui.kit.theme import Tone
 from codetray.ui.search import syntax
-from tests.support.repos import commit, git, write
+from tests.support.repos import LAYERED, commit, git, write
 from tests.ui.driver import AUTH
 
 
@@ -78,7 +79,7 @@ def test_the_branch_picker_searches_and_previews_another_branch(ui, make_repo):
 def test_modes_errors_and_no_matches(ui, make_repo):
     page = ui.window.search.search_panel
     ui.window.turn_to(ui.window.search)
-    assert page.empty.title.text() == "Nothing to search yet"
+    assert page.no_folders.isVisible()
     ui.index(make_repo(AUTH))
 
     page.box.setText("deliver(")
@@ -238,7 +239,9 @@ def test_a_search_of_files_that_are_still_parsed_does_not_say_no_matches(ui, hos
     ui.window.turn_to(ui.window.search)
     ui.until(page.box.isVisible)
     page.box.setText("password")
-    ui.until(lambda: page.empty.isVisible() and page.empty.title.text() == "No matches so far")
+    ui.until(lambda: page.empty.isVisible() and page.empty.title.text() == "Still reading your code…")
+    gate.open()
+    ui.until(lambda: page.list.rows)
 
 
 def test_a_search_that_runs_out_of_time_does_not_say_no_matches(ui, make_repo, monkeypatch):
@@ -252,3 +255,95 @@ def test_a_search_that_runs_out_of_time_does_not_say_no_matches(ui, make_repo, m
     assert {"Nothing found in time", "The search ran out of time, so some results may be missing."} <= {
         *shown
     }
+
+
+def test_a_row_shows_the_matching_line_and_a_path_is_copied(ui, make_repo):
+    ui.index(make_repo(AUTH))
+    page = ui.window.search.search_panel
+    ui.window.present_search()
+
+    page.box.setText("which mailbox is it delivered to")
+    ui.until(lambda: page.preview.path.text() == "mail.py")
+
+    row = page.list.rows[0]
+    assert (row.lines, row.code) == (("mail.py:2",), "return customer.mailbox.deliver('invoice')")
+    ui.click(page.preview.copy_button)
+    assert QApplication.clipboard().text() == "mail.py"
+
+
+def test_a_name_leads_to_its_definition_and_its_callers_and_back(ui, make_repo, qtbot):
+    ui.index(make_repo(LAYERED))
+    page = ui.window.search.search_panel
+    code, names = page.preview.code, page.preview.names
+
+    def click_on(text):
+        cursor = code.document().find(text)
+        cursor.setPosition(cursor.selectionStart() + 2)
+        qtbot.mouseClick(code.viewport(), Qt.MouseButton.LeftButton, pos=code.cursorRect(cursor).center())
+
+    ui.window.present_search()
+    page.filters.mode.setCurrentText("Exact text")
+    page.box.setText("forms.field")
+    ui.until(lambda: page.preview.path.text() == "web/pages.py")
+    click_on("load()")
+    ui.until(lambda: names.label.text() == "load: function in db/store.py")
+
+    ui.click(names.definition_button)
+    ui.until(lambda: page.preview.path.text() == "db/store.py")
+    assert code.match == range(4, 6)
+
+    click_on("tidy(")
+    ui.until(names.callers_button.isVisible)
+    qtbot.keyClick(code, Qt.Key.Key_F12, Qt.KeyboardModifier.ShiftModifier)
+    ui.until(lambda: page.browser.heading.text() == "2 uses of tidy")
+    assert ("load", "return tidy('row')") in [(row.title, row.code) for row in page.list.rows]
+
+    for _ in range(2):
+        ui.click(page.browser.back_button)
+    ui.until(lambda: page.preview.path.text() == "web/pages.py")
+    assert not page.browser.back_button.isVisible()
+
+
+def test_an_earlier_answer_does_not_pose_as_the_new_one(ui, make_repo, qtbot):
+    ui.index(make_repo(AUTH))
+    page = ui.window.search.search_panel
+    ui.window.present_search()
+    page.filters.mode.setCurrentText("Exact text")
+    page.box.setText("hash_password")
+    ui.until(lambda: page.list.rows)
+
+    page.box.setText("nowhere")
+    assert page.browser.is_outdated
+    assert page.result_count.text() == "Searching…"
+    qtbot.keyClick(page.box, Qt.Key.Key_Return)
+    ui.until(lambda: page.empty.title.text() == "No matches")
+    assert ui.sent(OpenInEditor) == []
+
+    page.box.setText("send_invoice")
+    assert page.empty.title.text() == "Searching…"
+
+
+def test_a_branch_that_is_being_read_has_no_no_matches_and_its_name_is_not_clipped(ui, gate, make_repo):
+    folder, branch = make_repo(AUTH), "feature/a-rather-long-name-for-the-refund-of-lost-parcels"
+    git(folder, "switch", "--create", branch)
+    many = {f"part_{number}.py": f"size = {number}\n" for number in range(250)}  # They take a job.
+    commit(write(folder, many | {"refund.py": "def refund():\n    pass\n"}))
+    git(folder, "switch", "main")
+    ui.index(folder)
+    page = ui.window.search.search_panel
+    ui.window.resize(ui.window.minimumSize())
+    ui.window.present_search()
+    ui.until(page.filters.branch.isVisible)
+    gate.hold("parsing")
+
+    page.filters.mode.setCurrentText("Exact text")
+    page.filters.branch.setCurrentText(branch)
+    page.box.setText("def refund")
+
+    ui.until(lambda: page.empty.title.text() != "Searching…")
+    assert page.empty.title.text().startswith("Still reading feature/")
+    for box in page.filters.findChildren(Dropdown):
+        assert box.width() > box.fontMetrics().horizontalAdvance(box.currentText()) + 40
+        assert page.filters.rect().contains(box.geometry())
+    gate.open()
+    ui.until(lambda: page.preview.path.text() == "refund.py")

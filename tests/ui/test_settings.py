@@ -6,13 +6,16 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices
 
+from codetray import __version__
 from codetray.contract.host import LOOPBACK, url_for
+from codetray.contract.installation import Uninstall
 from codetray.contract.settings import ChangeSettings
 from codetray.system import bundle
 from codetray.system.files import write_atomically
 from codetray.system.platform import LINUX
 from codetray.system.ports import free_port
 from codetray.ui import file_manager
+from codetray.ui.kit.controls import TextBox
 from tests.support.servers import EmbeddingService
 
 
@@ -23,6 +26,7 @@ def page(ui):
 
 
 def type_into(ui, entry, number):
+    ui.window.settings.tabs.turn_to(ui.window.settings.advanced)
     entry.number.selectAll()
     ui.qtbot.keyClicks(entry.number, str(number))
 
@@ -35,57 +39,63 @@ def test_each_control_changes_its_setting(ui, page, qtbot):
     ui.click(page.auto_index)
     ui.until(lambda: ui.desktop.store.settings.auto_index)
 
+    ui.click(page.pause_on_battery)
+    ui.until(lambda: ui.desktop.store.settings.pause_on_battery)
+
     qtbot.keyClick(page.cpu_use, Qt.Key.Key_Home)
     ui.until(lambda: ui.desktop.store.settings.cpu_use == "low")
 
-    type_into(ui, page.file_size, 512)
-    ui.click(page.file_size.button)
+    type_into(ui, page.advanced.file_size, 512)
+    ui.click(page.advanced.file_size.button)
     ui.until(lambda: ui.settings().max_file_size_kb == 512)
-    assert len(ui.sent(ChangeSettings)) == 4  # Not 5 and 51 on the way.
+    assert len(ui.sent(ChangeSettings)) == 5  # Not 5 and 51 on the way.
 
 
 def test_changes_made_elsewhere_show_but_spare_what_is_being_typed(ui, page):
-    type_into(ui, page.port, 4000)
+    type_into(ui, page.advanced.port, 4000)
 
     ui.service.command(ChangeSettings(cpu_use="medium", max_file_size_kb=100))
 
-    ui.until(lambda: page.file_size.number.value() == 100)
+    ui.until(lambda: page.advanced.file_size.number.value() == 100)
     assert page.cpu_use.value == "medium"
-    assert page.port.number.value() == 4000
+    assert page.advanced.port.number.value() == 4000
 
 
 def test_a_taken_port_is_refused_and_a_free_one_moves_the_endpoint(ui, page, qtbot):
     before = ui.settings().port
     with socket.create_server((LOOPBACK, 0)) as taken:
         port = taken.getsockname()[1]
-        type_into(ui, page.port, port)
-        qtbot.keyClick(page.port.number, Qt.Key.Key_Return)
+        type_into(ui, page.advanced.port, port)
+        qtbot.keyClick(page.advanced.port.number, Qt.Key.Key_Return)
         ui.until(lambda: str(port) in ui.window.error.label.text())
-        ui.until(lambda: page.port.number.value() == before)
+        ui.until(lambda: page.advanced.port.number.value() == before)
 
-    type_into(ui, page.port, port)
-    qtbot.keyClick(page.port.number, Qt.Key.Key_Return)
+    type_into(ui, page.advanced.port, port)
+    qtbot.keyClick(page.advanced.port.number, Qt.Key.Key_Return)
 
     ui.until(lambda: ui.window.agents.endpoint.url.text() == url_for(port))
     assert not ui.window.error.isVisible()
 
 
 def test_a_port_that_only_the_command_line_allows_shows_as_it_is(page):
-    page.port.show_value(99)
+    page.advanced.port.show_value(99)
 
-    assert page.port.number.value() == 99
-    assert not page.port.button.isVisible()
+    assert page.advanced.port.number.value() == 99
+    assert not page.advanced.port.button.isVisible()
 
 
 def test_the_folders_open_or_are_named(ui, page, monkeypatch):
     opened, settings = [], ui.settings()
-    assert page.data.text().startswith(settings.data_folder)
-    assert page.data.text().endswith("B")
+    assert page.advanced.data.text().startswith(settings.data_folder)
+    assert page.advanced.data.text().endswith("B")
     os.makedirs(settings.log_folder, exist_ok=True)
     monkeypatch.setattr(file_manager, "LINUX", False)
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(Path(url.toLocalFile())))
 
-    for button, folder in ((page.open_data, settings.data_folder), (page.open_logs, settings.log_folder)):
+    for button, folder in (
+        (page.advanced.open_data, settings.data_folder),
+        (page.advanced.open_logs, settings.log_folder),
+    ):
         ui.click(button)
         ui.until(lambda folder=folder: ui.window.error.label.text().endswith(folder))
         assert opened.pop() == Path(folder)
@@ -100,7 +110,7 @@ def test_the_file_manager_gets_no_library_of_a_packaged_build(ui, page, tmp_path
     monkeypatch.setattr(file_manager, "REFUSAL_SECONDS", 60)
 
     def is_refused():
-        ui.click(page.open_data)
+        ui.click(page.advanced.open_data)
         ui.until(ui.window.error.isVisible)
         ui.window.error.hide()
         return folder in ui.window.error.label.text()
@@ -116,7 +126,7 @@ def test_the_file_manager_gets_no_library_of_a_packaged_build(ui, page, tmp_path
 def test_a_service_is_tested_and_says_what_leaves_before_it_is_saved(ui, page, model):
     with EmbeddingService(model) as service:
         ui.until(lambda: ui.desktop.store.settings)
-        ui.click(page.change_model)
+        ui.click(page.advanced.change_model)
         sheet = ui.until(ui.dialog)
         assert not sheet.disclosure.isVisible()
         sheet.fields["model_url"].setText(service.url)
@@ -130,13 +140,13 @@ def test_a_service_is_tested_and_says_what_leaves_before_it_is_saved(ui, page, m
         assert ui.settings().model_url == ""
 
         ui.click(sheet.save_button)
-        ui.until(lambda: page.model.text() == service.url)
+        ui.until(lambda: page.advanced.model.text() == service.url)
         assert ui.settings().model_key == "(set)"
 
 
 def test_a_server_that_is_not_there_or_badly_typed_is_explained(ui, page):
     ui.until(lambda: ui.desktop.store.settings)
-    ui.click(page.change_server)
+    ui.click(page.advanced.change_server)
     sheet = ui.until(ui.dialog)
     sheet.fields["chroma_url"].setText("localhost:8000")
     ui.click(sheet.save_button)
@@ -158,3 +168,29 @@ def test_a_misspelt_key_in_the_file_is_shown_until_it_is_mended(ui, page):
     write_atomically(file, sound.encode())
     ui.desktop.store.reload_settings()
     ui.until(page.notice.isHidden)
+
+
+def test_about_has_the_version_and_the_licences(ui, page):
+    page.tabs.turn_to(page.about)
+    assert f"Codetray {__version__}" in page.about.version.text()
+    assert not page.about.install_button.isVisible()  # Only a download can be installed.
+
+    ui.click(page.about.licenses_button)
+
+    assert "MIT" in ui.until(ui.dialog).findChild(TextBox).toPlainText()
+
+
+@pytest.mark.parametrize("data", [False, True])
+def test_removing_asks_first_and_the_index_goes_only_if_that_is_ticked(ui, host, page, qtbot, data):
+    page.tabs.turn_to(page.about)
+    ui.click(page.about.remove_button)
+    assert "pip uninstall codetray" in ui.dialog().text.text()
+    qtbot.keyClick(ui.dialog().confirm_button, Qt.Key.Key_Return)
+    assert ui.sent(Uninstall) == []
+
+    ui.click(page.about.remove_button)
+    if data:
+        ui.click(ui.dialog().data)
+    ui.click(ui.dialog().confirm_button)
+
+    assert ui.until(lambda: host.ended_by) == Uninstall(data)

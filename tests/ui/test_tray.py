@@ -26,7 +26,7 @@ def test_the_menu_does_what_it_says(panel, ui):
         ui.choose(item)
         assert shown.isVisible()
 
-    ui.choose("Copy endpoint")
+    ui.choose("Copy address")
     assert QGuiApplication.clipboard().text() == ui.service.query(GetEndpoint()).url
 
     ui.choose("Add folder…")

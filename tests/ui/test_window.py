@@ -1,15 +1,23 @@
+import re
+
 import pytest
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QColor, QPalette, QTextDocumentFragment
 from PySide6.QtWidgets import (
     QLabel,
     QSpinBox,
+    QWidget,
 )
 
 from codetray.contract.host import Quit, ShowWindow, WindowRequested
 from codetray.contract.jobs import JobChanged, Status
+from codetray.contract.settings import RememberWindow, WindowSize
+from codetray.system.installation import APP_ID
 from codetray.ui import dialogs
 from codetray.ui.kit import theme
+from codetray.ui.kit.controls import Button, Dropdown
+from codetray.ui.kit.row_list import RowList
+from project import app_settings
 from tests.ui.driver import a_job
 
 
@@ -119,3 +127,55 @@ def test_a_fatal_error_is_shown(qapp):
     QTimer.singleShot(0, read)
     dialogs.show_fatal_error("The <data> folder is read-only.")
     assert shown == ["The <data> folder is read-only."]
+
+
+def test_an_error_stays_with_its_page(ui, tmp_path):
+    ui.window.turn_to(ui.window.repositories)
+    ui.drop((tmp_path / "nowhere").as_uri())
+    ui.until(ui.window.error.isVisible)
+
+    ui.window.turn_to(ui.window.search)
+    assert not ui.window.error.isVisible()
+    ui.window.turn_to(ui.window.repositories)
+    assert "does not exist" in ui.window.error.label.text()
+
+    ui.click(ui.window.error.findChild(Button))
+    ui.window.turn_to(ui.window.search)
+    ui.window.turn_to(ui.window.repositories)
+    assert not ui.window.error.isVisible()
+
+
+def test_its_size_is_remembered(ui, launch):
+    ui.window.resize(880, 590)
+    ui.until(lambda: ui.settings().window == WindowSize(880, 590))
+    ui.desktop.close()
+    ui.service.command(RememberWindow(WindowSize(99_999, 590)))
+
+    window = launch().window
+
+    assert (window.width(), window.height()) == (max(window.screen().availableSize().width(), 860), 590)
+
+
+def test_the_main_pages_use_plain_words(ui, gate, slow_repo):
+    gate.hold("embedding")
+    job_id = ui.start(slow_repo())
+    ui.until(lambda: "vectors" in ui.desktop.store.jobs[job_id].progress_message)
+    ui.window.present_search()
+    ui.window.search.search_panel.box.setText("anything")
+    ui.until(ui.window.search.search_panel.notice.isVisible)
+    ui.desktop.actions.cancel(job_id)
+    shown = [ui.dialog().text.text(), *ui.menu()]
+    ui.dialog().reject()
+
+    for page in ui.window.pages:
+        ui.window.turn_to(page)
+        widgets = [one for one in ui.window.findChildren(QWidget) if one.isVisible()]
+        shown += [one.text() for one in widgets if isinstance(one, QLabel | Button)]
+        shown += [one.currentText() for one in widgets if isinstance(one, Dropdown)]
+        shown += [row.text for one in widgets if isinstance(one, RowList) for row in one.rows]
+
+    assert [text for text in shown if re.search("(?i)vector|chunk|chroma|onnx|project|worktree", text)] == []
+
+
+def test_its_app_id_names_the_menu_entry_of_every_package(loop, qapp):
+    assert qapp.desktopFileName() == APP_ID == app_settings("linux")["identifier"]

@@ -17,7 +17,9 @@ def build_parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"codetray {__version__}")
-    parser.set_defaults(folder=None, json=False, port=None, background=False, headless=False)
+    parser.set_defaults(
+        folder=None, json=False, port=None, background=False, headless=False, unattended=False
+    )
     _port_option(parser)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
@@ -34,6 +36,7 @@ def build_parser() -> argparse.ArgumentParser:
     sub = command("open", "open the tray app, or raise the running one", project=False, json=False)
     sub.add_argument("folder", nargs="?", metavar="FOLDER", help="a folder to add and index")
     sub.add_argument("--background", action="store_true", help="start in the tray, with no window")
+    sub.add_argument("--unattended", action="store_true", help="exit instead of asking, if it cannot start")
     _port_option(sub)
 
     sub = command("serve", "run the host in the foreground", project=False, json=False)
@@ -111,6 +114,12 @@ def build_parser() -> argparse.ArgumentParser:
     sub = command("allow-builds", "let agents run make in a repository, which runs its code as you")
     sub.add_argument("repo", metavar="REPO", help="its name or its path")
     sub.add_argument("--off", action="store_true", help="take that back, and stop its builds")
+
+    command("install", "install the single file for this user, with a menu entry", project=False)
+
+    sub = command("uninstall", "remove Codetray, and restore your editors' settings", project=False)
+    sub.add_argument("--data", action="store_true", help="also delete the index, the settings and the logs")
+    sub.add_argument("-y", "--yes", action="store_true", help="do not ask")
 
     command("doctor", "check the model, stores, port, keyring, git and watches", project=False)
     command("licenses", "print the licences of what a packaged build holds", project=False, json=False)

@@ -111,10 +111,7 @@ def stdio(home: Home, args: Namespace) -> int:
 
 
 def licenses(home: Home, args: Namespace) -> int:
-    if bundle.FOLDER is None:
-        say("Codetray is under the MIT licence. This copy bundles nothing; pip installed its dependencies.")
-    else:
-        show(None, (bundle.FOLDER / bundle.LICENSES).read_text(encoding="utf-8"), as_json=False)
+    show(None, bundle.licenses_text(), as_json=False)
     return 0
 
 

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from typing import NamedTuple
 
 import msgspec
 
@@ -10,6 +11,17 @@ from codetray.contract.base import Requests
 from codetray.contract.editors import ConnectEditor, DisconnectEditor, ListEditors
 from codetray.contract.errors import CodetrayError, invalid
 from codetray.contract.settings import ChangeSettings, GetSettings
+
+
+class _Offer(NamedTuple):
+    setting: str
+    effect: str
+
+
+_OFFERS = (
+    _Offer("auto_index", "index a git repository whenever an agent first asks about it"),
+    _Offer("start_at_login", "start Codetray whenever you log in"),
+)
 
 
 def connect(service: Requests, settings: Requests, args: Namespace) -> int:
@@ -33,10 +45,12 @@ def connect(service: Requests, settings: Requests, args: Namespace) -> int:
     if not args.json and not change.editor.extras and change.editor.available_extras:
         options = " ".join(f"--{extra}" for extra in change.editor.available_extras)
         say(f"To help its agent use Codetray: codetray connect {args.client} {options}")
-    try:
-        _offer_auto_index(settings, args)
-    except CodetrayError as error:  # The client is connected all the same.
-        say(f"codetray: auto_index was left as it is. {error.message}")
+    say(f"{change.editor.name} can use Codetray only while Codetray is running.")
+    for offer in _OFFERS:
+        try:
+            _offer(offer, settings, args)
+        except CodetrayError as error:  # The client is connected all the same.
+            say(f"codetray: {offer.setting} was left as it is. {error.message}")
     return 0
 
 
@@ -46,16 +60,16 @@ def disconnect(service: Requests, args: Namespace) -> int:
     return 0
 
 
-def _offer_auto_index(settings: Requests, args: Namespace) -> None:
-    """Offer the setting if it is off. Only a person at a terminal is asked, so that no script waits."""
-    if settings.query(GetSettings()).auto_index:
+def _offer(offer: _Offer, settings: Requests, args: Namespace) -> None:
+    """Offer a setting if it is off. Only a person at a terminal is asked, so that no script waits."""
+    if getattr(settings.query(GetSettings()), offer.setting):
         return
     is_person = not args.json and all(one and one.isatty() for one in (sys.stdin, sys.stdout, sys.stderr))
-    if is_person and agrees("Index a git repository whenever an agent first asks about it?"):
-        settings.command(ChangeSettings(auto_index=True))
-        say("Done. To turn that off: codetray config auto_index off")
+    if is_person and agrees(f"{offer.effect[0].upper()}{offer.effect[1:]}?"):
+        settings.command(msgspec.structs.replace(ChangeSettings(), **{offer.setting: True}))
+        say(f"Done. To turn that off: codetray config {offer.setting} off")
     else:
-        say("To index a git repository whenever an agent first asks about it: codetray config auto_index on")
+        say(f"To {offer.effect}: codetray config {offer.setting} on")
 
 
 def _list_editors(service: Requests, args: Namespace) -> int:

@@ -48,6 +48,8 @@ class Caller(Data, frozen=True):
     budget: Budget | None = None  # Without one, the request's own time starts when it is handled.
     # The share of the client's reply that a result would fill. A page is shortened until this is at most 1.
     reply_size: Callable[[Any], float] | None = None
+    # It is told the name and the path of each repository that the request turns out to be about.
+    on_repository: Callable[[str, str], None] = lambda name, path: None
 
 
 ANYONE = Caller()

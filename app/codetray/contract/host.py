@@ -15,13 +15,17 @@ def url_for(port: int) -> str:
 
 
 class Endpoint(Data, frozen=True):
-    """Where the host answers, and its token. `token_file` is set when no keyring could hold the token."""
+    """Where the host answers, and its token.
+
+    `token_file` is set when no keyring could hold the token. The first release gives no `version`.
+    """
 
     url: str
     token: str
     pid: int
     headless: bool
     token_file: str | None
+    version: str | None = None
 
     @property
     def token_notice(self) -> str | None:

@@ -16,7 +16,8 @@ from codetray.contract.errors import invalid
 MAX_RUNNING_JOBS = 3
 MAX_JOBS_PER_PAGE = 100
 MAX_SKIPPED_LISTED = 50
-PAUSED = "PAUSED"  # The `error_type` of a job that is blocked because the person paused indexing.
+# These are the `error_type` of a job that is blocked because the person wants it to wait.
+PAUSED, ON_BATTERY = "PAUSED", "ON_BATTERY"
 
 
 class Status(StrEnum):

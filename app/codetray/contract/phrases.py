@@ -33,6 +33,5 @@ def work_done(job: Job) -> str:
     files = (
         f"{job.files_indexed + job.files_reused:,} of {count(job.files_scanned - job.files_skipped, 'file')}"
     )
-    chunks = count(job.chunks_created, "chunk")
     left = " Search by meaning is still being prepared." if job.searchable else ""
-    return f"It is {job.progress_percentage}% done: {files} indexed, {chunks} created.{left}"
+    return f"It is {job.progress_percentage}% done: {files} indexed.{left}"

@@ -94,6 +94,26 @@ class ListBranches(Query[Branches], frozen=True):
     path: str
 
 
+class FoundRepository(Data, frozen=True):
+    """A git repository on disk. `used_at` is when git last changed something in it."""
+
+    path: str
+    used_at: str
+
+
+class FoundRepositories(Data, frozen=True):
+    """Repositories, the last used first. There may be more unless the search `is_complete`."""
+
+    repositories: tuple[FoundRepository, ...]
+    is_complete: bool = True
+
+
+class DiscoverRepositories(Query[FoundRepositories], frozen=True):
+    """Looks for git repositories in a folder that is not in one, or else where people usually keep them."""
+
+    folder: str | None = None
+
+
 class RepositoryList(Data, frozen=True):
     repositories: tuple[Repository, ...]
     next_cursor: str | None = None

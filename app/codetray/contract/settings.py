@@ -1,6 +1,8 @@
 """What a person can set."""
 
 import re
+import time
+from datetime import datetime
 from typing import Annotated, Any, Literal, get_args
 from urllib.parse import urlsplit
 
@@ -9,7 +11,7 @@ from msgspec.structs import asdict
 from codetray.contract.arguments import about, check_choice
 from codetray.contract.base import Command, Data, Event, Query
 from codetray.contract.errors import invalid
-from codetray.contract.host import Check
+from codetray.contract.host import Check, Done
 
 CpuUse = Literal["low", "medium", "full"]
 CPU_USES: tuple[CpuUse, ...] = get_args(CpuUse)
@@ -26,6 +28,14 @@ WHAT_LEAVES = {
     "is shared with its other users, and Codetray never deletes it.",
 }
 _FEWEST_TOKENS = 16
+
+
+class WindowSize(Data, frozen=True):
+    """The window's size when it is not maximized, and whether it is."""
+
+    width: int
+    height: int
+    is_maximized: bool = False
 
 
 class SettingsView(Data, frozen=True):
@@ -59,6 +69,9 @@ class SettingsView(Data, frozen=True):
     chroma_database: str
     chroma_ca_file: str
     warnings: tuple[str, ...] = ()
+    paused_until: str = ""
+    pause_on_battery: bool = False
+    window: WindowSize | None = None
 
 
 class SettingsChanged(Event, frozen=True):
@@ -93,10 +106,14 @@ class ChangeSettings(Command[SettingsView], frozen=True):
     chroma_tenant: Annotated[str | None, about("Its tenant, if not the default")] = None
     chroma_database: Annotated[str | None, about("Its database, if not the default")] = None
     chroma_ca_file: Annotated[str | None, about("Certificates to trust, for a private authority")] = None
+    paused_until: Annotated[str | None, about("Pause until a time, such as 2030-01-31T17:00")] = None
+    pause_on_battery: Annotated[bool | None, about("Vectors wait for mains power; the rest goes on")] = None
 
     def __post_init__(self) -> None:
         if self.port is not None and not 0 <= self.port <= 65535:
             raise invalid("port", f"Port must be from 0 to 65535: {self.port}")
+        if self.paused_until:
+            _check_time("paused_until", self.paused_until)
         check_choice("cpu_use", self.cpu_use, CPU_USES)
         if self.max_file_size_kb is not None and not 1 <= self.max_file_size_kb <= MAX_FILE_SIZE_KB:
             message = f"File size limit must be from 1 to {MAX_FILE_SIZE_KB} KB: {self.max_file_size_kb}"
@@ -113,7 +130,10 @@ class ChangeSettings(Command[SettingsView], frozen=True):
 
     @property
     def changes(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value is not None}
+        changes = {name: value for name, value in asdict(self).items() if value is not None}
+        if self.paused_until:
+            return {"paused": True} | changes
+        return changes if self.paused is None else changes | {"paused_until": ""}
 
 
 class TrySettings(Query[Check], frozen=True):
@@ -128,6 +148,19 @@ class TrySettings(Query[Check], frozen=True):
 
 class MarkHintSeen(Command[SettingsView], frozen=True):
     hint: str
+
+
+class RememberWindow(Command[Done], frozen=True):
+    size: WindowSize
+
+
+def _check_time(field: str, text: str) -> None:
+    try:
+        is_ahead = datetime.fromisoformat(text).timestamp() > time.time()
+    except (ValueError, OverflowError, OSError):
+        raise invalid(field, f"Invalid {field}: give a time such as 2030-01-31T17:00, not {text}") from None
+    if not is_ahead:
+        raise invalid(field, f"Invalid {field}: {text} has passed")
 
 
 def _check_url(field: str, url: str | None) -> None:

@@ -81,6 +81,19 @@ class Editors:
         except CodetrayError as error:
             return [f"No editor was updated. {error.message}"]
 
+    def disconnect_all(self, connection: ConnectionInfo) -> list[str]:
+        """Restore every file that this home changed. Returns what went wrong, if anything."""
+        clients = {one.client for one in self._records.all()}.union(
+            *(one.clients for one in self._records.extras())
+        )
+        problems = []
+        for client in sorted(clients & BY_ID.keys()):
+            try:
+                self.disconnect(client, connection)
+            except CodetrayError as error:
+                problems.append(f"{BY_ID[client].name} is still connected. {error.message}")
+        return problems
+
     def list(self, connection: ConnectionInfo) -> EditorList:
         editors = tuple(self._describe(BY_ID[client], connection) for client in CLIENTS)
         return EditorList(editors, snippets.for_others(self._machine, connection))

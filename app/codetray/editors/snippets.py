@@ -32,7 +32,7 @@ def for_others(machine: Machine, connection: ConnectionInfo) -> tuple[Snippet, .
         ),
         Snippet(
             "Other clients (HTTP)",
-            "The client's user-level MCP settings. This holds the token, so keep it out of projects.",
+            "The client's user-level MCP settings. This holds the token, so keep it out of repositories.",
             _json("mcpServers", http),
         ),
         Snippet("Other clients (stdio)", "The client's MCP settings. This holds no token.", bridge),

@@ -10,33 +10,41 @@ from PySide6.QtCore import QSocketNotifier, QtMsgType, qInstallMessageHandler
 
 from codetray.contract.base import Event
 from codetray.contract.errors import CodetrayError
-from codetray.contract.host import Endpoint, Quit, QuitRequested, ShowWindow
+from codetray.contract.host import Endpoint, QuitRequested, ShowWindow
+from codetray.contract.installation import SwitchToInstalled, Uninstall
 from codetray.host.host import Host
+from codetray.host.installation.commands import start_installed
+from codetray.host.installation.uninstall import uninstall
 from codetray.host.launch import become_host
 from codetray.host.signals import signal_sockets
 from codetray.remote.client import Remote
+from codetray.system.desktop_session import remember_desktop
 from codetray.system.home import Home
 from codetray.system.ports import PortUnavailableError, free_port
 from codetray.ui.desktop import Desktop, create_application
-from codetray.ui.dialogs import ask_for_port, show_fatal_error
+from codetray.ui.dialogs import ask_for_port, show_fatal_error, show_removal
 
 
 def run_desktop(
-    home: Home, port: int | None, folder: str | None, say: Callable[[str], None], show_window: bool
+    home: Home,
+    port: int | None,
+    folder: str | None,
+    say: Callable[[str], None],
+    *,
+    show_window: bool,
+    asks: bool,
 ) -> int | None:
     """Run the tray app until it is told to quit, and return the exit code.
 
-    It takes over from a headless host. If a tray app is running already, its window is raised instead and the
-    result is None.
+    It takes over from a headless host or an older one. If a tray app is running already, its window is raised
+    instead and the result is None. If it cannot start, it shows a dialog only if it `asks`.
     """
     # This comes first, so that a display that does not work costs nobody a running host.
     with _reporting_display_errors(say):
         application = create_application()
 
     def yields_to(other: Remote, endpoint: Endpoint) -> bool:
-        if endpoint.headless:
-            other.command(Quit())
-        elif show_window:
+        if show_window and not endpoint.headless:
             other.command(ShowWindow())
         return not endpoint.headless
 
@@ -47,18 +55,31 @@ def run_desktop(
                 if not become_host(host, stack, yields_to):
                     return None
                 break
-            except PortUnavailableError as error:
-                say(f"{error.message} Pick another in the dialog, or with --port.")
-                if (port := ask_for_port(error.message, free_port())) is None:
-                    return 1
             except CodetrayError as error:
-                say(error.message)
-                show_fatal_error(error.message)
-                return 1
+                if not asks:
+                    raise
+                if (port := _another_port(error, say)) is None:
+                    return 1
+        remember_desktop(home)
         with qasync.QEventLoop(application) as loop:
             asyncio.set_event_loop(loop)
             loop.run_until_complete(_show(host, folder, show_window))
+    match host.ended_by:
+        case SwitchToInstalled():
+            start_installed(home, ["open"])
+        case Uninstall(data=data):
+            show_removal(uninstall(home, data=data))
     return 0
+
+
+def _another_port(error: CodetrayError, say: Callable[[str], None]) -> int | None:
+    """Say why the host cannot start, and return another port if the user picks one."""
+    if isinstance(error, PortUnavailableError):
+        say(f"{error.message} Pick another in the dialog, or with --port.")
+        return ask_for_port(error.message, free_port())
+    say(error.message)
+    show_fatal_error(error.message)
+    return None
 
 
 async def _show(host: Host, folder: str | None, show_window: bool) -> None:

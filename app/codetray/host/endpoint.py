@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable
 from contextlib import ExitStack
 
+from codetray import __version__
 from codetray.contract.host import Endpoint, url_for
 from codetray.mcp.server.http import serving
 from codetray.mcp.server.routes import Routes
@@ -38,7 +39,8 @@ class LiveEndpoint:
 
     @property
     def current(self) -> Endpoint:
-        return Endpoint(url_for(self.port), self._token.value, os.getpid(), self._headless, self._token.file)
+        token = self._token
+        return Endpoint(url_for(self.port), token.value, os.getpid(), self._headless, token.file, __version__)
 
     def admits(self, token: str) -> bool:
         return self._token.admits(token)

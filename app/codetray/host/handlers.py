@@ -1,7 +1,6 @@
-"""The requests that concern the host itself: its endpoint, its window and quitting."""
+"""The requests that concern the host itself: its endpoint, its window, its program and quitting."""
 
 import logging
-import threading
 from dataclasses import dataclass
 
 from codetray.contract.base import Caller
@@ -16,11 +15,27 @@ from codetray.contract.host import (
     ShowWindow,
     WindowRequested,
 )
+from codetray.contract.installation import (
+    GetLicenses,
+    GetProgram,
+    Install,
+    Installed,
+    Licenses,
+    Program,
+    SwitchToInstalled,
+    Uninstall,
+)
 from codetray.host.endpoint import LiveEndpoint
+from codetray.host.installation.install import install
+from codetray.host.installation.program import describe_program
 from codetray.service.editors import EditorHandlers
 from codetray.service.events import Events
+from codetray.system.bundle import licenses_text
 
 log = logging.getLogger(__name__)
+
+# Each of these stops the host. Whoever runs it then does the rest.
+Ending = Quit | SwitchToInstalled | Uninstall
 
 
 @dataclass
@@ -30,7 +45,7 @@ class HostHandlers:
     endpoint: LiveEndpoint
     editors: EditorHandlers
     events: Events
-    quit_requested: threading.Event
+    ended_by: Ending | None = None
 
     def get_endpoint(self, request: GetEndpoint, caller: Caller) -> Endpoint:
         return self.endpoint.current
@@ -45,9 +60,25 @@ class HostHandlers:
         return Done("Codetray is already running; its window is open.")
 
     def quit(self, request: Quit, caller: Caller) -> Done:
-        self.quit_requested.set()
-        self.events.publish(QuitRequested())
+        self._end(request)
         return Done("Codetray has quit. Unfinished jobs resume at its next start.")
+
+    def program(self, request: GetProgram, caller: Caller) -> Program:
+        return describe_program()
+
+    def licenses(self, request: GetLicenses, caller: Caller) -> Licenses:
+        return Licenses(licenses_text())
+
+    def install(self, request: Install, caller: Caller) -> Installed:
+        return install()
+
+    def switch(self, request: SwitchToInstalled, caller: Caller) -> Done:
+        self._end(request)
+        return Done("Codetray quits, and its installed copy opens.")
+
+    def uninstall(self, request: Uninstall, caller: Caller) -> Done:
+        self._end(request)
+        return Done("Codetray quits, and is then removed.")
 
     def announce_endpoint(self) -> None:
         """Give the current port and token to the connected editors and to the window."""
@@ -55,3 +86,7 @@ class HostHandlers:
         for problem in problems:
             log.warning("%s", problem)
         self.events.publish(EndpointChanged(self.endpoint.current, problems))
+
+    def _end(self, request: Ending) -> None:
+        self.ended_by = self.ended_by or request
+        self.events.publish(QuitRequested())

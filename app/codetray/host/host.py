@@ -1,7 +1,6 @@
 """A running host, with or without a desktop."""
 
 import logging
-import threading
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Self
@@ -12,6 +11,7 @@ from PySide6.QtCore import QThreadPool
 from codetray import __version__
 from codetray.contract.errors import BlockedError, Code, CodetrayError
 from codetray.contract.host import Endpoint
+from codetray.host.handlers import Ending
 from codetray.host.wiring import HostParts, wire
 from codetray.service.router import Router
 from codetray.storage.errors import has_room
@@ -40,7 +40,6 @@ class Host:
         self.home = home
         self._port = port
         self._headless = headless
-        self._quit_requested = threading.Event()
         self._cleanup = ExitStack()
         self._parts: HostParts | None = None
 
@@ -63,7 +62,12 @@ class Host:
 
     @property
     def quit_requested(self) -> bool:
-        return self._quit_requested.is_set()
+        return self.ended_by is not None
+
+    @property
+    def ended_by(self) -> Ending | None:
+        """The request that asked the host to quit, if any has."""
+        return self._parts.handlers.ended_by if self._parts else None
 
     def __enter__(self) -> Self:
         with ExitStack() as cleanup:
@@ -96,14 +100,7 @@ class Host:
         log.info("Starting Codetray %s", __version__)
 
         with using_reserve(home):
-            parts = wire(
-                home,
-                settings,
-                cleanup,
-                headless=self._headless,
-                log_secrets=log_secrets,
-                quit_requested=self._quit_requested,
-            )
+            parts = wire(home, settings, cleanup, headless=self._headless, log_secrets=log_secrets)
         parts.scheduler.start()
         parts.supervisor.start()
         parts.maintenance.start()

@@ -10,9 +10,13 @@ from collections.abc import Callable
 from contextlib import ExitStack
 
 from codetray.contract.errors import Code, CodetrayError
-from codetray.contract.host import Endpoint
+from codetray.contract.host import Endpoint, Quit
 from codetray.host.host import AlreadyRunningError, Host
 from codetray.remote.client import Remote, running_host
+from codetray.system import autostart
+from codetray.system.bundle import login_command
+from codetray.system.home import Home
+from codetray.system.installation import age_of
 from codetray.system.settings import settings_warnings
 from codetray.system.signpost import leave_signpost
 from codetray.system.unpacked import remove_abandoned_folders
@@ -23,7 +27,10 @@ _TAKEOVER_SECONDS = 45.0
 
 
 def become_host(host: Host, stack: ExitStack, yields_to: Callable[[Remote, Endpoint], bool]) -> bool:
-    """Enter `host` on `stack`, unless one is running that `yields_to` accepts in its place."""
+    """Enter `host` on `stack`, and return True.
+
+    A running host is asked to quit, unless it is no older and `yields_to` accepts it in this one's place.
+    """
     host.home.create()
     # The folder that we were started in may be deleted or unmounted, and children import from it.
     os.chdir(host.home.data)
@@ -37,6 +44,7 @@ def become_host(host: Host, stack: ExitStack, yields_to: Callable[[Remote, Endpo
         try:
             stack.enter_context(host)
             leave_signpost(host.home)
+            _follow_at_login(host.home)
             for warning in settings_warnings(host.home):
                 log.warning("%s", warning)
             linecache.clearcache()  # PySide reads the source of each module that is imported.
@@ -46,8 +54,18 @@ def become_host(host: Host, stack: ExitStack, yields_to: Callable[[Remote, Endpo
             if time.monotonic() > deadline:
                 raise
         try:
-            if (other := running_host(host.home)) and yields_to(*other):
-                return False
+            if other := running_host(host.home):
+                if age_of(other[1].version) <= 0 and yields_to(*other):
+                    return False
+                other[0].command(Quit())
         except CodetrayError as error:
             if error.code is not Code.HOST_UNAVAILABLE:  # Otherwise it has just left, and the lock is free.
                 raise
+
+
+def _follow_at_login(home: Home) -> None:
+    """Have the login entry start this program, which may be a newer one or may have been moved."""
+    try:
+        autostart.follow(login_command(), home.environment)
+    except CodetrayError as error:
+        log.warning("%s", error.message)

@@ -4,7 +4,6 @@ A part gets all that it needs through its constructor. A part that must reach on
 publishes an event instead. Whatever is opened here is closed by `cleanup`, in reverse order.
 """
 
-import threading
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -19,12 +18,14 @@ from codetray.analysis.segments.files import SegmentFiles
 from codetray.analysis.snapshot import ReadResources
 from codetray.checkouts.builds import Builds
 from codetray.checkouts.worktrees import Worktrees
-from codetray.contract.activity import GetActivity, RecordCall
+from codetray.contract.activity import ClearActivity, GetActivity, RecordCall
 from codetray.contract.base import Event
 from codetray.contract.builds import AllowBuilds, AwaitBuild, GetToolchain, ListBuilds, Make, StopBuild
 from codetray.contract.checkouts import ListFiles, ListWorktrees, ReadFile, RemoveWorktree, RunGit
+from codetray.contract.code_map import AddRule
 from codetray.contract.editors import ConnectEditor, DisconnectEditor, ListEditors, OpenInEditor
 from codetray.contract.host import GetEndpoint, Quit, RotateToken, ShowWindow
+from codetray.contract.installation import GetLicenses, GetProgram, Install, SwitchToInstalled, Uninstall
 from codetray.contract.jobs import (
     MAX_RUNNING_JOBS,
     CancelJob,
@@ -37,6 +38,7 @@ from codetray.contract.jobs import (
 from codetray.contract.model import FetchModel, GetModel, ModelChanged
 from codetray.contract.repos import (
     DescribeDirectory,
+    DiscoverRepositories,
     FindRepository,
     ListBranches,
     ListRepositories,
@@ -50,6 +52,7 @@ from codetray.contract.settings import (
     ChangeSettings,
     GetSettings,
     MarkHintSeen,
+    RememberWindow,
     SettingsChanged,
     SettingsView,
     TrySettings,
@@ -78,6 +81,7 @@ from codetray.service.model import ModelHandlers
 from codetray.service.questions import Questions
 from codetray.service.repositories import RepositoryHandlers
 from codetray.service.router import Handlers, Router
+from codetray.service.rule_file import RuleFileHandlers
 from codetray.service.settings import SettingsHandlers
 from codetray.service.states import IndexStates
 from codetray.storage import schema, segments
@@ -95,15 +99,20 @@ from codetray.system.workers import Workers
 from codetray.upkeep.head_starts import HeadStarts
 from codetray.upkeep.jobs import JobCoordinator
 from codetray.upkeep.maintenance import Maintenance
+from codetray.upkeep.pause_timer import PauseTimer
 from codetray.upkeep.segments import SegmentUpkeep
 from codetray.upkeep.settings import apply_settings
 from codetray.upkeep.supervisor import Supervisor
+
+# The command line cannot send these. It installs and removes the program in its own process.
+_IN_PROCESS_ONLY = {RecordCall, Install, SwitchToInstalled, Uninstall}
 
 
 class HostParts(NamedTuple):
     """The parts of a host that its owner starts or uses. None of them is started yet."""
 
     service: Router
+    handlers: HostHandlers
     endpoint: LiveEndpoint
     server: EndpointServer
     resources: IndexResources
@@ -137,7 +146,6 @@ def wire(
     *,
     headless: bool,
     log_secrets: list[str],
-    quit_requested: threading.Event,
 ) -> HostParts:
     """Build a host's parts and connect them."""
     core = _core(home, settings, cleanup)
@@ -159,7 +167,7 @@ def wire(
 
     endpoint = LiveEndpoint(home, settings.port, headless, log_secrets)
     editors = EditorHandlers(home, lambda: (endpoint.current.url, endpoint.current.token))
-    host = HostHandlers(endpoint, editors, core.events, quit_requested)
+    host = HostHandlers(endpoint, editors, core.events)
     databases = core.jobs_database, core.resources.database
     jobs = JobHandlers(core.scheduler, core.supervisor, core.catalog, databases, core.events, core.resources)
     auto_index = AutoIndex(jobs)
@@ -168,18 +176,19 @@ def wire(
             **auto_index.before(_questions(core, segment_files, cache, cursors, cleanup).handlers),
             **auto_index.before(_checkout_handlers(core, cursors, cleanup)),
             **_index_handlers(core, jobs, free_memory, cursors),
-            **_host_handlers(core, host, editors),
+            **_host_handlers(core, host, editors, cleanup),
         },
         core.events,
     )
 
-    routes = Routes(service, service.handlers.keys() - {RecordCall}, home.sessions)
+    routes = Routes(service, service.handlers.keys() - _IN_PROCESS_ONLY, home.sessions)
     cleanup.callback(routes.close)
     server = EndpointServer(home, endpoint, routes, host.announce_endpoint)
     cleanup.callback(server.close)
     core.internal.subscribe(PortChosen, lambda event: server.move(event.port))
     return HostParts(
         service,
+        host,
         endpoint,
         server,
         core.resources,
@@ -307,12 +316,14 @@ def _index_handlers(
         CancelJob: jobs.cancel,
         ListRepositories: repositories.list,
         FindRepository: repositories.find,
+        DiscoverRepositories: repositories.discover,
         DescribeDirectory: repositories.describe_directory,
         RemoveRepository: repositories.remove,
         MeasureRepository: details.measure,
         ListSkipped: details.skipped,
         ListBranches: details.branches,
         PreviewFile: details.preview,
+        AddRule: RuleFileHandlers(core.catalog).add,
         GetModel: model.get,
         FetchModel: model.fetch,
     }
@@ -348,7 +359,7 @@ def _checkout_handlers(core: _Core, cursors: Cursors, cleanup: ExitStack) -> Han
     }
 
 
-def _host_handlers(core: _Core, host: HostHandlers, editors: EditorHandlers) -> Handlers:
+def _host_handlers(core: _Core, host: HostHandlers, editors: EditorHandlers, cleanup: ExitStack) -> Handlers:
     """Route the requests about the host itself, its settings, editors and the agents' activity."""
 
     def on_settings_changed(changed: Settings, view: SettingsView, new_keys: Collection[str]) -> None:
@@ -358,20 +369,31 @@ def _host_handlers(core: _Core, host: HostHandlers, editors: EditorHandlers) -> 
     settings = SettingsHandlers(
         core.resources.home, lambda port: core.internal.publish(PortChosen(port)), on_settings_changed
     )
-    activity = ActivityHandlers(core.events)
+    pause_timer = PauseTimer(lambda: core.resources.settings, settings.reload)
+    cleanup.callback(pause_timer.close)
+    core.events.subscribe(pause_timer.on_event)
+    activity = ActivityHandlers(core.resources.home.activity_file, core.events)
+    cleanup.callback(activity.save)
     return {
         GetEndpoint: host.get_endpoint,
         RotateToken: host.rotate_token,
         ShowWindow: host.show_window,
         Quit: host.quit,
+        GetProgram: host.program,
+        GetLicenses: host.licenses,
+        Install: host.install,
+        SwitchToInstalled: host.switch,
+        Uninstall: host.uninstall,
         GetSettings: settings.get,
         ChangeSettings: settings.change,
         TrySettings: settings.try_out,
         MarkHintSeen: settings.mark_seen,
+        RememberWindow: settings.remember_window,
         ListEditors: editors.every,
         ConnectEditor: editors.connect,
         DisconnectEditor: editors.disconnect,
         OpenInEditor: editors.open_file,
         RecordCall: activity.record,
         GetActivity: activity.list,
+        ClearActivity: activity.clear,
     }

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from codetray.contract.errors import BlockedError, StoppedError
-from codetray.contract.jobs import PAUSED
+from codetray.contract.jobs import ON_BATTERY, PAUSED
 from codetray.embedding.models import Models
 from codetray.indexing.faults import Faults
 from codetray.repos import refs
@@ -26,6 +26,7 @@ from codetray.storage.errors import require_room
 from codetray.storage.snapshots import SnapshotRecord
 from codetray.system.home import Home
 from codetray.system.lazy import lazy_property
+from codetray.system.power import is_on_battery
 from codetray.system.settings import Settings
 from codetray.system.workers import Workers
 
@@ -55,6 +56,14 @@ class IndexResources:
         if self.settings.paused:
             message = "Indexing is paused. Resume it from the tray, or with `codetray config paused false`."
             raise BlockedError(PAUSED, message, cleared=lambda: not self.settings.paused)
+
+    def refuse_on_battery(self) -> None:
+        def must_wait() -> bool:
+            return self.settings.pause_on_battery and is_on_battery()
+
+        if must_wait():
+            message = "Search by meaning waits for mains power, because pause_on_battery is on."
+            raise BlockedError(ON_BATTERY, message, cleared=lambda: not must_wait())
 
 
 class Priority(IntEnum):

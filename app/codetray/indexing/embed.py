@@ -151,6 +151,7 @@ class Embedder:
 
     def _submit(self, batch: _Batch) -> _Batch:
         if passages := list(batch.passages.values()):
+            self._context.resources.refuse_on_battery()
             model = self._source.require(self._waiting)
             if isinstance(model, OnnxModel):
                 batch.future = self._context.submit(Priority.EMBED, model.embed, passages)

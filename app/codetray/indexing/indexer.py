@@ -26,14 +26,16 @@ class Indexer:
         self._priority_gate = priority_gate
 
     def run(self, run: JobRun, place: Place) -> None:
+        tracker = ProgressTracker(run)
+
         def check() -> None:
             run.check()
+            tracker.withdraw_stale_estimate()
             self._resources.refuse_if_paused()
             self._priority_gate.give_way()
 
         redo_before = seconds_of(run.job.started_at or run.job.created_at) if run.force else 0
         context = IndexContext(self._resources, place, check, redo_before, job_id=run.job.job_id)
-        tracker = ProgressTracker(run)
 
         def embed() -> None:
             tracker.flush()

@@ -1,13 +1,13 @@
 """A job's counts, percentage and time left."""
 
 import time
-from collections import deque
 from collections.abc import Mapping, Sequence
 
 from codetray.contract.jobs import MAX_SKIPPED_LISTED, JobRun, Phase, SkippedFile
 from codetray.contract.phrases import count
 from codetray.indexing.parse import PublishedFile
 from codetray.indexing.scan import ScanResult
+from codetray.indexing.time_left import TimeLeft
 from codetray.repos.names import printable
 from codetray.storage.snapshots import FileState
 from codetray.system.clock import seconds_of
@@ -15,8 +15,6 @@ from codetray.system.clock import seconds_of
 _REPORT_SECONDS = 0.1
 # Each phase has a stretch of the bar in proportion to the time that it usually takes.
 _PERCENTAGES = {Phase.SCANNING: (0, 1), Phase.PARSING: (1, 12), Phase.EMBEDDING: (12, 100)}
-# Until embedding has a rate of its own, its time is estimated from the rate of parsing.
-_EMBEDDING_PER_PARSING = 8
 
 
 class ProgressTracker:
@@ -29,7 +27,7 @@ class ProgressTracker:
         self._run = run
         self._started = seconds_of(run.began_at)
         self._reported = 0.0
-        self._rate = _RateEstimator()
+        self._time_left = TimeLeft()
         self._phase = run.job.phase
         self._skipped: dict[str, str] = {}
         self._cut_by_lines: dict[str, str] = {}
@@ -41,6 +39,7 @@ class ProgressTracker:
         """Start counting afresh from a scan."""
         self.scanned = len(found.unchanged) + len(found.changed)
         self.indexed = self.reused = self.chunks = 0
+        self._time_left = TimeLeft()
         self._skipped.clear()
         self._cut_by_lines.clear()
         for path, state in found.unchanged.items():
@@ -59,7 +58,14 @@ class ProgressTracker:
 
     def embedding(self, done: int, total: int) -> None:
         """Report that `done` of `total` vectors are computed."""
+        self._time_left.note(time.monotonic(), done, self.embedded, total)
         self._report(Phase.EMBEDDING, f"Computing vectors: {done:,} of {total:,}", done, total)
+
+    def withdraw_stale_estimate(self) -> None:
+        """Stop giving a time left if the work has stalled. Nothing else is reported while it has."""
+        is_given = self._run.job.estimated_time_remaining_seconds is not None
+        if is_given and self._time_left.at(time.monotonic()) is None:
+            self._run.report(estimated_time_remaining_seconds=None)
 
     def waiting_for_model(self, share: float | None) -> None:
         message = "Loading the model" if share is None else f"Downloading the model: {share:.0%}"
@@ -67,6 +73,7 @@ class ProgressTracker:
             self._run.report(progress_message=message)
 
     def mirroring(self, done: int, total: int) -> None:
+        self._time_left = TimeLeft()
         self._report(Phase.EMBEDDING, f"Storing vectors in ChromaDB: {done:,} of {total:,}", 0, 0)
 
     def finish(self) -> None:
@@ -102,13 +109,11 @@ class ProgressTracker:
     def _report_parsing(self) -> None:
         files_done = self.indexed + self.reused + len(self._skipped)
         message = f"Parsing files: {files_done:,} of {self.scanned:,}"
-        done, total = self._bytes_done, self._bytes_total
-        self._report(Phase.PARSING, message, done, total, afterwards=total * _EMBEDDING_PER_PARSING)
+        self._report(Phase.PARSING, message, self._bytes_done, self._bytes_total)
 
-    def _report(self, phase: Phase, message: str, done: int, total: int, afterwards: int = 0) -> None:
+    def _report(self, phase: Phase, message: str, done: int, total: int) -> None:
         if phase is not self._phase:
-            self._phase, self._rate, self._reported = phase, _RateEstimator(), 0.0
-        seconds = self._rate.seconds_for(done, total - done + afterwards) if total else None
+            self._phase, self._reported = phase, 0.0
         if time.monotonic() - self._reported < _REPORT_SECONDS:
             return
         self._reported = time.monotonic()
@@ -118,7 +123,7 @@ class ProgressTracker:
             phase=phase,
             progress_message=message,
             progress_percentage=low + (high - low) * done // max(total, 1),
-            estimated_time_remaining_seconds=seconds,
+            estimated_time_remaining_seconds=self._time_left.at(self._reported),
         )
 
 
@@ -129,26 +134,3 @@ def _weight(size: int) -> int:
 
 def _first(reasons: Mapping[str, str]) -> tuple[SkippedFile, ...]:
     return tuple(SkippedFile(printable(path), reasons[path]) for path in sorted(reasons)[:MAX_SKIPPED_LISTED])
-
-
-class _RateEstimator:
-    """Estimates the time left from the recent rate of work, which changes as other jobs come and go."""
-
-    _WINDOW_SECONDS = 15.0
-    _ENOUGH_SECONDS = 0.3
-
-    def __init__(self) -> None:
-        self._samples: deque[tuple[float, int]] = deque()
-
-    def seconds_for(self, done: int, left: int) -> int | None:
-        now = time.monotonic()
-        # The wait for the first result is the workers starting up, which says nothing about the rest.
-        if len(self._samples) == 1 and self._samples[0][1] == 0:
-            self._samples.clear()
-        self._samples.append((now, done))
-        while len(self._samples) > 2 and now - self._samples[0][0] > self._WINDOW_SECONDS:
-            self._samples.popleft()
-        then, done_then = self._samples[0]
-        if now - then < self._ENOUGH_SECONDS or done <= done_then:
-            return None
-        return max(round(left * (now - then) / (done - done_then)), 1)

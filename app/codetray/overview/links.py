@@ -53,6 +53,18 @@ def links_of(snapshot: Snapshot, graph: Graph, path: str, is_defined: Callable[[
     return FileLinks(frozenset(paths), frozenset(definitions), extensions)
 
 
+def lines_that_use(snapshot: Snapshot, path: str, is_target: Callable[[str], bool]) -> list[int]:
+    """Return the lines of a file that `links_of` takes for uses of certain other files."""
+    graph, is_defined, lines = snapshot.graph, snapshot.definitions.sources.names.__contains__, set()
+    for unit in graph.units([path]):
+        graph.linker.start_file(unit)
+        chains = {one.chain for one in _worth_linking(snapshot, unit, is_defined)}
+        for reference in (one for one in _outside_tests(snapshot, unit) if one.chain in chains):
+            if (target := _target(snapshot, graph, unit, reference)) and is_target(target.unit.path):
+                lines.add(reference.line)
+    return sorted(lines)
+
+
 def key_of(definition: Definition) -> DefinitionKey:
     return definition.unit.path, definition.number
 
@@ -68,9 +80,7 @@ def _worth_linking(snapshot: Snapshot, unit: Unit, is_defined: Callable[[str], b
         one for one in unit.symbols if one.kind in MINOR_KINDS or (one.parent == MODULE and not one.hidden)
     )
     own_names = {one.name for one in own} - imported
-    references = unit.facts.references
-    if tests := inline_tests(snapshot, unit.path):
-        references = [one for one in references if not any(one.line in lines for lines in tests)]
+    references = _outside_tests(snapshot, unit)
 
     def may_lead_elsewhere(chain: str) -> bool:
         names = chain.split(".")
@@ -82,6 +92,14 @@ def _worth_linking(snapshot: Snapshot, unit: Unit, is_defined: Callable[[str], b
         *(one for one in references if one.imported != NONE),
         *(one for chain, one in by_chain.items() if may_lead_elsewhere(chain)),
     ]
+
+
+def _outside_tests(snapshot: Snapshot, unit: Unit) -> list[Reference]:
+    tests = inline_tests(snapshot, unit.path)
+    references = unit.facts.references
+    return (
+        [one for one in references if not any(one.line in lines for lines in tests)] if tests else references
+    )
 
 
 def _target(snapshot: Snapshot, graph: Graph, unit: Unit, reference: Reference) -> Definition | None:

@@ -132,6 +132,12 @@ class Survey:
         yield from in_good_time(self._likeliest_users()[:MOST_LINKED], self._link, "outside file")
         self._is_finished = True
 
+    def link_all(self, files: Sequence[CountedFile]) -> Iterator[Batch[None]]:
+        """Link these files, with no sampling. What is done is kept, so the next survey goes on from there."""
+        sources = self.snapshot.definitions.sources
+        yield from attempt(lambda: sources.names, lambda: "the source files")
+        yield from in_good_time(_shuffled(files), self._link, "file to link", "files to link")
+
     def notices(self) -> list[str]:
         """Say which parts of the overview come from only some of the files."""
         code, outside = self.code(), self._outside()

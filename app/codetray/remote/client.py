@@ -44,7 +44,9 @@ class Remote:
 
     def _post(self, address: Address, request: Request[R]) -> tuple[int, bytes]:
         headers = {"Authorization": f"Bearer {address.key}", "Content-Type": "application/json"}
-        body = json.dumps(msgspec.to_builtins(request)).encode()
+        # An older host would refuse an argument that it does not know, even one that is left out.
+        given = {name: value for name, value in msgspec.to_builtins(request).items() if value is not None}
+        body = json.dumps(given).encode()
         with closing(http.client.HTTPConnection(LOOPBACK, address.port, timeout=self._timeout)) as connection:
             connection.request("POST", CONTROL_PATH + type(request).__name__, body, headers)
             response = connection.getresponse()

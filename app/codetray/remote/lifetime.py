@@ -6,6 +6,7 @@ import time
 import uuid
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -13,7 +14,8 @@ from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.host import Done, Quit
 from codetray.remote.client import Remote, running_host
 from codetray.system.address import find_address
-from codetray.system.bundle import own_command, user_environment
+from codetray.system.bundle import login_command, own_command, user_environment
+from codetray.system.desktop_session import find_desktop
 from codetray.system.files import read_json, write_json
 from codetray.system.home import Home
 from codetray.system.platform import start_detached
@@ -29,21 +31,33 @@ class _FailedStart(Struct, frozen=True):
     cause: str
 
 
-def ensure_host(home: Home, defaults: Mapping[str, str] | None = None) -> Remote:
-    """Return a client of the running host, or of a new headless one that outlives this command.
+class _Way(NamedTuple):
+    """One way to start a host."""
 
-    `defaults` are variables for a new host, which it gets unless this process has its own.
+    command: list[str]
+    environment: dict[str, str]
+
+
+def ensure_host(home: Home, defaults: Mapping[str, str] | None = None, *, in_tray: bool = False) -> Remote:
+    """Return a client of the running host, or of a new one that outlives this command.
+
+    A new host is headless, unless it is wanted `in_tray` and there is a desktop. `defaults` are variables
+    that it gets unless this process has its own.
     """
     if not running_host(home):
         home.create()
+        environment = {**(defaults or {}), **user_environment(), **home.environment}
+        ways = [_Way([*own_command(), "serve", "--headless"], environment)]
+        if in_tray and (desktop := find_desktop(home)) is not None:
+            ways.insert(0, _Way([*login_command(), "--unattended"], environment | desktop))
         try:
-            _start_or_wait(home, {**(defaults or {}), **user_environment(), **home.environment})
+            _start_or_wait(home, ways)
         except OSError as error:
             raise CodetrayError(Code.HOST_UNAVAILABLE, f"No host could be started: {error}") from error
     return Remote(home)
 
 
-def _start_or_wait(home: Home, environment: dict[str, str]) -> None:
+def _start_or_wait(home: Home, ways: list[_Way]) -> None:
     """Start a host, or share the outcome of a start that is under way in any process.
 
     An editor opens a bridge for each of its windows, all at once, and each host would load everything before
@@ -59,7 +73,7 @@ def _start_or_wait(home: Home, environment: dict[str, str]) -> None:
                 return
             if (failure := _last_failure(home)) and failure != earlier_failure:
                 raise CodetrayError(Code.HOST_UNAVAILABLE, failure.cause)
-            if cause := _start(home, environment):
+            if cause := _start_somehow(home, ways):
                 with suppress(CodetrayError):  # On a full disk, each of the others tries for itself.
                     write_json(home.start_failure_file, _FailedStart(uuid.uuid4().hex, cause))
                 raise CodetrayError(Code.HOST_UNAVAILABLE, cause)
@@ -72,16 +86,24 @@ def _start_or_wait(home: Home, environment: dict[str, str]) -> None:
     )
 
 
-def _start(home: Home, environment: dict[str, str]) -> str | None:
+def _start_somehow(home: Home, ways: list[_Way]) -> str | None:
+    """Try each way until one gives a host. If none does, return the last one's cause."""
+    for way in ways:
+        if (cause := _start(home, way)) is None:
+            break
+    return cause
+
+
+def _start(home: Home, way: _Way) -> str | None:
     """Start a host and wait until one answers. If none does, return the cause."""
     output = home.logs / "start.log"
     with output.open("wb") as file:
         process = start_detached(
-            [*own_command(), "serve", "--headless"],
+            way.command,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=file,
-            env=environment,
+            env=way.environment,
         )
     deadline = time.monotonic() + _TIMEOUT_SECONDS
     # It exits with 0 if another host, such as the tray app, got there first.

@@ -129,6 +129,7 @@ def present_checkout(
 ) -> scope.Checkout:
     """Return the checkout that a request is about, or raise an error if its folder is missing."""
     checkout = scope.checkout(catalog, repo, project_id, caller, of_a_file=of_a_file)
+    caller.on_repository(checkout.registration.name, checkout.registration.path)
     if not checkout.root.is_dir():
         message = f"The folder of {checkout.registration.name} is missing: {checkout.root}"
         raise CodetrayError(Code.REPO_NOT_FOUND, message, repo=repo)

@@ -44,6 +44,9 @@ class EditorHandlers:
         """Bring connected editors up to date, and return a sentence for each that could not be."""
         return tuple(self._editors.update(self._connection()))
 
+    def disconnect_all(self) -> list[str]:
+        return self._editors.disconnect_all(self._connection())
+
     def open_file(self, request: OpenInEditor, caller: Caller) -> Done:
         file = Path(request.repo_path, request.file_path)
         if not file.is_file():

@@ -89,6 +89,7 @@ class JobHandlers:
             self.supervisor.follow(registration.place)
             if new:
                 self.catalog.add(registration)
+        caller.on_repository(name, str(root))
         if moved:
             self._forget(moved)
         if not new:

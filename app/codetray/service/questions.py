@@ -167,6 +167,8 @@ class Questions:
             checkouts = scope.every_checkout(self._catalog, project_id, caller)
         else:
             checkouts = [scope.checkout(self._catalog, request.repo, project_id, caller)]
+        for one in checkouts:
+            caller.on_repository(one.registration.name, one.registration.path)
         # Both sides of a comparison are made from the checkout's index, so its branch needs none of its own.
         branch = None if isinstance(request, Compared) else request.branch
         for _ in range(_WAITS_FOR_A_COMPARISON if isinstance(request, Compared) else 1):

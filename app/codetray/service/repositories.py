@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -14,7 +15,9 @@ from codetray.contract.errors import BlockedError, Code, CodetrayError
 from codetray.contract.jobs import Job
 from codetray.contract.repos import (
     DescribeDirectory,
+    DiscoverRepositories,
     FindRepository,
+    FoundRepositories,
     ListRepositories,
     RemoveRepository,
     RepositoriesChanged,
@@ -27,6 +30,7 @@ from codetray.indexing.context import IndexResources
 from codetray.indexing.mirror import delete_unused_stores, stores_in_use
 from codetray.indexing.sync import empty_snapshot
 from codetray.jobs.scheduler import Scheduler
+from codetray.repos import discovery
 from codetray.repos.folders import existing_folder
 from codetray.service import scope
 from codetray.service.events import Events
@@ -74,6 +78,11 @@ class RepositoryHandlers:
         return self.states.describe(scope.registered(self.catalog, request.repo, project_id)[:1], project_id)[
             0
         ]
+
+    def discover(self, request: DiscoverRepositories, caller: Caller) -> FoundRepositories:
+        if request.folder is None:
+            return discovery.in_usual_places(Path.home())
+        return discovery.inside(existing_folder(request.folder, "repo_path", "Repository path"))
 
     def describe_directory(self, request: DescribeDirectory, caller: Caller) -> Workspace:
         directory = existing_folder(request.directory, "directory", "Working directory")

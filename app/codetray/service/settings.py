@@ -11,19 +11,20 @@ from msgspec.structs import asdict, replace
 
 from codetray.contract.base import Caller
 from codetray.contract.errors import invalid
-from codetray.contract.host import Check
+from codetray.contract.host import Check, Done
 from codetray.contract.settings import (
     KEY_IS_SET,
     KEY_OF,
     ChangeSettings,
     GetSettings,
     MarkHintSeen,
+    RememberWindow,
     SettingsView,
     TrySettings,
 )
 from codetray.contract.wire import read_request
 from codetray.system import autostart
-from codetray.system.bundle import own_command
+from codetray.system.bundle import login_command
 from codetray.system.credentials import Credentials
 from codetray.system.files import size_of
 from codetray.system.home import Home
@@ -64,6 +65,11 @@ class SettingsHandlers:
                 self._credentials.set(name, value)
             return self._save(keys, **changes)
 
+    def reload(self) -> None:
+        """Apply the stored settings again, as is needed when a pause runs out."""
+        with self._lock:
+            self._save(())
+
     def try_out(self, request: TrySettings, caller: Caller) -> Check:
         # This is imported late, because it brings the stores with it.
         from codetray.service.connection_checks import CONNECTION_CHECKS
@@ -77,6 +83,11 @@ class SettingsHandlers:
     def mark_seen(self, request: MarkHintSeen, caller: Caller) -> SettingsView:
         with self._lock:
             return self._save((), hints_seen=sorted({*load_settings(self._home).hints_seen, request.hint}))
+
+    def remember_window(self, request: RememberWindow, caller: Caller) -> Done:
+        with self._lock:
+            save_settings(self._home, window=asdict(request.size))
+        return Done("Remembered.")
 
     def _split_keys(self, request: ChangeSettings, before: Settings) -> tuple[dict[str, Any], dict[str, str]]:
         """Split the requested changes into settings and API keys.
@@ -106,7 +117,7 @@ class SettingsHandlers:
         That entry is the only record of the setting, since people also change it there.
         """
         if wanted:
-            autostart.enable([*own_command(windowed=True), "open", "--background"], self._home.environment)
+            autostart.enable(login_command(), self._home.environment)
         else:
             autostart.disable()
 

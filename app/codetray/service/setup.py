@@ -18,7 +18,9 @@ from codetray.system.ports import listen
 from codetray.system.settings import load_settings, save_settings
 
 
-def setup_service(home: Home, running: Endpoint | None, warn: Callable[[str], None]) -> Requests:
+def stored_editors(home: Home, running: Endpoint | None = None) -> EditorHandlers:
+    """Return handlers that give editors the running host's address, or else the next one's."""
+
     def credentials() -> tuple[str, str]:
         if running:
             return running.url, running.token
@@ -27,7 +29,11 @@ def setup_service(home: Home, running: Endpoint | None, warn: Callable[[str], No
         return url_for(load_settings(home).port), load_token(home).value
 
     home.create()
-    editors = EditorHandlers(home, credentials)
+    return EditorHandlers(home, credentials)
+
+
+def setup_service(home: Home, running: Endpoint | None, warn: Callable[[str], None]) -> Requests:
+    editors = stored_editors(home, running)
 
     def move_port(port: int) -> None:
         with listen(port) as listener:

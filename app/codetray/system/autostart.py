@@ -13,10 +13,12 @@ from typing import Any, Protocol
 from xml.parsers.expat import ExpatError
 
 from codetray.contract.errors import Code, CodetrayError
+from codetray.system.desktop_entry import desktop_keys, exec_line, exec_words
 from codetray.system.files import write_atomically
+from codetray.system.home import VARIABLE
+from codetray.system.installation import APP_ID
 
 _NAME = "Codetray"
-_LAUNCHD_LABEL = "app.codetray.codetray"
 
 
 def is_enabled() -> bool:
@@ -38,12 +40,33 @@ def disable() -> None:
         _entry().remove()
 
 
+def follow(command: Sequence[str], environment: Mapping[str, str]) -> None:
+    """Make the entry run `command`, if it is on, is for the same home, and runs another program."""
+    with _translating_errors("update how Codetray starts at login"):
+        entry = _entry()
+        if entry.is_enabled() and is_for(environment) and not runs(command[0]):
+            entry.write(command, environment)
+
+
+def is_for(environment: Mapping[str, str]) -> bool:
+    """Return whether the entry starts the home that these variables lead to. All homes share one entry."""
+    homes = [word for word in _entry().words() if word.startswith(f"{VARIABLE}=")]
+    return homes == [f"{name}={value}" for name, value in environment.items() if name == VARIABLE]
+
+
+def runs(program: str) -> bool:
+    return program in _entry().words()
+
+
 class AutostartEntry(Protocol):
     """One platform's record of what to start at login."""
 
     def is_enabled(self) -> bool: ...
     def write(self, command: Sequence[str], environment: Mapping[str, str]) -> None: ...
     def remove(self) -> None: ...
+
+    def words(self) -> list[str]:
+        """Return the command's words, with a `NAME=value` for each of its variables."""
 
 
 def _entry() -> AutostartEntry:
@@ -52,7 +75,7 @@ def _entry() -> AutostartEntry:
 
         return RunKey(winreg)
     if sys.platform == "darwin":
-        return LaunchAgent(Path.home() / "Library/LaunchAgents" / f"{_LAUNCHD_LABEL}.plist")
+        return LaunchAgent(Path.home() / "Library/LaunchAgents" / f"{APP_ID}.plist")
     config = Path(os.environ.get("XDG_CONFIG_HOME", ""))
     return DesktopFile(
         (config if config.is_absolute() else Path.home() / ".config") / "autostart/codetray.desktop"
@@ -66,23 +89,18 @@ class DesktopFile:
     path: Path
 
     def is_enabled(self) -> bool:
-        keys = _desktop_keys(_read(self.path).decode(errors="replace"))
+        keys = self._keys()
         switched_off = keys.get("Hidden") == "true" or keys.get("X-GNOME-Autostart-enabled") == "false"
         return "Exec" in keys and not switched_off
 
     def write(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
-        # `env` takes a program with "=" for a variable, and GLib looks for one with "%" before unescaping it.
-        if re.search("[=%]", command[0]):
-            command = ["sh", "-c", 'exec "$@"', "sh", *command]
-        if environment:
-            command = ["env", *(f"{name}={value}" for name, value in environment.items()), *command]
         lines = [
             "[Desktop Entry]",
             "Type=Application",
             f"Name={_NAME}",
             "Comment=Keeps your code searchable for IDE agents",
             "Icon=codetray",
-            f"Exec={' '.join(map(_exec_argument, command))}",
+            f"Exec={exec_line(command, environment)}",
             "Terminal=false",
             "StartupNotify=false",
             "X-GNOME-Autostart-enabled=true",
@@ -92,21 +110,11 @@ class DesktopFile:
     def remove(self) -> None:
         self.path.unlink(missing_ok=True)
 
+    def words(self) -> list[str]:
+        return exec_words(self._keys().get("Exec", ""))
 
-def _desktop_keys(text: str) -> dict[str, str]:
-    group = re.search(r"^\[Desktop Entry\](.*?)(?=^\[|\Z)", text, re.MULTILINE | re.DOTALL)
-    pairs = (line.partition("=") for line in (group[1] if group else "").split("\n"))
-    return {key.strip(): value.strip() for key, _, value in pairs}
-
-
-def _exec_argument(argument: str) -> str:
-    """Escape one argument of an `Exec` line.
-
-    The specification escapes twice: as an argument, and then as any string in the file.
-    """
-    if not re.fullmatch(r"[\w/.,:=+@-]+", argument):
-        argument = '"' + re.sub(r'["`$\\]', r"\\\g<0>", argument) + '"'
-    return argument.translate(str.maketrans({"\\": r"\\", "\n": r"\n", "\r": r"\r", "\t": r"\t", "%": "%%"}))
+    def _keys(self) -> dict[str, str]:
+        return desktop_keys(_read(self.path).decode(errors="replace"))
 
 
 @dataclass(frozen=True)
@@ -119,15 +127,12 @@ class LaunchAgent:
     path: Path
 
     def is_enabled(self) -> bool:
-        try:
-            agent = plistlib.loads(_read(self.path))
-        except (ValueError, ExpatError):  # It is missing, or too broken for launchd as well.
-            return False
-        return isinstance(agent, dict) and bool(agent.get("RunAtLoad")) and not agent.get("Disabled")
+        agent = self._agent()
+        return bool(agent.get("RunAtLoad")) and not agent.get("Disabled")
 
     def write(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
         agent = {
-            "Label": _LAUNCHD_LABEL,
+            "Label": APP_ID,
             "ProgramArguments": list(command),
             "EnvironmentVariables": dict(environment),
             "RunAtLoad": True,
@@ -138,6 +143,18 @@ class LaunchAgent:
 
     def remove(self) -> None:
         self.path.unlink(missing_ok=True)
+
+    def words(self) -> list[str]:
+        agent = self._agent()
+        variables = (f"{name}={value}" for name, value in agent.get("EnvironmentVariables", {}).items())
+        return [*variables, *agent.get("ProgramArguments", ())]
+
+    def _agent(self) -> dict[str, Any]:
+        try:
+            agent = plistlib.loads(_read(self.path))
+        except (ValueError, ExpatError):  # It is missing, or too broken for launchd as well.
+            return {}
+        return agent if isinstance(agent, dict) else {}
 
 
 @dataclass(frozen=True)
@@ -170,6 +187,10 @@ class RunKey:
     def remove(self) -> None:
         self._delete(self.RUN)
         self._delete(self.APPROVED)
+
+    def words(self) -> list[str]:
+        line = re.sub('^cmd.exe .*? /c "', "", str(self._value(self.RUN) or ""))
+        return [quoted or bare for quoted, bare in re.findall(r'"([^"]*)"|([^\s"]+)', line)]
 
     def _value(self, path: str) -> object:
         with suppress(FileNotFoundError), self._open(path, self.registry.KEY_READ) as key:

@@ -4,17 +4,42 @@ import os
 import sys
 from pathlib import Path
 
+from codetray.contract.installation import ProgramKind
+from codetray.system.installation import (
+    LAUNCHER,
+    LIBRARIES_PREFIX,
+    age_of,
+    find_installation,
+    installed_program,
+)
 from codetray.system.platform import WINDOWS
 
 FOLDER = Path(vars(sys)["_MEIPASS"]) if getattr(sys, "frozen", False) else None
 LICENSES = "THIRD-PARTY-LICENSES.txt"
 
 
+def program_kind() -> ProgramKind:
+    if FOLDER is None:
+        return "source"
+    if FOLDER.name.startswith(LIBRARIES_PREFIX):
+        return "installed"
+    return "download" if (FOLDER / LAUNCHER).is_dir() else "package"
+
+
+def licenses_text() -> str:
+    if FOLDER is None:
+        return "Codetray is under the MIT licence. This copy bundles nothing; pip installed its dependencies."
+    return (FOLDER / LICENSES).read_text(encoding="utf-8")
+
+
 def own_command(*, windowed: bool = False) -> list[str]:
     """Return the command that runs `codetray` again, by a path that outlasts this process.
 
-    Only Windows has a separate program for `windowed`.
+    A download may be deleted, so it names the installed program unless that is older. Only Windows has a
+    separate program for `windowed`.
     """
+    if program_kind() == "download" and (record := find_installation()) and age_of(record.version) <= 0:
+        return [str(installed_program())]
     program = Path(sys.executable)
     if WINDOWS:
         names = ("codetray.exe", "codetray-app.exe") if FOLDER else ("python.exe", "pythonw.exe")
@@ -22,6 +47,10 @@ def own_command(*, windowed: bool = False) -> list[str]:
             program = program.with_name(names[windowed])
     # -P keeps the working directory's modules from shadowing ours.
     return [str(program)] if FOLDER else [str(program), "-P", "-m", "codetray"]
+
+
+def login_command() -> list[str]:
+    return [*own_command(windowed=True), "open", "--background"]
 
 
 def user_environment() -> dict[str, str]:

@@ -44,6 +44,10 @@ class Credentials:
             ask_keyring(lambda: keyring.delete_password(SERVICE, self._account(name)))
         write_json(self._home.credentials_file, listed)
 
+    def clear(self) -> None:
+        for name in self._listed():
+            self.set(name, "")
+
     def _listed(self) -> dict[str, str | None]:
         return read_json(self._home.credentials_file, dict[str, str | None]) or {}
 

@@ -7,6 +7,13 @@ from pathlib import Path
 from codetray.contract.errors import Code, CodetrayError
 
 VARIABLE = "CODETRAY_HOME"
+# `CODETRAY_HOME` may name a folder that holds other things too, so a removal deletes only these.
+_OWN_FILES = {
+    "config": "settings.json repositories.json editors.json editor-extras.json editors.lock",
+    "data": "index.db index.db[-.]* jobs.db jobs.db[-.]* segments chroma chroma.lock reserve worktrees "
+    "sessions hooks activity.json desktop.json credentials.json host.json host.lock start.lock",
+    "logs": "codetray.log codetray.log.* start.log failed-start.json",
+}
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,15 @@ class Home:
             except OSError as error:
                 message = f"Cannot use {folder} for Codetray's data: {error.strerror}"
                 raise CodetrayError(Code.HOST_UNAVAILABLE, message) from error
+
+    def own_files(self) -> list[Path]:
+        """Return the files and folders that Codetray has made here, except for the token's."""
+        return [
+            path
+            for folder, patterns in _OWN_FILES.items()
+            for pattern in patterns.split()
+            for path in getattr(self, folder).glob(pattern)
+        ]
 
     @property
     def environment(self) -> dict[str, str]:
@@ -101,6 +117,14 @@ class Home:
     @property
     def chroma(self) -> Path:
         return self.data / "chroma"
+
+    @property
+    def activity_file(self) -> Path:
+        return self.data / "activity.json"
+
+    @property
+    def desktop_file(self) -> Path:
+        return self.data / "desktop.json"
 
     @property
     def sessions(self) -> Path:

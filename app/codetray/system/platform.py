@@ -28,6 +28,29 @@ def has_display() -> bool:
     return any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
 
 
+def mark_in_use(file: Path) -> None:
+    """Make `is_in_use` true of a file until this process ends. Any number of processes may do so."""
+    descriptor = os.open(file, os.O_RDWR | os.O_CREAT, 0o600)
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
+
+
+def is_in_use(file: Path) -> bool:
+    try:
+        if sys.platform == "win32":
+            file.unlink()  # Windows refuses that while any process has the file open.
+        else:
+            import fcntl
+
+            with file.open("rb") as opened:
+                fcntl.flock(opened, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        return not isinstance(error, FileNotFoundError)
+    return False
+
+
 def usable_cores() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
@@ -147,3 +170,20 @@ def windowless() -> dict[str, Any]:
     if sys.platform == "win32":
         return {"creationflags": subprocess.CREATE_NO_WINDOW}
     return {}
+
+
+def delete_after_exit(folder: Path) -> bool:
+    """Have a folder deleted shortly and return True, on a system that cannot delete a running program."""
+    if sys.platform == "win32":
+        script = (
+            'for /l %i in (1,1,60) do (ping -n 2 127.0.0.1 & rd /s /q "%GONE%" & if not exist "%GONE%" exit)'
+        )
+        shell = Path(os.environ["SYSTEMROOT"], "System32/cmd.exe")
+        start_detached(
+            f'"{shell}" /d /s /c "{script}"',
+            cwd=shell.parent,
+            env=os.environ | {"GONE": str(folder)},
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+    return WINDOWS

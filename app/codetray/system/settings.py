@@ -1,13 +1,16 @@
 """The user's settings. They are stored apart from the index, so no damage there can lose them."""
 
+import time
 from collections import Counter
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from codetray.contract.host import DEFAULT_PORT
-from codetray.contract.settings import KEY_OF, MAX_FILE_SIZE_KB, CpuUse
+from codetray.contract.settings import KEY_OF, MAX_FILE_SIZE_KB, CpuUse, WindowSize
+from codetray.system.clock import seconds_of
 from codetray.system.files import json_keys, read_json, write_json
 from codetray.system.home import Home
 from codetray.system.platform import usable_cores
@@ -25,8 +28,11 @@ class Settings(Struct, frozen=True):
     max_file_size_kb: Annotated[int, Meta(ge=1, le=MAX_FILE_SIZE_KB)] = 2048
     cpu_use: CpuUse = "full"
     paused: bool = False
+    paused_until: str = ""
+    pause_on_battery: bool = False
     auto_index: bool = False
     hints_seen: tuple[str, ...] = ()
+    window: WindowSize | None = None
     model: str = ""
     model_url: str = ""
     model_file: str = ""
@@ -39,6 +45,15 @@ class Settings(Struct, frozen=True):
     chroma_database: str = ""
     chroma_ca_file: str = ""
 
+    def __post_init__(self) -> None:
+        if self.paused_until:
+            seconds_of(self.paused_until)  # msgspec reports its ValueError as a fault of the file.
+
+    @property
+    def pause_seconds_left(self) -> float | None:
+        """How much longer a pause lasts, or None if there is none that ends by itself."""
+        return seconds_of(self.paused_until) - time.time() if self.paused and self.paused_until else None
+
     @property
     def workers(self) -> int:
         cores = usable_cores()
@@ -46,7 +61,10 @@ class Settings(Struct, frozen=True):
 
 
 def load_settings(home: Home) -> Settings:
-    return read_json(home.settings_file, Settings) or Settings()
+    """Return the settings as they stand now, when a pause in the file may have run out."""
+    settings = read_json(home.settings_file, Settings) or Settings()
+    has_ended = (left := settings.pause_seconds_left) is not None and left <= 0
+    return replace(settings, paused=False, paused_until="") if has_ended else settings
 
 
 def save_settings(home: Home, **changes: object) -> None:

@@ -6,6 +6,7 @@ a place that `HOME` alone leads to.
 
 import logging
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -64,6 +65,12 @@ def find_signpost() -> Signpost | None:
         return read_json(_file(), Signpost)
     except CodetrayError as error:
         raise CodetrayError(Code.HOST_UNAVAILABLE, f"{error.message}. {_ADVICE}") from error
+
+
+def remove_signpost(home: Home) -> None:
+    with suppress(OSError, CodetrayError):
+        if (signpost := read_json(_file(), Signpost)) and signpost.home == home:
+            _file().unlink()
 
 
 def _file() -> Path:

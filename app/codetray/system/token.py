@@ -56,6 +56,22 @@ def rotate_token(home: Home) -> Token:
     return _save(home, fresh, in_keyring=kept == fresh, others=frozenset())
 
 
+def forget_token(home: Home) -> bool:
+    """Revoke and delete the token, and return False if a copy may be left in a keyring that is locked."""
+
+    def from_keyring() -> str:
+        if keyring.get_password(SERVICE, str(home.data)):
+            keyring.delete_password(SERVICE, str(home.data))
+        return ""
+
+    is_gone = not home.keyring_marker.exists() or ask_keyring(from_keyring) is not None
+    for file in (home.token_file, home.token_digests_file, home.keyring_marker):
+        file.unlink(missing_ok=True)
+    if not is_gone:  # With no record at all, a later start would take that copy up again.
+        _write_file(home.token_digests_file, _digest(secrets.token_urlsafe(32)))
+    return is_gone
+
+
 def keyring_answers(home: Home) -> bool:
     """Whether the keyring can be reached. Nothing is stored in it."""
     return ask_keyring(lambda: keyring.get_password(SERVICE, str(home.data)) or "") is not None

@@ -1,5 +1,7 @@
 """The user's actions. The tray and the window share them, so both behave alike."""
 
+import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -7,21 +9,29 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from codetray.contract.activity import ClearActivity
 from codetray.contract.base import Command
 from codetray.contract.builds import AllowBuilds
 from codetray.contract.checkouts import HiddenWorktree, RemoveWorktree
 from codetray.contract.editors import OpenInEditor
-from codetray.contract.host import Quit, RotateToken
+from codetray.contract.errors import CodetrayError
+from codetray.contract.host import Done, Quit, RotateToken
+from codetray.contract.installation import Install, SwitchToInstalled, Uninstall
 from codetray.contract.jobs import CancelJob, Job, StartIndexing
 from codetray.contract.phrases import count, on_branch
-from codetray.contract.repos import RemoveRepository, Repository
-from codetray.contract.search import SearchResult
+from codetray.contract.repos import DiscoverRepositories, RemoveRepository, Repository
 from codetray.contract.settings import ChangeSettings, MarkHintSeen
+from codetray.system.clock import timestamp
+from codetray.ui.checklist import SplitSheet
 from codetray.ui.dialogs import CancelJobDialog, ConfirmDialog
 from codetray.ui.file_manager import show_folder
+from codetray.ui.installation import InstallSheet, UninstallDialog
 from codetray.ui.kit.text import short_name, short_path
-from codetray.ui.state.bridge import Bridge
+from codetray.ui.places import CodePlace
+from codetray.ui.state.bridge import Bridge, LatestTask
 from codetray.ui.state.store import UiStore
+
+_HOUR_SECONDS = 3600
 
 
 class Actions(QObject):
@@ -29,15 +39,28 @@ class Actions(QObject):
 
     window_needed = Signal()
     indexing_started = Signal()
+    page_wanted = Signal(str)  # It carries the page's title.
+    map_wanted = Signal(str)  # It carries a repository's path.
+    informed = Signal(str)
     attempt_started = Signal()  # A folder or a setting is about to be sent to the host.
 
     def __init__(self, bridge: Bridge, store: UiStore) -> None:
         super().__init__()
         self._bridge = bridge
         self._store = store
+        self._installing = LatestTask(bridge)
 
     def send(self, command: Command[Any]) -> None:
         self._bridge.spawn(self._bridge.command(command))
+
+    def tell(self, command: Command[Done]) -> None:
+        """Send a command, and show what the host says of it."""
+
+        async def send() -> None:
+            self.informed.emit((await self._bridge.command(command)).message)
+
+        self.attempt_started.emit()
+        self._bridge.spawn(send())
 
     def add_folder(self) -> None:
         self.window_needed.emit()
@@ -51,8 +74,16 @@ class Actions(QObject):
         picker.open()
 
     def index(self, path: str) -> None:
+        """Add a folder. If it holds several repositories, first offer to add those instead."""
         self.attempt_started.emit()
-        self._bridge.spawn(self._start(StartIndexing(path)))
+        self._bridge.spawn(self._add(path))
+
+    def index_each(self, paths: Iterable[str], instead_of: Repository | None = None) -> None:
+        self.attempt_started.emit()
+        self._bridge.spawn(self._add_each(list(paths), instead_of))
+
+    def split(self, repository: Repository) -> None:
+        self._bridge.spawn(self._offer_split(repository))
 
     def reindex(self, repository: Repository, *, force: bool = False) -> None:
         self.send(StartIndexing(repository.path, repository.name, repository.project_id, force))
@@ -125,6 +156,30 @@ class Actions(QObject):
     def toggle_pause(self) -> None:
         self.change(ChangeSettings(paused=not self._store.paused))
 
+    def pause_for_an_hour(self) -> None:
+        self.change(ChangeSettings(paused_until=timestamp(time.time() + _HOUR_SECONDS)))
+
+    def clear_activity(self) -> None:
+        confirmation = ConfirmDialog(
+            self._window,
+            title="Clear the activity?",
+            text="Codetray forgets what your agents have asked. Your code and its index are not touched.",
+            keep="Keep",
+            confirm="Clear",
+        )
+        self._confirm(confirmation, ClearActivity())
+
+    def install(self) -> None:
+        if not self._installing.busy:
+            self.attempt_started.emit()
+            self._installing.run(self._install())
+
+    def uninstall(self) -> None:
+        if program := self._store.program:
+            confirmation = UninstallDialog(self._window, program, self._store.settings)
+            confirmation.confirmed.connect(lambda: self.send(Uninstall(confirmation.data.isChecked())))
+            confirmation.open()
+
     def change(self, request: ChangeSettings) -> None:
         self.attempt_started.emit()
         self._bridge.spawn(self._change(request))
@@ -132,14 +187,14 @@ class Actions(QObject):
     def mark_seen(self, hint: str) -> None:
         self.send(MarkHintSeen(hint))
 
-    def open_in_editor(self, result: SearchResult) -> None:
-        if result.branch:
+    def open_in_editor(self, place: CodePlace) -> None:
+        if place.branch:
             self._bridge.failed.emit(
-                f"This is {result.file_path} as it is on {result.branch}. An editor would show your "
+                f"This is {place.file_path} as it is on {place.branch}. An editor would show your "
                 "checkout’s file instead, so check that branch out first."
             )
         else:
-            self.send(OpenInEditor(result.repo_path, result.file_path, result.start_line))
+            self.send(OpenInEditor(place.repo_path, place.file_path, place.line))
 
     def open_folder(self, path: str) -> None:
         self._bridge.spawn(self._open_folder(path))
@@ -179,6 +234,57 @@ class Actions(QObject):
                 earlier.reject()
         confirmation.confirmed.connect(lambda: self.send(command))
         confirmation.open()
+
+    async def _add(self, path: str) -> None:
+        request = StartIndexing(path)
+        await self._store.loaded.wait()
+        known = {one.path for one in self._store.repositories}
+        found = await self._bridge.query(DiscoverRepositories(path))
+        # Even one repository inside would be searched twice, if it has been added already.
+        inside = {one.path for one in found.repositories}
+        if path in known or (len(inside) < 2 and not inside & known):
+            await self._start(request)
+            return
+        self.window_needed.emit()
+        sheet = SplitSheet(self._window, path, found, known, keep="Add as one folder")
+        sheet.chosen.connect(self.index_each)
+        sheet.kept.connect(lambda: self.index_each([path]))
+        sheet.open()
+
+    async def _offer_split(self, repository: Repository) -> None:
+        found = await self._bridge.query(DiscoverRepositories(repository.path))
+        if not found.repositories:
+            self.informed.emit(f"“{short_name(repository.name)}” holds no git repositories.")
+            return
+        known = {one.path for one in self._store.repositories}
+        sheet = SplitSheet(self._window, repository.path, found, known, keep="Keep as one folder")
+        sheet.chosen.connect(lambda paths: self.index_each(paths, instead_of=repository))
+        sheet.open()
+
+    async def _add_each(self, paths: list[str], instead_of: Repository | None) -> None:
+        """Add every folder that can be added. The one that they replace goes only if all of them could."""
+        refusals = []
+        for path in paths:
+            try:
+                await self._start(
+                    StartIndexing(path, project_id=instead_of.project_id if instead_of else None)
+                )
+            except CodetrayError as error:
+                refusals.append(error.message)
+        if refusals:
+            self._bridge.failed.emit("\n".join(refusals))
+        elif instead_of:
+            await self._bridge.command(RemoveRepository(instead_of.path, instead_of.project_id))
+
+    async def _install(self) -> None:
+        sheet = InstallSheet(self._window)
+        sheet.open()
+        try:
+            sheet.show_done(await self._bridge.command(Install()))
+        except CodetrayError:
+            sheet.done(0)
+            raise
+        sheet.finished.connect(lambda: self.send(SwitchToInstalled()))
 
     async def _start(self, request: StartIndexing) -> None:
         await self._store.loaded.wait()  # A folder named at launch must not race with the first run.

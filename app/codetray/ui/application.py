@@ -5,6 +5,7 @@ import sys
 from PySide6.QtCore import QEvent, QMetaMethod, Signal
 from PySide6.QtWidgets import QApplication
 
+from codetray.system.installation import APP_ID
 from codetray.ui.kit import icons, theme
 
 
@@ -29,6 +30,7 @@ def create_application() -> Application:
     existing = QApplication.instance()
     app = existing if isinstance(existing, Application) else Application(sys.argv[:1])
     app.setApplicationName("Codetray")
+    app.setDesktopFileName(APP_ID)  # Wayland takes the window's name and icon from that menu entry.
     app.setWindowIcon(icons.app_icon())
     app.setQuitOnLastWindowClosed(False)
     theme.install(app)

@@ -1,6 +1,6 @@
 """Puts the tray icon and the window together."""
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 
 from codetray.contract.base import Event, Service
 from codetray.contract.host import EndpointChanged, WindowRequested
@@ -56,6 +56,9 @@ class Desktop(QObject):
         self._bridge.close()
         self.tray.hide()
         self.window.dismiss()
+        # A last dialog may still run Qt's loop, when there is no host left to ask.
+        for timer in (*self.store.findChildren(QTimer), *self.window.findChildren(QTimer)):
+            timer.stop()
 
     async def _open(self, show_window: bool) -> None:
         await self.store.load()
@@ -74,11 +77,11 @@ class Desktop(QObject):
         if self.tray.dock():
             self.tray.notify(title, text)
         else:
-            self.window.info.say(f"{title}. {text}")
+            self.window.say(self.window.info, f"{title}. {text}")
             self._app.alert(self.window)
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, WindowRequested):
             self.window.present()
         elif isinstance(event, EndpointChanged) and event.problems:
-            self.window.error.say("\n".join(event.problems))
+            self.window.say(self.window.error, "\n".join(event.problems))

@@ -1,15 +1,16 @@
-"""Dialogs that ask for confirmation, or report an error at the start."""
+"""Dialogs that ask for confirmation, and those that come before the window or after it."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
+from codetray.contract.installation import Uninstalled
 from codetray.contract.jobs import Job
 from codetray.contract.phrases import work_done
 from codetray.ui.kit.blocks import Label
 from codetray.ui.kit.controls import Button, NumberField
 from codetray.ui.kit.layout import STRETCH, across
-from codetray.ui.kit.text import short_name
+from codetray.ui.kit.text import short_name, short_path
 
 PORTS = (1024, 65535)
 
@@ -33,6 +34,14 @@ def show_fatal_error(message: str) -> None:
     """Say why Codetray cannot start. This blocks, so call it only before the asyncio loop runs."""
     sheet = Sheet(None, "Codetray cannot start", message)
     sheet.offer(default=Button("Quit", sheet.accept, "primary"))
+    sheet.exec()
+
+
+def show_removal(done: Uninstalled) -> None:
+    """Say how removing Codetray went. This blocks, so call it only after the asyncio loop has ended."""
+    title = "Codetray is partly removed" if done.problems else "Goodbye from Codetray"
+    sheet = Sheet(None, title, short_path("\n\n".join([done.message, *done.problems])))
+    sheet.offer(default=Button("Close", sheet.accept, "primary"))
     sheet.exec()
 
 
@@ -81,12 +90,19 @@ class ConfirmDialog(Sheet):
     confirmed = Signal()
     kept = Signal()
 
-    def __init__(self, parent: QWidget, *, title: str, text: str, keep: str, confirm: str) -> None:
-        super().__init__(parent, title, text)
+    def __init__(
+        self, parent: QWidget, *, title: str, text: str, keep: str, confirm: str, width: int = 500
+    ) -> None:
+        super().__init__(parent, title, text, width)
         self.keep_button = Button(keep, self._keep, "primary")
         self.confirm_button = Button(confirm, self._confirm, "danger")
         self.confirm_button.installEventFilter(self)
         self.offer(self.confirm_button, default=self.keep_button)
+
+    def insert(self, widget: QWidget) -> None:
+        """Put a widget above the buttons."""
+        self.body.insertWidget(self.body.count() - 1, widget)
+        self._fit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Make Enter keep, even on the confirming button. Elsewhere it presses the focused button."""

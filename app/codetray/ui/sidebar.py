@@ -14,15 +14,10 @@ from codetray.ui.kit.layout import across, down
 from codetray.ui.kit.theme import Tone
 from codetray.ui.state.store import UiStore
 from codetray.ui.state.summary import AppState
+from codetray.ui.wording import APP_LOOKS
 
 _WIDTH_IN_LINES = 13
 _GLYPH = 20
-_LOOKS = {
-    AppState.IDLE: ("done", Tone.GOOD),
-    AppState.INDEXING: ("running", Tone.ACCENT),
-    AppState.PAUSED: ("paused", Tone.MUTED),
-    AppState.ATTENTION: ("warning", Tone.WARNING),
-}
 
 
 class Sidebar(QFrame):
@@ -68,7 +63,7 @@ class StatusCard(Card):
     def __init__(self, store: UiStore) -> None:
         super().__init__()
         self._store = store
-        self._glyph = Glyph(*_LOOKS[AppState.IDLE], size=22)
+        self._glyph = Glyph(*APP_LOOKS[AppState.IDLE], size=22)
         self.headline = Label(strong=True)
         self.detail = Label(scale=0.93, muted=True)
         words = down(self.headline, self.detail, gap=2)
@@ -78,6 +73,6 @@ class StatusCard(Card):
 
     def _refresh(self) -> None:
         summary = self._store.summary
-        self._glyph.change(*_LOOKS[summary.state])
+        self._glyph.change(*APP_LOOKS[summary.state])
         self.headline.setText(summary.headline)
         self.detail.setText(summary.detail)

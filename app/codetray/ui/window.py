@@ -5,25 +5,28 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QStackedWidget
+from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
 from codetray.contract.model import FetchModel
 from codetray.ui.actions import Actions
 from codetray.ui.dialogs import ConfirmDialog, Sheet
 from codetray.ui.drops import DropTarget
-from codetray.ui.first_run import FirstRun
+from codetray.ui.first_run.guide import FirstRun
 from codetray.ui.kit.blocks import Notice, WindowPage
 from codetray.ui.kit.controls import Button
 from codetray.ui.kit.layout import across, down
 from codetray.ui.kit.theme import Tone
+from codetray.ui.map.page import MapPage
 from codetray.ui.model_notice import ModelNotice
 from codetray.ui.pages.agents import AgentsPage
+from codetray.ui.pages.home import HomePage
 from codetray.ui.pages.jobs import JobsPage
 from codetray.ui.pages.repositories import RepositoriesPage
 from codetray.ui.pages.rules import RulesPage
 from codetray.ui.pages.search import SearchPage
 from codetray.ui.pages.settings import SettingsPage
 from codetray.ui.sidebar import Sidebar
+from codetray.ui.size_keeper import SizeKeeper
 from codetray.ui.state.bridge import Bridge
 from codetray.ui.state.store import UiStore
 
@@ -36,6 +39,8 @@ class Window(DropTarget):
         super().__init__()
         self._bridge, self._store, self._actions, self._in_tray = bridge, store, actions, in_tray
         actions.setParent(self)
+        self.home = HomePage(bridge, store, actions)
+        self.map = MapPage(bridge, store, actions)
         self.jobs = JobsPage(bridge, store, actions)
         self.repositories = RepositoriesPage(bridge, store, actions)
         self.search = SearchPage(bridge, store, actions)
@@ -43,11 +48,13 @@ class Window(DropTarget):
         self.agents = AgentsPage(bridge, store, actions)
         self.settings = SettingsPage(bridge, store, actions)
         self.pages: tuple[WindowPage, ...] = (
-            self.jobs,
-            self.repositories,
+            self.home,
             self.search,
+            self.map,
             self.rules,
+            self.repositories,
             self.agents,
+            self.jobs,
             self.settings,
         )
         self.first_run: FirstRun | None = None
@@ -56,6 +63,8 @@ class Window(DropTarget):
         self.info = Notice(Tone.ACCENT, dismissible=True)
         self.model = ModelNotice(store, actions)
         self._notices = (self.error, self.info, self.model)
+        self._messages: dict[tuple[QWidget | None, Notice], str] = {}  # Each page keeps its own.
+        self._size = SizeKeeper(self, actions)
         self._stack = QStackedWidget()
         self._content = down(self._stack, *self._notices, grow=self._stack, margins=(32, 26, 32, 22))
         self._arrange()
@@ -66,12 +75,25 @@ class Window(DropTarget):
         self.dropped.connect(actions.index)
         actions.window_needed.connect(self.present)
         actions.indexing_started.connect(self._show_started)
-        actions.attempt_started.connect(self.error.hide)  # An old refusal would seem to be about this one.
+        actions.page_wanted.connect(self._turn_to_title)
+        actions.map_wanted.connect(self._show_map)
+        actions.informed.connect(partial(self.say, self.info))
+        # An old refusal would seem to be about this one.
+        actions.attempt_started.connect(partial(self.say, self.error, ""))
         bridge.failed.connect(self._show_error)
-        self.turn_to(self.jobs)
+        self._stack.currentChanged.connect(self._show_messages)
+        for notice in (self.error, self.info):
+            notice.dismissed.connect(partial(self.say, notice, ""))
+        self.turn_to(self.home)
+
+    def say(self, notice: Notice, message: str) -> None:
+        """Show a message on the page that is open, where it stays until it is dismissed."""
+        self._messages[self._place(), notice] = message
+        notice.say(message)
 
     def welcome(self) -> None:
-        """Show the first-run guide to a new user."""
+        """Take the size that the window last had, and show the first-run guide to a new user."""
+        self._size.restore(self._store.settings.window if self._store.settings else None)
         if self._store.has_seen(FIRST_RUN_HINT):
             return
         if self._store.repositories:
@@ -79,6 +101,7 @@ class Window(DropTarget):
             return
         self.first_run = FirstRun(self._bridge, self._store, self._actions, down(*self._notices))
         self.first_run.finished.connect(self._end_first_run)
+        self.first_run.turned.connect(self._show_messages)
         self._stack.setCurrentIndex(self._stack.addWidget(self.first_run))
         self.sidebar.hide()
         self._actions.send(FetchModel())
@@ -97,7 +120,7 @@ class Window(DropTarget):
 
     def present_status(self) -> None:
         """Show the window at the page that explains what the tray says."""
-        self.turn_to(self.repositories if self._store.summary.about_folders else self.jobs)
+        self.turn_to(self.home)
         self.present()
 
     def present_search(self) -> None:
@@ -106,12 +129,14 @@ class Window(DropTarget):
 
     def turn_to(self, page: WindowPage) -> None:
         if self.first_run is None:
+            if page is not self._stack.currentWidget() and self._stack.isAncestorOf(self.focusWidget()):
+                self.setFocus()  # Qt would hand it to the next page's first button.
             self.sidebar.navigation.setCurrentRow(self.pages.index(page))
 
     def dismiss(self) -> None:
         """Hide the window without asking, and close any open dialog."""
         for dialog in self.findChildren(QDialog):
-            dialog.reject()
+            dialog.done(QDialog.DialogCode.Rejected)
         self.hide()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -186,9 +211,9 @@ class Window(DropTarget):
         self._actions.mark_seen(FIRST_RUN_HINT)
         for notice in self._notices:
             self._content.addWidget(notice)
-        self.first_run = None  # It stays in the stack, unseen, since a search of its may be under way.
+        self.first_run = None  # It stays in the stack, unseen, since a request of its may be under way.
         self.sidebar.show()
-        self.turn_to(self.repositories)
+        self._stack.setCurrentWidget(self.home)
         self.setFocus()
 
     def _focus_search(self) -> None:
@@ -202,12 +227,26 @@ class Window(DropTarget):
         if self._stack.currentWidget() is self.search:
             self._focus_search()
 
+    def _turn_to_title(self, title: str) -> None:
+        self.present_page(next(page for page in self.pages if page.title == title))
+
+    def _show_map(self, repo_path: str) -> None:
+        self.present_page(self.map)
+        self.map.repository.choose(repo_path)
+
     def _show_started(self) -> None:
-        if self.first_run:
-            self.first_run.turn_to(0)
+        """Turn to a page that shows a new job, unless this one does."""
         self.jobs.clear_filters()
-        self.turn_to(self.jobs)
+        if self._stack.currentWidget() not in (self.jobs, self.repositories):
+            self.turn_to(self.home)
+
+    def _place(self) -> QWidget | None:
+        return self.first_run.step if self.first_run else self._stack.currentWidget()
+
+    def _show_messages(self) -> None:
+        for notice in (self.error, self.info):
+            notice.say(self._messages.get((self._place(), notice)))
 
     def _show_error(self, message: str) -> None:
-        self.error.say(message)
+        self.say(self.error, message)
         self.present()

@@ -1,5 +1,6 @@
 """Jobs and languages in the words of the window, so that every page and the tray say them alike."""
 
+import re
 from datetime import datetime
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from codetray.contract.jobs import Job, Status
 from codetray.contract.phrases import count, duration
 from codetray.ui.kit.text import joined
 from codetray.ui.kit.theme import Tone
-from codetray.ui.state.summary import is_paused
+from codetray.ui.state.summary import AppState, is_paused
 
 _LANGUAGES = {
     "cpp": "C++",
@@ -21,6 +22,18 @@ _LANGUAGES = {
     "restructuredtext": "reStructuredText",
 }
 _ACRONYMS = {"css", "html", "ini", "json", "php", "rst", "scss", "sql", "toml", "tsx", "xml", "yaml"}
+
+
+_NEARLY_A_MINUTE = 45
+_PLAIN_WORDS = [
+    (re.compile(jargon), words)
+    for jargon, words in {
+        "^Parsing files": "Reading files",
+        "^Computing vectors.*": "Preparing search by meaning",
+        "^Storing vectors.*": "Finishing search by meaning",
+        "^Waiting for vectors from": "Waiting for",
+    }.items()
+]
 
 
 class StatusLabel(NamedTuple):
@@ -42,6 +55,14 @@ STATUS_LABELS = {
 }
 
 
+APP_LOOKS = {
+    AppState.IDLE: ("done", Tone.GOOD),
+    AppState.INDEXING: ("running", Tone.ACCENT),
+    AppState.PAUSED: ("paused", Tone.MUTED),
+    AppState.ATTENTION: ("warning", Tone.WARNING),
+}
+
+
 def status_label(job: Job, *, all_paused: bool = False) -> StatusLabel:
     if is_paused(job) or (all_paused and job.status is Status.PENDING):
         return PAUSED
@@ -49,8 +70,21 @@ def status_label(job: Job, *, all_paused: bool = False) -> StatusLabel:
 
 
 def progress(job: Job) -> str:
-    left = job.estimated_time_remaining_seconds
-    return joined(f"{job.progress_percentage}%", None if left is None else f"about {duration(left)} left")
+    return joined(f"{job.progress_percentage}%", _time_left(job.estimated_time_remaining_seconds))
+
+
+def _time_left(seconds: int | None) -> str | None:
+    """Say how long is left, with no more precision than an estimate has."""
+    if seconds is None:
+        return None
+    return "under a minute left" if seconds < _NEARLY_A_MINUTE else f"about {duration(max(seconds, 60))} left"
+
+
+def plain(message: str) -> str:
+    """Reword what the host says of a job for someone who has never heard of vectors."""
+    for jargon, words in _PLAIN_WORDS:
+        message = jargon.sub(words, message)
+    return message
 
 
 def error_text(job: Job) -> str:

@@ -24,7 +24,7 @@ def apply_settings(
     before, resources.settings = resources.settings, settings
     resources.workers.size = settings.workers
     resumed = before.paused and not settings.paused
-    if resumed:
+    if resumed or (before.pause_on_battery and not settings.pause_on_battery):
         scheduler.unblock()
     if resumed or before.max_file_size_kb != settings.max_file_size_kb:
         supervisor.invalidate_all()

@@ -12,7 +12,8 @@ from codetray.system.clock import timestamp
 # The first of these that a call has says what it is about.
 _SUBJECTS = ("query", "symbol", "repo_path", "name", "directory", "job_id")
 # A call with none of them is about these together.
-_DETAILS = ("repo", "branch", "path", "args", "run_id")
+_DETAILS = ("branch", "path", "args", "run_id")
+_MOST_REPOSITORIES = 3
 
 
 class Recorder:
@@ -23,6 +24,10 @@ class Recorder:
         self._about = _about(arguments)
         self._at = timestamp()
         self._started = time.perf_counter()
+        self._repos: dict[str, str] = {}
+
+    def note_repository(self, name: str, path: str) -> None:
+        self._repos[path] = name
 
     def answered(self, fields: Mapping[str, Any]) -> None:
         results = fields.get("results", ()) if self._tool == "search_code" else ()
@@ -32,11 +37,22 @@ class Recorder:
         self._record(tuple(files), None)
 
     def failed(self, error: CodetrayError) -> None:
-        self._record((), brief(error.message))
+        self._record((), error)
 
-    def _record(self, files: tuple[str, ...], error: str | None) -> None:
-        milliseconds = round((time.perf_counter() - self._started) * 1000)
-        call = ToolCall(self._client, self._tool, self._about, self._at, milliseconds, files, error)
+    def _record(self, files: tuple[str, ...], error: CodetrayError | None) -> None:
+        repos = self._repos.copy()  # A call that was given up on may still be running.
+        call = ToolCall(
+            self._client,
+            self._tool,
+            self._about,
+            self._at,
+            round((time.perf_counter() - self._started) * 1000),
+            files,
+            error=brief(error.message) if error else None,
+            error_code=error.code.value if error else None,
+            repos=tuple(repos.values())[:_MOST_REPOSITORIES],
+            repo_path=next(iter(repos)) if len(repos) == 1 else None,
+        )
         self._service.command(RecordCall(call))
 
 

@@ -14,6 +14,7 @@ import msgspec
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.transport_security import RequestBodyLimitMiddleware, TransportSecuritySettings
+from msgspec.structs import replace
 from starlette.requests import Request as HttpRequest
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -106,7 +107,9 @@ class Routes:
         assert isinstance(call.request, HttpRequest)
         recorder = Recorder(self._service, _client_name(call, call.request), tool.name, arguments)
         try:
-            reply = await self._answer(tool, read_tool_call(tool.request, arguments), call, call.request)
+            request = read_tool_call(tool.request, arguments)
+            caller = replace(_caller(call, call.request), on_repository=recorder.note_repository)
+            reply = await self._answer(tool, request, caller, call, call.request)
         except CodetrayError as error:
             recorder.failed(error)
             return types.CallToolResult(content=[types.TextContent(text=_error_text(error))], is_error=True)
@@ -119,10 +122,11 @@ class Routes:
         self,
         tool: Tool | QuestionTool,
         request: Request[Any],
+        caller: Caller,
         call: ServerRequestContext[Any],
         http: HttpRequest,
     ) -> Reply:
-        session, caller = session_of(http.scope), _caller(call, http)
+        session = session_of(http.scope)
         set_directory = partial(self._sessions.set_directory, session.session_id) if session else None
         report = reporter(http.scope, (call.meta or {}).get("progress_token"))
         context = Context(self._service, caller, Budget(request.budget_seconds), set_directory, report)

@@ -44,9 +44,9 @@ class Locator:
             return target
         try:
             if signpost := find_signpost():
-                ensure_host(signpost.reachable_home(), signpost.environment)
+                ensure_host(signpost.reachable_home(), signpost.environment, in_tray=True)
             else:
-                ensure_host(self._home)
+                ensure_host(self._home, in_tray=True)
         except CodetrayError as error:
             raise CodetrayError(error.code, f"Codetray cannot start: {error.message}") from error
         return self.find()

@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QLabel, QLayout, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QLayout, QScrollArea, QWidget
 
 from codetray.ui.kit import icons, theme
 from codetray.ui.kit.controls import Button
-from codetray.ui.kit.layout import STRETCH, across, down
+from codetray.ui.kit.layout import STRETCH, LayoutItem, across, boxed, down
 from codetray.ui.kit.theme import Tone
 
 
@@ -68,13 +68,16 @@ class Glyph(QWidget):
 class Notice(QFrame):
     """A tinted strip with a message. It takes no room while it has none."""
 
+    dismissed = Signal()
+
     def __init__(self, tone: Tone, *extras: QWidget, dismissible: bool = False) -> None:
         super().__init__()
         self.setProperty("tone", tone.value)
         self.label = Label()
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         if dismissible:
-            extras = (*extras, Button("Dismiss", self.hide, "quiet"))
+            extras = (*extras, Button("Dismiss", self.dismissed.emit, "quiet"))
+            self.dismissed.connect(self.hide)
         glyph = Glyph("info" if tone is Tone.ACCENT else "warning", tone)
         self.setLayout(across(glyph, self.label, *extras, grow=self.label, gap=10, margins=(14, 9, 10, 9)))
         self.hide()
@@ -87,15 +90,15 @@ class Notice(QFrame):
 class EmptyState(QFrame):
     """Stands in for a list that has nothing in it, and says what to do next."""
 
-    def __init__(self, glyph: str, title: str = "", advice: str = "", button: Button | None = None) -> None:
+    def __init__(self, glyph: str, title: str = "", advice: str = "", *buttons: Button) -> None:
         super().__init__()
         self.title = Label(title, scale=1.25, strong=True)
         self.advice = Label(advice, muted=True)
-        self.button = button
+        self.buttons = buttons
         for label in (self.title, self.advice):
             label.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         picture = across(STRETCH, Glyph(glyph, Tone.ACCENT, 48), STRETCH)
-        button_row = [across(STRETCH, button, STRETCH, margins=(0, 8, 0, 0))] if button else []
+        button_row = [across(STRETCH, *buttons, STRETCH, margins=(0, 8, 0, 0))] if buttons else []
         self.setLayout(
             down(
                 STRETCH,
@@ -127,15 +130,17 @@ class Pane(QWidget):
 class WindowPage(Pane):
     """One page of the window: a title, a description and `buttons`, above `body`.
 
-    The sidebar lists it by `title` and `glyph`.
+    The sidebar lists it by `title` and `glyph`. With no description, it has only the body.
     """
 
-    def __init__(self, title: str, glyph: str, about: str, *buttons: Button) -> None:
+    def __init__(self, title: str, glyph: str, about: str | None, *buttons: Button) -> None:
         super().__init__()
         self.title, self.glyph = title, glyph
         self.setAccessibleName(title)
-        words = down(Label(title, scale=1.75, strong=True), Label(about, muted=True), gap=4)
-        self.body = down(across(words, *buttons, grow=words, margins=(2, 0, 0, 6)))
+        self.body = down()
+        if about is not None:
+            words = down(Label(title, scale=1.75, strong=True), Label(about, muted=True), gap=4)
+            self.body.addLayout(across(words, *buttons, grow=words, margins=(2, 0, 0, 6)))
         self.setLayout(self.body)
 
 
@@ -144,3 +149,15 @@ def captioned(title: str, advice: str | Label, *controls: QWidget) -> QLayout:
     advice = advice if isinstance(advice, Label) else Label(advice, scale=0.93, muted=True)
     words = down(Label(title, strong=True), advice, gap=3, margins=(0, 0, 16, 0))
     return across(words, *controls, grow=words, margins=(18, 12, 16, 12))
+
+
+def card_of(first: QLayout, *rest: QLayout) -> Card:
+    """Return a card of entries, with a line between each two."""
+    return Card(down(first, *(part for entry in rest for part in (Divider(), entry)), gap=0))
+
+
+def scrolling(*parts: LayoutItem) -> QScrollArea:
+    scroller = QScrollArea(widgetResizable=True)
+    scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # It scrolls to whichever control has the focus.
+    scroller.setWidget(boxed(down(*parts, STRETCH)))
+    return scroller

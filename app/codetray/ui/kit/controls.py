@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping
 from typing import Literal
 
-from PySide6.QtCore import QPoint, QRectF, QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QPoint, QRectF, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QLineEdit,
+    QPlainTextEdit,
     QPushButton,
     QSpinBox,
     QStackedWidget,
@@ -19,18 +20,19 @@ from PySide6.QtWidgets import (
 
 from codetray.ui.kit import theme
 from codetray.ui.kit.layout import STRETCH, across, down
-from codetray.ui.kit.text import short_name
+from codetray.ui.kit.text import menu_text, short_name
 
 _CONFIRMATION_MS = 1500
+_LONGEST_OPTION = 120
+_DROPDOWN_PADDING = 58
+_LEAST_DROPDOWN_WIDTH = 110
+
+
+ButtonKind = Literal["plain", "primary", "danger", "quiet"]
 
 
 class Button(QPushButton):
-    def __init__(
-        self,
-        text: str,
-        on_click: Callable[[], object],
-        kind: Literal["plain", "primary", "danger", "quiet"] = "plain",
-    ) -> None:
+    def __init__(self, text: str, on_click: Callable[[], object], kind: ButtonKind = "plain") -> None:
         super().__init__()
         self.relabel(text)
         self.setProperty("kind", kind)
@@ -39,8 +41,12 @@ class Button(QPushButton):
         self.clicked.connect(lambda: on_click())
 
     def relabel(self, text: str) -> None:
-        self.setText(text)
+        self.setText(menu_text(text))
         self.setAccessibleName(text.removesuffix("…"))
+
+    def restyle(self, kind: ButtonKind) -> None:
+        self.setProperty("kind", kind)
+        self.style().polish(self)  # The style sheet does not notice a property by itself.
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Click on Enter. In Qt, Enter does nothing in a window, and presses another button in a dialog."""
@@ -53,14 +59,14 @@ class Button(QPushButton):
 class CopyButton(Button):
     """A button that copies text and says "Copied" for a moment, since the clipboard shows nothing."""
 
-    def __init__(self, text: str, what: Callable[[], str]) -> None:
-        super().__init__(text, lambda: self._copy(what()))
-        self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 18)
+    def __init__(self, text: str, what: Callable[[], str], kind: ButtonKind = "plain") -> None:
+        super().__init__(text, lambda: self._copy(what()), kind)
         self._restore = QTimer(self, singleShot=True, interval=_CONFIRMATION_MS)
         self._restore.timeout.connect(lambda: self.setText(text))
 
     def _copy(self, text: str) -> None:
         QGuiApplication.clipboard().setText(text)
+        self.setMinimumWidth(self.width())  # The shorter word must not move its neighbours.
         self.setText("Copied")
         self._restore.start()
 
@@ -71,6 +77,17 @@ class TextField(QLineEdit):
         self.setAccessibleName(name)
         self.setPlaceholderText(placeholder)
         self.setAcceptDrops(False)  # A dropped folder is for the window.
+
+
+class TextBox(QPlainTextEdit):
+    """Some read-only code or output, in a box of a fixed height."""
+
+    def __init__(self, name: str, text: str, height: int) -> None:
+        super().__init__(readOnly=True, tabChangesFocus=True)
+        self.setAccessibleName(name)
+        self.setFont(theme.code_font())
+        self.setPlainText(text)
+        self.setFixedHeight(height)
 
 
 class NumberField(QSpinBox):
@@ -95,9 +112,7 @@ class Dropdown(QComboBox):
         self._labels: list[tuple[str, str]] = []
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.setMinimumWidth(110)
-        self.setMaximumWidth(260)
+        self.currentIndexChanged.connect(lambda: self.updateGeometry())
         self.setItemDelegate(QStyledItemDelegate(self))  # The default one ignores the style sheet.
         self.offer(labels)
 
@@ -116,8 +131,21 @@ class Dropdown(QComboBox):
         with QSignalBlocker(self):
             self.clear()
             for value, label in labels.items():
-                self.addItem(short_name(label), value)
+                self.addItem(short_name(label, _LONGEST_OPTION), value)
             self.choose(chosen)
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        """Return the size that shows all of the chosen option. Qt would make room for the longest."""
+        width = self.fontMetrics().horizontalAdvance(self.currentText()) + _DROPDOWN_PADDING
+        return QSize(width, super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint().boundedTo(QSize(_LEAST_DROPDOWN_WIDTH, self.sizeHint().height()))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + _DROPDOWN_PADDING)
+        super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

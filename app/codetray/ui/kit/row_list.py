@@ -26,8 +26,9 @@ class RowList(QTableView):
 
     current_changed = Signal()
 
-    def __init__(self, name: str, *, dense: bool = False) -> None:
+    def __init__(self, name: str, *, dense: bool = False, opens_on_click: bool = False) -> None:
         super().__init__()
+        self._opens_on_click = opens_on_click
         self.row_model = RowModel(self)
         self.painter = RowPainter(self, self.row_model, dense=dense)
         self._pressed: tuple[str, RowAction] | None = None
@@ -116,6 +117,11 @@ class RowList(QTableView):
         pressed, self._pressed = self._pressed, None
         released = self._button_under(event)
         super().mouseReleaseEvent(event)
+        row = self._row_at(self.indexAt(event.position().toPoint()))
+        is_click = event.button() == Qt.MouseButton.LeftButton and row is self.current
+        if is_click and row and row.open and (row.checked is not None or self._opens_on_click):
+            row.open()
+            return
         if not released or released != pressed:  # Rows may have moved while the button was down.
             return
         if released[1] is MORE:
@@ -125,7 +131,12 @@ class RowList(QTableView):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         row = self._row_at(self.indexAt(event.position().toPoint()))
-        if row and row.open and not self._button_under(event):
+        if (
+            row
+            and row.open
+            and row.checked is None
+            and not (self._opens_on_click or self._button_under(event))
+        ):
             row.open()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

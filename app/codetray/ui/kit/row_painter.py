@@ -31,6 +31,7 @@ class RowPainter(QStyledItemDelegate):
         self._view, self._model, self._dense = view, model, dense
         self._viewport = view.viewport()  # The first such call takes 30 ms, too long for a repaint.
         self._title_font, self._font = theme.font(strong=not dense), theme.font(0.93)
+        self._code_font = theme.code_font()
         self._inset, self._gap = (GAP, 0) if dense else (PADDING - LEADING, GAP)
         self._metrics = QFontMetrics(self._font)
         self._title_height = QFontMetrics(self._title_font).height() + LEADING
@@ -39,7 +40,7 @@ class RowPainter(QStyledItemDelegate):
     def height(self, row: Row) -> int:
         if row.heading:
             return self._title_height + GAP + (0 if row is self._model.rows[0] else PADDING)
-        height = self._title_height + len(row.lines) * self._line_height
+        height = self._title_height + (len(row.lines) + bool(row.code)) * self._line_height
         if row.progress is not None:
             height += BAR_ROOM
         if row.shares:
@@ -125,6 +126,9 @@ class RowPainter(QStyledItemDelegate):
         for text in row.lines:
             _draw_line(painter, line, text, self._font, Tone.MUTED)
             line.translate(0, self._line_height)
+        if row.code:
+            _draw_line(painter, line, row.code, self._code_font, Tone.TEXT, Qt.TextElideMode.ElideRight)
+            line.translate(0, self._line_height)
         if row.shares:
             self._draw_shares(painter, line, row)
             line.translate(0, BAR_ROOM + self._line_height)
@@ -171,10 +175,17 @@ def _has_bar(row: Row) -> bool:
     return row.progress is not None or bool(row.shares)
 
 
-def _draw_line(painter: QPainter, box: QRect, text: str, font: QFont, tone: Tone) -> None:
+def _draw_line(
+    painter: QPainter,
+    box: QRect,
+    text: str,
+    font: QFont,
+    tone: Tone,
+    elide: Qt.TextElideMode = Qt.TextElideMode.ElideMiddle,
+) -> None:
     painter.setFont(font)
     painter.setPen(tone.color)
-    fitted = painter.fontMetrics().elidedText(one_line(text), Qt.TextElideMode.ElideMiddle, box.width())
+    fitted = painter.fontMetrics().elidedText(one_line(text), elide, box.width())
     painter.drawText(box, _LEFT, fitted)
 
 

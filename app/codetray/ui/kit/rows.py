@@ -1,6 +1,6 @@
 """What a list shows, as plain data. Pages describe rows; `row_list` and `row_painter` do the rest."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
@@ -40,6 +40,8 @@ class Row:
     shares: tuple[tuple[str, float], ...] = ()  # These parts of a whole are drawn as a bar with a legend.
     note: str = ""  # It gives the cause of an error, and is wrapped rather than shortened.
     actions: tuple[RowAction, ...] = ()
+    checked: bool | None = None  # With this, it has a tick box, and one click runs `open`.
+    code: str = ""  # This line of code is drawn below the others.
     open: Callable[[], None] | None = field(default=None, compare=False)  # A double click runs it.
 
     @property
@@ -48,7 +50,7 @@ class Row:
 
     @property
     def text(self) -> str:
-        parts = (self.title, self.status, *self.lines, ", ".join(self.legend), self.note)
+        parts = (self.title, self.status, *self.lines, self.code, ", ".join(self.legend), self.note)
         return "\n".join(part for part in parts if part)
 
 
@@ -67,10 +69,11 @@ class RowModel(QAbstractListModel):
     def replace(self, row: Row) -> None:
         """Change one row where it stands, at a cost that does not grow with the list."""
         index = self.index_of(row.key)
-        if not index.isValid() or self.rows[index.row()] == row:
-            return
-        self.rows[index.row()] = row
-        self.dataChanged.emit(index, index)
+        if index.isValid():
+            # One that looks the same may do something else when it is clicked.
+            before, self.rows[index.row()] = self.rows[index.row()], row
+            if before != row:
+                self.dataChanged.emit(index, index)
 
     def index_of(self, key: str) -> QModelIndex:
         return self.index(self._positions.get(key, -1))
@@ -83,7 +86,7 @@ class RowModel(QAbstractListModel):
             return Qt.ItemFlag.NoItemFlags
         return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 
-    def data(self, index: ModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+    def data(self, index: ModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         if not index.isValid():
             return None
         row = self.rows[index.row()]
@@ -94,6 +97,13 @@ class RowModel(QAbstractListModel):
                 return row.text
             case Qt.ItemDataRole.AccessibleDescriptionRole if row.actions:
                 return f"Press Enter for: {', '.join(action.label for action in row.actions)}"
+            case Qt.ItemDataRole.CheckStateRole if row.checked is not None:
+                return Qt.CheckState.Checked if row.checked else Qt.CheckState.Unchecked
             case Qt.ItemDataRole.ToolTipRole if not row.heading:
                 return tooltip_text(row.text)
         return None
+
+
+def with_headings(groups: Mapping[str, Sequence[Row]]) -> list[Row]:
+    """Return the rows of each group that has any, under its title."""
+    return [row for title, rows in groups.items() if rows for row in (Row(title, title, heading=True), *rows)]

@@ -3,10 +3,13 @@
 import html
 import os
 import re
+import time
 from collections import Counter
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
+
+from codetray.contract.phrases import count
 
 MAX_NAME_LENGTH = 48
 MAX_NOTIFICATION_LENGTH = 200
@@ -61,9 +64,18 @@ def joined(*parts: str | None) -> str:
 
 
 def moment(timestamp: str, *, seconds: bool = False) -> str:
-    """Format a timestamp as a local date and time. "5 minutes ago" would need a timer to stay true."""
+    """Format a timestamp as a local date and time."""
     local = datetime.fromisoformat(timestamp).astimezone()
     return f"{local.day} {local:%b, %H:%M}" + (f"{local::%S}" if seconds else "")
+
+
+def ago(timestamp: str) -> str:
+    """Say how long ago a time was. Whatever shows this must ask again from time to time."""
+    seconds = time.time() - datetime.fromisoformat(timestamp).timestamp()
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= length:
+            return f"{count(int(seconds // length), unit)} ago"
+    return "just now"
 
 
 def size(number_of_bytes: int) -> str:

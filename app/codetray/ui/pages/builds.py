@@ -4,16 +4,15 @@ from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from codetray.contract.builds import AwaitBuild, Build, BuildReport, BuildStatus, StopBuild
 from codetray.contract.jobs import Status
 from codetray.contract.phrases import duration, on_branch
 from codetray.ui.actions import Actions
 from codetray.ui.dialogs import Sheet
-from codetray.ui.kit import theme
 from codetray.ui.kit.blocks import EmptyState, Pane
-from codetray.ui.kit.controls import Button, CopyButton
+from codetray.ui.kit.controls import Button, CopyButton, TextBox
 from codetray.ui.kit.layout import down
 from codetray.ui.kit.row_list import RowList
 from codetray.ui.kit.rows import Row, RowAction
@@ -41,7 +40,8 @@ class BuildsPane(Pane):
         self.empty = EmptyState(
             "code",
             "No builds yet",
-            "Agents can run make only where you allow it.\nThat is in each repository’s ⋯ menu.",
+            "Agents can run make only where you allow it.\nWhen one asks, the Home page offers that.",
+            Button("Choose a repository", lambda: actions.page_wanted.emit("Repositories")),
         )
         self.setLayout(down(self.list, self.empty))
         self._poll_timer = QTimer(self, singleShot=True, interval=_POLL_MS)  # No event announces output.
@@ -85,12 +85,8 @@ class OutputSheet(Sheet):
         build = report.build
         text = joined(_STATUS_LABELS[build.status].word, _facts(build), build.message)
         super().__init__(parent, short_name(_title(build)), text, SHEET_WIDTH)
-        self.output = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.output.setAccessibleName("Output")
-        self.output.setFont(theme.code_font())
-        self.output.setPlainText(report.output)
+        self.output = TextBox("Output", report.output, LIST_HEIGHT)
         self.output.moveCursor(QTextCursor.MoveOperation.End)
-        self.output.setFixedHeight(LIST_HEIGHT)
         self.body.addWidget(self.output)
         self.offer(
             CopyButton("Copy output", lambda: report.output), default=Button("Close", self.accept, "primary")

@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from codetray.contract.editors import ConnectEditor, DisconnectEditor, Editor, Snippet
 from codetray.contract.errors import CodetrayError
+from codetray.contract.settings import ChangeSettings
+from codetray.ui.actions import Actions
+from codetray.ui.activity_wording import sentence
 from codetray.ui.dialogs import Sheet
-from codetray.ui.kit import theme
 from codetray.ui.kit.blocks import Notice, Pane
-from codetray.ui.kit.controls import Button, CopyButton
+from codetray.ui.kit.controls import Button, CopyButton, TextBox
 from codetray.ui.kit.layout import down
 from codetray.ui.kit.row_list import RowList
-from codetray.ui.kit.rows import Row, RowAction
+from codetray.ui.kit.rows import Row, RowAction, with_headings
 from codetray.ui.kit.text import short_path
 from codetray.ui.kit.theme import Tone
 from codetray.ui.state.bridge import Bridge
@@ -31,20 +33,27 @@ _ADD_LABELS = {"guide": "Add a guide to the tools", "hook": "Add a hook that che
 class EditorsPane(Pane):
     """The list of editors, with buttons to connect and disconnect them.
 
-    With `found_only`, editors that are not installed stay out of the way unless there is no other.
+    With `found_only`, editors that are not installed stay out of the way until they are asked for.
     """
 
-    def __init__(self, bridge: Bridge, store: UiStore, *, found_only: bool = False) -> None:
+    def __init__(self, bridge: Bridge, store: UiStore, actions: Actions, *, found_only: bool = False) -> None:
         super().__init__()
         self._bridge, self._store, self._found_only = bridge, store, found_only
-        self.info = Notice(Tone.ACCENT, dismissible=True)
+        self.login_button = Button(
+            "Start at login", partial(actions.change, ChangeSettings(start_at_login=True))
+        )
+        self.info = Notice(Tone.ACCENT, self.login_button, dismissible=True)
+        self._has_connected = False
         self.list = RowList("Editors")
         # The notice goes below, so that no button moves from under the pointer.
         self.setLayout(down(self.list, self.info, grow=self.list))
         self.shown.connect(lambda: store.reload_editors())
-        store.editors_changed.connect(self._refresh)
+        for change in (store.editors_changed, store.activity_changed, store.settings_changed):
+            change.connect(self._refresh)
 
     def _refresh(self) -> None:
+        starts_at_login = self._store.settings is None or self._store.settings.start_at_login
+        self.login_button.setVisible(self._has_connected and not starts_at_login)
         if not (listed := self._store.editors):
             return
         found = [editor for editor in listed.editors if editor.found or editor.state != "not_connected"]
@@ -53,23 +62,28 @@ class EditorsPane(Pane):
         groups = {"On this computer": [self._row(editor) for editor in found]}
         if not found:
             groups = {"No editor was found on this computer. You can still connect one.": others + by_hand}
-        elif not self._found_only:
+        elif self._found_only:
+            more = RowAction("Show them", self._show_all)
+            groups["Is yours missing?"] = [Row("more", "Other editors", glyph="more", actions=(more,))]
+        else:
             groups |= {"Set up by hand": by_hand, "Not found on this computer": others}
-        rows = [
-            row for name, group in groups.items() if group for row in (Row(name, name, heading=True), *group)
-        ]
-        self.list.show_rows(rows)
+        self.list.show_rows(with_headings(groups))
+
+    def _show_all(self) -> None:
+        self._found_only = False
+        self._refresh()
 
     def _row(self, editor: Editor) -> Row:
         status, glyph, tone = _LOOKS[editor.state]
         extras = [f"With the {' and the '.join(editor.extras)}"] if editor.extras else []
+        latest = self._store.latest_calls.get(editor.client)
         return Row(
             editor.client,
             editor.name,
             glyph=glyph,
             tone=tone,
             status=status,
-            lines=(short_path(editor.file), *extras),
+            lines=(sentence(latest) if latest else short_path(editor.file), *extras),
             note=short_path(editor.problem or ""),
             actions=tuple(self._row_actions(editor)),
         )
@@ -105,7 +119,10 @@ class EditorsPane(Pane):
         async def change() -> None:
             self.info.say(None)
             try:
-                self.info.say(short_path((await self._bridge.command(request)).message))
+                message = short_path((await self._bridge.command(request)).message)
+                self._has_connected = isinstance(request, ConnectEditor)
+                self.info.say(message + " Codetray must be running for that." * self._has_connected)
+                self._refresh()
             except CodetrayError as error:
                 if "snippet" not in error.details:
                     raise
@@ -126,11 +143,7 @@ class SnippetSheet(Sheet):
     def __init__(self, parent: QWidget, snippet: Snippet, token: str) -> None:
         caution = "\n\nThe copy includes your token. Treat it like a password." * (token in snippet.text)
         super().__init__(parent, f"Set up {snippet.name}", short_path(snippet.where) + caution, width=620)
-        self.snippet = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.snippet.setAccessibleName("Text to paste")
-        self.snippet.setFont(theme.code_font())
-        self.snippet.setPlainText(snippet.text.replace(token, "•" * 12))
-        self.snippet.setFixedHeight(240)
+        self.snippet = TextBox("Text to paste", snippet.text.replace(token, "•" * 12), 240)
         self.copy_button = CopyButton("Copy text", lambda: snippet.text)
         self.body.addWidget(self.snippet)
         self.offer(self.copy_button, default=Button("Close", self.accept, "primary"))

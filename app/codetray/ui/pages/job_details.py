@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
+from codetray.contract.arguments import DEFAULT_PROJECT
 from codetray.contract.jobs import GetJobHistory, Job, Status
-from codetray.contract.phrases import count
 from codetray.ui import wording
 from codetray.ui.actions import Actions
 from codetray.ui.dialogs import Sheet
@@ -55,10 +55,11 @@ class JobDetails(Sheet):
         self.skipped.show_rows(_left_out(job))
         progress = wording.progress(job) if job.status.active else moment(wording.ended_at(job))
         branch = f"branch {job.branch}" if job.branch else None
+        project = None if job.project_id == DEFAULT_PROJECT else f"project {job.project_id}"
         lines = (
             joined(wording.status_label(job).word, progress),
-            joined(wording.outcome(job), count(job.chunks_created, "chunk")),
-            joined(short_path(job.repo_path), branch, f"project {job.project_id}"),
+            wording.outcome(job),
+            joined(short_path(job.repo_path), branch, project),
         )
         self.say("\n".join(lines))
 
@@ -66,7 +67,7 @@ class JobDetails(Sheet):
         history = await self._bridge.query(GetJobHistory(self._job.job_id))
         self.events.show_rows(
             [
-                Row(str(number), event.message, status=moment(event.at, seconds=True))
+                Row(str(number), wording.plain(event.message), status=moment(event.at, seconds=True))
                 for number, event in enumerate(history.events)
             ]
         )

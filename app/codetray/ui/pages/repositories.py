@@ -1,5 +1,6 @@
 """The folders that Codetray knows, and the state of each one's index."""
 
+import os
 from collections.abc import Iterator
 from functools import partial
 
@@ -15,15 +16,17 @@ from codetray.ui.kit.row_list import RowList
 from codetray.ui.kit.rows import Row, RowAction
 from codetray.ui.kit.text import joined, moment, short_name, short_path, size
 from codetray.ui.kit.theme import Tone
+from codetray.ui.no_folders import NoFolders
 from codetray.ui.pages.lists import ListSheet, skipped_rows
-from codetray.ui.pages.no_folders import NoFolders
 from codetray.ui.state.bridge import Bridge
 from codetray.ui.state.store import UiStore
 from codetray.ui.state.summary import blocked_reason, is_missing
 
 _MISSING = "Plug its drive back in, or remove it and add the folder from its new place."
 _NO_FILES = "It holds no code or text that Codetray can read. Check that it is the right folder."
+_DOUBLED = "It holds repositories that are also added by themselves, so their results come twice."
 _LEAST_SHARE = 0.01
+_SHORT_BRANCH = 24
 
 
 class RepositoriesPage(WindowPage):
@@ -71,11 +74,21 @@ class RepositoryRows(RowList):
             glyph=glyph,
             tone=tone,
             status=status,
-            lines=(_place(repository), running.progress_message if running else _facts(repository, measures)),
+            lines=(
+                *_place(repository),
+                wording.plain(running.progress_message) if running else _facts(repository, measures),
+            ),
             progress=running.progress_percentage if running else None,
             shares=_shares(measures) if measures and not running else (),
-            note="\n".join(_notes(repository, job)),
+            note="\n".join([*_notes(repository, job), *[_DOUBLED] * self._is_doubled(repository)]),
             actions=tuple(self._row_actions(repository, job)),
+        )
+
+    def _is_doubled(self, repository: Repository) -> bool:
+        """Return whether a plain folder holds other added ones. A git repository leaves those out."""
+        return _is_plain_folder(repository) and any(
+            other.path.startswith(repository.path + os.sep) and other.project_id == repository.project_id
+            for other in self._store.repositories
         )
 
     def _row_actions(self, repository: Repository, job: Job | None) -> Iterator[RowAction]:
@@ -87,7 +100,13 @@ class RepositoryRows(RowList):
             yield RowAction(
                 "Rebuild from scratch", partial(actions.reindex, repository, force=True), menu_only=True
             )
+        if present and _is_plain_folder(repository):
+            is_needed = self._is_doubled(repository)
+            yield RowAction(
+                "Split…", partial(actions.split, repository), primary=is_needed, menu_only=not is_needed
+            )
         if present:
+            yield RowAction("Show its map", partial(actions.map_wanted.emit, repository.path), menu_only=True)
             yield RowAction("Open folder", partial(actions.open_folder, repository.path), menu_only=True)
         if present and repository.skipped:
             yield RowAction("Skipped files", partial(self._list_skipped, repository), menu_only=True)
@@ -103,7 +122,7 @@ class RepositoryRows(RowList):
         async def show() -> None:
             skipped = await self._bridge.query(ListSkipped(repository.path))
             rows = await self._bridge.compute(lambda: skipped_rows(skipped.files))
-            text = f"{count(len(rows), 'file')} cannot be searched. The size limit can be raised in Settings."
+            text = f"{count(len(rows), 'file')} cannot be searched. Advanced settings have the size limit."
             ListSheet(self.window(), f"Skipped in “{short_name(repository.name)}”", text, rows).open()
 
         self._bridge.spawn(show())
@@ -138,18 +157,22 @@ def _notes(repository: Repository, job: Job | None) -> Iterator[str]:
     yield from (warning.message for warning in repository.warnings)
 
 
+def _is_plain_folder(repository: Repository) -> bool:
+    return repository.branch is None and repository.index.commit is None
+
+
 def _is_empty(repository: Repository) -> bool:
     index = repository.index
     return not repository.files and index.state is Freshness.READY and index.job_id is None
 
 
-def _place(repository: Repository) -> str:
-    return joined(
-        short_path(repository.path),
-        f"branch {repository.branch}" if repository.branch else None,
-        None if repository.project_id == DEFAULT_PROJECT else f"project {repository.project_id}",
-        "builds allowed" if repository.builds_allowed else None,
-    )
+def _place(repository: Repository) -> tuple[str, ...]:
+    """Return the lines that say where a repository is. A long branch name gets one of its own."""
+    branch = f"branch {repository.branch}" if repository.branch else ""
+    own_lines = (branch,) if len(branch) > _SHORT_BRANCH else ()
+    project = None if repository.project_id == DEFAULT_PROJECT else f"project {repository.project_id}"
+    builds = "builds allowed" if repository.builds_allowed else None
+    return joined(short_path(repository.path), None if own_lines else branch, project, builds), *own_lines
 
 
 def _facts(repository: Repository, measures: Measures | None) -> str:

@@ -17,13 +17,13 @@ from codetray.contract.rules import (
 )
 from codetray.ui.actions import Actions
 from codetray.ui.kit.blocks import Card, EmptyState, Label, Notice, WindowPage
-from codetray.ui.kit.controls import CopyButton, Dropdown
+from codetray.ui.kit.controls import Button, CopyButton, Dropdown
 from codetray.ui.kit.layout import across, down
 from codetray.ui.kit.row_list import RowList
-from codetray.ui.kit.rows import Row, RowAction
+from codetray.ui.kit.rows import Row, RowAction, with_headings
 from codetray.ui.kit.text import short_name, unique_labels
 from codetray.ui.kit.theme import Tone
-from codetray.ui.pages.no_folders import NoFolders
+from codetray.ui.no_folders import NoFolders
 from codetray.ui.state.bridge import Bridge, Reloader
 from codetray.ui.state.store import UiStore
 
@@ -58,7 +58,9 @@ class RulesPage(WindowPage):
         self.no_rules = EmptyState(
             "rules",
             "This repository has no rules",
-            f"Put a file named {ROOT_FILE} in its top folder.\nThe example forbids import cycles.",
+            "On the map, click an arrow and forbid it.\n"
+            f"Or put a file named {ROOT_FILE} in its top folder. The example forbids import cycles.",
+            Button("Open the map", lambda: actions.map_wanted.emit(self.repository.value), "primary"),
             CopyButton("Copy an example", lambda: EXAMPLE),
         )
         self.body.addLayout(across(self.repository, self.summary, grow=self.summary, gap=14))
@@ -145,9 +147,7 @@ class RulesPage(WindowPage):
             f"Violations{shown}": [*violations],
             "Rules": [*rules],
         }
-        return [
-            row for title, rows in groups.items() if rows for row in (Row(title, title, heading=True), *rows)
-        ]
+        return with_headings(groups)
 
     def _finding(self, key: str, one: Problem | Violation) -> Row:
         status, glyph, tone = _SEVERITIES[one.severity]

@@ -9,6 +9,6 @@ from codetray.ui.state.store import UiStore
 
 class SearchPage(WindowPage):
     def __init__(self, bridge: Bridge, store: UiStore, actions: Actions) -> None:
-        super().__init__("Search", "search", "The same answers that your agents get.")
+        super().__init__("Search", "search", None)
         self.search_panel = SearchPanel(bridge, store, actions)
         self.body.addWidget(self.search_panel, 1)

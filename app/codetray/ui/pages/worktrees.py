@@ -40,7 +40,9 @@ class WorktreesPane(Pane):
 
     async def _load(self) -> None:
         worktrees = (await self._bridge.query(ListWorktrees())).worktrees
-        total = joined(count(len(worktrees), "worktree"), size(sum(one.size_bytes for one in worktrees)))
+        total = joined(
+            count(len(worktrees), "hidden worktree"), size(sum(one.size_bytes for one in worktrees))
+        )
         heading = [Row("total", total, heading=True)] if worktrees else []
         self.list.show_rows([*heading, *map(self._row, worktrees)])
         self.list.setVisible(bool(worktrees))

@@ -1,1 +1,1 @@
-"""Searching, as both the Search page and the first run offer it."""
+"""The parts of the Search page."""

@@ -1,8 +1,9 @@
 """Read-only code with line numbers, and one stretch of it marked."""
 
-from PySide6.QtCore import QEvent, QRect, QRectF, Qt
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
+    QMouseEvent,
     QPainter,
     QPaintEvent,
     QResizeEvent,
@@ -28,8 +29,12 @@ class CodeView(QPlainTextEdit):
     Lines are coloured as they scroll into view, so a long file shows as quickly as a short one.
     """
 
+    name_chosen = Signal(int, str)  # It carries the cursor's line, and the name that it is on, if any.
+
     def __init__(self) -> None:
         super().__init__()
+        self._name: QTextCursor | None = None
+        self._is_placing = False  # The cursor is being moved, but not by the user.
         self.excerpt = CodeExcerpt("", 1)
         self.match = range(0)
         self._query = ""
@@ -49,16 +54,22 @@ class CodeView(QPlainTextEdit):
         self.setTabStopDistance(4 * self.fontMetrics().horizontalAdvance(" "))
         self.document().setDocumentMargin(8)
         self.verticalScrollBar().valueChanged.connect(self._colour_visible)
+        self.cursorPositionChanged.connect(self._choose_name)
+        self.viewport().setMouseTracking(True)
 
-    def show_code(self, excerpt: CodeExcerpt, match: range, query: str) -> None:
-        """Show an excerpt, marking the line numbers in `match` and each occurrence of the query."""
+    def show_code(self, excerpt: CodeExcerpt, match: range, query: str, line: int) -> None:
+        """Show an excerpt with `line` in view, and mark the lines in `match` and the query wherever it is."""
+        self._is_placing, self._name = True, None
         if excerpt != self.excerpt:
             self.excerpt, self._spans = excerpt, []
             self.setPlainText(excerpt.code)
             self._place_gutter()
         self.match, self._query = match, query
-        self.setTextCursor(self._cursor_at(match.start))
-        self.verticalScrollBar().setValue(match.start - excerpt.first_line - _LINES_ABOVE_MATCH)
+        self.setTextCursor(self._cursor_at(line))
+        self._is_placing = False
+        in_view = self.viewport().height() // self.fontMetrics().height()
+        top = max(match.start - _LINES_ABOVE_MATCH, line - in_view * 2 // 3)
+        self.verticalScrollBar().setValue(top - excerpt.first_line)
         self.horizontalScrollBar().setValue(0)
         self._mark()
 
@@ -77,6 +88,24 @@ class CodeView(QPlainTextEdit):
         super().resizeEvent(event)
         self._place_gutter()
         self._colour_visible()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        point = event.position().toPoint()
+        cursor = self.cursorForPosition(point)
+        is_near = abs(self.cursorRect(cursor).x() - point.x()) <= self.fontMetrics().averageCharWidth()
+        is_on_a_name = is_near and _name_at(cursor) is not None
+        self.viewport().setCursor(
+            Qt.CursorShape.PointingHandCursor if is_on_a_name else Qt.CursorShape.IBeamCursor
+        )
+
+    def _choose_name(self) -> None:
+        name = _name_at(self.textCursor())
+        if not self._is_placing and _span(name) != _span(self._name):
+            self._name = name
+            self._mark()
+            line = self.excerpt.first_line + self.textCursor().blockNumber()
+            self.name_chosen.emit(line, name.selectedText() if name else "")
 
     def _colour_visible(self) -> None:
         self._gutter.update()
@@ -99,7 +128,10 @@ class CodeView(QPlainTextEdit):
         while not found.isNull() and len(words) < _MAX_MARKS:
             words.append(_selection(found, colors.warning_wash))
             found = self.document().find(self._query, found)
-        self.setExtraSelections(lines + words)
+        chosen = [_selection(self._name, colors.accent_wash)] if self._name else []
+        for one in chosen:
+            one.format.setFontUnderline(True)
+        self.setExtraSelections(lines + words + chosen)
         self._gutter.update()
 
     def _cursor_at(self, line: int) -> QTextCursor:
@@ -136,6 +168,18 @@ class _Gutter(QWidget):
                 line = QRectF(0, box.top(), self.width() - 4, box.height())
                 painter.drawText(line, Qt.AlignmentFlag.AlignRight, str(number))
                 block = block.next()
+
+
+def _name_at(cursor: QTextCursor) -> QTextCursor | None:
+    """Return a cursor that selects the name at another, or None if that is on no name."""
+    name = QTextCursor(cursor)
+    name.clearSelection()
+    name.select(QTextCursor.SelectionType.WordUnderCursor)
+    return name if name.selectedText().isidentifier() else None
+
+
+def _span(cursor: QTextCursor | None) -> tuple[int, int] | None:
+    return None if cursor is None else (cursor.selectionStart(), cursor.selectionEnd())
 
 
 def _format(span: ColouredSpan) -> QTextLayout.FormatRange:

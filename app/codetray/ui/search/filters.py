@@ -6,7 +6,7 @@ from codetray.contract.repos import ListBranches
 from codetray.contract.search import MAX_RESULTS, SearchCode
 from codetray.ui.kit.blocks import Pane
 from codetray.ui.kit.controls import Dropdown, TextField
-from codetray.ui.kit.layout import across
+from codetray.ui.kit.flow import Flow
 from codetray.ui.kit.text import unique_labels
 from codetray.ui.state.bridge import Bridge, LatestTask
 from codetray.ui.state.store import UiStore
@@ -34,12 +34,11 @@ class SearchFilters(Pane):
         self.mode = Dropdown("Search mode", _MODES)
         self.repository = Dropdown("Repository to search", {})
         self.branch = Dropdown("Branch to search", _CHECKOUT)
-        self.branch.setMaximumWidth(170)
         self.branch.hide()
         self.language = Dropdown("Language to search", {})
         self.path = TextField("Folder or file pattern", "In folder, or *.py")
         choices = self.mode, self.repository, self.branch, self.language
-        self.setLayout(across(*choices, self.path, grow=self.path))
+        self.setLayout(Flow(*choices, self.path))
 
         self.repository.currentIndexChanged.connect(lambda: self.branch.choose(""))
         self.repository.currentIndexChanged.connect(self._measure)
@@ -51,6 +50,15 @@ class SearchFilters(Pane):
         store.repositories_changed.connect(self._offer)
         store.measures_changed.connect(self._offer)
         self._offer()
+
+    @property
+    def are_narrowing(self) -> bool:
+        return bool(self.repository.value or self.language.value or self.path.text().strip())
+
+    def clear(self) -> None:
+        self.repository.choose("")
+        self.language.choose("")
+        self.path.clear()
 
     def request(self, query: str) -> SearchCode:
         return SearchCode(

@@ -1,5 +1,7 @@
 """A one-line notice of why search results may be incomplete. The host's full account is a click away."""
 
+import re
+
 from codetray.contract.repos import Freshness
 from codetray.contract.search import SearchResults
 from codetray.ui.dialogs import Sheet
@@ -10,10 +12,11 @@ from codetray.ui.kit.theme import Tone
 
 _MAX_SHOWN_LENGTH = 180
 _MAX_EXPLAINED_LENGTH = 400
+_JARGON = re.compile("(?i)vector|chunk|chroma|onnx|project|pause_on_battery|`")
 
 
 class SearchNotice(Notice):
-    """Shows the host's notices, or a summary if they are so long that they would crowd out the results."""
+    """Shows the host's notices, or a summary if they are technical or would crowd out the results."""
 
     def __init__(self) -> None:
         why_button = Button("Why?", self._explain, "quiet")
@@ -25,7 +28,7 @@ class SearchNotice(Notice):
     def show_notices(self, answer: SearchResults, *, paused: bool) -> None:
         self._notices = answer.notices
         whole = " ".join(answer.notices)
-        fits = len(whole) <= _MAX_SHOWN_LENGTH and not answer.timed_out
+        fits = len(whole) <= _MAX_SHOWN_LENGTH and not answer.timed_out and not _JARGON.search(whole)
         self.why_button.setVisible(not fits)
         self.say(whole if fits else _summary(answer, paused=paused))
 

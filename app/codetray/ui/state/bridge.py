@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from codetray.contract.base import Command, Event, Query, Service
 from codetray.contract.errors import CodetrayError
-from codetray.contract.search import SearchCode, SearchResults
+from codetray.contract.questions import Scoped
 
 R = TypeVar("R")
 
@@ -36,7 +36,7 @@ class Bridge(QObject):
         self._service = service
         self._loop = asyncio.get_running_loop()
         self._calls = ThreadPoolExecutor(4, "ui-call")
-        self._searches = ThreadPoolExecutor(2, "ui-search")  # A slow search must not hold up a cancel.
+        self._questions = ThreadPoolExecutor(3, "ui-question")  # A slow one must not hold up a cancel.
         self._tasks: set[asyncio.Task[Any]] = set()
         self._unsubscribe: Callable[[], None] | None = None
         self._closed = False
@@ -51,8 +51,9 @@ class Bridge(QObject):
     async def command(self, request: Command[R]) -> R:
         return await self.compute(lambda: self._service.command(request))
 
-    async def search(self, request: SearchCode) -> SearchResults:
-        return await self._loop.run_in_executor(self._searches, lambda: self._service.query(request))
+    async def ask(self, request: Scoped[R]) -> R:
+        """Ask a question about the code, which may take seconds."""
+        return await self._loop.run_in_executor(self._questions, lambda: self._service.query(request))
 
     async def compute(self, work: Callable[[], R]) -> R:
         return await self._loop.run_in_executor(self._calls, work)
@@ -76,7 +77,7 @@ class Bridge(QObject):
             self._unsubscribe = None
         for task in self._tasks:
             task.cancel()
-        for executor in (self._calls, self._searches):
+        for executor in (self._calls, self._questions):
             executor.shutdown(wait=False, cancel_futures=True)
 
     def _receive(self, event: Event) -> None:

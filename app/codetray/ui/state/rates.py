@@ -1,4 +1,4 @@
-"""How fast each running job goes, worked out from its successive reports."""
+"""How fast each running job reads its files, worked out from its successive reports."""
 
 from collections import deque
 from typing import NamedTuple
@@ -11,7 +11,6 @@ _ENOUGH_SECONDS = 1
 
 class _Sample(NamedTuple):
     at: float
-    phase: Phase
     done: int
 
 
@@ -20,14 +19,13 @@ class JobRates:
         self._samples: dict[str, deque[_Sample]] = {}
 
     def note(self, job: Job, now: float) -> None:
-        if job.status is not Status.RUNNING:
+        if job.status is not Status.RUNNING or job.phase is not Phase.PARSING:
             self._samples.pop(job.job_id, None)
             return
-        embedding = job.phase is Phase.EMBEDDING
-        done = job.chunks_embedded if embedding else job.files_indexed + job.files_reused + job.files_skipped
+        done = job.files_indexed + job.files_reused + job.files_skipped
         samples = self._samples.setdefault(job.job_id, deque())
-        samples.append(_Sample(now, job.phase, done))
-        while samples[0].phase is not job.phase or now - samples[0].at > _WINDOW_SECONDS:
+        samples.append(_Sample(now, done))
+        while now - samples[0].at > _WINDOW_SECONDS:
             samples.popleft()
 
     def of(self, job: Job) -> str | None:
@@ -38,4 +36,4 @@ class JobRates:
         if last.at - first.at < _ENOUGH_SECONDS or last.done <= first.done:
             return None
         rate = max(round((last.done - first.done) / (last.at - first.at)), 1)
-        return f"{rate:,} {'chunks' if last.phase is Phase.EMBEDDING else 'files'}/s"
+        return f"{rate:,} files/s"

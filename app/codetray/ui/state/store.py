@@ -2,18 +2,19 @@
 
 import asyncio
 import time
-from collections import deque
 from contextlib import suppress
+from datetime import datetime
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from codetray.contract.activity import MAX_CALLS_KEPT, GetActivity, ToolCall, ToolCalled
+from codetray.contract.activity import Activity, ActivityChanged, GetActivity, ToolCall
 from codetray.contract.base import Event
 from codetray.contract.builds import Build, BuildsChanged, ListBuilds
 from codetray.contract.editors import EditorList, ListEditors
 from codetray.contract.errors import CodetrayError
 from codetray.contract.host import Endpoint, EndpointChanged, GetEndpoint
+from codetray.contract.installation import GetProgram, Program
 from codetray.contract.jobs import MAX_JOBS_PER_PAGE, Job, JobChanged, JobsForgotten, ListJobs, Status
 from codetray.contract.model import GetModel, ModelChanged, ModelState
 from codetray.contract.repos import (
@@ -24,11 +25,16 @@ from codetray.contract.repos import (
     Repository,
 )
 from codetray.contract.settings import GetSettings, SettingsChanged, SettingsView
+from codetray.ui.activity_wording import agent_of
+from codetray.ui.kit.text import moment
 from codetray.ui.state.bridge import Bridge, Reloader
 from codetray.ui.state.rates import JobRates
 from codetray.ui.state.summary import summarize
 
 _BATCH_MS = 60  # Changes that come within this time are shown together.
+_ACTIVITY_SECONDS = 0.15  # A crowd of agents makes hundreds of calls a second.
+_CLOCK_MS = 20_000
+_DAY_SECONDS = 86_400
 
 
 class UiStore(QObject):
@@ -44,7 +50,8 @@ class UiStore(QObject):
     settings_changed = Signal()
     model_changed = Signal()
     editors_changed = Signal()
-    calls_changed = Signal()
+    activity_changed = Signal()  # A call came, or "2 minutes ago" may have become "3 minutes ago".
+    program_changed = Signal()
     builds_changed = Signal()
 
     def __init__(self, bridge: Bridge) -> None:
@@ -58,10 +65,12 @@ class UiStore(QObject):
         self.settings: SettingsView | None = None
         self.model = ModelState("not_loaded")
         self.editors: EditorList | None = None
-        self.calls: deque[ToolCall] = deque(maxlen=MAX_CALLS_KEPT)  # The newest comes first.
+        self.activity = Activity()
+        self.latest_calls: dict[str, ToolCall] = {}  # This has the last call of each editor, by its id.
+        self.program: Program | None = None
         self.builds: tuple[Build, ...] = ()  # The newest comes first.
-        self.summary = summarize((), (), failed=0, paused=False)
-        self.loaded = asyncio.Event()  # The settings and the repositories have been asked for.
+        self.summary = summarize((), (), failed=0, pause=None)
+        self.loaded = asyncio.Event()  # The settings, repositories and program have been asked for.
 
         # No event announces these, so the pages that show them ask while they are open.
         self.reload_settings = Reloader(bridge, self._load_settings)
@@ -71,6 +80,9 @@ class UiStore(QObject):
 
         self._bridge = bridge
         self._reload_repositories = Reloader(bridge, self._load_repositories)
+        self._reload_activity = Reloader(bridge, self._load_activity)
+        self._clock = QTimer(self, singleShot=True, interval=_CLOCK_MS)
+        self._clock.timeout.connect(lambda: self._reload_activity())
         self._last_jobs: dict[tuple[str, str], Job] = {}
         self._regrouped = False
         self._batch_timer = QTimer(self, singleShot=True, interval=_BATCH_MS)
@@ -80,6 +92,10 @@ class UiStore(QObject):
     @property
     def paused(self) -> bool:
         return self.settings is not None and self.settings.paused
+
+    @property
+    def connected_editors(self) -> list[str]:
+        return [one.name for one in self.editors.editors if one.state == "connected"] if self.editors else []
 
     def has_seen(self, hint: str) -> bool:
         return self.settings is None or hint in self.settings.hints_seen
@@ -93,11 +109,12 @@ class UiStore(QObject):
 
     async def load(self) -> None:
         """Load the state, and return once there is enough to choose the first page. The rest follows."""
-        for rest in (self._load_endpoint(), self._load_jobs(), self._load_model(), self._load_calls()):
+        for rest in (self._load_endpoint(), self._load_jobs(), self._load_model()):
             self._bridge.spawn(rest)
         self.reload_builds()
+        self._reload_activity()
         try:
-            await asyncio.gather(self._load_settings(), self._load_repositories())
+            await asyncio.gather(self._load_settings(), self._load_repositories(), self._load_program())
         finally:
             self.loaded.set()
 
@@ -119,9 +136,8 @@ class UiStore(QObject):
                 self.reload_editors()
             case BuildsChanged():
                 self.reload_builds()
-            case ToolCalled(call):
-                self.calls.appendleft(call)
-                self.calls_changed.emit()
+            case ActivityChanged():
+                self._reload_activity()
 
     def _update_job(self, job: Job) -> None:
         before = self.jobs.get(job.job_id)
@@ -161,11 +177,22 @@ class UiStore(QObject):
         # A failure stands until its repository is indexed again or removed.
         last_jobs = filter(None, map(self.last_job, self.repositories))
         failed = sum(job.status is Status.FAILED for job in last_jobs)
-        self.summary = summarize(self.active.values(), self.repositories, failed=failed, paused=self.paused)
+        self.summary = summarize(
+            self.active.values(), self.repositories, failed=failed, pause=self._pause_words()
+        )
         if self._regrouped:
             self._regrouped = False
             self.jobs_regrouped.emit()
         self.progressed.emit()
+
+    def _pause_words(self) -> str | None:
+        if self.settings is None or not self.settings.paused:
+            return None
+        if not self.settings.paused_until:
+            return "Paused"
+        end = datetime.fromisoformat(self.settings.paused_until).astimezone()
+        is_soon = end.timestamp() - time.time() < _DAY_SECONDS
+        return f"Paused until {f'{end:%H:%M}' if is_soon else moment(self.settings.paused_until)}"
 
     async def _load_jobs(self) -> None:
         request: ListJobs | None = ListJobs(limit=MAX_JOBS_PER_PAGE)
@@ -194,8 +221,8 @@ class UiStore(QObject):
 
     async def _load_settings(self) -> None:
         settings = await self._bridge.query(GetSettings())
-        was_paused, self.settings = self.paused, settings
-        if self.paused != was_paused:
+        before, self.settings = self._pause_words(), settings
+        if self._pause_words() != before:
             self._reload_repositories()
             self._announce_soon(regrouped=True)
         self.settings_changed.emit()
@@ -219,13 +246,18 @@ class UiStore(QObject):
         self.builds = (await self._bridge.query(ListBuilds())).builds
         self.builds_changed.emit()
 
-    async def _load_calls(self) -> None:
-        earlier = (await self._bridge.query(GetActivity())).calls
-        overtaking = set(self.calls)
-        self.calls.extend(
-            [call for call in earlier if call not in overtaking][: MAX_CALLS_KEPT - len(self.calls)]
-        )
-        self.calls_changed.emit()
+    async def _load_program(self) -> None:
+        self.program = await self._bridge.query(GetProgram())
+        self.program_changed.emit()
+
+    async def _load_activity(self) -> None:
+        self.activity = await self._bridge.query(GetActivity())
+        latest = {call.client: call for call in reversed(self.activity.calls)}.values()
+        self.latest_calls = {agent_of(call).client: call for call in sorted(latest, key=lambda call: call.at)}
+        self.activity_changed.emit()
+        if self.activity.calls:
+            self._clock.start()
+        await asyncio.sleep(_ACTIVITY_SECONDS)
 
 
 def _without_redundant_warnings(repository: Repository) -> Repository:

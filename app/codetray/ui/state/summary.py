@@ -1,10 +1,10 @@
 """The state of the whole app at a glance, as the tray and the sidebar give it."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from codetray.contract.jobs import PAUSED, Job, Status
+from codetray.contract.jobs import ON_BATTERY, PAUSED, Job, Status
 from codetray.contract.phrases import count
 from codetray.contract.repos import Freshness, Repository
 
@@ -30,10 +30,12 @@ class StatusSummary:
     detail: str
     percentage: int = 0
     about_folders: bool = False  # The Repositories page explains it, rather than Jobs.
+    is_well: bool = False  # There is code to search, and all of it is indexed.
 
 
 def is_paused(job: Job) -> bool:
-    return job.status is Status.BLOCKED and job.error_type == PAUSED
+    """Return whether a job waits because the user wants it to."""
+    return job.status is Status.BLOCKED and job.error_type in (PAUSED, ON_BATTERY)
 
 
 def is_stuck(job: Job) -> bool:
@@ -50,13 +52,16 @@ def blocked_reason(repository: Repository) -> str | None:
 
 
 def summarize(
-    active: Collection[Job], repositories: Collection[Repository], *, failed: int, paused: bool
+    active: Collection[Job], repositories: Collection[Repository], *, failed: int, pause: str | None
 ) -> StatusSummary:
+    """Sum up the app's state. `pause` describes a pause, if there is one."""
     if attention := _attention_summary(active, repositories, failed):
-        return attention
-    if paused:
+        return replace(attention, detail=f"{pause} · {attention.detail}") if pause else attention
+    if pause:
         waiting = f"{count(len(active), 'job')} waiting" if active else "Search still works"
-        return StatusSummary(AppState.PAUSED, "Paused", waiting)
+        return StatusSummary(AppState.PAUSED, pause, waiting)
+    if active and all(job.error_type == ON_BATTERY for job in active):
+        return StatusSummary(AppState.PAUSED, "Saving battery", "Search by keyword works")
     if active:
         running = [job.progress_percentage for job in active if job.status is Status.RUNNING]
         percentage = sum(running) // max(len(running), 1)
@@ -68,7 +73,7 @@ def summarize(
     if partial := sum(repository.index.state is Freshness.PARTIAL for repository in repositories):
         return StatusSummary(AppState.IDLE, "Idle", f"{partial:,} not fully indexed", about_folders=True)
     folders = count(len(repositories), "repository", "repositories")
-    return StatusSummary(AppState.IDLE, "Up to date", folders, about_folders=True)
+    return StatusSummary(AppState.IDLE, "Up to date", folders, about_folders=True, is_well=True)
 
 
 def _attention_summary(

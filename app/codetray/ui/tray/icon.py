@@ -10,6 +10,7 @@ from codetray.contract.phrases import count
 from codetray.system.platform import MACOS
 from codetray.ui import wording
 from codetray.ui.actions import Actions
+from codetray.ui.activity_wording import sentence
 from codetray.ui.kit import icons
 from codetray.ui.kit.text import joined, menu_text, notification_text, short_name
 from codetray.ui.state.store import UiStore
@@ -37,6 +38,7 @@ class Tray(QObject):
         self.menu = QMenu()
         self.menu.setAccessibleName("Codetray")
         self._state = self.menu.addAction("", self.status_wanted.emit)
+        self._latest = self.menu.addAction("", self.status_wanted.emit)
         self.menu.addSeparator()
         # The items are made once and reworded, since a menu rebuilt while it is open flickers.
         self._jobs = [self.menu.addAction("", self.jobs_wanted.emit) for _ in range(MAX_JOBS_LISTED)]
@@ -45,12 +47,14 @@ class Tray(QObject):
         self.menu.addAction("&Open Codetray", self.window_wanted.emit)
         self.menu.addAction("&Search…", self.search_wanted.emit)
         self.menu.addAction("&Add folder…", actions.add_folder)
-        self.menu.addAction("&Copy endpoint", actions.copy_url)
+        self.menu.addAction("&Copy address", actions.copy_url)
         self.menu.addSeparator()
+        self._pause_an_hour = self.menu.addAction("Pause for an &hour", actions.pause_for_an_hour)
         self._pause = self.menu.addAction("", actions.toggle_pause)
         self.menu.addAction("Se&ttings…", self.settings_wanted.emit)
         self.menu.addAction("&Quit Codetray", actions.quit)
         store.progressed.connect(self._refresh)
+        store.activity_changed.connect(self._refresh)
         self._refresh()
 
     def dock(self) -> bool:
@@ -92,6 +96,10 @@ class Tray(QObject):
         words = joined(summary.headline, summary.detail)
         self._state.setText(words)
         self._pause.setText("&Resume indexing" if self._store.paused else "&Pause indexing")
+        self._pause_an_hour.setVisible(not self._store.paused)
+        calls = self._store.activity.calls
+        self._latest.setVisible(bool(calls))
+        self._latest.setText(menu_text(sentence(calls[0])) if calls else "")
         self._list_jobs()
         if self.icon is None:
             return

@@ -1,0 +1,1 @@
+"""Installing the single file for one user, updating it, and removing Codetray."""

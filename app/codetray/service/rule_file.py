@@ -1,0 +1,65 @@
+"""Adding a rule to a repository's rule file. It is the only place where Codetray writes in a repository."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from codetray.contract.base import Caller
+from codetray.contract.code_map import AddRule
+from codetray.contract.errors import Code, CodetrayError, invalid
+from codetray.contract.host import Done
+from codetray.contract.rules import ROOT_FILE
+from codetray.editors.attempts import describe_error
+from codetray.editors.disk import FileChangedError, OriginalFile
+from codetray.editors.syntax import UneditableError
+from codetray.editors.text import SettingsText
+from codetray.rules.files.loading import load
+from codetray.service import scope
+from codetray.storage.catalog import Catalog
+
+_NEW_FILE_MODE = 0o644
+
+
+@dataclass
+class RuleFileHandlers:
+    catalog: Catalog
+
+    def add(self, request: AddRule, caller: Caller) -> Done:
+        root = Path(scope.registered(self.catalog, request.repo_path, None)[0].path)
+        file = root / ROOT_FILE
+        try:
+            original = OriginalFile.of(file)
+            if not original.target.is_relative_to(root):
+                raise UneditableError("it is a link to a file outside the repository")
+            original.check_writable()
+            before = SettingsText.decode(file, original.data)
+            after = replace(before, text=_with_rule(before.text, request.text))
+            original.replace(after.data, _NEW_FILE_MODE if original.data is None else original.mode)
+        except (UneditableError, OSError) as error:
+            raise CodetrayError(
+                Code.NOT_ALLOWED, f"The rule was not added. {describe_error(file, error)}"
+            ) from error
+        except FileChangedError:
+            raise CodetrayError(Code.INVALID_STATUS, f"{file} has just changed. Try again.") from None
+        return Done(f"The rule is now in {ROOT_FILE}. To take it back, delete it there.")
+
+
+def _with_rule(text: str, rule: str) -> str:
+    """Return a rule file with a rule at its end, or raise unless that adds the rule and changes no other."""
+    added, before = load({ROOT_FILE: rule}), load({ROOT_FILE: text})
+    if added.problems or len(added.rules) != 1:
+        raise invalid(
+            "text", f"That is not one rule. {' '.join(one.message for one in added.problems)}".strip()
+        )
+    if taken := added.rules.keys() & before.rules.keys():
+        raise UneditableError(f"it has a rule named {min(taken)} already")
+    newline = "\r\n" if "\r\n" in text else "\n"
+    gap = newline * (bool(text) + (text[-1:] not in ("", "\n")))
+    whole = text + gap + rule.replace("\n", newline)
+    after = load({ROOT_FILE: whole})
+    if after.rules.keys() != before.rules.keys() | added.rules.keys():
+        errors = (one for one in after.problems if one.severity == "error")
+        first = next(errors, None)
+        raise UneditableError(
+            first.message if first else "its rules would change", first.line if first else None
+        )
+    return whole

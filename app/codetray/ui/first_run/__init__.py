@@ -1,0 +1,1 @@
+"""The first-run guide, which leads to an agent's first call."""
