@@ -1,8 +1,11 @@
-"""The time from launching a packaged build to its first reply over MCP.
+"""How long a packaged build takes to run a command, and to give its first reply over MCP.
+
+A single file is measured as it is downloaded, and again once it has installed itself.
 
 usage: python -m tests.benchmarks.first_reply PROGRAM
 """
 
+import json
 import subprocess
 import sys
 
@@ -14,17 +17,30 @@ from tests.support.process import HostProcess
 from tests.support.waiting import eventually
 
 
+def measure(app, name, program):
+    replies, commands = [], []
+    launch = ["env", f"CODETRAY_HOME={app.home}", program]
+    for _ in range(5):
+        with timed(replies):
+            app.process = subprocess.Popen(
+                [*launch, "serve", "--headless"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            )
+            eventually(lambda: running_host(Home.at(app.home)), every=0.02)
+            app.refresh().agent().repositories()
+        for _ in range(3):
+            with timed(commands):
+                subprocess.run([*launch, "repos"], capture_output=True, check=True)
+        app.quit()
+    report(f"{name}: launch to first reply", replies)
+    report(f"{name}: `codetray repos`", commands)
+
+
 def main(program):
-    samples = []
     with HostProcess(isolate() / "home") as app:
-        launch = ["env", f"CODETRAY_HOME={app.home}", program, "serve", "--headless"]
-        for _ in range(5):
-            with timed(samples):
-                app.process = subprocess.Popen(launch, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-                eventually(lambda: running_host(Home.at(app.home)), every=0.02)
-                app.refresh().agent().repositories()
-            app.quit()
-    report("launch to first reply", samples)
+        measure(app, "as it is", program)
+        installing = subprocess.run([program, "install", "--json"], capture_output=True, check=False)
+        if installing.returncode == 0:
+            measure(app, "installed", json.loads(installing.stdout)["path"])
 
 
 if __name__ == "__main__":

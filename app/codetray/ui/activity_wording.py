@@ -40,7 +40,7 @@ _AGENTS = (
 _DEEDS = {
     "search_code": ("search", "searched", "{code}"),
     "find_symbols": ("look up", "looked up", "definitions in {code}"),
-    "find_usages": ("trace", "traced", "what uses what in {code}"),
+    "find_usages": ("trace", "traced", "how a name is used in {code}"),
     "read_symbol": ("read", "read", "a definition in {code}"),
     "get_overview": ("get", "got", "an overview of {code}"),
     "review_changes": ("review", "reviewed", "changes in {code}"),
