@@ -19,10 +19,17 @@ from codetray.host.installation.install import install
 from codetray.host.installation.shortcuts import shortcuts
 from codetray.host.installation.uninstall import uninstall
 from codetray.remote.client import Remote
+from codetray.remote.lifetime import ensure_host
 from codetray.system import autostart, bundle, installation, unpacked
 from codetray.system.desktop_entry import desktop_keys, exec_line, exec_words
 from codetray.system.home import Home
-from codetray.system.installation import APP_ID, find_installation, installed_program, program_folder
+from codetray.system.installation import (
+    APP_ID,
+    find_installation,
+    installed_program,
+    note_home,
+    program_folder,
+)
 from tests.support.repos import SHOP, git, write
 from tests.support.waiting import eventually
 
@@ -89,6 +96,65 @@ def test_an_update_that_fails_leaves_the_installed_program_whole(download, monke
 
     assert files_in(Path.home()) == before
     assert installed_program().read_text() == "program for libraries-1"
+
+
+@pytest.mark.parametrize(
+    "record",
+    ["", '{"version": "0.1.x", "libraries": "libraries-1"}', '{"version": "0.1", "libraries": ".."}'],
+)
+def test_a_damaged_record_costs_nothing(download, tmp_path, monkeypatch, record):
+    install()
+    write(Path.home(), {".local/lib/other/file": "", ".local/lib/codetray/installation.json": record})
+    assert find_installation() is None
+
+    assert not any("something else" in one for one in install().notices)
+    uninstall(Home.at(tmp_path / "home"), data=False)
+
+    assert files_in(Path.home()) == {".local/lib/other/file"}
+
+
+def test_a_download_neither_relies_on_an_installation_that_lost_a_file_nor_leaves_it_so(download):
+    install()
+    (lost := program_folder() / "libraries-1/codetray/resources/icon").unlink()
+
+    assert not update_installation()
+    assert bundle.own_command() == [sys.executable]
+    install()
+    assert lost.exists()
+
+
+def test_a_download_in_the_commands_place_is_not_called_spare(download, monkeypatch):
+    command = write(Path.home() / ".local/bin", {"codetray": "the download"}) / "codetray"
+    monkeypatch.setattr(sys, "executable", str(command))
+
+    assert "delete" not in install().message
+    assert command.resolve() == installed_program()
+
+
+def test_removing_the_program_releases_every_home_that_used_it(download, app, user, tmp_path):
+    before = (user / ".cursor/mcp.json").read_text()
+    install()
+    app.start().json("connect", "cursor")
+    note_home(Home.at(app.home))
+
+    assert uninstall(Home.at(tmp_path / "another home"), data=True).problems == ()
+
+    assert app.process.wait(30) == 0
+    assert (user / ".cursor/mcp.json").read_text() == before
+    assert (app.home / "index.db").exists()
+
+
+def test_trying_another_copy_leaves_the_login_entry_with_the_installation(download, app, user):
+    autostart.enable([install().path, "open"], Home.at(app.home).environment)
+    app.start().quit()
+    assert autostart.runs(str(installed_program()))
+
+
+def test_a_bridge_that_outlives_its_program_makes_no_folders(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "gone"))
+    with pytest.raises(CodetrayError, match="gone has been moved or removed"):
+        ensure_host(Home.at(tmp_path / "home"))
+    assert not (tmp_path / "home").exists()
 
 
 @pytest.mark.parametrize("comes_first", [True, False])
@@ -181,16 +247,24 @@ def test_uninstall_restores_editors_and_keeps_the_index(app, user, make_repo):
 def test_uninstall_with_data_deletes_all_of_ours_and_nothing_else(app, user, make_repo):
     folder = make_repo(SHOP)
     git(folder, "branch", "next")
+    mine = {
+        "my notes.txt",
+        "index.db.bak",
+        "hooks/pre-commit",
+        "sessions/a.json",
+        "worktrees/feature/work.py",
+    }
+    write(app.home, dict.fromkeys(mine, "mine"))
     agent = app.start().agent()
     agent.index(folder)
     agent.call("ls", repo="repo", branch="next")
     app.json("connect", "cursor")
-    write(app.home, {"my notes.txt": "mine"})
     assert (folder / ".git/worktrees").exists()
 
     app.json("uninstall", "--yes", "--data")
 
-    assert os.listdir(app.home) == ["my notes.txt"]
+    assert files_in(app.home) == mine
+    assert set(os.listdir(app.home)) == {path.partition("/")[0] for path in mine}
     assert not (folder / ".git/worktrees").exists()
 
 

@@ -172,16 +172,31 @@ def test_a_name_is_looked_up_where_it_stands(index, ask):
             "cart.py": "class Cart:\n    def total(self): pass\n",
             "bill.py": "class Bill:\n    def total(self): pass\n",
             "use.py": "import os\nfrom cart import Cart\n\n\ndef f(thing):\n    Cart.total(thing)\n"
-            "    thing.total()\n    os.getcwd()\n",
+            "    thing.total()\n    os.getcwd()\n    Cart.total(Bill.total)\n"
+            "from bill import Bill\n",
+            "both.py": "def go(): pass\nclass A:\n    def go(self): pass\n"
+            "    def b(self): self.go() + go()\n",
+            "many.py": "".join(f"class C{one}:\n    def run(self): pass\n" for one in range(40))
+            + "x.run()\n",
         }
     )
 
-    def meaning(line, name):
-        found = ask(LookUpName("use.py", line, name))
+    def meaning(line, written, path="use.py"):
+        found = ask(LookUpName(path, line, written.lstrip("."), is_member=written[0] == "."))
         return sorted(one.qualified_name for one in found.definitions), found.is_certain
 
     assert meaning(5, "f") == (["f"], True)
     assert meaning(6, "Cart") == (["Cart"], True)
-    assert meaning(6, "total") == (["Cart.total"], True)
-    assert meaning(7, "total") == (["Bill.total", "Cart.total"], False)
-    assert meaning(7, "thing")[0] == meaning(8, "getcwd")[0] == []
+    assert meaning(6, ".total") == (["Cart.total"], True)
+    assert meaning(7, ".total") == meaning(9, ".total") == (["Bill.total", "Cart.total"], False)
+    assert meaning(7, "thing")[0] == meaning(8, ".getcwd")[0] == []
+    assert [meaning(4, one, "both.py") for one in (".go", "go")] == [(["A.go"], True), (["go"], True)]
+    many = ask(LookUpName("many.py", 81, "run", is_member=True))
+    assert (len(many.definitions), many.total_count) == (30, 40)
+
+
+def test_a_map_says_when_rules_could_not_be_checked(index, ask):
+    folder = index(LAYERED | {ROOT_FILE: RULE})
+    assert not ask(MapCode()).has_rule_errors
+    write(folder, {ROOT_FILE: "[[broken\n"})
+    eventually(lambda: ask(MapCode()).has_rule_errors)

@@ -147,16 +147,16 @@ def test_filters_tell_apart_folders_of_one_name(ui, tmp_path):
 
 
 def test_a_folder_that_holds_several_repositories_is_offered_split(ui, make_repo, tmp_path):
-    for name in ("shop", "wiki", "team/game"):
+    for name in ("shop", "wiki", "library", "a/b/c/d/game"):
         make_repo(AUTH, f"code/{name}")
 
     ui.drop((tmp_path / "code").as_uri())
     sheet = ui.until(ui.dialog)
-    assert sheet.title.text() == "“code” holds 3 repositories"
+    assert sheet.title.text() == "“code” holds 4 repositories"
     ui.click_row(sheet.list, next(row for row in sheet.list.rows if row.title == "wiki"))
     ui.click(sheet.split_button)
 
-    ui.until(lambda: [one.name for one in ui.desktop.store.repositories] == ["game", "shop"])
+    ui.until(lambda: [one.name for one in ui.desktop.store.repositories] == ["game", "library", "shop"])
 
 
 def test_a_parent_that_doubles_results_says_so_and_can_be_split_later(ui, make_repo, tmp_path):

@@ -16,6 +16,7 @@ from codetray.repos.refs import Ref
 from codetray.storage.catalog import Catalog, Registration, id_of
 from codetray.system.clock import timestamp
 from codetray.system.files import size_of
+from codetray.system.home import own_entries
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +35,7 @@ class Worktrees:
         self._publish = publish
         self._lock = threading.Lock()
         # An entry stays when its files go, so that there is only ever one lock for a folder.
-        self._by_id = {path.name: Worktree(path, self._changed) for path in self._folder.glob("*/")}
+        self._by_id = {path.name: Worktree(path, self._changed) for path in own_entries(self._folder)}
         self._closed = False
         self._sweep_wanted = threading.Event()
         self._sweeper = threading.Thread(target=self._keep_sweeping, name="worktrees", daemon=True)

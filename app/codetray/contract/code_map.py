@@ -45,6 +45,7 @@ class CodeMap(IndexResult, frozen=True):
     arrows: tuple[MapArrow, ...]
     files_read: int
     total_files: int
+    has_rule_errors: bool = False  # Some rules could not be checked, so the map cannot mark what breaks them.
 
 
 class MapCode(Scoped[CodeMap], frozen=True):

@@ -33,12 +33,16 @@ class GetLicenses(Query[Licenses], frozen=True):
 
 
 class Installed(Data, frozen=True):
-    """The installed program's `path`. `notices` say which of the ways to start it could not be set up."""
+    """The installed program's `path`. `notices` say which of the ways to start it could not be set up.
+
+    `is_download_spare` means that there is a download, and that nothing needs it any more.
+    """
 
     path: str
     version: str
     message: str
     notices: tuple[str, ...] = ()
+    is_download_spare: bool = False
 
 
 class Install(Command[Installed], frozen=True):

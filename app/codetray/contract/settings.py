@@ -156,7 +156,7 @@ class RememberWindow(Command[Done], frozen=True):
 
 def _check_time(field: str, text: str) -> None:
     try:
-        is_ahead = datetime.fromisoformat(text).timestamp() > time.time()
+        is_ahead = datetime.fromisoformat(text).astimezone().timestamp() > time.time()
     except (ValueError, OverflowError, OSError):
         raise invalid(field, f"Invalid {field}: give a time such as 2030-01-31T17:00, not {text}") from None
     if not is_ahead:

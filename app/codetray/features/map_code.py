@@ -65,6 +65,7 @@ def answer(snapshot: Snapshot, request: MapCode) -> Answer[None, CodeMap]:
             ),
             files_read=sum(one.path in links for one in files),
             total_files=len(files),
+            has_rule_errors=any(one.severity == "error" for one in snapshot.rulebook.problems),
         )
 
     return Answer(steps(), lambda _: (), result)

@@ -14,9 +14,9 @@ from codetray.contract.host import Endpoint, Quit
 from codetray.host.host import AlreadyRunningError, Host
 from codetray.remote.client import Remote, running_host
 from codetray.system import autostart
-from codetray.system.bundle import login_command
+from codetray.system.bundle import login_command, own_command
 from codetray.system.home import Home
-from codetray.system.installation import age_of
+from codetray.system.installation import age_of, find_installation, installed_program, note_home
 from codetray.system.settings import settings_warnings
 from codetray.system.signpost import leave_signpost
 from codetray.system.unpacked import remove_abandoned_folders
@@ -44,6 +44,8 @@ def become_host(host: Host, stack: ExitStack, yields_to: Callable[[Remote, Endpo
         try:
             stack.enter_context(host)
             leave_signpost(host.home)
+            if own_command() == [str(installed_program())]:
+                note_home(host.home)
             _follow_at_login(host.home)
             for warning in settings_warnings(host.home):
                 log.warning("%s", warning)
@@ -64,8 +66,13 @@ def become_host(host: Host, stack: ExitStack, yields_to: Callable[[Remote, Endpo
 
 
 def _follow_at_login(home: Home) -> None:
-    """Have the login entry start this program, which may be a newer one or may have been moved."""
+    """Have the login entry start this program, which may be a newer one or may have been moved.
+
+    A copy that is only being tried leaves it with an installation that is no older.
+    """
     try:
-        autostart.follow(login_command(), home.environment)
+        record = autostart.runs(str(installed_program())) and find_installation()
+        if not record or age_of(record.version) > 0:
+            autostart.follow(login_command(), home.environment)
     except CodetrayError as error:
         log.warning("%s", error.message)

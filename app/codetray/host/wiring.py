@@ -22,7 +22,7 @@ from codetray.contract.activity import ClearActivity, GetActivity, RecordCall
 from codetray.contract.base import Event
 from codetray.contract.builds import AllowBuilds, AwaitBuild, GetToolchain, ListBuilds, Make, StopBuild
 from codetray.contract.checkouts import ListFiles, ListWorktrees, ReadFile, RemoveWorktree, RunGit
-from codetray.contract.code_map import AddRule
+from codetray.contract.code_map import AddRule, DraftBan, ListArrowLines, MapCode
 from codetray.contract.editors import ConnectEditor, DisconnectEditor, ListEditors, OpenInEditor
 from codetray.contract.host import GetEndpoint, Quit, RotateToken, ShowWindow
 from codetray.contract.installation import GetLicenses, GetProgram, Install, SwitchToInstalled, Uninstall
@@ -36,6 +36,7 @@ from codetray.contract.jobs import (
     StartIndexing,
 )
 from codetray.contract.model import FetchModel, GetModel, ModelChanged
+from codetray.contract.names import LookUpName
 from codetray.contract.repos import (
     DescribeDirectory,
     DiscoverRepositories,
@@ -105,7 +106,8 @@ from codetray.upkeep.settings import apply_settings
 from codetray.upkeep.supervisor import Supervisor
 
 # The command line cannot send these. It installs and removes the program in its own process.
-_IN_PROCESS_ONLY = {RecordCall, Install, SwitchToInstalled, Uninstall}
+_WINDOW_ONLY = {Install, SwitchToInstalled, Uninstall, MapCode, ListArrowLines, DraftBan, AddRule, LookUpName}
+_IN_PROCESS_ONLY = {RecordCall, *_WINDOW_ONLY}
 
 
 class HostParts(NamedTuple):

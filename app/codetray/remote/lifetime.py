@@ -1,5 +1,6 @@
 """Starting a host in the background, and stopping one."""
 
+import os
 import re
 import subprocess
 import time
@@ -45,6 +46,8 @@ def ensure_host(home: Home, defaults: Mapping[str, str] | None = None, *, in_tra
     that it gets unless this process has its own.
     """
     if not running_host(home):
+        if not os.path.exists(program := own_command()[0]):  # An editor's bridge can outlive a removal.
+            raise CodetrayError(Code.HOST_UNAVAILABLE, f"{program} has been moved or removed.")
         home.create()
         environment = {**(defaults or {}), **user_environment(), **home.environment}
         ways = [_Way([*own_command(), "serve", "--headless"], environment)]

@@ -15,12 +15,13 @@ from codetray.system.platform import MACOS
 _SECONDS = 2.0
 _DEPTH = 4  # This reaches `go/src/github.com/owner/name`.
 _OTHER_DEPTH = 1
+_ANY_DEPTH = 100
 _USUAL_PLACES = frozenset(
     {"code", "dev", "developer", "development", "git", "github", "gitlab", "go", "projects", "repos"}
     | {"repositories", "sites", "source", "sources", "src", "work", "workspace", "workspaces"}
     | {"androidstudioprojects", "ideaprojects", "pycharmprojects", "desktop", "documents", "onedrive"}
 )
-# These hold other people's code or none, and many folders.
+# These hold other people's code or none, and many folders. A repository may have such a name all the same.
 _SKIPPED = frozenset({"node_modules", "vendor", "venv", "site-packages", "pkg", "appdata", "library", "snap"})
 # macOS asks the user's leave for each of these, which nobody expects of a list that they did not ask for.
 _GUARDED = frozenset({"desktop", "documents", "downloads", "movies", "music", "pictures"} if MACOS else ())
@@ -34,7 +35,7 @@ def in_usual_places(home: Path) -> FoundRepositories:
 
 def inside(folder: Path) -> FoundRepositories:
     """Return the repositories below a folder. Those below a repository are its parts, and do not count."""
-    return FoundRepositories(()) if os.path.lexists(folder / ".git") else _search([(folder, _DEPTH)])
+    return FoundRepositories(()) if os.path.lexists(folder / ".git") else _search([(folder, _ANY_DEPTH)])
 
 
 def _search(starts: Iterable[tuple[Path, int]]) -> FoundRepositories:
@@ -58,8 +59,8 @@ def _subfolders(folder: Path) -> list[Path]:
         return [
             Path(one.path)
             for one in entries
-            if not one.name.startswith(".") and one.name.casefold() not in _SKIPPED
-            if one.is_dir(follow_symlinks=folder == Path.home())
+            if not one.name.startswith(".") and one.is_dir(follow_symlinks=folder == Path.home())
+            if one.name.casefold() not in _SKIPPED or os.path.lexists(Path(one.path, ".git"))
         ]
     return []
 

@@ -60,6 +60,7 @@ def _with_rule(text: str, rule: str) -> str:
         errors = (one for one in after.problems if one.severity == "error")
         first = next(errors, None)
         raise UneditableError(
-            first.message if first else "its rules would change", first.line if first else None
+            first.message.removesuffix(".") if first else "its rules would change",
+            first.line if first else None,
         )
     return whole

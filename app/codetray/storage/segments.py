@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codetray.storage.database import Connection, Database
+from codetray.system.home import own_entries
 
 # A file that is not listed may be one that a worker is writing, unless it is older than this.
 _WRITING_SECONDS = 600
@@ -87,7 +88,7 @@ def sweep(database: Database) -> None:
     """Delete the files that are not listed, such as those of a killed worker or of a replaced database."""
     with database.read() as db:
         listed = {one.name for one in every(db)}
-    for path in folder_of(database).glob("*"):
+    for path in own_entries(folder_of(database)):
         with suppress(OSError):
             if path.name not in listed and path.stat().st_mtime < time.time() - _WRITING_SECONDS:
                 shutil.rmtree(path) if path.is_dir() else path.unlink()

@@ -13,10 +13,10 @@ from typing import Any, Protocol
 from xml.parsers.expat import ExpatError
 
 from codetray.contract.errors import Code, CodetrayError
-from codetray.system.desktop_entry import desktop_keys, exec_line, exec_words
+from codetray.system.desktop_entry import desktop_keys, escaped, exec_line, exec_words
 from codetray.system.files import write_atomically
 from codetray.system.home import VARIABLE
-from codetray.system.installation import APP_ID
+from codetray.system.installation import APP_ID, ICON
 
 _NAME = "Codetray"
 
@@ -55,7 +55,8 @@ def is_for(environment: Mapping[str, str]) -> bool:
 
 
 def runs(program: str) -> bool:
-    return program in _entry().words()
+    with _translating_errors("tell what starts at login"):
+        return program in _entry().words()
 
 
 class AutostartEntry(Protocol):
@@ -94,12 +95,13 @@ class DesktopFile:
         return "Exec" in keys and not switched_off
 
     def write(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
+        icon = Path(command[0]).parent / ICON  # A package puts its icon in the theme instead.
         lines = [
             "[Desktop Entry]",
             "Type=Application",
             f"Name={_NAME}",
             "Comment=Keeps your code searchable for IDE agents",
-            "Icon=codetray",
+            f"Icon={escaped(str(icon)) if os.path.isfile(icon) else 'codetray'}",
             f"Exec={exec_line(command, environment)}",
             "Terminal=false",
             "StartupNotify=false",

@@ -1,19 +1,29 @@
 """Where Codetray keeps its files."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from codetray.contract.errors import Code, CodetrayError
 
 VARIABLE = "CODETRAY_HOME"
-# `CODETRAY_HOME` may name a folder that holds other things too, so a removal deletes only these.
+# `CODETRAY_HOME` may name a folder that holds other things too, so nothing else is ever deleted.
 _OWN_FILES = {
     "config": "settings.json repositories.json editors.json editor-extras.json editors.lock",
-    "data": "index.db index.db[-.]* jobs.db jobs.db[-.]* segments chroma chroma.lock reserve worktrees "
-    "sessions hooks activity.json desktop.json credentials.json host.json host.lock start.lock",
-    "logs": "codetray.log codetray.log.* start.log failed-start.json",
+    "data": "index.db index.db-wal index.db-shm index.db.damaged-* jobs.db jobs.db-wal jobs.db-shm "
+    "jobs.db.damaged-* chroma.lock reserve activity.json desktop.json credentials.json host.json host.lock "
+    "start.lock",
+    "logs": "codetray.log codetray.log.[0-9] start.log failed-start.json",
 }
+_SUBFOLDERS = ("segments", "chroma", "worktrees", "sessions", "hooks")
+# What Codetray puts in those is named by an id or a digest, or by `tempfile`.
+_IS_OWN_NAME = re.compile(r"([0-9a-f]{14}|[0-9a-f]{32}|[0-9]{10,17})(\.json)?|tmp\w{8}").fullmatch
+
+
+def own_entries(folder: Path) -> list[Path]:
+    """Return what Codetray has made in one of its data folder's subfolders."""
+    return [path for path in folder.glob("*") if _IS_OWN_NAME(path.name)]
 
 
 @dataclass(frozen=True)
@@ -50,12 +60,13 @@ class Home:
 
     def own_files(self) -> list[Path]:
         """Return the files and folders that Codetray has made here, except for the token's."""
-        return [
-            path
-            for folder, patterns in _OWN_FILES.items()
-            for pattern in patterns.split()
-            for path in getattr(self, folder).glob(pattern)
-        ]
+        patterns = ((getattr(self, key), one) for key, names in _OWN_FILES.items() for one in names.split())
+        named = (path for folder, pattern in patterns for path in folder.glob(pattern))
+        return [*named, *(path for name in _SUBFOLDERS for path in own_entries(self.data / name))]
+
+    def own_folders(self) -> list[Path]:
+        """Return the folders that hold those files, the innermost first."""
+        return [*(self.data / name for name in _SUBFOLDERS), self.logs, self.data, self.config]
 
     @property
     def environment(self) -> dict[str, str]:

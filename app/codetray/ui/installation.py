@@ -23,7 +23,8 @@ class InstallSheet(Sheet):
 
     def show_done(self, done: Installed) -> None:
         self.title.setText("Codetray is installed")
-        next_step = "You can delete the download. This window now closes, and the installed Codetray opens."
+        advice = "You can delete the download. " * done.is_download_spare
+        next_step = f"{advice}This window now closes, and the installed Codetray opens."
         self.say(short_path("\n\n".join([next_step, *done.notices])))
         self.button.setEnabled(True)
         self.button.setFocus()

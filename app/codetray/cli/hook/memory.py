@@ -8,7 +8,7 @@ from pathlib import Path
 
 from codetray.contract.errors import CodetrayError
 from codetray.system.files import read_json, write_json
-from codetray.system.home import Home
+from codetray.system.home import Home, own_entries
 
 _KEPT_SECONDS = 7 * 24 * 3600
 
@@ -29,6 +29,6 @@ class Told:
         with suppress(CodetrayError, OSError):
             self._file.parent.mkdir(mode=0o700, exist_ok=True)
             write_json(self._file, dict(counts))
-            for other in self._file.parent.iterdir():  # No client says when a conversation is over.
+            for other in own_entries(self._file.parent):  # No client says when a conversation is over.
                 if time.time() - other.stat().st_mtime > _KEPT_SECONDS:
                     other.unlink()

@@ -14,13 +14,14 @@ from codetray.remote.lifetime import ensure_host, stop_host
 from codetray.service.setup import stored_editors
 from codetray.system import autostart, bundle
 from codetray.system.home import Home
-from codetray.system.installation import age_of, find_installation, installed_program
+from codetray.system.installation import age_of, find_installation, installed_program, note_home
 from codetray.system.platform import start_detached
 
 
 def install_command(home: Home, args: Namespace) -> int:
     before = find_installation()
     done = install()
+    note_home(home)
     problems: Sequence[str] = ()
     if (running := running_host(home)) is None:
         problems = stored_editors(home).update() if home.config.is_dir() else ()

@@ -15,17 +15,20 @@ from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.installation import Installed
 from codetray.editors.machine import Machine
 from codetray.host.installation.program import how_to_remove
-from codetray.host.installation.shortcuts import ICON, Shortcut, shortcuts
+from codetray.host.installation.shortcuts import shortcuts
 from codetray.system import bundle
-from codetray.system.files import read_json, write_json
+from codetray.system.files import write_json
 from codetray.system.installation import (
+    ICON,
     LAUNCHER,
     InstallRecord,
     age_of,
     find_installation,
+    has_all_files,
     installed_program,
     program_folder,
     record_file,
+    write_manifest,
 )
 from codetray.system.platform import WINDOWS
 from codetray.system.resources import resource
@@ -39,29 +42,35 @@ def install() -> Installed:
     if before and age_of(before.version) < 0:
         message = f"Codetray {before.version} is installed at {program}, and is newer than {__version__}."
         raise CodetrayError(Code.NOT_ALLOWED, message)
+    # People put the download where the command goes, and then it is replaced.
+    is_spare = bundle.program_kind() == "download" and not _is_this_program(
+        shortcuts(Machine.current())[1].path
+    )
     try:
         program_folder().mkdir(parents=True, exist_ok=True)
         with FileLock(program_folder() / "install.lock"):
-            own = _recorded_shortcuts()
             if (now := find_installation()) is None or now.libraries != libraries:
                 _unpack(libraries)
-            notices = tuple(_write_shortcuts(own))
-            write_json(record_file(), InstallRecord(__version__, libraries, tuple(sorted(own))))
+            write_json(record_file(), InstallRecord(__version__, libraries))
+            notices = tuple(_write_shortcuts())
     except OSError as error:
         message = f"Codetray cannot be installed in {program_folder()}: {error.strerror or error}"
         raise CodetrayError(Code.DATABASE_ERROR, message) from error
     if before and before.libraries != libraries:  # If it is in use, a later start removes it.
         remove_unless_in_use(program_folder() / before.libraries)
-    message = f"Codetray {__version__} is installed at {program}."
-    if bundle.program_kind() == "download":
-        message += " You can delete the download."
-    return Installed(str(program), __version__, message, notices)
+    advice = " You can delete the download." * is_spare
+    message = f"Codetray {__version__} is installed at {program}.{advice}"
+    return Installed(str(program), __version__, message, notices, is_spare)
 
 
 def _libraries_name() -> str:
     match bundle.program_kind(), bundle.FOLDER:
-        case "installed", Path() as folder:
+        case "installed", Path() as folder if has_all_files(folder):
             return folder.name
+        case "installed", _:
+            raise CodetrayError(
+                Code.NOT_ALLOWED, "Some of Codetray's files are gone. Install a download again."
+            )
         case "download", Path() as folder:
             return next((folder / LAUNCHER).iterdir()).name
         case "package", _:
@@ -80,8 +89,10 @@ def _unpack(libraries: str) -> None:
     unfinished = program_folder() / "unfinished"
     try:
         delete_folder(unfinished)
-        if not folder.is_dir():
+        if not has_all_files(folder):
             shutil.copytree(bundle.FOLDER, unfinished, symlinks=True, ignore=shutil.ignore_patterns(*MARKERS))
+            write_manifest(unfinished)
+            delete_folder(folder)
             unfinished.rename(folder)
         shutil.copyfile(resource("icons/app.svg"), program.with_name(ICON))
         shutil.copyfile(folder / LAUNCHER / libraries, unfinished)
@@ -98,41 +109,24 @@ def _unpack(libraries: str) -> None:
             old.unlink()
 
 
-def _recorded_shortcuts() -> set[str]:
-    """Return the shortcuts of an earlier installation, even if its program is gone."""
-    with suppress(CodetrayError):
-        return set(record.shortcuts if (record := read_json(record_file(), InstallRecord)) else ())
-    return set()
-
-
-def _write_shortcuts(own: set[str]) -> Iterator[str]:
-    """Write the shortcuts and add their paths to `own`. Yield a notice for each that is of no use."""
-    machine = Machine.current()
+def _write_shortcuts() -> Iterator[str]:
+    """Write the menu entry and the command, and yield a notice for each that is of no use."""
+    machine, program = Machine.current(), installed_program()
     _, command = both = shortcuts(machine)
     for one in both:
-        if os.path.lexists(one.path) and not _is_ours(one, own):
+        if os.path.lexists(one.path) and not (one.leads_to(program) or _is_this_program(one.path)):
             yield f"The {one.what} was not added, because something else is at {one.path}."
-            own.discard(str(one.path))
             continue
         try:
             one.path.parent.mkdir(parents=True, exist_ok=True)
             delete_folder(one.path)
-            one.write(one.path, installed_program())
-            own.add(str(one.path))
+            one.write(one.path, program)
         except OSError as error:
             yield f"The {one.what} could not be added at {one.path}: {error.strerror}."
     searched = map(Path, machine.environment.get("PATH", "").split(os.pathsep))
-    if str(command.path) in own and command.path.parent not in searched:
+    if command.leads_to(program) and command.path.parent not in searched:
         yield f"To use the command in a terminal, log in again, or add {command.path.parent} to your PATH."
 
 
-def _is_ours(shortcut: Shortcut, own: set[str]) -> bool:
-    """Return whether what is at a shortcut's path may be replaced. People put the download there too."""
-    if shortcut.path.resolve() in (installed_program().resolve(), Path(sys.executable).resolve()):
-        return True
-    return str(shortcut.path) in own and not is_foreign_command(shortcut.path)
-
-
-def is_foreign_command(path: Path) -> bool:
-    """Return whether another tool, such as pip, has put its own program in place of our link."""
-    return path.name == "codetray" and path.resolve() != installed_program().resolve()
+def _is_this_program(path: Path) -> bool:
+    return path.resolve() == Path(sys.executable).resolve()

@@ -5,7 +5,7 @@ import sys
 from codetray import __version__
 from codetray.contract.installation import Program
 from codetray.system import bundle
-from codetray.system.installation import find_installation
+from codetray.system.installation import find_installation, installed_program
 from codetray.system.platform import MACOS, WINDOWS
 
 
@@ -18,6 +18,11 @@ def describe_program() -> Program:
 def how_to_remove() -> str | None:
     """Return what the user must do to remove the program, or None if Codetray can do that itself."""
     match bundle.program_kind():
+        case "source" if find_installation():
+            return (
+                "pip installed this copy, so remove it with `pip uninstall codetray`. "
+                f"To remove the installed app too, run `{installed_program()} uninstall`."
+            )
         case "source":
             return "pip installed this copy, so remove the program with `pip uninstall codetray` instead."
         case "download" if find_installation() is None:

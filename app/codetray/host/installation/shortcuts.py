@@ -4,14 +4,17 @@ import os
 import plistlib
 import shlex
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from codetray.editors.machine import Machine
 from codetray.system.desktop_entry import escaped, exec_line
-from codetray.system.installation import APP_ID
+from codetray.system.installation import APP_ID, ICON
+from codetray.system.platform import WINDOWS
 
-ICON = "codetray.svg"
+_APP_SCRIPT = "Contents/MacOS/Codetray"
+_LARGEST_BYTES = 16_384
 
 
 class Shortcut(NamedTuple):
@@ -20,6 +23,16 @@ class Shortcut(NamedTuple):
     what: str
     path: Path
     write: Callable[[Path, Path], None]
+
+    def leads_to(self, program: Path) -> bool:
+        """Return whether what is at `path` starts the program, even if the home folder has moved since."""
+        ending = os.fsencode(Path(*program.parts[-3 if WINDOWS else -4 :]))
+        with suppress(OSError):
+            if self.path.is_symlink():
+                return os.fsencode(self.path.readlink()).endswith(ending)
+            with (self.path / _APP_SCRIPT if self.path.is_dir() else self.path).open("rb") as file:
+                return ending in file.read(_LARGEST_BYTES)
+        return False
 
 
 def shortcuts(machine: Machine) -> tuple[Shortcut, Shortcut]:
@@ -57,7 +70,7 @@ def _desktop_file(path: Path, program: Path) -> None:
 
 
 def _app_bundle(path: Path, program: Path) -> None:
-    script = path / "Contents/MacOS/Codetray"
+    script = path / _APP_SCRIPT
     script.parent.mkdir(parents=True)
     script.write_text(f"#!/bin/sh\nexec {shlex.quote(str(program))} open\n", encoding="utf-8")
     script.chmod(0o755)

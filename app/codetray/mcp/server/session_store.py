@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from codetray.contract.errors import CodetrayError
 from codetray.system.files import read_json, write_json
+from codetray.system.home import own_entries
 
 log = logging.getLogger(__name__)
 
@@ -102,9 +103,7 @@ class SessionStore:
     def _make_room(self) -> None:
         """Forget the least recently used sessions, a tenth at a time so that few handshakes pay for it."""
         with suppress(OSError):
-            stored = {
-                name.removesuffix(".json") for name in os.listdir(self._folder) if name.endswith(".json")
-            }
+            stored = {path.stem for path in own_entries(self._folder) if path.suffix == ".json"}
             known = stored | self._last_used.copy().keys()
             if len(known) <= self._capacity:
                 return

@@ -38,6 +38,7 @@ def legend(picture: MapPicture) -> str:
         "↻ marks the parts of a cycle, and a dashed arrow closes it.": bool(picture.layout.backward),
         "A red cross marks a broken rule.": any(one.broken_rules for one in arrows)
         or any(one.violations for one in code_map.boxes),
+        "Some rules are not checked here, because of a mistake that Rules shows.": code_map.has_rule_errors,
         "It is not complete yet.": bool(code_map.so_far),
     }
     return " ".join(sentence for sentence, applies in sentences.items() if applies)

@@ -29,7 +29,8 @@ class CodeView(QPlainTextEdit):
     Lines are coloured as they scroll into view, so a long file shows as quickly as a short one.
     """
 
-    name_chosen = Signal(int, str)  # It carries the cursor's line, and the name that it is on, if any.
+    # It carries the cursor's line, the name that it is on, if any, and whether that is a member of something.
+    name_chosen = Signal(int, str, bool)
 
     def __init__(self) -> None:
         super().__init__()
@@ -105,7 +106,7 @@ class CodeView(QPlainTextEdit):
             self._name = name
             self._mark()
             line = self.excerpt.first_line + self.textCursor().blockNumber()
-            self.name_chosen.emit(line, name.selectedText() if name else "")
+            self.name_chosen.emit(line, name.selectedText() if name else "", bool(name and _is_member(name)))
 
     def _colour_visible(self) -> None:
         self._gutter.update()
@@ -176,6 +177,13 @@ def _name_at(cursor: QTextCursor) -> QTextCursor | None:
     name.clearSelection()
     name.select(QTextCursor.SelectionType.WordUnderCursor)
     return name if name.selectedText().isidentifier() else None
+
+
+def _is_member(name: QTextCursor) -> bool:
+    before = QTextCursor(name)
+    before.setPosition(name.selectionStart())
+    before.movePosition(QTextCursor.MoveOperation.StartOfBlock, QTextCursor.MoveMode.KeepAnchor)
+    return before.selectedText().endswith((".", "::", "->"))
 
 
 def _span(cursor: QTextCursor | None) -> tuple[int, int] | None:

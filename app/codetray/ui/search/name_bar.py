@@ -51,10 +51,12 @@ class NameBar(QWidget):
         self._following.cancel()
         self._show(text, None)
 
-    def look_up(self, place: CodePlace, line: int, name: str) -> None:
+    def look_up(self, place: CodePlace, line: int, name: str, *, is_member: bool) -> None:
         self.clear(short_name(name) or _HINT)
         if name:
-            request = LookUpName(place.file_path, line, name, repo=place.repo_path, branch=place.branch)
+            request = LookUpName(
+                place.file_path, line, name, is_member, repo=place.repo_path, branch=place.branch
+            )
             self._looking.run(self._look_up(place, request))
 
     def go_to_definition(self) -> None:
@@ -62,7 +64,8 @@ class NameBar(QWidget):
             place, meanings = self._found
             name, places = meanings.definitions[0].name, [*map(place.at_definition, meanings.definitions)]
             remark = "" if meanings.is_certain else "Codetray could match it only by name."
-            self.followed.emit(Trail(name, f"Definition of {name}", {"": places}, remark))
+            remark += f" These are the first {len(places)}." * (len(places) < meanings.total_count)
+            self.followed.emit(Trail(name, f"Definition of {name}", {"": places}, remark.strip()))
 
     def list_callers(self) -> None:
         if self._found:
@@ -80,7 +83,7 @@ class NameBar(QWidget):
             self._show(f"{name} {why}.", None)
             return
         first, *others = meanings.definitions
-        where = count(len(others) + 1, "definition") if others else f"{first.kind} in {first.file_path}"
+        where = count(meanings.total_count, "definition") if others else f"{first.kind} in {first.file_path}"
         self._show(f"{name}: {'' if meanings.is_certain else 'perhaps '}{where}", (place, meanings))
 
     async def _list_callers(self, place: CodePlace, meanings: NameMeanings) -> None:

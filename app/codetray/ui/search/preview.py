@@ -46,9 +46,9 @@ class ResultPreview(Card):
             self._wanted = place, query
             self._loading.run(self._show(place, query))
 
-    def _look_up(self, line: int, name: str) -> None:
+    def _look_up(self, line: int, name: str, is_member: bool) -> None:
         if self._shown:
-            self.names.look_up(self._shown, line, name)
+            self.names.look_up(self._shown, line, name, is_member=is_member)
 
     async def _show(self, place: CodePlace, query: str) -> None:
         first, last = place.lines.start, place.lines.stop - 1
