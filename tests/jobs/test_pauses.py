@@ -49,7 +49,10 @@ def test_a_pause_that_ran_out_while_nothing_ran_is_over_but_a_plain_one_is_not(t
     assert ChangeSettings(paused=True).changes == {"paused": True, "paused_until": ""}
 
 
-@pytest.mark.parametrize(("text", "cause"), [("soon", "give a time such as"), ("2001-01-01", "has passed")])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("soon", "give a time"), ("9999-12-31T23:59-12:00", "give a time"), ("2001-01-01", "has passed")],
+)
 def test_a_bad_end_of_a_pause_is_refused(text, cause):
     with pytest.raises(CodetrayError, match=cause):
         ChangeSettings(paused_until=text)

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import sys
 from pathlib import Path
 
@@ -278,6 +279,20 @@ def test_an_editors_file_that_cannot_be_restored_is_named(app, user):
     assert finished.returncode == 1
     assert problem.startswith("Cursor is still connected.")
     assert not (app.home / "token").exists()
+
+
+def test_a_host_whose_program_has_moved_gives_way(app):
+    app.patch("import sys; sys.executable = '/moved/away'")
+    old = app.start().process
+    app.program = ["-m", "codetray"]
+    app.start()
+    assert old.wait(30) == 0
+
+
+def test_a_crash_leaves_a_trace(app):
+    app.start().process.send_signal(signal.SIGSEGV)
+    app.process.wait(30)
+    assert "Segmentation fault" in (app.home / "logs/crash.log").read_text()
 
 
 @pytest.mark.parametrize("older", ["0.0.9", None])

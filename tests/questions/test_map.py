@@ -84,7 +84,7 @@ def test_it_begins_where_the_code_is_and_every_file_is_in_some_box(index, ask):
     assert (found.members, found.outer, len(found.boxes)) == (("src/shop/",), ("",), MOST_BOXES)
     assert sum(one.files for one in found.boxes) == found.total_files == 33
     own, rest = (one for one in found.boxes if one.kind == "group")
-    assert (own.name, rest.name) == ("3 files here", "14 smaller ones")
+    assert (own.name, rest.name) == ("3 loose files", "14 smaller ones")
     assert [one.name for one in ask(MapCode(own.members)).boxes] == ["a.py", "b.py", "c.py"]
     assert len(ask(MapCode(rest.members)).boxes) == 14
     assert [one.name for one in ask(MapCode(is_exact=True)).boxes] == ["src/shop", "setup.py"]
@@ -164,6 +164,13 @@ def test_a_rule_file_that_cannot_take_a_rule_is_left_alone(index, host, tmp_path
     file.symlink_to(write(tmp_path, {"outside.toml": ""}) / "outside.toml")
     with pytest.raises(CodetrayError, match="outside the repository"):
         host.service.command(AddRule(str(file.parent), RULE))
+
+
+def test_a_rule_does_not_bring_back_a_folder_that_is_missing(index, host, tmp_path):
+    (folder := index(LAYERED)).rename(tmp_path / "moved")
+    with pytest.raises(CodetrayError, match="is missing"):
+        host.service.command(AddRule(str(folder), RULE))
+    assert not folder.exists()
 
 
 def test_a_name_is_looked_up_where_it_stands(index, ask):

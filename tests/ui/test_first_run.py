@@ -24,8 +24,10 @@ def test_from_the_checklist_to_an_editors_first_call(launch, user_home, cursor):
 
     ui.click_row(found, next(row for row in found.rows if row.title == "shop"))
     assert guide.next_button.text() == "Add 1 and continue"
-    ui.click(guide.next_button)
+    spot = guide.next_button.mapTo(ui.window, guide.next_button.rect().center())
+    ui.qtbot.mouseDClick(ui.window.windowHandle(), Qt.MouseButton.LeftButton, pos=spot)
     ui.until(lambda: ticks(guide) == ["✓", "2", "3"])
+    assert guide.step is guide.editors  # The second click skips nothing.
     assert [one.name for one in ui.desktop.store.repositories] == ["shop"]
 
     editors = guide.editors.editors.list

@@ -63,6 +63,7 @@ def test_a_refused_build_can_be_allowed_from_its_row(ui, make_repo):
     ui.index(make_repo(AUTH | {"Makefile": "all:\n\t@echo built\n"}, "cobra"))
     with ui.agent("claude-code") as agent:
         assert agent.error("make")["code"] == "NOT_ALLOWED"
+        ui.until(lambda: ui.window.home.status.headline.text() == "Up to date")  # Not "All is well".
 
         ui.click_in_row(
             ui.window.home.list, titled(ui, "Claude Code asked to run a build in cobra just now"), "Allow…"

@@ -84,6 +84,7 @@ def test_an_arrow_shows_its_lines_and_is_forbidden_only_on_confirmation(ui, page
     ui.until(lambda: arrow_of(page.canvas, "web", "db").broken_rules)
     assert (folder / ROOT_FILE).read_text() == rule + "\n"
     assert [row.title for row in page.list.rows[:2]] == ["Broken rules", "web → db"]
+    assert ui.window.rules.repository.value == str(folder)
 
 
 def test_the_keyboard_does_it_all(ui, page, qtbot):

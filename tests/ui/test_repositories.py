@@ -172,3 +172,9 @@ def test_a_parent_that_doubles_results_says_so_and_can_be_split_later(ui, make_r
     ui.click(ui.until(ui.dialog).split_button)
 
     ui.until(lambda: [one.name for one in ui.desktop.store.repositories] == ["shop", "wiki"])
+
+
+def test_the_picker_adds_the_folder_that_was_chosen_last(ui, make_repo, tmp_path):
+    ui.desktop.actions.add_folder()
+    ui.dialog().filesSelected.emit([str(tmp_path), str(make_repo(AUTH, "shop"))])
+    ui.until(lambda: [one.name for one in ui.desktop.store.repositories] == ["shop"])

@@ -291,6 +291,8 @@ def test_a_name_leads_to_its_definition_and_its_callers_and_back(ui, make_repo, 
     ui.click(names.definition_button)
     ui.until(lambda: page.preview.path.text() == "db/store.py")
     assert code.match == range(4, 6)
+    ui.until(lambda: names.label.text().startswith("load: "))  # It can lead on at once.
+    assert not page.result_count.isVisible()
 
     click_on("tidy(")
     ui.until(names.callers_button.isVisible)
@@ -302,6 +304,7 @@ def test_a_name_leads_to_its_definition_and_its_callers_and_back(ui, make_repo, 
         ui.click(page.browser.back_button)
     ui.until(lambda: page.preview.path.text() == "web/pages.py")
     assert not page.browser.back_button.isVisible()
+    ui.until(page.result_count.isVisible)
 
 
 def test_an_earlier_answer_does_not_pose_as_the_new_one(ui, make_repo, qtbot):

@@ -18,6 +18,7 @@ class Endpoint(Data, frozen=True):
     """Where the host answers, and its token.
 
     `token_file` is set when no keyring could hold the token. The first release gives no `version`.
+    `is_moved` means that the host's program is no longer where it was started.
     """
 
     url: str
@@ -26,6 +27,7 @@ class Endpoint(Data, frozen=True):
     headless: bool
     token_file: str | None
     version: str | None = None
+    is_moved: bool = False
 
     @property
     def token_notice(self) -> str | None:

@@ -4,6 +4,7 @@ import logging
 import os
 import secrets
 import socket
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -39,8 +40,9 @@ class LiveEndpoint:
 
     @property
     def current(self) -> Endpoint:
-        token = self._token
-        return Endpoint(url_for(self.port), token.value, os.getpid(), self._headless, token.file, __version__)
+        token, is_moved = self._token, not os.path.exists(sys.executable)
+        url = url_for(self.port)
+        return Endpoint(url, token.value, os.getpid(), self._headless, token.file, __version__, is_moved)
 
     def admits(self, token: str) -> bool:
         return self._token.admits(token)

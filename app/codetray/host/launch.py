@@ -17,6 +17,7 @@ from codetray.system import autostart
 from codetray.system.bundle import login_command, own_command
 from codetray.system.home import Home
 from codetray.system.installation import age_of, find_installation, installed_program, note_home
+from codetray.system.logs import record_crashes
 from codetray.system.settings import settings_warnings
 from codetray.system.signpost import leave_signpost
 from codetray.system.unpacked import remove_abandoned_folders
@@ -29,7 +30,8 @@ _TAKEOVER_SECONDS = 45.0
 def become_host(host: Host, stack: ExitStack, yields_to: Callable[[Remote, Endpoint], bool]) -> bool:
     """Enter `host` on `stack`, and return True.
 
-    A running host is asked to quit, unless it is no older and `yields_to` accepts it in this one's place.
+    A running host is asked to quit if it is older or its program has moved. Any other stays if `yields_to`
+    accepts it in this one's place.
     """
     host.home.create()
     # The folder that we were started in may be deleted or unmounted, and children import from it.
@@ -38,6 +40,7 @@ def become_host(host: Host, stack: ExitStack, yields_to: Callable[[Remote, Endpo
     sys.setswitchinterval(0.001)
     # A full collection stops every thread too, and indexing would otherwise bring one every few seconds.
     gc.set_threshold(5000, 10, 200)
+    record_crashes(host.home)
     remove_abandoned_folders()
     deadline = time.monotonic() + _TAKEOVER_SECONDS
     while True:
@@ -57,7 +60,7 @@ def become_host(host: Host, stack: ExitStack, yields_to: Callable[[Remote, Endpo
                 raise
         try:
             if other := running_host(host.home):
-                if age_of(other[1].version) <= 0 and yields_to(*other):
+                if age_of(other[1].version) <= 0 and not other[1].is_moved and yields_to(*other):
                     return False
                 other[0].command(Quit())
         except CodetrayError as error:

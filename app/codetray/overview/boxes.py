@@ -73,7 +73,7 @@ def boxes_of(files: Sequence[CountedFile], members: Members) -> list[MapBox]:
         )
 
     found = [box(printable(path.removeprefix(folder).removesuffix("/")), [path]) for path in alone]
-    found += [box(f"{count(len(own), 'file')} here", sorted(own))] if shares_a_box else []
+    found += [box(count(len(own), "loose file"), sorted(own))] if shares_a_box else []
     return found + ([box(f"{len(rest):,} smaller ones", rest)] if rest else [])
 
 

@@ -12,6 +12,7 @@ from codetray.editors.attempts import describe_error
 from codetray.editors.disk import FileChangedError, OriginalFile
 from codetray.editors.syntax import UneditableError
 from codetray.editors.text import SettingsText
+from codetray.repos.folders import is_available
 from codetray.rules.files.loading import load
 from codetray.service import scope
 from codetray.storage.catalog import Catalog
@@ -25,6 +26,9 @@ class RuleFileHandlers:
 
     def add(self, request: AddRule, caller: Caller) -> Done:
         root = Path(scope.registered(self.catalog, request.repo_path, None)[0].path)
+        # A repository with rules to add is not empty, so an empty folder is a drive that is not there.
+        if not is_available(root, was_mount_point=True):
+            raise CodetrayError(Code.FILE_NOT_FOUND, f"The rule was not added, because {root} is missing.")
         file = root / ROOT_FILE
         try:
             original = OriginalFile.of(file)
@@ -58,9 +62,7 @@ def _with_rule(text: str, rule: str) -> str:
     after = load({ROOT_FILE: whole})
     if after.rules.keys() != before.rules.keys() | added.rules.keys():
         errors = (one for one in after.problems if one.severity == "error")
-        first = next(errors, None)
-        raise UneditableError(
-            first.message.removesuffix(".") if first else "its rules would change",
-            first.line if first else None,
-        )
+        if first := next(errors, None):
+            raise UneditableError(first.message.removesuffix("."), first.line)
+        raise UneditableError("its rules would change")
     return whole

@@ -14,7 +14,7 @@ _OWN_FILES = {
     "data": "index.db index.db-wal index.db-shm index.db.damaged-* jobs.db jobs.db-wal jobs.db-shm "
     "jobs.db.damaged-* chroma.lock reserve activity.json desktop.json credentials.json host.json host.lock "
     "start.lock",
-    "logs": "codetray.log codetray.log.[0-9] start.log failed-start.json",
+    "logs": "codetray.log codetray.log.[0-9] crash.log start.log failed-start.json",
 }
 _SUBFOLDERS = ("segments", "chroma", "worktrees", "sessions", "hooks")
 # What Codetray puts in those is named by an id or a digest, or by `tempfile`.

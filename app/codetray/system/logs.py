@@ -1,5 +1,6 @@
 """The host's log: one JSON object a line, in files of bounded size."""
 
+import faulthandler
 import json
 import logging
 from collections.abc import Iterator
@@ -32,6 +33,12 @@ def logging_to(home: Home, secrets: list[str]) -> Iterator[None]:
         logging.getLogger().removeHandler(handler)
         with suppress(OSError):  # It tries once more to write what a full disk refused.
             handler.close()
+
+
+def record_crashes(home: Home) -> None:
+    """Have a crash in native code leave each thread's stack in a file, since it cannot be logged."""
+    with suppress(OSError):
+        faulthandler.enable((home.logs / "crash.log").open("ab"))  # It keeps the file open.
 
 
 class _QuietFile(RotatingFileHandler):

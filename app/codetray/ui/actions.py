@@ -41,6 +41,7 @@ class Actions(QObject):
     indexing_started = Signal()
     page_wanted = Signal(str)  # It carries the page's title.
     map_wanted = Signal(str)  # It carries a repository's path.
+    rule_added = Signal(str)  # So does this.
     informed = Signal(str)
     attempt_started = Signal()  # A folder or a setting is about to be sent to the host.
 
@@ -70,7 +71,8 @@ class Actions(QObject):
         picker.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         picker.setFileMode(QFileDialog.FileMode.Directory)
         picker.setOptions(QFileDialog.Option.ShowDirsOnly | QFileDialog.Option.ReadOnly)
-        picker.fileSelected.connect(self.index)
+        # Qt's own picker may report an earlier selection too, and then it emits no `fileSelected`.
+        picker.filesSelected.connect(lambda paths: self.index(paths[-1]))
         picker.open()
 
     def index(self, path: str) -> None:

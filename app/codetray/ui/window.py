@@ -203,7 +203,8 @@ class Window(DropTarget):
             "Ctrl+Q": self._actions.quit,
         }
         for number, page in enumerate(self.pages, start=1):
-            shortcuts[f"Ctrl+{number}"] = partial(self.turn_to, page)
+            turn = self._focus_search if page is self.search else partial(self.turn_to, page)
+            shortcuts[f"Ctrl+{number}"] = turn
         for keys, action in shortcuts.items():
             QShortcut(QKeySequence(keys), self).activated.connect(action)
 

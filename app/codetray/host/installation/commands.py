@@ -29,6 +29,7 @@ def install_command(home: Home, args: Namespace) -> int:
     elif before != find_installation() and age_of(running[1].version) >= 0:
         stop_host(home)  # The new host brings editors and the login entry up to date as it starts.
         ensure_host(home, in_tray=not running[1].headless)
+        say("Codetray was running, so the installed program has taken its place.")
     show(done, done.message, args.json)
     for notice in (*(() if args.json else done.notices), *problems):
         say(notice)

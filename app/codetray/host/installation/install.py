@@ -43,9 +43,8 @@ def install() -> Installed:
         message = f"Codetray {before.version} is installed at {program}, and is newer than {__version__}."
         raise CodetrayError(Code.NOT_ALLOWED, message)
     # People put the download where the command goes, and then it is replaced.
-    is_spare = bundle.program_kind() == "download" and not _is_this_program(
-        shortcuts(Machine.current())[1].path
-    )
+    _, command = shortcuts(Machine.current())
+    is_spare = bundle.program_kind() == "download" and not _is_this_program(command.path)
     try:
         program_folder().mkdir(parents=True, exist_ok=True)
         with FileLock(program_folder() / "install.lock"):

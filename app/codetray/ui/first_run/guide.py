@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from codetray.ui.actions import Actions
@@ -32,7 +33,7 @@ class FirstRun(QWidget):
         self.indicator = _StepIndicator(self.steps)
         self.skip_button = Button("Skip setup", self.finished.emit, "quiet")
         self.back_button = Button("Back", lambda: self.turn_to(self.steps[self._stack.currentIndex() - 1]))
-        self.next_button = Button("Continue", self._next_step)
+        self.next_button = _NextButton("Continue", self._next_step)
         self._about = Label(muted=True)
         self._stack = QStackedWidget()
         for step in self.steps:
@@ -76,6 +77,11 @@ class FirstRun(QWidget):
             self.finished.emit()
         else:
             self.turn_to(self.steps[self._stack.currentIndex() + 1])
+
+
+class _NextButton(Button):
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Ignore the second click, which would skip a step that has not been seen."""
 
 
 class _StepIndicator(QWidget):

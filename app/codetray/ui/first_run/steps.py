@@ -14,6 +14,7 @@ from codetray.ui.installation import WHY_INSTALL
 from codetray.ui.kit.blocks import Card, EmptyState, Glyph, Label, Notice, Pane
 from codetray.ui.kit.controls import Button, CopyButton
 from codetray.ui.kit.layout import STRETCH, across, boxed, down
+from codetray.ui.kit.text import short_name
 from codetray.ui.kit.theme import Tone
 from codetray.ui.pages.editors import EditorsPane
 from codetray.ui.pages.settings import SettingSwitch
@@ -203,7 +204,8 @@ class TryStep(GuideStep):
         if self.is_done:
             self.tick.change("done", Tone.GOOD)
             self.state.setText("Your editor has reached Codetray")
-            self.advice.setText(f"{sentence(store.activity.calls[0])}.")
+            latest = store.activity.calls[0]
+            self.advice.setText(f"{sentence(latest)}. {short_name(latest.error or '', 200)}".strip())
         else:
             self.state.setText("Waiting for its first request…")
             self.advice.setText("If none comes, restart the editor, so that it reads its new settings.")

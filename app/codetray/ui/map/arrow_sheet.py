@@ -94,6 +94,7 @@ class ArrowSheet(Sheet):
             return
         confirmation = ForbidDialog(self._window, draft)
         confirmation.confirmed.connect(partial(self._actions.tell, AddRule(self._repo, draft.text)))
+        confirmation.confirmed.connect(partial(self._actions.rule_added.emit, self._repo))
         self.accept()
         confirmation.open()
 

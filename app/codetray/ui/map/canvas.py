@@ -138,8 +138,6 @@ class MapCanvas(QAbstractScrollArea):
         elif key in _OPEN_KEYS:
             if not self._open(self.current):
                 self.focusNextChild()  # A file has nothing inside, so its arrows come next.
-        elif key == Qt.Key.Key_Backspace:
-            self.back_wanted.emit()
         elif key == Qt.Key.Key_Escape:
             self.choose(None)
         else:

@@ -69,19 +69,22 @@ class MapPage(WindowPage):
         for filling in (self._drawing, self.empty, self.no_folders):
             self.body.addWidget(filling, 1)
 
-        self.repository.currentIndexChanged.connect(lambda: self._go([_Level()]))
+        self.repository.currentIndexChanged.connect(self._begin_anew)
         self.canvas.box_opened.connect(self._go_into)
         self.canvas.arrow_opened.connect(self._open_arrow)
         self.canvas.back_wanted.connect(self.go_up)
         self.canvas.current_changed.connect(self._list_arrows)
         self.list.current_changed.connect(self._mark_arrow)
-        QShortcut(QKeySequence("Alt+Up"), self).activated.connect(self.go_up)
+        for keys in ("Alt+Up", "Backspace"):
+            QShortcut(QKeySequence(keys), self).activated.connect(self.go_up)
         QShortcut(QKeySequence("Ctrl+S"), self).activated.connect(self._choose_file)
         for change in (self.shown, store.index_changed):
             change.connect(self._refresh)
 
     def go_up(self) -> None:
         if levels := self._outer_levels():
+            if self.list.hasFocus():
+                self.canvas.setFocus()
             self._go(levels, came_from=self._levels[-1].members)
 
     def _outer_levels(self) -> list[_Level]:
@@ -90,7 +93,7 @@ class MapPage(WindowPage):
 
     def save(self, path: str) -> None:
         if self.canvas.picture:
-            title = joined(self.repository.currentText(), self._place())
+            title = joined(*dict.fromkeys([self.repository.currentText(), self._place()]))
             self._bridge.spawn(self._write(Path(path), as_png(self.canvas.picture, title)))
 
     def _refresh(self) -> None:
@@ -100,9 +103,13 @@ class MapPage(WindowPage):
         before = self.repository.value
         self.repository.offer(unique_labels({one.path: one.name for one in self._store.repositories}))
         if self.repository.value != before or not before:
-            self._go([_Level()])
+            self._begin_anew()
         else:
             self._reload()
+
+    def _begin_anew(self) -> None:
+        self.canvas.choose(None)
+        self._go([_Level()])
 
     def _go_into(self, box: MapBox) -> None:
         self._go([*self._levels, _Level(box.members, name=box.name * (box.kind == "group"))])

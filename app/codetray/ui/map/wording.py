@@ -2,6 +2,7 @@
 
 from codetray.contract.code_map import CodeMap, MapArrow, MapBox
 from codetray.contract.phrases import count
+from codetray.contract.repos import Freshness
 from codetray.ui.kit.text import joined
 from codetray.ui.map.picture import MapPicture
 
@@ -31,7 +32,9 @@ def legend(picture: MapPicture) -> str:
     """Return what the picture's marks mean, and what it leaves out."""
     code_map, drawn = picture.map, len(picture.layout.routes)
     arrows = code_map.arrows
+    is_missing = code_map.index is not None and code_map.index.state is Freshness.UNAVAILABLE
     sentences = {
+        "The folder is missing, so this is how it last was.": is_missing,
         "An arrow points to what a part uses.": bool(arrows),
         "Codetray found no uses between these parts.": not arrows and not code_map.so_far,
         f"The {drawn} main ones of {len(arrows)} are drawn.": drawn < len(arrows),

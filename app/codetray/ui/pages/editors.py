@@ -56,7 +56,11 @@ class EditorsPane(Pane):
         self.login_button.setVisible(self._has_connected and not starts_at_login)
         if not (listed := self._store.editors):
             return
-        found = [editor for editor in listed.editors if editor.found or editor.state != "not_connected"]
+        found = [
+            editor
+            for editor in listed.editors
+            if editor.found or editor.state != "not_connected" or editor.client in self._store.latest_calls
+        ]
         others = [self._row(editor) for editor in listed.editors if editor not in found]
         by_hand = [self._snippet_row(snippet) for snippet in listed.snippets]
         groups = {"On this computer": [self._row(editor) for editor in found]}
@@ -121,7 +125,8 @@ class EditorsPane(Pane):
             try:
                 message = short_path((await self._bridge.command(request)).message)
                 self._has_connected = isinstance(request, ConnectEditor)
-                self.info.say(message + " Codetray must be running for that." * self._has_connected)
+                caveat = f" Codetray must be running for {editor.name} to use it."
+                self.info.say(message + caveat * self._has_connected)
                 self._refresh()
             except CodetrayError as error:
                 if "snippet" not in error.details:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QResizeEvent
 
 from codetray.contract.activity import DAYS_COUNTED
 from codetray.contract.jobs import MAX_RUNNING_JOBS, Job, Status
@@ -18,7 +18,6 @@ from codetray.ui.kit.controls import Button
 from codetray.ui.kit.layout import across, down
 from codetray.ui.kit.row_list import RowList
 from codetray.ui.kit.rows import Row, RowAction, with_headings
-from codetray.ui.kit.text import short_name
 from codetray.ui.kit.theme import Tone
 from codetray.ui.pages.activity import ActivityRows
 from codetray.ui.pages.job_rows import JobRows
@@ -34,7 +33,7 @@ class HomePage(WindowPage):
         self._store, self._actions = store, actions
         self._job_rows = JobRows(self, bridge, store, actions)
         self._activity_rows = ActivityRows(self, store, actions)
-        self.status = StatusBanner(store, actions)
+        self.status = StatusBanner(store, actions, lambda: bool(self._activity_rows.refused_builds()))
         self.requests = Tile("Agents", actions)
         self.repositories = Tile("Repositories", actions)
         self.editors = Tile("Agents", actions)
@@ -119,11 +118,14 @@ class HomePage(WindowPage):
 
 
 class StatusBanner(Card):
-    """The state of the app in large, with the latest thing that an agent did."""
+    """The state of the app in large, with the latest thing that it did for an agent.
 
-    def __init__(self, store: UiStore, actions: Actions) -> None:
+    `is_asking` tells whether something on the page waits for the user's answer.
+    """
+
+    def __init__(self, store: UiStore, actions: Actions, is_asking: Callable[[], bool]) -> None:
         super().__init__()
-        self._store = store
+        self._store, self._is_asking = store, is_asking
         self._glyph = Glyph(*APP_LOOKS[AppState.IDLE], size=44)
         self.headline = Label(scale=1.6, strong=True)
         self.detail, self.latest = Label(muted=True), Label(muted=True)
@@ -133,7 +135,7 @@ class StatusBanner(Card):
         words = down(self.headline, self.detail, self.latest, gap=3)
         buttons = self.show_button, self.pause_button, self.resume_button
         self.setLayout(across(self._glyph, words, *buttons, grow=words, gap=12, margins=(18, 18, 18, 18)))
-        for change in (store.progressed, store.activity_changed):
+        for change in (store.progressed, store.activity_changed, store.settings_changed):
             change.connect(self._refresh)
         self._refresh()
 
@@ -143,14 +145,16 @@ class StatusBanner(Card):
     def _refresh(self) -> None:
         store, summary = self._store, self._store.summary
         self._glyph.change(*APP_LOOKS[summary.state])
-        calls = store.activity.calls
-        self.headline.setText("All is well" if summary.is_well else summary.headline)
+        answered = next((one for one in store.activity.calls if not one.error), None)
+        self.headline.setText(
+            "All is well" if summary.is_well and not self._is_asking() else summary.headline
+        )
         self.detail.setText(
             "Your code is indexed, and stays up to date." if summary.is_well else summary.detail
         )
-        self.detail.setVisible(not (summary.is_well and calls))
-        self.latest.setText(sentence(calls[0]) if calls else "")
-        self.latest.setVisible(bool(calls))
+        self.detail.setVisible(not (summary.is_well and answered))
+        self.latest.setText(sentence(answered) if answered else "")
+        self.latest.setVisible(bool(answered))
         needs_a_look = (
             bool(store.repositories) and not summary.is_well and summary.state is not AppState.PAUSED
         )
@@ -165,6 +169,7 @@ class Tile(Button):
 
     def __init__(self, page: str, actions: Actions) -> None:
         super().__init__("", lambda: actions.page_wanted.emit(page))
+        self._words = ""
         self.number, self.caption = Label(scale=1.25, strong=True), Label(scale=0.93, muted=True)
         self.setLayout(down(self.number, self.caption, gap=2, margins=(16, 12, 12, 12)))
         for label in (self.number, self.caption):
@@ -173,8 +178,17 @@ class Tile(Button):
 
     def say(self, number: str, caption: str) -> None:
         self.number.setText(number)
-        self.caption.setText(short_name(caption))
+        self._words = caption
+        self._fit()
         self.setAccessibleName(f"{number}, {caption}")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        metrics = self.caption.fontMetrics()
+        self.caption.setText(metrics.elidedText(self._words, Qt.TextElideMode.ElideRight, self.width() - 28))
 
 
 def _step(glyph: str, title: str, why: str, *actions: RowAction) -> Row:

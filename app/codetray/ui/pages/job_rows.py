@@ -16,6 +16,7 @@ from codetray.ui.state.bridge import Bridge
 from codetray.ui.state.store import UiStore
 from codetray.ui.state.summary import is_paused
 
+_SHORT_BRANCH = 16
 _PHASES = {
     Phase.QUEUED: "Starting",
     Phase.SCANNING: "Step 1 of 3",
@@ -48,7 +49,7 @@ class JobRows:
             glyph=glyph,
             tone=tone,
             status=wording.progress(job) if job.status is Status.RUNNING else word,
-            lines=(self._detail(job),),
+            lines=(self._detail(job), *_long_branch(job)),
             progress=job.progress_percentage if job.status in (Status.RUNNING, Status.BLOCKED) else None,
             note=wording.error_text(job),
             actions=tuple(actions),
@@ -76,3 +77,8 @@ class JobRows:
             details = JobDetails(self._page.window(), job, self._bridge, self._actions)
             self._store.job_changed.connect(details.follow)
             details.open()
+
+
+def _long_branch(job: Job) -> list[str]:
+    """Return a line for a branch's name, if the row's title may have no room for it."""
+    return [job.branch] if job.ref and job.branch and len(job.branch) > _SHORT_BRANCH else []

@@ -72,9 +72,17 @@ class RulesPage(WindowPage):
 
         self.list.current_changed.connect(self._explain)
         self.repository.currentIndexChanged.connect(self._begin_anew)
+        actions.rule_added.connect(self._turn_to)
         self.shown.connect(self._refresh)
         store.repositories_changed.connect(self._refresh)
         store.index_changed.connect(self._refresh)
+
+    def _turn_to(self, repo_path: str) -> None:
+        self._offer()
+        self.repository.choose(repo_path)
+
+    def _offer(self) -> None:
+        self.repository.offer(unique_labels({one.path: one.name for one in self._store.repositories}))
 
     def _begin_anew(self) -> None:
         self._show([], "Checking…", None)
@@ -85,7 +93,7 @@ class RulesPage(WindowPage):
         if not self.isVisible():
             return
         before = self.repository.value
-        self.repository.offer(unique_labels({one.path: one.name for one in self._store.repositories}))
+        self._offer()
         self.repository.setVisible(bool(self.repository.value))
         self.no_folders.setVisible(not self.repository.value)
         if not self.repository.value:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QGraphicsOpacityEffect, QSplitter
 
@@ -30,6 +31,8 @@ class _Stop(NamedTuple):
 
 
 class CodeBrowser(QSplitter):
+    wandered = Signal()  # A name was followed, or the way back was taken.
+
     def __init__(self, bridge: Bridge, store: UiStore, actions: Actions) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=8)
         self._store, self._actions = store, actions
@@ -82,10 +85,12 @@ class CodeBrowser(QSplitter):
     def go_back(self) -> None:
         if self._left:
             self._show(*self._left.pop())
+            self.wandered.emit()
 
     def _follow(self, trail: Trail) -> None:
         self._left.append(_Stop(self._trail, self._current_key()))
         self._show(trail, None)
+        self.wandered.emit()
 
     def _show(self, trail: Trail, key: str | None) -> None:
         self._trail, self._places, rows = trail, {}, []
@@ -110,7 +115,7 @@ class CodeBrowser(QSplitter):
 
     def _preview_current(self) -> None:
         if key := self._current_key():
-            self.preview.show_place(self._places[key], self._trail.name)
+            self.preview.show_place(self._places[key], self._trail.name, is_name=self.has_wandered)
 
     def _copy_path(self) -> None:
         if key := self._current_key():

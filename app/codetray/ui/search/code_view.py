@@ -9,6 +9,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QTextCharFormat,
     QTextCursor,
+    QTextDocument,
     QTextFormat,
     QTextLayout,
 )
@@ -73,6 +74,16 @@ class CodeView(QPlainTextEdit):
         self.verticalScrollBar().setValue(top - excerpt.first_line)
         self.horizontalScrollBar().setValue(0)
         self._mark()
+
+    def choose_name(self, name: str) -> None:
+        """Move the caret to a name, if its line has that."""
+        caret = self.textCursor()
+        flags = QTextDocument.FindFlag.FindWholeWords | QTextDocument.FindFlag.FindCaseSensitively
+        found = self.document().find(name, caret, flags)
+        if not found.isNull() and found.blockNumber() == caret.blockNumber():
+            caret.setPosition(found.selectionStart())
+            self.setTextCursor(caret)
+            self._choose_name()  # The caret may have been there already.
 
     def colour(self, spans: list[list[ColouredSpan]]) -> None:
         self._spans = spans

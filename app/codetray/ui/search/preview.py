@@ -17,6 +17,8 @@ from codetray.ui.search.code_view import CodeView
 from codetray.ui.search.name_bar import NameBar
 from codetray.ui.state.bridge import Bridge, LatestTask
 
+_SHORT_BRANCH = 16
+
 
 class ResultPreview(Card):
     def __init__(self, bridge: Bridge, open_in_editor: Callable[[], None]) -> None:
@@ -41,16 +43,17 @@ class ResultPreview(Card):
         for keys, action in (("F12", self.names.go_to_definition), ("Shift+F12", self.names.list_callers)):
             QShortcut(QKeySequence(keys), self).activated.connect(action)
 
-    def show_place(self, place: CodePlace, query: str) -> None:
+    def show_place(self, place: CodePlace, query: str, *, is_name: bool) -> None:
+        """Show a place. If the query `is_name` that led here, it is chosen, so that it can lead on."""
         if (place, query) != self._wanted:
             self._wanted = place, query
-            self._loading.run(self._show(place, query))
+            self._loading.run(self._show(place, query, is_name))
 
     def _look_up(self, line: int, name: str, is_member: bool) -> None:
         if self._shown:
             self.names.look_up(self._shown, line, name, is_member=is_member)
 
-    async def _show(self, place: CodePlace, query: str) -> None:
+    async def _show(self, place: CodePlace, query: str, is_name: bool) -> None:
         first, last = place.lines.start, place.lines.stop - 1
         try:
             request = PreviewFile(place.repo_path, place.file_path, place.branch)
@@ -61,10 +64,14 @@ class ResultPreview(Card):
         self._shown = place
         self.path.setText(place.file_path)
         lines = f"line {first}" if first == last else f"lines {first}–{last}"
-        self.place.setText(joined(place.repo, place.branch, lines))
+        # A long name would crowd out the code, and the filter above shows all of it.
+        branch = place.branch if len(place.branch or "") <= _SHORT_BRANCH else None
+        self.place.setText(joined(place.repo, branch, lines))
         self.open_button.setVisible(place.branch is None)  # A branch's file is not on disk.
         self.names.clear()
         self.code.show_code(excerpt, place.lines, query.strip(), place.line)
+        if is_name:
+            self.code.choose_name(query)
         self.code.colour(
             await self._bridge.compute(lambda: syntax.colour(excerpt.code, place.language, place.file_path))
         )

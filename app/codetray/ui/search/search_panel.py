@@ -58,6 +58,7 @@ class SearchPanel(Pane):
         self.box.textChanged.connect(self._search_anew)
         self.box.returnPressed.connect(self._on_enter)
         self.filters.changed.connect(self._search_anew)
+        self.browser.wandered.connect(self._after_wandering)
         self.shown.connect(self._refresh)
         store.index_changed.connect(self._refresh)
         store.job_changed.connect(self._explain_wait)
@@ -68,6 +69,14 @@ class SearchPanel(Pane):
             self._is_outdated = True
         elif self.isVisible() and not self.browser.has_wandered:
             self._search_soon()
+
+    def _after_wandering(self) -> None:
+        """The count and the notice are about the search, so they show only with its results."""
+        if self.browser.has_wandered:
+            self.result_count.hide()
+            self.notice.say(None)
+        else:
+            self._refresh()
 
     def _explain_wait(self, job: Job) -> None:
         """The first search of a branch waits for a job, which may take a while."""
@@ -125,6 +134,8 @@ class SearchPanel(Pane):
             self._show_nothing("That search did not work", "Change it, or press Enter to try again.")
             self.error.say(error.message)
             return False
+        if request == self._answered and self.browser.has_wandered:
+            return False
         index = answer.index
         is_reading = index.state is Freshness.STALE or bool(
             answer.so_far and (index.job_id or index.pending_files)
@@ -151,9 +162,8 @@ class SearchPanel(Pane):
             joined(found, "↑ ↓ to choose", None if request.branch else "Enter to open in your editor")
         )
         self._reveal(results=True)
-        if not (repeated and self.browser.has_wandered):
-            places = [place_of(one, request.query or "") for one in answer.results]
-            self.browser.show_results(places, request.query or "", keeps_choice=repeated)
+        places = [place_of(one, request.query or "") for one in answer.results]
+        self.browser.show_results(places, request.query or "", keeps_choice=repeated)
 
     def _show_reading(self, branch: str | None) -> None:
         what = short_name(branch) if branch else "your code"
