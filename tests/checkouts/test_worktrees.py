@@ -64,7 +64,8 @@ def test_a_branch_is_read_in_a_detached_worktree_that_follows_it(shared_app, age
     [listed] = [one for one in ask(ListWorktrees()).worktrees if one.path == str(top)]
     assert (listed.branch, listed.commit, listed.size_bytes > 0) == ("feature", tip, True)
     asked, was_read, *_ = ask(GetActivity()).calls
-    assert (asked.about, was_read.files) == (f"{repo} · feature · log -1", ("shop/name.txt",))
+    assert (asked.about, asked.repo_path) == ("feature · log -1", str(repo))
+    assert was_read.files == ("shop/name.txt",)
 
 
 def test_names_that_look_alike_are_different_worktrees(agent, repo, tmp_path):

@@ -96,14 +96,19 @@ def in_terminal(app, arguments, typed):
     return shown.decode()
 
 
-def test_auto_index_is_offered_to_a_person_and_only_mentioned_to_a_script(user, app):
-    def is_on():
-        return app.json("config", "auto_index")["auto_index"]
+def test_settings_are_offered_to_a_person_and_only_mentioned_to_a_script(user, app):
+    def turned_on():
+        settings = app.json("config")
+        return [name for name in ("auto_index", "start_at_login") if settings[name]]
 
-    assert "codetray config auto_index on" in app.run("connect", "cursor", answer="y\n").stderr
+    told = app.run("connect", "cursor", answer="y\n").stderr
+    assert "only while Codetray is running" in told
+    assert "codetray config auto_index on" in told
+    assert "codetray config start_at_login on" in told
     assert "[y/N]" not in in_terminal(app, ["connect", "cursor", "--json"], "y\n")
-    assert "[y/N]" in in_terminal(app, ["connect", "cursor"], "\n")
-    assert not is_on()
-    in_terminal(app, ["connect", "cursor"], "y\n")
-    assert is_on()
-    assert "auto_index" not in in_terminal(app, ["connect", "cursor"], "\n")
+    assert in_terminal(app, ["connect", "cursor"], "\n\n").count("[y/N]") == 2
+    assert turned_on() == []
+    in_terminal(app, ["connect", "cursor"], "y\n\n")
+    assert turned_on() == ["auto_index"]
+    assert "auto_index" not in in_terminal(app, ["connect", "cursor"], "y\n")
+    assert turned_on() == ["auto_index", "start_at_login"]

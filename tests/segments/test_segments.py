@@ -1,7 +1,9 @@
 """Segments are built in the background, change no answer, and are built again whatever happens to them."""
 
 import os
+import tempfile
 import time
+from pathlib import Path
 
 import pytest
 
@@ -170,11 +172,12 @@ def test_a_removed_repository_leaves_no_text_in_a_shared_segment(host, agent, fo
 
 def test_what_a_killed_worker_left_is_deleted_but_not_what_one_is_writing(host, folder, pack):
     files = pack()
-    old, new = (write(files[0].parent / name, {"unfinished": "half"}) for name in ("old", "new"))
-    for path in (old, *files):
+    old, new = (write(Path(tempfile.mkdtemp(dir=files[0].parent)), {"unfinished": "half"}) for _ in range(2))
+    foreign = write(files[0].parent / "notes", {"mine.txt": "The data folder may be one that a user shares."})
+    for path in (old, foreign, *files):
         os.utime(path, (0, time.time() - 3600))
     garbage.collect(host.parts.resources.database)
-    assert set(files[0].parent.iterdir()) == {*files, new}
+    assert set(files[0].parent.iterdir()) == {*files, new, foreign}
 
 
 @pytest.mark.parametrize("why", ["a segment is full", "a large job is nearly done"])
