@@ -5,6 +5,7 @@ import linecache
 import logging
 import os
 import sys
+import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -63,6 +64,9 @@ def become_host(host: Host, stack: ExitStack, yields_to: Callable[[Remote, Endpo
                 if age_of(other[1].version) <= 0 and not other[1].is_moved and yields_to(*other):
                     return False
                 other[0].command(Quit())
+                cleaning = threading.Timer(_TAKEOVER_SECONDS, remove_abandoned_folders)
+                cleaning.daemon = True
+                cleaning.start()  # An older version's libraries are free once it has exited.
         except CodetrayError as error:
             if error.code is not Code.HOST_UNAVAILABLE:  # Otherwise it has just left, and the lock is free.
                 raise
