@@ -17,6 +17,7 @@ found = Analysis(
     datas=contents.data_files(),
     hiddenimports=contents.HIDDEN_IMPORTS,
     excludes=contents.EXCLUDED_MODULES,
+    runtime_hooks=[str(Path(SPECPATH, "qt_on_demand.py"))] * (SYSTEM == "linux"),
 )
 binaries = contents.in_use(found.binaries)
 write_notices(source for _, source, _ in binaries)
