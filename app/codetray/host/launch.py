@@ -44,9 +44,12 @@ def become_host(host: Host, stack: ExitStack, yields_to: Callable[[Remote, Endpo
     record_crashes(host.home)
     remove_abandoned_folders()
     deadline = time.monotonic() + _TAKEOVER_SECONDS
+    is_taking_over = False
     while True:
         try:
             stack.enter_context(host)
+            if is_taking_over:
+                _clean_up_later()
             leave_signpost(host.home)
             if own_command() == [str(installed_program())]:
                 note_home(host.home)
@@ -64,12 +67,17 @@ def become_host(host: Host, stack: ExitStack, yields_to: Callable[[Remote, Endpo
                 if age_of(other[1].version) <= 0 and not other[1].is_moved and yields_to(*other):
                     return False
                 other[0].command(Quit())
-                cleaning = threading.Timer(_TAKEOVER_SECONDS, remove_abandoned_folders)
-                cleaning.daemon = True
-                cleaning.start()  # An older version's libraries are free once it has exited.
+                is_taking_over = True
         except CodetrayError as error:
             if error.code is not Code.HOST_UNAVAILABLE:  # Otherwise it has just left, and the lock is free.
                 raise
+
+
+def _clean_up_later() -> None:
+    """Delete the earlier host's libraries, which it holds for a while after it has given up the lock."""
+    timer = threading.Timer(_TAKEOVER_SECONDS, remove_abandoned_folders)
+    timer.daemon = True
+    timer.start()
 
 
 def _follow_at_login(home: Home) -> None:
