@@ -17,7 +17,7 @@ found = Analysis(
     datas=contents.data_files(),
     hiddenimports=contents.HIDDEN_IMPORTS,
     excludes=contents.EXCLUDED_MODULES,
-    runtime_hooks=[str(Path(SPECPATH, "qt_on_demand.py"))] * (SYSTEM == "linux"),
+    runtime_hooks=[str(Path(SPECPATH, "qt_on_demand.py"))] if SYSTEM == "linux" else [],
 )
 binaries = contents.in_use(found.binaries)
 write_notices(source for _, source, _ in binaries)

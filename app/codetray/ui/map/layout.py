@@ -25,7 +25,7 @@ Point = tuple[float, float]
 _Node = int | tuple[MapArrow, int]
 
 
-class Bounds(NamedTuple):
+class BoxFrame(NamedTuple):
     left: float
     top: float
     width: float
@@ -45,7 +45,7 @@ class MapLayout(NamedTuple):
 
     width: float
     height: float
-    frames: list[Bounds]
+    frames: list[BoxFrame]
     layers: list[list[int]]
     routes: dict[MapArrow, list[Point]]
     # These arrows run against the order of the boxes, and so close a cycle.
@@ -92,7 +92,7 @@ def lay_out(sizes: Sequence[Point], arrows: Sequence[MapArrow], room: Point) -> 
     )
 
 
-def direct_route(source: Bounds, target: Bounds) -> list[Point]:
+def direct_route(source: BoxFrame, target: BoxFrame) -> list[Point]:
     """Return the points of an arrow that has no room of its own, and may pass behind boxes."""
     # One that points up or to the left keeps to one side, clear of its twin in the other direction.
     if source.bottom < target.top:
@@ -189,7 +189,7 @@ def _spread(wishes: Sequence[float], widths: Sequence[float], room: float) -> li
 
 def _frames(
     rows: list[list[_Node]], xs: dict[_Node, float], sizes: Sequence[Point], room: float
-) -> tuple[list[Bounds], list[Point]]:
+) -> tuple[list[BoxFrame], list[Point]]:
     """Return each box's frame, and the top and bottom of each layer."""
     heights = [max(sizes[node][1] for node in row if isinstance(node, int)) for row in rows]
     spare = (room - 2 * _MARGIN - sum(heights)) / max(len(rows) - 1, 1)
@@ -198,12 +198,12 @@ def _frames(
     middles = {
         node: top + height / 2 for row, top, height in zip(rows, tops, heights, strict=True) for node in row
     }
-    frames = [Bounds(xs[at] - w / 2, middles[at] - h / 2, w, h) for at, (w, h) in enumerate(sizes)]
+    frames = [BoxFrame(xs[at] - w / 2, middles[at] - h / 2, w, h) for at, (w, h) in enumerate(sizes)]
     return frames, [(top, top + height) for top, height in zip(tops, heights, strict=True)]
 
 
 def _ports(
-    chains: dict[MapArrow, list[_Node]], xs: dict[_Node, float], frames: Sequence[Bounds]
+    chains: dict[MapArrow, list[_Node]], xs: dict[_Node, float], frames: Sequence[BoxFrame]
 ) -> dict[tuple[MapArrow, int], float]:
     """Return where each arrow meets each of its boxes. Each leans its way, and has a spot of its own."""
     edges = defaultdict(list)
