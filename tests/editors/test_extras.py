@@ -14,8 +14,8 @@ from codetray.editors import extras
 from codetray.editors.connections import Editors
 from codetray.editors.guide import GUIDE
 from codetray.editors.machine import Machine
-from codetray.editors.shell import command_line
 from codetray.mcp.tools.table import TOOLS
+from codetray.system.shell import command_line
 from tests.editors.user import FIRST, SECOND, as_kept, edit, identity, tree
 from tests.support.repos import write
 from tests.support.systems import WINDOWS

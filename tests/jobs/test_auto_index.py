@@ -16,14 +16,6 @@ from tests.support.process import HostProcess
 from tests.support.repos import SHOP, generated, git, git_repo, on_branch, write
 from tests.support.systems import WINE, lacking
 
-# Whether a repository counts as small must not depend on how busy the machine is.
-PATIENT = """
-import codetray.contract.questions, codetray.service.auto_index, codetray.upkeep.on_demand
-codetray.service.auto_index._SECONDS = codetray.upkeep.on_demand._MAX_SECONDS = 60
-codetray.contract.questions.Scoped.budget_seconds = 90
-import codetray.service.states, codetray.upkeep.supervisor
-codetray.service.states._HEAD_START_SECONDS = codetray.upkeep.supervisor._CATCH_UP_SECONDS = 60
-"""
 FILES = {"app.py": "def greet():\n    return 'hello'\n"}
 
 
@@ -37,7 +29,7 @@ def user(tmp_path_factory):
 def auto_app(tmp_path_factory, user, model):
     with HostProcess(tmp_path_factory.mktemp("home")) as process:
         process.environment |= home_at(user)
-        process.patch(PATIENT)
+        process.be_patient()  # Whether a repository counts as small must not depend on the machine.
         process.json("config", "auto_index", "true")
         yield process.start()
 
@@ -269,7 +261,7 @@ def test_with_the_setting_off_the_error_says_how_to_add_the_folder(shared_app, m
 
 
 def test_a_job_that_waits_for_the_model_is_no_concern_of_a_question_without_vectors(app, make_repo, tmp_path):
-    app.patch(PATIENT)
+    app.be_patient()
     app.json("config", "auto_index", "true")
     agent, repo = (
         app.start(HF_HUB_CACHE=str(tmp_path / "no model"), HF_HUB_OFFLINE="1").agent(),

@@ -11,7 +11,11 @@ from codetray.upkeep import on_demand
 from tests.support.agent import Agent
 from tests.support.repos import SHOP, commit, generated, git, git_repo, on_branch, write
 from tests.support.stored import Stored
-from tests.support.systems import HAS_SYMLINKS, symlinks
+from tests.support.systems import (
+    HAS_SYMLINKS,
+    WINE,
+    symlinks,
+)
 from tests.support.waiting import eventually
 
 REFUND = {
@@ -223,7 +227,8 @@ def test_a_deleted_worktree_and_a_removed_repository_leave_nothing(host, make_re
     stored = Stored(host.home.data)
     assert len(stored.rows("SELECT id FROM snapshots")) == 3
 
-    delete_folder(tmp_path / "brief")
+    # Wine keeps a deleted folder for as long as it is watched.
+    delete_folder((tmp_path / "brief").rename(tmp_path / "bin") if WINE else tmp_path / "brief")
     host.parts.maintenance.round()
     assert len(stored.rows("SELECT id FROM snapshots")) == 2
     host.service.command(RemoveRepository(str(folder)))

@@ -4,9 +4,12 @@ import shutil
 
 import pytest
 
+from codetray.system.shell import typed_path
 from tests.support.repos import SHOP, git, git_repo, write
 from tests.support.stored import Stored
-from tests.support.systems import needs_symlinks
+from tests.support.systems import (
+    needs_symlinks,
+)
 
 START = "start_indexing_background"
 OUTER, INNER = {"outer.py": "def outer(): ...\n"}, {"src/inner.py": "def inner(): ...\n"}
@@ -60,7 +63,7 @@ def test_a_copy_takes_the_name_but_the_missing_folder_stays(shared_app, agent, t
     old.parent.rename(tmp_path / "unplugged")
 
     started = agent.call(START, repo_path=str(new))
-    assert f"codetray remove {old}" in started["message"]
+    assert f"codetray remove {typed_path(str(old))}" in started["message"]
     agent.wait(started["job_id"])
     assert {one["path"]: one["builds_allowed"] for one in agent.repositories()} == {
         str(old): True,

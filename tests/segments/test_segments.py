@@ -11,10 +11,14 @@ from codetray.analysis.segments.files import Segment
 from codetray.contract.repos import RemoveRepository
 from codetray.indexing import segments as building
 from codetray.storage import array_files, contents, garbage
+from codetray.system.filesystem import delete_file
 from codetray.upkeep import segments as upkeep
 from tests.support.agent import Agent
 from tests.support.repos import SHOP, generated, git_repo, on_branch, write
 from tests.support.stored import Stored
+from tests.support.systems import (
+    WINDOWS,
+)
 from tests.support.waiting import eventually
 
 FILES = (
@@ -66,6 +70,8 @@ def pack(host, monkeypatch):
             listed = {name for (name,) in stored.rows("SELECT name FROM segments")}
             is_packed = not stored.loose_contents()
             found = sorted((host.home.data / "segments").glob("*"))
+            if WINDOWS:  # A replaced file that a question still has mapped stays until the next clean-up.
+                found = [path for path in found if path.name in listed]
             return is_packed and listed == {path.name for path in found} and found
 
         return eventually(files)
@@ -132,27 +138,26 @@ def test_a_segment_that_cannot_be_used_is_built_again(host, agent, folder, pack,
         with host.parts.resources.database.write() as db:
             db.execute("UPDATE segments SET layout = '0'")
     else:
-        first.unlink()
+        delete_file(first)
     if harm in ("cut short", "changed"):
         first.write_bytes(data[:100] if harm == "cut short" else bytes(64) + data[64:])
-    if harm == "changed":
-        host.parts.segment_upkeep._is_verified = False  # Each start reads every segment through.
-    else:
+    if harm != "changed":
         assert answers(agent) == expected
 
-    stored = Stored(host.home.data)
-    eventually(
-        lambda: (
-            data in [path.read_bytes() for path in pack()]
-            and not stored.rows("SELECT 1 FROM segments WHERE layout = '0'")
-        )
-    )
+    def is_built_again():
+        if harm == "changed":
+            host.parts.segment_upkeep._is_verified = False  # Each start reads every segment through.
+        is_back = data in [path.read_bytes() for path in pack()]
+        return is_back and not Stored(host.home.data).rows("SELECT 1 FROM segments WHERE layout = '0'")
+
+    eventually(is_built_again)
     forget(host)
     assert answers(agent) == expected
 
 
 def test_removing_a_repository_deletes_its_segments(host, agent, folder, pack):
     files = pack()
+    answers(agent)  # Windows cannot delete them while they are mapped.
     host.service.command(RemoveRepository(str(folder)))
     assert not list(files[0].parent.iterdir())
 

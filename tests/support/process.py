@@ -21,6 +21,14 @@ from tests.support.waiting import eventually
 
 PYTHON = [sys.executable, "-P"]
 CODETRAY = [*PYTHON, "-m", "codetray"]
+_LONG_WAITS = """
+from codetray.contract.questions import Scoped
+from codetray.service import auto_index, states
+from codetray.upkeep import on_demand, supervisor
+auto_index._SECONDS = on_demand._MAX_SECONDS = states._HEAD_START_SECONDS = supervisor._CATCH_UP_SECONDS = 60
+supervisor._SETTLE_SECONDS = 5
+Scoped.budget_seconds = 90
+"""
 
 
 class HostProcess:
@@ -59,6 +67,10 @@ class HostProcess:
     def patch(self, source):
         """Run `source` first in every host that is started from now on, but not in its children."""
         self.program = ["-c", f"{source}\nimport sys, codetray.main\nsys.exit(codetray.main.main())"]
+
+    def be_patient(self):
+        """Have a call wait for the index to catch up, however slow the machine is."""
+        self.patch(_LONG_WAITS)
 
     def use_gate(self, gate):
         """Put a `JobGate` into every host that is started from now on."""

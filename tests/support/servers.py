@@ -209,7 +209,16 @@ def _relay(near, far):
 
 def self_signed(path):
     """Write a certificate for 127.0.0.1 and its key into one file."""
-    subject = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
+    subject = [
+        "-subj",
+        "/CN=test",
+        "-addext",
+        "subjectAltName=IP:127.0.0.1",
+        "-addext",
+        "basicConstraints=critical,CA:true",
+    ]
     key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", path]
-    subprocess.run(["openssl", "req", "-x509", *key, *subject, "-out", path], check=True, capture_output=True)
+    # A build for Windows may look for its configuration in a folder that is not there.
+    command = ["openssl", "req", "-x509", "-config", os.devnull, *key, *subject, "-out", path]
+    subprocess.run(command, check=True, capture_output=True)
     return path

@@ -30,14 +30,14 @@ class Driver:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=DEADLINE_MS)
         return condition()
 
-    def start(self, path):
+    def start(self, path, name=None):
         """Start a job as an agent would, and wait until the window lists it."""
-        job_id = self.service.command(StartIndexing(str(path))).job_id
+        job_id = self.service.command(StartIndexing(str(path), name)).job_id
         self.until(lambda: self.job_row(job_id))
         return job_id
 
-    def index(self, path):
-        job_id = self.start(path)
+    def index(self, path, name=None):
+        job_id = self.start(path, name)
         self.until(lambda: self.job_row(job_id).status == "Completed")
         self.until(lambda: {row.status for row in self.window.repositories.list.rows} == {"Up to date"})
         return job_id

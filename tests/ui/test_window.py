@@ -18,6 +18,9 @@ from codetray.ui.kit import theme
 from codetray.ui.kit.controls import Button, Dropdown
 from codetray.ui.kit.row_list import RowList
 from project import app_settings
+from tests.support.systems import (
+    WINDOWS,
+)
 from tests.ui.driver import a_job
 
 
@@ -76,7 +79,9 @@ def test_a_closed_desktop_stays_closed(ui, qapp):
 
 def test_markup_stays_text(ui, make_repo):
     name, code = "<b>R&D", "<h1>marker</h1> &amp;"
-    ui.index(make_repo({"<i>page.txt": code}, name))
+    # Windows has no such names on its disks, but the user can give a repository one.
+    folder = make_repo({"page.txt": code}) if WINDOWS else make_repo({"<i>page.txt": code}, name)
+    ui.index(folder, name)
     ui.window.turn_to(ui.window.search)
     ui.window.search.search_panel.box.setText("marker")
     ui.until(lambda: ui.window.search.search_panel.preview.code.toPlainText() == code)

@@ -14,8 +14,8 @@ from codetray.editors.hook_list import ListedHook
 from codetray.editors.locations import claude_home, cline_home, codex_home, copilot_home, gemini_home
 from codetray.editors.machine import Machine
 from codetray.editors.own_file import OwnFile
-from codetray.editors.shell import command_line
 from codetray.system.home import VARIABLE
+from codetray.system.shell import command_line
 
 ExtraContent = ListedHook | OwnFile
 

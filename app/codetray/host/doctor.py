@@ -28,6 +28,7 @@ from codetray.system.home import Home
 from codetray.system.ports import PortUnavailableError, free_port, listen
 from codetray.system.resources import resource
 from codetray.system.settings import load_settings, settings_warnings
+from codetray.system.shell import typed_path
 from codetray.system.token import keyring_answers
 
 _RAISE_WATCH_LIMIT = (
@@ -198,7 +199,9 @@ def _watches(installation: _Installation) -> Iterator[Check]:
             )
         elif one.index.state is Freshness.PARTIAL and not one.index.job_id:
             message = f"The last job on {one.name} did not finish, so its index may be behind."
-            findings.append(Check("watches", "warning", message, f"Finish it: codetray index {one.path}"))
+            findings.append(
+                Check("watches", "warning", message, f"Finish it: codetray index {typed_path(one.path)}")
+            )
     for message in installation.warnings("polling"):
         advice = (
             _RAISE_WATCH_LIMIT if "inotify" in message else "Changes are found within seconds all the same."

@@ -1,6 +1,5 @@
 """`make`, the permission that it needs, and `env`."""
 
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
@@ -31,6 +30,7 @@ from codetray.service import scope
 from codetray.service.checkouts import present_checkout
 from codetray.service.events import Events
 from codetray.storage.catalog import Catalog, Registration
+from codetray.system.shell import typed_path
 
 
 @dataclass
@@ -119,7 +119,7 @@ class BuildHandlers:
 
 
 def _not_allowed(registration: Registration) -> CodetrayError:
-    command = f"codetray allow-builds {shlex.quote(registration.path)}"
+    command = f"codetray allow-builds {typed_path(registration.path)}"
     message = (
         f"Builds are not allowed in {registration.name}, since make runs its code. Only the user may allow "
         f"them: ask them to, in Codetray's window or with `{command}`."

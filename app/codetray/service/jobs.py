@@ -1,7 +1,6 @@
 """Starting, watching and cancelling jobs."""
 
 import os
-import shlex
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -39,6 +38,7 @@ from codetray.storage.catalog import Catalog, Registration
 from codetray.storage.database import Database
 from codetray.storage.jobs import JobRecord
 from codetray.system.real_paths import real_path
+from codetray.system.shell import typed_path
 from codetray.upkeep.jobs import branch_of
 from codetray.upkeep.supervisor import Supervisor
 
@@ -109,7 +109,7 @@ class JobHandlers:
         elif missing := missing_namesakes(registration, self.catalog):
             message += (
                 f". Another {name} is registered, but its folder is missing. If it has moved here, run "
-                f"`codetray remove {shlex.quote(missing[0].path)}`"
+                f"`codetray remove {typed_path(missing[0].path)}`"
             )
         return JobStarted(job.job_id, job.status, message, project_id)
 

@@ -1,7 +1,6 @@
 """Which folder a call is about, and which one would have to be added in order to answer it."""
 
 import os
-import shlex
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from codetray.repos.worktrees import checkouts_around
 from codetray.service import scope
 from codetray.storage.catalog import Catalog
 from codetray.system.real_paths import real_path
+from codetray.system.shell import typed_path
 
 RepositoryCall = Scoped[object] | ListFiles | ReadFile | RunGit | Make
 
@@ -51,7 +51,7 @@ class CalledFolder(NamedTuple):
 
     @property
     def how_to_add(self) -> str:
-        command = f"codetray index {shlex.quote(str(self.root))}"
+        command = f"codetray index {typed_path(str(self.root))}"
         return f"call start_indexing_background with repo_path={self.root}, or run `{command}`"
 
 

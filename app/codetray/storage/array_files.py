@@ -14,6 +14,8 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
+from codetray.system.filesystem import patiently
+
 T = TypeVar("T")
 
 _WORD = 8
@@ -37,7 +39,7 @@ def write(folder: Path, structure: object) -> str:
             os.fsync(file.fileno())
         name = _name_for(path)
         if not is_intact(folder / name):  # Windows does not replace a file that is mapped.
-            path.replace(folder / name)
+            patiently(lambda: path.replace(folder / name))
     return name
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from codetray.contract.errors import BlockedError, Code, CodetrayError
 from codetray.storage.errors import disk_full, has_room
+from codetray.system.platform import WINDOWS
 
 log = logging.getLogger(__name__)
 
@@ -203,7 +204,8 @@ class Database:
     def _connection(self) -> Iterator[Connection]:
         with self._pool:
             # Connections would go on using a deleted file, and new ones would make an empty one.
-            if _identity(self.path) != self._identity:
+            is_held = WINDOWS and (self._idle or self._lent)  # There, an open database cannot be deleted.
+            if not is_held and _identity(self.path) != self._identity:
                 raise DamagedError("it was deleted or replaced")
             epoch = self._epoch
             connection = self._idle.pop() if self._idle else self._connect()

@@ -22,6 +22,8 @@ from codetray.upkeep.vectors import VectorUpkeep
 # An agent searches right after it saves. A short wait gives it the new text instead of a warning.
 _SETTLE_SECONDS = 0.5
 _CATCH_UP_SECONDS = 3.0
+# A branch's vectors wait this long, so that the call that asked about it is answered first.
+_VECTOR_DELAY_SECONDS = 0.5
 # A worktree takes a thread and many watches, so one that nobody asks about is released.
 _IDLE_SECONDS = 3600.0
 
@@ -222,5 +224,4 @@ class Supervisor:
 
     def _synced_on_demand(self, context: IndexContext) -> None:
         self._jobs.resume_if_readable(context)
-        # The delay lets the call that is waiting be answered first.
-        self._vectors.request(context, [""], delay=_SETTLE_SECONDS)
+        self._vectors.request(context, [""], delay=_VECTOR_DELAY_SECONDS)

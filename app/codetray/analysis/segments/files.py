@@ -88,7 +88,8 @@ class SegmentFiles:
             segment, data = array_files.read(self._folder / name, Segment)
         except (OSError, ValueError) as error:
             # Its contents then count as loose, so an answer is slower but no different.
-            log.info("Segment %s cannot be read: %s", name, error)
+            # A record with the error itself would keep the file mapped, and Windows could not replace it.
+            log.info("Segment %s cannot be read: %s", name, str(error))
             return None
         self._maps[segment] = data
         return self._open.setdefault(name, segment)

@@ -1,6 +1,7 @@
 """What the ChromaDB child does for a server, through Chroma's own HTTP client. Nothing here deletes."""
 
 import os
+import ssl
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -111,21 +112,24 @@ def _explained() -> Iterator[None]:
         raise ServerError(_cause(error)) from None
 
 
+def _chain(error: BaseException | None) -> Iterator[BaseException]:
+    while error is not None:
+        yield error
+        error = error.__cause__ or error.__context__
+
+
 def _cause(error: BaseException) -> str:
     import httpx
     import socksio
 
-    cause: BaseException | None = error
-    while cause is not None:
+    for cause in _chain(error):
         if isinstance(cause, socksio.SOCKSError):
             return f"the SOCKS proxy failed: {cause}"
         if isinstance(cause, httpx.TransportError):
-            is_private = "CERTIFICATE_VERIFY_FAILED" in str(cause)
-            return (
-                f"its certificate is not trusted; chroma_ca_file names the authority ({cause})"
-                if is_private
-                else str(cause)
-            )
+            # Each system words this refusal in its own way, and Windows does so in the user's language.
+            if any(isinstance(one, ssl.SSLCertVerificationError) for one in _chain(cause)):
+                return f"its certificate is not trusted; chroma_ca_file names the authority ({cause})"
+            return str(cause)
         if isinstance(cause, httpx.HTTPStatusError):
             status = cause.response.status_code
             return (
@@ -133,6 +137,5 @@ def _cause(error: BaseException) -> str:
                 if status in (401, 403)
                 else f"it answered {status} {cause.response.reason_phrase}"
             )
-        cause = cause.__cause__ or cause.__context__
     is_refusal = type(error).__name__ in ("ChromaAuthError", "AuthorizationError")
     return f"it refused the key ({error})" if is_refusal else " ".join(str(error).split())[:300]
