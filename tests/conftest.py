@@ -2,7 +2,10 @@
 
 import multiprocessing.util
 import os
+import shutil
+import tempfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -10,12 +13,20 @@ from tests.support import job_gate, repos
 from tests.support.fork_server import ForkServer
 from tests.support.isolation import isolate, move_home
 from tests.support.process import HostProcess
-from tests.support.systems import WINE
+from tests.support.systems import WINDOWS, WINE
 
 isolate()
 HostProcess.fork_server = ForkServer()
 
 SLOWEST_FOLDERS = ("recovery", "upkeep")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config):
+    """Keep paths short on Windows, where a login entry with two of them may have only 260 characters."""
+    if WINDOWS and not config.option.basetemp:
+        config.option.basetemp = folder = tempfile.mkdtemp(prefix="test-", dir=Path.home().anchor)
+        config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
 def pytest_collection_modifyitems(items):

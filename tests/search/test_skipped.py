@@ -8,6 +8,7 @@ import pytest
 from codetray.search import skipped
 from tests.support.agent import Agent
 from tests.support.repos import commit, git, git_repo, write
+from tests.support.waiting import eventually
 
 KEY = "-----BEGIN RSA PRIVATE KEY-----\n" + "A" * 64 + "\n-----END RSA PRIVATE KEY-----\n"
 FILES = {
@@ -136,6 +137,8 @@ def test_what_is_too_much_to_read_is_named(host, tmp_path, monkeypatch):
         os.truncate(root / name, 17 * 1024 * 1024)
     with closing(Agent(host.endpoint.url, host.endpoint.token)) as agent:
         agent.index(root)
+        # With nothing to parse, the job may end before the folder is watched.
+        eventually(lambda: agent.search("mark", mode="text")["index"]["state"] == "ready")
         found = agent.search("mark", mode="text")
         assert [one["file_path"] for one in found["results"]] == ["b.lock"]
         assert found["notices"] == [
