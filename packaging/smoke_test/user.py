@@ -116,9 +116,9 @@ class User:
         return self.run(*command[1:], program=Path(command[0]), text=text)
 
     def files(self) -> list[str]:
-        """Return every file of the home, except for what is in git's own folders."""
+        """Return every file of the home, except for those in git's own folders and the system's font cache."""
         found = (path.relative_to(self.home) for path in self.home.rglob("*") if not path.is_dir())
-        return sorted(path.as_posix() for path in found if ".git" not in path.parts)
+        return sorted(path.as_posix() for path in found if not {".git", "fontconfig"} & {*path.parts})
 
     def logs(self) -> str:
         tails = {file.name: file.read_text("utf-8", "replace")[-3000:] for file in self.work.rglob("*.log")}

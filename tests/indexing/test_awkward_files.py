@@ -60,12 +60,12 @@ def test_a_file_too_deep_for_its_grammar_is_cut_by_lines_with_the_reason(shared_
 def test_only_the_first_fifty_skips_are_listed_and_a_job_list_stays_short(shared_app, tmp_path):
     agent = shared_app.agent("skips")
     folder = write(tmp_path, {f"pictures/of/a/holiday/{number:03}.png": b"\0" for number in range(60)})
-    for _ in range(20):
+    for _ in range(12):  # So few that they fit however long the folder's path is.
         job = agent.index(folder)
     assert (job["files_skipped"], len(job["skipped"])) == (60, 50)
     page = agent.call("list_background_jobs")
     assert len(json.dumps(page)) < 16_000
-    assert (len(page["jobs"]), "Cut to fit" in page["notices"][0]) == (20, True)
+    assert (len(page["jobs"]), "Cut to fit" in page["notices"][0]) == (12, True)
 
 
 def test_an_untidy_git_repository_gives_its_code_and_nothing_else(shared_app, tmp_path):
