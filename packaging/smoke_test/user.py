@@ -116,7 +116,7 @@ class User:
         return self.run(*command[1:], program=Path(command[0]), text=text)
 
     def files(self) -> list[str]:
-        """Return every file of the home, except for those in git's own folders and the system's font cache."""
+        """Return every file of the home, but for those of git and of the system's font cache."""
         found = (path.relative_to(self.home) for path in self.home.rglob("*") if not path.is_dir())
         return sorted(path.as_posix() for path in found if not {".git", "fontconfig"} & {*path.parts})
 
