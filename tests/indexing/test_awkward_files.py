@@ -5,7 +5,7 @@ import os
 
 from tests.support.privileges import WITHOUT_ROOT_PRIVILEGES
 from tests.support.repos import git, git_repo, write
-from tests.support.systems import HAS_BYTE_NAMES, needs_modes, symlinks
+from tests.support.systems import HAS_BYTE_NAMES, LINUX, needs_modes, symlinks
 
 
 def test_awkward_names_and_texts_are_found_at_the_right_line(shared_app, tmp_path):
@@ -60,12 +60,13 @@ def test_a_file_too_deep_for_its_grammar_is_cut_by_lines_with_the_reason(shared_
 def test_only_the_first_fifty_skips_are_listed_and_a_job_list_stays_short(shared_app, tmp_path):
     agent = shared_app.agent("skips")
     folder = write(tmp_path, {f"pictures/of/a/holiday/{number:03}.png": b"\0" for number in range(60)})
-    for _ in range(12):  # So few that they fit however long the folder's path is.
+    count = 20 if LINUX else 12  # Elsewhere the folder's path is longer, so fewer jobs fit.
+    for _ in range(count):
         job = agent.index(folder)
     assert (job["files_skipped"], len(job["skipped"])) == (60, 50)
     page = agent.call("list_background_jobs")
     assert len(json.dumps(page)) < 16_000
-    assert (len(page["jobs"]), "Cut to fit" in page["notices"][0]) == (12, True)
+    assert (len(page["jobs"]), "Cut to fit" in page["notices"][0]) == (count, True)
 
 
 def test_an_untidy_git_repository_gives_its_code_and_nothing_else(shared_app, tmp_path):

@@ -10,9 +10,7 @@ import pytest
 
 from tests.support.repos import SHOP, write
 from tests.support.stored import Stored
-from tests.support.systems import (
-    WINDOWS,
-)
+from tests.support.systems import WINDOWS
 
 
 def counts(job):

@@ -12,9 +12,7 @@ from codetray.upkeep import syncer
 from codetray.upkeep.change_queue import ChangeQueue
 from tests.questions.conftest import CORE, FILES, caller
 from tests.support import repos
-from tests.support.systems import (
-    WINE,
-)
+from tests.support.systems import WINE
 from tests.support.waiting import eventually
 
 WITHOUT_FUNCTION = caller(2).partition("def ")[0]

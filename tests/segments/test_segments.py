@@ -16,9 +16,7 @@ from codetray.upkeep import segments as upkeep
 from tests.support.agent import Agent
 from tests.support.repos import SHOP, generated, git_repo, on_branch, write
 from tests.support.stored import Stored
-from tests.support.systems import (
-    WINDOWS,
-)
+from tests.support.systems import WINDOWS
 from tests.support.waiting import eventually
 
 FILES = (

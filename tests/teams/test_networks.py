@@ -21,9 +21,7 @@ from tests.support.servers import (
     SocksProxy,
     self_signed,
 )
-from tests.support.systems import (
-    LINUX,
-)
+from tests.support.systems import LINUX
 
 # Only the SOCKS proxy of these tests knows this name.
 ELSEWHERE = "elsewhere.invalid"

@@ -18,9 +18,7 @@ from codetray.ui.kit import theme
 from codetray.ui.kit.controls import Button, Dropdown
 from codetray.ui.kit.row_list import RowList
 from project import app_settings
-from tests.support.systems import (
-    WINDOWS,
-)
+from tests.support.systems import WINDOWS
 from tests.ui.driver import a_job
 
 
