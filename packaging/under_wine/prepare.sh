@@ -24,7 +24,7 @@ make_prefix() {
     cp /usr/share/wine/fonts/*.ttf /usr/share/fonts/truetype/dejavu/*.ttf "$drive/windows/Fonts/"
     # Wine would link these folders to those of the real home.
     find "$drive/users" -type l -delete
-    for library in bcryptprimitives icuuc mscms; do
+    for library in bcryptprimitives dxgi icuuc mscms; do
         x86_64-w64-mingw32-gcc -shared -O2 -o "$drive/windows/system32/$library.dll" \
             "$root/packaging/under_wine/$library.c"
     done
