@@ -21,7 +21,7 @@ from tests.support.servers import (
     SocksProxy,
     self_signed,
 )
-from tests.support.systems import LINUX
+from tests.support.systems import LINUX, lacking
 
 # Only the SOCKS proxy of these tests knows this name.
 ELSEWHERE = "elsewhere.invalid"
@@ -131,12 +131,14 @@ def test_a_proxy_that_hangs_up_is_a_passing_fault(model, monkeypatch):
             remote.embed_query("hashing")
 
 
+def test_a_certificate_that_no_authority_signed_is_refused(reach, tmp_path):
+    refusal = reach(certificate=self_signed(tmp_path / "authority.pem"))
+    assert "CERTIFICATE_VERIFY_FAILED" in refusal if LINUX else "certificate" in refusal.lower()
+
+
+@lacking(LINUX, "Only Linux keeps its authorities in a file that a test can replace")
 def test_a_certificate_is_trusted_if_the_systems_store_has_it(reach, tmp_path):
     certificate = self_signed(tmp_path / "authority.pem")
-    refusal = reach(certificate=certificate)
-    assert "CERTIFICATE_VERIFY_FAILED" in refusal if LINUX else "certificate" in refusal.lower()
-    if not LINUX:
-        pytest.skip("Only Linux keeps its authorities in a file that a test can replace")
     # A test may not add to the real store, so OpenSSL is made to say that its store is this file.
     moved = f"""import ssl
 paths = ssl.get_default_verify_paths()._replace(openssl_cafile={str(certificate)!r})
