@@ -23,7 +23,7 @@ found = Analysis(
 )
 binaries = contents.in_use([*found.binaries, *contents.private_copies(found.binaries)])
 write_notices(source for _, source, _ in binaries)
-binaries = windows_signing.signed_libraries(binaries)
+binaries = windows_signing.signed_libraries([contents.stripped(one) for one in binaries])
 modules = PYZ(found.pure)
 datas = [
     *contents.in_use(found.datas),

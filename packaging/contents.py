@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import subprocess
 import sysconfig
 from collections.abc import Iterable
 from pathlib import Path
@@ -86,6 +87,20 @@ def private_copies(binaries: Iterable[Entry]) -> list[Entry]:
 
 def in_use(entries: Iterable[Entry]) -> list[Entry]:
     return [entry for entry in entries if not _UNUSED.search(Path(entry[0]).as_posix())]
+
+
+def stripped(binary: Entry) -> Entry:
+    """Return a copy of one of Python's own libraries without its debug symbols, and any other as it is.
+
+    On Linux, a Python built from source has megabytes of them. Stripping can break a wheel's library.
+    """
+    place, source, kind = binary
+    if SYSTEM != "linux" or kind == "SYMLINK" or not re.search(r"^libpython|(^|/)lib-dynload/", place):
+        return binary
+    copy = BUILD / "stripped" / place
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["strip", "--strip-debug", "-o", copy, source], check=True)
+    return place, str(copy), kind
 
 
 def _model() -> Path:
