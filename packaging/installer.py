@@ -57,7 +57,8 @@ def build_installer(briefcase: Path, template: Path | None, identity: str | None
     if built.stat().st_size < 50_000_000:
         sys.exit(f"{built} is too small to hold the app.")
     windows_signing.sign(built)
-    return built.replace(DIST / built.name)
+    # GitHub renames a release's file that has a tilde, and then the list of checksums would not name it.
+    return built.replace(DIST / built.name.replace("~", "."))
 
 
 def lay_out(system: str) -> Path:
