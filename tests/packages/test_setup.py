@@ -101,6 +101,12 @@ def test_setup_passes_over_pythons_that_do_not_suit(tmp_path):
 
 
 @needs_sh
+def test_setup_takes_no_python_from_the_working_directory(tmp_path):
+    done = set_up(tmp_path, {"python3": 0, "second/python3.13": 0})
+    assert done.stdout == "python3.13 run\n"
+
+
+@needs_sh
 def test_setup_prefers_the_python_that_the_user_names(tmp_path):
     done = set_up(tmp_path, {"first bin/python3": 0, "my own/mine": 0}, PYTHON=f"{tmp_path}/my own/mine")
     assert done.stdout == "mine run\n"
