@@ -1,5 +1,5 @@
 # Makes a Wine prefix with Windows' Python, git and make, all from packages. packaging/wine reads this file.
-# Everything that makes up for a gap in Wine 8 is in this folder, so that the app needs none of it.
+# The files in this folder make up for gaps in Wine 8, so that the app need not.
 
 install_debian_packages() {
     missing=''

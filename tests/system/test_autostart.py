@@ -17,7 +17,7 @@ from tests.support.waiting import eventually
 COMMAND = ["/opt/Code Tray/codetray", "open", "--background"]
 WINDOWS_COMMAND = [r"C:\Program Files\Codetray\codetray.exe", "open", "--background"]
 
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere this would be the real entry")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux starts desktop files at login")
 
 
 class Registry:
