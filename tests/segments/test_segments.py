@@ -65,8 +65,8 @@ def pack(host, monkeypatch):
 
         def files():
             host.parts.segment_upkeep._wake.set()
+            is_packed = not stored.loose_contents()  # Asked first, or the list could lack the last segment.
             listed = {name for (name,) in stored.rows("SELECT name FROM segments")}
-            is_packed = not stored.loose_contents()
             found = sorted((host.home.data / "segments").glob("*"))
             if WINDOWS:  # A replaced file that a question still has mapped stays until the next clean-up.
                 found = [path for path in found if path.name in listed]
