@@ -12,8 +12,9 @@ from packaging.utils import canonicalize_name
 
 from scripts import environment
 from scripts.environment import ROOT, Machine
+from tests.support.systems import WINDOWS, lacking
 
-needs_sh = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no sh.")
+needs_sh = lacking(not WINDOWS, "Windows has no sh.")
 
 
 @pytest.mark.parametrize(
@@ -103,6 +104,13 @@ def test_setup_passes_over_pythons_that_do_not_suit(tmp_path):
 @needs_sh
 def test_setup_takes_no_python_from_the_working_directory(tmp_path):
     done = set_up(tmp_path, {"python3": 0, "second/python3.13": 0})
+    assert done.stdout == "python3.13 run\n"
+
+
+@needs_sh
+def test_setup_reads_a_folder_on_the_path_as_a_name_and_not_a_pattern(tmp_path):
+    fake_python(tmp_path / "1/second/python3.12", 0)
+    done = set_up(tmp_path / "[1]", {"second/python3.13": 0})
     assert done.stdout == "python3.13 run\n"
 
 
