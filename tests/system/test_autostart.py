@@ -12,12 +12,13 @@ import pytest
 from codetray.contract.errors import CodetrayError
 from codetray.system import autostart
 from codetray.system.autostart import DesktopFile, LaunchAgent, RunKey
+from tests.support.systems import LINUX, lacking
 from tests.support.waiting import eventually
 
 COMMAND = ["/opt/Code Tray/codetray", "open", "--background"]
 WINDOWS_COMMAND = [r"C:\Program Files\Codetray\codetray.exe", "open", "--background"]
 
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux starts desktop files at login")
+on_linux = lacking(LINUX, "Only Linux starts desktop files at login")
 
 
 class Registry:
