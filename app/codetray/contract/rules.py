@@ -46,17 +46,22 @@ class RuleStatus(Data, frozen=True):
     """Whether a rule holds.
 
     A `broken` rule has a problem and does not run. An `unchecked` one was only listed, or has no violations
-    in a check that did not see every file.
+    in a check that did not see every file. An `inconclusive` one searched for a path and could not tell.
+
+    `subjects` is how many things it was checked on, and `applied` how many of those met its condition, which
+    is the part before `=>`. Both are None for a rule that did not run.
     """
 
     rule_id: str
     severity: Severity
-    status: Literal["holds", "violated", "broken", "unchecked", "missing"]
+    status: Literal["holds", "violated", "broken", "unchecked", "inconclusive", "missing"]
     violations: int = 0
     file_path: str | None = None
     line: int | None = None
     expr: str | None = None
     rationale: str | None = None
+    subjects: int | None = None
+    applied: int | None = None
 
 
 class Problem(Data, frozen=True):

@@ -92,6 +92,7 @@ class Import(Struct, array_like=True, omit_defaults=True, gc=False):
     member: str = ""
     exported: bool = False  # Whether other files can import it from this one.
     marks: str = ""
+    type_only: bool = False  # Whether only a type checker follows it, so that it never runs.
 
 
 class Reference(Struct, array_like=True, omit_defaults=True, gc=False):
