@@ -10,6 +10,7 @@ from codetray.contract.repos import IndexState
 
 ROOT_FILE = ".code-moniker.toml"
 FRAGMENT_FILE = "code-moniker.fragment.toml"
+INLINE_FILE = "(inline)"  # This stands for the file of rules that are given with a command or a call.
 
 Severity = Literal["error", "warn"]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)

@@ -2,9 +2,9 @@
 
 import os
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
-from codetray.contract.rules import FRAGMENT_FILE, ROOT_FILE, Problem
+from codetray.contract.rules import FRAGMENT_FILE, INLINE_FILE, ROOT_FILE, Problem
 from codetray.rules.files.aliases import Aliases
 from codetray.rules.files.rule_tables import RULE_TABLES, read_rules
 from codetray.rules.files.rulebook import Profile, Rulebook
@@ -33,29 +33,38 @@ def is_hidden(path: str) -> bool:
     return "/." in f"/{path}"
 
 
-def load(texts: Mapping[str, str]) -> Rulebook:
+def load(texts: Mapping[str, str], inline: Sequence[str] = ()) -> Rulebook:
     """Read rule files and merge them into a rulebook.
 
-    `texts` are by path, the root file's first. An absolute path is that of a file from elsewhere.
+    `texts` are by path, the root file's first. An absolute path is that of a file from elsewhere. Each of the
+    `inline` texts is read as a further root file, and its rules replace those that have the same ids.
     """
     book, aliases = Rulebook(), Aliases()
-    layers: dict[str | None, TomlTable] = {}
+    roots: list[TomlTable] = []
+    fragments: dict[str, TomlTable] = {}
     for path, text in texts.items():
         top = RuleFile(path, text, book.problems).top
         with top.reporting():
             if _is_fragment(path) or (path != ROOT_FILE and "fragment" in top.values):
-                _add_fragment(top, layers)
+                _add_fragment(top, fragments)
             else:
-                layers[None] = top
-                _read_settings(top, book)
-    for fragment, top in layers.items():
+                roots.append(top)
+    overlays = [RuleFile(INLINE_FILE, text, book.problems).top for text in inline]
+    for top in (*roots, *overlays):
+        with top.reporting():
+            _read_settings(top, book)
+        with top.reporting():
+            aliases.define(top, None)
+    for fragment, top in fragments.items():
         with top.reporting():
             aliases.define(top, fragment)
-    for fragment, top in layers.items():
-        _add_rules(top, fragment, aliases, book)
+    layers = {**dict.fromkeys(roots), **{top: name for name, top in fragments.items()}}
+    layers |= dict.fromkeys(overlays)
+    for top, name in layers.items():
+        _add_rules(top, name, aliases, book)
     for table, error in aliases.errors_in_unused():
         table.report(error)
-    for top in layers.values():
+    for top in layers:
         with top.reporting():
             _add_views(top, book)
     book.problems[:] = dict.fromkeys(book.problems)
@@ -66,7 +75,7 @@ def _is_fragment(path: str) -> bool:
     return posixpath.basename(path) == FRAGMENT_FILE
 
 
-def _add_fragment(top: TomlTable, layers: dict[str | None, TomlTable]) -> None:
+def _add_fragment(top: TomlTable, layers: dict[str, TomlTable]) -> None:
     if not top.file.is_toml:
         return
     if (fragment := top.id("fragment")) in layers:
@@ -82,7 +91,7 @@ def _read_settings(top: TomlTable, book: Rulebook) -> None:
     exclude, profiles = top.table("exclude"), top.table("profiles")
     with exclude.reporting():
         exclude.allow(["uris"])
-        book.excludes = glob_matcher(globs) if (globs := exclude.texts("uris")) else None
+        book.excludes = glob_matcher(globs) if (globs := exclude.texts("uris")) else book.excludes
     for name in profiles.values:
         profile = profiles.table(name)
         with profile.reporting():
