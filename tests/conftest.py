@@ -12,6 +12,7 @@ import pytest
 from tests.support import job_gate, repos
 from tests.support.fork_server import ForkServer
 from tests.support.isolation import isolate, move_home
+from tests.support.patience import USUAL_WAITS, set_waits
 from tests.support.process import HostProcess
 from tests.support.systems import WINDOWS, WINE
 
@@ -47,8 +48,7 @@ def host(tmp_path, model, monkeypatch):
     from codetray.host.host import Host
     from codetray.system.home import Home
 
-    if WINE:
-        monkeypatch.setattr("codetray.upkeep.supervisor._SETTLE_SECONDS", 3)
+    set_waits(monkeypatch, USUAL_WAITS)
     if HostProcess.fork_server.suits(os.environ):
         monkeypatch.setattr(multiprocessing.util, "spawnv_passfds", HostProcess.fork_server.spawn_child)
     with Host(Home.at(tmp_path / "home"), port=0) as running:
@@ -67,7 +67,7 @@ def app(tmp_path, model):
 def shared_app(tmp_path_factory, model):
     """One running process for the tests of a module."""
     with HostProcess(tmp_path_factory.mktemp("home")) as process:
-        if WINE:  # Starting git takes longer there than a call waits for a save to be indexed.
+        if WINE:
             process.be_patient()
         yield process.start()
 

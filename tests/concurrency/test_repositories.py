@@ -10,9 +10,9 @@ from codetray.jobs.scheduler import Scheduler
 from codetray.repos import refs
 from codetray.storage import snapshots
 from codetray.storage.catalog import Catalog, Place
-from codetray.upkeep import on_demand
 from codetray.upkeep.supervisor import Target
 from tests.concurrency.gates import DEADLINE, Barrier, in_background, without_blocking
+from tests.support.patience import CATCH_UP
 from tests.support.repos import git
 from tests.support.stored import Stored
 from tests.support.waiting import eventually
@@ -84,7 +84,7 @@ def test_a_question_about_branches_does_not_outwait_its_timeout_for_the_writer(h
 
 
 def test_a_question_does_not_outwait_its_timeout_for_another_on_the_same_branch(host, branches, monkeypatch):
-    monkeypatch.setattr(on_demand, "_MAX_SECONDS", 10 * DEADLINE)
+    monkeypatch.setattr(CATCH_UP, 10 * DEADLINE)
     lags = host.parts.supervisor.lags
     with Barrier() as scanning:
         monkeypatch.setattr(sync, "scan", scanning.before(sync.scan))

@@ -12,6 +12,7 @@ from codetray.indexing.sync import sync
 from codetray.service import auto_index
 from codetray.system.filesystem import delete_folder
 from tests.support.isolation import home_at
+from tests.support.patience import LONG_WAITS, set_waits
 from tests.support.process import HostProcess
 from tests.support.repos import SHOP, generated, git, git_repo, on_branch, write
 from tests.support.systems import WINE, lacking
@@ -208,7 +209,7 @@ def test_a_removed_repository_stays_out_until_someone_adds_it(app, make_repo):
 def test_a_small_repository_is_answered_wholly_while_its_job_waits_behind_others(
     host, gate, make_repo, slow_repo, monkeypatch
 ):
-    monkeypatch.setattr(auto_index, "_SECONDS", 60)
+    set_waits(monkeypatch, LONG_WAITS)
     host.service.command(ChangeSettings(auto_index=True))
     gate.hold("parsing")
     for number in range(MAX_RUNNING_JOBS):
@@ -224,7 +225,7 @@ def test_a_cleanup_during_the_first_call_leaves_its_index(host, make_repo, monke
         host.parts.maintenance.round()
         return outcome
 
-    monkeypatch.setattr(auto_index, "_SECONDS", 60)
+    set_waits(monkeypatch, LONG_WAITS)
     monkeypatch.setattr(auto_index, "sync", sync_then_clean_up)
     host.service.command(ChangeSettings(auto_index=True))
     found = host.service.query(FindSymbols(name="greet", repo=str(make_repo(FILES))))

@@ -5,13 +5,13 @@ from contextlib import closing
 import pytest
 
 from codetray.contract.jobs import MAX_RUNNING_JOBS
-from codetray.contract.questions import Scoped
 from codetray.contract.repos import RemoveRepository
 from codetray.contract.settings import ChangeSettings
-from codetray.service import auto_index, states
-from codetray.upkeep import on_demand, supervisor, syncer
+from codetray.service import states
+from codetray.upkeep import syncer
 from tests.concurrency.gates import Barrier
 from tests.support.agent import Agent
+from tests.support.patience import CATCH_UP, LONG_WAITS, set_waits
 from tests.support.repos import generated, on_branch, write
 from tests.support.stored import Stored
 from tests.support.waiting import eventually
@@ -25,10 +25,7 @@ LARGE = generated("large", 250, functions=1) | FILES
 def agent(host, gate, slow_repo, monkeypatch):
     """An agent whose calls wait for no parsing, on a host where every running job is computing vectors."""
     gate.hold("embedding")
-    monkeypatch.setattr(Scoped, "budget_seconds", 90)  # What a call waits for is up to each test.
-    monkeypatch.setattr(auto_index, "_SECONDS", 0)
-    monkeypatch.setattr(on_demand, "_MAX_SECONDS", 0)
-    monkeypatch.setattr(states, "_HEAD_START_SECONDS", 0)
+    set_waits(monkeypatch, LONG_WAITS | {CATCH_UP: 0})  # What a call waits for is up to each test.
     host.service.command(ChangeSettings(auto_index=True))
     with closing(Agent(host.endpoint.url, host.endpoint.token)) as agent:
         for number in range(MAX_RUNNING_JOBS):
@@ -99,7 +96,7 @@ def test_three_places_are_parsed_unasked_and_a_question_does_not_wait_for_them(
     for name in "abcde":
         agent.start(write(tmp_path / name, {"a.py": f"def in_{name}(): ...\n"}))
     eventually(lambda: parsing() == list("abc"))
-    monkeypatch.setattr(states, "_HEAD_START_SECONDS", 60)
+    set_waits(monkeypatch, LONG_WAITS)
     assert ask(agent, tmp_path / "e", "in_e")["symbols"]
     assert ask(agent, tmp_path / "a", "in_a")["symbols"]
     eventually(lambda: parsing() == list("bcd"))
@@ -112,7 +109,7 @@ def test_three_places_are_parsed_unasked_and_a_question_does_not_wait_for_them(
 
 def test_a_search_of_all_repositories_waits_for_every_small_one(agent, gate, tmp_path, monkeypatch):
     gate.hold("parsing")
-    monkeypatch.setattr(states, "_HEAD_START_SECONDS", 60)
+    set_waits(monkeypatch, LONG_WAITS)
     for name in "abcde":
         agent.start(write(tmp_path / name, {"a.py": f"needle = {name!r}\n"}))
     assert {one["repo"] for one in agent.search("needle", mode="text")["results"]} == set("abcde")
@@ -124,8 +121,7 @@ def test_the_first_search_of_a_branch_needs_no_worker_that_computes_vectors(
     agent.wait(agent.start(repo := make_repo(LARGE)), lambda job: job["searchable"])
     on_branch(repo, "topic", {"new.py": "def on_topic(): ...\n"})
     gate.hold("parsing")
-    monkeypatch.setattr(on_demand, "_MAX_SECONDS", 60)
-    monkeypatch.setattr(supervisor, "_CATCH_UP_SECONDS", 60)
+    set_waits(monkeypatch, LONG_WAITS)
     assert agent.paths("on_topic", repo=str(repo), branch="topic", mode="text") == ["new.py"]
 
 
@@ -163,7 +159,7 @@ def test_a_pause_and_a_cancel_stop_it(host, agent, gate, make_repo):
 
 
 def test_the_first_question_waits_for_a_small_repository(agent, make_repo, monkeypatch):
-    monkeypatch.setattr(states, "_HEAD_START_SECONDS", 60)
+    set_waits(monkeypatch, LONG_WAITS)
     agent.start(repo := make_repo(FILES))
     assert [one["name"] for one in ask(agent, repo)["symbols"]] == ["greet"]
 

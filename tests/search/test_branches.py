@@ -7,8 +7,8 @@ import pytest
 from codetray.contract.repos import RemoveRepository
 from codetray.contract.search import SearchCode
 from codetray.system.filesystem import delete_folder
-from codetray.upkeep import on_demand
 from tests.support.agent import Agent
+from tests.support.patience import CATCH_UP
 from tests.support.repos import SHOP, commit, generated, git, git_repo, on_branch, write
 from tests.support.stored import Stored
 from tests.support.systems import (
@@ -204,7 +204,7 @@ def test_what_takes_long_goes_to_a_job_and_the_answer_is_partial(host, make_repo
     agent, folder = Agent(host.endpoint.url, host.endpoint.token), make_repo(SHOP)
     on_branch(folder, "large", generated("large", 5))
     agent.index(folder)
-    monkeypatch.setattr(on_demand, "_MAX_SECONDS", 0)
+    monkeypatch.setattr(CATCH_UP, 0)
     index = agent.search("ledger", branch="large")["index"]
     assert index["state"] == "partial"
     job = agent.wait(index["job_id"])

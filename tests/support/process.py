@@ -12,23 +12,16 @@ import psutil
 
 from codetray.remote.client import running_host
 from codetray.system.home import Home
-from codetray.system.platform import WINDOWS
 from tests.support import job_gate
 from tests.support.agent import Agent
 from tests.support.fork_server import ForkedPopen
+from tests.support.patience import LONG_WAITS, source_setting
 from tests.support.repos import write
-from tests.support.systems import WINE
+from tests.support.systems import WINDOWS
 from tests.support.waiting import eventually
 
 PYTHON = [sys.executable, "-P"]
 CODETRAY = [*PYTHON, "-m", "codetray"]
-_LONG_WAITS = """
-from codetray.contract.questions import Scoped
-from codetray.service import auto_index, states
-from codetray.upkeep import on_demand, supervisor
-auto_index._SECONDS = on_demand._MAX_SECONDS = states._HEAD_START_SECONDS = supervisor._CATCH_UP_SECONDS = 60
-Scoped.budget_seconds = 90
-"""
 
 
 class HostProcess:
@@ -70,7 +63,7 @@ class HostProcess:
 
     def be_patient(self):
         """Have a call wait for the index to catch up, however slow the machine is."""
-        self.patch(_LONG_WAITS + "supervisor._SETTLE_SECONDS = 5" * WINE)
+        self.patch(source_setting(LONG_WAITS))
 
     def use_gate(self, gate):
         """Put a `JobGate` into every host that is started from now on."""

@@ -28,8 +28,6 @@ from codetray.service.unregistered import CalledFolder, RepositoryCall, called_f
 from codetray.storage.catalog import Registration
 from codetray.upkeep.supervisor import Target
 
-# A branch gets as long on its first call.
-_SECONDS = 3.0
 _POLL_SECONDS = 0.01
 
 
@@ -64,7 +62,7 @@ class AutoIndex:
 
     def _add_if_new(self, request: RepositoryCall, caller: Caller) -> str | None:
         """Add the call's repository if it is not registered and may be, and return a notice of that."""
-        deadline = time.monotonic() + _SECONDS
+        deadline = time.monotonic() + self._jobs.supervisor.catch_up_seconds
         if (folder := called_folder(request, caller)) is None:
             return None
         # Calls that arrive together wait here for the first, and then find the repository registered.

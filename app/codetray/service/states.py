@@ -26,9 +26,6 @@ from codetray.system.real_paths import real_path
 from codetray.upkeep.supervisor import Supervisor, Target
 from codetray.upkeep.syncer import Lag
 
-# A question waits this long for files that are parsed on its account, as it does for a branch.
-_HEAD_START_SECONDS = 3.0
-
 
 @dataclass
 class IndexStatus:
@@ -132,7 +129,7 @@ class IndexStates:
         else:
             targets, passed_over = [Target(one.registration, one.place()) for one in checkouts], []
         places = [one.place for one in targets]
-        self.supervisor.head_starts.give(places, _HEAD_START_SECONDS)
+        self.supervisor.head_starts.give(places, self.supervisor.catch_up_seconds)
         statuses = self._statuses(targets, project_id, needs_vectors)
         # A branch or a large change may only now have been left to a job.
         self.supervisor.head_starts.give(places)

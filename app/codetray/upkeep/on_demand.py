@@ -16,9 +16,6 @@ from codetray.storage import snapshots
 from codetray.storage.catalog import Place, Registration
 from codetray.upkeep.jobs import JobCoordinator, JobState, will_scan
 
-# Work that takes longer than this is left to a job, however long the caller would wait.
-_MAX_SECONDS = 3.0
-
 
 class OnDemandIndex:
     """The index of one branch or worktree, which is synced on the thread of the call that asks about it.
@@ -53,7 +50,6 @@ class OnDemandIndex:
 
         Without a commit, it is to match the worktree. A job takes over what is left at the deadline.
         """
-        deadline = min(deadline, time.monotonic() + _MAX_SECONDS)
         wanted = commit and (commit, Overrides(self.context.root).lines)
         if not self._lock.acquire(timeout=max(deadline - time.monotonic(), 0)):
             return False

@@ -1,5 +1,6 @@
 """Following every registered folder, and the branches and worktrees that were asked about lately."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -21,7 +22,6 @@ from codetray.upkeep.vectors import VectorUpkeep
 
 # An agent searches right after it saves. A short wait gives it the new text instead of a warning.
 _SETTLE_SECONDS = 0.5
-_CATCH_UP_SECONDS = 3.0
 # A branch's vectors wait this long, so that the call that asked about it is answered first.
 _VECTOR_DELAY_SECONDS = 0.5
 # A worktree takes a thread and many watches, so one that nobody asks about is released.
@@ -38,6 +38,9 @@ class Target(NamedTuple):
 
 class Supervisor:
     """Owns a syncer for each followed folder, and an on-demand index for each branch or worktree."""
+
+    # A call waits this long for a branch, a new repository or a pending job to be parsed.
+    catch_up_seconds = 3.0
 
     def __init__(
         self,
@@ -118,15 +121,15 @@ class Supervisor:
         for index in list(self._on_demand.values()):
             index.invalidate()
 
-    def lags(self, targets: Sequence[Target], timeout: float | None = None) -> list[Lag]:
+    def lags(self, targets: Sequence[Target], timeout: float = math.inf) -> list[Lag]:
         """Return how far behind each index is, after giving it a moment to catch up.
 
-        The whole call takes about `timeout` seconds at most. A job does what is left by then.
+        That lasts about `catch_up_seconds` at most, or `timeout` if it is less. A job does what is left.
         """
         started = time.monotonic()
         self._watcher.drain()
-        timeout = _CATCH_UP_SECONDS if timeout is None else timeout
-        settled_by, deadline = started + min(timeout, _SETTLE_SECONDS), started + timeout
+        settled_by = started + min(timeout, _SETTLE_SECONDS)
+        deadline = started + min(timeout, self.catch_up_seconds)
         return [self._lag(target, settled_by, deadline) for target in targets]
 
     def notice(self, root: Path, path: str) -> None:
