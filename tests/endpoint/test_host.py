@@ -167,7 +167,7 @@ def test_a_signal_stops_the_host_and_its_children(app, gate, slow_repo, command)
     assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
 
 
-@pytest.mark.skipif(not LINUX, reason="Only Linux lets a signal be sent to a thread's id")
+@lacking(LINUX, "Only Linux lets a signal be sent to a thread's id")
 @pytest.mark.parametrize(
     ("command", "number"),
     [("serve --headless", signal.SIGTERM), ("serve --headless", signal.SIGINT), ("open", signal.SIGTERM)],

@@ -10,14 +10,14 @@ from codetray.contract.settings import ChangeSettings, GetSettings
 from codetray.system import power
 from codetray.system.clock import timestamp
 from codetray.system.home import Home
-from codetray.system.platform import LINUX
 from codetray.system.settings import load_settings
 from tests.support.agent import Agent
 from tests.support.repos import SHOP, write
+from tests.support.systems import LINUX, lacking
 from tests.support.waiting import eventually
 
 BATTERY = {"BAT0/type": "Battery\n", "BAT0/status": "Discharging\n", "AC/type": "Mains\n", "AC/online": "0\n"}
-needs_sysfs = pytest.mark.skipif(not LINUX, reason="Only Linux tells of its batteries in files")
+needs_sysfs = lacking(LINUX, "Only Linux tells of its batteries in files")
 
 
 @pytest.fixture

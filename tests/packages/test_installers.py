@@ -13,6 +13,7 @@ import icons
 import installer
 import project
 from codetray import __version__
+from tests.support.systems import lacking
 
 
 @pytest.mark.parametrize("system", installer.FORMATS)
@@ -62,7 +63,7 @@ def test_a_system_python_that_briefcase_cannot_use_stops_the_build(tmp_path, mon
         installer.check_system_python()
 
 
-@pytest.mark.skipif(not shutil.which("dpkg-query"), reason="Only Debian's family has dpkg.")
+@lacking(shutil.which("dpkg-query"), "Only Debian's family has dpkg")
 def test_a_user_is_told_which_packages_briefcase_lacks(monkeypatch):
     monkeypatch.setattr(debian, "_BRIEFCASE_NEEDS", ["dpkg"])
     monkeypatch.setattr(debian, "app_settings", lambda _: {"system_runtime_requires": ["libc6", "no-such"]})

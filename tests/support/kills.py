@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import psutil
 
+from tests.support.builds import has_ended
 from tests.support.stored import Stored
 from tests.support.waiting import eventually
 
@@ -55,7 +56,7 @@ def index_with_kills(app, folders, victims, choose, record, orphan_timeout, gate
         children, stored = app.children(), Stored(app.home).work()
         app.process.kill()
         killed = time.monotonic()
-        eventually(lambda children=children: not any(map(_is_alive, children)), orphan_timeout)
+        eventually(lambda children=children: all(map(has_ended, children)), orphan_timeout)
         record.orphan_seconds.append(time.monotonic() - killed)
         app.kill()
 
@@ -95,11 +96,4 @@ def is_chroma(process):
     try:
         return any(file.path.endswith("chroma.lock") for file in process.open_files())
     except psutil.Error:
-        return False
-
-
-def _is_alive(process):
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
         return False

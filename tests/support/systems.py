@@ -9,7 +9,9 @@ from pathlib import Path
 
 import pytest
 
-LINUX, MACOS, WINDOWS = (sys.platform == name for name in ("linux", "darwin", "win32"))
+from codetray.system import platform
+
+LINUX, MACOS, WINDOWS = platform.LINUX, platform.MACOS, platform.WINDOWS
 
 
 def _works(attempt):

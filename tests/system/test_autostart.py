@@ -80,7 +80,7 @@ def test_a_changed_command_replaces_the_old_one(desktop_file):
 
 
 @on_linux
-@pytest.mark.skipif(not shutil.which("gio"), reason="GLib's gio is not installed")
+@lacking(shutil.which("gio"), "GLib's gio is not installed")
 @pytest.mark.parametrize("with_home", [False, True])
 @pytest.mark.parametrize("name", ["a $HOME \"b\" 'c' \\ \\\\ `id` é;#~\n\t", "100%f %%", "a=b"])
 def test_the_desktop_launches_exactly_the_command(name, with_home, desktop_file, tmp_path):

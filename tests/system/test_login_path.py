@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sys
 import time
 
 import psutil
@@ -11,8 +10,9 @@ import pytest
 from codetray.system import login_path
 from codetray.system.login_path import ASKING, adopt_login_path
 from tests.support.repos import write
+from tests.support.systems import WINDOWS, lacking
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no login shell")
+pytestmark = lacking(not WINDOWS, "Windows has no login shell")
 
 BARE = "/usr/bin:/bin:/usr/sbin:/sbin"
 POSIX = 'export PATH="{}:$PATH"\n'

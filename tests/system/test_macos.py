@@ -17,13 +17,13 @@ from codetray.system import developer_tools
 from codetray.system.app_nap import prevent_app_nap
 from codetray.system.developer_tools import is_stand_in
 from codetray.system.disk_image import is_on_disk_image
-from codetray.system.platform import MACOS, WINDOWS
 from codetray.system.real_paths import real_path
 from tests.support.repos import write
+from tests.support.systems import MACOS, WINDOWS, lacking
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.skipif(WINDOWS, reason="These need a Unix's shell, links and limits")
-on_macos = pytest.mark.skipif(not MACOS, reason="This calls macOS itself")
+pytestmark = lacking(not WINDOWS, "These need a Unix's shell, links and limits")
+on_macos = lacking(MACOS, "This calls macOS itself")
 
 # This starts a host as macOS would have it, and prints what its children then get.
 START = """

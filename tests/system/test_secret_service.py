@@ -11,13 +11,14 @@ import pytest
 from codetray.contract.host import RotateToken
 from codetray.remote.client import Remote
 from codetray.system.home import Home
+from tests.support.systems import LINUX, lacking
 from tests.support.waiting import eventually
 
 MISSING = [name for name in ("dbus-daemon", "dbus-send", "gnome-keyring-daemon") if not shutil.which(name)]
 
 pytestmark = [
-    pytest.mark.skipif(sys.platform != "linux", reason="The Secret Service is Linux's keyring"),
-    pytest.mark.skipif(bool(MISSING), reason=f"Not installed: {', '.join(MISSING)}"),
+    lacking(LINUX, "The Secret Service is Linux's keyring"),
+    lacking(not MISSING, f"Not installed: {', '.join(MISSING)}"),
 ]
 
 # It names no service folders, so the bus starts no daemon that the test would not know to end.

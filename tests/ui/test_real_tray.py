@@ -1,12 +1,12 @@
 """The real command, on a real X server with a real panel, worked by a real pointer."""
 
-import sys
 from contextlib import ExitStack
 
 import pytest
 
 from codetray.system.home import Home
 from tests.support.screen import DEADLINE_SECONDS, PANEL_HEIGHT, Screen
+from tests.support.systems import LINUX, lacking
 from tests.support.waiting import eventually
 
 HELLO = (
@@ -14,7 +14,7 @@ HELLO = (
     '"capabilities": {}, "clientInfo": {"name": "tests", "version": "1"}}}\n'
 )
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs an X server")
+pytestmark = lacking(LINUX, "Only Linux has an X server")
 
 
 @pytest.fixture

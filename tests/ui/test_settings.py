@@ -12,11 +12,11 @@ from codetray.contract.installation import Uninstall
 from codetray.contract.settings import ChangeSettings
 from codetray.system import bundle
 from codetray.system.files import write_atomically
-from codetray.system.platform import LINUX
 from codetray.system.ports import free_port
 from codetray.ui import file_manager
 from codetray.ui.kit.controls import TextBox
 from tests.support.servers import EmbeddingService
+from tests.support.systems import LINUX, lacking
 
 
 @pytest.fixture
@@ -101,7 +101,7 @@ def test_the_folders_open_or_are_named(ui, page, monkeypatch):
         assert opened.pop() == Path(folder)
 
 
-@pytest.mark.skipif(not LINUX, reason="xdg-open is for Linux")
+@lacking(LINUX, "xdg-open is for Linux")
 def test_the_file_manager_gets_no_library_of_a_packaged_build(ui, page, tmp_path, monkeypatch):
     folder, report, program = ui.settings().data_folder, tmp_path / "report", tmp_path / "xdg-open"
     monkeypatch.setattr(bundle, "FOLDER", tmp_path / "bundle")
