@@ -1,9 +1,13 @@
 """Python's imports, and the names that a file offers in `__all__`."""
 
+from collections.abc import Callable
+from functools import partial
+
 from tree_sitter import Node
 
 from codetray.graph.facts import MODULE, WILDCARD, Import
 from codetray.languages.python.extraction.arguments import strings
+from codetray.languages.python.extraction.type_checking import is_for_type_checker
 from codetray.languages.python.extraction.walker import PythonHandler, PythonScope, PythonWalker
 
 
@@ -15,29 +19,35 @@ def offer(walker: PythonWalker, names: Node | None) -> None:
 
 
 def _import(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
-    exported = scope.index == MODULE
+    new_import = _imports_of(walker, node, scope)
     for part in node.children_by_field_name("name"):
         module, alias = _name_and_alias(walker, part)
         top, dot, _ = module.partition(".")
         local = alias or ("" if dot else module)
-        walker.bring_in(node, part, "imports_module", Import(scope.index, local, module, "", exported))
+        walker.bring_in(node, part, "imports_module", new_import(local, module))
         if not local:
-            walker.facts.imports.append(Import(scope.index, top, top, "", exported))
+            walker.facts.imports.append(new_import(top, top))
         _bind_in_class(scope, local or top, node)
 
 
 def _import_from(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
-    exported = scope.index == MODULE
+    new_import = _imports_of(walker, node, scope)
     origin = node.child_by_field_name("module_name")
     module = "".join(walker.text(origin).split()) if origin else "__future__"
     parts = node.children_by_field_name("name")
     if not parts:
-        walker.bring_in(node, node, "imports_module", Import(scope.index, WILDCARD, module, "", exported))
+        walker.bring_in(node, node, "imports_module", new_import(WILDCARD, module))
     for part in parts:
         member, alias = _name_and_alias(walker, part)
-        imported = Import(scope.index, alias or member, module, member, exported)
+        imported = new_import(alias or member, module, member)
         walker.bring_in(node, part, "imports_symbol", imported)
         _bind_in_class(scope, imported.local, node)
+
+
+def _imports_of(walker: PythonWalker, statement: Node, scope: PythonScope) -> Callable[..., Import]:
+    """Return a function that makes the imports of one statement, which differ only in their names."""
+    type_only = is_for_type_checker(walker, statement)
+    return partial(Import, scope.index, exported=scope.index == MODULE, type_only=type_only)
 
 
 def _name_and_alias(walker: PythonWalker, part: Node) -> tuple[str, str]:

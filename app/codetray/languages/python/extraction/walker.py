@@ -54,6 +54,7 @@ class PythonWalker(Walker[PythonScope]):
 
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
+        self.mentions_type_checking = b"TYPE_CHECKING" in source
         self._blocks: dict[int, int] = {}  # The definition that each block lies in.
 
     def use(

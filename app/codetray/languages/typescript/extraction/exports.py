@@ -18,6 +18,7 @@ from codetray.languages.typescript.extraction.chains import (
 )
 from codetray.languages.typescript.extraction.classes import define_class
 from codetray.languages.typescript.extraction.functions import define_function
+from codetray.languages.typescript.extraction.imports import says_type
 from codetray.languages.typescript.extraction.walker import ScriptHandler, ScriptScope, ScriptWalker
 from codetray.languages.typescript.extraction.wrappers import note_aliases, wrapped
 from codetray.languages.typescript.marks import WHOLE
@@ -46,18 +47,20 @@ def _export(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
 
 def _export_names(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
     module = walker.field_text(node, "source").strip("'\"")
-    clause = first_child(node)
+    clause = next((one for one in node.named_children if not one.is_extra), None)
+    is_erased = scope.is_ambient or says_type(node)
     if clause and clause.type == "export_clause":
         for one in clause.named_children:
             if name := one.child_by_field_name("name"):
                 local = walker.key(one.child_by_field_name("alias") or name)
-                walker.bring_in(
-                    node, name, "reexports", Import(scope.index, local, module, walker.key(name), True)
-                )
+                imported = Import(scope.index, local, module, walker.key(name), True)
+                imported.type_only = is_erased or says_type(one)
+                walker.bring_in(node, name, "reexports", imported)
     elif clause and module:
         alias = first_child(clause) if clause.type == "namespace_export" else None
         local = walker.key(alias) if alias else WILDCARD
-        walker.bring_in(node, node, "reexports", Import(scope.index, local, module, "", True))
+        imported = Import(scope.index, local, module, "", True, type_only=is_erased)
+        walker.bring_in(node, node, "reexports", imported)
 
 
 def export_value(

@@ -12,16 +12,40 @@ from codetray.languages.typescript.extraction.walker import (
 )
 from codetray.languages.typescript.marks import LAZY, WHOLE
 
+# The nodes that hold a type, besides the annotations and the types themselves.
+_HOLD_TYPES = frozenset(
+    {"type_alias_declaration", "type_arguments", "type_predicate", "type_query"}
+    | {"constraint", "index_signature", "mapped_type_clause"}
+)
+
 
 def load_module(walker: ScriptWalker, node: Node, module: str, scope: ScriptScope) -> None:
     """Record a `require()` or an `import()` in an expression, under the name that its chain starts with."""
     is_dynamic = walker.source.startswith(b"import", node.start_byte)
     name = literal_name(node)
-    walker.load(
-        node, node, "imports_module", Import(MODULE, name, module, "" if is_dynamic else WHOLE), scope
-    )
+    imported = Import(MODULE, name, module, "" if is_dynamic else WHOLE)
+    imported.type_only = is_dynamic and _is_in_type(node)
+    walker.load(node, node, "imports_module", imported, scope)
     if is_dynamic and node.parent and node.parent.type == "arrow_function":
         walker.use_tentatively(node, f"{name}.default", scope, LAZY)
+
+
+def says_type(node: Node) -> bool:
+    """Return whether an import, an export or one of their specifiers has the keyword `type`."""
+    # The grammar lacks `export type *`, and puts that keyword into an error.
+    tokens = (one.children[0] if one.is_error and one.child_count == 1 else one for one in node.children)
+    return any(one.type in ("type", "typeof") for one in tokens)
+
+
+def _is_in_type(load: Node) -> bool:
+    """Return whether an `import()` stands in a type, as in `let cart: import("./cart").Cart`."""
+    while (outer := load.parent) and outer.type in ("member_expression", "instantiation_expression"):
+        load = outer
+    if outer is None:
+        return False
+    if outer.type in ("as_expression", "satisfies_expression"):
+        return load != first_child(outer)
+    return outer.type in _HOLD_TYPES or outer.type.endswith(("_type", "type_annotation"))
 
 
 def bind_loaded(walker: ScriptWalker, declarator: Node, scope: ScriptScope) -> bool:
@@ -60,11 +84,14 @@ def _import(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
     if clause is None or source is None or not (module := walker.key(source)):
         return
 
-    def bring_in(name: Node, kind: str, local: Node, member: str) -> None:
-        walker.bring_in(node, name, kind, Import(scope.index, walker.text(local), module, member))
+    is_erased = scope.is_ambient or says_type(node)
+
+    def bring_in(name: Node, kind: str, local: Node, member: str, *, is_type: bool = False) -> None:
+        imported = Import(scope.index, walker.text(local), module, member, type_only=is_erased or is_type)
+        walker.bring_in(node, name, kind, imported)
 
     if clause == source:
-        walker.bring_in(node, node, "imports_module", Import(scope.index, "", module))
+        walker.bring_in(node, node, "imports_module", Import(scope.index, "", module, type_only=is_erased))
     for part in clause.named_children:
         if part.type == "identifier" and clause.type == "import_require_clause":
             bring_in(part, "imports_module", part, WHOLE)
@@ -75,9 +102,8 @@ def _import(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
         elif part.type == "named_imports":
             for one in part.named_children:
                 if name := one.child_by_field_name("name"):
-                    bring_in(
-                        name, "imports_symbol", one.child_by_field_name("alias") or name, walker.key(name)
-                    )
+                    local = one.child_by_field_name("alias") or name
+                    bring_in(name, "imports_symbol", local, walker.key(name), is_type=says_type(one))
 
 
 HANDLERS: dict[str, ScriptHandler] = {"import_statement": _import}
