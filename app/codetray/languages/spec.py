@@ -84,6 +84,14 @@ class Language:
     as_dotted: str = ""
     tag: str = ""  # What follows `lang:` in its monikers, if that is not its name.
     rule_tables: Mapping[str, str] = field(default_factory=dict)  # The tag that each table selects.
+    # The words that rule files have for some of its kinds, such as {"func": "function"}.
+    rule_kinds: Mapping[str, str] = field(default_factory=dict)
+    kinds: str = ""  # With no `linking`, the kinds of definition that its rule tables offer.
+
+    @property
+    def definition_kinds(self) -> frozenset[str]:
+        """The kinds of definition that it declares, whether or not it has a `linking`."""
+        return word_set(self.linking.kinds if self.linking else self.kinds)
 
     @property
     def is_parsed(self) -> bool:

@@ -18,4 +18,6 @@ LANGUAGE = Language(
         kinds=KINDS,
     ),
     family="c",
+    rule_tables={"c": "c"},
+    rule_kinds={"func": "function", "const": "constant", "var": "variable"},
 )

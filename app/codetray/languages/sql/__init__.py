@@ -9,4 +9,7 @@ LANGUAGE = Language(
     reader="codetray.languages.sql.reading:read",
     resolver="codetray.languages.sql.resolver:SqlResolver",
     version=1,
+    rule_tables={"sql": "sql"},
+    rule_kinds={"schema": "namespace"},
+    kinds="namespace table view column index sequence type function procedure trigger macro",
 )
