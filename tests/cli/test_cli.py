@@ -1,12 +1,19 @@
 """The command line, run as a person would run it."""
 
 import json
+import os
 import subprocess
 import sys
 
 import pytest
 
 from codetray import __version__
+from codetray.contract.errors import CodetrayError
+from codetray.contract.host import GetEndpoint
+from codetray.remote.client import Remote
+from codetray.system.address import Address, announce
+from codetray.system.home import Home
+from codetray.system.ports import listen
 from tests.support.process import with_sitecustomize
 from tests.support.repos import SHOP
 from tests.support.waiting import eventually
@@ -27,6 +34,14 @@ def test_endpoint_is_not_fooled_by_a_killed_host(app):
     assert app.json("endpoint").items() >= {"url": app.endpoint.url, "pid": app.process.pid}.items()
     app.kill()
     assert app.run("endpoint").returncode == 1
+
+
+def test_a_host_that_is_silent_is_not_said_to_be_absent(tmp_path):
+    home = Home.at(tmp_path)
+    with listen(0) as silent:
+        announce(home, Address(os.getpid(), silent.getsockname()[1], "key"))
+        with pytest.raises(CodetrayError, match=r"did not answer within 0\.05 s"):
+            Remote(home, timeout=0.05).query(GetEndpoint())
 
 
 def test_a_first_session(app, make_repo):

@@ -16,7 +16,7 @@ from codetray.system.home import Home
 
 
 class Remote:
-    """Implements `contract.base.Requests`. It follows the host when another takes over."""
+    """The `contract.base.Requests` of the running host. It follows the host when another takes over."""
 
     def __init__(self, home: Home, timeout: float = 300) -> None:
         self.home = home
@@ -37,6 +37,9 @@ class Remote:
             if status == 200:
                 return cast(R, msgspec.json.decode(body, type=result_type(type(request))))
             refusal = CodetrayError.from_json(json.loads(body))
+        except TimeoutError as error:
+            message = f"Codetray did not answer within {self._timeout:g} s."
+            raise CodetrayError(Code.HOST_UNAVAILABLE, message) from error
         except (OSError, http.client.HTTPException, ValueError, LookupError, TypeError) as error:
             raise _not_running() from error
         # A 401 comes from some other home's host, which has taken the port since.
