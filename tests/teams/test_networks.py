@@ -133,7 +133,19 @@ def test_a_proxy_that_hangs_up_is_a_passing_fault(model, monkeypatch):
 
 def test_a_certificate_that_no_authority_signed_is_refused(reach, tmp_path):
     refusal = reach(certificate=self_signed(tmp_path / "authority.pem"))
-    assert "CERTIFICATE_VERIFY_FAILED" in refusal if LINUX else "certificate" in refusal.lower()
+    assert "its certificate is not trusted (" in refusal
+    assert "CERTIFICATE_VERIFY_FAILED" in refusal or not LINUX
+
+
+def test_the_refusal_of_a_systems_own_store_is_given_in_its_words(reach, tmp_path):
+    # This is how truststore reports the verdict of Windows and macOS.
+    refusing = """import ssl
+def refuse(*_):
+    raise ssl.SSLCertVerificationError("The root is unknown.")
+ssl.SSLSocket.do_handshake = refuse"""
+    environment = with_sitecustomize(tmp_path / "site", refusing)
+    refusal = reach(certificate=self_signed(tmp_path / "authority.pem"), **environment)
+    assert "its certificate is not trusted (The root is unknown)" in refusal
 
 
 @lacking(LINUX, "Only Linux keeps its authorities in a file that a test can replace")

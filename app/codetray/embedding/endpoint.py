@@ -15,8 +15,16 @@ import numpy as np
 import socksio
 
 from codetray.contract.errors import BlockedError
-from codetray.embedding.model import Embeddings, ModelChoice, ModelError, Passage, SlowModelError, model_id
-from codetray.system.network import check_certificates, check_proxies, is_loopback
+from codetray.embedding.model import (
+    QUERY_TOKENS,
+    Embeddings,
+    ModelChoice,
+    ModelError,
+    Passage,
+    SlowModelError,
+    model_id,
+)
+from codetray.system.network import certificate_problem, check_certificates, check_proxies, is_loopback
 from codetray.system.threads import in_daemon_thread
 
 # Any request may find the model unloaded, and Ollama stops loading it if the client hangs up. This is
@@ -86,7 +94,7 @@ class EndpointModel:
         if self._is_slow and len(self._overdue) >= _MAX_CONCURRENT:
             raise SlowModelError(_SLOW)
         # A slow service is still asked, since the overdue request may only have lost its connection.
-        texts = [self._text(self._choice.query_prefix + text, 128)]
+        texts = [self._text(self._choice.query_prefix + text, QUERY_TOKENS)]
         request = in_daemon_thread("embedding service", lambda: self._request(texts))
         if not wait([request], _SLOW_QUERY_SECONDS if self._is_slow else _QUERY_SECONDS).done:
             self._is_slow = True
@@ -136,8 +144,7 @@ class EndpointModel:
             response = self._client.post(self._url, json=body)
         except (httpx2.HTTPError, socksio.SOCKSError) as error:
             self._not_before = time.monotonic() + _BACKOFF_SECONDS
-            culprit = "the SOCKS proxy failed: " if isinstance(error, socksio.SOCKSError) else ""
-            raise self._blocked(f"{culprit}{str(error) or 'it took too long'}") from None
+            raise self._blocked(_cause(error)) from None
         self._is_slow = False
         if not response.is_success:
             raise self._error_for(response)
@@ -187,6 +194,14 @@ def _client(url: str, key: str) -> httpx2.Client:
         trust_env=may_use_proxy,
         verify=httpx2.create_ssl_context(),  # SSL_CERT_FILE counts even where the proxies do not.
     )
+
+
+def _cause(error: Exception) -> str:
+    """Return why a request got no response."""
+    if problem := certificate_problem(error):
+        return problem
+    culprit = "the SOCKS proxy failed: " if isinstance(error, socksio.SOCKSError) else ""
+    return f"{culprit}{str(error) or 'it took too long'}"
 
 
 def _message(response: httpx2.Response) -> str:

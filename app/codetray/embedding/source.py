@@ -9,6 +9,7 @@ from codetray.contract.errors import BlockedError, Code, CodetrayError
 from codetray.contract.model import ModelState, Stage
 from codetray.embedding import built_in, custom, hub
 from codetray.embedding.model import Model, ModelChoice, ModelError
+from codetray.system.network import certificate_problem
 
 log = logging.getLogger(__name__)
 
@@ -38,11 +39,16 @@ def describe_error(choice: ModelChoice, error: BaseException) -> str:
         return f"{error.message.rstrip('.')}."
     if isinstance(error, ModelError):
         return f"{name} cannot be used: {error}."
+    return f"{name} could not be had from {choice.url or hub.address()}: {_cause(error)}."
+
+
+def _cause(error: BaseException) -> str:
+    if problem := certificate_problem(error):
+        return problem
     # The hub wraps "connection refused" in a paragraph of general advice.
     while error.__cause__ is not None and str(error.__cause__):
         error = error.__cause__
-    cause = (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
-    return f"{name} could not be had from {choice.url or hub.address()}: {cause}."
+    return (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
 
 
 class ModelSource:

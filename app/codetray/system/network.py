@@ -1,8 +1,10 @@
-"""Which requests may go through the user's proxy, and whether the settings of the network can be used."""
+"""The user's proxies and certificates: which requests they apply to, and what is wrong with them."""
 
 import ipaddress
 import os
 import socket
+import ssl
+from collections.abc import Iterator
 from contextlib import suppress
 from urllib.parse import urlsplit
 from urllib.request import getproxies
@@ -47,3 +49,19 @@ def check_certificates() -> None:
     """Raise `NetworkSettingError` for a missing file, which the HTTP clients report without its name."""
     if (path := os.environ.get("SSL_CERT_FILE")) and not os.path.isfile(path):
         raise NetworkSettingError(f"SSL_CERT_FILE names {path}, which is not a file")
+
+
+def certificate_problem(error: BaseException) -> str | None:
+    """Say that a server's certificate was refused and why, if that is what led to an error."""
+    for cause in causes(error):
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            # The stores of Windows and macOS give only a message, and `str` would show that as a tuple.
+            return f"its certificate is not trusted ({str(cause.args[-1]).rstrip('.')})"
+    return None
+
+
+def causes(error: BaseException | None) -> Iterator[BaseException]:
+    """Yield an error and each one that led to it, even those that an HTTP client has hidden."""
+    while error is not None:
+        yield error
+        error = error.__cause__ or error.__context__

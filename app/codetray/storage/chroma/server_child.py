@@ -1,7 +1,6 @@
 """What the ChromaDB child does for a server, through Chroma's own HTTP client. Nothing here deletes."""
 
 import os
-import ssl
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -11,7 +10,13 @@ import numpy as np
 
 from codetray.storage.chroma.stores import Server
 from codetray.storage.vectors import Vectors
-from codetray.system.network import check_certificates, check_proxies, is_loopback
+from codetray.system.network import (
+    causes,
+    certificate_problem,
+    check_certificates,
+    check_proxies,
+    is_loopback,
+)
 
 # Chroma Cloud takes and gives no more rows than this at a time, whatever its batch limit says.
 MAX_ROWS = 300
@@ -112,23 +117,16 @@ def _explained() -> Iterator[None]:
         raise ServerError(_cause(error)) from None
 
 
-def _chain(error: BaseException | None) -> Iterator[BaseException]:
-    while error is not None:
-        yield error
-        error = error.__cause__ or error.__context__
-
-
 def _cause(error: BaseException) -> str:
     import httpx
     import socksio
 
-    for cause in _chain(error):
+    if problem := certificate_problem(error):
+        return f"{problem}; chroma_ca_file names the authority"
+    for cause in causes(error):
         if isinstance(cause, socksio.SOCKSError):
             return f"the SOCKS proxy failed: {cause}"
         if isinstance(cause, httpx.TransportError):
-            # Each system words this refusal in its own way, and Windows does so in the user's language.
-            if any(isinstance(one, ssl.SSLCertVerificationError) for one in _chain(cause)):
-                return f"its certificate is not trusted; chroma_ca_file names the authority ({cause})"
             return str(cause)
         if isinstance(cause, httpx.HTTPStatusError):
             status = cause.response.status_code
