@@ -65,8 +65,8 @@ def test_jobs_run_in_a_qt_pool_of_three(host, gate, slow_repo):
     gate.hold("parsing")
     for number in range(4):
         host.service.command(StartIndexing(str(slow_repo(f"repo{number}"))))
-    assert host.pool.maxThreadCount() == 3
-    assert host.pool.activeThreadCount() == 3
+    assert host.parts.pool.maxThreadCount() == 3
+    assert host.parts.pool.activeThreadCount() == 3
 
 
 def test_ten_racing_requests_make_one_job(app, gate, slow_repo, tmp_path):

@@ -32,7 +32,7 @@ class Screen:
         ).stdout
 
     def window_of(self, pid, fits):
-        """The place and size of a visible window of that process, if one `fits(width, height)`."""
+        """Return the place and size of a visible window of that process, if one `fits(width, height)`."""
         for window in self.xdotool("search", "--onlyvisible", "--pid", pid).split():
             lines = self.xdotool("getwindowgeometry", "--shell", window).split()
             box = {name: int(value) for name, value in (line.split("=") for line in lines)}

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from codetray.embedding import hub
-from codetray.embedding.encoder import OnnxModel
+from codetray.embedding.encoder import MAX_TOKENS, OnnxModel
 from codetray.embedding.model import ModelChoice, ModelError, model_id
 from codetray.embedding.onnx_file import read_onnx
 from codetray.embedding.pooling import flagged_modes, stated_pooling
@@ -19,7 +19,6 @@ _TOKENIZER = "tokenizer.json"
 # These are the files and keys that sentence-transformers and transformers write.
 _POOLING, _PROMPTS = "1_Pooling/config.json", "config_sentence_transformers.json"
 _LENGTHS = {"sentence_bert_config.json": "max_seq_length", "tokenizer_config.json": "model_max_length"}
-_DEFAULT_MAX_TOKENS = 512  # No text that is embedded is longer.
 
 
 def load(choice: ModelChoice, progress: hub.DownloadProgress) -> OnnxModel:
@@ -47,7 +46,7 @@ def load(choice: ModelChoice, progress: hub.DownloadProgress) -> OnnxModel:
         pooling,
         choice.query_prefix or prompts.get("query") or "",
         passage_prefix,
-        min(choice.max_tokens or next(filter(None, lengths), _DEFAULT_MAX_TOKENS), _DEFAULT_MAX_TOKENS),
+        min(choice.max_tokens or next(filter(None, lengths), MAX_TOKENS), MAX_TOKENS),
     )
     # The id comes from the files' contents, so it survives a move and changes when they are replaced.
     # Anything else is added only where it changes the stored vectors, so that others keep their ids.

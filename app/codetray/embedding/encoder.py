@@ -13,6 +13,7 @@ import numpy as np
 from codetray.embedding.model import QUERY_TOKENS, Embeddings, ModelError, Passage
 from codetray.embedding.pooling import pool
 
+MAX_TOKENS = 512  # No text that is embedded is longer.
 POOLED_OUTPUT = "sentence_embedding"
 _CACHE_INPUT = "past_key_values"
 _CACHE_TYPES = {"tensor(float16)": np.float16, "tensor(double)": np.float64}
@@ -31,7 +32,7 @@ class OnnxModel:
     pooling: str = "mean"
     query_prefix: str = ""
     passage_prefix: str = ""
-    max_tokens: int = 512
+    max_tokens: int = MAX_TOKENS
     pools_prefix: bool = True
 
     def embed(self, passages: Sequence[Passage]) -> Embeddings:

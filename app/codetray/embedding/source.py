@@ -18,6 +18,8 @@ _STALL_SECONDS = 15.0
 # A service that has not answered by then may take minutes, so searches stop waiting for it.
 _SERVICE_SECONDS = 4.0
 
+SETTINGS_ADVICE = "Change it in Settings, or with `codetray config`."
+
 WaitCallback = Callable[[float | None], None]
 
 
@@ -130,8 +132,7 @@ class ModelSource:
         )
 
     def failure(self, error: ModelError) -> CodetrayError:
-        message = f"{describe_error(self.choice, error)} Change it in Settings, or with `codetray config`."
-        return CodetrayError(Code.VALIDATION_ERROR, message)
+        return CodetrayError(Code.VALIDATION_ERROR, f"{describe_error(self.choice, error)} {SETTINGS_ADVICE}")
 
     def _is_worth_waiting_for(self) -> bool:
         if self._failures and not isinstance(self._error, ModelError):

@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from typing import Self
 
 from filelock import FileLock, Timeout
-from PySide6.QtCore import QThreadPool
 
 from codetray import __version__
 from codetray.contract.errors import BlockedError, Code, CodetrayError
@@ -55,10 +54,6 @@ class Host:
     @property
     def endpoint(self) -> Endpoint:
         return self.parts.endpoint.current
-
-    @property
-    def pool(self) -> QThreadPool:
-        return self.parts.pool
 
     @property
     def quit_requested(self) -> bool:

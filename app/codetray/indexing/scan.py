@@ -44,7 +44,7 @@ def scan(context: IndexContext, region: Region = EVERYTHING) -> ScanResult:
             known |= snapshots.file_states(db, context.snapshot_id, path)
     for path in files.paths(region):
         context.check()
-        if (entry := found.tree.entry(path)) is None:
+        if (entry := files.entry(path)) is None:
             found.absent.append(path)
             continue
         state = known.pop(entry.path, None)

@@ -15,13 +15,13 @@ UNSURE = 0
 _versions = cache(raised_versions)
 
 
-def stamp(job: IndexContext, tree: Files, entry: FileEntry) -> int:
+def stamp(context: IndexContext, tree: Files, entry: FileEntry) -> int:
     """Return a hash of everything that decides what a file is indexed as, short of reading it.
 
     A script or a header may be in several languages, so its stamp has the versions of them all. When one of
     those is raised the file is read again, but it is parsed again only if that language is its own.
     """
-    size_limit = job.resources.settings.max_file_size_kb
+    size_limit = context.resources.settings.max_file_size_kb
     override = tree.overrides.ignores(entry.path) is False and (True, tree.overrides.names(entry.path))
     facts = (
         entry.version,
@@ -34,11 +34,11 @@ def stamp(job: IndexContext, tree: Files, entry: FileEntry) -> int:
     return mmh3.hash64(repr(facts))[0]
 
 
-def digest(job: IndexContext, tree: Files, entry: FileEntry, blob: str) -> int:
+def digest(context: IndexContext, tree: Files, entry: FileEntry, blob: str) -> int:
     """Return a stamp that goes by the file's bytes rather than its times."""
-    return stamp(job, tree, entry._replace(version=(blob,)))
+    return stamp(context, tree, entry._replace(version=(blob,)))
 
 
-def stamp_after_reading(job: IndexContext, tree: Files, entry: FileEntry) -> int:
+def stamp_after_reading(context: IndexContext, tree: Files, entry: FileEntry) -> int:
     """Return the stamp to store with a file that is read now, or `UNSURE` if it has only just changed."""
-    return UNSURE if entry.is_too_young else stamp(job, tree, entry)
+    return UNSURE if entry.is_too_young else stamp(context, tree, entry)

@@ -90,7 +90,7 @@ class Scheduler:
     def restart(self, job_id: str) -> None:
         """Have a job scan its folder again. It keeps its place in the queue."""
         with self._locked():
-            job = self._record(job_id).job
+            job = self.record(job_id).job
             if run := self._runs.get(job_id):
                 run.stop.set()
             elif job.status is Status.BLOCKED:
@@ -117,7 +117,7 @@ class Scheduler:
         """Record in the pending jobs on a place that its files are being parsed ahead of their turn."""
         with self._locked():
             for job in self._pending_on(place):
-                record = self._record(job.job_id)
+                record = self.record(job.job_id)
                 if not (job.started_at or record.head_start_at):
                     record = replace(record, head_start_at=timestamp())
                 self.registry.update(replace(record, job=states.wait(job, searchable=False)))
@@ -152,12 +152,12 @@ class Scheduler:
             )
             self.registry.add(job, place.repo_id, force)
             self._admit()
-            return self._record(job.job_id).job, True
+            return self.record(job.job_id).job, True
 
     def cancel(self, job_id: str, timeout: float) -> Job:
         """Cancel a job, and return it. It is still active if it did not stop within `timeout` seconds."""
         with self._locked():
-            record = self._record(job_id)
+            record = self.record(job_id)
             states.cancel(record.job)  # It refuses a job that has ended.
             # This is stored first, so that the next start finishes a cancel that a crash cut short.
             self.registry.update(replace(record, cancelling=True))
@@ -166,8 +166,15 @@ class Scheduler:
         if run is None and not record.cancelling:
             self._finish_cancel(record)
         with self._changed:
-            self._changed.wait_for(lambda: not self._record(job_id).job.status.active, timeout)
-            return self._record(job_id).job
+            self._changed.wait_for(lambda: not self.record(job_id).job.status.active, timeout)
+            return self.record(job_id).job
+
+    def record(self, job_id: str) -> JobRecord:
+        """Return a job's record, or raise `JOB_NOT_FOUND`."""
+        record = self.registry.get(job_id)
+        if record is None:
+            raise CodetrayError(Code.JOB_NOT_FOUND, f"Job not found: {job_id}", job_id=job_id)
+        return record
 
     def active_in(self, repo_id: int) -> list[Job]:
         """Return the active jobs on any checkout or branch of the repository."""
@@ -245,7 +252,7 @@ class Scheduler:
         abandoned_as = None
         while True:  # A cancel can arrive while a failed job is being abandoned.
             with self._locked():
-                job = outcome(self._record(job_id), error, interrupted)
+                job = outcome(self.record(job_id), error, interrupted)
                 if job.status not in (Status.CANCELLED, Status.FAILED) or job.status is abandoned_as:
                     if job.status is Status.BLOCKED and isinstance(error, BlockedError):
                         self._plan_retry(job_id, error)
@@ -271,7 +278,7 @@ class Scheduler:
 
         This comes before the job ends, so that whoever sees it end also sees the mark.
         """
-        if self._record(job.job_id).disowned:
+        if self.record(job.job_id).disowned:
             return
         try:
             self._runner.abandon(job, place)
@@ -285,7 +292,7 @@ class Scheduler:
         if not job.status.active:
             self._retries.pop(job.job_id, None)
             self._waiting_for_turn.discard(job.job_id)
-        self.registry.update(replace(self._record(job.job_id), job=job, cancelling=False))
+        self.registry.update(replace(self.record(job.job_id), job=job, cancelling=False))
         self._admit()
         self._changed.notify_all()
 
@@ -312,23 +319,17 @@ class Scheduler:
                 due = {
                     job_id: retry
                     for job_id, retry in self._retries.items()
-                    if self._record(job_id).job.status is Status.BLOCKED and retry.is_due
+                    if self.record(job_id).job.status is Status.BLOCKED and retry.is_due
                 }
             cleared = [job_id for job_id, retry in due.items() if retry.cleared()]  # This may ask the disk.
             with self._locked():
                 for job_id in cleared:
-                    if job_id in self._retries and (job := self._record(job_id).job).status is Status.BLOCKED:
+                    if job_id in self._retries and (job := self.record(job_id).job).status is Status.BLOCKED:
                         self._put(states.requeue(job))
                 self._admit()
 
     def _put(self, job: Job) -> None:
-        self.registry.update(replace(self._record(job.job_id), job=job))
-
-    def _record(self, job_id: str) -> JobRecord:
-        record = self.registry.get(job_id)
-        if record is None:
-            raise CodetrayError(Code.JOB_NOT_FOUND, f"Job not found: {job_id}", job_id=job_id)
-        return record
+        self.registry.update(replace(self.record(job.job_id), job=job))
 
 
 def _is_on(job: Job, place: Place) -> bool:

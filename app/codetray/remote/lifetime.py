@@ -100,7 +100,7 @@ def _start_somehow(home: Home, ways: list[_Way]) -> str | None:
 
 def _start(home: Home, way: _Way) -> str | None:
     """Start a host and wait until one answers. If none does, return the cause."""
-    output = home.logs / "start.log"
+    output = home.start_log
     with output.open("wb") as file:
         process = start_detached(
             way.command,
@@ -124,7 +124,7 @@ def _start(home: Home, way: _Way) -> str | None:
     code = hex(process.returncode) if process.returncode > 0xFF else process.returncode
     return (
         f"Codetray exited at once, with exit code {code}, and could not say why in {output}. "
-        f"Is that disk full? If not, look in {output.with_name('crash.log')}."
+        f"Is that disk full? If not, look in {home.crash_log}."
     )
 
 

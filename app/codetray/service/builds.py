@@ -67,9 +67,8 @@ class BuildHandlers:
         return BuildList(tuple(run.describe() for run in reversed(self.builds.runs)))
 
     def allow(self, request: AllowBuilds, caller: Caller) -> BuildPermission:
-        found = scope.registered(self.catalog, request.repo, scope.named_project(request.project_id, caller))[
-            0
-        ]
+        project_id = scope.named_project(request.project_id, caller)
+        found = scope.registered(self.catalog, request.repo, project_id)[0]
         self.catalog.allow_builds(found.repo_id, request.allowed)
         self.events.publish(RepositoriesChanged())
         message = (

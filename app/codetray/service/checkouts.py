@@ -34,7 +34,7 @@ from codetray.repos import refs
 from codetray.service import scope
 from codetray.service.git_pages import output_at
 from codetray.storage.catalog import Catalog
-from codetray.system.real_paths import real_path
+from codetray.system.real_paths import is_absolute, real_path
 
 
 @dataclass
@@ -54,7 +54,7 @@ class CheckoutHandlers:
     def read_file(self, request: ReadFile, caller: Caller) -> FileText:
         path = request.path
         repo = request.repo
-        if not repo and os.path.isabs(path) and "\0" not in path:
+        if not repo and is_absolute(path):
             # On a branch, the file's folder need not be in the checkout.
             folders = (str(one) for one in Path(path).parents if os.path.isdir(one) or not request.branch)
             repo = next(folders, path)
@@ -150,7 +150,7 @@ def _from_root(path: str, root: Path) -> str:
 
     The result still has to be confined to the repository.
     """
-    if os.path.isabs(path) and "\0" not in path:
+    if is_absolute(path):
         for above in reversed((Path(path), *Path(path).parents)):
             if Path(real_path(above)) == root:
                 return Path(path).relative_to(above).as_posix()

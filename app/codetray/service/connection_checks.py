@@ -17,7 +17,6 @@ _SAMPLE = [
     Passage(f"hashing: hash password derive a key from the password with salt number {n}", 48)
     for n in range(8)
 ]
-_ADVICE = "Change it in Settings, or with `codetray config`."
 
 
 def try_model(settings: Settings, key: Callable[[], str], home: Home) -> Check:
@@ -27,7 +26,7 @@ def try_model(settings: Settings, key: Callable[[], str], home: Home) -> Check:
         started = time.perf_counter()
         dimensions = model.embed(_SAMPLE).shape[1]
     except Exception as error:  # The network, the disk and onnxruntime each have errors of their own.
-        return Check("model", "problem", source.describe_error(choice, error), _ADVICE)
+        return Check("model", "problem", source.describe_error(choice, error), source.SETTINGS_ADVICE)
     milliseconds = (time.perf_counter() - started) / len(_SAMPLE) * 1000
     facts = [f"{dimensions} dimensions", f"{milliseconds:.0f} ms a text"]
     if isinstance(model, OnnxModel):
@@ -45,7 +44,7 @@ def try_chroma(settings: Settings, key: Callable[[], str], home: Home) -> Check:
     try:
         try_server(server, key(), home.data)
     except (ChromaError, BlockedError) as error:
-        return Check("chroma", "problem", f"{error}.", _ADVICE)
+        return Check("chroma", "problem", f"{error}.", source.SETTINGS_ADVICE)
     return Check(
         "chroma", "ok", f"{server.url} answers, and has database {server.database} of tenant {server.tenant}."
     )

@@ -50,12 +50,8 @@ class DetailHandlers:
 
     def skipped(self, request: ListSkipped, caller: Caller) -> SkippedFiles:
         with self.resources.database.read() as db:
-            states = snapshots.file_states(db, id_of(request.path))
-        return SkippedFiles(
-            tuple(
-                SkippedFile(printable(path), state.skipped) for path, state in states.items() if state.skipped
-            )
-        )
+            reasons = snapshots.skipped_files(db, id_of(request.path))
+        return SkippedFiles(tuple(SkippedFile(printable(path), reason) for path, reason in reasons.items()))
 
     def branches(self, request: ListBranches, caller: Caller) -> Branches:
         return Branches(tuple(refs.names(Path(request.path))))

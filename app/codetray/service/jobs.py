@@ -37,7 +37,7 @@ from codetray.service.scope import named_project, project_for
 from codetray.storage.catalog import Catalog, Registration
 from codetray.storage.database import Database
 from codetray.storage.jobs import JobRecord
-from codetray.system.real_paths import real_path
+from codetray.system.real_paths import is_absolute, real_path
 from codetray.system.shell import typed_path
 from codetray.upkeep.jobs import branch_of
 from codetray.upkeep.supervisor import Supervisor
@@ -170,9 +170,7 @@ class JobHandlers:
 
     def _find(self, job_id: str, project_id: str | None) -> JobRecord:
         self._check_databases()
-        record = self.scheduler.registry.get(job_id)
-        if record is None:
-            raise CodetrayError(Code.JOB_NOT_FOUND, f"Job not found: {job_id}", job_id=job_id)
+        record = self.scheduler.record(job_id)
         if project_id not in (None, record.job.project_id):
             message = f"Job {job_id} not found in project {project_id}"
             raise CodetrayError(Code.JOB_NOT_FOUND, message, job_id=job_id, project_id=project_id)
@@ -188,6 +186,6 @@ def _spellings(path: str) -> set[str]:
 
     Jobs hold real paths, and the filter may be a path that goes through a link.
     """
-    if os.path.isabs(path) and "\0" not in path and os.path.isdir(path):
+    if is_absolute(path) and os.path.isdir(path):
         return {path, os.path.join(real_path(path), "")}
     return {path}

@@ -75,9 +75,8 @@ class RepositoryHandlers:
 
     def find(self, request: FindRepository, caller: Caller) -> Repository:
         project_id = scope.named_project(request.project_id, caller)
-        return self.states.describe(scope.registered(self.catalog, request.repo, project_id)[:1], project_id)[
-            0
-        ]
+        registration = scope.registered(self.catalog, request.repo, project_id)[0]
+        return self.states.describe([registration], project_id)[0]
 
     def discover(self, request: DiscoverRepositories, caller: Caller) -> FoundRepositories:
         if request.folder is None:

@@ -16,7 +16,7 @@ from codetray.repos.region import Region
 from codetray.repos.selection import FileSelector
 from codetray.repos.worktrees import checkouts_around
 from codetray.storage.catalog import Catalog, Place, Registration, as_path
-from codetray.system.real_paths import real_path
+from codetray.system.real_paths import is_absolute, real_path
 
 
 class Checkout(NamedTuple):
@@ -98,7 +98,7 @@ def registered(catalog: Catalog, repo: str, project_id: str | None) -> list[Regi
 
 def around(registrations: Sequence[Registration], path: str) -> Checkout | None:
     """Return the deepest checkout that holds `path`, whether registered or a worktree of one that is."""
-    if not os.path.isabs(path) or "\0" in path:
+    if not is_absolute(path):
         return None
     real = Path(real_path(path))
     above = {real, *real.parents}
@@ -116,7 +116,7 @@ def around(registrations: Sequence[Registration], path: str) -> Checkout | None:
 
 def ignored_clone(found: Checkout, path: str) -> Path | None:
     """Return the repository that `path` is in, if it lies inside the checkout but outside its index."""
-    if not os.path.isabs(path) or "\0" in path:
+    if not is_absolute(path):
         return None
     top, _ = next(checkouts_around(Path(real_path(path))), (found.root, None))
     if found.root not in top.parents:

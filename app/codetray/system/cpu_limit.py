@@ -57,7 +57,7 @@ else:
             signal.setitimer(signal.ITIMER_PROF, 0)
 
     class CpuWatch:
-        """Here the system does the watching."""
+        """A watch with nothing to do, because the system's own timer ends the process."""
 
         def join(self) -> None:
             pass

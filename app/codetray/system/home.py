@@ -106,6 +106,14 @@ class Home:
         return self.data / "start.lock"
 
     @property
+    def start_log(self) -> Path:
+        return self.logs / "start.log"
+
+    @property
+    def crash_log(self) -> Path:
+        return self.logs / "crash.log"
+
+    @property
     def start_failure_file(self) -> Path:
         return self.logs / "failed-start.json"
 

@@ -1,8 +1,9 @@
 """Asking the system's keyring, which may be missing, locked, or waiting for a password."""
 
 import logging
-import threading
 from collections.abc import Callable
+
+from codetray.system.threads import in_daemon_thread
 
 log = logging.getLogger(__name__)
 
@@ -13,15 +14,8 @@ _TIMEOUT_SECONDS = 25.0
 
 def ask_keyring(call: Callable[[], str | None]) -> str | None:
     """Run a keyring call on a thread, and return None if it fails or times out."""
-    results: list[str | None] = []
-
-    def ask() -> None:
-        try:
-            results.append(call())
-        except Exception as error:  # Each backend raises its platform's own errors.
-            log.info("The keyring is not usable: %s", type(error).__name__)
-
-    thread = threading.Thread(target=ask, name="keyring", daemon=True)
-    thread.start()
-    thread.join(_TIMEOUT_SECONDS)
-    return results[0] if results else None
+    try:
+        return in_daemon_thread("keyring", call).result(_TIMEOUT_SECONDS)
+    except Exception as error:  # Each backend raises its platform's own errors.
+        log.info("The keyring is not usable: %s", type(error).__name__)
+        return None

@@ -39,7 +39,7 @@ def logging_to(home: Home, secrets: list[str]) -> Iterator[None]:
 def record_crashes(home: Home) -> None:
     """Have a crash in native code leave each thread's stack in a file, since it cannot be logged."""
     with suppress(OSError):
-        faulthandler.enable((home.logs / "crash.log").open("ab"))  # It keeps the file open.
+        faulthandler.enable(home.crash_log.open("ab"))  # It keeps the file open.
 
 
 class _QuietFile(RotatingFileHandler):

@@ -1,4 +1,4 @@
-"""Everything that differs between Linux, macOS and Windows."""
+"""Which system this is, and how Linux, macOS and Windows differ in processes, memory, locks and mounts."""
 
 import mmap
 import os

@@ -7,6 +7,11 @@ from pathlib import Path
 _LONGEST_PATH = 1024  # F_GETPATH fills a buffer of MAXPATHLEN bytes.
 
 
+def is_absolute(typed: str) -> bool:
+    """Return whether a caller's text is an absolute path that the system can be asked about."""
+    return os.path.isabs(typed) and "\0" not in typed
+
+
 def real_path(path: str | Path) -> str:
     """Return `os.path.realpath`, with each folder that exists spelled as the disk spells it.
 

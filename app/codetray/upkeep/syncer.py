@@ -227,7 +227,7 @@ class Syncer:
     def _apply(self, found: ScanResult, state: JobState) -> bool:
         """Sync the changes that a scan found. Return False if they are left to a job instead."""
         region = found.region
-        self._watches.learn(found, region)
+        self._watches.learn(found)
         self._git_refuses = bool(found.tree.git_refusal) or (self._git_refuses and not region.whole)
         if state.was_lost:
             self._jobs.delegate(self.context)

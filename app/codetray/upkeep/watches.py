@@ -64,8 +64,9 @@ class Watches:
         except CannotWatchError as error:
             self._fall_back_to_polling(error)
 
-    def learn(self, found: ScanResult, region: Region) -> None:
+    def learn(self, found: ScanResult) -> None:
         """Take from a scan what makes later events cheaper or more complete."""
+        region = found.region
         listed = {*found.unchanged, *(entry.path for entry in found.changed)}
         self._links = {link: to for link, to in self._links.items() if not region.holds(link)} | found.links
         # A log that is written all day need not be asked about twice. One that was unlisted only because

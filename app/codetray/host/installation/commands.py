@@ -71,7 +71,7 @@ def update_installation() -> bool:
 def start_installed(home: Home, arguments: Sequence[str]) -> None:
     """Start the installed program, which outlives this process and its terminal."""
     home.create()
-    with (home.logs / "start.log").open("wb") as output:
+    with home.start_log.open("wb") as output:
         start_detached(
             [str(installed_program()), *arguments],
             env=bundle.user_environment() | home.environment,
