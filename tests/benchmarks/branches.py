@@ -8,8 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from codetray.system.files import size_of
-from tests.benchmarks.measure import copy_as_repository, fresh_host, report, timed
+from tests.benchmarks.measure import copy_as_repository, disk_space, fresh_host, report, timed
 from tests.support.repos import commit, git
 from tests.support.stored import Stored
 
@@ -92,9 +91,8 @@ def two_branches(folder, other, scratch):
 
 
 def settled_size(app):
-    """Return the size of the data folder with the host stopped, so that no write-ahead log counts."""
     app.quit()
-    size = size_of(app.home) - size_of(app.home / "logs") - (app.home / "reserve").stat().st_size
+    size = disk_space(app)
     app.start()
     return size
 

@@ -71,7 +71,7 @@ async def measure(service, folders, seconds):
 
 
 async def stalls(name, desktop, begin, seconds):
-    """Times the gaps between the ticks of a timer that should fire every few milliseconds."""
+    """Time the gaps between the ticks of a timer that should fire every few milliseconds."""
     ticks = [time.perf_counter()]
     timer = QTimer(interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
@@ -90,7 +90,7 @@ async def stalls(name, desktop, begin, seconds):
 
 
 def use(window):
-    """Yields after each thing that a person does."""
+    """Yield after each thing that a person does."""
     jobs, finder = window.jobs, window.search.search_panel
     for question in itertools.cycle(QUESTIONS):
         yield window.turn_to(jobs)

@@ -11,7 +11,7 @@ import sys
 import time
 from collections import defaultdict
 
-from tests.benchmarks.measure import copy_as_repository, family, fresh_host, report, timed
+from tests.benchmarks.measure import copy_as_repository, cpu_seconds, family, fresh_host, report, timed
 from tests.support.repos import write
 from tests.support.waiting import eventually
 
@@ -30,11 +30,10 @@ def main(source, *large):
             print(f"{stage} after {time.monotonic() - started:.1f} s")
 
         time.sleep(30)  # The workers leave.
-        processes = family(app)
-        before = cpu_seconds(processes)
+        before = cpu_seconds(app)
         time.sleep(IDLE_SECONDS)
-        share = (cpu_seconds(processes) - before) / IDLE_SECONDS
-        print(f"idle: {share:.2%} of one core, {len(processes)} processes")
+        share = (cpu_seconds(app) - before) / IDLE_SECONDS
+        print(f"idle: {share:.2%} of one core, {len(family(app))} processes")
 
         edit(agent, folder, "first after idling", rounds=1)
         edit(agent, folder, "idle", rounds=20)
@@ -68,10 +67,6 @@ def edit(agent, folder, label, rounds):
         time.sleep(0.3)
     for kind, seconds in samples.items():
         report(f"{label}: {kind}", seconds)
-
-
-def cpu_seconds(processes):
-    return sum(sum(process.cpu_times()[:2]) for process in processes)
 
 
 if __name__ == "__main__":

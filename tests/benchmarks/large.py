@@ -18,7 +18,7 @@ from pathlib import Path
 
 from codetray.indexing.segments import LEAST_SIZE
 from codetray.system.files import size_of
-from tests.benchmarks.measure import PlainClient, fresh_host, peak_memory, report, timed
+from tests.benchmarks.measure import NO_MODEL, PlainClient, fresh_host, peak_memory, report, timed
 from tests.support.stored import Stored
 from tests.support.waiting import eventually
 
@@ -41,8 +41,7 @@ def main():
     parser.add_argument("--usages", nargs="+", default=[])
     args = parser.parse_args()
     folder = args.folder.resolve()
-    environment = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(folder / "no such folder")}
-    environment |= {"PYTHONPATH": str(args.source)} if args.source else {}
+    environment = NO_MODEL | ({"PYTHONPATH": str(args.source)} if args.source else {})
 
     with fresh_host(home=args.home, **environment) as (app, _):
         with peak_memory(app) as peak:

@@ -9,7 +9,7 @@ import argparse
 import shutil
 from pathlib import Path
 
-from tests.benchmarks.measure import PlainClient, family, fresh_host, report, timed
+from tests.benchmarks.measure import PlainClient, cpu_seconds, fresh_host, report, timed
 from tests.benchmarks.speed import QUESTIONS
 from tests.support.waiting import eventually
 
@@ -49,17 +49,14 @@ def deal_out(folder, target):
 
 
 def cpu_of_a_search(app, name, **scope):
-    def cpu():
-        return sum(sum(one.cpu_times()[:2]) for one in family(app))
-
     client, seconds = PlainClient(app.endpoint), []
     eventually(lambda: client.call("search_code", query="warm up", **scope)["index"]["semantic"])
-    before = cpu()
+    before = cpu_seconds(app)
     for question in QUESTIONS * ROUNDS:
         with timed(seconds):
             found = client.call("search_code", query=question, **scope)
         assert found["index"]["semantic"], found["notices"]
-    spent = (cpu() - before) / len(seconds)
+    spent = (cpu_seconds(app) - before) / len(seconds)
     report(name, seconds)
     print(f"  {spent * 1000:.1f} ms of CPU in all processes")
     return spent

@@ -13,14 +13,18 @@ from urllib.parse import urlsplit
 
 import psutil
 
+from codetray.system.files import size_of
 from tests.support.isolation import isolate
 from tests.support.process import HostProcess
 from tests.support.repos import git_repo
 
+# A host with this environment has no model, and so computes no vectors.
+NO_MODEL = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": "no such folder"}
+
 
 @contextmanager
 def fresh_host(*command, home=None, **environment):
-    """A running host, and a folder for scratch files. A given `home` keeps its index for next time."""
+    """Yield a running host, and a folder for scratch files. A given `home` keeps its index for next time."""
     scratch = isolate()
     logging.getLogger("mcp").setLevel(logging.ERROR)  # Its client warns of each host that is killed.
     with HostProcess(Path(home).resolve() if home else scratch / "home") as app:
@@ -36,7 +40,7 @@ def family(app):
 
 
 def memory(app):
-    """The PSS of the host and its children together."""
+    """Return the PSS of the host and its children together."""
     total = 0
     for process in family(app):
         with suppress(psutil.NoSuchProcess):
@@ -44,9 +48,19 @@ def memory(app):
     return total
 
 
+def cpu_seconds(app):
+    """Return the CPU time of the host and its children together, with that of the children that have left."""
+    return sum(sum(process.cpu_times()[:4]) for process in family(app))
+
+
+def disk_space(app):
+    """Return the size of the host's data. Stop the host first, so that no write-ahead log counts."""
+    return size_of(app.home) - size_of(app.home / "logs") - (app.home / "reserve").stat().st_size
+
+
 @contextmanager
 def peak_memory(app):
-    """Yields a list that holds the most seen, looking twice a second."""
+    """Yield a list that holds the most seen, looking twice a second."""
     peak, done = [0], threading.Event()
 
     def watch():

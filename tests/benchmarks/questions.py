@@ -114,7 +114,7 @@ def meets(target, path, start_line, end_line):
 
 
 def score(collections, answers):
-    """The mean over folders of the mean over questions, and the results' mean length in lines."""
+    """Return the mean over folders of the mean over questions, and the results' mean length in lines."""
     means, lengths = [], []
     for collection in collections:
         found = answers(collection)

@@ -21,11 +21,10 @@ from pathlib import Path, PurePosixPath
 
 from codetray.analysis.scopes import Scope, scope_by_path
 from codetray.languages.registry import is_code, language_of
-from tests.benchmarks.measure import PlainClient, fresh_host
+from tests.benchmarks.measure import NO_MODEL, PlainClient, fresh_host
 from tests.support.repos import git
 from tests.support.waiting import eventually
 
-NO_MODEL = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": "no such folder"}
 TEST_CASE = re.compile(
     r"(?m)^\s*(?:(?:async )?def test|func Test|(?:public )?(?:function|void) test|TEST_IMPL"
     r"|@Test|#\[(?:\w+::)?test|(?:it|test)(?:\.\w+)*[ (]['\"`\[\n])"

@@ -11,8 +11,8 @@ import time
 from collections import defaultdict
 
 from codetray.analysis.scopes import Scope
-from tests.benchmarks.measure import PlainClient, copy_as_repository, fresh_host, report, timed
-from tests.benchmarks.review_history import NO_MODEL, scope_of
+from tests.benchmarks.measure import NO_MODEL, PlainClient, copy_as_repository, fresh_host, report, timed
+from tests.benchmarks.review_history import scope_of
 from tests.support.repos import commit, git
 
 ROUNDS = 20

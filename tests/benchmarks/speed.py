@@ -17,6 +17,7 @@ from tests.benchmarks import peers
 from tests.benchmarks.measure import (
     PlainClient,
     copy_as_repository,
+    disk_space,
     fresh_host,
     memory,
     peak_memory,
@@ -71,8 +72,7 @@ def main():
         commands(app, folder)
         print(f"memory with the graph in use {memory(app) / 1e6:.0f} MB")
         app.quit()
-        others = size_of(app.home / "logs") + (app.home / "reserve").stat().st_size
-        print(f"disk {(size_of(app.home) - others) / 1e6:.1f} MB")
+        print(f"disk {disk_space(app) / 1e6:.1f} MB")
         if args.busy:
             beside_jobs(app.start(), folder, args.busy)
             app.quit()

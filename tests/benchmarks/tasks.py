@@ -16,8 +16,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.benchmarks.measure import fresh_host
-from tests.benchmarks.review_history import NO_MODEL
+from tests.benchmarks.measure import NO_MODEL, fresh_host
 from tests.support.repos import git
 
 MOST_RATIO = 1.5

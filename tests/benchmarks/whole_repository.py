@@ -12,7 +12,7 @@ import time
 from contextlib import contextmanager
 
 from codetray.contract.rules import ROOT_FILE
-from tests.benchmarks.measure import PlainClient, copy_as_repository, family, fresh_host
+from tests.benchmarks.measure import NO_MODEL, PlainClient, copy_as_repository, cpu_seconds, fresh_host
 from tests.support.isolation import isolate
 from tests.support.repos import write
 
@@ -76,8 +76,7 @@ def main(source):
 
     @contextmanager
     def new_host():
-        no_model = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(scratch / "no-models")}
-        with fresh_host(home=scratch / "home", **no_model) as (app, _):
+        with fresh_host(home=scratch / "home", **NO_MODEL) as (app, _):
             yield app
 
     with new_host() as app:
@@ -100,7 +99,7 @@ def main(source):
 def _when_idle(app):
     """Return a client once the host has looked through the folder, as it does at each start."""
     cpu = -1
-    while (now := _cpu_seconds(app)) - cpu > IDLE_CPU_SECONDS:
+    while (now := cpu_seconds(app)) - cpu > IDLE_CPU_SECONDS:
         cpu = now
         time.sleep(1)
     return PlainClient(app.endpoint)
@@ -118,20 +117,16 @@ def _save(client, file, old, new):
 
 def _measure(app, client, tool, label):
     """Print the time of one whole answer, and return it without the fields that differ between hosts."""
-    cpu, started = _cpu_seconds(app), time.perf_counter()
+    cpu, started = cpu_seconds(app), time.perf_counter()
     timeouts = 0
     while (answer := client.call(tool, repo="tokio")).get("timed_out"):
         timeouts += 1  # Asking again gets further.
-    wall, cpu = time.perf_counter() - started, _cpu_seconds(app) - cpu
+    wall, cpu = time.perf_counter() - started, cpu_seconds(app) - cpu
     assert not answer["index"].get("pending_files"), answer["index"]
     counts = "".join(f"  {answer[key]} {key}" for key in ("errors", "warnings") if key in answer)
     counts += f"  TIMED OUT {timeouts} times" * bool(timeouts)
     print(f"{tool:13} {label:44} wall {wall:5.2f} s  CPU {cpu:5.2f} s{counts}", flush=True)
     return {key: value for key, value in answer.items() if key not in ("index", "next_cursor", "notices")}
-
-
-def _cpu_seconds(app):
-    return sum(sum(process.cpu_times()[:4]) for process in family(app))
 
 
 if __name__ == "__main__":
