@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count, islice
 
 from codetray.analysis.batches import Batch, attempt
-from codetray.analysis.calls import Calls, all_declarations, main_declaration
+from codetray.analysis.calls import Calls, all_declarations
 from codetray.analysis.scopes import Scope, scope_by_path
 from codetray.analysis.snapshot import Snapshot
 from codetray.graph.facts import CALL_KINDS
@@ -41,7 +41,7 @@ class PathSearch:
     ) -> None:
         self.is_cut = self.is_done = False
         self._snapshot = snapshot
-        self._start = list(dict.fromkeys(map(main_declaration, start)))
+        self._start = list(dict.fromkeys(one.main_declaration for one in start))
         self._goal = goal
         self._ends = {one.unit.path for one in (*start, *goal) if isinstance(one, Definition)}
         self._keeps = keeps

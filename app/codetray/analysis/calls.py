@@ -41,15 +41,15 @@ class Calls:
     def made_by(self, caller: Definition) -> Iterator[Use]:
         """Yield the calls in a definition's body and in the definitions inside it, with the overrides."""
         for reference, target, is_certain in self._in_body(caller):
-            yield use_of(caller.unit, reference, main_declaration(target), is_certain)
+            yield use_of(caller.unit, reference, target.main_declaration, is_certain)
             if target.is_member and target.symbol.shape == "callable":
                 for one in () if reference.chain.startswith(SUPER) else self._overrides_of(target, reference):
-                    yield use_of(caller.unit, reference, main_declaration(one), certain=False)
+                    yield use_of(caller.unit, reference, one.main_declaration, certain=False)
 
     def named_by(self, caller: Definition) -> list[Definition]:
         """Return what a definition calls, without the overrides, in the order of its text."""
         found = sorted(self._in_body(caller), key=lambda call: call[0].line)
-        return [main_declaration(target) for _, target, _ in found]
+        return [target.main_declaration for _, target, _ in found]
 
     def _in_body(self, caller: Definition) -> Iterator[tuple[Reference, Definition, bool]]:
         unit, linker = caller.unit, self._graph.linker
@@ -78,7 +78,7 @@ class Calls:
         def fitting(found: Resolution) -> list[Definition]:
             callables = (one for one in self._held_by(found) if one.symbol.shape == "callable")
             kin = (one for one in callables if one.unit.resolver.family == unit.resolver.family)
-            meant = (main_declaration(one) for one in kin if unit.resolver.may_mean(unit, reference, one))
+            meant = (one.main_declaration for one in kin if unit.resolver.may_mean(unit, reference, one))
             return list(dict.fromkeys(meant))
 
         if self._guesses and 0 < len(guessed := fitting(self._originals_named(name))) <= _MOST_NAMESAKES:
@@ -137,11 +137,6 @@ def _references_by_definition(unit: Unit) -> dict[int, list[Reference]]:
         for number in unit.outwards(reference.source) if reference.kind in _MAY_RUN else ():
             found[number].append(reference)
     return found
-
-
-def main_declaration(definition: Definition) -> Definition:
-    """Return the declaration that stands for all of a definition's, such as a function for its prototypes."""
-    return definition.unit.resolver.declarations(definition)[0]
 
 
 def all_declarations(definition: Definition) -> list[Definition]:

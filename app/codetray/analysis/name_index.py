@@ -24,7 +24,7 @@ class NameIndex:
         self._mentioning: dict[str, list[str]] = {}
 
     def __contains__(self, name: object) -> bool:
-        """Whether any file defines a name."""
+        """Return whether any file defines a name."""
         return isinstance(name, str) and bool(self.defining(name))
 
     def defining(self, name: str) -> Sequence[str]:

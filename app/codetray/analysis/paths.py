@@ -11,6 +11,7 @@ import numpy as np
 
 from codetray.analysis.arrays import Indices, Mask, Scores, ranges
 from codetray.languages.registry import FOLDER_STEMS
+from codetray.languages.spec import file_stem
 from codetray.parsing import terms
 from codetray.parsing.vocabulary import numbered, parts_of_each
 from codetray.parsing.words import fold, parts, tokens
@@ -63,8 +64,7 @@ class PathIndex:
 
     @lazy_property
     def _names(self) -> "_Labels":
-        names = (path.rpartition("/")[2] for path in self.paths)
-        return _Labels(name.rpartition(".")[0] or name for name in names)
+        return _Labels(map(file_stem, self.paths))
 
 
 class _Labels:
@@ -109,8 +109,7 @@ class _Labels:
 
 def steps_of(path: str) -> list[str]:
     """Return a path's folders and its name without the extension, which a compiler may have changed."""
-    *folders, name = path.split("/")
-    return [*folders, name.rpartition(".")[0] or name]
+    return [*path.split("/")[:-1], file_stem(path)]
 
 
 @lru_cache(maxsize=50_000)

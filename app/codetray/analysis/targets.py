@@ -116,7 +116,7 @@ def with_declarations(found: Sequence[Definition]) -> list[Definition]:
 
 def _identity(definition: Definition) -> object:
     """Return a value that is equal for the definitions of one thing, such as a getter and its setter."""
-    main = definition.unit.resolver.declarations(definition)[0]
+    main = definition.main_declaration
     return main.moniker if main.unit.resolver.has_overloads else (main.moniker[:-1], main.name)
 
 

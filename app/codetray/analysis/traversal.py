@@ -96,7 +96,7 @@ class Traversal:
         for step in sorted(steps, key=lambda one: not one.certain):
             use = step.use
             # A call of a function is one use, however many prototypes the function has.
-            target = use.target and use.target.unit.resolver.declarations(use.target)[0]
+            target = use.target and use.target.main_declaration
             key = use.source, use.line, use.kind, target or use.written
             if key not in self._found and len(self._found) < MAX_USES:
                 self._found.add(key)

@@ -45,11 +45,10 @@ def _likeliest_first(graph: Graph, paths: list[str], target: Definition) -> list
 
 
 def _implied_uses(target: Definition) -> Iterator[Use]:
-    resolver = target.unit.resolver
-    main = resolver.declarations(target)[0]
+    main = target.main_declaration
     if (main.unit, main.line) != (target.unit, target.line):
         yield Use(target, target.line, "declares", target, target.name, True)
-    yield from resolver.implied_uses(target)
+    yield from target.unit.resolver.implied_uses(target)
 
 
 def _uses_in(graph: Graph, path: str, name: str, target: Definition) -> Iterator[Use | Task]:

@@ -76,7 +76,7 @@ def is_one(resolution: Resolution) -> bool:
 def _identity(value: Value) -> object:
     if isinstance(value, Package):
         return value
-    main = value.unit.resolver.declarations(value)[0]
+    main = value.main_declaration
     resolver = main.unit.resolver
     return (
         main if resolver.has_overloads else (main.unit, main.symbol.parent, main.name, resolver.side_of(main))

@@ -133,6 +133,11 @@ class Definition(NamedTuple):
         return self.symbol.name_line or self.symbol.start_line
 
     @property
+    def main_declaration(self) -> "Definition":
+        """The declaration that stands for all of the same thing, such as a function for its prototypes."""
+        return self.unit.resolver.declarations(self)[0]
+
+    @property
     def is_member(self) -> bool:
         """Whether it belongs to a type or to a literal."""
         owner = self.unit.symbols[max(self.symbol.parent, MODULE)]

@@ -81,7 +81,7 @@ def _exported_by(graph: Graph, path: str) -> dict[str, Definition]:
             )
             if one := next((one for one in named if one.number and not one.symbol.hidden), None):
                 is_default = name in unit.resolver.default_exports
-                found[one.name if is_default else name] = one.unit.resolver.declarations(one)[0]
+                found[one.name if is_default else name] = one.main_declaration
     return found
 
 

@@ -55,9 +55,8 @@ def _alternatives(tokens: Iterator[re.Match[str]]) -> Requirement:
         elif kind == "optional":
             atoms[-1:] = [_ANYTHING]
         elif kind == "repeated":
-            atoms[-1:] = [
-                AllOf(tuple(atoms[-1:]))
-            ]  # It is still required, but is no part of a longer literal.
+            # It is still required, but is no part of a longer literal.
+            atoms[-1:] = [AllOf(tuple(atoms[-1:]))]
         elif kind == "unknown":
             atoms.append(_ANYTHING)
         elif kind == "escaped":

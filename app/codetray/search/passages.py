@@ -13,7 +13,7 @@ from codetray.storage import contents
 _CONTEXT_LINES = 2
 
 
-def passages(matched: MatchedFile, find_column: FindColumn, context: int | None = None) -> list[Hit]:
+def passages(matched: MatchedFile, find_column: FindColumn, context: int | None) -> list[Hit]:
     """Return a file's hits. Unless `context` is given, the lines around a match stay within its chunk."""
     if matched.is_indexed:
         return list(_by_chunk(matched, context))

@@ -12,9 +12,7 @@ from codetray.contract.errors import CodetrayError
 from codetray.languages.registry import is_code, language_of
 from codetray.repos.listing import FileEntry, Files
 from codetray.repos.reading import BINARY, HARD_SIZE_LIMIT, Skip, is_never_searched, read_text, skip_reason
-from codetray.search.hits import Hit
 from codetray.search.matchers import ExactMatcher, MatchedFile
-from codetray.search.passages import passages
 from codetray.search.screening import may_match
 from codetray.storage.snapshots import IndexedFile
 
@@ -39,9 +37,6 @@ class SkippedSearch:
         self.unsearched: dict[str, str] = {}
         self._snapshot = snapshot
         self._matcher = matcher
-
-    def hits(self, files: Sequence[IndexedFile]) -> Iterator[Batch[Hit]]:
-        return self.items(files, partial(passages, find_column=self._matcher.column))
 
     def items(
         self, files: Sequence[IndexedFile], shape: Callable[[MatchedFile], list[ItemT]]
@@ -117,6 +112,6 @@ class SkippedSearch:
 
 
 def _is_missed(path: str, reason: str) -> bool:
-    """Whether a person would expect a search to cover a file that is skipped for this reason."""
+    """Return whether a person would expect a search to cover a file that is skipped for this reason."""
     # A short script with raw colour codes passes for binary data, and must not vanish without a word.
     return is_code(language_of(path, "")) if reason == BINARY else not is_never_searched(path, reason)

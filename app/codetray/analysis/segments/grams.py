@@ -1,7 +1,7 @@
 """The n-grams by which an exact search rules texts out without reading them.
 
-A gram is four bytes of a folded text, read as one number. Trigrams are too common in large files: for one
-rare name in ten they leave over 5% of the text to be read, where these leave 0.3%.
+A gram is four bytes of a folded text, read as one number. Trigrams are too common in large files, and leave
+far more text to be read. `docs/performance.md` has the figures.
 """
 
 import unicodedata

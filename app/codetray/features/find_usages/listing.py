@@ -22,7 +22,6 @@ from codetray.contract.symbols import FindUsages, Mention, Usages
 from codetray.languages.registry import is_code
 from codetray.repos.names import printable
 from codetray.search.exact import TextMatcher
-from codetray.search.hits import Hit
 from codetray.search.skipped import SkippedSearch, skipped_texts
 
 _MENTIONS_SHOWN = 8
@@ -83,9 +82,9 @@ class UseListing:
                 self._mentions += spelled.items
                 yield Batch(spelled.items if self.lists_mentions else (), spelled.unexamined)
                 yield from self._early_page(spelled, lambda: f"the rest of the mentions of {search.name}")
-            for hits in self._in_skipped_code(search.name):
-                self._skipped.update(one.file.path for one in hits.items)
-                yield Batch((), hits.unexamined)
+            for paths, unexamined in self._in_skipped_code(search.name):
+                self._skipped.update(paths)
+                yield Batch((), unexamined)
         self._is_done = True
 
     def spans(self, item: UseOrMention) -> list[Span]:
@@ -141,12 +140,12 @@ class UseListing:
             advice = "Use search_code with mode text."
             yield f"The name also stands in code that is not indexed: {names}. {advice}"
 
-    def _in_skipped_code(self, name: str) -> Iterator[Batch[Hit]]:
-        """Yield where a name stands in the source files that are too large or generated to be indexed."""
+    def _in_skipped_code(self, name: str) -> Iterator[Batch[str]]:
+        """Yield the paths of the source files that spell a name, but are too large or generated to index."""
         code = (one for one in skipped_texts(self.snapshot) if is_code(one.language))
         if files := [one for one in code if self._selection.admits(one.path, one.language)]:
             word = TextMatcher(rf"(^|\W){re.escape(name)}(\W|$)", is_regex=True)
-            yield from SkippedSearch(self.snapshot, word).hits(files)
+            yield from SkippedSearch(self.snapshot, word).items(files, lambda found: [found.file.path])
 
 
 def full_answer(listing: UseListing) -> Answer[UseOrMention, Usages]:

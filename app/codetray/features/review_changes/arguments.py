@@ -9,6 +9,7 @@ from codetray.analysis.comparison import SnapshotComparison
 from codetray.contract.budget import checkpoint
 from codetray.contract.review import BrokenReference
 from codetray.features.review_changes.links import (
+    all_uses,
     has_foreign_base,
     is_wrong_on_purpose,
     receiver_of,
@@ -21,7 +22,6 @@ from codetray.graph.facts import BASE_KINDS, CALL, CALL_KINDS, SELF, SUPER, Refe
 from codetray.graph.graph import Graph
 from codetray.graph.resolutions import declared
 from codetray.graph.units import Definition, Unit
-from codetray.graph.usages import UseSearch
 from codetray.languages.spec import word_set
 
 # Any other decorator may give a Python function other parameters than it is written with.
@@ -83,11 +83,8 @@ def _suspects(graph: Graph, matching: Matching, changed: Iterable[Definition]) -
         if file.unit and file.root not in matching.predecessors:
             lines[file.unit].update(file.root.lines)
     for definition in changed:
-        search = UseSearch(graph, definition, inwards=True)
-        while search.steps_left:
-            checkpoint()
-            for use in search.step():
-                lines[use.source.unit].add(use.line)
+        for use in all_uses(graph, definition):
+            lines[use.source.unit].add(use.line)
     return lines
 
 

@@ -3,13 +3,23 @@
 import re
 from collections.abc import Iterator
 
+from codetray.contract.budget import checkpoint
 from codetray.graph.facts import BASE_KINDS, NONE, PART, Reference, module_words
 from codetray.graph.graph import Graph
 from codetray.graph.resolutions import each
-from codetray.graph.units import OUTSIDE, Definition, Resolution, Unit
+from codetray.graph.units import OUTSIDE, Definition, Resolution, Unit, Use
+from codetray.graph.usages import UseSearch
 
 _EXPECTS_TYPE_ERROR = re.compile(r"with .*[Rr]aises\w*\(\s*TypeError")
 _EXPECTS_FAILURE = re.compile(r"try\b|.*([Rr]aises|suppress)\w*\(")
+
+
+def all_uses(graph: Graph, definition: Definition) -> Iterator[Use]:
+    """Yield every use of a definition. This may run out of time."""
+    search = UseSearch(graph, definition, inwards=True)
+    while search.steps_left:
+        checkpoint()
+        yield from search.step()
 
 
 def spelling(unit: Unit, name: str) -> Iterator[Reference]:

@@ -115,11 +115,6 @@ class Part:
         for child in self.children:
             yield from child.walk()
 
-    def ancestors(self) -> "Iterator[Part]":
-        if self.parent:
-            yield self.parent
-            yield from self.parent.ancestors()
-
 
 class FileOutline:
     """One version of a file. `root` is the part that stands for all of it."""

@@ -7,13 +7,12 @@ from itertools import islice
 from codetray.analysis.comparison import SnapshotComparison
 from codetray.contract.budget import checkpoint
 from codetray.contract.review import BrokenReference
-from codetray.features.review_changes.links import scope_of
+from codetray.features.review_changes.links import all_uses, scope_of
 from codetray.features.review_changes.matching import Matching
 from codetray.features.review_changes.outlines import Part
 from codetray.graph.facts import INSTANCE, MODULE, NONE, Import, Reference
 from codetray.graph.graph import Graph
 from codetray.graph.units import Definition, Unit
-from codetray.graph.usages import UseSearch
 from codetray.languages.rust.crates import Crates, module_around
 
 _VISIBILITY = re.compile(r"\s*(pub\b(?:\s*\([^)]*\))?)?")
@@ -50,14 +49,11 @@ def _shut_out(graph: Graph, crates: Crates, item: Definition, visibility: str) -
     if not (limit := limits.get(visibility)) or len(item.unit.resolver.declarations(item)) > 1:
         return
     reason = f"{item.qualified_name} is now {visibility or 'private'}"
-    search = UseSearch(graph, item, inwards=True)
-    while search.steps_left:
-        checkpoint()
-        for use in search.step():
-            unit = use.source.unit
-            around = islice(_outwards(crates, module_around(unit, use.source.number)), _MOST_LEVELS)
-            if use.certain and unit.language == "rust" and crates.root_of(unit) and limit not in around:
-                yield BrokenReference(unit.path, use.line, reason)
+    for use in all_uses(graph, item):
+        unit = use.source.unit
+        around = islice(_outwards(crates, module_around(unit, use.source.number)), _MOST_LEVELS)
+        if use.certain and unit.language == "rust" and crates.root_of(unit) and limit not in around:
+            yield BrokenReference(unit.path, use.line, reason)
 
 
 def _outwards(crates: Crates, module: Definition | None) -> Iterator[Definition]:
