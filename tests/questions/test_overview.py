@@ -341,6 +341,18 @@ def test_a_package_leads_from_its_built_files_to_their_sources(overview_of):
     ]
 
 
+def test_a_package_may_export_a_file_that_looks_like_a_tool(overview_of):
+    found = overview_of(
+        {
+            "package.json": '{"main": "tools/index.js"}',
+            "tools/index.js": "export class Till {}\n",
+            "src/cart.js": "export class Cart {\n}\n",
+            "src/price.js": "export class Price {\n}\n",
+        }
+    )
+    assert entries(found) == [("exports", "tools/index.js:1", "Till")]
+
+
 @pytest.fixture(scope="module")
 def sprawl(agent, tmp_path_factory):
     """Forty packages with long names, of which each uses the next three."""

@@ -66,7 +66,8 @@ def _exporting_files(survey: Survey, packages: Packages) -> list[str]:
     for path, lines in code.items():
         for folder in ancestors(path):
             sizes[folder] += lines
-    return sorted(found, key=lambda path: (-sizes[posixpath.dirname(path)], -code[path], path))
+    # A manifest may also name a file that looks like a tool, and so is not in `code`.
+    return sorted(found, key=lambda path: (-sizes[posixpath.dirname(path)], -code.get(path, 0), path))
 
 
 def _exported_by(graph: Graph, path: str) -> dict[str, Definition]:
