@@ -31,6 +31,12 @@ def test_a_commit_comes_with_its_message_and_the_patches_of_its_source(repo_of):
     assert f"--- cart.py\n{hunks}" in repo.text(branch="HEAD")
 
 
+def test_an_empty_file_has_no_line_in_a_patch(repo_of):
+    repo = repo_of({"emptied.py": "x = 1\n", "filled.py": ""})
+    found = repo.edit({"emptied.py": "", "filled.py": "y = 1\n"}).review(branch=repo.commit())
+    assert [one["hunks"] for one in found["patches"]] == ["@@ -1 +0,0 @@\n-x = 1", "@@ -0,0 +1 @@\n+y = 1"]
+
+
 def test_a_patch_that_is_too_long_is_counted(repo_of):
     repo = repo_of(FILES).edit({"big.py": "pass\n" * 2000}).replace("cart.py", "return 0", "return 1")
     found = repo.review(branch=repo.commit())

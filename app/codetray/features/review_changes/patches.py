@@ -6,6 +6,7 @@ from itertools import islice
 
 from codetray.analysis.comparison import SnapshotComparison
 from codetray.analysis.scopes import Scope, scope_of_file
+from codetray.analysis.snapshot import Snapshot
 from codetray.contract.budget import checkpoint
 from codetray.contract.review import Patch
 from codetray.repos.differences import subjects
@@ -41,10 +42,15 @@ def patches(comparison: SnapshotComparison, paths: Sequence[str]) -> list[Patch]
         existed, _ = comparison.paths[path]
         if existed and path not in comparison.before.stored.by_path:
             continue  # Its earlier text is unknown, and it must not pass for a new file.
-        old, new = comparison.before.lines(path) if existed else [], comparison.after.lines(path)
+        old, new = _lines(comparison.before, path) if existed else [], _lines(comparison.after, path)
         if max(len(old), len(new)) <= _MOST_LINES:
             hunks = "\n".join(islice(unified_diff(old, new, n=1, lineterm=""), 2, None))
             if len(hunks) <= room:
                 found.append(Patch(printable(path), hunks))
                 room -= len(hunks)
     return found
+
+
+def _lines(snapshot: Snapshot, path: str) -> list[str]:
+    """Return a file's lines as a diff counts them. An empty file has none, rather than one that is blank."""
+    return snapshot.lines(path) if snapshot.stored.text(path) else []
