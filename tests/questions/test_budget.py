@@ -1,6 +1,7 @@
 """A question that runs out of time says so, and its cursor goes on to the whole answer."""
 
 import json
+import os
 
 import pytest
 
@@ -15,8 +16,9 @@ from codetray.features.find_usages import listing
 from codetray.graph import incoming
 from codetray.search import retrieval
 from codetray.search.vectors import VectorRetriever, VectorTimeoutError
-from tests.questions.conftest import FILES
+from tests.questions.conftest import CORE, FILES
 from tests.support import repos
+from tests.support.systems import needs_byte_names
 
 QUESTIONS = [
     ("search_code", "results", {"query": "price", "mode": "text"}),
@@ -59,6 +61,28 @@ def test_the_pages_after_a_timeout_add_up_to_the_whole_answer(agent, shop, time_
     assert found[-1]["notices"] == []
     totals = ("total_count", "errors", "files_checked", "rules")
     assert [found[-1].get(name) for name in totals] == [whole[-1].get(name) for name in totals]
+
+
+@needs_byte_names
+def test_a_file_name_that_is_not_unicode_is_printable_in_a_suggestion_and_in_what_is_left(
+    agent, tmp_path, time_for
+):
+    files = {"core.py": CORE, os.fsdecode(b"caf\xe9_menu.py"): "import core\n"}
+    agent.index(folder := repos.write(tmp_path / "cafe", files))
+    error = agent.error("find_usages", symbol="cafe_menu", repo=str(folder))
+    assert "Did you mean caf\\xe9_menu?" in error["message"]
+    for tool, arguments in (
+        ("find_symbols", {"name": "caf"}),
+        ("find_usages", {"symbol": "core.py", "depth": 2}),
+    ):
+        time_for(10**6)
+        agent.call(tool, repo=str(folder), **arguments)
+        left = []
+        for checkpoints in range(15):
+            time_for(checkpoints)
+            text = agent.raw(tool, repo=str(folder), **arguments).content[0].text
+            left.append(text.partition("Not examined: ")[2])
+        assert any("caf\\xe9_menu" in one for one in left), left
 
 
 def test_a_question_has_five_seconds_by_default(agent, shop, monkeypatch):

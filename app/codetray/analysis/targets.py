@@ -10,7 +10,7 @@ from codetray.analysis.definitions import outline, rank_among_namesakes
 from codetray.analysis.filters import relative_path
 from codetray.analysis.snapshot import Snapshot
 from codetray.analysis.source_text import first_line
-from codetray.analysis.symbols import uri_of
+from codetray.analysis.symbols import short_name, uri_of
 from codetray.contract.errors import Code, CodetrayError, invalid
 from codetray.contract.phrases import count
 from codetray.graph.facts import MINOR_KINDS
@@ -131,7 +131,7 @@ def _not_found(snapshot: Snapshot, typed: str) -> CodetrayError:
         definitions = snapshot.definitions
         names = islice(definitions.names_like(typed), _NAMES_TRIED)
         close = dict.fromkeys(
-            one.qualified_name for name in names for one in definitions.named_like(typed, name)
+            short_name(one) for name in names for one in definitions.named_like(typed, name)
         )
         hint = f" Did you mean {' or '.join(list(close)[:_MAX_SUGGESTIONS])}?" if close else ""
         message = f"No definition is named {typed} in {snapshot.name}.{hint}"

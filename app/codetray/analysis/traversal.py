@@ -10,6 +10,7 @@ from codetray.graph.files import Subtree
 from codetray.graph.graph import Graph
 from codetray.graph.units import Definition, Use
 from codetray.graph.usages import UseSearch, UseTarget
+from codetray.repos.names import printable
 
 MAX_USES = 20_000
 _MAX_FOLLOWED = 300
@@ -122,5 +123,5 @@ class Traversal:
             left = f"the uses of {rest_of(len(followed), done, 'definition')} at depth {level}"
         else:
             files = f" in {search.steps_left:,} more files" if search.steps_left > 1 else ""
-            left = f"the uses of {followed[0].qualified_name}{files}"
+            left = f"the uses of {printable(followed[0].qualified_name)}{files}"
         return left + ", and all that lies deeper" * (level < self._depth)

@@ -15,6 +15,7 @@ from codetray.contract.symbols import FindSymbols, Symbols
 from codetray.graph.facts import MINOR_KINDS
 from codetray.graph.units import Definition
 from codetray.languages.kinds import KIND_NAMES, KIND_SYNONYMS
+from codetray.repos.names import printable
 
 
 def answer(snapshot: Snapshot, request: FindSymbols) -> Answer[Definition, Symbols]:
@@ -69,7 +70,7 @@ def _by_name(snapshot: Snapshot, typed: str, paths: set[str] | None) -> Iterator
     for name in definitions.names_like(typed):
         found = yield from attempt(
             partial(definitions.named_like, typed, name, paths),
-            partial("the definitions named {}, and those with names less alike".format, name),
+            partial("the definitions named {}, and those with names less alike".format, printable(name)),
         )
         yield Batch(found)
 
