@@ -215,3 +215,12 @@ def test_the_command_line_indexes_and_searches_a_branch(shared_app, agent, repo)
     )
     found = agent.raw("search_code", query="only_here", repo=str(repo), branch="feature")
     assert "[shop@feature] extra.py" in found.content[0].text
+
+
+@needs_symlinks
+def test_a_worktree_of_the_users_that_has_become_a_loop_of_links_is_passed_over(agent, repo, tmp_path):
+    own = tmp_path / "own"
+    git(repo, "worktree", "add", "--detach", str(own))
+    delete_folder(own)
+    own.symlink_to(own)
+    assert "extra.py" in agent.call("ls", repo=str(repo), branch="feature")["output"]

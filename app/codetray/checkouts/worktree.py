@@ -18,6 +18,7 @@ from msgspec.structs import replace
 from codetray.checkouts import worktree_files
 from codetray.contract.budget import checkpoint
 from codetray.contract.errors import Code, CodetrayError
+from codetray.contract.phrases import listed
 from codetray.repos.refs import short_name
 from codetray.system.files import read_json, write_json
 from codetray.system.filesystem import delete_folder
@@ -27,7 +28,6 @@ from codetray.system.threads import in_daemon_thread
 log = logging.getLogger(__name__)
 
 _MAX_NAME_LENGTH = 40
-_MAX_NAMED = 5
 # Clients give up on a call after a minute, and a silent remote is named within this time.
 _DOWNLOAD_SECONDS = 35.0
 
@@ -67,8 +67,7 @@ class WorktreeLease(NamedTuple):
         """A sentence about the files that are left out, if any are."""
         if not self.left_out:
             return None
-        more = len(self.left_out) - _MAX_NAMED
-        names = ", ".join(self.left_out[:_MAX_NAMED]) + f" and {more} more" * (more > 0)
+        names = listed(self.left_out)
         return (
             f"This system cannot hold the names of some files, so they are left out here: {names}. "
             f"The git tool reads one with `show {self.commit[:12]}:PATH`."

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from codetray.checkouts.guarded_git.environment import filter_settings
 from codetray.checkouts.make_arguments import clean_environment
 from codetray.checkouts.running import installed, run
 from codetray.contract.errors import Code, CodetrayError
@@ -17,6 +18,7 @@ from codetray.repos.names import from_git, printable
 from codetray.repos.promisor import absent_objects
 from codetray.system.filesystem import beyond_this_system, delete_folder
 from codetray.system.programs import without_working_directory
+from codetray.system.real_paths import real_path
 
 _TIMEOUT_SECONDS = 600.0
 _SETTINGS = (
@@ -37,7 +39,7 @@ def locate(folder: Path) -> tuple[Path, str]:
             raise CodetrayError(Code.GIT_ERROR, f"git refuses {folder}: {reason}.")
         raise CodetrayError(Code.GIT_ERROR, f"{folder} is not a git repository.")
     common, _, prefix = from_git(answer).removesuffix("\n").partition("\n")
-    return (folder / common).resolve(), prefix
+    return Path(real_path(folder / common)), prefix
 
 
 def download(folder: Path, prefix: str, commit: str) -> None:
@@ -120,17 +122,8 @@ def _records(common: Path, top: Path) -> list[Path]:
 def _named_in(pointer: Path, prefix: str = "") -> Path | None:
     with suppress(OSError, ValueError):
         named = from_git(pointer.read_bytes()).rstrip("\r\n").removeprefix(prefix)
-        return (pointer.parent / named).resolve()
+        return Path(real_path(pointer.parent / named))
     return None
-
-
-def _no_filters(keys: list[str]) -> list[tuple[str, str]]:
-    """Return the settings that turn off every configured filter.
-
-    A filter's command can be a script of the branch, and reading a branch must run none of its code.
-    """
-    names = sorted({key.rpartition(".")[0] for key in keys if key.startswith("filter.")})
-    return [(f"{name}.{part}", "") for name in names for part in ("smudge", "clean", "process", "required")]
 
 
 def _git(git_folder: Path, folder: Path, *arguments: str, source: str = os.devnull, **variables: str) -> str:
@@ -141,7 +134,7 @@ def _git(git_folder: Path, folder: Path, *arguments: str, source: str = os.devnu
         # Only `download` goes to the network.
         without_working_directory(clean_environment()) | {"GIT_ALLOW_PROTOCOL": "none"} | variables,
     )
-    environment = with_settings(environment, _no_filters(keys))
+    environment = with_settings(environment, filter_settings(keys))
     exit_code, output = run([*command, *arguments], folder, _TIMEOUT_SECONDS, environment, source)
     if exit_code != 0:
         raise _cannot_check_out("git took too long" if exit_code is None else output.strip()[-1000:])

@@ -17,6 +17,7 @@ from codetray.storage.catalog import Catalog, Registration, id_of
 from codetray.system.clock import timestamp
 from codetray.system.files import size_of
 from codetray.system.home import own_entries
+from codetray.system.real_paths import real_path
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +31,7 @@ class Worktrees:
     """Hands out hidden worktrees, and deletes the idle ones on a background thread."""
 
     def __init__(self, folder: Path, catalog: Catalog, publish: Callable[[Event], None]) -> None:
-        self._folder = folder.resolve()
+        self._folder = Path(real_path(folder))
         self._catalog = catalog
         self._publish = publish
         self._lock = threading.Lock()

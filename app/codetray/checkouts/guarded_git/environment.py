@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from codetray.repos.hooks import hook_settings, with_settings
@@ -71,11 +71,10 @@ def guarded_environment(configured: Sequence[GitSetting] = ()) -> dict[str, str]
     ssh = "core.sshCommand", shlex.quote(os.environ.get("GIT_SSH") or "ssh")
     settings = [ssh, *_NO_PROGRAMS.items(), *_PLAIN_OUTPUT.items()]
     settings += hook_settings(setting.key for setting in configured)
+    settings += filter_settings(setting.key for setting in configured)
     for scope, key, value in configured:
         section, name = key.partition(".")[0], key.rpartition(".")[2]
-        if section == "filter":
-            settings += [(key.removesuffix(name) + step, off) for step, off in _FILTER_OFF.items()]
-        elif scope in ("system", "global") and (section, name) in _USERS_OWN:
+        if scope in ("system", "global") and (section, name) in _USERS_OWN:
             settings.append((key, value))
 
     environment = {
@@ -84,3 +83,12 @@ def guarded_environment(configured: Sequence[GitSetting] = ()) -> dict[str, str]
         if not name.startswith("GIT_") or name.startswith(_INHERITED)
     }
     return with_settings(without_working_directory(environment) | _VARIABLES, settings)
+
+
+def filter_settings(keys: Iterable[str]) -> list[tuple[str, str]]:
+    """Return the settings that turn off every filter, given the keys of a repository's configuration.
+
+    A filter's command can be a script of the branch, and reading a branch must run none of its code.
+    """
+    names = dict.fromkeys(key.rpartition(".")[0] for key in keys if key.startswith("filter."))
+    return [(f"{name}.{step}", off) for name in names for step, off in _FILTER_OFF.items()]
