@@ -16,6 +16,7 @@ from codetray.system.home import Home
 from codetray.system.ports import listen
 from tests.support.process import with_sitecustomize
 from tests.support.repos import SHOP
+from tests.support.systems import WINDOWS, lacking
 from tests.support.waiting import eventually
 
 
@@ -144,3 +145,15 @@ def test_a_client_command_imports_nothing_heavy():
     imported = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "msgspec" in imported
     assert not imported & {"PySide6", "chromadb", "numpy", "mcp", "keyring", "pydantic"}
+
+
+@lacking(not WINDOWS, "Windows cannot delete a working directory")
+def test_a_deleted_working_directory_is_named_as_the_cause(app, tmp_path, monkeypatch):
+    app.may_fork = False
+    (gone := tmp_path / "gone").mkdir()
+    monkeypatch.chdir(gone)
+    gone.rmdir()
+    for arguments in (("index", "."), ("symbols", "price")):
+        refused = app.run(*arguments)
+        assert refused.returncode == 1
+        assert refused.stderr.startswith("codetray: The working directory has been deleted.")

@@ -6,13 +6,23 @@ from collections.abc import Iterator
 from contextlib import ExitStack, chdir, contextmanager, suppress
 from pathlib import Path
 
+from codetray.contract.errors import Code, CodetrayError
+
 _HERE = re.compile(rf"^\.[/{re.escape(os.sep)}]")
 
 
 def absolute(path: str) -> str:
     """Make a path absolute for the host, which has another working directory. It resolves `..` itself."""
     path = os.path.expanduser(path)
-    return path if not path or os.path.isabs(path) else os.path.join(os.getcwd(), _HERE.sub("", path))
+    return path if not path or os.path.isabs(path) else os.path.join(working_directory(), _HERE.sub("", path))
+
+
+def working_directory() -> str:
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        message = "The working directory has been deleted. Change to another, or give an absolute path."
+        raise CodetrayError(Code.FILE_NOT_FOUND, message) from None
 
 
 @contextmanager

@@ -1,13 +1,12 @@
 """The commands that ask a question about the code. Their options and text come from the table of tools."""
 
-import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
 
-from codetray.cli.paths import name_or_path
+from codetray.cli.paths import name_or_path, working_directory
 from codetray.cli.terminal import say, show
 from codetray.contract.arguments import Argument, arguments_of
 from codetray.contract.base import R
@@ -40,13 +39,14 @@ def ask(tool: QuestionTool, command: CommandSpec, home: Home, args: Namespace) -
     request = _request(tool, command, args)
     found = _ask_here(home, request)
     show(found, (command.text or tool.text)(found), args.json)
+    if args.json:
+        return 0
+    for notice in found.notices:
+        say(notice)
     # A ranked search always has more, lower results, so it offers its cursor only after a timeout.
     is_ranked = isinstance(found, SearchResults) and found.is_ranked
-    offers_more = found.next_cursor and (found.timed_out or not is_ranked)
-    for notice in (
-        () if args.json else (*found.notices, *[f"More: --cursor {found.next_cursor}"] * bool(offers_more))
-    ):
-        say(notice)
+    if found.next_cursor and (found.timed_out or not is_ranked):
+        say(f"More: --cursor {found.next_cursor}")
     return 0
 
 
@@ -76,7 +76,7 @@ def _ask_here(home: Home, request: Scoped[R]) -> R:
     host = ensure_host(home)
     if not (request.covers_all_repositories or request.repo or getattr(request, "cursor", None)):
         try:
-            return host.query(replace(request, repo=os.getcwd()))
+            return host.query(replace(request, repo=working_directory()))
         except CodetrayError as error:
             if error.code is not Code.REPO_NOT_FOUND or "ignored_by" in error.details:
                 raise
