@@ -11,7 +11,7 @@ from codetray.embedding.built_in import BUNDLED, TOKENIZER, WEIGHTS, load
 from codetray.languages.registry import LANGUAGES
 from project import BUILD, ROOT, SYSTEM
 
-# A place in the bundle, the file on this machine, and its kind.
+# An entry is a place in the bundle, the file on this machine, and its kind.
 Entry = tuple[str, str, str]
 
 _PACKAGE = ROOT / "app/codetray"

@@ -17,7 +17,7 @@ from project import LICENSES, NAME, ROOT
 _LICENSE_FILE = re.compile(
     r"(licen[cs]e|copying|notice|thirdpartynotices)[^/]*$(?<!\.py)(?<!\.pyc)", re.IGNORECASE
 )
-# As their repositories state it.
+# These wheels name no licence, so it is given as their repositories state it.
 _UNDECLARED = {"tokenizers": ["Apache-2.0, below."]}
 _QT = (
     "Qt and PySide6 are used, unmodified, under the LGPL 3 below. Their source is at https://code.qt.io.\n"

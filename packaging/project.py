@@ -16,7 +16,7 @@ ICONS = BUILD / "icons"
 FROZEN = BUILD / "frozen"
 LICENSES = BUILD / bundle.LICENSES
 
-SYSTEM = {"darwin": "macOS", "win32": "windows"}.get(sys.platform, "linux")  # As Briefcase names it.
+SYSTEM = {"darwin": "macOS", "win32": "windows"}.get(sys.platform, "linux")  # These are Briefcase's names.
 VERSION = __version__
 OLDEST_MACOS: str = runpy.run_path(str(ROOT / "scripts/environment.py"))["OLDEST_MACOS"]
 

@@ -78,7 +78,7 @@ TEST_PROGRAMS = {
 class Machine(NamedTuple):
     """What decides which wheels a Python can install."""
 
-    system: str  # As sys.platform names it.
+    system: str  # It is a value of sys.platform.
     processor: str
     release: str  # It is that of macOS or of glibc, and empty elsewhere.
     python: tuple[int, ...]

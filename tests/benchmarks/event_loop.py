@@ -20,7 +20,8 @@ from codetray.contract.settings import MarkHintSeen
 from codetray.host.host import Host
 from codetray.host.launch import become_host
 from codetray.system.home import Home
-from codetray.ui.desktop import Desktop, create_application
+from codetray.ui.application import create_application
+from codetray.ui.desktop import Desktop
 from codetray.ui.window import FIRST_RUN_HINT
 from tests.benchmarks.measure import report
 from tests.support.isolation import isolate

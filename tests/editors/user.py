@@ -4,7 +4,8 @@ import stat
 from dataclasses import replace
 from pathlib import Path
 
-from codetray.editors.connections import ConnectionInfo, Editors
+from codetray.editors.connections import Editors
+from codetray.editors.entries import ConnectionInfo
 from codetray.system.home import Home
 from tests.support.systems import HAS_MODES, MACOS, WINDOWS
 
@@ -12,7 +13,7 @@ URL = "http://127.0.0.1:27615/mcp"
 HEADERS = {"Authorization": "Bearer first-secret"}
 FIRST = ConnectionInfo(URL, "first-secret", ("/opt/codetray/codetray", "stdio"), {})
 SECOND = replace(FIRST, url="http://127.0.0.1:4000/mcp", token="second-secret", command=("/new/ct", "stdio"))
-PLACEHOLDER = ConnectionInfo("", "", (), {})
+PLACEHOLDER = ConnectionInfo("", "", ("/elsewhere/codetray", "stdio"), {})
 
 
 class User:

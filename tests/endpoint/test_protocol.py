@@ -9,6 +9,8 @@ import pytest
 from mcp import MCPError
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS, MODERN_PROTOCOL_VERSIONS
 
+from codetray.contract.repos import Freshness, IndexState
+from codetray.mcp.tools.replies import index_line
 from tests.support.systems import WINE, lacking
 
 
@@ -144,3 +146,7 @@ def test_the_main_tools_ask_to_be_always_loaded_and_the_instructions_name_them(s
 def test_an_unknown_tool_is_named(shared_app):
     with pytest.raises(MCPError, match="Unknown tool: serch_code"):
         shared_app.agent().raw("serch_code")
+
+
+def test_one_pending_file_is_singular():
+    assert index_line(IndexState(Freshness.STALE, pending_files=1)) == "index: stale, 1 file pending"

@@ -11,6 +11,8 @@ from codetray.contract.jobs import (
     StartIndexing,
     Status,
 )
+from codetray.ui import wording
+from codetray.ui.kit.controls import Button
 from codetray.ui.state import store
 from codetray.ui.state.rates import JobRates
 from tests.support.repos import write
@@ -173,7 +175,7 @@ def test_filters_narrow_a_thousand_jobs_and_old_ones_are_forgotten(ui):
 
     page.status.setCurrentText("Failed")
     assert page.no_match.isVisible()
-    ui.click(page.no_match.buttons[0])
+    ui.click(page.no_match.findChild(Button))
     assert len(page.list.rows) == 1001
 
     ui.service.emit(JobsForgotten(tuple(job.job_id for job in jobs[1:])))
@@ -217,3 +219,16 @@ def test_the_rate_is_given_only_while_files_are_read():
     assert after(3, phase=Phase.EMBEDDING, chunks_embedded=10) is None
     assert after(5, phase=Phase.EMBEDDING, chunks_embedded=70) is None
     assert after(6, status=Status.BLOCKED) is None
+
+
+def test_one_file_a_second_is_singular():
+    rates = JobRates()
+    for seconds in (0, 2):
+        rates.note(job := a_job(phase=Phase.PARSING, files_indexed=seconds), seconds)
+    assert rates.of(job) == "1 file/s"
+
+
+def test_a_service_that_is_down_is_not_taken_for_a_download():
+    cause = "The embedding service at http://localhost:11434/v1 is not available: it refused the connection"
+    job = a_job(status=Status.BLOCKED, error_type="MODEL_UNAVAILABLE", error_message=cause)
+    assert wording.error_text(job).startswith("It is waiting for the model that searches by meaning.")

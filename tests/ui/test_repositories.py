@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QLineEdit
 
 from codetray.contract.jobs import Status
 from codetray.contract.repos import Caveat, ListRepositories, RepositoriesChanged, RepositoryList
+from codetray.languages.registry import LANGUAGES
 from codetray.system.filesystem import delete_folder
+from codetray.ui import wording
 from tests.support.systems import WINE
 from tests.ui.driver import AUTH, a_job
 
@@ -180,3 +182,9 @@ def test_the_picker_adds_the_folder_that_was_chosen_last(ui, make_repo, tmp_path
     ui.desktop.actions.add_folder()
     ui.dialog().filesSelected.emit([str(tmp_path), str(make_repo(AUTH, "shop"))])
     ui.until(lambda: [one.name for one in ui.desktop.store.repositories] == ["shop"])
+
+
+def test_languages_are_spelled_as_their_users_spell_them():
+    assert {*wording._LANGUAGES, *wording._ACRONYMS} <= {language.name for language in LANGUAGES}
+    names = map(wording.language_name, ("fsharp", "rst", "csv", "go"))
+    assert [*names] == ["F#", "reStructuredText", "CSV", "Go"]

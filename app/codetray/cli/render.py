@@ -3,10 +3,8 @@
 from codetray.cli.terminal import table
 from codetray.contract.host import Report
 from codetray.contract.jobs import Job, JobPage, Status
-from codetray.contract.phrases import count, duration
+from codetray.contract.phrases import count, progress_text
 from codetray.contract.repos import RepositoryList
-
-_FIRST_STEP = "Index a folder with: codetray index PATH"
 
 
 def outcome(job: Job) -> str:
@@ -26,7 +24,7 @@ def job_table(page: JobPage) -> str:
             f"{job.progress_percentage}%",
             job.repo_name,
             job.project_id,
-            _progress(job),
+            progress_text(job),
         )
         for job in page.jobs
     ]
@@ -39,7 +37,7 @@ def job_table(page: JobPage) -> str:
 def job_details(job: Job) -> str:
     lines = [
         f"{job.repo_name} ({job.repo_path}), project {job.project_id}",
-        f"{job.status}, {job.progress_percentage}%: {_progress(job)}",
+        f"{job.status}, {job.progress_percentage}%: {progress_text(job)}",
         f"{count(job.files_scanned, 'file')}: {job.files_indexed:,} indexed, {job.files_reused:,} reused, "
         f"{job.files_skipped:,} skipped",
         f"{count(job.chunks_created, 'chunk')} created, {count(job.chunks_embedded, 'vector')} computed",
@@ -57,7 +55,7 @@ def repository_table(found: RepositoryList) -> str:
         for one in found.repositories
     ]
     header = ("NAME", "INDEX", "FILES", "BRANCH", "PROJECT", "PATH")
-    return table(header, rows) if rows else f"No repositories yet. {_FIRST_STEP}"
+    return table(header, rows) if rows else "No repositories yet. Index a folder with: codetray index PATH"
 
 
 def report(found: Report) -> str:
@@ -66,8 +64,3 @@ def report(found: Report) -> str:
         lines.append(f"{check.status:9}{check.name:10}{check.message}")
         lines += [f"{'':19}{check.advice}"] if check.advice else []
     return "\n".join(lines)
-
-
-def _progress(job: Job) -> str:
-    seconds = job.estimated_time_remaining_seconds
-    return job.progress_message + (f", {duration(seconds)} left" if seconds else "")

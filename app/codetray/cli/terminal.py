@@ -12,7 +12,7 @@ import msgspec
 
 from codetray.contract.errors import Code, CodetrayError, invalid
 from codetray.contract.jobs import Job
-from codetray.contract.phrases import duration
+from codetray.contract.phrases import progress_text
 from codetray.system.platform import WINDOWS
 
 # File names and code can hold escape sequences, which a terminal would obey.
@@ -76,9 +76,7 @@ class ProgressBar:
 
     def update(self, job: Job) -> None:
         filled = _BAR_WIDTH * job.progress_percentage // 100
-        seconds = job.estimated_time_remaining_seconds
-        line = f"[{'#' * filled:-<{_BAR_WIDTH}}] {job.progress_percentage:3}%  {job.progress_message}"
-        line += f", {duration(seconds)} left" if seconds else ""
+        line = f"[{'#' * filled:-<{_BAR_WIDTH}}] {job.progress_percentage:3}%  {progress_text(job)}"
         step = job.status, job.phase, job.progress_percentage // 10
         if self._live:
             width = shutil.get_terminal_size().columns - 1

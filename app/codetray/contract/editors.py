@@ -6,24 +6,25 @@ from codetray.contract.arguments import check_choice
 from codetray.contract.base import Command, Data, Query
 from codetray.contract.host import Done
 
-CLIENTS = (
-    "claude-code",
-    "claude-desktop",
-    "cursor",
-    "vscode",
-    "windsurf",
-    "codex",
-    "gemini",
-    "zed",
-    "opencode",
-    "antigravity",
-    "copilot-cli",
-    "cline",
-    "roo",
-    "kilo",
-    "lm-studio",
-    "junie",
-)
+CLIENT_NAMES = {
+    "claude-code": "Claude Code",
+    "claude-desktop": "Claude Desktop",
+    "cursor": "Cursor",
+    "vscode": "VS Code",
+    "windsurf": "Windsurf",
+    "codex": "Codex",
+    "gemini": "Gemini CLI",
+    "zed": "Zed",
+    "opencode": "OpenCode",
+    "antigravity": "Antigravity",
+    "copilot-cli": "Copilot CLI",
+    "cline": "Cline",
+    "roo": "Roo Code",
+    "kilo": "Kilo Code",
+    "lm-studio": "LM Studio",
+    "junie": "Junie",
+}
+CLIENTS = tuple(CLIENT_NAMES)
 
 
 # A guide tells an agent which tool suits which task, and a hook checks the agent's edits.

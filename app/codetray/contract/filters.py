@@ -6,6 +6,7 @@ from codetray.contract.arguments import about, check_path
 
 PathFilter = Annotated[str | None, about("Only this file, folder or glob", check=check_path)]
 Exclude = Annotated[str | None, about("Not this file, folder or glob", check=check_path)]
+LanguageFilter = Annotated[str | None, about("Language name or file extension")]
 ScopeName = Annotated[
     str | None,
     about(

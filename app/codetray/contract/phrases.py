@@ -26,6 +26,12 @@ def on_branch(repo: str, branch: str | None) -> str:
     return f"{repo}@{branch}" if branch else repo
 
 
+def progress_text(job: Job) -> str:
+    """Say what a job is doing, and how long it has left if that is known."""
+    seconds = job.estimated_time_remaining_seconds
+    return job.progress_message + (f", {duration(seconds)} left" if seconds else "")
+
+
 def work_done(job: Job) -> str:
     """Say how far a job has got, which a person weighs before cancelling it."""
     if job.started_at is None:

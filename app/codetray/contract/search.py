@@ -8,7 +8,7 @@ from msgspec.structs import force_setattr
 from codetray.contract.arguments import about
 from codetray.contract.base import Data, Query
 from codetray.contract.errors import Code, CodetrayError, invalid
-from codetray.contract.filters import Exclude, PathFilter, ScopeName
+from codetray.contract.filters import Exclude, LanguageFilter, PathFilter, ScopeName
 from codetray.contract.matches import (
     LEAN_OUTPUTS,
     LEAN_PAGE,
@@ -88,7 +88,7 @@ class SearchCode(Paged[SearchResults], frozen=True):
             check=_check_query,
         ),
     ] = None
-    language: Annotated[str | None, about("Language name or file extension")] = None
+    language: LanguageFilter = None
     path: PathFilter = None
     mode: Annotated[
         str | None,

@@ -13,7 +13,7 @@ from msgspec.structs import force_setattr
 from codetray.contract.arguments import about, check_choice, page_size
 from codetray.contract.base import Data
 from codetray.contract.errors import invalid
-from codetray.contract.filters import Exclude, PathFilter, ScopeName
+from codetray.contract.filters import Exclude, LanguageFilter, PathFilter, ScopeName
 from codetray.contract.matches import LEAN_OUTPUTS, LEAN_PAGE, FileMatches, Output, matches_text
 from codetray.contract.phrases import count
 from codetray.contract.questions import IndexResult, Paged
@@ -64,7 +64,7 @@ class FindSymbols(Paged[Symbols], frozen=True):
         about("Name, dotted name or part of one. Omit it for the outline of path", check=check_name),
     ] = None
     kind: Annotated[str | None, about("Such as class, function, method; or type, callable, value")] = None
-    language: Annotated[str | None, about("Language name or file extension")] = None
+    language: LanguageFilter = None
     path: PathFilter = None
     limit: Annotated[int | None, page_size(_PAGE, MAX_LISTED)] = None
     exclude: Exclude = None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from codetray.contract.editors import CLIENT_NAMES
 from codetray.editors import locations
 from codetray.editors.entries import EntryFormat, HttpFormat, StdioFormat
 from codetray.editors.locations import ConfigLocation
@@ -16,7 +17,6 @@ class Client:
     """An editor or agent that Codetray can connect."""
 
     id: str
-    name: str
     locations: Callable[[Machine], list[ConfigLocation]]  # The first that exists is used, or else the last.
     container: str
     entry_format: EntryFormat
@@ -26,6 +26,10 @@ class Client:
     inner_container: str | None = None  # This newer layout is used where the file already has it.
     hook_step: str = ""  # The user has to do this before a new hook runs.
     format_by_folder: Mapping[str, EntryFormat] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return CLIENT_NAMES[self.id]
 
     def file(self, machine: Machine) -> Path:
         possible = self.locations(machine)
@@ -50,7 +54,6 @@ class Client:
 _TABLE = (
     Client(
         "claude-code",
-        "Claude Code",
         locations.claude_code,
         "mcpServers",
         HttpFormat({"type": "http"}),
@@ -59,7 +62,6 @@ _TABLE = (
     ),
     Client(
         "claude-desktop",
-        "Claude Desktop",
         locations.claude_desktop,
         "mcpServers",
         StdioFormat(),
@@ -69,7 +71,6 @@ _TABLE = (
     ),
     Client(
         "cursor",
-        "Cursor",
         locations.cursor,
         "mcpServers",
         HttpFormat(),
@@ -79,7 +80,6 @@ _TABLE = (
     ),
     Client(
         "vscode",
-        "VS Code",
         locations.vscode,
         "servers",
         HttpFormat({"type": "http"}),
@@ -89,7 +89,6 @@ _TABLE = (
     ),
     Client(
         "windsurf",
-        "Windsurf",
         locations.windsurf,
         "mcpServers",
         HttpFormat(url_key="serverUrl"),
@@ -100,7 +99,6 @@ _TABLE = (
     ),
     Client(
         "codex",
-        "Codex",
         locations.codex,
         "mcp_servers",
         HttpFormat(headers_key="http_headers"),
@@ -111,7 +109,6 @@ _TABLE = (
     ),
     Client(
         "gemini",
-        "Gemini CLI",
         locations.gemini,
         "mcpServers",
         HttpFormat({"type": "http"}),
@@ -120,7 +117,6 @@ _TABLE = (
     ),
     Client(
         "zed",
-        "Zed",
         locations.zed,
         "context_servers",
         HttpFormat(),
@@ -130,7 +126,6 @@ _TABLE = (
     ),
     Client(
         "opencode",
-        "OpenCode",
         locations.opencode,
         "mcp",
         HttpFormat({"type": "remote", "oauth": False}),
@@ -141,7 +136,6 @@ _TABLE = (
     ),
     Client(
         "antigravity",
-        "Antigravity",
         locations.antigravity,
         "mcpServers",
         HttpFormat(url_key="serverUrl"),
@@ -151,7 +145,6 @@ _TABLE = (
     ),
     Client(
         "copilot-cli",
-        "Copilot CLI",
         locations.copilot_cli,
         "mcpServers",
         # An agent keeps to grep while the tools are hidden behind a search for tools.
@@ -161,7 +154,6 @@ _TABLE = (
     ),
     Client(
         "cline",
-        "Cline",
         locations.cline,
         "mcpServers",
         HttpFormat({"type": "streamableHttp"}),
@@ -170,7 +162,6 @@ _TABLE = (
     ),
     Client(
         "roo",
-        "Roo Code",
         locations.roo,
         "mcpServers",
         HttpFormat({"type": "streamable-http"}),
@@ -178,7 +169,6 @@ _TABLE = (
     ),
     Client(
         "kilo",
-        "Kilo Code",
         locations.kilo,
         "mcp",
         HttpFormat({"type": "remote", "oauth": False}),
@@ -187,7 +177,6 @@ _TABLE = (
     ),
     Client(
         "lm-studio",
-        "LM Studio",
         locations.lm_studio,
         "mcpServers",
         HttpFormat(),
@@ -197,7 +186,6 @@ _TABLE = (
     ),
     Client(
         "junie",
-        "Junie",
         locations.junie,
         "mcpServers",
         HttpFormat(),

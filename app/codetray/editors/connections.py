@@ -22,8 +22,6 @@ from codetray.editors.settings_file import SettingsFile
 from codetray.editors.syntax import UneditableError
 from codetray.system.home import Home
 
-__all__ = ["ConnectionInfo", "Editors"]
-
 log = logging.getLogger(__name__)
 
 

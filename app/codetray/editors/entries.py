@@ -64,7 +64,7 @@ class StdioFormat:
 
     def entry(self, connection: ConnectionInfo, old: ServerEntry | None = None) -> ServerEntry:
         old = old or {}
-        program, *arguments = connection.command or ("",)
+        program, *arguments = connection.command
         environment = {name: value for name, value in _table(old, "env").items() if name != VARIABLE}
         environment.update(connection.environment)
         entry = old | {"command": program, "args": arguments}

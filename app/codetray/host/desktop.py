@@ -24,7 +24,8 @@ from codetray.system.desktop_session import remember_desktop
 from codetray.system.home import Home
 from codetray.system.platform import MACOS
 from codetray.system.ports import PortUnavailableError, free_port
-from codetray.ui.desktop import Desktop, create_application
+from codetray.ui.application import create_application
+from codetray.ui.desktop import Desktop
 from codetray.ui.dialogs import ask_for_port, show_fatal_error, show_removal
 
 log = logging.getLogger(__name__)

@@ -14,7 +14,8 @@ from codetray.contract.editors import (
 )
 from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.host import Done
-from codetray.editors.connections import ConnectionInfo, Editors
+from codetray.editors.connections import Editors
+from codetray.editors.entries import ConnectionInfo
 from codetray.editors.opening import open_in_editor
 from codetray.system.bundle import own_command
 from codetray.system.home import Home

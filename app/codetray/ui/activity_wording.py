@@ -4,38 +4,39 @@ import re
 from typing import NamedTuple
 
 from codetray.contract.activity import ToolCall
+from codetray.contract.editors import CLIENT_NAMES
 from codetray.contract.errors import Code
 from codetray.contract.phrases import listed
 from codetray.ui.kit.text import ago, short_name
 
 
 class KnownAgent(NamedTuple):
-    """An editor's id and name, and a pattern for what it calls itself when it connects."""
+    """An editor's id and name."""
 
     client: str
     name: str
-    introduction: str
 
 
+# These patterns match what each editor calls itself when it connects.
 # An editor that is built on another may name both, as `cursor-vscode` does, so it comes first.
-_AGENTS = (
-    KnownAgent("claude-code", "Claude Code", "claude.code"),
-    KnownAgent("claude-desktop", "Claude Desktop", "claude.(ai|desktop)"),
-    KnownAgent("cursor", "Cursor", "cursor"),
-    KnownAgent("windsurf", "Windsurf", "windsurf"),
-    KnownAgent("codex", "Codex", "codex"),
-    KnownAgent("gemini", "Gemini CLI", "gemini"),
-    KnownAgent("zed", "Zed", "zed"),
-    KnownAgent("opencode", "OpenCode", "opencode"),
-    KnownAgent("antigravity", "Antigravity", "antigravity"),
-    KnownAgent("copilot-cli", "Copilot CLI", "copilot.(cli|developer)"),
-    KnownAgent("roo", "Roo Code", "roo"),
-    KnownAgent("kilo", "Kilo Code", "kilo(code)?"),
-    KnownAgent("cline", "Cline", "cline"),
-    KnownAgent("lm-studio", "LM Studio", "lm.?studio"),
-    KnownAgent("junie", "Junie", "junie"),
-    KnownAgent("vscode", "VS Code", "visual.studio.code|vscode"),
-)
+_INTRODUCTIONS = {
+    "claude-code": "claude.code",
+    "claude-desktop": "claude.(ai|desktop)",
+    "cursor": "cursor",
+    "windsurf": "windsurf",
+    "codex": "codex",
+    "gemini": "gemini",
+    "zed": "zed",
+    "opencode": "opencode",
+    "antigravity": "antigravity",
+    "copilot-cli": "copilot.(cli|developer)",
+    "roo": "roo",
+    "kilo": "kilo(code)?",
+    "cline": "cline",
+    "lm-studio": "lm.?studio",
+    "junie": "junie",
+    "vscode": "visual.studio.code|vscode",
+}
 # Each tool has a verb, its past tense, and the rest of the sentence.
 _DEEDS = {
     "search_code": ("search", "searched", "{code}"),
@@ -63,10 +64,10 @@ _MOST_NAMED = 2
 
 def agent_of(call: ToolCall) -> KnownAgent:
     """Return who made a call. One that is not known has no id, and goes by what it calls itself."""
-    known = (
-        one for one in _AGENTS if re.search(rf"(?i)(?<![a-z])({one.introduction})(?![a-z])", call.client)
-    )
-    return next(known, KnownAgent("", short_name(call.client), ""))
+    for client, introduction in _INTRODUCTIONS.items():
+        if re.search(rf"(?i)(?<![a-z])({introduction})(?![a-z])", call.client):
+            return KnownAgent(client, CLIENT_NAMES[client])
+    return KnownAgent("", short_name(call.client))
 
 
 def is_refused_build(call: ToolCall) -> bool:

@@ -9,14 +9,12 @@ from PySide6.QtWidgets import QWidget
 
 from codetray.contract.phrases import count
 from codetray.contract.repos import FoundRepositories, FoundRepository
-from codetray.ui.dialogs import Sheet
+from codetray.ui.dialogs import LIST_HEIGHT, MEDIUM_SHEET, Sheet
 from codetray.ui.kit.controls import Button
 from codetray.ui.kit.row_list import RowList
 from codetray.ui.kit.rows import Row
 from codetray.ui.kit.text import ago, short_name, short_path
 from codetray.ui.kit.theme import Tone
-
-_MOST_HEIGHT = 290
 
 
 class Checklist(RowList):
@@ -83,7 +81,7 @@ class SplitSheet(Sheet):
             f"“{short_name(Path(folder).name)}” holds {'' if found.is_complete else 'at least '}{number}",
             "One by one, each gets its own branches, map and rules, and no result comes twice. "
             "Files outside the ticked ones are then left out.",
-            width=620,
+            width=MEDIUM_SHEET,
         )
         self.list = Checklist()
         self.split_button = Button("Add separately", self._split, "primary")
@@ -92,7 +90,7 @@ class SplitSheet(Sheet):
         self.list.changed.connect(lambda: self.split_button.setEnabled(has_some or bool(self.list.chosen)))
         self.list.offer(found.repositories, added)
         self.list.tick_all(True)
-        self.list.setFixedHeight(min(self.list.verticalHeader().length(), _MOST_HEIGHT))
+        self.list.setFixedHeight(min(self.list.verticalHeader().length(), LIST_HEIGHT))
         self.body.addWidget(self.list)
         self.offer(Button("Cancel", self.reject, "quiet"), self.keep_button, default=self.split_button)
 

@@ -12,8 +12,6 @@ from codetray.ui.tray.icon import Tray
 from codetray.ui.tray.notifier import Notifier
 from codetray.ui.window import Window
 
-__all__ = ["Desktop", "create_application"]
-
 # At login the panel may come up after the app.
 TRAY_GRACE_SECONDS = 5.0
 TRAY_TIMEOUT_SECONDS = 60.0

@@ -13,6 +13,8 @@ from codetray.ui.kit.layout import STRETCH, across
 from codetray.ui.kit.text import short_name, short_path
 
 PORTS = (1024, 65535)
+MEDIUM_SHEET, WIDE_SHEET = 620, 680  # These are widths, for a sheet that holds more than a question.
+LIST_HEIGHT = 290
 
 
 def ask_for_port(message: str, suggestion: int) -> int | None:
@@ -41,7 +43,7 @@ def show_removal(done: Uninstalled) -> None:
     """Say how removing Codetray went. This blocks, so call it only after the asyncio loop has ended."""
     title = "Codetray is partly removed" if done.problems else "Goodbye from Codetray"
     sheet = Sheet(None, title, short_path("\n\n".join([done.message, *done.problems])))
-    sheet.offer(default=Button("Close", sheet.accept, "primary"))
+    sheet.offer_close()
     sheet.exec()
 
 
@@ -74,6 +76,9 @@ class Sheet(QDialog):
         default.setDefault(True)
         default.setFocus()
         self._fit()
+
+    def offer_close(self, *others: Button) -> None:
+        self.offer(*others, default=Button("Close", self.accept, "primary"))
 
     def _fit(self) -> None:
         self.ensurePolished()

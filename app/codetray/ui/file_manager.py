@@ -38,7 +38,6 @@ def _xdg_open(path: str) -> bool:
     try:
         return process.wait(REFUSAL_SECONDS) == 0
     except subprocess.TimeoutExpired:  # On some desktops it lasts as long as the file manager.
-        threading.Thread(
-            target=process.wait, name="file-manager", daemon=True
-        ).start()  # It reaps the process.
+        reaper = threading.Thread(target=process.wait, name="file-manager", daemon=True)
+        reaper.start()
         return True

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from codetray.contract.model import FetchModel
 from codetray.ui.actions import Actions
-from codetray.ui.dialogs import Sheet
+from codetray.ui.dialogs import MEDIUM_SHEET, Sheet
 from codetray.ui.kit.blocks import Notice
 from codetray.ui.kit.controls import Button
 from codetray.ui.kit.layout import down
@@ -51,6 +51,8 @@ class ModelNotice(QWidget):
         self.setVisible(self._fetching)
 
     def _explain(self) -> None:
-        sheet = Sheet(self.window(), "The model is not available", self._store.model.problem or "", width=620)
-        sheet.offer(default=Button("Close", sheet.accept, "primary"))
+        sheet = Sheet(
+            self.window(), "The model is not available", self._store.model.problem or "", width=MEDIUM_SHEET
+        )
+        sheet.offer_close()
         sheet.open()

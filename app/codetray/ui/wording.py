@@ -11,17 +11,23 @@ from codetray.ui.kit.theme import Tone
 from codetray.ui.state.summary import AppState, is_paused
 
 _LANGUAGES = {
+    "asciidoc": "AsciiDoc",
+    "cmake": "CMake",
     "cpp": "C++",
     "csharp": "C#",
+    "fsharp": "F#",
     "graphql": "GraphQL",
     "javascript": "JavaScript",
+    "latex": "LaTeX",
     "matlab": "MATLAB",
     "objective-c": "Objective-C",
+    "ocaml": "OCaml",
+    "powershell": "PowerShell",
     "protobuf": "Protocol Buffers",
+    "rst": "reStructuredText",
     "typescript": "TypeScript",
-    "restructuredtext": "reStructuredText",
 }
-_ACRONYMS = {"css", "html", "ini", "json", "php", "rst", "scss", "sql", "toml", "tsx", "xml", "yaml"}
+_ACRONYMS = {"css", "csv", "html", "ini", "json", "php", "sql", "toml", "tsx", "xml", "yaml"}
 
 
 _NEARLY_A_MINUTE = 45
@@ -90,7 +96,7 @@ def plain(message: str) -> str:
 def error_text(job: Job) -> str:
     """Return why a job is blocked or failed. Its details keep the technical cause of a missing model."""
     if job.error_type == "MODEL_UNAVAILABLE":
-        return "It is waiting for the model to be downloaded. Check your internet connection."
+        return "It is waiting for the model that searches by meaning. The job’s details say why."
     return "" if is_paused(job) else job.error_message or ""
 
 

@@ -62,9 +62,8 @@ def _checkouts(paths: Sequence[Path]) -> dict[Path, Path]:
     """Return the top of each git checkout that holds one of the paths, with the folder of that path."""
     found = {}
     for path in map(Path, map(real_path, paths)):
-        folders = [
-            one for one in (path, *path.parents) if os.path.isdir(one)
-        ]  # The edit may have deleted some.
+        # The edit may have deleted some of the folders.
+        folders = [one for one in (path, *path.parents) if os.path.isdir(one)]
         if top := next((one for one in folders if os.path.exists(one / ".git")), None):
             found[top] = folders[0]
     return found

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from codetray.contract.base import Query, R
-from codetray.contract.phrases import on_branch
+from codetray.contract.phrases import count, on_branch
 from codetray.contract.questions import IndexResult
 from codetray.contract.repos import IndexState
 from codetray.mcp.context import Context
@@ -33,11 +33,11 @@ class Reply:
         return self.size <= MAX_CHARACTERS
 
 
-def longest_that_fits(count: int, reply_with: Callable[[int], Reply], least: int = 0) -> Reply:
-    """Return the reply with as many of `count` items as fit, and never fewer than `least`."""
-    if (whole := reply_with(count)).fits:
+def longest_that_fits(most: int, reply_with: Callable[[int], Reply], least: int = 0) -> Reply:
+    """Return the reply with as many items as fit, up to `most` and never fewer than `least`."""
+    if (whole := reply_with(most)).fits:
         return whole
-    low, high = min(least, count), count - 1
+    low, high = min(least, most), most - 1
     while low < high:
         middle = (low + high + 1) // 2
         low, high = (middle, high) if reply_with(middle).fits else (low, middle - 1)
@@ -72,7 +72,7 @@ def index_line(index: IndexState) -> str:
     facts = [
         index.state.value,
         index.commit and f"commit {index.commit[:12]}",
-        index.pending_files and f"{index.pending_files:,} files pending",
+        index.pending_files and f"{count(index.pending_files, 'file')} pending",
         index.job_id and f"job {index.job_id}",
         index.semantic and "with vectors",
     ]

@@ -90,11 +90,10 @@ class Notice(QFrame):
 class EmptyState(QFrame):
     """Stands in for a list that has nothing in it, and says what to do next."""
 
-    def __init__(self, glyph: str, title: str = "", advice: str = "", *buttons: Button) -> None:
+    def __init__(self, glyph: str, title: str, advice: str, *buttons: Button) -> None:
         super().__init__()
         self.title = Label(title, scale=1.25, strong=True)
         self.advice = Label(advice, muted=True)
-        self.buttons = buttons
         for label in (self.title, self.advice):
             label.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         picture = across(STRETCH, Glyph(glyph, Tone.ACCENT, 48), STRETCH)

@@ -3,14 +3,16 @@
 from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtWidgets import QLayout, QLayoutItem, QWidget
 
+_GAP = 8
+
 
 class Flow(QLayout):
     """Lays widgets out at their own widths, in as many rows as that takes. The last fills its row."""
 
-    def __init__(self, *widgets: QWidget, gap: int = 8) -> None:
+    def __init__(self, *widgets: QWidget) -> None:
         super().__init__()
         self._items: list[QLayoutItem] = []
-        self.setSpacing(gap)
+        self.setSpacing(_GAP)
         self.setContentsMargins(0, 0, 0, 0)
         for widget in widgets:
             self.addWidget(widget)

@@ -7,14 +7,13 @@ from PySide6.QtCore import QEvent, QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
-from codetray.ui.kit.row_painter import MORE, RowPainter
+from codetray.ui.kit.row_painter import MORE, NOWHERE, RowPainter
 from codetray.ui.kit.rows import ModelIndex, Row, RowAction, RowModel
 from codetray.ui.kit.text import menu_text
 
 _MENU_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 _DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 _TAB_REASONS = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
-_NOWHERE = QPoint(-1, -1)
 
 
 class RowList(QTableView):
@@ -144,7 +143,7 @@ class RowList(QTableView):
         super().mouseMoveEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._point_at(_NOWHERE)
+        self._point_at(NOWHERE)
         super().leaveEvent(event)
 
     def _choose_first(self) -> None:

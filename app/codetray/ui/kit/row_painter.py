@@ -18,6 +18,7 @@ BAR_ROOM = BAR + 12
 DOT = 8
 MORE = RowAction("More", lambda: None)  # This button opens a row's menu.
 
+NOWHERE = QPoint(-1, -1)
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _WRAPPED = Qt.TextFlag.TextWordWrap
 
@@ -27,7 +28,7 @@ class RowPainter(QStyledItemDelegate):
 
     def __init__(self, view: QAbstractItemView, model: RowModel, *, dense: bool) -> None:
         super().__init__(view)
-        self.pointer = QPoint(-1, -1)
+        self.pointer = NOWHERE
         self._view, self._model, self._dense = view, model, dense
         self._viewport = view.viewport()  # The first such call takes 30 ms, too long for a repaint.
         self._title_font, self._font = theme.font(strong=not dense), theme.font(0.93)

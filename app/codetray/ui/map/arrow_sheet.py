@@ -10,7 +10,7 @@ from codetray.contract.errors import CodetrayError
 from codetray.contract.phrases import count, listed
 from codetray.contract.rules import ROOT_FILE
 from codetray.ui.actions import Actions
-from codetray.ui.dialogs import ConfirmDialog, Sheet
+from codetray.ui.dialogs import LIST_HEIGHT, MEDIUM_SHEET, WIDE_SHEET, ConfirmDialog, Sheet
 from codetray.ui.kit.blocks import Notice
 from codetray.ui.kit.controls import Button, TextBox
 from codetray.ui.kit.row_list import RowList
@@ -19,7 +19,6 @@ from codetray.ui.kit.text import short_name
 from codetray.ui.kit.theme import Tone
 from codetray.ui.map.picture import MapPicture
 from codetray.ui.map.wording import rule_names
-from codetray.ui.pages.lists import LIST_HEIGHT, SHEET_WIDTH
 from codetray.ui.state.bridge import Bridge, LatestTask
 
 _RULE_HEIGHT = 130
@@ -37,14 +36,9 @@ class ArrowSheet(Sheet):
     ) -> None:
         self._source, self._target = (picture.map.boxes[end] for end in (arrow.source, arrow.target))
         source, target = short_name(self._source.name), short_name(self._target.name)
-        super().__init__(parent, f"Where “{source}” uses “{target}”", "Looking for the lines…", SHEET_WIDTH)
-        self._window, self._bridge, self._actions, self._repo, self._arrow = (
-            parent,
-            bridge,
-            actions,
-            repo,
-            arrow,
-        )
+        super().__init__(parent, f"Where “{source}” uses “{target}”", "Looking for the lines…", WIDE_SHEET)
+        self._window, self._bridge, self._actions = parent, bridge, actions
+        self._repo, self._arrow = repo, arrow
         self._loading, self._drafting = LatestTask(bridge), LatestTask(bridge)
         self.list = RowList("Lines behind the arrow", dense=True)
         self.list.setFixedHeight(LIST_HEIGHT)
@@ -53,7 +47,7 @@ class ArrowSheet(Sheet):
         self.forbid_button = Button("Forbid this…", lambda: self._drafting.run(self._draft()), "danger")
         self.body.addWidget(self.list)
         self.body.addWidget(self.notice)
-        self.offer(self.open_button, self.forbid_button, default=Button("Close", self.accept, "primary"))
+        self.offer_close(self.open_button, self.forbid_button)
         self.finished.connect(self._loading.cancel)
         self.finished.connect(self._drafting.cancel)
         self._loading.run(self._load())
@@ -114,7 +108,12 @@ class ForbidDialog(ConfirmDialog):
             effect = "Be aware that it catches none of this arrow’s lines, since rules cannot follow those."
         text = f"This rule goes at the end of {ROOT_FILE}, in the repository’s top folder. {effect}"
         super().__init__(
-            parent, title="Add this rule?", text=text, keep="Don’t add", confirm="Add rule", width=620
+            parent,
+            title="Add this rule?",
+            text=text,
+            keep="Don’t add",
+            confirm="Add rule",
+            width=MEDIUM_SHEET,
         )
         self.rule = TextBox("The rule", draft.text.rstrip(), _RULE_HEIGHT)
         self.insert(self.rule)

@@ -97,7 +97,7 @@ class MapPage(WindowPage):
             self._bridge.spawn(self._write(Path(path), as_png(self.canvas.picture, title)))
 
     def _refresh(self) -> None:
-        """A hidden page catches up when it is shown."""
+        """Draw the map again. A hidden page catches up when it is shown."""
         if not self.isVisible():
             return
         before = self.repository.value

@@ -32,7 +32,7 @@ def legend(picture: MapPicture) -> str:
     """Return what the picture's marks mean, and what it leaves out."""
     code_map, drawn = picture.map, len(picture.layout.routes)
     arrows = code_map.arrows
-    is_missing = code_map.index is not None and code_map.index.state is Freshness.UNAVAILABLE
+    is_missing = code_map.index.state is Freshness.UNAVAILABLE
     sentences = {
         "The folder is missing, so this is how it last was.": is_missing,
         "An arrow points to what a part uses.": bool(arrows),

@@ -4,13 +4,12 @@ from PySide6.QtWidgets import QWidget
 
 from codetray.contract.installation import GetLicenses
 from codetray.ui.actions import Actions
-from codetray.ui.dialogs import Sheet
+from codetray.ui.dialogs import LIST_HEIGHT, WIDE_SHEET, Sheet
 from codetray.ui.installation import WHY_INSTALL
 from codetray.ui.kit.blocks import Label, captioned, card_of, scrolling
 from codetray.ui.kit.controls import Button, TextBox
 from codetray.ui.kit.layout import down
 from codetray.ui.kit.text import short_path
-from codetray.ui.pages.lists import LIST_HEIGHT, SHEET_WIDTH
 from codetray.ui.state.bridge import Bridge
 from codetray.ui.state.store import UiStore
 
@@ -52,8 +51,8 @@ class AboutPane(QWidget):
     async def _show_licenses(self) -> None:
         text = (await self._bridge.query(GetLicenses())).text
         sheet = Sheet(
-            self.window(), "Licences", "Codetray’s own, and those of all that it holds.", SHEET_WIDTH
+            self.window(), "Licences", "Codetray’s own, and those of all that it holds.", WIDE_SHEET
         )
         sheet.body.addWidget(TextBox("Licences", text, LIST_HEIGHT))
-        sheet.offer(default=Button("Close", sheet.accept, "primary"))
+        sheet.offer_close()
         sheet.open()

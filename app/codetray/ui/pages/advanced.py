@@ -6,12 +6,11 @@ from PySide6.QtWidgets import QWidget
 
 from codetray.contract.settings import MAX_FILE_SIZE_KB, ChangeSettings
 from codetray.ui.actions import Actions
-from codetray.ui.dialogs import PORTS
+from codetray.ui.dialogs import LIST_HEIGHT, PORTS
 from codetray.ui.kit.blocks import Label, captioned, card_of, scrolling
 from codetray.ui.kit.controls import Button, NumberField
 from codetray.ui.kit.layout import across, down
 from codetray.ui.kit.text import joined, short_path, size
-from codetray.ui.pages.lists import LIST_HEIGHT
 from codetray.ui.pages.vector_settings import CHROMA, MODEL, SettingsGroup, VectorSheet
 from codetray.ui.pages.worktrees import WorktreesPane
 from codetray.ui.state.bridge import Bridge

@@ -10,14 +10,13 @@ from codetray.contract.builds import AwaitBuild, Build, BuildReport, BuildStatus
 from codetray.contract.jobs import Status
 from codetray.contract.phrases import duration, on_branch
 from codetray.ui.actions import Actions
-from codetray.ui.dialogs import Sheet
+from codetray.ui.dialogs import LIST_HEIGHT, WIDE_SHEET, Sheet
 from codetray.ui.kit.blocks import EmptyState, Pane
 from codetray.ui.kit.controls import Button, CopyButton, TextBox
 from codetray.ui.kit.layout import down
 from codetray.ui.kit.row_list import RowList
 from codetray.ui.kit.rows import Row, RowAction
 from codetray.ui.kit.text import joined, moment, one_line, short_name
-from codetray.ui.pages.lists import LIST_HEIGHT, SHEET_WIDTH
 from codetray.ui.state.bridge import Bridge
 from codetray.ui.state.store import UiStore
 from codetray.ui.wording import STATUS_LABELS
@@ -84,13 +83,11 @@ class OutputSheet(Sheet):
     def __init__(self, parent: QWidget, report: BuildReport) -> None:
         build = report.build
         text = joined(_STATUS_LABELS[build.status].word, _facts(build), build.message)
-        super().__init__(parent, short_name(_title(build)), text, SHEET_WIDTH)
+        super().__init__(parent, short_name(_title(build)), text, WIDE_SHEET)
         self.output = TextBox("Output", report.output, LIST_HEIGHT)
         self.output.moveCursor(QTextCursor.MoveOperation.End)
         self.body.addWidget(self.output)
-        self.offer(
-            CopyButton("Copy output", lambda: report.output), default=Button("Close", self.accept, "primary")
-        )
+        self.offer_close(CopyButton("Copy output", lambda: report.output))
 
 
 def _title(build: Build) -> str:

@@ -10,7 +10,7 @@ from codetray.contract.errors import CodetrayError
 from codetray.contract.settings import ChangeSettings
 from codetray.ui.actions import Actions
 from codetray.ui.activity_wording import sentence
-from codetray.ui.dialogs import Sheet
+from codetray.ui.dialogs import MEDIUM_SHEET, Sheet
 from codetray.ui.kit.blocks import Notice, Pane
 from codetray.ui.kit.controls import Button, CopyButton, TextBox
 from codetray.ui.kit.layout import down
@@ -147,11 +147,13 @@ class SnippetSheet(Sheet):
 
     def __init__(self, parent: QWidget, snippet: Snippet, token: str) -> None:
         caution = "\n\nThe copy includes your token. Treat it like a password." * (token in snippet.text)
-        super().__init__(parent, f"Set up {snippet.name}", short_path(snippet.where) + caution, width=620)
+        super().__init__(
+            parent, f"Set up {snippet.name}", short_path(snippet.where) + caution, width=MEDIUM_SHEET
+        )
         self.snippet = TextBox("Text to paste", snippet.text.replace(token, "•" * 12), 240)
         self.copy_button = CopyButton("Copy text", lambda: snippet.text)
         self.body.addWidget(self.snippet)
-        self.offer(self.copy_button, default=Button("Close", self.accept, "primary"))
+        self.offer_close(self.copy_button)
 
 
 def _snippet(editor: Editor) -> Snippet:

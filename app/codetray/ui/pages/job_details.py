@@ -6,14 +6,14 @@ from codetray.contract.arguments import DEFAULT_PROJECT
 from codetray.contract.jobs import GetJobHistory, Job, Status
 from codetray.ui import wording
 from codetray.ui.actions import Actions
-from codetray.ui.dialogs import Sheet
+from codetray.ui.dialogs import LIST_HEIGHT, WIDE_SHEET, Sheet
 from codetray.ui.kit.blocks import Notice
 from codetray.ui.kit.controls import Button, Tabs
 from codetray.ui.kit.row_list import RowList
 from codetray.ui.kit.rows import Row
 from codetray.ui.kit.text import joined, moment, short_name, short_path
 from codetray.ui.kit.theme import Tone
-from codetray.ui.pages.lists import LIST_HEIGHT, SHEET_WIDTH, skipped_rows
+from codetray.ui.pages.lists import skipped_rows
 from codetray.ui.state.bridge import Bridge, LatestTask
 from codetray.ui.state.summary import is_paused
 
@@ -22,7 +22,7 @@ RETRIABLE = (Status.FAILED, Status.CANCELLED)
 
 class JobDetails(Sheet):
     def __init__(self, parent: QWidget, job: Job, bridge: Bridge, actions: Actions) -> None:
-        super().__init__(parent, short_name(job.repo_name), "", SHEET_WIDTH)
+        super().__init__(parent, short_name(job.repo_name), "", WIDE_SHEET)
         self._job, self._bridge, self._actions = job, bridge, actions
         self._loading = LatestTask(bridge)
         self.error = Notice(Tone.WARNING)
@@ -34,7 +34,7 @@ class JobDetails(Sheet):
         self.body.addWidget(self.error)
         self.body.addSpacing(4)
         self.body.addWidget(self.tabs)
-        self.offer(self.retry_button, default=Button("Close", self.accept, "primary"))
+        self.offer_close(self.retry_button)
         if not (job.skipped or job.cut_by_lines):
             self.tabs.turn_to(self.events)
         self.finished.connect(lambda: self._loading.cancel())

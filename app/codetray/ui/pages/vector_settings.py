@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from codetray.contract.errors import CodetrayError
 from codetray.contract.settings import KEY_OF, WHAT_LEAVES, ChangeSettings, SettingsView, TrySettings
 from codetray.contract.wire import read_request
-from codetray.ui.dialogs import Sheet
+from codetray.ui.dialogs import MEDIUM_SHEET, Sheet
 from codetray.ui.kit.blocks import Label, Notice
 from codetray.ui.kit.controls import Button, TextField
 from codetray.ui.kit.theme import Tone
@@ -65,7 +65,7 @@ class VectorSheet(Sheet):
     """
 
     def __init__(self, parent: QWidget, bridge: Bridge, part: SettingsGroup, settings: SettingsView) -> None:
-        super().__init__(parent, part.title, part.about, width=620)
+        super().__init__(parent, part.title, part.about, width=MEDIUM_SHEET)
         self._bridge, self._part = bridge, part
         self._working = LatestTask(bridge)
         self._before = {name: str(getattr(settings, name) or "") for name in part.fields}

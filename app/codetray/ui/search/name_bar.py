@@ -17,6 +17,7 @@ from codetray.ui.places import CodePlace
 from codetray.ui.state.bridge import Bridge, LatestTask
 
 _HINT = "Click a name to find its definition and its callers."
+_UNSURE = "Possibly, going by the name"
 _MOST_USES = 200
 _CALLABLE_KINDS = ("function", "method", "func", "fn", "constructor")
 
@@ -90,11 +91,9 @@ class NameBar(QWidget):
         one = meanings.definitions[0]
         request = FindUsages(one.moniker, limit=_MOST_USES, repo=place.repo_path, branch=place.branch)
         found = await self._bridge.ask(request)
-        groups: dict[str, list[CodePlace]] = {"": [], "Possibly, going by the name": []}
+        groups: dict[str, list[CodePlace]] = {"": [], _UNSURE: []}
         for use in found.usages:
-            groups["" if use.confidence == "certain" else "Possibly, going by the name"].append(
-                place.at_usage(use)
-            )
+            groups["" if use.confidence == "certain" else _UNSURE].append(place.at_usage(use))
         uses = f"{count(found.total_count, 'use')} of {one.name}{found.so_far}"
         if not found.usages:
             self.label.setText(f"Codetray finds no use of {short_name(one.name)}{found.so_far}.")

@@ -4,7 +4,7 @@ import re
 
 from codetray.contract.repos import Freshness
 from codetray.contract.search import SearchResults
-from codetray.ui.dialogs import Sheet
+from codetray.ui.dialogs import WIDE_SHEET, Sheet
 from codetray.ui.kit.blocks import Notice
 from codetray.ui.kit.controls import Button
 from codetray.ui.kit.text import short_name, short_path
@@ -34,8 +34,8 @@ class SearchNotice(Notice):
 
     def _explain(self) -> None:
         text = "\n".join(f"• {short_name(short_path(one), _MAX_EXPLAINED_LENGTH)}" for one in self._notices)
-        sheet = Sheet(self.window(), "Why results may be missing", text, width=680)
-        sheet.offer(default=Button("Close", sheet.accept, "primary"))
+        sheet = Sheet(self.window(), "Why results may be missing", text, width=WIDE_SHEET)
+        sheet.offer_close()
         sheet.open()
 
 

@@ -71,7 +71,7 @@ class SearchPanel(Pane):
             self._search_soon()
 
     def _after_wandering(self) -> None:
-        """The count and the notice are about the search, so they show only with its results."""
+        """Show the count and the notice only with the search's results, which they are about."""
         if self.browser.has_wandered:
             self.result_count.hide()
             self.notice.say(None)
@@ -79,7 +79,7 @@ class SearchPanel(Pane):
             self._refresh()
 
     def _explain_wait(self, job: Job) -> None:
-        """The first search of a branch waits for a job, which may take a while."""
+        """Say that a branch is being read, since its first search waits for a job."""
         is_awaited = job.status.active and job.ref and job.ref == self.filters.branch.value
         if is_awaited and self._searching.busy and self._answered is None:
             self._show_reading(job.ref)

@@ -6,15 +6,13 @@ import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from codetray.contract.base import Command, Event, Query, Service
+from codetray.contract.base import Command, Event, Query, R, Service
 from codetray.contract.errors import CodetrayError
 from codetray.contract.questions import Scoped
-
-R = TypeVar("R")
 
 log = logging.getLogger(__name__)
 

@@ -4,6 +4,7 @@ from collections import deque
 from typing import NamedTuple
 
 from codetray.contract.jobs import Job, Phase, Status
+from codetray.contract.phrases import count
 
 _WINDOW_SECONDS = 10
 _ENOUGH_SECONDS = 1
@@ -36,4 +37,4 @@ class JobRates:
         if last.at - first.at < _ENOUGH_SECONDS or last.done <= first.done:
             return None
         rate = max(round((last.done - first.done) / (last.at - first.at)), 1)
-        return f"{rate:,} files/s"
+        return f"{count(rate, 'file')}/s"

@@ -72,7 +72,7 @@ class UiStore(QObject):
         self.summary = summarize((), (), failed=0, pause=None)
         self.loaded = asyncio.Event()  # The settings, repositories and program have been asked for.
 
-        # No event announces these, so the pages that show them ask while they are open.
+        # These can change with no event, so the pages that show them ask while they are open.
         self.reload_settings = Reloader(bridge, self._load_settings)
         self.reload_measures = Reloader(bridge, self._load_measures)
         self.reload_editors = Reloader(bridge, self._load_editors)
