@@ -13,7 +13,7 @@ from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.hooks import HOOK_COMMAND
 from codetray.contract.host import GetEndpoint
 from codetray.contract.jobs import StartIndexing
-from codetray.contract.rules import CheckFolder, RuleReport
+from codetray.contract.rules import CheckedFolder, CheckFolder, CheckOptions
 from codetray.remote.client import Remote, running_host
 from codetray.system.bundle import program_kind
 from codetray.system.home import Home
@@ -38,7 +38,7 @@ def _command(arguments: Sequence[str]) -> int:
 
     args = build_parser().parse_args(arguments)
     try:
-        in_process = {"doctor": _doctor, "check": _check}
+        in_process = {"doctor": _doctor, "check": _check, "rules": _init_rules}
         in_process |= dict.fromkeys(("config", "connect", "disconnect"), _set_up)
         in_process |= dict.fromkeys(("install", "uninstall"), _install)
         home = Home.current()
@@ -69,15 +69,26 @@ def _doctor(home: Home, args: Namespace) -> int:
 def _check(home: Home, args: Namespace) -> int:
     from codetray.cli import rules
 
-    def without_host(request: CheckFolder) -> RuleReport:
+    def without_host(request: CheckFolder, options: CheckOptions) -> CheckedFolder:
         gc.disable()  # What a check makes is needed until it ends, so collecting would only cost time.
         from codetray.service.folder_check import check_folder
 
-        rule_file = args.rules and absolute(args.rules)
         with away_from_repositories():
-            return check_folder(home, request, args.branch, rule_file)
+            return check_folder(home, request, options)
 
     return rules.check(home, args, without_host)
+
+
+def _init_rules(home: Home, args: Namespace) -> int:
+    from codetray.cli import rules
+    from codetray.service.first_rules import write_first_rules
+
+    gc.disable()  # As for a check.
+    directory = absolute(args.directory)
+    with away_from_repositories():
+        written = write_first_rules(home, directory)
+    show(written, rules.written_text(written), args.json)
+    return 0
 
 
 def _install(home: Home, args: Namespace) -> int:

@@ -3,6 +3,7 @@
 import pytest
 
 from codetray.contract.code_map import DraftBan, ListArrowLines, MapCode
+from codetray.contract.first_rules import DraftFirstRules
 from codetray.contract.names import LookUpName
 from codetray.contract.symbols import FindSymbols
 from codetray.features import all_features
@@ -11,7 +12,7 @@ from codetray.mcp.tools.tool import CommandSpec, QuestionTool
 
 
 def test_every_feature_has_a_row_and_every_question_a_feature():
-    for_the_window = {DraftBan, ListArrowLines, LookUpName, MapCode}
+    for_the_window = {DraftBan, DraftFirstRules, ListArrowLines, LookUpName, MapCode}
     assert {tool.request for tool in TOOLS if isinstance(tool, QuestionTool)} == set(
         all_features()
     ) - for_the_window

@@ -87,6 +87,29 @@ def test_paging_keeps_each_filter(agent, name, value, total, mark):
     assert agent.error("check_rules", cursor=found[0]["next_cursor"], **other)["code"] == "STALE_CURSOR"
 
 
+def test_an_expr_is_tried_alone_and_pages_by_its_cursor(agent):
+    found = pages(agent, "check_rules", expr="name !~ ^fn", table="python.function", limit=5)
+    other = agent.call("check_rules", expr="name !~ ^new1$", table="python.function")
+
+    assert [len(page["violations"]) for page in found] == [5, 5, 2]
+    assert {one["rule_id"] for page in found for one in page["rules"]} == {"python.function.expr"}
+    assert [(one["file_path"], one["line"]) for one in other["violations"]] == [("db/b.py", 2)]
+    assert (found[0]["problems"], agent.call("check_rules")["warnings"]) == ([], 24)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"expr": "name =~"}, "Invalid expr"),
+        ({"expr": "lines < 9", "table": "pyton.class"}, "Did you mean `python`?"),
+        ({"path": "webs"}, "Did you mean web?"),
+    ],
+)
+def test_a_check_that_could_only_pass_is_refused(agent, arguments, cause):
+    error = agent.error("check_rules", **arguments)
+    assert (error["code"], cause in error["message"]) == ("VALIDATION_ERROR", True)
+
+
 def test_answers_fit_the_budget_and_lose_nothing(agent):
     found = pages(agent, "check_rules", limit=500)
     listed = pages(agent, "check_rules", action="list")

@@ -2,8 +2,10 @@
 
 from codetray.contract.editors import OpenInEditor
 from codetray.contract.errors import invalid
+from codetray.contract.first_rules import DraftFirstRules
 from codetray.contract.rules import ROOT_FILE, CheckRules
 from codetray.ui.pages.rules import EXAMPLE
+from tests.rules.test_init import SHOP
 from tests.support import repos
 
 
@@ -38,6 +40,35 @@ def test_from_no_folder_to_an_open_violation(ui, make_repo):
     assert ui.until(lambda: ui.sent(OpenInEditor)) == [OpenInEditor(str(repo), "b.py", 2)]
     assert page.rationale.isVisible()
     assert page.rationale.text().startswith("Files that import each other")
+
+
+def test_proposed_rules_are_shown_before_they_are_written(ui, make_repo, monkeypatch):
+    ui.index(repo := make_repo(SHOP))
+    page = ui.window.rules
+    ui.window.turn_to(page)
+    ui.until(page.no_rules.isVisible)
+    monkeypatch.setattr(DraftFirstRules, "budget_seconds", 0)
+    ui.click(page.propose_button)
+    ui.until(lambda: any(one.cursor for one in ui.sent(DraftFirstRules)))
+    monkeypatch.setattr(DraftFirstRules, "budget_seconds", 20)
+
+    dialog = ui.until(ui.dialog)
+    text = dialog.file.toPlainText()
+    assert "store must not use server." in text
+    assert not (repo / ROOT_FILE).exists()
+    ui.click(dialog.confirm_button)
+    ui.until(lambda: page.summary.text().startswith("No violations in"))
+    assert (repo / ROOT_FILE).read_text(encoding="utf-8") == f"{text}\n"
+    assert {row.status for row in page.list.rows if not row.heading} == {"Holds"}
+
+
+def test_having_nothing_to_propose_is_said(ui, make_repo):
+    ui.index(make_repo({"a.py": "x = 1\n"}))
+    ui.window.turn_to(page := ui.window.rules)
+    ui.until(page.no_rules.isVisible)
+    ui.click(page.propose_button)
+    ui.until(lambda: "no rules to propose" in page.notice.label.text())
+    assert page.propose_button.isEnabled()
 
 
 def test_a_check_that_runs_out_of_time_says_so_and_goes_on(ui, make_repo, monkeypatch):

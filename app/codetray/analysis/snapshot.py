@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -176,11 +177,18 @@ class Snapshot:
     def rulebook(self) -> Rulebook:
         """The rules and views of the snapshot's own rule files."""
         files = [self.stored.by_path[path] for path in rule_paths(self.stored.by_path)]
+        return self.resources.cache.load(
+            ("rules", self.id), files, lambda _: load(self.rule_texts()), lambda _: _RULEBOOK_BYTES
+        )
 
-        def make(_: Rulebook | None) -> Rulebook:
-            return load({one.path: self.stored.text(one.path) or "" for one in files})
+    def rule_texts(self) -> dict[str, str]:
+        return {path: self.stored.text(path) or "" for path in rule_paths(self.stored.by_path)}
 
-        return self.resources.cache.load(("rules", self.id), files, make, lambda _: _RULEBOOK_BYTES)
+    def with_rulebook(self, book: Rulebook) -> "Snapshot":
+        """Return the same files under other rules."""
+        other = copy(self)
+        other.rulebook = book
+        return other
 
     @contextmanager
     def checker(self, rules: tuple[Rule, ...]) -> Iterator[Checker]:

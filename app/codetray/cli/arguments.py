@@ -7,7 +7,7 @@ from codetray.cli.questions import add_options, question_commands
 from codetray.contract.editors import CLIENTS
 from codetray.contract.hooks import HOOK_COMMAND
 from codetray.contract.jobs import STATUSES
-from codetray.contract.rules import SEVERITIES
+from codetray.contract.rules import DEFAULT_TABLE, ROOT_FILE, SEVERITIES
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -82,17 +82,18 @@ def build_parser() -> argparse.ArgumentParser:
     for tool, spec in question_commands():
         add_options(command(spec.name, spec.summary), tool, spec)
 
-    sub = command("check", "check a folder against its architecture rules", project=False, json=False)
+    _check_options(
+        command("check", "check a folder against its architecture rules", project=False, json=False)
+    )
+
+    sub = command(
+        "rules", "write a first rule file from the code as it is: `rules init`", project=False, json=False
+    )
+    summary = f"write a first {ROOT_FILE}, with a few rules that the code keeps to today"
+    actions = sub.add_subparsers(required=True, metavar="ACTION")
+    sub = actions.add_parser("init", help=summary, description=summary, allow_abbrev=False)
     sub.add_argument("directory", nargs="?", default=".", metavar="DIR")
-    sub.add_argument("--rules", metavar="PATH", help="a rule file to use in place of DIR's own")
-    sub.add_argument("--profile", help="only the rules of this profile")
-    sub.add_argument("--rule", metavar="ID", help="only this rule")
-    sub.add_argument("--severity", choices=SEVERITIES, help="only the rules of this severity")
-    sub.add_argument("--path", help="a file, folder or glob in DIR")
-    sub.add_argument("--branch", help="a branch, tag or commit (default: the files on disk)")
-    formats = sub.add_mutually_exclusive_group()
-    formats.add_argument("--json", action="store_true", help="print the result as JSON")
-    formats.add_argument("--sarif", action="store_true", help="print the result as SARIF")
+    sub.add_argument("--json", action="store_true", help="print the result as JSON")
 
     sub = command("jobs", "list jobs, newest first, or show one")
     sub.add_argument("job_id", nargs="?", metavar="JOB_ID")
@@ -125,6 +126,49 @@ def build_parser() -> argparse.ArgumentParser:
     command("licenses", "print the licences of what a packaged build holds", project=False, json=False)
     command("quit", "stop the host; unfinished jobs resume at its next start", project=False)
     return parser
+
+
+def _check_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("directory", nargs="?", default=".", metavar="DIR")
+
+    add = parser.add_argument_group("which rules").add_argument
+    add("--expr", help="try only this rule, such as \"source.path ~ 'web/**' => NOT target.path ~ 'db/**'\"")
+    add("--table", help=f"what --expr is about, such as python.class (default: {DEFAULT_TABLE})")
+    add("--rule", metavar="ID", help="only this rule")
+    add("--profile", help="only the rules of this profile")
+    add("--severity", choices=SEVERITIES, help="only the rules of this severity")
+    add("--rules", metavar="PATH", help="a rule file to use in place of DIR's own")
+    add("--rules-inline", dest="inline", action="append", default=[], metavar="TOML", help="further rules")
+    add("--default-rules", choices=("on", "off"), help="has no effect, as there are no built-in rules")
+
+    add = parser.add_argument_group("which code").add_argument
+    add("--path", help="a file, folder or glob in DIR")
+    add(
+        "--file", dest="files", action="append", default=[], metavar="FILE", help="only this file; repeatable"
+    )
+    add("--branch", help="a branch, tag or commit (default: the files on disk)")
+    add("--base", type=_ref, metavar="REF", help="report only the violations that are new since REF")
+
+    output = parser.add_argument_group("output")
+    output.add_argument("--report", action="store_true", help="also list how often each rule applied")
+    output.add_argument(
+        "--max-violations", type=_count, metavar="N", help="print at most N violations as text"
+    )
+    formats = output.add_mutually_exclusive_group()
+    formats.add_argument("--json", action="store_true", help="print the result as JSON")
+    formats.add_argument("--sarif", action="store_true", help="print the result as SARIF")
+
+
+def _ref(text: str) -> str:
+    if not text:  # A variable that is not set in CI must not turn the option off.
+        raise argparse.ArgumentTypeError("it is empty")
+    return text
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"a count is a number from 0 up, not {text}")
+    return int(text)
 
 
 def _port_option(parser: argparse.ArgumentParser) -> None:

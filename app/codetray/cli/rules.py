@@ -1,33 +1,52 @@
-"""The `codetray check` command."""
+"""The commands `codetray check` and `codetray rules init`."""
 
+import os
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from codetray.cli.paths import absolute
-from codetray.cli.sarif import sarif
-from codetray.cli.terminal import complain, say, show
+from codetray.cli.sarif import failure_sarif, sarif
+from codetray.cli.terminal import complain, say, show, table
 from codetray.contract.errors import CodetrayError
-from codetray.contract.rule_text import report_text
-from codetray.contract.rules import CheckFolder, RuleReport
+from codetray.contract.first_rules import FirstRules
+from codetray.contract.phrases import count
+from codetray.contract.rule_text import report_text, status_text, summary_text
+from codetray.contract.rules import CheckedFolder, CheckFolder, CheckOptions, RuleReport, RuleStatus
 from codetray.remote.client import Remote
 from codetray.system.home import Home
 
 _VIOLATED, _BAD_RULES = 1, 2
 _TIMEOUT = 60.0
 
+CheckHere = Callable[[CheckFolder, CheckOptions], CheckedFolder]
 
-def check(home: Home, args: Namespace, without_host: Callable[[CheckFolder], RuleReport]) -> int:
-    request = CheckFolder(absolute(args.directory), args.path, args.profile, args.rule, args.severity)
+
+def check(home: Home, args: Namespace, without_host: CheckHere) -> int:
+    directory = absolute(args.directory)
+    request = CheckFolder(directory, args.path, args.profile, args.rule, args.severity, args.expr, args.table)
+    # A file may be named from the working directory, or from the folder that is checked.
+    files = (*map(absolute, args.files), *(os.path.join(directory, one) for one in args.files))
+    options = CheckOptions(
+        args.branch, args.base, args.rules and absolute(args.rules), (*args.inline,), files
+    )
+    if args.default_rules == "on":
+        say("Codetray has no built-in rules, so --default-rules on adds none.")
     try:
-        report = _from_host(home, request, args) or without_host(request)
+        if args.sarif:
+            checked = without_host(request, options)
+            report = checked.report
+            show(sarif(checked), "", as_json=True)
+        else:
+            report = _from_host(home, request, options) or without_host(request, options).report
+            show(report, "" if args.json else _text(report, args), args.json)
     except CodetrayError as error:
         complain(error, args.json)
+        if args.sarif:
+            show(failure_sarif(error.message), "", as_json=True)
         return _BAD_RULES
-    if args.sarif:
-        show(sarif(report), "", as_json=True)
-    else:
-        show(report, "" if args.json else report_text(report), args.json)
     for notice in () if args.json else report.notices:
         say(notice)
     if any(problem.severity == "error" for problem in report.problems):
@@ -35,9 +54,35 @@ def check(home: Home, args: Namespace, without_host: Callable[[CheckFolder], Rul
     return _VIOLATED if report.errors or report.unreadable else 0
 
 
-def _from_host(home: Home, request: CheckFolder, args: Namespace) -> RuleReport | None:
+def written_text(written: FirstRules) -> str:
+    lines = [
+        f"Wrote {count(len(written.rules), 'rule')} to {written.file_path}:",
+        *(f"  {one.rule_id}" for one in written.rules),
+        "The code keeps to them today. Delete any that you do not mean, and run `codetray check`.",
+    ]
+    return "\n".join(lines)
+
+
+def _from_host(home: Home, request: CheckFolder, options: CheckOptions) -> RuleReport | None:
     """Return the host's report, or None if it gives none. It is only a short cut to the same result."""
-    if not (args.branch or args.rules):
+    if options == CheckOptions():
         with suppress(CodetrayError):
             return Remote(home, _TIMEOUT).query(request)
     return None
+
+
+def _text(report: RuleReport, args: Namespace) -> str:
+    summary, shown, total = summary_text(report), report.violations, len(report.violations)
+    summary = f"New since {args.base}: {summary[0].lower()}{summary[1:]}" if args.base else summary
+    if args.max_violations is not None and total > args.max_violations:
+        shown = tuple(sorted(shown, key=lambda one: one.severity != "error")[: args.max_violations])
+        summary += f" Only {len(shown):,} of the {total:,} {'is' if len(shown) == 1 else 'are'} shown."
+    text = report_text(replace(report, violations=shown), summary)
+    if args.report and report.rules:
+        text += "\n\n" + table(("RULE", "SUBJECTS", "APPLIED", "RESULT"), [*map(_row, report.rules)])
+    return text
+
+
+def _row(rule: RuleStatus) -> list[str]:
+    counts = ("-" if number is None else f"{number:,}" for number in (rule.subjects, rule.applied))
+    return [rule.rule_id, *counts, status_text(rule)]

@@ -2,6 +2,8 @@
 
 from typing import Annotated, ClassVar, Literal, get_args
 
+from msgspec import UNSET, UnsetType
+
 from codetray.contract.arguments import about, check_path, page_size
 from codetray.contract.base import Data, Query
 from codetray.contract.jobs import SkippedFile
@@ -11,6 +13,7 @@ from codetray.contract.repos import IndexState
 ROOT_FILE = ".code-moniker.toml"
 FRAGMENT_FILE = "code-moniker.fragment.toml"
 INLINE_FILE = "(inline)"  # This stands for the file of rules that are given with a command or a call.
+DEFAULT_TABLE = "refs"
 
 Severity = Literal["error", "warn"]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
@@ -77,7 +80,10 @@ class Problem(Data, frozen=True):
 
 
 class RuleReport(IndexResult, frozen=True, kw_only=True):
-    """What a check found. `errors` and `warnings` count the violations of all pages."""
+    """What a check found. `errors` and `warnings` count the violations of all pages.
+
+    `old_violations` counts those that were left out because the base had them, if there was a base.
+    """
 
     violations: tuple[Violation, ...]
     rules: tuple[RuleStatus, ...]
@@ -87,6 +93,7 @@ class RuleReport(IndexResult, frozen=True, kw_only=True):
     files_checked: int = 0
     unreadable: tuple[SkippedFile, ...] = ()
     is_listing: bool = False
+    old_violations: int | UnsetType = UNSET
     index: IndexState | None = None  # type: ignore[assignment]  # A check with no host uses no index.
 
 
@@ -98,6 +105,11 @@ class CheckRules(Paged[RuleReport], frozen=True):
     profile: Annotated[str | None, about("Profile name")] = None
     rule: Annotated[str | None, about("Rule id")] = None
     severity: Annotated[str | None, about("Only these rules", enum=SEVERITIES)] = None
+    expr: Annotated[str | None, about("A rule to try in place of the repository's")] = None
+    table: Annotated[
+        str | None,
+        about("What expr is about: refs (default), python.class, shape.callable...", fallback=DEFAULT_TABLE),
+    ] = None
     limit: _Limit = None
 
 
@@ -114,6 +126,40 @@ class CheckFolder(Query[RuleReport], frozen=True):
     profile: str | None = None
     rule: str | None = None
     severity: str | None = None
+    expr: str | None = None
+    table: str | None = None
+
+
+class CheckOptions(Data, frozen=True):
+    """What only a check with no host can do. `rules_file` and `files` are absolute."""
+
+    branch: str | None = None
+    base: str | None = None
+    rules_file: str | None = None
+    inline_rules: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+
+
+class RuleWording(Data, frozen=True):
+    """A rule as it is written."""
+
+    rule_id: str
+    severity: Severity
+    expr: str
+    message: str | None
+    rationale: str | None
+
+
+class CheckedFolder(Data, frozen=True):
+    """The report of a check with no host, and what else a code host needs in order to show it.
+
+    `prefix` leads from the top of the git repository to the folder. `texts` has the files with violations.
+    """
+
+    report: RuleReport
+    rules: tuple[RuleWording, ...]
+    prefix: str
+    texts: dict[str, str]
 
 
 class Evidence(Data, frozen=True):

@@ -24,6 +24,7 @@ from codetray.contract.builds import AllowBuilds, AwaitBuild, GetToolchain, List
 from codetray.contract.checkouts import ListFiles, ListWorktrees, ReadFile, RemoveWorktree, RunGit
 from codetray.contract.code_map import AddRule, DraftBan, ListArrowLines, MapCode
 from codetray.contract.editors import ConnectEditor, DisconnectEditor, ListEditors, OpenInEditor
+from codetray.contract.first_rules import CreateRuleFile, DraftFirstRules
 from codetray.contract.host import GetEndpoint, Quit, RotateToken, ShowWindow
 from codetray.contract.installation import GetLicenses, GetProgram, Install, SwitchToInstalled, Uninstall
 from codetray.contract.jobs import (
@@ -106,7 +107,8 @@ from codetray.upkeep.settings import apply_settings
 from codetray.upkeep.supervisor import Supervisor
 
 # The command line cannot send these. It installs and removes the program in its own process.
-_WINDOW_ONLY = {Install, SwitchToInstalled, Uninstall, MapCode, ListArrowLines, DraftBan, AddRule, LookUpName}
+_WINDOW_ONLY = {Install, SwitchToInstalled, Uninstall, MapCode, ListArrowLines, LookUpName}
+_WINDOW_ONLY |= {DraftBan, AddRule, DraftFirstRules, CreateRuleFile}
 _IN_PROCESS_ONLY = {RecordCall, *_WINDOW_ONLY}
 
 
@@ -326,6 +328,7 @@ def _index_handlers(
         ListBranches: details.branches,
         PreviewFile: details.preview,
         AddRule: RuleFileHandlers(core.catalog).add,
+        CreateRuleFile: RuleFileHandlers(core.catalog).create,
         GetModel: model.get,
         FetchModel: model.fetch,
     }

@@ -123,6 +123,11 @@ def folders_above(folder: Path) -> list[str]:
     return [str(parent) for parent in folder.parents[:depth]]
 
 
+def prefix(folder: Path) -> str:
+    """Return a folder's path from the top of its repository, with a slash. It is empty outside any."""
+    return from_git(run(folder, "rev-parse", "--show-prefix") or b"").removesuffix("\n")
+
+
 def is_top(folder: Path) -> bool:
     """Return whether git takes a folder for the top of a working tree, and is willing to work there."""
     return run(folder, "rev-parse", "--is-inside-work-tree", "--show-cdup") == b"true\n\n"

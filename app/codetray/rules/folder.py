@@ -9,7 +9,7 @@ import msgspec
 
 from codetray.contract.errors import Code, CodetrayError
 from codetray.graph.facts import Facts
-from codetray.graph.graph import Graph
+from codetray.graph.graph import Graph, Sources
 from codetray.graph.parsed import ParsedFile, ParsedSources
 from codetray.languages.registry import is_layout_file, language_of, resolver_of
 from codetray.parsing.limits import in_batches, time_limit
@@ -45,15 +45,23 @@ class FolderReader:
             return None
         return text
 
-    def graph(self, is_wanted: Callable[[str, str], bool]) -> Graph:
+    def graph(self, is_wanted: Callable[[str, str], bool], known: Sources | None = None) -> Graph:
         """Return the graph of the files that are wanted by path and language.
 
-        They are parsed on all cores while the rest are being read.
+        They are parsed on all cores while the rest are being read, unless they are `known` as they are.
         """
         layout = {path: self.text(path) for path in filter(is_layout_file, self.paths)}
         files = {path: ParsedFile(language_of(path, ""), text, None) for path, text in layout.items() if text}
+
+        def unparsed() -> Iterator[tuple[str, ParsedFile]]:
+            for path, file in self._wanted(is_wanted):
+                if known and known.text(path) == file.text:
+                    files[path] = file._replace(facts=known.facts(path))
+                else:
+                    yield path, file
+
         with closing(Workers(usable_cores(), low_priority=False)) as workers:
-            batches = map(dict, in_batches(self._wanted(is_wanted), lambda item: len(item[1].text)))
+            batches = map(dict, in_batches(unparsed(), lambda item: len(item[1].text)))
             pending = [(batch, _submit(workers, batch)) for batch in batches]
             for batch, future in pending:
                 try:

@@ -76,9 +76,8 @@ class Questions:
         directory = real_path(request.directory)
         if not self._catalog.has(directory):
             raise CodetrayError(Code.REPO_NOT_FOUND, f"Repository not found: {request.directory}")
-        asked = CheckRules(
-            "run", request.path, request.profile, request.rule, request.severity, repo=directory
-        )
+        filters = request.path, request.profile, request.rule, request.severity
+        asked = CheckRules("run", *filters, request.expr, request.table, repo=directory)
         (status,) = self._statuses(asked, caller)
         if status.index.state is Freshness.READY:
             report = self._answer(Position(asked), [status], budget, caller)

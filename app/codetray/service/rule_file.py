@@ -1,11 +1,13 @@
-"""Adding a rule to a repository's rule file. It is the only place where Codetray writes in a repository."""
+"""Creating a repository's rule file, and adding to it. Nowhere else does Codetray write in a repository."""
 
+import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from codetray.contract.base import Caller
 from codetray.contract.code_map import AddRule
 from codetray.contract.errors import Code, CodetrayError, invalid
+from codetray.contract.first_rules import CreateRuleFile
 from codetray.contract.host import Done
 from codetray.contract.rules import ROOT_FILE
 from codetray.editors.attempts import describe_error
@@ -25,10 +27,7 @@ class RuleFileHandlers:
     catalog: Catalog
 
     def add(self, request: AddRule, caller: Caller) -> Done:
-        root = Path(scope.registered(self.catalog, request.repo_path, None)[0].path)
-        # A repository with rules to add is not empty, so an empty folder is a drive that is not there.
-        if not is_available(root, was_mount_point=True):
-            raise CodetrayError(Code.FILE_NOT_FOUND, f"The rule was not added, because {root} is missing.")
+        root = self._root(request.repo_path)
         file = root / ROOT_FILE
         try:
             original = OriginalFile.of(file)
@@ -45,6 +44,38 @@ class RuleFileHandlers:
         except FileChangedError:
             raise CodetrayError(Code.INVALID_STATUS, f"{file} has just changed. Try again.") from None
         return Done(f"The rule is now in {ROOT_FILE}. To take it back, delete it there.")
+
+    def create(self, request: CreateRuleFile, caller: Caller) -> Done:
+        create_rule_file(self._root(request.repo_path), request.text)
+        return Done(f"The rules are now in {ROOT_FILE}. Delete there any that you do not mean.")
+
+    def _root(self, repo_path: str) -> Path:
+        root = Path(scope.registered(self.catalog, repo_path, None)[0].path)
+        # A repository with rules to add is not empty, so an empty folder is a drive that is not there.
+        if not is_available(root, was_mount_point=True):
+            raise CodetrayError(Code.FILE_NOT_FOUND, f"Nothing was written, because {root} is missing.")
+        return root
+
+
+def require_no_rule_file(root: Path) -> None:
+    if os.path.lexists(file := root / ROOT_FILE):
+        message = f"{file} exists already, and was left as it is. To start anew, move it away first."
+        raise CodetrayError(Code.INVALID_STATUS, message)
+
+
+def create_rule_file(root: Path, text: str) -> None:
+    require_no_rule_file(root)
+    file = root / ROOT_FILE
+    try:
+        absent = OriginalFile(file, None, _NEW_FILE_MODE)
+        absent.check_writable()
+        absent.replace(text.encode(), _NEW_FILE_MODE)
+    except (UneditableError, OSError) as error:
+        raise CodetrayError(
+            Code.NOT_ALLOWED, f"Nothing was written. {describe_error(file, error)}"
+        ) from error
+    except FileChangedError:
+        raise CodetrayError(Code.INVALID_STATUS, f"Another program has just made {file}.") from None
 
 
 def _with_rule(text: str, rule: str) -> str:

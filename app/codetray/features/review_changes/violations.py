@@ -1,7 +1,7 @@
 """The rule violations that a change brings in, as opposed to those that it only moves or leaves."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
+from functools import cache, partial
 
 from codetray.analysis.comparison import SnapshotComparison
 from codetray.analysis.snapshot import Snapshot
@@ -9,12 +9,12 @@ from codetray.contract.phrases import count
 from codetray.contract.rule_text import one_line
 from codetray.contract.rules import Violation
 from codetray.features.review_changes.matching import Matching
+from codetray.features.review_changes.outlines import FileOutline
 from codetray.languages.registry import is_layout_file, module_name
 from codetray.repos.region import parents
 from codetray.rules import report
+from codetray.rules.baseline import Placed, Version, brought_in
 from codetray.rules.files.loading import rule_paths
-
-_Placed = tuple[str, Violation]
 
 
 def new_violations(comparison: SnapshotComparison, matching: Matching) -> list[Violation]:
@@ -29,35 +29,17 @@ def new_violations(comparison: SnapshotComparison, matching: Matching) -> list[V
         return []
     earlier = _violations(before, {*comparison.paths, *(path for path, _ in found)}.__contains__)
 
-    def text(snapshot: Snapshot, placed: _Placed) -> str:
-        path, violation = placed
-        return snapshot.lines(path)[violation.line - 1].strip() if violation.line else ""
-
-    def file(snapshot: Snapshot, placed: _Placed) -> str:
-        return matching.earlier_path(placed[0]) if snapshot is after else placed[0]
-
-    def definition(snapshot: Snapshot, placed: _Placed) -> Hashable:
+    def definition(outlines: Mapping[str, FileOutline], placed: Placed) -> Hashable | None:
         """Return the earlier self of the definition that starts where a violation does, if there is one."""
-        outline = (matching.after if snapshot is after else matching.before).get(placed[0])
+        outline = outlines.get(placed[0])
         for part in outline.root.walk() if outline else ():
             if placed[1].line in ((part.definition.line, part.lines.start) if part.definition else (None,)):
                 return matching.predecessors.get(part, part)
-        return object()
+        return None
 
-    # The same violation may have another line, another file, or another count in its message.
-    keys: list[Callable[[Snapshot, _Placed], Hashable]] = [
-        lambda side, one: (file(side, one), one[1].message, text(side, one)),
-        definition,
-        lambda side, one: (file(side, one), one[1].message),
-        lambda side, one: (file(side, one), text(side, one)),
-        lambda side, one: (one[0] in comparison.paths or one[0], text(side, one) or one[0]),
-    ]
-    for key in keys:
-        old_keys = [(one[1].rule_id, key(before, one)) for one in earlier]
-        new_keys = [(one[1].rule_id, key(after, one)) for one in found]
-        shared = Counter(old_keys) & Counter(new_keys)
-        earlier, found = _without(earlier, old_keys, shared), _without(found, new_keys, shared)
-    return [violation for _, violation in found]
+    old = Version(earlier, cache(before.lines), lambda path: path, partial(definition, matching.before))
+    new = Version(found, cache(after.lines), matching.earlier_path, partial(definition, matching.after))
+    return [violation for _, violation in brought_in(old, new, comparison.paths)]
 
 
 def rule_problems(comparison: SnapshotComparison) -> list[str]:
@@ -85,21 +67,9 @@ def _concerned(comparison: SnapshotComparison, matching: Matching) -> Callable[[
     return lambda path: path in paths or path.rpartition("/")[0] in folders
 
 
-def _violations(snapshot: Snapshot, keeps: Callable[[str], bool] | None) -> list[_Placed]:
+def _violations(snapshot: Snapshot, keeps: Callable[[str], bool] | None) -> list[Placed]:
     if not (rules := snapshot.rulebook.select(None, None, None)):
         return []
     with snapshot.checker(rules) as checker:
         checker.check(snapshot.graph, keeps)
         return [(path, one) for path, found in report.violations(checker, keeps).items() for one in found]
-
-
-def _without(
-    violations: list[_Placed], keys: list[tuple[str, Hashable]], counts: Counter[tuple[str, Hashable]]
-) -> list[_Placed]:
-    """Return the violations less as many with each key as `counts` says."""
-    seen: Counter[Hashable] = Counter()
-    left = []
-    for one, key in zip(violations, keys, strict=True):
-        seen[key] += 1
-        left += [one] * (seen[key] > counts[key])
-    return left

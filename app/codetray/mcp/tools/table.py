@@ -81,7 +81,9 @@ TOOLS: list[QuestionTool | Tool] = [
     ),
     QuestionTool(
         "check_rules",
-        f"Find what breaks the repository's architecture rules, or list them. Takes up to {CHECK_SECONDS} s.",
+        "Find what breaks the repository's architecture rules, or list them. Or try a rule that is in no "
+        "file: expr=\"source.path ~ 'web/**' => NOT target.path ~ 'db/**'\". A rule with applied=0 checked "
+        f"nothing. Takes up to {CHECK_SECONDS} s.",
         CheckRules,
         report_text,
         shorten=rules.short_report,

@@ -21,27 +21,43 @@ def as_glob(path: str) -> str:
     return _AWKWARD.sub("?", path)
 
 
-def ban_text(source: RuleSide, target: RuleSide, taken: Collection[str]) -> str:
-    """Return as TOML the rule that one side may not use the other, with an id that is not `taken`."""
-    words = re.findall("[A-Za-z0-9]+", f"{source.name} does not use {target.name}")
-    rule_id = stem = "-".join(words).lower()[:_LONGEST_ID].strip("-")
+def rule_text(table: str, **values: str) -> str:
+    """Return one rule as TOML. Whatever the values hold, they stay text."""
+    return "".join([f"[[{table}.where]]\n", *(f"{key} = {_string(text)}\n" for key, text in values.items())])
+
+
+def free_id(phrase: str, taken: Collection[str]) -> str:
+    """Return an id that is made of a phrase's words, and is not `taken`."""
+    rule_id = stem = "-".join(re.findall("[A-Za-z0-9]+", phrase)).lower()[:_LONGEST_ID].strip("-")
     number = 1
     while rule_id in taken:
         rule_id = f"{stem}-{(number := number + 1)}"
-    values = {
-        "id": rule_id,
-        "expr": ban_expression(source, target),
-        "message": f"{source.name} must not use {target.name}.",
-    }
-    # A JSON string is a TOML string too.
-    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items())
-    return "".join(["[[refs.where]]\n", *lines])
+    return rule_id
+
+
+def ban_text(source: RuleSide, target: RuleSide, taken: Collection[str]) -> str:
+    """Return as TOML the rule that one side may not use the other, with an id that is not `taken`."""
+    return rule_text(
+        "refs",
+        id=free_id(f"{source.name} does not use {target.name}", taken),
+        expr=ban_expression(source, target),
+        message=f"{source.name} must not use {target.name}.",
+    )
 
 
 def ban_expression(source: RuleSide, target: RuleSide) -> str:
-    return f"{_any_of('source', source.globs)} => NOT {_any_of('target', target.globs)}"
+    return f"{any_path('source', source.globs)} => NOT {any_path('target', target.globs)}"
 
 
-def _any_of(end: str, globs: Sequence[str]) -> str:
+def any_path(end: str, globs: Sequence[str]) -> str:
+    """Return the test that the path of a reference's `end` matches any of the globs."""
     tests = " OR ".join(f"{end}.path ~ '{glob}'" for glob in globs)
     return f"({tests})" if len(globs) > 1 else tests
+
+
+def _string(text: str) -> str:
+    # A JSON string is a TOML string too, but for one control character that only TOML wants escaped.
+    lines = [
+        json.dumps(line, ensure_ascii=False)[1:-1].replace("\x7f", r"\u007f") for line in text.split("\n")
+    ]
+    return f'"{lines[0]}"' if len(lines) == 1 else "\n".join(['"""', *lines, '"""'])

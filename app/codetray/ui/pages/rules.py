@@ -3,9 +3,13 @@
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtWidgets import QWidget
+
 from codetray.contract.editors import OpenInEditor
 from codetray.contract.errors import CodetrayError
-from codetray.contract.rule_text import location_text, status_text, summary_text
+from codetray.contract.first_rules import NOTHING_TO_PROPOSE, CreateRuleFile, DraftFirstRules, FirstRules
+from codetray.contract.phrases import count
+from codetray.contract.rule_text import location_text, one_line, status_text, summary_text
 from codetray.contract.rules import (
     MAX_PAGE,
     ROOT_FILE,
@@ -16,15 +20,16 @@ from codetray.contract.rules import (
     Violation,
 )
 from codetray.ui.actions import Actions
+from codetray.ui.dialogs import ConfirmDialog
 from codetray.ui.kit.blocks import Card, EmptyState, Label, Notice, WindowPage
-from codetray.ui.kit.controls import Button, CopyButton, Dropdown
+from codetray.ui.kit.controls import Button, CopyButton, Dropdown, TextBox
 from codetray.ui.kit.layout import across, down
 from codetray.ui.kit.row_list import RowList
 from codetray.ui.kit.rows import Row, RowAction, with_headings
 from codetray.ui.kit.text import short_name, unique_labels
 from codetray.ui.kit.theme import Tone
 from codetray.ui.no_folders import NoFolders
-from codetray.ui.state.bridge import Bridge, Reloader
+from codetray.ui.state.bridge import Bridge, LatestTask, Reloader
 from codetray.ui.state.store import UiStore
 
 EXAMPLE = """\
@@ -36,7 +41,14 @@ rationale = "Files that import each other cannot be read or tested apart."
 
 _LONGEST_NOTE = 600
 _STILL_CHECKING = "Still checking. These are the findings so far."
-_NOT_FAILING = {"holds": ("done", Tone.GOOD), "unchecked": ("waiting", Tone.MUTED)}
+_STILL_INDEXING = "Rules can be proposed once every file is indexed. Try again in a moment."
+_PROPOSE = "Propose rules…"
+_FILE_HEIGHT = 300
+_NOT_FAILING = {
+    "holds": ("done", Tone.GOOD),
+    "unchecked": ("waiting", Tone.MUTED),
+    "inconclusive": ("info", Tone.WARNING),
+}
 _SEVERITIES = {"error": ("Error", "failed", Tone.DANGER), "warn": ("Warning", "warning", Tone.WARNING)}
 
 
@@ -55,12 +67,15 @@ class RulesPage(WindowPage):
         self._rationales: dict[str, str | None] = {}
         self._why = Card(down(Label("Why", strong=True), self.rationale, gap=3, margins=(18, 12, 18, 12)))
         self.no_folders = NoFolders("Nothing to check yet", actions)
+        self._proposing = LatestTask(bridge)
+        self.propose_button = Button(_PROPOSE, lambda: self._proposing.run(self._propose()), "primary")
         self.no_rules = EmptyState(
             "rules",
             "This repository has no rules",
-            "On the map, click an arrow and forbid it.\n"
-            f"Or put a file named {ROOT_FILE} in its top folder. The example forbids import cycles.",
-            Button("Open the map", lambda: actions.map_wanted.emit(self.repository.value), "primary"),
+            "Codetray can propose a few that your code keeps to already, and shows them to you first.\n"
+            f"You can also forbid an arrow on the map, or write {ROOT_FILE} in the top folder.",
+            self.propose_button,
+            Button("Open the map", lambda: actions.map_wanted.emit(self.repository.value)),
             CopyButton("Copy an example", lambda: EXAMPLE),
         )
         self.body.addLayout(across(self.repository, self.summary, grow=self.summary, gap=14))
@@ -85,6 +100,7 @@ class RulesPage(WindowPage):
         self.repository.offer(unique_labels({one.path: one.name for one in self._store.repositories}))
 
     def _begin_anew(self) -> None:
+        self._proposing.cancel()
         self._show([], "Checking…", None)
         self._reload()
 
@@ -124,6 +140,28 @@ class RulesPage(WindowPage):
             self._show([], "", None)
             self.list.hide()
             self.no_rules.show()
+
+    async def _propose(self) -> None:
+        repo = self.repository.value
+        self.notice.say(None)
+        self.propose_button.setEnabled(False)
+        self.propose_button.relabel("Reading the code…")
+        try:
+            draft = await self._bridge.ask(DraftFirstRules(repo=repo))
+            while draft.timed_out:
+                draft = await self._bridge.ask(DraftFirstRules(cursor=draft.next_cursor))
+        except CodetrayError as error:
+            self.notice.say(error.message)
+            return
+        finally:
+            self.propose_button.setEnabled(True)
+            self.propose_button.relabel(_PROPOSE)
+        if draft.so_far or not draft.rules:  # What holds for some of the files may not hold for all.
+            self.notice.say(_STILL_INDEXING if draft.so_far else NOTHING_TO_PROPOSE)
+            return
+        confirmation = FirstRulesDialog(self.window(), draft)
+        confirmation.confirmed.connect(partial(self._actions.tell, CreateRuleFile(repo, draft.text)))
+        confirmation.open()
 
     def _show(self, rows: list[Row], summary: str, notice: str | None) -> None:
         self.no_rules.hide()
@@ -170,8 +208,10 @@ class RulesPage(WindowPage):
         _, glyph, tone = _SEVERITIES["error" if outcome.status == "broken" else one.severity]
         glyph, tone = _NOT_FAILING.get(outcome.status, (glyph, tone))
         path, status = one.file_path or ROOT_FILE, status_text(outcome).capitalize()
+        if outcome.status == "holds" and outcome.applied == 0:
+            glyph, tone, status = "warning", Tone.WARNING, "Checks nothing"
         where = location_text(path, one.line)
-        lines = (short_name(one.expr or "", _LONGEST_NOTE), where)
+        lines = (short_name(one_line(one.expr or ""), _LONGEST_NOTE), where + _reach(outcome))
         row = Row(
             f"rule:{one.rule_id}:{where}", one.rule_id, glyph=glyph, tone=tone, status=status, lines=lines
         )
@@ -180,3 +220,21 @@ class RulesPage(WindowPage):
     def _openable(self, row: Row, path: str, line: int | None) -> Row:
         show = partial(self._actions.send, OpenInEditor(self.repository.value, path, line or 1))
         return replace(row, actions=(RowAction("Open in editor", show),), open=show)
+
+
+class FirstRulesDialog(ConfirmDialog):
+    def __init__(self, parent: QWidget, draft: FirstRules) -> None:
+        text = (
+            f"This becomes {ROOT_FILE}, in the repository’s top folder. Your code keeps to "
+            f"{'it' if len(draft.rules) == 1 else 'all of them'} today, and you can edit the file afterwards."
+        )
+        title = f"Start with {count(len(draft.rules), 'rule')}?"
+        super().__init__(parent, title=title, text=text, keep="Don’t write", confirm="Write file", width=820)
+        self.file = TextBox("The rule file", draft.text.rstrip(), _FILE_HEIGHT)
+        self.insert(self.file)
+
+
+def _reach(rule: RuleStatus) -> str:
+    if rule.subjects is None or rule.applied is None:
+        return ""
+    return f" · applied to {rule.applied:,} of {count(rule.subjects, 'subject')}"

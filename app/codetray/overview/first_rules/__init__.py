@@ -1,0 +1,1 @@
+"""Proposing a few rules that the code keeps to already."""
