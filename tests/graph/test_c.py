@@ -77,7 +77,7 @@ def test_a_header_and_its_source_are_two_modules():
 
 def test_targets_as_written():
     assert set(targets("a.c", "#include <sys/time.h>\nvoid f(void) { f(); g(); }")) == {
-        "imports_module external_pkg:sys/path:time.h",
+        "imports_module sdk:c/path:sys/path:time",
         "calls lang:c/module:a/function:f",
         "calls lang:c/module:a/function:g",
     }

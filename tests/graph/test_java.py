@@ -125,7 +125,6 @@ def test_a_field_is_the_source_of_its_annotations_type_and_initialiser():
         (one.kind, one.chain) for one in unit.facts.references if unit.symbols[one.source].name == "clock"
     } == {
         ("annotates", "Inject"),
-        ("uses_type", "Clock"),
         ("typed_as", "Clock"),
         ("calls", "make"),
         ("instantiates", "Runnable"),

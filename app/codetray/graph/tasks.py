@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from codetray.graph.facts import CALL_KINDS, NONE, Reference
+from codetray.graph.facts import CALL_KINDS, MINOR_KINDS, NONE, Reference
 from codetray.graph.graph import Graph
 from codetray.graph.units import Definition, Unit, Use
 
@@ -36,7 +36,8 @@ def use_of(unit: Unit, reference: Reference, target: Definition | None, certain:
         kind = "instantiates"
     written = unit.facts.imports[reference.imported].module if reference.imported != NONE else ""
     written = ".".join(filter(None, (written, reference.chain)))
-    # A callback is no caller that anyone could look up, but the definition around it is.
+    # A callback or a parameter is no caller that anyone could look up, but the definition around it is.
     around = ((index, unit.symbols[index]) for index in unit.outwards(reference.source))
-    source = next(index for index, symbol in around if not symbol.hidden or symbol.shape == "type")
+    shown = ((index, one) for index, one in around if not one.hidden or one.shape == "type")
+    source = next(index for index, symbol in shown if symbol.kind not in MINOR_KINDS)
     return Use(Definition(unit, source), reference.line, kind, target, written, certain)

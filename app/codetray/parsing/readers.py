@@ -13,19 +13,18 @@ def syntax_by_reader(source: bytes, language: str) -> FileSyntax:
     """Return the definitions, comments and facts that a language's reader finds in a UTF-8 text."""
     facts = resolve_name(spec_of(language).reader)(source)
     comments = [one for one in facts.symbols if one.kind == "comment"]
-    del facts.symbols[len(facts.symbols) - len(comments) :]  # They come last, and only chunks need them.
     preambles = [_preamble(one, source) for one in comments if _stands_alone(one, source)]
     return FileSyntax(_declarations(facts), preambles, "", facts)
 
 
 def _declarations(facts: Facts) -> list[Declaration]:
-    """Return the definitions. A hidden symbol is an extension, or as a namespace only part of a name."""
+    """Return the definitions. A hidden symbol is an extension, and a namespace only part of a name."""
     declared: dict[int, Declaration | None] = {MODULE: None}
     names = {MODULE: ""}
     for number, one in enumerate(facts.symbols[1:], 1):
         names[number] = f"{names[one.parent]}.{one.name}".removeprefix(".")
         declared[number] = parent = declared[one.parent]
-        if one.kind != "namespace":
+        if one.kind not in ("namespace", "comment"):
             span = one.start_line, one.end_line, one.start, one.end
             named = (one.start, one.start), one.name_line or one.start_line
             kind = "extension" if one.hidden else one.kind

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from codetray.graph.facts import BLOCK, FOREIGN, INSTANCE, MODULE, UNKNOWN, Facts
+from codetray.graph.facts import BLOCK, FOREIGN, INSTANCE, MINOR_KINDS, MODULE, UNKNOWN, Facts
 from codetray.languages.c import marks
 from codetray.languages.c.declarators import Declarator, signature_of, take_apart
 from codetray.languages.c.expressions import ExpressionWalker
@@ -22,11 +22,15 @@ _EXTRAS = frozenset({"ERROR", "bitfield_clause", "attribute_specifier", "attribu
 
 
 def extract(root: Node, source: bytes) -> Facts:
-    return CWalker(source).read(root)
+    facts = _PlainCWalker(source).read(root)
+    for symbol in facts.symbols[1:]:
+        if symbol.kind not in MINOR_KINDS:
+            symbol.visibility = "module" if marks.has(symbol, marks.STATIC) else "public"
+    return facts
 
 
 class CWalker(ExpressionWalker):
-    """Reads declarations. A local is only bound, and gets no symbol."""
+    """Reads the declarations that C and C++ have in common. A local is only bound, and gets no symbol."""
 
     has_constructors = False  # With them, `Lock guard(mutex);` in a function declares a variable.
 
@@ -300,3 +304,22 @@ class CWalker(ExpressionWalker):
         while self.symbols[scope].shape == "value" and self.symbols[scope].kind != BLOCK:
             scope = self.symbols[scope].parent
         self.visit_field(node, "value", self.add(node, name, "enum_constant", scope))
+
+
+class _PlainCWalker(CWalker):
+    """Defines a function's parameters and locals too, which rule files for C can ask about."""
+
+    def declare_function(self, node: Node, declared: Declarator, name: Node, scope: int) -> int:
+        index = super().declare_function(node, declared, name, scope)
+        for one in parts_of(declared.function, "parameters") if declared.function else ():
+            named = take_apart(one.child_by_field_name("declarator") or one).name
+            if named and node.type == "function_definition":
+                self.define_variable(one, "param", self.text(named), index)
+        return index
+
+    def declare_local(self, node: Node, declared: Declarator, kind: str, scope: int) -> None:
+        # What an old-style definition declares before its body are its parameters.
+        is_parameter = node.parent is not None and node.parent.type == "function_definition"
+        if declared.name and not is_parameter:
+            self.define_variable(node, "local", self.text(declared.name), scope)
+        super().declare_local(node, declared, kind, scope)

@@ -10,15 +10,9 @@ from codetray.graph.facts import Import, module_words
 from codetray.graph.graph import Graph
 from codetray.graph.units import Unit
 from codetray.languages.c.marks import ANGLED, QUOTED
-from codetray.languages.spec import word_set
+from codetray.languages.c.standard import is_standard_header
 
 _SOURCE_ENDINGS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".ino", ".m", ".mm")
-_STANDARD = word_set(
-    """assert complex ctype dirent dlfcn elf endian err errno error fcntl features fenv float fnmatch getopt
-    glob grp iconv inttypes io langinfo limits link locale malloc math memory netdb poll process pthread pwd
-    regex sched search semaphore setjmp signal spawn stdarg stdatomic stdbool stddef stdint stdio stdlib
-    string strings syslog termios threads time unistd utime wchar wctype windows"""
-)
 _FILES_PER_READ = 100
 _PUBLIC_FOLDERS = frozenset({"include", "inc", "src", "public"})
 
@@ -81,7 +75,7 @@ class Includes:
             one for one in namesakes if mark == QUOTED and f"/{one}".lower().endswith(ending.lower())
         ]
         roots = {one: f"/{one}"[: -len(ending)] for one in found}
-        if mark == ANGLED and (written.removesuffix(".h") in _STANDARD or written.startswith("sys/")):
+        if mark == ANGLED and is_standard_header(written):
             # Only a C library has these, and not every project with a `time.h` of its own.
             roots = {one: root for one, root in roots.items() if root == "/include"}
         nearness = {one: _nearness(root, f"/{folder}/") for one, root in roots.items()}

@@ -15,6 +15,7 @@ from codetray.languages.c.includes import is_header
 from codetray.languages.c.lookup import NameLookup
 from codetray.languages.c.pointers import is_own_method, without_pointer_steps
 from codetray.languages.c.scopes import home_of, is_declaration
+from codetray.languages.c.standard import FUNCTIONS, is_standard_header
 from codetray.languages.common.typed_resolver import outside
 from codetray.system.lazy import lazy_property
 
@@ -40,8 +41,14 @@ class CResolver(NameLookup):
         found = self.find_module(unit, imported)
         if found and isinstance(found[0], Definition):
             return found[0].moniker
-        first, *rest = imported.module.split("/")
+        first, *rest = imported.module.removesuffix(".h").split("/")
+        if imported.marks == marks.ANGLED and is_standard_header(imported.module):
+            return outside(("sdk", "c"), [first, *rest])
         return outside(("external_pkg", first), rest)
+
+    def unimported_target(self, unit: Unit, reference: Reference, names: list[str]) -> Moniker | None:
+        is_standard = reference.kind == "calls" and reference.chain in FUNCTIONS
+        return (("sdk", "c"), ("path", "libc"), ("function", reference.chain)) if is_standard else None
 
     def find_module(self, unit: Unit, imported: Import) -> Resolution:
         found = tuple(map(Definition, self.graph.units(self.includes.find(unit.path, imported))))

@@ -6,7 +6,7 @@ That finds the few files that declare a name without unpacking the many that use
 
 from collections.abc import Iterator, Sequence
 
-from codetray.graph.facts import BLOCK, MODULE, Facts, Symbol
+from codetray.graph.facts import BLOCK, MINOR_KINDS, MODULE, Facts, Symbol
 from codetray.languages.c import marks
 
 GLOBAL = ""  # The name of the global namespace. Any other is like `::shop::detail`.
@@ -39,7 +39,7 @@ def is_declaration(symbol: Symbol) -> bool:
     """Return whether a symbol declares its name."""
     if symbol.hidden:
         return marks.has(symbol, marks.FORWARD)
-    return symbol.kind != "comment" and marks.EXPANSION not in symbol.marks
+    return symbol.kind not in MINOR_KINDS and marks.EXPANSION not in symbol.marks
 
 
 def home_of(symbols: Sequence[Symbol], index: int, language: str) -> int:

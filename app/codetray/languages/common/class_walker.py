@@ -1,10 +1,22 @@
 """The part of a `TypedWalker` that Java, Kotlin and C# have in common."""
 
+from collections.abc import Iterable
 from typing import ClassVar
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
-from codetray.graph.facts import BLOCK, GLOBAL_PACKAGE, INSTANCE, NONE, SELF, SUPER, UNKNOWN
+from codetray.graph.facts import (
+    BLOCK,
+    GLOBAL_PACKAGE,
+    INSTANCE,
+    MINOR_KINDS,
+    NONE,
+    SELF,
+    SUPER,
+    UNKNOWN,
+    Reference,
+)
 from codetray.languages.common.typed_walker import TypedWalker, first_of, on, parts
 
 
@@ -30,6 +42,25 @@ class ClassWalker(TypedWalker):
         owner, _, last = chain.rpartition(".")
         if node and last == INSTANCE and self.text(node) not in self.bound:
             self.refer(node, node, kind, source, owner)
+
+    def note_member_type(self, node: Node | None, member: int, chain: str, uses: list[Reference]) -> None:
+        """Record the type of a field or a property. `uses` are its class's references to that type.
+
+        Rules take those for the class's own. A search for uses finds the type arguments in the member too.
+        """
+        self.facts.tentative += (replace(one, source=member) for one in uses if not _names(one, chain))
+        self.note_type(node, member, chain, "typed_as")
+
+    def bind_annotated(
+        self, node: Node, name: Node | None, scope: int, value: str, kind: str, annotations: Iterable[Node]
+    ) -> None:
+        """Bind a variable, and read its annotations as its own if it gets a symbol."""
+        since, index = len(self.references), len(self.symbols)
+        self.visit_all(annotations, scope)
+        self.bind(node, name, scope, value, kind)
+        if len(self.symbols) > index and self.symbols[-1].kind in MINOR_KINDS:
+            for one in self.references[since:]:
+                one.source = len(self.symbols) - 1 if one.kind == "annotates" else one.source
 
     def suggest(
         self, node: Node, kind: str, source: int, chain: str, arguments: int = NONE, marks: str = ""
@@ -77,6 +108,11 @@ class ClassWalker(TypedWalker):
     @on("block constructor_body for_statement catch_clause try_with_resources_statement using_statement")
     def _block(self, node: Node, scope: int) -> None:
         self.visit_block(node, scope)
+
+
+def _names(use: Reference, chain: str) -> bool:
+    """Return whether a reference is to the very type whose instances `chain` stands for."""
+    return chain.startswith(f"{use.chain}.{INSTANCE}")
 
 
 def count(arguments: Node | None) -> int:

@@ -1,6 +1,7 @@
 """The base of every resolver."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 from codetray.graph.facts import CALL_KINDS, NONE, OBJECT, SELF, Import, Reference
@@ -10,6 +11,9 @@ from codetray.graph.units import Definition, Resolver, Unit
 from codetray.languages.registry import family_of, spec_of
 from codetray.languages.spec import file_stem
 from codetray.system.lazy import lazy_property
+
+# A member of what a function gives, or of a member of an instance. What is capitalised is taken for a type.
+_UNKNOWN_OWNER = re.compile(r"(?:^|\.)[a-z_]\w*\.\(\)\.|[)}]\.[^.({]+(?:\.\(\))?\.")
 
 
 class BaseResolver(Resolver):
@@ -73,7 +77,8 @@ class BaseResolver(Resolver):
             return with_confidence(self.import_target(unit, unit.facts.imports[reference.imported]))
         first, *rest = reference.chain.split(".")
         names = [step for step in rest if step[:1] not in "({"]
-        for scope in unit.outwards(reference.source if reference.scope == NONE else reference.scope):
+        start = reference.source if reference.scope == NONE else reference.scope
+        for scope in unit.outwards(start) if is_spelled_out(reference.chain) else ():
             is_own_type = first == SELF and unit.symbols[scope].shape == "type"
             if not is_own_type and self._is_closed(unit, scope, reference):
                 continue
@@ -117,6 +122,15 @@ class BaseResolver(Resolver):
         symbol = unit.symbols[scope]
         is_inside = scope == (reference.source if reference.scope == NONE else reference.scope)
         return symbol.value == OBJECT or (symbol.shape == "type" and not (self.members_in_scope or is_inside))
+
+
+def is_spelled_out(chain: str) -> bool:
+    """Return whether a chain's own names say where its last one is defined.
+
+    Those of `Cart.{}.items` do. Those of `Cart.{}.items.get` and `load.().get` do not, because `get` belongs
+    to the type of a field or of a result, and neither to `Cart` nor to `load`.
+    """
+    return _UNKNOWN_OWNER.search(chain) is None
 
 
 def with_confidence(target: Moniker) -> tuple[Moniker, str]:

@@ -65,13 +65,18 @@ class TokenReader(ABC):
         """Return the name under which a use is stored."""
         return self.tokens[index].text
 
+    def marks_at(self, index: int) -> str:
+        """Return the marks of a use."""
+        return ""
+
     def read(self) -> Facts:
         """Read the whole file and return its facts."""
         self.read_definitions()
         self._read_uses()
+        spans = Spans(self.facts.symbols)
         for one in self._comments:
             span = one.line, one.end_line, one.start, one.end
-            self.facts.symbols.append(Symbol("comment", str(one.start), MODULE, *span))
+            self.facts.symbols.append(Symbol("comment", str(one.start), spans.around(one.start), *span))
         return self.facts
 
     def at(self, index: int) -> Lexeme:
@@ -115,8 +120,8 @@ class TokenReader(ABC):
                 facts.imports.append(Import(MODULE, "", text))
                 facts.references.append(reference)
             elif kind.endswith("name") and index not in self.not_uses and (use := self.use_at(index)):
-                chain = f"{UNKNOWN}.{self.used_name(index)}"
-                facts.references.append(Reference(use, spans.around(start), chain, *place))
+                chain, marks = f"{UNKNOWN}.{self.used_name(index)}", self.marks_at(index)
+                facts.references.append(Reference(use, spans.around(start), chain, *place, marks=marks))
 
     def _nesting(self, scope: int) -> int:
         levels = 0

@@ -5,9 +5,12 @@ from itertools import repeat
 from codetray.graph.facts import ANY_ROLE, CALL, INSTANCE, MINOR_KINDS, NONE, SELF, Reference
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import Package, Resolution, Unit, Value
-from codetray.languages.common.resolver import BaseResolver, with_confidence
+from codetray.languages.common.resolver import BaseResolver, is_spelled_out, with_confidence
 
 _CALLED, _HELD = f".{CALL}", f".{INSTANCE}"
+_MAX_VALUES_FOLLOWED = 4
+
+_Written = tuple[Moniker, str]  # A target, and the confidence in it.
 
 
 class TypedResolver(BaseResolver):
@@ -17,6 +20,8 @@ class TypedResolver(BaseResolver):
 
     type_kind = "class"  # What a name is taken for when this file does not define it.
     function_kind = "function"
+    # A member of a field or of a result is written as one of the type that the file declares for that.
+    follows_declared_types = False
 
     def fitting(self, resolution: Resolution, role: str) -> Resolution:
         """Tell apart a type, a callable and a value that have the same name in one scope."""
@@ -30,17 +35,12 @@ class TypedResolver(BaseResolver):
     def written_target(self, unit: Unit, reference: Reference) -> tuple[Moniker, str]:
         if reference.imported != NONE:
             return with_confidence(self.import_target(unit, unit.facts.imports[reference.imported]))
-        first, *names = reference.chain.replace(_CALLED, "").replace(_HELD, "").split(".")
-        for scope in unit.outwards(reference.source):
-            if first == SELF and (here := unit.symbols[scope]).shape == "type":
-                return self._within(unit, unit.children[here.parent, here.name], names, reference)
-            if (scope, first) in unit.children and (found := self._named(unit, [scope], first)):
-                return self._within(unit, found, names, reference)
-            if imports := unit.imports.get((scope, first)):
-                return with_confidence((*self.import_target(unit, imports[0]), *self.steps(names, reference)))
-        if target := self.unimported_target(unit, reference, [first, *names]):
-            return with_confidence(target)
-        return self._guess(unit, reference, names[-1] if names else first)
+        found = self._target_of(unit, reference.source, reference.chain, reference, _MAX_VALUES_FOLLOWED)
+        return found or self._guess(unit, reference)
+
+    def names_owner(self, chain: str) -> bool:
+        """Return whether the end of a chain that leaves its file counts as lying in what comes before it."""
+        return is_spelled_out(chain)
 
     def unimported_target(self, unit: Unit, reference: Reference, names: list[str]) -> Moniker | None:
         """Return the moniker of a name that is neither defined nor imported, if the language gives one."""
@@ -53,10 +53,38 @@ class TypedResolver(BaseResolver):
         last = "method" if reference.kind == "method_call" else "path"
         return (*zip(repeat("path"), names[:-1]), (last, names[-1]))
 
-    def _within(self, unit: Unit, found: list[int], names: list[str], use: Reference) -> tuple[Moniker, str]:
-        for name in names:
-            if not (found := self._named(unit, found, name)):
-                return self._guess(unit, use, names[-1])
+    def _target_of(self, unit: Unit, start: int, chain: str, use: Reference, hops: int) -> _Written | None:
+        first, *names = _names_in(chain)
+        for scope in unit.outwards(start):
+            here = unit.symbols[scope]
+            if first == SELF and here.shape == "type":
+                return self._within(unit, unit.children[here.parent, here.name], chain, use, hops)
+            is_in_reach = self.members_in_scope or here.shape != "type"
+            if (
+                is_in_reach
+                and (scope, first) in unit.children
+                and (found := self._named(unit, [scope], first))
+            ):
+                return self._within(unit, found, chain, use, hops)
+            if imports := unit.imports.get((scope, first)):
+                target: Moniker | None = (*self.import_target(unit, imports[0]), *self.steps(names, use))
+                break
+        else:
+            target = self.unimported_target(unit, use, [first, *names])
+        return with_confidence(target) if target and self.names_owner(chain) else None
+
+    def _within(self, unit: Unit, found: list[int], chain: str, use: Reference, hops: int) -> _Written | None:
+        """Follow the rest of a chain from the definitions that its first name stands for."""
+        steps = chain.split(".")
+        for position, step in enumerate(steps[1:], 1):
+            if step in (CALL, INSTANCE):
+                continue
+            holder = unit.symbols[found[0]]
+            if self.follows_declared_types and hops and holder.value and holder.shape != "type":
+                onward = ".".join([holder.value, *steps[position:]])
+                return self._target_of(unit, holder.parent, onward, use, hops - 1)
+            if not (found := self._named(unit, found, step)):
+                return None
         if len(found) > 1:
             is_call = use.kind in ("calls", "method_call")
             found = sorted(found, key=lambda one: (unit.symbols[one].shape == "callable") != is_call)
@@ -71,7 +99,8 @@ class TypedResolver(BaseResolver):
                 return found
         return []
 
-    def _guess(self, unit: Unit, reference: Reference, name: str) -> tuple[Moniker, str]:
+    def _guess(self, unit: Unit, reference: Reference) -> _Written:
+        name = _names_in(reference.chain)[-1]
         kinds = {"calls": self.function_kind, "method_call": "method", "reads": "path", "writes": "path"}
         return (*unit.moniker(), (kinds.get(reference.kind, self.type_kind), name)), "unresolved"
 
@@ -79,6 +108,10 @@ class TypedResolver(BaseResolver):
 def outside(root: tuple[str, str], names: list[str]) -> Moniker:
     """Return the moniker of something outside the repository."""
     return (root, *zip(repeat("path"), names))
+
+
+def _names_in(chain: str) -> list[str]:
+    return chain.replace(_CALLED, "").replace(_HELD, "").split(".")
 
 
 def _shape(value: Value) -> str:

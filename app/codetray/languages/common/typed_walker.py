@@ -9,12 +9,15 @@ from typing import Any, ClassVar, TypeVar
 
 from tree_sitter import Node
 
-from codetray.graph.facts import CALL, FOREIGN, INSTANCE, MODULE, NONE, UNKNOWN, Facts, Reference
+from codetray.graph.facts import BLOCK, CALL, FOREIGN, INSTANCE, MODULE, NONE, UNKNOWN, Facts, Reference
 from codetray.languages.common.comment_symbols import define_comments
 from codetray.languages.common.facts_builder import FactsBuilder, last_line
 
 _Handler = Callable[[Any, Node, int], str | None]
 HandlerT = TypeVar("HandlerT", bound=_Handler)
+
+# What `bind` takes for a variable that a pattern, a lambda or a `catch` names. It is a hidden local.
+BINDING = "binding"
 
 _MAX_DEPTH = 80  # Each level takes a few Python frames.
 _MAX_NESTING = 64  # No real code nests its definitions deeper.
@@ -46,6 +49,7 @@ class TypedWalker(FactsBuilder):
         super().__init__(source)
         self.references = self.facts.references
         self.bound: dict[str, str] = {}  # The locals and type parameters in reach, with their values.
+        self._local_names: set[tuple[int, str]] = set()  # The scope and the name of each local that is shown.
         self._depth = 0
         self._postponed: list[tuple[Node, int, dict[str, str]]] = []
 
@@ -185,8 +189,20 @@ class TypedWalker(FactsBuilder):
         """Give a local or a parameter its value, and define it if it is in a callable."""
         if name is not None and (text := self.text(name)) not in ("", "_"):
             self.bound[text] = value
-            if self.symbols[scope].shape == "callable":
-                self.define(node, kind, text, scope)
+            self.define_variable(node, kind, text, scope)
+
+    def define_variable(self, node: Node, kind: str, name: str, scope: int) -> None:
+        """Define a callable's variable. Of several locals with one moniker, only the first is shown."""
+        while self.symbols[scope].kind == BLOCK:
+            scope = self.symbols[scope].parent
+        if self.symbols[scope].shape != "callable":
+            return
+        if kind == BINDING or (scope, name) in self._local_names:
+            self.declare_hidden(node, "local", name, scope)
+            return
+        self.define(node, kind, name, scope)
+        if kind == "local":
+            self._local_names.add((scope, name))
 
     def name_extensions(self) -> None:
         """Give each block that adds to a type of this file the kind of that type, and so its moniker."""

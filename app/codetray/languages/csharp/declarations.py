@@ -241,7 +241,9 @@ class CSharpWalker(CSharpStatements):
     @on("property_declaration event_declaration")
     def _property(self, node: Node, scope: int) -> None:
         index, outer = self._item(node, node.type.removesuffix("_declaration"), scope), self.enter()
-        declared = self.bound["value"] = self._result(node, index)
+        since = len(self.references)
+        declared = self.bound["value"] = self._result(node, scope)
+        self.note_member_type(node.child_by_field_name("type"), index, declared, self.references[since:])
         self.give_value(index, scope, declared)
         self.visit_field(node, "accessors", index)
         if value := node.child_by_field_name("value"):
@@ -252,11 +254,12 @@ class CSharpWalker(CSharpStatements):
     def _fields(self, node: Node, scope: int) -> None:
         declaration = child_of_type(node, "variable_declaration") or node
         kind = "field" if node.type == "field_declaration" else "event"
-        self._attributes(node, scope)
-        declared = self.type_field(declaration, scope)
+        since, declared = len(self.references), self.type_field(declaration, scope)
+        uses = self.references[since:]
         for one in parts(declaration)[1:]:
             index = self.declare(one, kind, scope, self._visibility(node, scope))
             self.give_value(index, scope, declared)
             self._add_marks(index, scope, *sorted(self._modifiers(node) & marks.MODIFIERS))
-            self.note_type(declaration.child_by_field_name("type"), index, declared, "typed_as")
+            self._attributes(node, index)
+            self.note_member_type(declaration.child_by_field_name("type"), index, declared, uses)
             self.initialize(parts(one)[1:], index, declared)

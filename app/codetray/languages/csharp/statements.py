@@ -2,8 +2,8 @@
 
 from tree_sitter import Node
 
-from codetray.graph.facts import BLOCK, UNKNOWN
-from codetray.languages.common.typed_walker import child_of_type, first_of, on, parts
+from codetray.graph.facts import UNKNOWN
+from codetray.languages.common.typed_walker import BINDING, child_of_type, first_of, on, parts
 from codetray.languages.csharp.expressions import CSharpExpressions
 
 
@@ -13,11 +13,6 @@ class CSharpStatements(CSharpExpressions):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._subjects: dict[Node, str] = {}  # What each pattern is matched against, where that is known.
-
-    def bind(self, node: Node, name: Node | None, scope: int, value: str, kind: str = "local") -> None:
-        while self.symbols[scope].kind == BLOCK:
-            scope = self.symbols[scope].parent
-        super().bind(node, name, scope, value, kind)
 
     @on("block")
     def _braces(self, node: Node, scope: int) -> None:
@@ -65,20 +60,24 @@ class CSharpStatements(CSharpExpressions):
             else:
                 self.visit(one, scope)
 
-    @on("parameter declaration_expression declaration_pattern var_pattern catch_declaration")
-    def variable(self, node: Node, scope: int, kind: str = "local") -> str:
+    @on("declaration_expression")
+    def _out_variable(self, node: Node, scope: int) -> str:
+        return self.variable(node, scope, "local")
+
+    @on("parameter declaration_pattern var_pattern catch_declaration")
+    def variable(self, node: Node, scope: int, kind: str = BINDING) -> str:
         """Bind a variable that is declared with a type, and read its attributes and its default value."""
         written, name = node.child_by_field_name("type"), node.child_by_field_name("name")
         declared = self.type_of(written, scope)
-        self.visit_all(
-            [one for one in parts(node) if one not in (written, name) and one.type != "parameter"], scope
-        )
-        self.bind(node, name, scope, declared, kind)
+        rest = [one for one in parts(node) if one not in (written, name) and one.type != "parameter"]
+        attributes = [one for one in rest if one.type == "attribute_list"]
+        self.visit_all([one for one in rest if one not in attributes], scope)
+        self.bind_annotated(node, name, scope, declared, kind, attributes)
         return declared
 
     @on("implicit_parameter")
     def _implicit_parameter(self, node: Node, scope: int) -> None:
-        self.bind(node, node, scope, UNKNOWN)
+        self.bind(node, node, scope, UNKNOWN, BINDING)
 
     @on("query_expression")
     def _query(self, node: Node, scope: int) -> None:
@@ -125,7 +124,7 @@ class CSharpStatements(CSharpExpressions):
         for one in parts(child_of_type(node, "property_pattern_clause")):
             *path, pattern = parts(one) or [one]
             self._match(pattern, self._path(path[0], subject, scope) if path else UNKNOWN, scope)
-        self.bind(node, node.child_by_field_name("name"), scope, subject)
+        self.bind(node, node.child_by_field_name("name"), scope, subject, BINDING)
 
     def _path(self, node: Node, owner: str, scope: int) -> str:
         names: list[Node | None] = []

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from tree_sitter import Node
 
 from codetray.graph.facts import BLOCK, FOREIGN, INSTANCE, UNKNOWN, Reference
-from codetray.languages.common.typed_walker import TypedWalker, child_of_type, on, parts, parts_of
+from codetray.languages.common.typed_walker import BINDING, TypedWalker, child_of_type, on, parts, parts_of
 from codetray.languages.go.marks import CONCRETE, KEY
 from codetray.languages.go.standard import BUILT_IN_TYPES, MAKERS
 
@@ -30,11 +30,6 @@ class GoExpressions(TypedWalker):
             chain.removesuffix(_OF_TYPE) if chain.endswith(CONCRETE) else chain, since
         )
 
-    def bind(self, node: Node, name: Node | None, scope: int, value: str, kind: str = "local") -> None:
-        while self.symbols[scope].kind == BLOCK:
-            scope = self.symbols[scope].parent
-        super().bind(node, name, scope, value, kind)
-
     @on("short_var_declaration")
     def _short_variables(self, node: Node, scope: int) -> None:
         for name, value in paired(parts_of(node, "left"), self.visit_all(parts_of(node, "right"), scope)):
@@ -56,7 +51,7 @@ class GoExpressions(TypedWalker):
         self.visit_field(node, "value", scope)
         aliases = parts_of(node, "alias")
         for name in aliases:
-            self.bind(name, name, scope, UNKNOWN)
+            self.bind(name, name, scope, UNKNOWN, BINDING)
         for case in (one for one in node.named_children if one.type.endswith("_case")):
             around, types = self.enter(), self.visit_all(case.children_by_field_name("type"), scope)
             if len(types) == 1 and self.field_text(case, "type") != "nil":

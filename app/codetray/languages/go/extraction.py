@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from codetray.graph.facts import FOREIGN, INSTANCE, MODULE, UNKNOWN, WILDCARD, Facts, Import
 from codetray.languages.common.typed_walker import (
+    BINDING,
     child_of_type,
     on,
     parameter_list,
@@ -75,11 +77,7 @@ class _GoWalker(GoExpressions):
             if member.type == "method_elem":
                 self._callable(member, "method", owner)
             elif names := member.children_by_field_name("name"):
-                value = self.visit_field(member, "type", owner)
-                for name in map(self.text, names):
-                    self.give_value(
-                        self.define(member, "field", name, owner, _visibility(name)), owner, value
-                    )
+                self._fields(member, names, owner)
             elif member.type == "type_elem" and member.named_child_count == 1:
                 self.visit_as(member.named_child(0), owner, "extends")
             elif embedded := member.child_by_field_name("type"):
@@ -88,6 +86,16 @@ class _GoWalker(GoExpressions):
                 self.declare_hidden(member, "field", name, owner, value)
             else:
                 self.visit(member, owner)
+
+    def _fields(self, node: Node, names: list[Node], owner: int) -> None:
+        """Define the fields that share a type. Their struct uses it, and each is typed as it."""
+        since, value = len(self.references), self.visit_field(node, "type", owner)
+        use = self.reference_to(value, since)
+        for name in map(self.text, names):
+            index = self.define(node, "field", name, owner, _visibility(name))
+            self.give_value(index, owner, value)
+            if use:
+                self.references.append(replace(use, kind="typed_as", source=index))
 
     def _generics(self, node: Node, scope: int) -> None:
         for one in parts_of(node, "type_parameters"):
@@ -116,7 +124,7 @@ class _GoWalker(GoExpressions):
 
     @on("func_literal")
     def _closure(self, node: Node, scope: int) -> None:
-        self._body(node, scope, "local")
+        self._body(node, scope, BINDING)
 
     def _body(self, node: Node, scope: int, parameter_kind: str) -> str:
         """Read a function's signature and body, and return the type of its first result."""

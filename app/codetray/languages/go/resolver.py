@@ -28,6 +28,7 @@ class GoResolver(TypedResolver):
     has_extensions = True
     type_kind = "struct"
     function_kind = "func"
+    follows_declared_types = True
 
     def __init__(self, graph: Graph, family: str) -> None:
         super().__init__(graph, family)
@@ -138,6 +139,10 @@ class GoResolver(TypedResolver):
     def unimported_target(self, unit: Unit, reference: Reference, names: list[str]) -> Moniker | None:
         is_built_in = len(names) == 1 and _BUILT_IN.fullmatch(names[0])
         return (("sdk", "go"), ("path", "builtin"), ("func", names[0])) if is_built_in else None
+
+    def names_owner(self, chain: str) -> bool:
+        """Return True: rule files take whatever is reached from a package for a part of it."""
+        return True
 
     def steps(self, names: list[str], reference: Reference) -> Moniker:
         if len(names) != 1 or reference.kind in ("reads", "writes"):

@@ -6,7 +6,7 @@ LANGUAGE = Language(
     "java",
     extensions="java",
     grammar="tree_sitter_java:language",
-    version=1,
+    version=2,
     linking=Linking(
         extractor="codetray.languages.java.extraction:extract",
         resolver="codetray.languages.java.resolver:JavaResolver",

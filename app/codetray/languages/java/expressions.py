@@ -10,6 +10,7 @@ from codetray.languages.common.evident_types import predefined, type_name
 from codetray.languages.common.jvm_marks import ARGUMENTS, CAPTURED, CASE, CONSTRUCTOR, LABEL, add_mark
 from codetray.languages.common.jvm_names import component_name
 from codetray.languages.common.typed_walker import (
+    BINDING,
     child_of_type,
     first_of,
     on,
@@ -82,32 +83,34 @@ class JavaExpressionWalker(ClassWalker):
 
     @on("local_variable_declaration")
     def _locals(self, node: Node, scope: int) -> None:
-        self.visit(child_of_type(node, "modifiers"), scope)
+        annotations = parts(child_of_type(node, "modifiers"))
         declared = self.visit_field(node, "type", scope)
+        is_inferred = self.field_text(node, "type") in _INFERRED
         for one in node.children_by_field_name("declarator"):
             value = self.visit_field(one, "value", scope)
-            is_inferred = self.field_text(node, "type") in _INFERRED
-            self.bind(one, one.child_by_field_name("name"), scope, value if is_inferred else declared)
+            name, held = one.child_by_field_name("name"), value if is_inferred else declared
+            self.bind_annotated(one, name, scope, held, "local", annotations)
 
-    @on(
-        """formal_parameter spread_parameter catch_formal_parameter resource
-        type_pattern record_pattern_component"""
-    )
-    def _variable(self, node: Node, scope: int, kind: str = "local") -> None:
-        declarator = child_of_type(node, "variable_declarator")
+    @on("resource")
+    def _resource(self, node: Node, scope: int) -> None:
+        self._variable(node, scope, "local")
+
+    @on("formal_parameter spread_parameter catch_formal_parameter type_pattern record_pattern_component")
+    def _variable(self, node: Node, scope: int, kind: str = BINDING) -> None:
+        declarator, modifiers = child_of_type(node, "variable_declarator"), child_of_type(node, "modifiers")
         name = (declarator or node).child_by_field_name("name") or child_of_type(node, "identifier")
-        chains = [self.visit(one, scope) for one in parts(node) if one not in (name, declarator)]
+        chains = [self.visit(one, scope) for one in parts(node) if one not in (name, declarator, modifiers)]
         known = next((chain for chain in chains if chain != UNKNOWN), UNKNOWN)
         if chains:  # Or it is `try (stream)`, which declares nothing.
-            self.bind(node, name, scope, FOREIGN if declarator else known, kind)
+            self.bind_annotated(node, name, scope, FOREIGN if declarator else known, kind, parts(modifiers))
 
     @on("enhanced_for_statement")
     def _for_each(self, node: Node, scope: int) -> None:
         self.visit_field(node, "value", scope)
         outer, name = self.enter(), node.child_by_field_name("name")
-        self.visit(child_of_type(node, "modifiers"), scope)
         declared = self.visit_field(node, "type", scope)
-        self.bind(name or node, name, scope, FOREIGN if node.child_by_field_name("dimensions") else declared)
+        held = FOREIGN if node.child_by_field_name("dimensions") else declared
+        self.bind_annotated(name or node, name, scope, held, "local", parts(child_of_type(node, "modifiers")))
         self.visit_field(node, "body", scope)
         self.bound = outer
 
@@ -115,7 +118,8 @@ class JavaExpressionWalker(ClassWalker):
     def _instance_of(self, node: Node, scope: int) -> None:
         self.visit_field(node, "left", scope)
         self.visit_field(node, "pattern", scope)
-        self.bind(node, node.child_by_field_name("name"), scope, self.visit_field(node, "right", scope))
+        tested = self.visit_field(node, "right", scope)
+        self.bind(node, node.child_by_field_name("name"), scope, tested, BINDING)
 
     @on("if_statement while_statement switch_rule")
     def _guarded(self, node: Node, scope: int) -> None:
@@ -159,7 +163,7 @@ class JavaExpressionWalker(ClassWalker):
         outer, parameters = self.enter(), node.child_by_field_name("parameters")
         for one in [parameters] if parameters and parameters.type == "identifier" else parts(parameters):
             if one.type == "identifier":
-                self.bind(one, one, scope, UNKNOWN)
+                self.bind(one, one, scope, UNKNOWN, BINDING)
             else:
                 self.visit(one, scope)
         self.visit_field(node, "body", scope)

@@ -1,6 +1,7 @@
 """The extractor for Java's definitions and references."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import ClassVar
 
 from tree_sitter import Node
@@ -125,10 +126,8 @@ class _JavaWalker(JavaExpressionWalker):
 
     def _record_component(self, node: Node, record: int, place: int) -> None:
         declarator = child_of_type(node, "variable_declarator")  # A last component may be `int... rest`.
-        written = [
-            one for one in parts(node) if one.type not in ("modifiers", "identifier") and one != declarator
-        ]
-        index = self._field(node, declarator or node, written[0] if written else None, record, "private")
+        declared = next((one for one in parts(node) if one.type != "modifiers"), None)
+        [index] = self._declare_fields(node, [declarator or node], declared, record, "private")
         field = self.symbols[index]
         add_mark(field, COMPONENT, str(place))
         field.value = FOREIGN if declarator and index != record else field.value
@@ -201,17 +200,28 @@ class _JavaWalker(JavaExpressionWalker):
     def _fields(self, node: Node, scope: int) -> None:
         declared = node.child_by_field_name("type")
         visibility = self._visibility(child_of_type(node, "modifiers"))
-        for one in node.children_by_field_name("declarator"):
-            index = self._field(node, one, declared, scope, visibility)
+        declarators = node.children_by_field_name("declarator")
+        fields = self._declare_fields(node, declarators, declared, scope, visibility)
+        for one, index in zip(declarators, fields, strict=True):
             self.bound.pop(self.field_text(one, "name"), None)  # It hides a local around its class.
-            self.note_type(declared, index, self.symbols[index].value, "typed_as")
             self._visit_for(one.child_by_field_name("value"), index, scope)
 
-    def _field(self, node: Node, declarator: Node, declared: Node | None, scope: int, visibility: str) -> int:
+    def _declare_fields(
+        self, node: Node, declarators: list[Node], declared: Node | None, scope: int, visibility: str
+    ) -> Iterator[int]:
+        """Define the fields that share a type, and yield the index of each."""
+        since, chain = len(self.references), self.visit(declared, scope)
+        uses = self.references[since:]
+        for one in declarators:
+            index = self._field(node, one, scope, visibility)
+            self.give_value(index, scope, chain)
+            self.note_member_type(declared, index, chain, uses)
+            yield index
+
+    def _field(self, node: Node, declarator: Node, scope: int, visibility: str) -> int:
         index = self.declare(declarator, "field", scope, visibility)
         modifiers = child_of_type(node, "modifiers")
         self.visit(modifiers, index)
-        self.give_value(index, scope, self.visit(declared, index))
         if self._has_lombok and index != scope:
             written = self.field_text(node, "type")
             field = lombok.AnnotatedField(

@@ -53,6 +53,7 @@ class JavaResolver(JvmResolver):
     """Resolves Java's imports. Its monikers follow the declared package, not the folders."""
 
     function_kind = "method"
+    follows_declared_types = True
 
     def __init__(self, graph: Graph, family: str) -> None:
         super().__init__(graph, family)

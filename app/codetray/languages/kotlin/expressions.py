@@ -17,7 +17,7 @@ from codetray.languages.common.jvm_marks import (
     add_mark,
 )
 from codetray.languages.common.jvm_names import component_name
-from codetray.languages.common.typed_walker import child_of_type, on, parts
+from codetray.languages.common.typed_walker import BINDING, child_of_type, on, parts
 from codetray.languages.kotlin.names import STRING, KotlinNameWalker, type_in
 
 THIS = "this"
@@ -214,23 +214,25 @@ class KotlinExpressionWalker(KotlinNameWalker):
         only = bound.pop("it", UNKNOWN) if parameters else UNKNOWN
         self.bound |= bound
         for one in parts(parameters):
-            self.bind_variable(one, scope, only)
+            self.bind_variable(one, scope, only, BINDING)
         chains = self.visit_all((one for one in parts(node) if one != parameters), scope)
         self.bound = outer
         return chains[-1] if chains else UNKNOWN
 
-    def bind_variable(self, node: Node, scope: int, value: str, kind: str = "local") -> None:
+    def bind_variable(
+        self, node: Node, scope: int, value: str, kind: str = "local", modifiers: Node | None = None
+    ) -> None:
         """Bind a variable to its declared type or else to `value`, or each variable of a destructuring."""
         if node.type == "multi_variable_declaration":
             for number, one in enumerate(parts(node), 1):
                 if (name := child_of_type(one, "identifier")) and self.text(name) != "_":
                     self.suggest(one, "method_call", scope, f"{value}.{component_name(number)}", 0, OPERATOR)
                     add_mark(self.facts.tentative[-1], VARIABLE, self.text(name))
-                self.bind_variable(one, scope, UNKNOWN)
+                self.bind_variable(one, scope, UNKNOWN, kind)
         else:
-            self.visit_all((one for one in parts(node) if one.type == "annotation"), scope)
+            annotations = filter(None, [modifiers, *(one for one in parts(node) if one.type == "annotation")])
             value = self.visit(declared, scope) if (declared := type_in(node)) else value
-            self.bind(node, child_of_type(node, "identifier"), scope, value, kind)
+            self.bind_annotated(node, child_of_type(node, "identifier"), scope, value, kind, annotations)
 
     @on("for_statement when_subject")
     def _binding(self, node: Node, scope: int) -> None:
@@ -254,7 +256,7 @@ class KotlinExpressionWalker(KotlinNameWalker):
     @on("catch_block")
     def _catch(self, node: Node, scope: int) -> None:
         outer = self.enter()
-        self.bind_variable(node, scope, UNKNOWN)
+        self.bind_variable(node, scope, UNKNOWN, BINDING)
         self.visit(child_of_type(node, "block"), scope)
         self.bound = outer
 

@@ -132,15 +132,15 @@ class KotlinMemberWalker(KotlinExpressionWalker):
         self._arity(index, len(parameters), optional, modifiers)
         if parameters and (receiver_chain := self._lambda_receiver(types[-1])) is not None:
             add_mark(self.symbols[index], LAMBDA, receiver_chain)
-        is_vararg = False
+        own_modifiers = None
         for one in parts(node):
             if one.type == "parameter":
-                self.bind_variable(one, index, UNKNOWN, "param")
-                if is_vararg:
+                self.bind_variable(one, index, UNKNOWN, "param", own_modifiers)
+                if self._is_vararg(own_modifiers):
                     self.bound[self.text(first_of(one))] = f"Array.{INSTANCE}"
-            else:
+            elif one.type != "parameter_modifiers":
                 self.visit(one, index)
-            is_vararg = one.type == "parameter_modifiers" and self._is_vararg(one)
+            own_modifiers = one if one.type == "parameter_modifiers" else None
 
     def _type_name(self, node: Node | None) -> str:
         written = _TYPE_NAME.fullmatch(self.text(node)) if node else None

@@ -42,7 +42,8 @@ class PhpExpressions(PhpStrings):
     def parameter(self, node: Node, scope: int, documented: Mapping[str, str]) -> str:
         """Read a parameter, and return its value."""
         name = self.field_text(node, "name").lstrip("&")
-        self.visit_field(node, "attributes", scope)
+        if node.type != "property_promotion_parameter":  # Its attributes are its property's.
+            self.visit_field(node, "attributes", scope)
         value = self.declared_type(node.child_by_field_name("type"), scope, documented.get(name, UNKNOWN))
         self.visit_field(node, "default_value", scope)
         self.bound[name] = NOTHING if node.type == "variadic_parameter" else value

@@ -169,7 +169,6 @@ class _PhpWalker(PhpExpressions):
         documented = self.documented(node)
         for element in (one for one in parts(node) if one.type == "property_element"):
             index = self._property(node, element, scope, UNKNOWN)
-            self.visit_field(node, "attributes", index)
             noted = documented.get(self.field_text(element, "name")) or documented.get("", UNKNOWN)
             self._give(index, scope, self.declared_type(node.child_by_field_name("type"), index, noted))
             self.visit_field(element, "default_value", index)
@@ -178,6 +177,7 @@ class _PhpWalker(PhpExpressions):
         name = element.child_by_field_name("name") or element
         index = self._named(node, name, "property", scope)
         self._give(index, scope, value)
+        self.visit_field(node, "attributes", index)
         for hook in parts(child_of_type(node, "property_hook_list")):
             with self.function_body({}):
                 for one in parts_of(hook, "parameters"):
@@ -187,12 +187,13 @@ class _PhpWalker(PhpExpressions):
 
     @on("const_declaration")
     def _constants(self, node: Node, scope: int) -> None:
-        self.visit_field(node, "attributes", scope)
         self.visit_field(node, "type", scope)
         for element in parts(node):
             if element.type == "const_element" and parts(element):
                 name, *values = parts(element)
-                self.visit_all(values, self._named(node, name, "constant", scope))
+                index = self._named(node, name, "constant", scope)
+                self.visit_field(node, "attributes", index)
+                self.visit_all(values, index)
 
     @on("enum_case")
     def _enum_case(self, node: Node, scope: int) -> None:

@@ -86,6 +86,8 @@ class PythonResolver(BaseResolver):
         target, confidence = super().written_target(unit, reference)
         if confidence == "unresolved" and reference.chain in _BUILTINS:
             return (("sdk", "python"), ("path", "builtins"), ("path", reference.chain)), "external"
+        if reference.kind == "calls" and "." in reference.chain and confidence in ("imported", "external"):
+            return (*target[:-1], ("function", target[-1][1])), confidence
         return target, confidence
 
     def refined(self, unit: Unit, reference: Reference, resolution: Resolution) -> Resolution:

@@ -20,7 +20,7 @@ LANGUAGE = Language(
     "rust",
     extensions="rs",
     grammar="tree_sitter_rust:language",
-    version=1,
+    version=2,
     linking=Linking(
         extractor="codetray.languages.rust.extraction:extract",
         resolver="codetray.languages.rust.resolver:RustResolver",

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from codetray.graph.facts import BLOCK, UNKNOWN
-from codetray.languages.common.typed_walker import first_of, on, parts, parts_of
+from codetray.languages.common.typed_walker import BINDING, first_of, on, parts, parts_of
 from codetray.languages.rust.marks import FIELD
 from codetray.languages.rust.type_names import GENERICS, PATHS, RustTypeNames
 
@@ -20,11 +20,6 @@ class RustBindings(RustTypeNames):
         chain = self.member(node, owner, name, scope, kind)
         self.mark(FIELD)
         return chain
-
-    def bind(self, node: Node, name: Node | None, scope: int, value: str, kind: str = "local") -> None:
-        while self.symbols[scope].kind == BLOCK:
-            scope = self.symbols[scope].parent
-        super().bind(node, name, scope, value, kind)
 
     def bind_parameter(self, node: Node, scope: int, kind: str) -> None:
         value = self.held_by(node.child_by_field_name("type"), scope)
@@ -84,7 +79,8 @@ class RustBindings(RustTypeNames):
         if declared := node.child_by_field_name("type"):
             value = self.held_by(declared, scope)
         self.visit_field(node, "alternative", scope)
-        self.bind_pattern(node, node.child_by_field_name("pattern"), scope, value)
+        kind = "local" if node.type == "let_declaration" else BINDING
+        self.bind_pattern(node, node.child_by_field_name("pattern"), scope, value, kind)
 
     @on("for_expression")
     def _for(self, node: Node, scope: int) -> None:
@@ -96,7 +92,7 @@ class RustBindings(RustTypeNames):
 
     @on("match_pattern")
     def _match_pattern(self, node: Node, scope: int) -> None:
-        self.bind_pattern(node, first_of(node), scope)
+        self.bind_pattern(node, first_of(node), scope, kind=BINDING)
         self.visit_field(node, "condition", scope)
 
     @on("closure_expression")
@@ -104,9 +100,9 @@ class RustBindings(RustTypeNames):
         outer = self.enter()
         for one in parts_of(node, "parameters"):
             if one.type == "parameter":
-                self.bind_parameter(one, scope, "local")
+                self.bind_parameter(one, scope, BINDING)
             else:
-                self.bind_pattern(one, one, scope)
+                self.bind_pattern(one, one, scope, kind=BINDING)
         self.visit_field(node, "return_type", scope)
         self.visit_field(node, "body", scope)
         self.bound = outer

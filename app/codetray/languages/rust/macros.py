@@ -7,7 +7,7 @@ from tree_sitter import Language, Node, Parser, Range
 
 from codetray.languages.common.bounded_parse import parse_bounded
 from codetray.languages.common.facts_builder import last_line
-from codetray.languages.common.typed_walker import child_of_type, first_of, on, parts
+from codetray.languages.common.typed_walker import BINDING, child_of_type, first_of, on, parts
 from codetray.languages.rust.marks import MACRO, TEMPLATE, WORD
 from codetray.languages.rust.named_items import NamedItem, named_items
 from codetray.languages.rust.tokens import RustTokens
@@ -113,7 +113,7 @@ class RustMacros(RustTokens):
             elif token.type == "=>":
                 self.read_tokens([*rest, token], scope)
                 for pattern in patterns:
-                    self.bind_pattern(pattern, pattern, scope)
+                    self.bind_pattern(pattern, pattern, scope, kind=BINDING)
                 rest, patterns = [], []
             elif is_block and _may_be_code(before, token) and self._read_as_code(token, scope):
                 self.bound = outer.copy()

@@ -1,22 +1,32 @@
 """The monikers of Rust's modules, and of what a file names as far as that file alone tells."""
 
 import posixpath
+import re
 from itertools import repeat
 
-from codetray.graph.facts import MODULE, Import, Reference
+from msgspec.structs import replace
+
+from codetray.graph.facts import INSTANCE, MODULE, Import, Reference
 from codetray.graph.graph import Graph
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import Unit
 from codetray.languages.common.typed_resolver import TypedResolver, outside
 from codetray.languages.rust.crates import ROOTS, module_around
+from codetray.languages.rust.marks import MACRO
 
 SDK = frozenset({"std", "core", "alloc", "proc_macro"})
 RELATIVE = frozenset({"crate", "self", "super"})
-PRELUDE = {
-    path.rpartition(":")[2]: tuple(
-        (kind, name) for kind, name in (step.split(":") for step in path.split("/"))
-    )
-    for path in """path:boxed/struct:Box path:string/struct:String path:vec/struct:Vec path:option/enum:Option
+
+
+def _in_std(paths: str) -> dict[str, Moniker]:
+    """Return by its last name the moniker of each of some paths in the standard library."""
+    steps = (f"sdk:rs/path:std/{path}".split("/") for path in paths.split())
+    monikers = (tuple((kind, name) for kind, name in (step.split(":") for step in one)) for one in steps)
+    return {moniker[-1][1]: moniker for moniker in monikers}
+
+
+PRELUDE = _in_std(
+    """path:boxed/struct:Box path:string/struct:String path:vec/struct:Vec path:option/enum:Option
         path:option/enum:Option/enum_constant:Some path:option/enum:Option/enum_constant:None
         path:result/enum:Result path:result/enum:Result/enum_constant:Ok
         path:result/enum:Result/enum_constant:Err path:clone/trait:Clone path:default/trait:Default
@@ -24,8 +34,27 @@ PRELUDE = {
         path:macros/macro:assert path:macros/macro:assert_eq path:macros/macro:dbg path:macros/macro:eprintln
         path:macros/macro:format path:macros/macro:panic path:macros/macro:print path:macros/macro:println
         path:macros/macro:todo path:macros/macro:unimplemented path:macros/macro:unreachable
-        path:macros/macro:vec""".split()  # noqa: SIM905
-}
+        path:macros/macro:vec"""
+)
+# A macro of the repository may well define one of these, so only a written target counts on them.
+_LIKELY_PRELUDE = PRELUDE | _in_std(
+    """path:cmp/trait:Eq path:cmp/trait:Ord path:cmp/trait:PartialEq path:cmp/trait:PartialOrd
+        path:convert/trait:AsMut path:convert/trait:AsRef path:convert/trait:TryFrom
+        path:convert/trait:TryInto path:hash/trait:Hash path:iter/trait:DoubleEndedIterator
+        path:iter/trait:ExactSizeIterator path:iter/trait:Extend path:iter/trait:FromIterator
+        path:iter/trait:IntoIterator path:marker/trait:Copy path:marker/trait:Send path:marker/trait:Sized
+        path:marker/trait:Sync path:mem/fn:drop path:ops/trait:Drop path:ops/trait:Fn path:ops/trait:FnMut
+        path:ops/trait:FnOnce path:string/trait:ToString path:macros/macro:assert_ne path:macros/macro:cfg
+        path:macros/macro:concat path:macros/macro:debug_assert path:macros/macro:env
+        path:macros/macro:eprint path:macros/macro:format_args path:macros/macro:include_str
+        path:macros/macro:matches path:macros/macro:write path:macros/macro:writeln"""
+)
+_ATTRIBUTES = _in_std(
+    """path:attributes/fn:allow path:attributes/fn:cfg path:attributes/fn:cfg_attr path:attributes/fn:doc
+        path:attributes/fn:should_panic path:attributes/fn:test"""
+)
+_MAX_USES_FOLLOWED = 4
+_MADE = re.compile(r"((?:\w+\.)*[A-Z]\w*)\.[a-z_]\w*\.\(\)\.(\w+)")
 
 
 class RustNaming(TypedResolver):
@@ -53,23 +82,36 @@ class RustNaming(TypedResolver):
             self._import_targets[key] = target
         return target
 
+    def written_target(self, unit: Unit, reference: Reference) -> tuple[Moniker, str]:
+        """Take what a type's own function gives for that type, as in `Cart::new().total()`."""
+        if made := _MADE.fullmatch(reference.chain):
+            reference = replace(reference, chain=f"{made[1]}.{INSTANCE}.{made[2]}")
+        return super().written_target(unit, reference)
+
     def unimported_target(self, unit: Unit, reference: Reference, names: list[str]) -> Moniker | None:
         first, *rest = names
-        if first in PRELUDE and reference.kind != "annotates":
-            return (("sdk", "rs"), ("path", "std"), *PRELUDE[first], *self.steps(rest, reference))
+        known = (_ATTRIBUTES if reference.kind == "annotates" else _LIKELY_PRELUDE).get(first)
+        # A macro's name means nothing without its mark, and a name in lower case that goes on is a module's.
+        if known and (known[-1][0] != "macro" or MACRO in reference.marks) and not (rest and first.islower()):
+            return (*known, *self.steps(rest, reference))
         if not rest or not first[:1].islower():
             return None
         modules = next((count for count, name in enumerate(names) if name[:1].isupper()), len(rest))
         module = self._path_target(unit, reference.source, names[:modules], "")
         return (*module, *self.steps(names[modules:], reference))
 
-    def _path_target(self, unit: Unit, scope: int, modules: list[str], member: str) -> Moniker:
+    def _path_target(
+        self, unit: Unit, scope: int, modules: list[str], member: str, hops: int = _MAX_USES_FOLLOWED
+    ) -> Moniker:
         first, last = modules[0], [member] if member else []
         if first in SDK:
             return outside(("sdk", "rs"), modules + last)
         around = module_around(unit, scope)
         declared = any(one.module == f"self::{first}" for one in unit.imports.get((around.number, first), ()))
         if first not in RELATIVE and not declared and (around.number, first) not in unit.children:
+            if hops and (use := _use_of(unit, scope, first)):
+                path = [*use.module.split("::"), use.member, *modules[1:]]
+                return self._path_target(unit, use.scope, path, member, hops - 1)
             return outside(("external_pkg", first), modules[1:] + last)
         target = around.moniker
         if around.number == MODULE and posixpath.basename(unit.path) in (*ROOTS, "mod.rs"):
@@ -82,6 +124,12 @@ class RustNaming(TypedResolver):
             elif name != "self":
                 target = (*target, ("module", name))
         return (*target, *_segments("path", last))
+
+
+def _use_of(unit: Unit, scope: int, name: str) -> Import | None:
+    """Return the `use` that brings a name into reach, with which a further path can start."""
+    imports = (one for index in unit.outwards(scope) for one in unit.imports.get((index, name), ()))
+    return next((one for one in imports if one.member and one.module.partition("::")[0] != name), None)
 
 
 def _segments(kind: str, names: list[str]) -> Moniker:

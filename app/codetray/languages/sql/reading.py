@@ -6,6 +6,8 @@ from itertools import pairwise
 from codetray.graph.facts import MODULE, Facts
 from codetray.languages.common.token_reader import TokenReader
 from codetray.languages.spec import word_set
+from codetray.languages.sql.clauses import name_at, table_places
+from codetray.languages.sql.marks import target_mark
 from codetray.languages.sql.tokens import tokens_of
 
 _ROUTINES = {
@@ -17,13 +19,13 @@ _ROUTINES = {
     "trigger": "trigger",
     "package": "module",
 }
-_KINDS = _ROUTINES | {one: one for one in ("table", "view", "index", "sequence", "type")} | {"domain": "type"}
+_KINDS = _ROUTINES | {one: one for one in ("table", "view", "index", "sequence", "type")}
+_KINDS |= {"domain": "type", "schema": "namespace"}
 _MODIFIERS = word_set(
     """or replace alter temp temporary global local private unlogged foreign external virtual transient secure
     dynamic materialized recursive no force noforce editionable noneditionable editioning unique clustered
     nonclustered columnstore bitmap fulltext spatial constraint event"""
 )
-_BEFORE_A_NAME = frozenset({"if", "not", "exists", "concurrently", "only"})
 _BEFORE_A_PRIVILEGE = frozenset({"grant", "revoke", "deny", "show", "after", "before", "or", ","})
 _CONSTRAINTS = word_set("constraint primary foreign unique check like exclude fulltext spatial partition")
 # These follow the first word of `PERIOD FOR`, or of the method of an object type.
@@ -41,9 +43,9 @@ _RESERVED = word_set(
 # After these words, a name before a bracket is not a call, or is one without a bracket.
 _USES_AFTER = {
     **dict.fromkeys(("call", "exec", "execute"), "calls"),
-    **dict.fromkeys(("into", "update", "copy"), "writes"),
-    **dict.fromkeys(("table", "references", "on", "exists", "key"), "reads"),
+    **dict.fromkeys(("on", "exists", "key"), "reads"),
 }
+_BEFORE_A_VARIABLE = word_set("( , ; declare in out inout add column")
 _MAX_HEAD_TOKENS = 20
 _MAX_NAME_PARTS = 4
 
@@ -58,6 +60,8 @@ class _SqlReader(TokenReader):
         # Each keyword or mark in lower case. Looking just beyond either end finds nothing.
         self._words = [one.text.lower() if one.kind in ("name", "mark") else "" for one in self.tokens]
         self._words += [""] * (2 * _MAX_HEAD_TOKENS)
+        self._source = source
+        self._tables = dict(table_places(self._words))
 
     def read_definitions(self) -> None:
         index, words = 0, self._words
@@ -78,15 +82,46 @@ class _SqlReader(TokenReader):
             return ""
         if words[index] == "key" and words[index - 1] in ("primary", "foreign", "unique", "duplicate"):
             return ""
-        if words[index + 1] == ".":
-            return "reads"
-        first = index
-        while words[first - 1] == "." and index - first < 2 * _MAX_NAME_PARTS:
-            first -= 2
-        return _USES_AFTER.get(words[first - 1], "calls" if words[index + 1] == "(" else "reads")
+        if words[index] == "function" and words[index - 1] == "execute":
+            return ""
+        return self._use_and_kind(index)[0]
+
+    def marks_at(self, index: int) -> str:
+        if not (kind := self._use_and_kind(index)[1]):
+            return ""
+        parts = (*filter(self._is_name, range(self._first_part(index), index, 2)), index)
+        return target_mark(kind, [self._words[one] or self.tokens[one].text for one in parts])
 
     def used_name(self, index: int) -> str:
         return self.tokens[index].text.lower()
+
+    def _use_and_kind(self, index: int) -> tuple[str, str]:
+        """Return the kind of use that a name is, and the kind of thing that it names if its place tells."""
+        words, first = self._words, self._first_part(index)
+        if words[index + 1] == ".":
+            return "reads", ""
+        has_arguments, before = words[index + 1] == "(", words[first - 1]
+        if first in self._tables and not (has_arguments and before in ("from", "join", ",")):
+            return self._tables[first], "table"
+        use = _USES_AFTER.get(before, "calls" if has_arguments else "reads")
+        if first < index and not has_arguments and self._is_type(first):
+            return "uses_type", "type"
+        return use, "" if use != "calls" else "procedure" if before in _USES_AFTER else "function"
+
+    def _first_part(self, index: int) -> int:
+        """Return where the qualified name starts that ends with a token."""
+        first = index
+        while self._words[first - 1] == "." and index - first < 2 * _MAX_NAME_PARTS:
+            first -= 2
+        return first
+
+    def _is_type(self, index: int) -> bool:
+        """Return whether a name follows a cast, `RETURNS`, or the name of a column or a variable."""
+        words = self._words
+        if words[index - 1] in ("returns", "setof") or self._source.endswith(b"::", 0, self.at(index).start):
+            return True
+        is_statement = words[index - 1] in _USES_AFTER or words[index - 1] == "perform"
+        return self._is_name(index - 1) and words[index - 2] in _BEFORE_A_VARIABLE and not is_statement
 
     def _keyword_after(self, create: int) -> int | None:
         """Return the token that says what a CREATE defines, if that is of interest."""
@@ -111,7 +146,9 @@ class _SqlReader(TokenReader):
         """Read a CREATE statement, and return its last token."""
         word, words = self._words[keyword], self._words
         has_body = word in ("package", "type") and words[keyword + 1] == "body"
-        parts = self._qualified_name(keyword + 1 + has_body)
+        # A schema may go by the name of its owner.
+        is_unnamed = word == "schema" and words[name_at(words, keyword + 1)] == "authorization"
+        parts = self._qualified_name((name_at(words, keyword + 1) if is_unnamed else keyword + has_body) + 1)
         self.not_uses.update(range(first, keyword + 1 + has_body))
         if not parts:
             return keyword
@@ -138,7 +175,7 @@ class _SqlReader(TokenReader):
             if words[start] == "add" and words[start + 1] == "(":
                 added += self._items(start + 2, min(self.end_of(start + 1), end))
             elif words[start] == "add":
-                added.append((self._name_at(start + 1 + (words[start + 1] == "column")), end))
+                added.append((name_at(words, start + 1 + (words[start + 1] == "column")), end))
             elif words[start] == "rename" and words[start + 1] == "to":
                 if renamed := self._qualified_name(start + 2):
                     self._define("table", [*parts[:-1], renamed[-1]], (first, last))
@@ -195,16 +232,10 @@ class _SqlReader(TokenReader):
 
     def _qualified_name(self, index: int) -> list[int]:
         """Return the parts of a name such as `shop.orders`. A placeholder for the schema is left out."""
-        parts = [self._name_at(index)]
+        parts = [name_at(self._words, index)]
         while self._words[parts[-1] + 1] == "." and len(parts) < _MAX_NAME_PARTS:
             parts.append(parts[-1] + 2)
         return list(filter(self._is_name, parts)) if self._is_name(parts[-1]) else []
-
-    def _name_at(self, index: int) -> int:
-        """Return where a name starts, after words such as IF NOT EXISTS."""
-        while self._words[index] in _BEFORE_A_NAME:
-            index += 1
-        return index
 
     def _is_name(self, index: int) -> bool:
         return self.at(index).kind.endswith("name") and self._words[index] not in _RESERVED

@@ -3,7 +3,17 @@
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 
-from codetray.graph.facts import ANY_ROLE, INSTANCE, MINOR_KINDS, MODULE, NONE, OBJECT, Import, Reference
+from codetray.graph.facts import (
+    ANY_ROLE,
+    CALL_KINDS,
+    INSTANCE,
+    MINOR_KINDS,
+    MODULE,
+    NONE,
+    OBJECT,
+    Import,
+    Reference,
+)
 from codetray.graph.graph import Graph
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Use, Value
@@ -182,7 +192,7 @@ class TypeScriptResolver(BaseResolver):
         target, confidence = super().written_target(unit, reference)
         if reference.imported != NONE or confidence in ("local", "resolved"):
             return target, confidence
-        if confidence != "unresolved" and reference.kind not in ("calls", "method_call"):
+        if confidence != "unresolved" and reference.kind not in CALL_KINDS:
             return target, confidence
         last = (_GUESSES.get(reference.kind, "function"), target[-1][1])
         if confidence == "unresolved" and reference.chain in GLOBALS:

@@ -47,7 +47,9 @@ def _bind_name(walker: PythonWalker, node: Node, value: str, statement: Node, sc
         walker.variables.rebind(name, scope.index, value)
         return
     kind = "path" if scope.kind != "function" and statement.type == "assignment" else "local"
-    index = walker.variables.bind(node, kind, name, scope.index, value, scope.home_of(value, node.start_byte))
+    home = scope.home_of(value, node.start_byte)
+    is_captured = scope.kind == "function" and statement.type.endswith("_pattern")
+    index = walker.variables.bind(node, kind, name, scope.index, value, home, hidden=is_captured)
     if scope.kind == "class" and statement.child_by_field_name("type"):
         walker.symbols[index].marks = ANNOTATED
     if walker.symbols[index].start != node.start_byte and scope.kind != "function":

@@ -77,8 +77,12 @@ def define_parameters(walker: ScriptWalker, function: Node, inner: ScriptScope, 
             continue
         pattern = node.child_by_field_name("pattern") or node.child_by_field_name("left") or node
         annotation = node.child_by_field_name("type")
-        if pattern != node:
-            walker.visit_children(node, inner, but=pattern)
+        # A decorator belongs to the parameter's symbol, which is the next to be defined.
+        is_plain = pattern.type == "identifier" and not inner.binds(walker.text(pattern))
+        for part in reversed(node.named_children) if pattern != node else ():
+            if part != pattern:
+                is_own = is_plain and part.type == "decorator"
+                walker.visit(part, inner.on_behalf_of(len(walker.symbols)) if is_own else inner)
         value = declared_value(walker, annotation, inner)
         if pattern.type == "this":
             inner.this = value or UNKNOWN

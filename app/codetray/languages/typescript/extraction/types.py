@@ -1,5 +1,7 @@
 """TypeScript's type expressions and aliases."""
 
+from dataclasses import replace
+
 from tree_sitter import Node
 
 from codetray.graph.facts import PART
@@ -20,7 +22,9 @@ def _alias(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
 
 
 def _object_type(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
-    define_members(walker, node, walker.hold(node, scope), scope, hidden=not walker.shown.get(node.id))
+    """Read an object type. Its members are hidden, so what they use belongs to the definition around it."""
+    hidden = not walker.shown.get(node.id)
+    define_members(walker, node, walker.hold(node, scope), replace(scope, keeps_source=hidden), hidden=hidden)
 
 
 def _intersection(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:

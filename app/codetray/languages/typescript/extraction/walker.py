@@ -28,6 +28,7 @@ class ScriptScope:
     generics: dict[str, str] = field(default_factory=dict)  # Type parameters, with their constraints' values.
     results: set[str] = field(default_factory=set)
     around: tuple["ScriptScope", ...] = ()  # For a block, the scopes around it within its function.
+    keeps_source: bool = False  # Whether the uses in what is defined here belong to `source` too.
 
     @property
     def hoisted(self) -> "ScriptScope":
@@ -42,7 +43,8 @@ class ScriptScope:
         return replace(self, index=index, bound=set(), around=(*self.around, self))
 
     def inside(self, index: int, this: str) -> "ScriptScope":
-        return ScriptScope(index, index, this, self.owner, is_local=True, generics=dict(self.generics))
+        source = self.source if self.keeps_source else index
+        return ScriptScope(index, source, this, self.owner, is_local=True, generics=dict(self.generics))
 
     def on_behalf_of(self, source: int) -> "ScriptScope":
         return replace(self, source=source, generics=dict(self.generics))
