@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from codetray.contract.rules import ROOT_FILE
 from codetray.rules import report
 from codetray.rules.evaluation.inspection import Inspector
@@ -16,6 +18,15 @@ RULES = "".join(
         rule("python.module", "name = page => none(pairs(folder(function)), a.name = b.name)"),
         rule("rust.module", "count(descendants(fn)) < 2"),
         "[[views]]\nid = 'v'\n[[views.boundaries]]\nid = 'b'\nowns = ['x']\nsymbols = ['method:put']\n",
+    ]
+)
+WIDE_RULES = "".join(
+    [
+        rule("python.class", "require('**/class:{name}/method:/^put/') OR require('**/function:hide()')"),
+        rule("refs", "target ~ '**/function:/^hide/' => kind = calls"),
+        rule("workspace.symbol", "shape = type => count(in_refs) < 3"),
+        rule("workspace.group", "count(member) < 2", members="kind = function") + "group_by = ['name']\n",
+        "[[workspace.path]]\nfrom = 'name = show'\nto = 'name = put'\nexpect = 'no_path'\n",
     ]
 )
 BOX = """\
@@ -62,11 +73,19 @@ VERSIONS = {
 }
 
 
-def test_every_edit_gives_what_a_fresh_check_gives():
+@pytest.mark.parametrize(
+    ("rules", "edits", "some_places"),
+    [
+        (RULES, 400, {("web/page.py", 3), ("web/page.py", 4), ("web/web.go", 2), ("core/base.py", 1)}),
+        (WIDE_RULES, 100, {("web/page.py", 2), ("web/form.py", 1), ("db/store.py", 1), ("core/kinds.py", 2)}),
+    ],
+    ids=["of files", "of the workspace"],
+)
+def test_every_edit_gives_what_a_fresh_check_gives(rules, edits, some_places):
     chance = random.Random(7)
-    files = {ROOT_FILE: RULES} | {path: texts[0] for path, texts in VERSIONS.items()}
+    files = {ROOT_FILE: rules} | {path: texts[0] for path, texts in VERSIONS.items()}
     lasting, seen = checker_of(files, is_reused=True), set()
-    for _ in range(400):
+    for _ in range(edits):
         path = chance.choices(list(VERSIONS), [len(texts) ** 2 - 1 for texts in VERSIONS.values()])[0]
         files[path] = chance.choice(VERSIONS[path])
         present = {path: text for path, text in files.items() if text is not None}
@@ -75,7 +94,7 @@ def test_every_edit_gives_what_a_fresh_check_gives():
         fresh = report.run(checker_of(present), graph_of(present), {}, keeps)
         assert report.run(lasting, graph_of(present), {}, keeps) == fresh
         seen |= {(one.file_path, one.line) for one in fresh.violations}
-    assert {("web/page.py", 3), ("web/page.py", 4), ("web/web.go", 2), ("db/store.py", 1)} <= seen
+    assert some_places <= seen
 
 
 def test_every_edit_of_rust_gives_what_a_fresh_check_gives():

@@ -67,6 +67,23 @@ def verdict(expr):
         ("any(segment, segment.kind = package AND segment.name = shop)", True),
         ("count(pairs(method)) = 1 AND all(pairs(method), a.parent = b.parent AND a.name != b.name)", True),
         ("any(pairs(method), a.name = b.name)", False),
+        ("start_byte = 12 AND end_byte > 100 AND name != self AND name != a AND name != current", True),
+        ("all(method, parent = self AND lines < current.lines AND parent.name = current.name)", True),
+        ("any(method, any(param, parent.name = current.name AND current.name = add))", True),
+        ("all(pairs(method), a != b AND a.parent = self) AND uri = self", True),
+        ("uri <@ 'code+moniker://./lang:python/package:shop' AND uri <@ uri AND NOT parent <@ uri", True),
+        ("parent @> uri AND NOT uri @> 'code+moniker://./lang:python/package:shop'", True),
+        ("any(method, uri ?= 'lang:python/package:shop/module:cart/class:ShopCart/path:add')", True),
+        ("uri ?= 'lang:python/package:shop/module:till/class:ShopCart'", False),
+        (
+            "any(method, any(out_refs, count(target.in_refs) = 1 AND any(target.out_refs, text =~ getcwd)))",
+            True,
+        ),
+        ("all(out_refs, count(target.in_refs) = 0 AND count(source.out_refs) = 1 AND shape = type)", True),
+        (
+            "all(out_refs, any(source.ancestors.out_refs, target.name = os AND target != current.target))",
+            True,
+        ),
     ],
 )
 def test_verdicts(expr, expected):
@@ -87,6 +104,7 @@ def test_verdicts(expr, expected):
         ("**/fn:hoist", False),
         ("**/module:sa*/**", False),
         ("**/module:sail", False),
+        ("**/fn:/^hoist", True),
         ("dir:src/**", False),
     ],
 )
@@ -136,19 +154,6 @@ def test_a_go_import_links_to_its_package():
         "web/web.go": 'package web\n\nimport "x.org/shop/db"\n',
     }
     assert places(rule("go.refs", "NOT target ~ '**/package:db/**'"), files) == ["web/web.go:3"]
-
-
-def test_cycles_are_reported_at_each_import_with_the_way_round():
-    files = {
-        "a.py": "import b\nimport d\n",
-        "b.py": "from c import thing\n",
-        "c.py": "thing = 1\n\ndef late():\n    import a\n",
-        "d.py": "import os\n",
-    }
-    found = check(rule("refs", "acyclic()"), files).violations
-    assert [(one.file_path, one.line) for one in found] == [("a.py", 1), ("b.py", 1), ("c.py", 4)]
-    assert found[0].message == "import cycle: a.py → b.py → c.py → a.py"
-    assert places(rule("refs", "acyclic(source.kind = module)"), files) == []
 
 
 def test_messages_fill_their_templates_and_carry_the_rationale():
@@ -214,3 +219,41 @@ def test_a_reference_has_the_path_of_each_end_and_a_library_has_none():
 
 def test_the_bare_word_path_is_still_a_value():
     assert places(rule("python.function", "name != path"), {"a.py": "def path(): pass\n"}) == ["a.py:1"]
+
+
+def test_a_failing_all_points_at_the_first_item_that_fails():
+    text = "class A:\n    def ok(self): ...\n    def Bad(self, Worse): ...\n    def Also(self): ...\n"
+    (one,) = check(rule("python.class", "all(method, $snake)", message="{name}!"), {"a.py": text}).violations
+
+    assert (one.line, [place.line for place in one.related]) == (3, [4])
+    assert one.message.startswith("Bad! — method `Bad` of `A` fails")
+    assert one.message.endswith("It also fails for `Also` (a.py:4)")
+    (inner,) = check(rule("python.class", "all(method, all(param, $snake))"), {"a.py": text}).violations
+    assert inner.message.startswith("param `Worse` of `A` fails")
+
+
+def test_the_uses_of_a_local_are_listed_under_the_line_that_broke_the_rule():
+    files = {
+        "db.py": "class Table:\n    def get(self): ...\n",
+        "core.py": "from db import Table\ndef make() -> Table: ...\n",
+        "web.py": "import core, db\ndef a():\n    t = db.Table()\n    t.get()\n"
+        "def b():\n    t = core.make()\n    t.get()\n",
+    }
+    found = check(rule("refs", "path = web.py => NOT target ~ '**/module:db/**'"), files).violations
+    assert [(one.line, [place.line for place in one.related]) for one in found] == [
+        (1, []),
+        (3, [4]),
+        (7, []),
+    ]
+
+
+def test_c_and_sql_have_tables_with_code_monikers_words():
+    files = {"a.c": "int Limit;\nvoid Run(void) {}\n", "a.sql": 'CREATE TABLE shop."Carts" (id int);\n'}
+    rules = rule("c.func", "$snake") + rule("c.module", "none(var, kind = var AND uri ~ '**/var:Limit')")
+    rules += rule("sql.table", "uri ~ '**/schema:shop/**' => $snake")
+
+    assert [one.rule_id for one in check(rules, files).violations] == [
+        "c.module.where_0",
+        "c.func.where_0",
+        "sql.table.where_0",
+    ]

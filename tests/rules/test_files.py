@@ -4,7 +4,9 @@ import pytest
 
 from codetray.contract.errors import CodetrayError
 from codetray.contract.rules import FRAGMENT_FILE, ROOT_FILE
-from tests.rules.checking import check, places, rule
+from codetray.rules.files.loading import load
+from codetray.rules.selectors import best_matches
+from tests.rules.checking import check, graph_of, places, rule
 
 CODE = {"a.py": "class A: ...\n"}
 FAILING = rule("python.class", "name = B", id="fails")
@@ -31,9 +33,52 @@ def test_a_later_root_rule_replaces_an_earlier_one_and_missing_ids_are_numbered(
 
 def test_specific_tables_hide_general_ones():
     general = rule("shape.type", "name = B", id="fails") + rule("default.class", "name = B", id="usual")
-    assert broken(general) == ["default.class.usual", "shape.type.fails"]
-    assert broken(general + rule("python.shape.type", "name = A", id="fails")) == ["default.class.usual"]
+    assert broken(general) == ["python.class.usual", "shape.type.fails"]
+    assert broken(general + rule("python.shape.type", "name = A", id="fails")) == ["python.class.usual"]
     assert broken(general + FAILING) == ["python.class.fails"]
+
+
+def test_a_default_rule_goes_by_its_own_id_and_by_its_languages():
+    rules = "[profiles.java]\nenable = ['^java']\n[profiles.rest]\ndisable = ['^java']\n"
+    rules += "[profiles.none]\ndisable = ['^default']\n" + rule("default.class", "name = B", id="x")
+    files = CODE | {"A.java": "class A {}\n"}
+    both = ["java.class.x", "python.class.x"]
+
+    assert broken(rules, files) == broken(rules, files, name="default.class.x") == both
+    assert broken(rules, files, name="java.class.x") == broken(rules, files, profile="java") == both[:1]
+    assert (broken(rules, files, profile="rest"), broken(rules, files, profile="none")) == (both[1:], [])
+    assert [(one.rule_id, one.violations) for one in check(rules, files).rules] == [("default.class.x", 2)]
+    for name in ("default.class.x", "python.class.x"):
+        found = check(rules, {"a.py": f"# code-moniker: ignore[{name}]\nclass A: ...\n"})
+        assert (found.violations, found.problems) == ((), ())
+
+
+def test_what_code_moniker_has_ready_needs_no_definition():
+    settings = "[telemetry]\nenabled = true\n[rules.taxonomy]\npatterns = ['a']\n"
+    settings += "[[workspace.source_group]]\nroots = ['a', 'b']\n"
+    found = check(settings + rule("python.class", "$snake", id="names.snake@shop"), CODE)
+
+    assert ([one.rule_id for one in found.violations], found.problems) == (
+        ["python.class.names.snake@shop"],
+        (),
+    )
+    assert broken(rule("python.class", "$pascal AND $screaming AND $go_id AND NOT $camel")) == []
+    assert broken("[aliases]\nsnake = 'name = A'\n" + rule("python.class", "$snake")) == []
+
+
+def test_an_inline_rule_replaces_the_files_and_sees_its_aliases():
+    book = load(
+        {ROOT_FILE: "[aliases]\nis_a = 'name = A'\n" + FAILING}, [FAILING.replace("name = B", "$is_a")]
+    )
+    assert ([one.text for one in book.rules.values()], book.problems) == (["$is_a"], [])
+
+
+@pytest.mark.parametrize(("scope", "found"), [("ship", 3), ("ship/", 1), ("shi", 3), ("dock", 0)])
+def test_a_views_scope_is_the_start_of_a_path(scope, found):
+    view = f"[[views]]\nid = 'v'\nscope = '{scope}'\n[[views.gotchas]]\nid = 'g'\nrationale = 'r'\n"
+    (selector,) = load({ROOT_FILE: view + "symbols = ['fn:go']"}).selectors
+    files = dict.fromkeys(["ship.rs", "ship/sail.rs", "shipping/cost.rs", "port/ship.rs"], "fn go() {}")
+    assert len(best_matches(graph_of(files), selector)) == found
 
 
 def test_aliases_nest_and_a_fragment_sees_only_its_own_and_the_roots():
@@ -71,18 +116,22 @@ def test_profiles_filters_and_excludes():
 @pytest.mark.parametrize(
     ("text", "line", "said"),
     [
-        (rule("refs", "target <@ source"), 2, "operator `<@` belongs to code-moniker's extended"),
-        (rule("refs", "start_byte > 1"), 2, "`start_byte` belongs"),
-        (rule("refs", "count(source.out_refs) > 1"), 2, "`source.out_refs` belongs"),
-        (rule("python.class", "any(method, name = current.name)"), 2, "`current.name` belongs"),
-        (rule("python.class", "max(method, lines) < 9"), 2, "function `max` belongs"),
-        (rule("python.class", "lines < avg(method, lines)"), 2, "function `avg` belongs"),
-        (rule("python.class", "lcom4(self) < 2"), 2, "`lcom4` belongs"),
-        (rule("python.class", "require('**')"), 2, "`require` belongs"),
-        (rule("python.class", "method.name subset path.name"), 2, "`method.name` belongs"),
-        (rule("workspace.symbol", "name = a"), 1, "`workspace.symbol` belongs"),
-        (rule("sql.table", "name = a"), 1, "`sql` belongs"),
-        ("[rust.fn]\nrequire_doc_comment = 'public'\n", 2, "`require_doc_comment` belongs"),
+        (rule("yaml.key", "name = a"), 1, "does not support code-moniker's table `yaml`"),
+        ("[[workspace.source_group]]\nroots = [{path = 'a', srcset = 'main'}]\n", 2, "group `srcset`"),
+        (rule("refs", "kind <@ source"), 2, "`<@` cannot be used on text"),
+        (rule("python.class", "any(method, name = current.nane)"), 2, "Did you mean `current.name`?"),
+        (rule("python.class", "maxx(method, lines) < 9"), 2, "Did you mean `max`?"),
+        (rule("python.class", "avg(method, name) < 9"), 2, "needs a number for each item"),
+        (rule("python.class", "percentile(method, lines, 101) < 9"), 2, "from 0 to 100"),
+        (rule("python.class", "mode(method, name) =~ a"), 2, "Use = or !=."),
+        (rule("python.class", "lcom4(this) < 2"), 2, "Expected `self` or `each`"),
+        (rule("python.class", "method.nane subset path.name"), 2, "Did you mean `name`?"),
+        (rule("python.class", "size(method.method.method.method.method.name) = 0"), 1, "at most 4 domains"),
+        (rule("python.class", "require('**/class:{nam}')"), 2, "Unknown placeholder `nam`"),
+        (rule("python.class", "vertical_layout(method)"), 2, "needs a kind and a policy"),
+        (rule("python.class", "count(member) = 1"), 2, "Unknown domain `member`"),
+        (rule("sql.constraint", "name = a"), 1, "Unknown kind `constraint`"),
+        ("[rust.fn]\nrequire_doc_comment = 'publik'\n", 2, "Did you mean `public`?"),
         (rule("python.klass", "name = a"), 1, "Did you mean `class`?"),
         (rule("rs.fn", "name = a"), 1, "Did you mean `rust`?"),
         (rule("shape.calable", "name = a"), 1, "Did you mean `callable`?"),
@@ -158,6 +207,10 @@ def test_mistakes_of_fragments(files, said):
         ("source ~ 'sdk:python/**'", "only a target"),
         ("kind = call", "Did you mean `calls`?"),
         ("name = a", "never decided"),
+        ("documented()", "never decided"),
+        ("count(out_refs) = 0", "always empty"),
+        ("any(source.out_refs, kind = current.name)", "never decided"),
+        ("size(source.out_refs.name) = 0", "never decided"),
     ],
 )
 def test_a_test_that_can_never_hold_is_a_warning(expr, said):

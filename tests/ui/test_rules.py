@@ -20,24 +20,23 @@ def test_from_no_folder_to_an_open_violation(ui, make_repo):
     ui.until(page.no_rules.isVisible)
 
     repos.write(repo, {ROOT_FILE: EXAMPLE + "[[refs.where]]\nexpr = '$nope'\n"})
-    ui.until(lambda: "2 errors" in page.summary.text())
+    ui.until(lambda: "1 error" in page.summary.text())
     rows = [row for row in page.list.rows if not row.heading]
     assert [(row.title, row.status) for row in rows] == [
         (f"{ROOT_FILE}:6", "Error"),
         ("a.py:1", "Error"),
-        ("b.py:2", "Error"),
-        ("refs.no-import-cycles", "2 violations"),
+        ("refs.no-import-cycles", "1 violation"),
         ("refs.where_1", "Broken"),
     ]
-    assert rows[2].note == "import cycle: b.py → a.py → b.py"
+    assert rows[1].note == "import cycle: a.py → b.py → a.py"
 
     def no_editor(request):
         if isinstance(request, OpenInEditor):
             raise invalid("editor", "No editor")
 
     ui.service.before = no_editor
-    ui.click_in_row(page.list, rows[2], "Open in editor")
-    assert ui.until(lambda: ui.sent(OpenInEditor)) == [OpenInEditor(str(repo), "b.py", 2)]
+    ui.click_in_row(page.list, rows[1], "Open in editor")
+    assert ui.until(lambda: ui.sent(OpenInEditor)) == [OpenInEditor(str(repo), "a.py", 1)]
     assert page.rationale.isVisible()
     assert page.rationale.text().startswith("Files that import each other")
 
@@ -82,4 +81,4 @@ def test_a_check_that_runs_out_of_time_says_so_and_goes_on(ui, make_repo, monkey
     ]
 
     monkeypatch.setattr(CheckRules, "budget_seconds", 20)
-    ui.until(lambda: page.summary.text().startswith("2 errors and 0 warnings in 2 files"))
+    ui.until(lambda: page.summary.text().startswith("1 error and 0 warnings in 2 files"))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from codetray.analysis.snapshot import Snapshot
+from codetray.graph.constructors import constructors
 from codetray.graph.facts import CALL_KINDS, SUPER, Reference
 from codetray.graph.incoming import may_stand_in, originals
 from codetray.graph.resolutions import by_arguments, declared, is_one
@@ -68,9 +69,9 @@ class Calls:
             if one.symbol.shape == "callable":
                 yield one, is_one(resolution) and (is_call or one.symbol.is_getter)
             elif is_call and one.symbol.shape == "type":
-                constructors = by_arguments(self._constructors(one), reference) or (one,)
-                is_certain = is_one(resolution) and is_one(constructors)
-                yield from ((made, is_certain) for made in constructors if isinstance(made, Definition))
+                called = by_arguments(constructors(self._graph, one), reference) or (one,)
+                is_certain = is_one(resolution) and is_one(called)
+                yield from ((made, is_certain) for made in called if isinstance(made, Definition))
 
     def _by_name(self, unit: Unit, reference: Reference, constructed: list[Definition]) -> list[Definition]:
         name = reference.chain.rpartition(".")[2]
@@ -92,21 +93,6 @@ class Calls:
                 is_alias = one.symbol.shape == "value" and one.symbol.value[-1:] not in ")}"
                 held = self._graph.linker.value_of(one) if is_alias else (one,)
                 yield from (value for value in held or () if isinstance(value, Definition))
-
-    def _constructors(self, kind: Definition) -> tuple[Definition, ...]:
-        """Return a type's own constructors, or else those of its nearest ancestor that has any."""
-        linker = self._graph.linker
-        for ancestor in linker.mro(kind):
-            blocks = linker.blocks(ancestor) if isinstance(ancestor, Definition) else ()
-            members = (
-                Definition(block.unit, number)
-                for block in blocks
-                for number, symbol in enumerate(block.unit.symbols)
-                if symbol.parent == block.number and symbol.shape == "callable"
-            )
-            if found := tuple(filter(kind.unit.resolver.is_constructor, members)):
-                return found
-        return ()
 
     def _overrides_of(self, method: Definition, reference: Reference) -> list[Definition]:
         if method not in self._overrides:

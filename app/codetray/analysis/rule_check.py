@@ -35,7 +35,7 @@ class RuleCheck:
 
     def violations(self) -> Iterator[Batch[tuple[str, Violation]]]:
         """Yield each violation with its file's real path, which need not be printable."""
-        yielded: set[str] = set()
+        yielded: set[Violation] = set()
         while True:
             with self._snapshot.checker(self._rules) as checker:
                 with suppress(OutOfTimeError):
@@ -43,20 +43,23 @@ class RuleCheck:
                 self.report = report.so_far(checker, self._skipped, self._keeps)
                 found = report.violations(checker, self._keeps)
                 self._findings = checker.findings(self._keeps)
-                done, total = len(found), len(checker.paths(self._keeps))
-            new = [(path, one) for path in found if path not in yielded for one in found[path]]
-            yielded.update(found)
+                done, total = len(self._findings), len(checker.paths(self._keeps))
+            new = [(path, one) for path in found for one in found[path] if one not in yielded]
+            yielded.update(one for _, one in new)
             if not self.report.timed_out:
                 self.is_finished = True
                 yield Batch(new)
                 return
-            left = rest_of(total, done, "file") if done < total else "the selectors of the views"
+            left = rest_of(total, done, "file") if done < total else "the rules and views that span files"
             yield from pause(left, new)
 
     def target_paths(self, found: tuple[str, Violation]) -> list[str]:
         """Return the files that a violating reference leads to. Any other violation has none."""
         path, violation = found
-        reference, unit = self._findings[path].references.get(violation), self._graph.unit(path)
+        if violation.cycle:
+            return [violation.cycle[1]]
+        findings, unit = self._findings.get(path), self._graph.unit(path)
+        reference = findings and findings.references.get(violation)
         return ReferenceSubject(unit, reference).linked_paths(self._graph) if unit and reference else []
 
     def spans(self, found: tuple[str, Violation]) -> list[Span]:

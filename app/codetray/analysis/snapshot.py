@@ -194,7 +194,7 @@ class Snapshot:
     def checker(self, rules: tuple[Rule, ...]) -> Iterator[Checker]:
         """Lend a checker that remembers what earlier checks of these rules found, in any generation."""
         cache, book = self.resources.cache, self.rulebook
-        key = "checker", self.id, tuple(rule.id for rule in rules)
+        key = "checker", self.id, tuple((rule.id, rule.left_out) for rule in rules)
         checker = cache.take(key, book) or Checker(self.root, book, rules, is_reused=True)
         yield checker
         # After an error it is not put back, since it may be half way through a change.

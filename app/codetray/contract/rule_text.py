@@ -40,11 +40,13 @@ def summary_text(report: RuleReport) -> str:
     found = f"{count(report.errors, 'error')} and {count(report.warnings, 'warning')}"
     found = found if report.errors or report.warnings else "No violations"
     found += report.so_far
-    unchecked = sum(one.status == "unchecked" for one in report.rules)
+    unchecked = sum(one.status in ("unchecked", "inconclusive") for one in report.rules)
+    idle = sum(one.status == "holds" and one.applied == 0 for one in report.rules)
     work = f"{count(report.files_checked, 'file')}, by {count(len(report.rules) - broken, 'rule')}"
     sentences = [f"{found} in {work}."]
     sentences += [f"{count(broken, 'rule')} could not run."] * bool(broken)
     sentences += [f"{count(unchecked, 'rule')} could not be checked in full."] * bool(unchecked)
+    sentences += [f"{count(idle, 'rule')} applied to nothing."] * bool(idle)
     return " ".join(sentences)
 
 

@@ -33,7 +33,9 @@ class Location(Data, frozen=True):
 class Violation(Data, frozen=True):
     """One place that breaks a rule.
 
-    A violation by a whole file has no `line`. `related` are the other places that take part in it.
+    A violation by a whole file has no `line`. `related` are the other places that take part in it, and
+    `cycle` has the files of an import cycle, ending where it starts. A `default` rule's violation has its
+    language in its `rule_id`, and is `declared_as` that rule.
     """
 
     rule_id: str
@@ -44,6 +46,13 @@ class Violation(Data, frozen=True):
     message: str
     rationale: str | None
     related: tuple[Location, ...] = ()
+    cycle: tuple[str, ...] = ()
+    declared_as: str | None = None
+
+    @property
+    def declared_id(self) -> str:
+        """The id that its rule has in a report's `rules`."""
+        return self.declared_as or self.rule_id
 
 
 class RuleStatus(Data, frozen=True):

@@ -157,7 +157,7 @@ def _main_uses(uses: list[UseInTest]) -> list[UseInTest]:
 def _rules(snapshot: Snapshot, definition: Definition) -> Iterator[CoveringRule]:
     """Yield the boundaries and gotchas whose selectors find a definition. One with none covers its view."""
     for view in snapshot.rulebook.views.values():
-        is_in_view = view.scope == "." or Subtree(view.scope).holds(definition.unit.path)
+        is_in_view = definition.unit.path.startswith(view.prefix)
         for one in view.sections:
             if (
                 any(covers(selector, definition) for selector in one.selectors)

@@ -70,7 +70,7 @@ def _one_view(
         has_timed_out |= not check.is_finished
         named = [one.section for one in (page.found() if is_catching_up or not page.items else page.items)]
         ids = {name for section in named for name in (*section.rules, *section.forbid_rules)}
-        broken = page.disk.to_count([one for one in violations if one[1].rule_id in ids], check.spans)
+        broken = page.disk.to_count([one for one in violations if one[1].declared_id in ids], check.spans)
         outcomes = recount(check.report, [violation for _, violation in broken]).rules
         view = replace(
             views.heading(plan),

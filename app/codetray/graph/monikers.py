@@ -1,6 +1,7 @@
 """The stable name of a definition: a list of (kind, name) pairs."""
 
 import re
+from itertools import starmap
 
 Moniker = tuple[tuple[str, str], ...]
 
@@ -11,7 +12,11 @@ _SEGMENT = re.compile(r"([^:/]+):(?:`((?:[^`]|``)*)`|([^/]*))(?:/|$)")
 
 
 def as_uri(moniker: Moniker) -> str:
-    return f"{SCHEME}./" + "/".join(f"{kind}:{_quoted(name)}" for kind, name in moniker)
+    return f"{SCHEME}./" + "/".join(starmap(segment_text, moniker))
+
+
+def segment_text(kind: str, name: str) -> str:
+    return f"{kind}:{_quoted(name)}"
 
 
 def from_uri(text: str) -> Moniker | None:

@@ -136,7 +136,7 @@ class OverviewBuilder:
         return [
             ViewTitle(one.id, one.title and clipped(one.title, _TITLE_CHARACTERS))
             for one in self._snapshot.rulebook.views.values()
-            if one.scope == "." or f"{one.scope}/".startswith(prefix) or prefix.startswith(f"{one.scope}/")
+            if f"{one.prefix}/".startswith(prefix) or prefix.startswith(one.prefix)
         ]
 
     def _entry_points(self) -> list[EntryPoint]:

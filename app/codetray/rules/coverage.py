@@ -29,8 +29,8 @@ class RuleCoverage:
         self._root = root
         self._book = book
         tables = {rule.subjects.language for rule in rules if rule.expression}
-        linked = {language for table in tables if table for language in linked_with(TABLES[table].language)}
-        self.languages = _PARSED_CODE if None in tables else linked
+        own = {TABLES[table].language for table in tables if table}
+        self.languages = _PARSED_CODE if None in tables else own.union(*map(linked_with, own))
 
     def holds(self, path: str, language: str) -> bool:
         return (

@@ -1,8 +1,9 @@
 """Turning what a check found into the contract's report."""
 
+from bisect import insort
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -21,7 +22,9 @@ from codetray.graph.graph import Graph
 from codetray.repos.names import printable
 from codetray.rules.checker import Checker
 from codetray.rules.coverage import unread_rule_files
+from codetray.rules.cycle_findings import cycle_findings
 from codetray.rules.files.rulebook import Rule, Rulebook
+from codetray.rules.statuses import Statuses
 
 Placed = TypeVar("Placed", Violation, Problem)
 
@@ -44,38 +47,55 @@ def so_far(checker: Checker, skipped: Mapping[str, str], keeps: Callable[[str], 
     if keeps and not checker.paths(keeps) and checker.rules:
         notices.append("No file that the rules apply to matches that path.")
     is_finished = checker.is_finished(keeps)
-    if_unbroken: Literal["holds", "unchecked"] = "holds" if is_finished else "unchecked"
+    statuses = Statuses(checker, findings.values(), is_finished=is_finished)
+    problems = [*checker.book.problems, *checker.problems(), *unread_rule_files(skipped)]
+    problems += (one for found in findings.values() for one in found.problems)
     uncounted = RuleReport(
         violations=(),
-        rules=tuple(
-            RuleStatus(
-                rule.id,
-                rule.severity,
-                if_unbroken if rule.expression and rule not in checker.abandoned else "broken",
-            )
-            for rule in checker.rules
-        ),
-        problems=_in_order([*checker.book.problems, *checker.problems(), *unread_rule_files(skipped)]),
+        rules=statuses.rules,
+        problems=_in_order([*problems, *statuses.doubts]),
         files_checked=len(findings) - len(unparsed),
         unreadable=(*unreadable, *(SkippedFile(path, "it cannot be parsed") for path in unparsed)),
-        notices=tuple(notices),
+        # A rule may well apply to nothing in a part of the repository.
+        notices=(*notices, *(() if keeps else statuses.idle_notices())),
         timed_out=not is_finished,
     )
     return recount(uncounted, [one for found in violations(checker, keeps).values() for one in found])
 
 
 def violations(checker: Checker, keeps: Callable[[str], bool] | None) -> dict[str, list[Violation]]:
-    """Return the violations in each file that has been checked, less those of a rule that was abandoned."""
+    """Return the violations in each file that has been checked, with one for each import cycle.
+
+    Which import stands for a cycle is settled only when every file has been checked, so until then none does.
+    """
+    by_path = every_violation(checker, keeps)
+    has_every_file = all(path in by_path for path in checker.paths(keeps))
+    cycles = cycle_findings([one for found in by_path.values() for one in found] if has_every_file else [])
+    return {
+        path: [cycles.get(one, one) for one in found if not one.cycle or one in cycles]
+        for path, found in by_path.items()
+    }
+
+
+def every_violation(checker: Checker, keeps: Callable[[str], bool] | None) -> dict[str, list[Violation]]:
+    """Return the violations in each file that has been checked, with one for each import on a cycle.
+
+    Those of a rule that was abandoned are left out.
+    """
+    by_path = {path: list(found.violations) for path, found in checker.findings(keeps).items()}
+    for one in (one for outcome in checker.workspace.outcomes.values() for one in outcome.violations):
+        if keeps is None or keeps(one.file_path):
+            insort(by_path.setdefault(one.file_path, []), one, key=lambda one: (one.line or 0, one.rule_id))
     stopped = {rule.id for rule in checker.abandoned}
     return {
-        path: [_printable(one) for one in found.violations if one.rule_id not in stopped]
-        for path, found in checker.findings(keeps).items()
+        path: [_printable(one) for one in found if one.declared_id not in stopped]
+        for path, found in by_path.items()
     }
 
 
 def recount(report: RuleReport, found: Sequence[Violation]) -> RuleReport:
     """Return a report with these violations in place of its own, and with counts and statuses to match."""
-    counts = Counter(one.rule_id for one in found)
+    counts = Counter(one.declared_id for one in found)
 
     def counted(rule: RuleStatus) -> RuleStatus:
         if counts[rule.rule_id] and rule.status != "broken":
@@ -134,5 +154,5 @@ def _printable(one: Placed) -> Placed:
         related = (
             Location(printable(place.name), printable(place.file_path), place.line) for place in one.related
         )
-        return replace(one, related=tuple(related))
+        return replace(one, related=tuple(related), cycle=tuple(map(printable, one.cycle)))
     return one

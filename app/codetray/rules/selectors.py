@@ -1,20 +1,22 @@
 """Finding the definitions that a view's selector stands for. A selector is a piece of a moniker's text."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
+from codetray.contract.rules import Problem
 from codetray.graph.facts import MINOR_KINDS
 from codetray.graph.graph import Graph
 from codetray.graph.monikers import SCHEME, as_uri
 from codetray.graph.units import Definition
 from codetray.rules.coverage import is_source
 from codetray.rules.files.rulebook import Selector
+from codetray.rules.language.errors import quoted
 
 _MOST_SHOWN = 3
 
 
 def in_scope(selector: Selector, path: str) -> bool:
-    return selector.scope == "." or f"{path}/".startswith(f"{selector.scope}/")
+    return path.startswith(selector.prefix)
 
 
 def best_matches(graph: Graph, selector: Selector) -> list[Definition]:
@@ -37,7 +39,42 @@ def covers(selector: Selector, definition: Definition) -> bool:
     return in_scope(selector, unit.path) and any(selector.text in uri for uri in uris)
 
 
-def witness(graph: Graph, selector: Selector, paths: Mapping[str, str]) -> str | None:
+class SelectorWitnesses:
+    """Remembers for each selector a file in which it finds something, or that there is none."""
+
+    def __init__(self, selectors: Sequence[Selector]) -> None:
+        self._selectors = selectors
+        self._found: dict[Selector, str | None] = {}
+
+    @property
+    def is_finished(self) -> bool:
+        return all(one in self._found for one in self._selectors)
+
+    def clear(self) -> None:
+        self._found.clear()
+
+    def catch_up(self, graph: Graph, edited: set[str]) -> None:
+        for selector, found in list(self._found.items()):
+            if found in edited:
+                del self._found[selector]
+            elif found is None:
+                languages = {path: graph.sources.languages[path] for path in edited}
+                self._found[selector] = _witness(graph, selector, languages)
+
+    def find(self, graph: Graph) -> None:
+        for selector in self._selectors:
+            if selector not in self._found:
+                self._found[selector] = _witness(graph, selector, graph.sources.languages)
+
+    def problems(self) -> Iterator[Problem]:
+        for one in (one for one in self._selectors if self._found.get(one, "") is None):
+            where = f" in {one.prefix}*" if one.prefix else ""
+            message = f"The selector {quoted(one.text)} finds nothing{where}."
+            advice = "`codetray symbols NAME --json` shows a definition's moniker."
+            yield Problem("warn", one.file_path, one.line, message, advice)
+
+
+def _witness(graph: Graph, selector: Selector, paths: Mapping[str, str]) -> str | None:
     """Return a file in which a selector finds something. `paths` has those to try, with their languages."""
     return next((one.unit.path for _, one in _matches(graph, selector, paths)), None)
 

@@ -44,7 +44,7 @@ def check_folder(home: Home, request: CheckFolder, options: CheckOptions) -> Che
     folder = reader(branch)
     keeps = _selection(root, folder.paths, request.path, options.files)
     checker = _checker(root, request, _rule_texts(folder, root, options.rules_file), options.inline_rules)
-    selectors = {one.scope: one for one in checker.book.selectors}.values()
+    selectors = {one.prefix: one for one in checker.book.selectors}.values()
 
     def is_wanted(path: str, language: str) -> bool:
         """Return whether to parse a file. An excluded one is not checked, but links may pass through it."""

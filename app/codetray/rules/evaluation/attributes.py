@@ -1,5 +1,6 @@
 """Reading an attribute of a subject. None means that it has none."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -9,14 +10,18 @@ from codetray.graph.units import Definition
 from codetray.rules.evaluation.context import EvaluationContext
 from codetray.rules.evaluation.logic import undecided
 from codetray.rules.evaluation.subjects import ReferenceSubject
+from codetray.rules.language.attributes import is_available
 from codetray.rules.language.expressions import Attribute
-from codetray.rules.language.lints import is_available
 
 Reader = Callable[[Any], Any]
+
+_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 MONIKER_ATTRIBUTES: dict[str, Callable[[Moniker], Any]] = {
     "uri": lambda moniker: moniker,
     "name": lambda moniker: bare(moniker[-1][1]),
+    "full_name": lambda moniker: moniker[-1][1],
+    "root": lambda moniker: "0",  # code-moniker numbers the folders that it is given, and here there is one.
     "kind": lambda moniker: moniker[-1][0],
     "shape": lambda moniker: SHAPES.get(moniker[-1][0], "value"),
     "srcset": lambda moniker: _outermost(moniker, "srcset"),
@@ -30,6 +35,8 @@ _DEFINITION_ATTRIBUTES: dict[str, Callable[[Definition], Any]] = {
     "visibility": lambda one: one.symbol.visibility,
     "start_line": lambda one: one.symbol.start_line or None,
     "end_line": lambda one: one.symbol.end_line or None,
+    "start_byte": lambda one: one.symbol.start if one.number and one.symbol.end else None,
+    "end_byte": lambda one: one.symbol.end if one.number and one.symbol.end else None,
     "lines": lambda one: one.symbol.end_line - one.symbol.start_line + 1 if one.number else None,
 }
 _REFERENCE_ATTRIBUTES: dict[str, Callable[[ReferenceSubject], Any]] = {
@@ -39,13 +46,25 @@ _REFERENCE_ATTRIBUTES: dict[str, Callable[[ReferenceSubject], Any]] = {
     "confidence": lambda use: use.written()[1],
     "start_line": lambda use: use.reference.start_line,
     "end_line": lambda use: use.reference.end_line,
+    "start_byte": lambda use: use.reference.start if use.reference.end else None,
+    "end_byte": lambda use: use.reference.end or None,
+    "shape": lambda use: use.source.symbol.shape,
 }
 
 
 def reader(attribute: Attribute, subject: str, context: EvaluationContext) -> Reader:
+    """Return what reads an attribute of one kind of subject, which is named as in `is_available`."""
+    rest = attribute.of_owner
+    if attribute.owners[:1] == ("self",):
+        return lambda one: (own := context.own_definition(one)) and own.moniker
+    if attribute.owners[:1] == ("current",):
+        readers = {
+            Definition: reader(rest, "definition", context),
+            ReferenceSubject: reader(rest, "reference", context),
+        }
+        return lambda one: readers.get(type(outer := context.current(one)), undecided)(outer)
     if not is_available(attribute, subject):
         return undecided
-    rest = attribute._replace(owners=attribute.owners[1:])
     if subject.startswith("pair of "):
         read, side = reader(rest, subject.removeprefix("pair of "), context), "ab".index(attribute.owners[0])
         return lambda pair: read(pair[side])
@@ -88,6 +107,10 @@ def _target_reader(attribute: Attribute, context: EvaluationContext) -> Reader:
 def target_paths(context: EvaluationContext, use: ReferenceSubject) -> list[str]:
     context.dependencies.follows_links = True
     return use.linked_paths(context.graph)
+
+
+def snake_case(name: str) -> str:
+    return _WORD_START.sub("_", name).lower()
 
 
 def _moniker_reader(attribute: Attribute) -> Callable[[Moniker], Any]:

@@ -1,15 +1,19 @@
 """Which files import which, and the cycles among them."""
 
 from collections import deque
+from collections.abc import Callable, Iterable
+from typing import Protocol
 
 from msgspec.structs import replace
 
 from codetray.graph.components import Edges, components, reversed_edges
 from codetray.graph.facts import NONE
 from codetray.graph.graph import Graph
-from codetray.graph.units import Definition, Package
-from codetray.rules.evaluation.context import Cycle
+from codetray.graph.units import Definition, Package, Unit
+from codetray.rules.evaluation.context import Cycle, Dependencies, EvaluationContext
+from codetray.rules.evaluation.logic import Predicate
 from codetray.rules.evaluation.subjects import ReferenceSubject
+from codetray.rules.language.expressions import Acyclic, Expression
 from codetray.system.lazy import lazy_property
 
 
@@ -69,3 +73,67 @@ class Imports:
     def _component(self) -> dict[str, str]:
         """A file that stands for the strongly connected component of each file."""
         return {path: component[0] for component in components(self.edges) for path in component}
+
+
+class ImportGraphs(Protocol):
+    """What a checker knows of each test for cycles."""
+
+    def imports(self, test: Acyclic, finder: "CycleFinder") -> Imports:
+        """Return the graph of the imports that a test counts, which is built with the finder if need be."""
+
+    def rule_id(self, test: Acyclic) -> str: ...
+
+
+class CycleFinder:
+    """Answers the tests for cycles. An import that a comment suppresses is part of none."""
+
+    def __init__(
+        self,
+        context: EvaluationContext,
+        graphs: ImportGraphs,
+        predicate: Callable[[Expression, str], Predicate],
+    ) -> None:
+        self.context = context
+        self._graphs = graphs
+        self._predicate = predicate
+        self._imported_files: dict[tuple[Unit, int], list[str]] = {}
+
+    def through(self, test: Acyclic, use: ReferenceSubject) -> Cycle | None:
+        """Return the shortest cycle through an import, if there is one."""
+        for path in self._counted_imports(test, use):
+            found = self._graphs.imports(test, self).cycle(use.unit.path, path)
+            self.context.dependencies.cycles[test, path] = found
+            if found:
+                return found
+        return None
+
+    def edges(self, test: Acyclic, paths: Iterable[str]) -> Edges:
+        found = dict.fromkeys(paths, tuple[str, ...]())
+        own, self.context.dependencies = self.context.dependencies, Dependencies()
+        for unit in self.context.graph.units(found):
+            uses = (ReferenceSubject(unit, one) for one in unit.facts.references if one.imported != NONE)
+            found[unit.path] = tuple(
+                sorted({path for use in uses for path in self._counted_imports(test, use)})
+            )
+        self.context.dependencies = own
+        return found
+
+    def _counted_imports(self, test: Acyclic, use: ReferenceSubject) -> list[str]:
+        if use.reference.imported == NONE or not self._is_counted(test, use):
+            return []
+        self.context.dependencies.follows_links = True
+        key = use.unit, use.reference.imported
+        if key not in self._imported_files:
+            self._imported_files[key] = imported_files(self.context.graph, use)
+        return self._imported_files[key]
+
+    def _is_counted(self, test: Acyclic, use: ReferenceSubject) -> bool:
+        ids, line = [self._graphs.rule_id(test)], use.reference.start_line
+        if any(one.covers(ids, line) for one in self.context.file(use.unit).suppressions):
+            return False
+        # The answer is kept for the whole check, so it must not depend on the domains that are open now.
+        outer, self.context.outer = self.context.outer, []
+        try:
+            return not test.filter or bool(self._predicate(test.filter, "reference")(use))
+        finally:
+            self.context.outer = outer

@@ -1,45 +1,49 @@
 """Running rules over one file."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from codetray.contract.rules import Violation
+from codetray.contract.rules import Problem, Violation
 from codetray.graph.facts import Reference
 from codetray.graph.units import Definition, Unit
+from codetray.rules.evaluation import messages
 from codetray.rules.evaluation.blame import blame
 from codetray.rules.evaluation.context import MAX_ITEMS, Dependencies, TooCostlyError
 from codetray.rules.evaluation.evaluator import Evaluator
-from codetray.rules.evaluation.logic import Predicate
-from codetray.rules.evaluation.messages import violation
-from codetray.rules.evaluation.prefilter import SubjectGroup, by_target, prefilter
+from codetray.rules.evaluation.folding import Offence, first_on_each_line, without_consequences
+from codetray.rules.evaluation.prefilter import Sieve
+from codetray.rules.evaluation.subject_groups import SubjectGroup, definition_groups, reference_groups
 from codetray.rules.evaluation.subjects import ReferenceSubject
-from codetray.rules.evaluation.suppression import unsuppressed
+from codetray.rules.evaluation.suppression import is_suppressed, unknown_names
+from codetray.rules.evaluation.tally import Tally
 from codetray.rules.files.rulebook import Rule, Rulebook
-from codetray.rules.language.expressions import Expression
+from codetray.rules.language.expressions import Expression, split_implication
 
 
 class Findings(NamedTuple):
-    """What the rules found in one file. `references` has the subject of each violation that is one."""
+    """What the rules found in one file.
+
+    `references` has the subject of each violation that is one, and `tallies` are by rule id.
+    """
 
     violations: tuple[Violation, ...]
     dependencies: Dependencies
     references: dict[Violation, Reference]
+    tallies: dict[str, Tally]
+    problems: tuple[Problem, ...] = ()
     was_parsed: bool = True
 
 
 class _CompiledRule(NamedTuple):
     rule: Rule
     expression: Expression
-    predicate: Predicate
-    always_passes: Predicate
-    by_target: Callable[[SubjectGroup], Predicate | None]
+    condition: Sieve | None
+    conclusion: Sieve
 
 
 _Subject = Definition | ReferenceSubject
-# This has the subjects of each rule in groups, each with the predicate that they must pass.
-_Work = dict[_CompiledRule, list[tuple[Predicate, Sequence[_Subject]]]]
 
 
 class Inspector:
@@ -51,101 +55,106 @@ class Inspector:
     def __init__(
         self, book: Rulebook, rules: Collection[Rule], evaluator: Evaluator, abandoned: dict[Rule, str]
     ) -> None:
+        self._book = book
         self._evaluator = evaluator
         self._context = evaluator.context
         self._abandoned = abandoned
-        self._compiled = {rule: self._compile(rule, rule.expression) for rule in rules if rule.expression}
-        self._for_references = cache(lambda tag: self._chosen(book.for_references(tag)))
-        self._for_definitions = cache(lambda tag, kind: self._chosen(book.for_definitions(tag, kind)))
+        self._compiled = {
+            rule.id: self._compile(rule, rule.expression)
+            for rule in rules
+            if rule.expression and not rule.plan
+        }
+        self._for_references = cache(lambda tag: self._chosen(book.for_references(tag), tag))
+        self._for_definitions = cache(lambda tag, kind: self._chosen(book.for_definitions(tag, kind), tag))
 
     def inspect(self, path: str) -> Findings:
         dependencies = self._context.dependencies = Dependencies()
         if (unit := self._context.graph.unit(path)) is None:
-            return Findings((), dependencies, {}, was_parsed=False)
-        failures: list[tuple[Violation, _Subject]] = []
-        for compiled, groups in self._subjects_by_rule(unit).items():
-            self._context.allowance = MAX_ITEMS
+            return Findings((), dependencies, {}, {}, was_parsed=False)
+        comments = self._context.file(unit).suppressions
+        offences: list[Offence] = []
+        tallies: dict[str, Tally] = defaultdict(Tally)
+        for compiled, groups in self._groups_by_rule(unit).items():
+            self._context.allowance, tally = MAX_ITEMS, tallies[compiled.rule.id]
             try:
-                failures += self._violations(compiled, groups)
+                failing = [one for group in groups for one in _failing(compiled, group, tally)]
+                found = [
+                    one
+                    for one in self._offences(compiled, failing)
+                    if not is_suppressed(one.violation, comments)
+                ]
+                offences += without_consequences(found)
             except TooCostlyError:
                 self._abandoned[compiled.rule] = path
-        if found := [one for one, _ in failures]:
-            found = unsuppressed(found, unit, self._context.graph.sources.text(path) or "")
-        references = {one: use.reference for one, use in failures if isinstance(use, ReferenceSubject)}
+        violations = sorted((one.violation for one in offences), key=lambda one: (one.line or 0, one.rule_id))
         return Findings(
-            tuple(sorted(found, key=lambda one: (one.line or 0, one.rule_id))), dependencies, references
+            tuple(violations),
+            dependencies,
+            {one.violation: one.use.reference for one in offences if one.use},
+            dict(tallies),
+            tuple(unknown_names(path, comments, self._book)),
         )
 
-    def _subjects_by_rule(self, unit: Unit) -> _Work:
-        """Return each rule's subjects, without those that the prefilter shows to pass."""
-        work: _Work = defaultdict(list)
-        self._add_definitions(unit, work)
-        self._add_references(unit, work)
-        return work
-
-    def _add_definitions(self, unit: Unit, work: _Work) -> None:
+    def _groups_by_rule(self, unit: Unit) -> dict[_CompiledRule, list[SubjectGroup]]:
         tag = unit.resolver.tag(unit)
-        kinds: dict[_CompiledRule, set[str]] = defaultdict(set)
-        for kind in {one.kind for one in unit.symbols}:
-            for compiled in self._may_fail(self._for_definitions(tag, kind), SubjectGroup(unit, kind)):
-                kinds[compiled].add(kind)
-        for compiled, wanted in kinds.items():
-            found = (at for at, one in enumerate(unit.symbols) if one.kind in wanted and not one.hidden)
-            work[compiled].append((compiled.predicate, [Definition(unit, at) for at in found]))
+        found = defaultdict(list)
+        for group in definition_groups(unit):
+            for compiled in self._for_definitions(tag, group.kind):
+                found[compiled].append(group)
+        if rules := self._for_references(tag):
+            found |= dict.fromkeys(rules, reference_groups(unit))
+        return {
+            compiled: groups for compiled, groups in found.items() if compiled.rule not in self._abandoned
+        }
 
-    def _add_references(self, unit: Unit, work: _Work) -> None:
-        """Add the references. Where a rule cannot tell those with one target apart, one stands for all."""
-        all_rules = self._for_references(unit.resolver.tag(unit))
-        by_kind: dict[str, list[Reference]] = defaultdict(list)
-        for one in unit.facts.references if all_rules else ():
-            by_kind[one.kind].append(one)
-        for kind, references in by_kind.items():
-            group = SubjectGroup(unit, kind, {one.source for one in references})
-            if rules := self._may_fail(all_rules, group):
-                uses = [
-                    ReferenceSubject(unit, same[0], same) for same in unit.resolver.alike(unit, references)
-                ]
-                for compiled in rules:
-                    left = compiled.by_target(group)
-                    work[compiled].append((left, uses) if left else (compiled.predicate, _singly(uses)))
-
-    def _may_fail(self, rules: list[_CompiledRule], group: SubjectGroup) -> list[_CompiledRule]:
-        abandoned = self._abandoned
-        return [one for one in rules if not one.always_passes(group) and one.rule not in abandoned]
-
-    def _violations(
-        self, compiled: _CompiledRule, groups: list[tuple[Predicate, Sequence[_Subject]]]
-    ) -> Iterator[tuple[Violation, _Subject]]:
-        """Yield one rule's violations, each with its subject.
-
-        References on one line count once, as an import of a module and of a name in it do.
-        """
-        failing = [one for predicate, subjects in groups for one in subjects if predicate(one) is False]
-        uses = [one for one in failing if isinstance(one, ReferenceSubject)]
-        for subject in _first_on_each_line(uses) if uses else failing:
+    def _offences(self, compiled: _CompiledRule, failing: list[_Subject]) -> Iterator[Offence]:
+        rule, uses = compiled.rule, [one for one in failing if isinstance(one, ReferenceSubject)]
+        for subject in first_on_each_line(uses) if uses else failing:
             self._context.allowance = MAX_ITEMS
-            found = blame(self._evaluator, compiled.expression, subject)
-            yield violation(compiled.rule, subject, found), subject
+            name = "reference" if uses else "definition"
+            found = blame(self._evaluator, compiled.expression, subject, name)
+            if isinstance(subject, ReferenceSubject):
+                violation = messages.of_reference(rule, subject, found, self._context)
+                yield Offence(violation, subject, found.is_linked)
+            else:
+                yield Offence(messages.of_definition(rule, subject, found))
 
     def _compile(self, rule: Rule, expression: Expression) -> _CompiledRule:
-        predicate = self._evaluator.of(
-            expression, "reference" if rule.subjects.are_references else "definition"
+        subject = rule.subjects.dialect.subject
+        condition, conclusion = split_implication(expression)
+        return _CompiledRule(
+            rule,
+            expression,
+            Sieve(condition, subject, self._evaluator) if condition else None,
+            Sieve(conclusion, subject, self._evaluator),
         )
-        shortcuts = prefilter(expression, self._evaluator), by_target(expression, self._evaluator)
-        return _CompiledRule(rule, expression, predicate, *shortcuts)
 
-    def _chosen(self, rules: list[Rule]) -> list[_CompiledRule]:
-        return [self._compiled[rule] for rule in rules if rule in self._compiled]
-
-
-def _singly(uses: list[ReferenceSubject]) -> list[ReferenceSubject]:
-    return [one for use in uses for one in use.singly()]
+    def _chosen(self, rules: list[Rule], tag: str) -> list[_CompiledRule]:
+        selected = filter(None, (self._compiled.get(rule.id) for rule in rules))
+        return [one for one in selected if one.rule.id_in(tag) not in one.rule.left_out]
 
 
-def _first_on_each_line(uses: list[ReferenceSubject]) -> list[ReferenceSubject]:
-    by_identity = {id(one.reference): one for one in _singly(uses)}
-    found: dict[int, ReferenceSubject] = {}
-    for reference in uses[0].unit.facts.references:
-        if id(reference) in by_identity:
-            found.setdefault(reference.start_line, by_identity[id(reference)])
-    return list(found.values())
+def _failing(compiled: _CompiledRule, group: SubjectGroup, tally: Tally) -> Iterator[_Subject]:
+    """Yield the subjects of a group that violate a rule, and count them all in its tally."""
+    tally.subjects += group.size
+    condition, conclusion = compiled.condition, compiled.conclusion
+    applies = condition.of_group(group) if condition else True
+    if applies is False:
+        return
+    subjects: Sequence[_Subject] | None = None
+    if condition and applies is None:
+        verdicts = list(condition.verdicts(group, group.subjects))
+        subjects = [one for one, verdict in verdicts if verdict]
+        tally.undecided += sum(verdict is None for _, verdict in verdicts)
+    tally.applied += group.size if subjects is None else sum(map(_size, subjects))
+    if conclusion.of_group(group):
+        return
+    for one, verdict in conclusion.verdicts(group, group.subjects if subjects is None else subjects):
+        if verdict is False:
+            yield one
+        elif verdict is None:
+            tally.undecided += 1
+
+
+def _size(subject: _Subject) -> int:
+    return len(subject.alike) or 1 if isinstance(subject, ReferenceSubject) else 1

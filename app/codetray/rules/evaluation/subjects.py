@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
-from codetray.graph.facts import Reference, Symbol
+from codetray.graph.facts import NONE, Reference, Symbol
 from codetray.graph.graph import Graph
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import Definition, Package, Unit
+from codetray.rules.evaluation.suppression import Suppression, has_comment_symbols, suppressions
 from codetray.system.lazy import lazy_property
 
 
@@ -35,6 +38,11 @@ class ReferenceSubject:
     @property
     def source(self) -> Definition:
         return Definition(self.unit, self.reference.source)
+
+    @property
+    def is_type_only(self) -> bool:
+        """Whether it is an import that only a type checker follows."""
+        return self.reference.imported != NONE and self.unit.facts.imports[self.reference.imported].type_only
 
     def singly(self) -> list["ReferenceSubject"]:
         """Return a subject for each reference that this stands for. They share the work on the target."""
@@ -73,6 +81,25 @@ class ReferenceSubject:
         ]
 
 
+@dataclass(frozen=True, eq=False)
+class Group:
+    """The definitions that share one `key`, which is the subject of a `workspace.group` rule."""
+
+    key: tuple[str, ...]
+    members: list[Definition]
+
+
+# A plain tuple is a segment of a moniker, or a pair of subjects.
+Subject = Definition | ReferenceSubject | Group | tuple[Any, Any]
+
+
+def definition_of(subject: Subject) -> Definition | None:
+    """Return a subject that is a definition, or the source of one that is a reference."""
+    if isinstance(subject, ReferenceSubject):
+        return subject.source
+    return subject if isinstance(subject, Definition) else None
+
+
 class FileSubjects:
     """One file's definitions and references, with indexes that are built when a rule first needs them."""
 
@@ -102,6 +129,38 @@ class FileSubjects:
         for use in self._uses:
             found[use.written()[0]].append(use)
         return dict(found)
+
+    @lazy_property
+    def suppressions(self) -> list[Suppression]:
+        return suppressions(self.unit, self._graph.sources.text)
+
+    @property
+    def has_comments(self) -> bool:
+        """Whether its language's comments are known, though it may have none."""
+        return has_comment_symbols(self.unit)
+
+    @lazy_property
+    def comment_ends(self) -> set[int]:
+        """The last line of each comment that has its lines to itself."""
+        source, comments = self._source, (one for one in self.unit.symbols if one.kind == "comment")
+        return {
+            one.end_line
+            for one in comments
+            if not source[source.rfind(b"\n", 0, one.start) + 1 : one.start].strip()
+            and not source.startswith((b'"', b"'"), one.start)  # A docstring is about what holds it.
+        }
+
+    @lazy_property
+    def annotation_lines(self) -> set[int]:
+        """The lines of its decorators and attributes."""
+        marked = (one for one in self.unit.facts.references if one.kind == "annotates")
+        lines = enumerate(self._source.split(b"\n"), 1)
+        opening = {number for number, line in lines if line.lstrip().startswith((b"@", b"#["))}
+        return opening.union(*(range(one.start_line, one.end_line + 1) for one in marked))
+
+    def visible(self, one: Definition) -> Definition:
+        """Return the definition that a hidden one stands for, or else that one itself."""
+        return Definition(self.unit, self._visible(one.number))
 
     def children(self, number: int) -> list[Definition]:
         return [Definition(self.unit, child) for child in self._children.get(number, ())]

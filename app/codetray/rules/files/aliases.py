@@ -14,6 +14,17 @@ _MAX_DEPTH = 30
 _NAME = re.compile(r"[A-Za-z0-9_]+")
 _USE = re.compile(r"\$([A-Za-z0-9_]+)")
 
+# code-moniker defines these in every rule file. An alias of the same name takes the place of one.
+_PRESETS = {
+    "pascal": "name =~ '^[A-Z][[:alnum:]]*$'",
+    "camel": "name =~ '^[a-z_][[:alnum:]]*$'",
+    "snake": r"name =~ '^[a-z_][a-z\d_]*$'",
+    "screaming": r"name =~ '^[A-Z][A-Z\d_]*$'",
+    "go_id": r"name =~ '^[[:alpha:]]\w*$'",
+    "ts_callback": r"name =~ '^__cb_\d+_\d+$'",
+    "java_package_qualified": r"text =~ '^[[:alpha:]_$][\w$]*\.[a-z_$][\w$]*\.'",
+}
+
 
 class LocatedError(NamedTuple):
     """An error, with the table that it was written in: that of a rule, or of the aliases that it uses."""
@@ -67,6 +78,8 @@ class Aliases:
                 if alias and alias not in chain and len(chain) < _MAX_DEPTH:
                     self._unused.pop(alias, None)
                     return f"({expanded(alias.text, alias.table, alias.fragment, (*chain, alias))})"
+                if alias is None and use[1] in _PRESETS:
+                    return f"({_PRESETS[use[1]]})"
                 if use[1] not in errors:
                     error = _too_deep(alias, chain) if alias else self._undefined(use[1], fragment)
                     errors[use[1]] = LocatedError(table, error)
@@ -92,7 +105,7 @@ class Aliases:
 
     def _undefined(self, name: str, fragment: str | None) -> RuleFileError:
         advice = "Define it under [aliases]" + (", here or in the root file." if fragment else ".")
-        close = did_you_mean(f"${name}", (f"${known}" for known in self._visible[fragment]))
+        close = did_you_mean(f"${name}", (f"${known}" for known in (*self._visible[fragment], *_PRESETS)))
         suggestion = f"{advice} {close}" if close else advice
         return RuleFileError(f"The alias `${name}` is not defined.", suggestion, f"${name}")
 

@@ -6,17 +6,20 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from codetray.contract.rules import FRAGMENT_FILE, INLINE_FILE, ROOT_FILE, Problem
 from codetray.rules.files.aliases import Aliases
+from codetray.rules.files.rule_reader import RuleReader
 from codetray.rules.files.rule_tables import RULE_TABLES, read_rules
 from codetray.rules.files.rulebook import Profile, Rulebook
 from codetray.rules.files.tables import RuleFile, TomlTable
 from codetray.rules.files.view_tables import read_view
+from codetray.rules.files.workspace_tables import read_min_coverage, read_workspace_rules
 from codetray.rules.language.errors import RuleFileError, unknown, unsupported
 from codetray.rules.language.regexes import glob_matcher, searcher
-from codetray.rules.language.vocabulary import EXTENDED_TABLES, TABLES
+from codetray.rules.language.vocabulary import TABLES, UNSUPPORTED_TABLES
 
-_ROOT_KEYS = ("default_rules", "exclude", "profiles")
+# `telemetry` and `rules` configure parts of code-moniker that check nothing, so they are never read.
+_ROOT_KEYS = ("default_rules", "exclude", "profiles", "telemetry", "rules")
 _FRAGMENT_KEYS = ("fragment", "enabled")
-_SHARED_KEYS = ("aliases", "views", *RULE_TABLES)
+_SHARED_KEYS = ("aliases", "views", "workspace", *RULE_TABLES)
 _TABLE_NAMES = {
     alias: name for name, table in reversed(TABLES.items()) for alias in (table.tag, table.language)
 }
@@ -92,6 +95,8 @@ def _read_settings(top: TomlTable, book: Rulebook) -> None:
     with exclude.reporting():
         exclude.allow(["uris"])
         book.excludes = glob_matcher(globs) if (globs := exclude.texts("uris")) else book.excludes
+    with top.reporting():
+        book.min_coverage = read_min_coverage(top, book.min_coverage)
     for name in profiles.values:
         profile = profiles.table(name)
         with profile.reporting():
@@ -108,10 +113,8 @@ def _read_settings(top: TomlTable, book: Rulebook) -> None:
 
 def _check_keys(top: TomlTable, own: tuple[str, ...]) -> None:
     for key in (key for key in top.values if key not in (*own, *_SHARED_KEYS)):
-        if key in EXTENDED_TABLES:
-            inner = top.values[key] if key == "workspace" and isinstance(top.values[key], dict) else ()
-            for name in [f"{key}.{name}" for name in inner] or [key]:
-                top.report(unsupported("table", name))
+        if key in UNSUPPORTED_TABLES:
+            top.report(unsupported("table", key))
         elif key in _ROOT_KEYS:
             top.report(RuleFileError(f"A fragment cannot have `{key}`.", f"Move it to {ROOT_FILE}.", key))
         elif key in _TABLE_NAMES:
@@ -121,7 +124,9 @@ def _check_keys(top: TomlTable, own: tuple[str, ...]) -> None:
 
 
 def _add_rules(top: TomlTable, fragment: str | None, aliases: Aliases, book: Rulebook) -> None:
-    for rule in read_rules(top, fragment, aliases):
+    reader = RuleReader(fragment, aliases)
+    rules = (*read_rules(top, reader), *read_workspace_rules(top, reader, book.min_coverage))
+    for rule in sorted(rules, key=lambda rule: rule.line):
         if fragment and (earlier := book.rules.get(rule.id)):
             message = f"The rule `{rule.id}` is already at {earlier.file_path}:{earlier.line}."
             book.problems.append(

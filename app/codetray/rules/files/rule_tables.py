@@ -1,73 +1,38 @@
-"""Reading the `where` tables of one file."""
+"""Reading the tables of one file whose subjects are references or definitions."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from codetray.contract.rules import SEVERITIES
-from codetray.rules.files.aliases import Aliases
+from codetray.rules.files.rule_reader import Draft, RuleReader, with_expr
 from codetray.rules.files.rulebook import Rule, Subjects
 from codetray.rules.files.tables import TomlTable
 from codetray.rules.language.errors import RuleFileError, unknown
-from codetray.rules.language.lints import lint
-from codetray.rules.language.parser import parse
-from codetray.rules.language.vocabulary import DEFINITION_KINDS, SHAPE_NAMES, TABLES
+from codetray.rules.language.vocabulary import SHAPE_NAMES, TABLES, VISIBILITIES, dialect_of
 
 RULE_TABLES = ("refs", "shape", "default", *TABLES)
-_KEYS = ("id", "severity", "expr", "message", "rationale")
+_DOC_COMMENT = "require_doc_comment"
 
 
-def read_rules(top: TomlTable, fragment: str | None, aliases: Aliases) -> Iterator[Rule]:
-    """Yield a file's rules in the order that they are written.
-
-    A rule with an error is reported, and is yielded without an expression.
-    """
-    rows = []
+def read_rules(top: TomlTable, reader: RuleReader) -> Iterator[Rule]:
     for table, subjects in _subject_tables(top):
         with table.reporting():
-            rows += [(row, subjects, number) for number, row in enumerate(table.tables("where"))]
-            table.allow(["where"])
-    for row, subjects, number in sorted(rows, key=lambda found: found[0].offset):
-        with row.reporting():
-            name = row.id() if fragment or "id" in row.values else None
-            name = f"{fragment}.{name}" if fragment else name
-            rule_id = f"{row.name.removesuffix('.where')}.{name or f'where_{number}'}"
-            yield _completed(Rule(rule_id, name, subjects, row.file.path, row.line()), row, fragment, aliases)
+            yield from reader.rows(table.tables("where"), subjects, ["expr"], with_expr)
+            if _DOC_COMMENT in table.values and not subjects.are_references:
+                yield reader.finished(reader.draft(table, _DOC_COMMENT, subjects), _with_doc_comment)
+            table.allow(["where"] if subjects.are_references else ["where", _DOC_COMMENT])
 
 
-def _completed(rule: Rule, row: TomlTable, fragment: str | None, aliases: Aliases) -> Rule:
-    try:
-        row.allow(_KEYS)
-        if (severity := row.text("severity") or "error") not in SEVERITIES:
-            raise unknown("severity", severity, SEVERITIES)
-        rule = replace(
-            rule,
-            severity="warn" if severity == "warn" else "error",
-            text=row.required("expr"),
-            message=row.text("message"),
-            rationale=row.text("rationale"),
-        )
-        text, errors = aliases.expand(rule.text, row, fragment)
-        for table, error in errors:
-            table.report(error, rule_id=rule.id)
-        if errors:
-            return rule
-        language = rule.subjects.language
-        expression = parse(text, TABLES[language].kinds if language else DEFINITION_KINDS)
-    except RuleFileError as error:
-        row.report(error, rule_id=rule.id)
-        return rule
-    for warning in lint(expression, "reference" if rule.subjects.are_references else "definition"):
-        row.report(warning, "warn", rule.id)
-    return replace(rule, expression=expression)
+def _with_doc_comment(draft: Draft) -> Rule:
+    visibility = draft.row.choice(_DOC_COMMENT, ("any", *VISIBILITIES))
+    return with_expr(draft, f"visibility = {visibility} => " * (visibility != "any") + "documented()")
 
 
 def _subject_tables(top: TomlTable) -> Iterator[tuple[TomlTable, Subjects]]:
     for key in (key for key in top.values if key in RULE_TABLES):
         with top.reporting():
             if key in TABLES:
-                yield from _below(top.table(key), key, TABLES[key].kinds | {"refs", "shape"})
+                yield from _below(top.table(key), key, dialect_of(key).kinds | {"refs", "shape"})
             elif key == "default":
-                yield from _below(top.table(key), None, DEFINITION_KINDS)
+                yield from _below(top.table(key), None, dialect_of(None).kinds)
             else:
                 yield from _of_key(top, key, None)
 
@@ -85,7 +50,7 @@ def _below(
 def _of_key(parent: TomlTable, key: str, language: str | None) -> Iterator[tuple[TomlTable, Subjects]]:
     table = parent.table(key)
     if key != "shape":
-        yield table, Subjects(language, kind=None if key == "refs" else key)
+        yield table, Subjects(language, kind=None if key == "refs" else dialect_of(language).kind(key))
         return
     for shape in table.values:
         with table.reporting():

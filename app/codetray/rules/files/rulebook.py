@@ -1,21 +1,33 @@
 """The merged rules, views and profiles of a set of rule files."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from codetray.contract.errors import CodetrayError, invalid
 from codetray.contract.rules import Problem, Severity
 from codetray.graph.facts import SHAPES
 from codetray.rules.language.errors import unknown
-from codetray.rules.language.expressions import Expression
+from codetray.rules.language.expressions import (
+    Acyclic,
+    Attribute,
+    Expression,
+    Node,
+    PatternTest,
+    RegexTest,
+    Required,
+    walk,
+)
 from codetray.rules.language.regexes import TextPredicate
-from codetray.rules.language.vocabulary import TABLES
+from codetray.rules.language.vocabulary import TABLE_OF_TAG, TABLES, Dialect, dialect_of
+from codetray.system.lazy import lazy_property
+
+Expectation = Literal["reachable", "no_path", "all_paths_via"]
 
 
 class Subjects(NamedTuple):
-    """What a rule applies to: references, unless a `kind` or a `shape` is given.
+    """What a rule applies to: references, unless a `kind`, a `shape` or a `workspace` table is given.
 
     `language` is the name of a table.
     """
@@ -23,10 +35,41 @@ class Subjects(NamedTuple):
     language: str | None = None
     kind: str | None = None
     shape: str | None = None
+    workspace: Literal["symbol", "group", "path"] | None = None
 
     @property
     def are_references(self) -> bool:
-        return not (self.kind or self.shape)
+        return not (self.kind or self.shape or self.workspace)
+
+    @property
+    def dialect(self) -> Dialect:
+        subject = (
+            "reference" if self.are_references else "group" if self.workspace == "group" else "definition"
+        )
+        return dialect_of(self.language)._replace(subject=subject, is_workspace=bool(self.workspace))
+
+
+class Grouping(NamedTuple):
+    """How a `workspace.group` rule makes its subjects. The groups with the `ignored` keys are left out."""
+
+    members: Expression
+    keys: tuple[Attribute, ...]
+    ignored: frozenset[tuple[str, ...]]
+
+
+class PathQuery(NamedTuple):
+    """What a `workspace.path` rule expects of the paths from the definitions that its expression selects."""
+
+    expect: Expectation
+    targets: Expression
+    targets_text: str
+    via: Expression | None
+    relations: frozenset[str]
+    require_non_empty: bool
+    max_depth: int
+    max_symbols: int
+    max_edges: int
+    min_coverage: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +77,7 @@ class Rule:
     """One rule of a rule file.
 
     It is broken if it has no `expression`. `name` is its id without the table, if it was given one.
+    `patterns` has each test that should match something in the repository, with its line.
     """
 
     id: str
@@ -46,25 +90,59 @@ class Rule:
     message: str | None = None
     rationale: str | None = None
     expression: Expression | None = None
+    plan: Grouping | PathQuery | None = None
+    patterns: tuple["WrittenPattern", ...] = ()
+    allows_empty: bool = False  # Nobody is told if it applies to nothing.
+    left_out: frozenset[str] = frozenset()  # Those of its `ids` that a profile or a filter did not select.
+
+    @lazy_property
+    def ids(self) -> frozenset[str]:
+        """The ids that its violations may have. Those of a `default` rule start with their language."""
+        return frozenset({self.id, *map(self.id_in, TABLE_OF_TAG)})
+
+    @property
+    def spans_files(self) -> bool:
+        """Whether an edit can bring in a violation in a file that has nothing to do with the edited one."""
+        return bool(self.subjects.workspace) or any(isinstance(one, Acyclic | Required) for one in self.nodes)
+
+    @property
+    def nodes(self) -> list[Node]:
+        """The nodes of all its expressions."""
+        expressions = (self.expression, *(one for one in self.plan or () if isinstance(one, Expression)))
+        return [node for one in expressions for node in walk(one)]
+
+    def id_in(self, tag: str) -> str:
+        """Return the id of its violations in the files of one language."""
+        table, _, rest = self.id.partition(".")
+        has_kind = tag in TABLE_OF_TAG and self.subjects.kind in TABLES[TABLE_OF_TAG[tag]].kinds
+        return f"{TABLE_OF_TAG[tag]}.{rest}" if table == "default" and has_kind else self.id
 
     def is_called(self, name: str) -> bool:
-        return f".{self.id}".endswith(f".{name}")
+        return is_named(self.ids, name)
+
+
+class WrittenPattern(NamedTuple):
+    """A pattern or a glob, with its line. `alternatives` are all that OR joins it with, and itself."""
+
+    test: PatternTest | RegexTest
+    line: int
+    alternatives: tuple[PatternTest | RegexTest, ...]
 
 
 class Profile(NamedTuple):
     enable: tuple[TextPredicate, ...]
     disable: tuple[TextPredicate, ...]
 
-    def keeps(self, rule: Rule) -> bool:
-        is_enabled = not self.enable or any(search(rule.id) for search in self.enable)
-        return is_enabled and not any(search(rule.id) for search in self.disable)
+    def keeps(self, ids: Collection[str]) -> bool:
+        is_enabled = not self.enable or any(any(map(search, ids)) for search in self.enable)
+        return is_enabled and not any(any(map(search, ids)) for search in self.disable)
 
 
 class Selector(NamedTuple):
-    """A pattern for definitions in the files below `scope`, written at `line` of `file_path`."""
+    """A pattern for definitions in the files whose paths start with `prefix`, and where it is written."""
 
     text: str
-    scope: str
+    prefix: str
     file_path: str
     line: int
 
@@ -88,6 +166,7 @@ class ViewPlan(NamedTuple):
     title: str | None
     file_path: str
     scope: str
+    prefix: str  # What the paths of its files start with.
     intent: str | None
     summary: str | None
     sections: tuple[Section, ...]
@@ -99,6 +178,7 @@ class Rulebook:
     views: dict[str, ViewPlan] = field(default_factory=dict)
     profiles: dict[str, Profile] = field(default_factory=dict)
     excludes: TextPredicate | None = None
+    min_coverage: int = 100
     problems: list[Problem] = field(default_factory=list)
 
     @property
@@ -110,12 +190,16 @@ class Rulebook:
             raise no_such("profile", profile, self.profiles)
         if name and not any(rule.is_called(name) for rule in self.rules.values()):
             raise no_such("rule", name, short_names(self.rules))
-        return tuple(
-            rule
-            for rule in self.rules.values()
-            if not profile or self.profiles[profile].keeps(rule)
-            if (not name or rule.is_called(name)) and severity in (None, rule.severity)
-        )
+
+        def keeps(ids: Collection[str]) -> bool:
+            return (not profile or self.profiles[profile].keeps(ids)) and (not name or is_named(ids, name))
+
+        selected = []
+        for rule in (one for one in self.rules.values() if severity in (None, one.severity)):
+            left_out = frozenset(one for one in rule.ids if not keeps({rule.id, one}))
+            if left_out != rule.ids:
+                selected.append(replace(rule, left_out=left_out) if left_out else rule)
+        return tuple(selected)
 
     def is_excluded(self, root: Path, path: str) -> bool:
         if self.excludes is None:
@@ -138,11 +222,17 @@ class Rulebook:
         for rule in sorted(by_shape, key=lambda rule: rule.subjects.language is None):
             if rule.name is None or all(rule.name != one.name for one in chosen):
                 chosen.append(rule)
-        return chosen
+        of_workspace = (rule for rule in rules if rule.subjects.workspace == "symbol" and kind != "comment")
+        return [*chosen, *of_workspace]
 
     def _of_language(self, tag: str) -> list[Rule]:
         tables = {None, *(name for name, table in TABLES.items() if table.tag == tag)}
         return [rule for rule in self.rules.values() if rule.subjects.language in tables]
+
+
+def is_named(ids: Iterable[str], name: str) -> bool:
+    """Return whether a name is one of these ids, or the part of one that follows any of its dots."""
+    return any(f".{one}".endswith(f".{name}") for one in ids)
 
 
 def short_names(rule_ids: Iterable[str]) -> set[str]:

@@ -4,23 +4,24 @@ import re
 import tomllib
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from codetray.contract.rules import Problem, Severity
-from codetray.rules.language.errors import RuleFileError, quoted, unknown, unsupported
+from codetray.rules.language.errors import RuleFileError, quoted, unknown
 from codetray.rules.language.regexes import searcher
-from codetray.rules.language.vocabulary import EXTENDED_KEYS
 
 MAX_FILE_CHARACTERS = 256 * 1024
 
 # The time that a dotted key takes to read grows with the square of its length.
 _has_endless_key = searcher(r"""(?:\.[ \t]*(?:[\w-]+|"(?:\\.|[^"\\\n])*"|'[^'\n]*')[ \t]*){50}""")
-_ID = re.compile(r"[A-Za-z0-9_-]+")
+_ID = re.compile(r"[A-Za-z0-9_@-]+(?:\.[A-Za-z0-9_@-]+)*")
 # Long strings and comments are matched only so that what looks like a header in them is passed over.
 _HEADER = re.compile(r"""\"\"\".*?\"\"\"|'''.*?'''|#[^\n]*|^[ \t]*\[\[?([\w. \t"'-]+)\]""", re.M | re.S)
 _ERROR_LINE = re.compile(r"\(at line (\d+)")
+
+_Word = TypeVar("_Word", bound=str)
 
 
 class RuleFile:
@@ -99,7 +100,7 @@ class TomlTable:
 
     def allow(self, keys: Collection[str]) -> None:
         for key in (key for key in self.values if key not in keys):
-            raise unsupported("key", key) if key in EXTENDED_KEYS else unknown("key", key, keys)
+            raise unknown("key", key, keys)
 
     def text(self, key: str) -> str | None:
         return str(self._typed(key, str, "text")).strip() if key in self.values else None
@@ -111,11 +112,25 @@ class TomlTable:
 
     def id(self, key: str = "id") -> str:
         if not _ID.fullmatch(text := self.required(key)):
-            raise RuleFileError(f"{quoted(text)} is no id.", "Use letters, digits, `-` and `_`.", text)
+            raise RuleFileError(
+                f"{quoted(text)} is no id.", "Use letters, digits, `-`, `_`, `@` and `.`.", text
+            )
         return text
 
-    def flag(self, key: str) -> bool:
-        return key not in self.values or bool(self._typed(key, bool, "true or false"))
+    def flag(self, key: str, *, default: bool = True) -> bool:
+        return bool(self._typed(key, bool, "true or false")) if key in self.values else default
+
+    def number(self, key: str, default: int, allowed: range) -> int:
+        if type(value := self.values.get(key, default)) is not int or value not in allowed:
+            message = f"`{key}` must be a whole number from {allowed[0]:,} to {allowed[-1]:,}."
+            raise RuleFileError(message, near=key)
+        return value
+
+    def choice(self, key: str, choices: Sequence[_Word], default: _Word | None = None) -> _Word:
+        word = self.required(key) if default is None else self.text(key) or default
+        if word not in choices:
+            raise unknown(key, word, choices)
+        return choices[choices.index(word)]
 
     def texts(self, key: str) -> tuple[str, ...]:
         return tuple(self._list(key, str, "a list of texts"))

@@ -19,16 +19,18 @@ def read_view(table: TomlTable, folder: str, rules: Mapping[str, Rule]) -> ViewP
     scope = posixpath.normpath(posixpath.join(folder, written))
     if scope.partition("/")[0] in ("", ".."):
         raise RuleFileError(f"The scope {quoted(written)} lies outside the folder.", near="scope")
+    # A scope that is spelled out is the start of a path, so `ship` takes in `ship.rs` as well as `ship/`.
+    prefix = "" if scope == "." else f"{scope}/" if written == "." or written.endswith("/") else scope
     sections = []
     for key, is_gotcha in (("boundaries", False), ("gotchas", True)):
         for row in table.tables(key):
             with row.reporting():
-                sections.append(_section(row, is_gotcha, scope, rules))
+                sections.append(_section(row, is_gotcha, prefix, rules))
     title, intent, summary = map(table.text, ("title", "intent", "summary"))
-    return ViewPlan(table.id(), title, table.file.path, scope, intent, summary, tuple(sections))
+    return ViewPlan(table.id(), title, table.file.path, scope, prefix, intent, summary, tuple(sections))
 
 
-def _section(row: TomlTable, is_gotcha: bool, scope: str, rules: Mapping[str, Rule]) -> Section:
+def _section(row: TomlTable, is_gotcha: bool, prefix: str, rules: Mapping[str, Rule]) -> Section:
     row.allow(_GOTCHA_KEYS if is_gotcha else _BOUNDARY_KEYS)
     needed = ("symbols", "rules", "check") if is_gotcha else ("owns", "rationale")
     if not any(map(row.values.get, needed)):
@@ -41,7 +43,7 @@ def _section(row: TomlTable, is_gotcha: bool, scope: str, rules: Mapping[str, Ru
         rationale=row.required("rationale") if is_gotcha else row.text("rationale"),
         check=row.text("check"),
         selectors=tuple(
-            Selector(text, scope, row.file.path, row.line(text)) for text in row.texts("symbols")
+            Selector(text, prefix, row.file.path, row.line(text)) for text in row.texts("symbols")
         ),
         rules=tuple(_full_id(name, row, rules) for name in row.texts("rules")),
         forbid_rules=tuple(_full_id(name, row, rules) for name in row.texts("forbid_rules")),

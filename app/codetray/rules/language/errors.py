@@ -24,7 +24,7 @@ def unknown(what: str, name: str, known: Iterable[str]) -> RuleFileError:
 
 
 def unsupported(what: str, name: str) -> RuleFileError:
-    message = f"The {what} {quoted(name)} belongs to code-moniker's extended language, which Codetray lacks."
+    message = f"Codetray does not support code-moniker's {what} {quoted(name)}."
     return RuleFileError(message, "Rewrite it without that, or remove it.", name)
 
 

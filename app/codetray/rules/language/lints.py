@@ -5,26 +5,37 @@ from collections.abc import Iterator
 
 from codetray.graph.facts import SHAPES
 from codetray.languages.registry import BY_NAME
+from codetray.rules.language.attributes import is_available
 from codetray.rules.language.errors import RuleFileError, did_you_mean, quoted
 from codetray.rules.language.expressions import (
     Acyclic,
+    Aggregate,
     Attribute,
+    Combined,
     Comparison,
     Constant,
     Count,
     Domain,
-    Expression,
+    Flag,
+    Layout,
     Logic,
-    Operand,
+    Node,
     PatternTest,
+    Projection,
     Quantified,
     RegexTest,
+    Required,
+    Subset,
+    Test,
+    Unique,
+    parts,
 )
 from codetray.rules.language.patterns import Pattern, PatternStep
 from codetray.rules.language.vocabulary import (
     CONFIDENCES,
     DEFINITION_KINDS,
     FIRST_KINDS,
+    FLAGS,
     REFERENCE_KINDS,
     SEGMENT_KINDS,
     SHAPE_NAMES,
@@ -35,66 +46,94 @@ _TAGS = {table.language: table.tag for table in reversed(TABLES.values())}
 _ALL_TAGS = {table.tag for table in TABLES.values()} | BY_NAME.keys() - _TAGS.keys()
 _QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
 _OTHER_OPERATOR = re.compile(r"(?<=\s)(?:and|or|And|Or|&&|\|\|)(?=\s)|[!=]==?(?<!!=)")
-_REFERENCE_FIELDS = ("kind", "confidence", "text", "start_line", "end_line", "uri", "path")
+_ADVICE = {
+    "reference": "Put `source.` or `target.` before it.",
+    "group": "Speak of its members, as in count(member).",
+}
 
 
-def is_available(attribute: Attribute, subject: str) -> bool:
-    """Whether a kind of subject has an attribute.
+def lint(node: Node | None, subjects: tuple[str, ...], text: str = "") -> Iterator[RuleFileError]:
+    """Yield the warnings about a node of the test `text`.
 
-    `subject` is definition, reference or segment, or one of those after `pair of `.
+    `subjects` says what the rule's subject is, and then the items of each domain that is open there.
     """
-    owner = attribute.owners[0] if attribute.owners else None
-    if subject.startswith("pair of "):
-        inner = attribute._replace(owners=attribute.owners[1:])
-        return owner in ("a", "b") and is_available(inner, subject.removeprefix("pair of "))
-    if subject == "segment":
-        return owner == "segment"
-    if subject == "reference":
-        return owner in ("source", "target") or (owner is None and attribute.field in _REFERENCE_FIELDS)
-    return owner in (None, "source", "parent") and attribute.field != "confidence"
+    subject = subjects[-1]
+    match node:
+        case Logic():
+            for operand in node.operands:
+                yield from lint(operand, subjects)
+        case Quantified() | Count():
+            yield from _lint_domain(node.domain, subject, text or node.text)
+            yield from lint(node.filter, (*subjects, node.domain.subject))
+        case Projection():
+            for domain in node.domains:
+                yield from _lint_domain(domain, subjects[-1], text)
+                subjects = (*subjects, domain.subject)
+            yield from lint(node.value, subjects, text)
+            yield from lint(node.filter, subjects)
+        case Aggregate() | Unique() | Combined():
+            for part in parts(node):
+                yield from lint(part, subjects, text)
+        case Attribute():
+            yield from _lint_attribute(node, subjects, text)
+        case Acyclic():
+            yield from _lint_subject(node.text, subject, "reference")
+            yield from lint(node.filter, ("reference",))
+        case Flag():
+            yield from _lint_subject(node.text, subject, FLAGS[node.name])
+        case Layout() | Required():
+            yield from _lint_subject(node.text, subject, "definition")
+        case Comparison() | RegexTest() | PatternTest() | Subset():
+            for part in parts(node):
+                yield from lint(part, subjects, node.text)
+            yield from _lint_right_side(node, subject)
 
 
-def subject_of(domain: Domain) -> str:
-    return f"pair of {domain.items}" if domain.in_pairs else domain.items
+def can_never_match(test: PatternTest) -> bool:
+    return _why_never(test.pattern, "target" in test.left.owners) is not None
 
 
-def lint(expression: Expression | None, subject: str) -> Iterator[RuleFileError]:
-    match expression:
-        case Logic(operands=operands):
-            for operand in operands:
-                yield from lint(operand, subject)
-        case Quantified(domain=domain, filter=condition):
-            yield from lint(condition, subject_of(domain))
-        case Acyclic(text=text, filter=condition):
-            if subject != "reference":
-                yield RuleFileError(
-                    f"{quoted(text)} is never decided for a {subject}.", "Use a refs table.", text
-                )
-            yield from lint(condition, "reference")
-        case Comparison(text=text, left=left, right=right):
-            yield from _lint_operand(text, left, subject)
-            yield from _lint_operand(text, right, subject)
-            yield from _lint_other_operators(text)
-            if isinstance(left, Attribute) and isinstance(right, Constant):
-                yield from _lint_word(text, left, str(right.value), subject)
-        case RegexTest(text=text, left=left):
-            yield from _lint_operand(text, left, subject)
-            yield from _lint_other_operators(text)
-        case PatternTest(text=text, left=left, pattern=pattern):
-            yield from _lint_operand(text, left, subject)
-            if reason := _why_never(pattern, "target" in left.owners):
-                message = f"The pattern {quoted(pattern.text)} can never match: {reason[0]}."
-                yield RuleFileError(message, reason[1], pattern.text)
+def _lint_right_side(test: Test, subject: str) -> Iterator[RuleFileError]:
+    if isinstance(test, PatternTest):
+        if reason := _why_never(test.pattern, "target" in test.left.owners):
+            message = f"The pattern {quoted(test.pattern.text)} can never match: {reason[0]}."
+            yield RuleFileError(message, reason[1], test.pattern.text)
+        return
+    yield from _lint_other_operators(test.text)
+    match test:
+        case Comparison(left=Attribute() as left, right=Constant(value=word)) if "current" not in left.owners:
+            yield from _lint_word(test.text, left, str(word), subject)
 
 
-def _lint_operand(text: str, operand: Operand, subject: str) -> Iterator[RuleFileError]:
-    if isinstance(operand, Count):
-        yield from lint(operand.filter, subject_of(operand.domain))
-    elif isinstance(operand, Attribute) and not is_available(operand, subject):
-        advice = "Put `source.` or `target.` before it." if subject == "reference" else None
-        yield RuleFileError(
-            f"{quoted(text)} is never decided: a {subject} has no such attribute.", advice, text
-        )
+def _lint_subject(text: str, subject: str, wanted: str) -> Iterator[RuleFileError]:
+    if subject != wanted:
+        advice = "Use a refs table." if wanted == "reference" else None
+        yield RuleFileError(f"{quoted(text)} is never decided for a {subject}.", advice, text)
+
+
+def _lint_attribute(attribute: Attribute, subjects: tuple[str, ...], text: str) -> Iterator[RuleFileError]:
+    subject = subjects[-1]
+    if attribute.owners[:1] == ("self",):
+        return
+    if attribute.owners[:1] == ("current",):
+        attribute, subject = attribute.of_owner, subjects[-2:][0]
+    if not is_available(attribute, subject):
+        message = f"{quoted(text)} is never decided: a {subject} has no such attribute."
+        yield RuleFileError(message, _ADVICE.get(subject), text)
+
+
+def _lint_domain(domain: Domain, subject: str, text: str) -> Iterator[RuleFileError]:
+    owners = domain.owners
+    if subject.startswith("pair of ") and owners[:1] in (("a",), ("b",)):
+        subject, owners = subject.removeprefix("pair of "), owners[1:]
+    has_items = {
+        "definition": domain.reach != "member" and owners[:1] in ((), ("source",)),
+        "reference": owners[0] in ("source", "target") if owners else domain.reach == "segment",
+        "group": domain.reach == "member",
+    }
+    if not has_items.get(subject):
+        message = f"In {quoted(text)}, a domain is always empty: a {subject} has no such items."
+        yield RuleFileError(message, _ADVICE.get(subject), text)
 
 
 def _lint_word(text: str, left: Attribute, word: str, subject: str) -> Iterator[RuleFileError]:

@@ -1,19 +1,24 @@
 """Path patterns, such as `**/package:db/**`."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from codetray.graph.monikers import Moniker
-from codetray.rules.language.errors import RuleFileError, quoted
-from codetray.rules.language.regexes import TextPredicate, searcher
+import re2
+
+from codetray.graph.monikers import Moniker, segment_text
+from codetray.rules.language.errors import RuleFileError, quoted, unknown
+from codetray.rules.language.regexes import searcher
 from codetray.rules.language.vocabulary import DEFINITION_KINDS, EXTERNAL_KINDS
 
 _MAX_STEPS = 64
-# The slash that ends a regex may also be the one that ends its step.
+_PLACEHOLDER = re.compile(r"\{([a-z][\w.]*)\}")
+_TEMPLATE_NAMES = ("name", "name.snake")
+# The slash that ends a regex may also be the one that ends its step, and the last regex needs none.
 _STEP = re.compile(
-    r"""(?: ([^:/]+): (?: /((?:\\.|[^\\/])*)(?:/(?=/|\Z)|(?=/)) | `((?:[^`]|``)*)` | ([^/]+) ) | \*\*? )
+    r"""(?: ([^:/]+): (?: /((?:\\.|[^\\/])*)(?:/(?=/|\Z)|(?=/)|(?<!/)\Z)
+        | `((?:[^`]|``)*)` | ([^/]+) ) | \*\*? )
     (?=/|\Z)""",
     re.DOTALL | re.VERBOSE,
 )
@@ -24,13 +29,26 @@ class PatternStep(NamedTuple):
 
     kind: str | None = None
     name: str | None = None
-    search: TextPredicate | None = None
+    regex: str | None = None
     repeats: bool = False
 
     def accepts(self, kind: str, name: str) -> bool:
         return (
-            self.kind in (None, kind) and self.name in (None, name) and (not self.search or self.search(name))
+            self.kind in (None, kind)
+            and self.name in (None, name)
+            and (self.regex is None or searcher(self.regex)(name))
         )
+
+    @property
+    def text(self) -> str:
+        if self.regex is not None:
+            return f"{self.kind or '*'}:/{self.regex}/"
+        if self.name is not None:
+            return segment_text(self.kind or "*", self.name)
+        return f"{self.kind}:*" if self.kind else "**" if self.repeats else "*"
+
+
+ANY_SEGMENTS = PatternStep(repeats=True)
 
 
 class Pattern(NamedTuple):
@@ -41,6 +59,21 @@ class Pattern(NamedTuple):
     def is_external(self) -> bool:
         """Whether it can match no definition."""
         return any(step.kind in EXTERNAL_KINDS for step in self.steps)
+
+    def with_kinds(self, rename: Callable[[str], str]) -> "Pattern":
+        return self._replace(
+            steps=tuple(one._replace(kind=one.kind and rename(one.kind)) for one in self.steps)
+        )
+
+    def filled(self, values: Mapping[str, str]) -> "Pattern":
+        """Return a template with values in place of its placeholders. A value is never read as a pattern."""
+
+        def fill(text: str | None, escape: Callable[[str], str]) -> str | None:
+            return text and _PLACEHOLDER.sub(lambda found: escape(values[found[1]]), text)
+
+        return of_steps(
+            one._replace(name=fill(one.name, str), regex=fill(one.regex, re2.escape)) for one in self.steps
+        )
 
 
 class Matcher:
@@ -103,11 +136,28 @@ def parse_pattern(text: str) -> Pattern:
     return Pattern(text, tuple(steps))
 
 
+def parse_template(text: str) -> Pattern:
+    """Parse a pattern whose names may hold placeholders."""
+    for name in _PLACEHOLDER.findall(text):
+        if name not in _TEMPLATE_NAMES:
+            raise unknown("placeholder", name, _TEMPLATE_NAMES)
+    return parse_pattern(text)
+
+
+def of_steps(steps: Iterable[PatternStep]) -> Pattern:
+    steps = tuple(steps)
+    return Pattern("/".join(one.text for one in steps), steps)
+
+
 def containing(kind: str, name: str) -> Pattern:
-    return Pattern(
-        f"**/{kind}:{name}/**",
-        (PatternStep(repeats=True), PatternStep(kind, name), PatternStep(repeats=True)),
-    )
+    return of_steps([ANY_SEGMENTS, PatternStep(kind, name), ANY_SEGMENTS])
+
+
+def beneath(moniker: Moniker) -> Pattern:
+    """Return the pattern for a moniker and everything below it."""
+    if len(moniker) > _MAX_STEPS:
+        raise RuleFileError(f"A moniker may have at most {_MAX_STEPS} segments.")
+    return of_steps([*(PatternStep(*segment) for segment in moniker), ANY_SEGMENTS])
 
 
 def _step(found: re.Match[str]) -> PatternStep:
@@ -116,7 +166,8 @@ def _step(found: re.Match[str]) -> PatternStep:
         return PatternStep(repeats=found[0] == "**")
     kind = None if kind == "*" else kind
     if regex is not None:
-        return PatternStep(kind, search=searcher(regex))
+        searcher(regex)  # This raises if it is invalid.
+        return PatternStep(kind, regex=regex)
     if in_backticks is not None:
         return PatternStep(kind, in_backticks.replace("``", "`"))
     return PatternStep(kind, None if name == "*" else name)

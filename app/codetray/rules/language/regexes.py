@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 import re2
 
@@ -10,11 +11,13 @@ from codetray.rules.language.errors import RuleFileError, quoted
 TextPredicate = Callable[[str], bool]
 
 _MAX_MEMORY = 1 << 20
+_REGEXES_KEPT = 256
 _GLOB_PIECE = re.compile(r"\*\*/|\*\*|.", re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
+@lru_cache(_REGEXES_KEPT)
 def searcher(regex: str) -> TextPredicate:
     _check_unicode(regex)
     options = re2.Options()

@@ -1,0 +1,1 @@
+"""The `workspace.group` and `workspace.path` rules, whose subjects lie across files."""
