@@ -15,6 +15,7 @@ from msgspec import Struct
 
 CALL = "()"  # What calling it gives.
 INSTANCE = "{}"  # Something declared to be of this type.
+OF_TYPE = f".{INSTANCE}"  # How the chain of such a thing ends.
 SELF = "<self>"  # The enclosing type, or the object that a method was called on.
 SUPER = "<super>"
 UNKNOWN = "<?>"  # Anything that cannot be followed, such as `rows[0]`.
@@ -27,6 +28,7 @@ GLOBAL_PACKAGE = "<global>"  # The package of a file that declares none.
 WILDCARD = "*"
 ANY_ROLE = "*"  # What an export asks of a name: the type and the value alike.
 MAX_STEPS = 12  # An extractor follows a chain no further back.
+MAX_CHAIN_CHARACTERS = 240  # Nor does it add to a longer one.
 
 MODULE = 0  # The index of the file's own symbol, which comes first.
 NONE = -1
@@ -110,6 +112,11 @@ class Reference(Struct, array_like=True, omit_defaults=True, gc=False):
     imported: int = NONE  # For the kinds in `IMPORT_KINDS`, the import that it stands for.
     scope: int = NONE  # Where the chain is looked up, if not in `source`: a decorator's is, outside.
     marks: str = ""
+
+    @property
+    def lookup_scope(self) -> int:
+        """The index of the symbol in which its chain is looked up."""
+        return self.source if self.scope == NONE else self.scope
 
 
 class Facts(Struct, array_like=True, omit_defaults=True, gc=False):

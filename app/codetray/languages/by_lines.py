@@ -15,7 +15,6 @@ _MATLAB = r"""(?msx)\A
 CUT_BY_LINES = (
     # Code.
     _original("assembly", "asm s"),
-    _original("astro", "astro"),
     _original("batch", "bat cmd"),
     _original("clojure", "clj cljs cljc"),
     _original("cmake", "cmake", file_names="cmakelists.txt"),

@@ -2,8 +2,9 @@
 
 import re
 
+from codetray.languages.common.blanking import blanked
 from codetray.languages.typescript.components.scanner import MarkupScanner
-from codetray.languages.typescript.components.template import Extent, Purpose, StartTag, blank
+from codetray.languages.typescript.components.template import Extent, Purpose, StartTag
 
 _FRONTMATTER = re.compile(rb"(?:\s|<!--.*?-->)*+---(.*?)(?:^[ \t]*---|\Z)", re.DOTALL | re.MULTILINE)
 _NO_CODE = re.compile(rb"(?:\s|/\*.*?\*/|//[^\n]*)*+", re.DOTALL)
@@ -55,10 +56,10 @@ class AstroScanner(MarkupScanner):
         self._nested.append([])
         end, position = self.scan(start, is_nested=True), start
         for first, last in self._nested.pop():
-            self.code[position:first] = blank(self.source[position : first - 1]) + b"["
+            self.code[position:first] = blanked(self.source[position : first - 1]) + b"["
             if (position := min(last + 1, end)) > last:
                 self.code[last] = ord("]")
-        self.code[position:end] = blank(self.source[position:end])
+        self.code[position:end] = blanked(self.source[position:end])
         self.code[start] = ord("0")
         if position < end and self.source[end - 1] == ord(">"):
             self.code[start : start + 2], self.code[end - 1] = b"(0", ord(")")

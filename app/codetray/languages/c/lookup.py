@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from codetray.graph.facts import ANY_ROLE, CALL, INSTANCE, Symbol
+from codetray.graph.facts import ANY_ROLE, CALL, INSTANCE
 from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Value
 from codetray.languages.c import marks
 from codetray.languages.c.declarations import Declarations
@@ -87,10 +87,6 @@ class NameLookup(TypedResolver):
         return (
             [one for one in self.declared.bodies(kind) if one != kind] if kind.symbol.shape == "type" else ()
         )
-
-    def same_signature(self, member: Symbol, inherited: Symbol) -> bool:
-        """A member hides all that its ancestors have of that name."""
-        return True
 
     def is_constructor(self, definition: Definition) -> bool:
         owner = definition.unit.symbols[max(definition.symbol.parent, 0)]

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from codetray.languages.common.blanking import blanked
+
 
 def _words(text: str) -> frozenset[bytes]:
     return frozenset(text.encode().split())
@@ -36,7 +38,6 @@ _COMMENT_OR_LITERAL = re.compile(
 )
 _DIRECTIVE = re.compile(rb"\n[ \t]*+(#[ \t]*+(\w*+)[^\n\\]*+(?:\\(?:[ \t\r]*+\n)?[^\n\\]*+)*+)")
 _BRACKETS = {ord(pair[:1]): re.compile(b"[%s]" % re.escape(pair)) for pair in (b"()", b"[]", b"{}")}
-_TO_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 @lru_cache(maxsize=1)  # A file is prepared and then read, and both start here.
@@ -62,7 +63,7 @@ def directives(code: bytes) -> Iterator[tuple[bytes, int, int]]:
 
 def blank(text: bytearray, start: int, end: int) -> None:
     """Overwrite a span with spaces, but for its line feeds."""
-    text[start:end] = text[start:end].translate(_TO_SPACES)
+    text[start:end] = blanked(text[start:end])
 
 
 def closing(code: bytes | bytearray, opening: int, limit: int) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from codetray.graph.facts import MODULE, NONE, UNKNOWN, Import, Reference, Symbol
+from codetray.graph.facts import MAX_CHAIN_CHARACTERS, MODULE, NONE, UNKNOWN, Import, Reference, Symbol
 from codetray.languages.c import marks
 from codetray.languages.c.expressions import ExpressionWalker
 from codetray.languages.c.tokens import TAGS, blank, directives, without_prose
@@ -25,7 +25,6 @@ _AFTER = re.compile(rb"[\s\\]*(\(|##|=(?!=))")
 _INCLUDES = frozenset({b"include", b"include_next", b"import"})
 _HAS_NAMES = frozenset({b"if", b"ifdef", b"ifndef", b"elif", b"elifdef", b"elifndef", b"undef", b"pragma"})
 _LOOK_BEHIND = 48
-_MAX_CHAIN_CHARACTERS = 240
 _MIN_PASTED_CHARACTERS = 3
 
 
@@ -118,7 +117,7 @@ class _TextReader:
         after = _AFTER.match(self._code, end)
         left, right = before[1] if before else b"", after[1] if after else b""
         owner = UNKNOWN
-        if before and before.start() == self._previous[0] and len(self._previous[1]) < _MAX_CHAIN_CHARACTERS:
+        if before and before.start() == self._previous[0] and len(self._previous[1]) < MAX_CHAIN_CHARACTERS:
             owner = self._previous[1]
         kind = "calls" if right == b"(" else "writes" if right == b"=" else "reads"
         is_macro = marks.MACRO in self._symbols[scope].marks

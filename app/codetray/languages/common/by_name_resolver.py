@@ -22,7 +22,6 @@ from codetray.languages.common.by_name_marks import (
 from codetray.languages.common.named_types import NamedTypes, owner_of, type_around
 from codetray.languages.common.resolver import BaseResolver
 from codetray.languages.spec import file_stem
-from codetray.system.lazy import lazy_property
 
 _TYPE_POSITIONS = frozenset({"uses_type", "extends", "implements", "instantiates"})
 _FUNCTIONS = frozenset({"function", "method"})
@@ -156,7 +155,7 @@ class ByNameResolver(BaseResolver):
         """Yield each other module whose path ends in one of these, with the folders that come before."""
         for path in dict.fromkeys(paths):
             ending = "/" + path.rpartition("../")[2]
-            named = self._by_file_name.get(posixpath.basename(path), ())
+            named = self.paths_by_file_name.get(posixpath.basename(path), ())
             for one in self.graph.units(other for other in named if f"/{other}".endswith(ending)):
                 if one is not unit:
                     yield Definition(one), f"/{one.path}".removesuffix(ending)
@@ -215,10 +214,3 @@ class ByNameResolver(BaseResolver):
                 found[one.symbol.kind, one.qualified_name].append(one)
             self._shared[name] = dict(found)
         return self._shared[name]
-
-    @lazy_property
-    def _by_file_name(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for path in self.paths:
-            found[posixpath.basename(path)].append(path)
-        return dict(found)

@@ -11,7 +11,6 @@ from codetray.graph.facts import (
     GLOBAL_PACKAGE,
     INSTANCE,
     MINOR_KINDS,
-    NONE,
     SELF,
     SUPER,
     UNKNOWN,
@@ -61,14 +60,6 @@ class ClassWalker(TypedWalker):
         if len(self.symbols) > index and self.symbols[-1].kind in MINOR_KINDS:
             for one in self.references[since:]:
                 one.source = len(self.symbols) - 1 if one.kind == "annotates" else one.source
-
-    def suggest(
-        self, node: Node, kind: str, source: int, chain: str, arguments: int = NONE, marks: str = ""
-    ) -> None:
-        """Add a tentative reference: one that the code implies without spelling it, or that is a label."""
-        self.refer(node, node, kind, source, chain, arguments)
-        self.references[-1].marks = marks
-        self.facts.tentative.append(self.references.pop())
 
     def declare_block(self, node: Node, scope: int) -> int:
         return self.declare_hidden(node, BLOCK, "", scope)

@@ -13,6 +13,7 @@ from codetray.graph.facts import (
     MINOR_KINDS,
     MODULE,
     NONE,
+    OF_TYPE,
     UNKNOWN,
     Import,
     Reference,
@@ -188,7 +189,7 @@ class JvmResolver(PackageResolver):
         """
         for _ in range(_MAX_VALUES_FOLLOWED):
             if chain.endswith(INSTANCE) or chain == FOREIGN:
-                return chain.removesuffix(f".{INSTANCE}")
+                return chain.removesuffix(OF_TYPE)
             if keyword := type_name(chain):
                 return keyword
             named = chain.removesuffix(f".{CALL}")

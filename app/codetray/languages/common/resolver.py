@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from codetray.graph.facts import CALL_KINDS, NONE, OBJECT, SELF, Import, Reference
@@ -34,6 +35,14 @@ class BaseResolver(Resolver):
         languages = self.graph.sources.languages
         served = {language for language, resolver in self._family.items() if resolver is self}
         return [path for path, language in languages.items() if language in served]
+
+    @lazy_property
+    def paths_by_file_name(self) -> dict[str, list[str]]:
+        """The same paths, by their last part."""
+        found = defaultdict(list)
+        for path in self.paths:
+            found[posixpath.basename(path)].append(path)
+        return dict(found)
 
     def tag(self, unit: Unit) -> str:
         return spec_of(unit.language).tag or unit.language
@@ -77,8 +86,7 @@ class BaseResolver(Resolver):
             return with_confidence(self.import_target(unit, unit.facts.imports[reference.imported]))
         first, *rest = reference.chain.split(".")
         names = [step for step in rest if step[:1] not in "({"]
-        start = reference.source if reference.scope == NONE else reference.scope
-        for scope in unit.outwards(start) if is_spelled_out(reference.chain) else ():
+        for scope in unit.outwards(reference.lookup_scope) if is_spelled_out(reference.chain) else ():
             is_own_type = first == SELF and unit.symbols[scope].shape == "type"
             if not is_own_type and self._is_closed(unit, scope, reference):
                 continue
@@ -120,7 +128,7 @@ class BaseResolver(Resolver):
     def _is_closed(self, unit: Unit, scope: int, reference: Reference) -> bool:
         """Return whether the names in a scope around a reference are out of its reach."""
         symbol = unit.symbols[scope]
-        is_inside = scope == (reference.source if reference.scope == NONE else reference.scope)
+        is_inside = scope == reference.lookup_scope
         return symbol.value == OBJECT or (symbol.shape == "type" and not (self.members_in_scope or is_inside))
 
 

@@ -2,12 +2,12 @@
 
 from itertools import repeat
 
-from codetray.graph.facts import ANY_ROLE, CALL, INSTANCE, MINOR_KINDS, NONE, SELF, Reference
+from codetray.graph.facts import ANY_ROLE, CALL, INSTANCE, MINOR_KINDS, NONE, OF_TYPE, SELF, Reference
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import Package, Resolution, Unit, Value
 from codetray.languages.common.resolver import BaseResolver, is_spelled_out, with_confidence
 
-_CALLED, _HELD = f".{CALL}", f".{INSTANCE}"
+_CALLED = f".{CALL}"
 _MAX_VALUES_FOLLOWED = 4
 
 _Written = tuple[Moniker, str]  # A target, and the confidence in it.
@@ -111,7 +111,7 @@ def outside(root: tuple[str, str], names: list[str]) -> Moniker:
 
 
 def _names_in(chain: str) -> list[str]:
-    return chain.replace(_CALLED, "").replace(_HELD, "").split(".")
+    return chain.replace(_CALLED, "").replace(OF_TYPE, "").split(".")
 
 
 def _shape(value: Value) -> str:

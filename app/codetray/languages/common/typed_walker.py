@@ -9,7 +9,18 @@ from typing import Any, ClassVar, TypeVar
 
 from tree_sitter import Node
 
-from codetray.graph.facts import BLOCK, CALL, FOREIGN, INSTANCE, MODULE, NONE, UNKNOWN, Facts, Reference
+from codetray.graph.facts import (
+    BLOCK,
+    CALL,
+    FOREIGN,
+    MAX_CHAIN_CHARACTERS,
+    MODULE,
+    NONE,
+    OF_TYPE,
+    UNKNOWN,
+    Facts,
+    Reference,
+)
 from codetray.languages.common.comment_symbols import define_comments
 from codetray.languages.common.facts_builder import FactsBuilder, last_line
 
@@ -21,8 +32,6 @@ BINDING = "binding"
 
 _MAX_DEPTH = 80  # Each level takes a few Python frames.
 _MAX_NESTING = 64  # No real code nests its definitions deeper.
-_MAX_CHAIN_CHARACTERS = 240
-_OF_TYPE = f".{INSTANCE}"
 
 
 def on(node_types: str) -> Callable[[HandlerT], HandlerT]:
@@ -126,7 +135,7 @@ class TypedWalker(FactsBuilder):
 
         Handlers refer to a node's own name last, after its receiver and its type arguments.
         """
-        is_last = len(self.references) > since and self.references[-1].chain == chain.removesuffix(_OF_TYPE)
+        is_last = len(self.references) > since and self.references[-1].chain == chain.removesuffix(OF_TYPE)
         return self.references[-1] if is_last else None
 
     def name(self, node: Node, scope: int) -> str:
@@ -142,7 +151,7 @@ class TypedWalker(FactsBuilder):
         """Refer to the member `name` of the chain `owner`, and return the longer chain."""
         if name is None:
             return UNKNOWN
-        chain = f"{owner if len(owner) < _MAX_CHAIN_CHARACTERS else UNKNOWN}.{self.text(name)}"
+        chain = f"{owner if len(owner) < MAX_CHAIN_CHARACTERS else UNKNOWN}.{self.text(name)}"
         self.refer(node, name, kind, scope, chain)
         return chain
 
@@ -151,7 +160,7 @@ class TypedWalker(FactsBuilder):
         if chain in self.bound or not chain:
             return self.bound.get(chain, UNKNOWN)
         self.refer(node, node, "uses_type", scope, chain)
-        return chain + _OF_TYPE
+        return chain + OF_TYPE
 
     def call(self, node: Node, chain: str, since: int, kind: str, arguments: int = NONE) -> str:
         """Widen the reference to `chain`, if it is newer than `since`, into the call `node`."""
@@ -160,7 +169,15 @@ class TypedWalker(FactsBuilder):
         reference.kind, reference.arguments = kind, arguments
         reference.start, reference.start_line = node.start_byte, node.start_point[0] + 1
         reference.end, reference.end_line = node.end_byte, last_line(node)
-        return chain if kind == "instantiates" and chain.endswith(_OF_TYPE) else f"{chain}.{CALL}"
+        return chain if kind == "instantiates" and chain.endswith(OF_TYPE) else f"{chain}.{CALL}"
+
+    def suggest(
+        self, node: Node, kind: str, source: int, chain: str, arguments: int = NONE, marks: str = ""
+    ) -> None:
+        """Add a tentative reference: one that the code implies without spelling it, or that is a label."""
+        self.refer(node, node, kind, source, chain, arguments)
+        self.references[-1].marks = marks
+        self.facts.tentative.append(self.references.pop())
 
     def declare(self, node: Node, kind: str, scope: int, visibility: str = "", parameters: str = "") -> int:
         """Define what the node's `name` field names, and return the new symbol's index.

@@ -4,21 +4,19 @@ import re
 
 from tree_sitter import Node
 
-from codetray.graph.facts import CALL, INSTANCE, SELF, UNKNOWN, Reference
+from codetray.graph.facts import CALL, MAX_CHAIN_CHARACTERS, OF_TYPE, SELF, UNKNOWN, Reference
 from codetray.languages.c.declarators import Declarator, take_apart
 from codetray.languages.c.extraction import CWalker
 from codetray.languages.c.marks import HELD, HOLDER_METHODS, ROOT
 from codetray.languages.c.tokens import CPP_KEYWORDS
 from codetray.languages.common.typed_walker import child_of_type, on, parts, parts_of
 
-OF_TYPE = f".{INSTANCE}"
 _HOLDERS = frozenset({"unique_ptr", "shared_ptr", "optional", "make_unique", "make_shared"})
 _CASTS = frozenset({"static_cast", "dynamic_cast", "const_cast", "reinterpret_cast"})
 # The likes of `std::decay_t<Cart>` and `std::vector<Cart>::reference` are not the library's own types.
 _DERIVED_TYPE = re.compile(r"std\.\w+(?:_t$|\.)")
 _MAKERS = frozenset({"std::make_unique", "std::make_shared"})
 _TEMPLATES = frozenset({"template_type", "template_function", "template_method"})
-_MAX_CHAIN_CHARACTERS = 240
 
 
 class CppExpressionWalker(CWalker):
@@ -53,7 +51,7 @@ class CppExpressionWalker(CWalker):
             if not chain and text in self.bound:
                 chain = self.bound[text]
                 continue
-            chain = f"{chain if len(chain) < _MAX_CHAIN_CHARACTERS else UNKNOWN}.{text}" if chain else text
+            chain = f"{chain if len(chain) < MAX_CHAIN_CHARACTERS else UNKNOWN}.{text}" if chain else text
             is_type = name != names[-1] or name.type in ("type_identifier", "namespace_identifier")
             if chain != "std":
                 self.refer(node, name, "uses_type" if is_type else "reads", scope, chain)
@@ -70,7 +68,7 @@ class CppExpressionWalker(CWalker):
     def through(self, owner: str, operator: str) -> str:
         if owner in (SELF, UNKNOWN) or owner.endswith(HELD):
             return owner.removesuffix(OF_TYPE)
-        return f"{owner}.{operator}.{CALL}" if len(owner) < _MAX_CHAIN_CHARACTERS else UNKNOWN
+        return f"{owner}.{operator}.{CALL}" if len(owner) < MAX_CHAIN_CHARACTERS else UNKNOWN
 
     def value_of(self, declared: Declarator, kind: str) -> str:
         """Count the pointers, since `->` and `[]` on one run none of the class's own operators."""

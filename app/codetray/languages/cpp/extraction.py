@@ -5,11 +5,11 @@ import re
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from codetray.graph.facts import BLOCK, NONE, SELF, UNKNOWN, Facts, Import
+from codetray.graph.facts import BLOCK, NONE, OF_TYPE, SELF, UNKNOWN, Facts, Import
 from codetray.languages.c import marks
 from codetray.languages.c.declarators import Declarator, take_apart
 from codetray.languages.common.typed_walker import child_of_type, on, parts
-from codetray.languages.cpp.expressions import OF_TYPE, CppExpressionWalker
+from codetray.languages.cpp.expressions import CppExpressionWalker
 
 _VIRTUAL = re.compile(rb"\b(?:virtual|override|final)\b")
 _MAX_QUALIFIERS = 12

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from codetray.languages.common.blanking import blanked
+
 _DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(if|elif|else|endif)\b.*", re.MULTILINE)
-_BLANKS = bytes(one if one in b"\r\n" else ord(" ") for one in range(256))
 _MAX_VARIANTS = 8
 
 
@@ -38,7 +39,7 @@ def variants(source: bytes) -> Iterator[tuple[bytes, list[range]]]:
         text = bytearray(_DIRECTIVE.sub(lambda line: b" " * len(line[0]), source))
         for one in branches:
             if one not in chosen and (one.parent is None or one.parent in chosen):
-                text[one.start : one.end] = source[one.start : one.end].translate(_BLANKS)
+                text[one.start : one.end] = blanked(source[one.start : one.end])
         yield bytes(text), [range(one.start, one.end) for one in fresh]
 
 

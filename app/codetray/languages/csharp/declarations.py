@@ -228,7 +228,7 @@ class CSharpWalker(CSharpStatements):
             chain = self._first_bases.get(owner, UNKNOWN)
         else:
             kind = self.symbols[owner]
-            chain = kind.name + marks.OF_TYPE * (marks.read_marks(kind.marks).arity + 1)
+            chain = kind.name + OF_TYPE * (marks.read_marks(kind.marks).arity + 1)
         self._run_constructor(node, chain, child_of_type(node, "argument_list"), scope)
 
     def _run_constructor(self, node: Node, chain: str, arguments: Node | None, scope: int) -> None:

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from codetray.graph.facts import FOREIGN, UNKNOWN, Reference
+from codetray.graph.facts import FOREIGN, OF_TYPE, UNKNOWN, Reference
 from codetray.languages.common.class_walker import count
 from codetray.languages.common.evident_types import type_name
 from codetray.languages.common.typed_walker import child_of_type, first_of, on, parts
@@ -11,7 +11,6 @@ from codetray.languages.csharp.marks import (
     IMPLIED,
     LABEL,
     NEW,
-    OF_TYPE,
     TYPE_OR_VALUE,
     Slot,
     add_marks,

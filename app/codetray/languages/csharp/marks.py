@@ -8,7 +8,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from codetray.graph.facts import INSTANCE
+from codetray.graph.facts import OF_TYPE
 
 MODIFIERS = frozenset({"const", "override", "partial", "static"})  # Those that matter for linking.
 EXPLICIT = "explicit"  # A member that is reached only through the interface that it implements.
@@ -23,9 +23,6 @@ RECEIVER, OPTIONAL, VARIADIC = "this", "optional", "params"
 
 ATTRIBUTE = "Attribute"  # `[Route]` means `RouteAttribute`, even where there is a `Route`.
 NEW = "<new>"  # The chain of a `new()` whose type is not written beside it.
-
-# A type's chain ends in this once, and once more for each type argument.
-OF_TYPE = f".{INSTANCE}"
 
 
 class Slot(NamedTuple):
@@ -71,7 +68,7 @@ def arity_mark(arity: int) -> str:
 
 
 def without_arguments(chain: str) -> tuple[str, int]:
-    """Return a type's chain without its type arguments, and their number."""
+    """Return a type's chain without its type arguments, and their number. Each adds an `OF_TYPE`."""
     arity = 0
     while chain.endswith(OF_TYPE * 2):
         chain, arity = chain.removesuffix(OF_TYPE), arity + 1

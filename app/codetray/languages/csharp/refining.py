@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 
-from codetray.graph.facts import CALL, CALL_KINDS, INSTANCE, MODULE, Reference
+from codetray.graph.facts import CALL, CALL_KINDS, INSTANCE, MODULE, OF_TYPE, Reference
 from codetray.graph.resolutions import agreed, each
 from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Value
 from codetray.languages.common.package_resolver import PackageResolver
 from codetray.languages.csharp.marks import (
     IMPLIED,
     LABEL,
-    OF_TYPE,
     POSITIONAL,
     TYPE_OR_VALUE,
     Marks,

@@ -4,11 +4,11 @@ import re
 
 from tree_sitter import Node
 
-from codetray.graph.facts import FOREIGN, Reference
+from codetray.graph.facts import FOREIGN, OF_TYPE, Reference
 from codetray.languages.common.class_walker import ClassWalker
 from codetray.languages.common.evident_types import predefined
 from codetray.languages.common.typed_walker import child_of_type, first_of, on, parts
-from codetray.languages.csharp.marks import OF_TYPE, arity_mark, without_arguments
+from codetray.languages.csharp.marks import arity_mark, without_arguments
 
 NAMES = ("identifier", "generic_name", "qualified_name", "alias_qualified_name")
 

@@ -5,13 +5,12 @@ from itertools import zip_longest
 
 from tree_sitter import Node
 
-from codetray.graph.facts import BLOCK, FOREIGN, INSTANCE, UNKNOWN, Reference
+from codetray.graph.facts import BLOCK, FOREIGN, OF_TYPE, UNKNOWN, Reference
 from codetray.languages.common.typed_walker import BINDING, TypedWalker, child_of_type, on, parts, parts_of
 from codetray.languages.go.marks import CONCRETE, KEY
 from codetray.languages.go.standard import BUILT_IN_TYPES, MAKERS
 
 CONTAINERS = ("slice_type", "array_type", "implicit_length_array_type", "map_type")
-_OF_TYPE = f".{INSTANCE}"
 _MAX_LITERAL_DEPTH = 8
 
 
@@ -22,13 +21,11 @@ class GoExpressions(TypedWalker):
 
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self.bound = dict.fromkeys(BUILT_IN_TYPES, FOREIGN) | {"error": f"error{_OF_TYPE}"}
+        self.bound = dict.fromkeys(BUILT_IN_TYPES, FOREIGN) | {"error": f"error{OF_TYPE}"}
         self.imported: dict[str, str] = {}  # Each import's path, by the name that it gives.
 
     def reference_to(self, chain: str, since: int) -> Reference | None:
-        return super().reference_to(
-            chain.removesuffix(_OF_TYPE) if chain.endswith(CONCRETE) else chain, since
-        )
+        return super().reference_to(chain.removesuffix(OF_TYPE) if chain.endswith(CONCRETE) else chain, since)
 
     @on("short_var_declaration")
     def _short_variables(self, node: Node, scope: int) -> None:
@@ -113,7 +110,7 @@ class GoExpressions(TypedWalker):
     def _concrete(self, chain: str) -> str:
         """Return the chain of a type that is known to be no interface."""
         is_imported = chain.partition(".")[0] in self.imported and chain.count(".") == 2
-        return chain + _OF_TYPE if is_imported and chain.endswith(_OF_TYPE) else chain
+        return chain + OF_TYPE if is_imported and chain.endswith(OF_TYPE) else chain
 
     @on("parenthesized_type parenthesized_expression unary_expression literal_element")
     def _wrapper(self, node: Node, scope: int) -> str | None:
@@ -127,7 +124,7 @@ class GoExpressions(TypedWalker):
         chain = self.visit(kind, scope)
         # The grammar takes the call `Map[int](rows)` for a conversion.
         if kind and kind.type == "generic_type" and node.type == "type_conversion_expression":
-            return self.call(node, chain.removesuffix(_OF_TYPE), since, "calls")
+            return self.call(node, chain.removesuffix(OF_TYPE), since, "calls")
         return chain
 
     @on("selector_expression")
@@ -184,7 +181,7 @@ class GoExpressions(TypedWalker):
     def _field_key(self, element: Node, key: Node, scope: int, kind: Node | None) -> None:
         if kind is None or kind.type != "struct_type":
             written = self.text(kind) if kind else UNKNOWN
-            owner = self.bound.get(written, written + _OF_TYPE) if kind else UNKNOWN
+            owner = self.bound.get(written, written + OF_TYPE) if kind else UNKNOWN
             self.member(element, owner, key, scope, "writes")
             self.references[-1].marks = "" if self.text(key) in self.bound else KEY
 

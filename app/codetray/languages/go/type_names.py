@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from codetray.graph.facts import CALL, FOREIGN, INSTANCE, MODULE
+from codetray.graph.facts import CALL, FOREIGN, INSTANCE, MODULE, OF_TYPE
 from codetray.graph.linker import Linker
 from codetray.graph.units import OUTSIDE, Definition, Unit
 from codetray.languages.go import standard
@@ -14,7 +14,6 @@ STANDARD = "<standard>"  # Some type of the standard library.
 
 _NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)?")
 _KEYWORDS = frozenset({"chan", "func", "interface", "map", "struct"})
-_OF_TYPE = f".{INSTANCE}"
 _MAX_HOPS = 8  # Aliases and variables may lead in a circle.
 
 
@@ -37,7 +36,7 @@ def full_name(linker: Linker, unit: Unit, scope: int, written: str) -> str:
             return f"{OWN}{posixpath.dirname(kind.unit.path)}/{''.join(kind.unit.facts.packages)}.{kind.name}"
         if kind.symbol.marks == ANY_TYPE:
             break
-        unit, scope, written = kind.unit, kind.symbol.parent, kind.symbol.value.removesuffix(_OF_TYPE)
+        unit, scope, written = kind.unit, kind.symbol.parent, kind.symbol.value.removesuffix(OF_TYPE)
     return ANY_TYPE
 
 
@@ -51,8 +50,8 @@ def foreign_interface(linker: Linker, unit: Unit, scope: int, chain: str) -> str
             return None
         if chain.startswith(FOREIGN):
             return STANDARD
-        if chain.endswith(_OF_TYPE):
-            name = full_name(linker, unit, scope, chain.removesuffix(_OF_TYPE))
+        if chain.endswith(OF_TYPE):
+            name = full_name(linker, unit, scope, chain.removesuffix(OF_TYPE))
             return name if may_be_interface(name) else None
         called = chain.removesuffix(f".{CALL}")
         found = linker.evaluate(unit, scope, called, CALL if called != chain else "")

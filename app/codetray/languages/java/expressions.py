@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from codetray.graph.facts import FOREIGN, INSTANCE, NONE, SELF, UNKNOWN, Reference
+from codetray.graph.facts import FOREIGN, NONE, OF_TYPE, SELF, UNKNOWN, Reference
 from codetray.languages.common.class_walker import ClassWalker, count
 from codetray.languages.common.evident_types import predefined, type_name
 from codetray.languages.common.jvm_marks import ARGUMENTS, CAPTURED, CASE, CONSTRUCTOR, LABEL, add_mark
@@ -189,7 +189,7 @@ class JavaExpressionWalker(ClassWalker):
             return self.named_type(node, scope, name) if name not in _INFERRED else None
         # The qualifier has type arguments, or an annotation follows it.
         *before, last = parts(node) or [node]
-        owner = next(iter(self.visit_all(before, scope)), UNKNOWN).removesuffix(f".{INSTANCE}")
+        owner = next(iter(self.visit_all(before, scope)), UNKNOWN).removesuffix(OF_TYPE)
         return self.named_type(last, scope, f"{owner}.{self.text(last)}")
 
     def _qualifiers(self, node: Node, scope: int) -> None:
@@ -246,7 +246,7 @@ class JavaExpressionWalker(ClassWalker):
     def _method_reference(self, node: Node, scope: int) -> None:
         first, *_, last = node.children
         if last.type == "new":
-            chain = self.visit_as(first, scope, "references").removesuffix(f".{INSTANCE}")
+            chain = self.visit_as(first, scope, "references").removesuffix(OF_TYPE)
             self.suggest(last, "instantiates", scope, chain, NONE, CONSTRUCTOR)
         else:
             self.member(node, self.visit(first, scope), last, scope, "method_call")
@@ -259,7 +259,7 @@ class JavaExpressionWalker(ClassWalker):
         arguments = node.child_by_field_name("arguments")
         self.call(node, chain, since, "instantiates", count(arguments))
         self.pass_arguments(self.reference_to(chain, since), arguments, scope)
-        self._anonymous_class(node, chain.removesuffix(f".{INSTANCE}"), scope)
+        self._anonymous_class(node, chain.removesuffix(OF_TYPE), scope)
         return chain
 
     @on("explicit_constructor_invocation")

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from codetray.graph.facts import FOREIGN, INSTANCE, MODULE, SELF, UNKNOWN, Facts, Import
+from codetray.graph.facts import FOREIGN, MODULE, OF_TYPE, SELF, UNKNOWN, Facts, Import
 from codetray.languages.common.class_walker import count
 from codetray.languages.common.jvm_marks import COMPONENT, CONSTRUCTOR, STATIC, TYPES, add_mark
 from codetray.languages.common.typed_walker import (
@@ -100,7 +100,7 @@ class _JavaWalker(JavaExpressionWalker):
                 for base in parts(child_of_type(child, "type_list") or child):
                     chain = self.visit_as(base, index, _BASES[child.type])
                     if child.type == "superclass":
-                        self._superclasses[index] = chain.removesuffix(f".{INSTANCE}")
+                        self._superclasses[index] = chain.removesuffix(OF_TYPE)
             elif child.type == "permits":
                 self.visit(child, index)
         self.visit_field(node, "body", index)

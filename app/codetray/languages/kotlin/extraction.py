@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from codetray.graph.facts import INSTANCE, MODULE, OBJECT, SELF, UNKNOWN, Facts, Import
+from codetray.graph.facts import INSTANCE, MODULE, OBJECT, OF_TYPE, SELF, UNKNOWN, Facts, Import
 from codetray.languages.common.class_walker import count
 from codetray.languages.common.jvm_marks import (
     COMPONENT,
@@ -131,7 +131,7 @@ class _KotlinWalker(KotlinMemberWalker):
             chain = UNKNOWN
         else:
             chain = self.visit_as(named, index, "extends" if call else "implements")
-        chain = chain.removesuffix(f".{INSTANCE}")
+        chain = chain.removesuffix(OF_TYPE)
         if call and chain != UNKNOWN:
             self.suggest(named, "instantiates", index, chain, count(arguments), CONSTRUCTOR)
         self.arguments(arguments, chain, index)

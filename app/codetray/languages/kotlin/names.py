@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from codetray.graph.facts import FOREIGN, INSTANCE, NONE, UNKNOWN, Reference
+from codetray.graph.facts import FOREIGN, INSTANCE, NONE, OF_TYPE, UNKNOWN, Reference
 from codetray.languages.common.class_walker import ClassWalker
 from codetray.languages.common.jvm_marks import LABEL, UNSURE
 from codetray.languages.common.typed_walker import child_of_type, on, parts
@@ -115,7 +115,7 @@ class KotlinNameWalker(ClassWalker):
         is_list = child_of_type(node, "[") is not None
         for one in parts(node):
             if is_list and (listed := one if one.type in _TYPE_NODES else type_in(one)):
-                name = self.visit_as(listed, scope, "annotates").removesuffix(f".{INSTANCE}")
+                name = self.visit_as(listed, scope, "annotates").removesuffix(OF_TYPE)
             self.arguments(child_of_type(one, "value_arguments"), name, scope)
 
     def arguments(self, node: Node | None, callee: str, scope: int) -> list[str]:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from codetray.languages.common.blanking import blanked
+
 _Edit = tuple[int, bytes]  # An offset, and what to write over the bytes there.
 
 _PROSE = re.compile(
@@ -12,7 +14,6 @@ _PROSE = re.compile(
     re.VERBOSE,
 )
 _MASK = bytes(byte if byte == ord("\n") else ord("_") for byte in range(256))
-_BLANK = _MASK.replace(b"_", b" ")
 
 _MODIFIERS = b"""abstract|companion|crossinline|external|final|infix|inline|internal|lateinit|noinline|open
     |override|private|protected|public|sealed|tailrec|vararg"""
@@ -72,7 +73,9 @@ _MAX_HEADER_PARTS = 400
 
 
 def prepare(source: bytes) -> bytes:
-    code = _PROSE.sub(lambda prose: prose[0].translate(_BLANK if prose[0][:1] == b"/" else _MASK), source)
+    code = _PROSE.sub(
+        lambda prose: blanked(prose[0]) if prose[0][:1] == b"/" else prose[0].translate(_MASK), source
+    )
     rewritten = bytearray(source)
     for start, text in (*_words(code), *_types(code), *_strings(code, source), *_ending(source)):
         rewritten[start : start + len(text)] = text
@@ -86,8 +89,8 @@ def _words(code: bytes) -> Iterator[_Edit]:
         if room := _ROOM_FOR_MODIFIER.search(code, *annotations.span()):
             yield room.start(), b"open".ljust(len(room[0])) if room["whole"] else b"open @"
         elif _MISREAD_HEADER.match(code, annotations.end()):
-            yield annotations.start(), annotations[0].translate(_BLANK)
-    yield from ((one.start(1), one[1].translate(_BLANK)) for one in _ACCESSOR_ANNOTATIONS.finditer(code))
+            yield annotations.start(), blanked(annotations[0])
+    yield from ((one.start(1), blanked(one[1])) for one in _ACCESSOR_ANNOTATIONS.finditer(code))
     # A guard becomes one more condition, and context parameters become an annotation.
     yield from ((one.start(one.lastindex or 0), b", ") for one in _WHEN_GUARD.finditer(code))
     for one in _CONTEXT.finditer(code):
@@ -119,7 +122,7 @@ def _header_edits(part: re.Match[bytes]) -> Iterator[_Edit]:
     elif part["constructor"] and (first := re.search(rb"@?[\w.]+", part["constructor"])):
         # A primary constructor on a new line is found only after exactly one plain annotation.
         yield part.start() + first.start(), b"@"
-        yield part.start() + first.end(), part["constructor"][first.end() :].translate(_BLANK)
+        yield part.start() + first.end(), blanked(part["constructor"][first.end() :])
 
 
 def _last_member_end(code: bytes, opening: int, closing: int) -> Iterator[_Edit]:
@@ -144,11 +147,11 @@ def _closing_brackets(code: bytes) -> dict[int, int]:
 def _strings(code: bytes, source: bytes) -> Iterator[_Edit]:
     """Yield each `$$"..."` as a plain string, in which only what had two dollar signs is a template."""
     for one in _MULTI_DOLLAR_STRING.finditer(code):
-        yield one.start(), one[1].translate(_BLANK)
+        yield one.start(), blanked(one[1])
         yield one.end(1), re.sub(rb"(?<!\$)\$", b" ", source[one.end(1) : one.end()])
 
 
 def _ending(source: bytes) -> Iterator[_Edit]:
     start = source.rfind(b"\n") + 1
     if _LAST_ANNOTATIONS.fullmatch(source, start):
-        yield start, source[start:].translate(_BLANK)
+        yield start, blanked(source[start:])

@@ -2,6 +2,8 @@
 
 import re
 
+from codetray.languages.common.blanking import blanked
+
 PROSE = rb"""//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|"(?:\\.|[^"\\\n])*+"?"""  # A comment or a string.
 # A project's own macro before a class, such as one that forbids subclasses.
 CLASS_ANNOTATION = rb"^[A-Z][A-Z_]++(?=\s++(?:@interface|@protocol|@implementation|NS_))"
@@ -29,23 +31,18 @@ _NOISE = re.compile(
     % (PROSE, CLASS_ANNOTATION, _ARGUMENTS),
     re.MULTILINE | re.VERBOSE,
 )
-_NOT_A_LINE_FEED = re.compile(rb"[^\n]")
 
 
 def prepare(source: bytes) -> bytes:
     """Return a text with plain enums, and without annotations or `#if`, so that every branch is read."""
-    source = _NOISE.sub(lambda found: found["kept"] or _blanked(found[0]), source)
+    source = _NOISE.sub(lambda found: found["kept"] or blanked(found[0]), source)
     source = _MEMBER_ANNOTATION.sub(_without_annotation, source)
     source = _EXPORT.sub(lambda found: b"extern".ljust(len(found[0])), source)
     return _ENUM.sub(_as_plain_enum, source)
 
 
-def _blanked(text: bytes) -> bytes:
-    return _NOT_A_LINE_FEED.sub(b" ", text)
-
-
 def _without_annotation(found: re.Match[bytes]) -> bytes:
-    return found[0].removesuffix(found["annotation"]) + _blanked(found["annotation"])
+    return found[0].removesuffix(found["annotation"]) + blanked(found["annotation"])
 
 
 def _as_plain_enum(found: re.Match[bytes]) -> bytes:

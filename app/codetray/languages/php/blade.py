@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from codetray.languages.common.blanking import blanked
+
 _STARTS_WITH_CODE = re.compile(rb"\s*(?:<\?php|#!)")
 _ONLY_IN_BLADE = re.compile(rb"\n[ \t]*@(?:extends\(|section\(|props\(|endif\b|endforeach\b)")
 _PHP_BLOCK = re.compile(rb"<\?(?!xml).*?(?:\?>|\Z)", re.DOTALL)
@@ -19,7 +21,6 @@ _CLOSINGS = {
 _BRACKET = re.compile(rb"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|[()]""")
 _LOOKS_LIKE_PHP = re.compile(rb"\$\w|::|\w\(")  # Vue and Handlebars use the same brackets.
 _LOOPS = {b"for": b"for", b"foreach": b"foreach", b"forelse": b"foreach"}
-_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _LAST_ROOM = re.compile(rb".*(  )", re.DOTALL)
 _MAX_PIECE_BYTES = 20_000
 
@@ -39,7 +40,7 @@ def _as_php(html: bytes, *, must_close: bool) -> bytes:
     code = list(_statements(html))
     if not code:
         return html
-    result, (first, _), (last, statement) = bytearray(html.translate(_BLANKS)), code[0], code[-1]
+    result, (first, _), (last, statement) = bytearray(blanked(html)), code[0], code[-1]
     for start, one in code:
         result[start : start + len(one)] = one
     # The tag goes in the first two bytes that share a line, and a loop needs a statement after it.
@@ -65,7 +66,7 @@ def _statements(html: bytes) -> Iterator[tuple[int, bytes]]:
             position = limit
             continue
         code, position = html[opening.end() : end], end + len(closing)
-        before, after = opening[0].translate(_BLANKS), closing.translate(_BLANKS)
+        before, after = blanked(opening[0]), blanked(closing)
         if opening[0] in (b"{{--", b"@verbatim") or not _LOOKS_LIKE_PHP.search(code):
             continue
         if opening[0] == b"@php":

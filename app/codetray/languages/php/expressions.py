@@ -58,7 +58,7 @@ class PhpExpressions(PhpStrings):
         self.visit(node, scope)
         for one in parts(node) if constructed else ():
             if name := one.child_by_field_name("name"):
-                self.suggest(name, "writes", scope, f"{constructed}.{self.text(name)}", NAMED_ARGUMENT)
+                self.suggest(name, "writes", scope, f"{constructed}.{self.text(name)}", marks=NAMED_ARGUMENT)
 
     def enclosing_type(self, scope: int) -> int:
         while scope != MODULE and self.symbols[scope].shape != "type":
@@ -106,7 +106,7 @@ class PhpExpressions(PhpStrings):
     def _variable(self, node: Node, scope: int) -> str:
         name = self.text(node)
         if name in self.closures:
-            self.suggest(node, "references", scope, f"{UNKNOWN}.{name[1:]}", VARIABLE)
+            self.suggest(node, "references", scope, f"{UNKNOWN}.{name[1:]}", marks=VARIABLE)
         return self.bound.get(name) or (SELF if name == "$this" else UNKNOWN)
 
     @on("dynamic_variable_name")
@@ -165,7 +165,7 @@ class PhpExpressions(PhpStrings):
             result = self._called(node, self.visit(function, scope), since, "calls")
         elif function and function.type == "variable_name" and self.text(function) not in self.bound:
             # Another file may have given it a closure.
-            self.suggest(function, "calls", scope, f"{UNKNOWN}.{self.text(function)[1:]}", VARIABLE)
+            self.suggest(function, "calls", scope, f"{UNKNOWN}.{self.text(function)[1:]}", marks=VARIABLE)
         elif function and not name and (called := self.visit(function, scope)).endswith(INSTANCE):
             self.suggest(function, "method_call", scope, f"{called}.__invoke")
         values = [value for one in parts(arguments) for value in parts(one)[-1:]]

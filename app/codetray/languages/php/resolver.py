@@ -35,7 +35,6 @@ from codetray.languages.php.marks import (
     VARIABLE,
     WORD,
 )
-from codetray.system.lazy import lazy_property
 
 _SHAPES = {INSTANCE: "type", CALL: "callable", "": "value"}  # What each role asks for.
 
@@ -238,17 +237,10 @@ class PhpResolver(TypedResolver):
         ending = "/" + posixpath.normpath(written).lstrip("./")
         paths = [
             one
-            for one in self._by_file_name.get(posixpath.basename(ending), ())
+            for one in self.paths_by_file_name.get(posixpath.basename(ending), ())
             if f"/{one}".endswith(ending)
         ]
         return tuple(map(Definition, self.graph.units(paths))) or None
-
-    @lazy_property
-    def _by_file_name(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for path in self.paths:
-            found[posixpath.basename(path)].append(path)
-        return dict(found)
 
 
 def _namespace_around(unit: Unit, scope: int) -> str:

@@ -44,22 +44,16 @@ class PhpStrings(PhpFlow):
             return False
         return (self.text(left), self.field_text(node, "operator")) == ("__NAMESPACE__", ".")
 
-    def suggest(self, node: Node, kind: str, scope: int, chain: str, marks: str = "") -> None:
-        """Add a tentative reference."""
-        self.refer(node, node, kind, scope, chain)
-        self.references[-1].marks = marks
-        self.facts.tentative.append(self.references.pop())
-
     def named_by(self, node: Node, scope: int, kind: str, marks: str = "") -> None:
         """Read an argument that names something if it is a string, as `array_map`'s first does."""
         if (found := _NAME.fullmatch(self.literal(node))) and not found[2]:
-            self.suggest(node, kind, scope, chain_of(found[1]), marks)
+            self.suggest(node, kind, scope, chain_of(found[1]), marks=marks)
         else:
             self.visit(node, scope)
 
     def method_named_by(self, node: Node, owner: str, scope: int) -> None:
         if (name := self.literal(node)).isidentifier():
-            self.suggest(node, "references", scope, f"{owner}.{name}", CALLABLE)
+            self.suggest(node, "references", scope, f"{owner}.{name}", marks=CALLABLE)
         else:
             self.visit(node, scope)
 
@@ -72,11 +66,11 @@ class PhpStrings(PhpFlow):
         elif found[2] or SEPARATOR in found[1]:
             self.suggest(node, "uses_type", scope, chain := chain_of(found[1], is_sure=False))
             if found[2]:
-                self.suggest(node, "references", scope, f"{chain}.{INSTANCE}.{found[2]}", CALLABLE)
+                self.suggest(node, "references", scope, f"{chain}.{INSTANCE}.{found[2]}", marks=CALLABLE)
             elif chain.rpartition(".")[2].islower():
-                self.suggest(node, "references", scope, chain, CALLABLE)
+                self.suggest(node, "references", scope, chain, marks=CALLABLE)
         elif _SEVERAL_WORDS.search(found[1]):
-            self.suggest(node, "references", scope, f"{UNKNOWN}.{found[1]}", WORD)
+            self.suggest(node, "references", scope, f"{UNKNOWN}.{found[1]}", marks=WORD)
         return NOTHING
 
     @on("binary_expression")

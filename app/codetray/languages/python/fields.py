@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from codetray.graph.facts import CALL, INSTANCE, NONE, Reference
+from codetray.graph.facts import CALL, INSTANCE, Reference
 from codetray.graph.graph import Graph
 from codetray.graph.units import Definition, Unit
 from codetray.languages.python.marks import ANNOTATED, ARGUMENT, COLUMN
@@ -54,7 +54,7 @@ class KeywordFields:
 
     def _classes(self, unit: Unit, keyword: Reference) -> list[Definition] | None:
         """Return the repository's classes that a keyword is given to, or None if that is unknown."""
-        scope = keyword.source if keyword.scope == NONE else keyword.scope
+        scope = keyword.lookup_scope
         values = self._linker.evaluate(unit, scope, f"{keyword.chain.rpartition('.')[0]}.{INSTANCE}")
         if values is None:
             return None

@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 
-from codetray.graph.facts import INSTANCE, MODULE, NONE, SELF, SUPER, Import, Reference, module_words
+from codetray.graph.facts import INSTANCE, MODULE, SELF, SUPER, Import, Reference, module_words
 from codetray.graph.graph import Graph
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit, Use, Value
@@ -179,7 +179,7 @@ class PythonResolver(BaseResolver):
 
 def _place(unit: Unit, reference: Reference) -> Definition:
     """Return the scope in which a reference is looked up."""
-    return Definition(unit, reference.source if reference.scope == NONE else reference.scope)
+    return Definition(unit, reference.lookup_scope)
 
 
 def _namesakes_in(unit: Unit | None, definition: Definition) -> list[Definition]:

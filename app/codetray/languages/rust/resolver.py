@@ -10,7 +10,7 @@ from codetray.graph.facts import (
     INSTANCE,
     MINOR_KINDS,
     MODULE,
-    NONE,
+    OF_TYPE,
     WILDCARD,
     Import,
     Reference,
@@ -215,7 +215,7 @@ class RustResolver(RustNaming):
 
     def _variant_fields(self, unit: Unit, reference: Reference) -> Resolution:
         owner, _, name = reference.chain.rpartition(".")
-        owners = self.graph.linker.evaluate(unit, reference.source, owner.removesuffix(f".{INSTANCE}"))
+        owners = self.graph.linker.evaluate(unit, reference.source, owner.removesuffix(OF_TYPE))
         variants = [one for one in _definitions(owners) if one.symbol.kind == "enum_constant"]
         for one in variants:
             self.graph.linker.note(one.unit, name)
@@ -234,8 +234,7 @@ class RustResolver(RustNaming):
         return found or (OUTSIDE if OUTSIDE in steps else None)
 
     def _evaluate(self, unit: Unit, reference: Reference, role: str) -> Resolution:
-        scope = reference.source if reference.scope == NONE else reference.scope
-        return self.graph.linker.evaluate(unit, scope, reference.chain, role)
+        return self.graph.linker.evaluate(unit, reference.lookup_scope, reference.chain, role)
 
 
 def _definitions(resolution: Iterable[Value] | None) -> list[Definition]:

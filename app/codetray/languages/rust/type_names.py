@@ -32,9 +32,7 @@ class RustTypeNames(TypedWalker):
 
     def hint(self, name: Node, scope: int, chain: str, *marks: str) -> None:
         """Add a tentative reference."""
-        self.refer(name, name, "reads", scope, chain)
-        self.mark(*marks)
-        self.facts.tentative.append(self.references.pop())
+        self.suggest(name, "reads", scope, chain, marks=" ".join(filter(None, marks)))
 
     def hint_prefix(self, name: Node, scope: int, chain: str, *marks: str) -> None:
         """Refer to a step of a path that goes on."""

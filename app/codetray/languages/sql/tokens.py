@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from codetray.languages.common.blanking import blanked
 from codetray.languages.common.token_reader import Lexeme, tokenize
 
 _STANDARD_STRING = rb"'(?:[^']++|'')*+'"
@@ -45,7 +46,6 @@ _DATA = rb"""
     | \bfrom\ stdin\b[^;\n]{0,200};(?P<lines>(?:\n(?!\\\.)[^\n]*+|[ \t\r])*+)
 """
 _DUMP_BYTES = 100_000  # In a bigger file, only the first of a run of INSERTs with one head is read.
-_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _FLAGS = re.IGNORECASE | re.MULTILINE | re.VERBOSE
 
 
@@ -75,7 +75,7 @@ def tokens_of(source: bytes) -> Iterator[Lexeme]:
 
 def _without_data(found: re.Match[bytes]) -> bytes:
     data = found["rows"] or found["lines"] or b""
-    return found[0][: len(found[0]) - len(data)] + data.translate(_BLANKS)
+    return found[0][: len(found[0]) - len(data)] + blanked(data)
 
 
 def _matches(

@@ -4,7 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
 
-from codetray.graph.facts import MODULE, NONE, Reference
+from codetray.graph.facts import MODULE, Reference
 from codetray.graph.graph import Graph
 from codetray.graph.units import Definition, Resolver, Unit, Use, Value
 from codetray.graph.usages import UseSearch
@@ -18,12 +18,8 @@ def is_component(unit: Unit) -> bool:
     return unit.symbols[MODULE].marks.startswith(COMPONENT)
 
 
-def scope_of(reference: Reference) -> int:
-    return reference.source if reference.scope == NONE else reference.scope
-
-
 def is_in_template(unit: Unit, reference: Reference) -> bool:
-    return any(unit.symbols[index].marks == TEMPLATE for index in unit.outwards(scope_of(reference)))
+    return any(unit.symbols[index].marks == TEMPLATE for index in unit.outwards(reference.lookup_scope))
 
 
 def every_use(graph: Graph, target: Definition) -> Iterator[Use]:
@@ -71,7 +67,7 @@ class Frameworks:
             return False
         module = Definition(target.unit)
         linker = self._graph.linker
-        meant = linker.evaluate(unit, scope_of(key), tag)
+        meant = linker.evaluate(unit, key.lookup_scope, tag)
         if meant is None:
             return tag in self.other_names(module)
         return any(module in (linker.value_of(one) or ()) or _lies_in(one, target.unit) for one in meant)

@@ -24,7 +24,6 @@ from codetray.languages.typescript.frameworks import (
     every_use,
     is_component,
     is_in_template,
-    scope_of,
 )
 from codetray.languages.typescript.marks import (
     ACTION,
@@ -94,7 +93,7 @@ class TypeScriptResolver(BaseResolver):
         if reference.marks == LAZY and resolution:
             # The import on that line is the use of a module.
             return tuple(one for one in resolution if isinstance(one, Definition) and one.number)
-        return on_receivers_side(self.graph.linker, unit, scope_of(reference), reference.chain, resolution)
+        return on_receivers_side(self.graph.linker, unit, reference.lookup_scope, reference.chain, resolution)
 
     def may_mean(self, unit: Unit, reference: Reference, target: Definition) -> bool:
         is_bare, owner = "." not in reference.chain, target.parent

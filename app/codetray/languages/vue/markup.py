@@ -2,8 +2,9 @@
 
 import re
 
+from codetray.languages.common.blanking import blanked
 from codetray.languages.typescript.components.scanner import MarkupScanner
-from codetray.languages.typescript.components.template import MarkupAttribute, Purpose, StartTag, blank
+from codetray.languages.typescript.components.template import MarkupAttribute, Purpose, StartTag
 from codetray.languages.vue.elements import is_built_in
 
 _DIRECTIVE = re.compile(r"(?:v-(?P<name>[\w-]+):?|(?P<sign>[:.@#]))(?P<argument>\[[^]]*]|[^.]*)")
@@ -35,7 +36,9 @@ class VueScanner(MarkupScanner):
 
     def script_text(self, start: int, end: int) -> bytes:
         text = self.source[start:end]
-        return _CAST.sub(lambda cast: cast[1] + blank(cast[2]), text) if start in self._without_jsx else text
+        return (
+            _CAST.sub(lambda cast: cast[1] + blanked(cast[2]), text) if start in self._without_jsx else text
+        )
 
     def interpolation(self, start: int) -> int:
         if not self.source.startswith(b"{{", start):

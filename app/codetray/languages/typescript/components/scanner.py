@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from codetray.languages.common.blanking import blanked
 from codetray.languages.typescript.components.template import (
     ROOT,
     Bit,
@@ -11,7 +12,6 @@ from codetray.languages.typescript.components.template import (
     Purpose,
     StartTag,
     TemplateScope,
-    blank,
 )
 
 _MARKUP = re.compile(rb"<!--|<(/?)([A-Za-z_$][^\s/<>{]*|(?=>))|[{}]")
@@ -49,7 +49,7 @@ class MarkupScanner:
 
     def only_scripts(self) -> bytes:
         """Return the text with all but its scripts blanked out."""
-        kept = bytearray(blank(self.source))
+        kept = bytearray(blanked(self.source))
         for start, end in self.scripts:
             kept[start:end] = self.script_text(start, end)
             if kept[end : end + 1] == b" ":

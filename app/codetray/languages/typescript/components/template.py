@@ -8,8 +8,6 @@ ROOT = 0  # The index of the scope that holds the whole template.
 
 Extent = tuple[int, int]
 
-_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
-
 
 class Purpose(Enum):
     """What a bit of a template is."""
@@ -74,8 +72,3 @@ class StartTag:
 
     def attribute(self, *names: str) -> MarkupAttribute | None:
         return next((one for one in self.attributes if one.name in names), None)
-
-
-def blank(text: bytes) -> bytes:
-    """Return spaces in place of all but the line feeds."""
-    return text.translate(_BLANKS)
