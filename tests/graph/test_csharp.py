@@ -248,3 +248,11 @@ def test_a_property_is_overridden():
         class A : Base { public override int Size => 1; } // certain
         class B : A { public new int Size => 2; }"""
     assert_marked({"A.cs": text}, "A.cs", "Base.Size")
+
+
+def test_a_constructor_that_calls_another_of_its_class_uses_it():
+    text = """class Box<T> {
+        Box(int size) {}
+        Box() : this(1) {} // certain
+    }"""
+    assert_marked({"Box.cs": text}, "Box.cs", "Box.Box")

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from codetray.graph.facts import MODULE, SELF, UNKNOWN, WILDCARD, Import
+from codetray.graph.facts import MODULE, OF_TYPE, SELF, UNKNOWN, WILDCARD, Import
 from codetray.languages.common.evident_types import type_name
 from codetray.languages.common.typed_walker import child_of_type, first_of, on, parameter_list, parts
 from codetray.languages.csharp import marks
