@@ -12,7 +12,7 @@ from codetray.rules.files.writing import rule_text
 from codetray.rules.language.errors import quoted
 
 _ID = "expr"
-_TABLE = re.compile(r"[a-z_]{1,30}(?:\.[a-z_]{1,30}){0,3}")
+_TABLE = re.compile(r"refs|[a-z_]{1,30}(?:\.[a-z_]{1,30}){1,3}")
 _TABLE_ADVICE = "Give one such as refs, python.class or shape.callable."
 
 
