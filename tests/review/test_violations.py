@@ -42,7 +42,32 @@ def test_a_violation_that_moves_is_renamed_or_grows_is_not_new(repo_of):
 
 def test_an_import_that_closes_a_cycle_is_new(repo_of):
     repo = repo_of(FILES).edit({"a.py": f"import b\n{OLD}"})
-    assert ("no-cycles", "a.py", 1) in violations(repo)
+    assert violations(repo) == [("no-cycles", "a.py", 1)]
+
+
+def test_a_cycle_is_new_only_if_one_of_its_imports_was_on_none(repo_of):
+    repo = repo_of(FILES | {"x.py": "import y\n", "y.py": "import z\n", "z.py": "import x\nimport b\n"})
+    repo.edit({"x.py": "\nimport y\n", "z.py": "import b\nimport x\n"})
+    assert violations(repo) == []
+    repo.edit({"y.py": "import z\nimport x\n"})
+    assert violations(repo) == [("no-cycles", "y.py", 2)]
+
+
+def test_a_workspace_rule_is_broken_in_a_file_that_did_not_change(repo_of):
+    rule = """\
+[[workspace.path]]
+id = "pure"
+from = "name = price"
+to = "name = save"
+expect = "no_path"
+"""
+    files = {
+        "core/cart.py": "from lib.tax import rate\n\n\ndef price():\n    return rate()\n",
+        "lib/tax.py": "from db.rows import save\n\n\ndef rate():\n    return 1\n",
+        "db/rows.py": "def save(): ...\n",
+    }
+    repo = repo_of(files | {ROOT_FILE: rule}).edit({"lib/tax.py": files["lib/tax.py"].replace("1", "save()")})
+    assert violations(repo) == [("pure", "core/cart.py", 4)]
 
 
 def test_a_new_rule_reports_the_files_that_did_not_change(repo_of):

@@ -165,6 +165,7 @@ def test_the_options_of_code_moniker(run, tmp_path, monkeypatch):
     assert "3 errors and 1 warning" in out
     assert "Only 1 of the 4 is shown." in out
     assert "no built-in rules" in said
+    assert out.splitlines()[-2].split() == ["python.class.capital", "3", "3", "3", "violations"]
 
 
 LARGE = "class Large:\n    a = 1\n    b = 2\n    c = 3\n"
@@ -208,6 +209,33 @@ def test_a_second_identical_offence_is_new_since_the_merge_base(run, make_repo):
     assert new() == ["web/copy.py:1", "web/page.py:3"]
     assert new("--branch", "work") == new("--path", "web/page.py") == ["web/page.py:3"]
     assert json.loads(run(repo / "shop", "--base", "mended", "--json")[1])["old_violations"] == 3
+
+
+def test_an_old_cycle_is_not_new_when_its_finding_moves(run, make_repo):
+    ring = {
+        "b.py": "import c\n",
+        "c.py": "import d\n",
+        "d.py": "import b\nimport e\nx = 1\ny = 2\n",
+        "e.py": "",
+    }
+    repo = make_repo(ring | {ROOT_FILE: rule("refs", "acyclic()")})
+    (repo / "d.py").rename(repo / "a.py")
+    repos.write(repo, {"c.py": "import a\n"})
+    assert (places(run(repo, "--json")[1]), run(repo, "--base", "HEAD")[0]) == (["a.py:1"], 0)
+
+    repos.write(repo, {"e.py": "import c\n"})
+    found = run(repo, "--base", "HEAD", "--json")[1]
+    assert (places(found), json.loads(found)["old_violations"]) == (["e.py:1"], 1)
+
+
+def test_an_old_group_is_not_new_when_its_first_member_goes(run, make_repo):
+    group = (
+        rule("workspace.group", "count(member) <= 1", id="unique", members="kind = class")
+        + "group_by = ['name']"
+    )
+    repo = make_repo({ROOT_FILE: group} | dict.fromkeys(("a.py", "b.py", "c.py"), "class Twin: ...\n"))
+    repos.write(repo, {"a.py": ""})
+    assert (places(run(repo, "--json")[1]), run(repo, "--base", "HEAD")[0]) == (["b.py:1"], 0)
 
 
 def test_a_base_that_cannot_be_had_is_bad_usage(run, make_repo, tmp_path):

@@ -14,7 +14,7 @@ SHOP = {
     "src/shop/server/__init__.py": "",
     "src/shop/server/routes.py": "from shop.store import rows\n\n\ndef show():\n    return rows.load()\n",
     "src/shop/store/__init__.py": "",
-    "src/shop/store/rows.py": "def load():\n    return []\n",
+    "src/shop/store/rows.py": "def load():\n    return list()\n",
     "tests/test_routes.py": "from shop.server import routes\n",
 }
 BAN = "source.path ~ 'src/shop/store/**' => NOT target.path ~ 'src/shop/server/**'"
@@ -41,7 +41,8 @@ def init(run, tmp_path):
 
 def test_the_rules_hold_today_and_catch_what_they_are_for(run, init, tmp_path):
     rules = init(SHOP)
-    assert list(rules)[:2] == ["store-does-not-use-server", "source-does-not-use-tests"]
+    assert list(rules) == ["store-does-not-use-server", "source-does-not-use-tests", "no-import-cycles"]
+    assert all(one["applied"] for one in rules.values())
     assert rules["store-does-not-use-server"]["expr"] == BAN
     assert "server used store in 2 places" in rules["store-does-not-use-server"]["rationale"]
     assert run("check", tmp_path)[::2] == (0, "")
@@ -63,9 +64,14 @@ def test_no_rule_is_proposed_that_the_code_breaks(init):
     assert list(rules) == ["source-does-not-use-tests"]
 
 
+def test_cycles_are_forbidden_where_there_are_none(init):
+    rules = init(SHOP | {"tool/a.py": "from tool import b\n", "tool/b.py": "from tool import a\n"})
+    assert [one for one in rules if "cycles" in one] == ["no-import-cycles-in-src-shop"]
+
+
 def test_a_folders_name_stays_text(init):
     use = 'import { load } from "../store/load";\nload();\n'
-    rules = init({"it's $a/page.ts": use, "store/load.ts": "export function load() {}\n"})
+    rules = init({"it's $a/page.ts": use, "store/load.ts": "export function load() { load() }\n"})
     assert "target.path ~ 'it?s ?a/**'" in rules["store-does-not-use-it-s-a"]["expr"]
 
 

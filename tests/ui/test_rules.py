@@ -5,6 +5,7 @@ from codetray.contract.errors import invalid
 from codetray.contract.first_rules import DraftFirstRules
 from codetray.contract.rules import ROOT_FILE, CheckRules
 from codetray.ui.pages.rules import EXAMPLE
+from tests.rules.checking import rule
 from tests.rules.test_init import SHOP
 from tests.support import repos
 
@@ -55,10 +56,21 @@ def test_proposed_rules_are_shown_before_they_are_written(ui, make_repo, monkeyp
     text = dialog.file.toPlainText()
     assert "store must not use server." in text
     assert not (repo / ROOT_FILE).exists()
-    ui.click(dialog.confirm_button)
+    ui.click(dialog.write_button)
     ui.until(lambda: page.summary.text().startswith("No violations in"))
     assert (repo / ROOT_FILE).read_text(encoding="utf-8") == f"{text}\n"
     assert {row.status for row in page.list.rows if not row.heading} == {"Holds"}
+
+
+def test_a_rule_that_applies_to_nothing_does_not_pass_for_one_that_holds(ui, make_repo):
+    rules = rule("python.class", "lines < 9") + rule("python.class", "lines > 9 => name = Big")
+    ui.index(make_repo({"a.py": "class Small: ...\n", ROOT_FILE: rules}))
+    ui.window.turn_to(page := ui.window.rules)
+    rows = ui.until(lambda: [row for row in page.list.rows if not row.heading])
+    assert [(row.status, row.glyph, row.lines[1]) for row in rows] == [
+        ("Holds", "done", "Applied to 1 of 1 subject"),
+        ("Checks nothing", "warning", "Applied to 0 of 1 subject"),
+    ]
 
 
 def test_having_nothing_to_propose_is_said(ui, make_repo):

@@ -66,7 +66,7 @@ def _result(prefix: str, one: Violation, fingerprint: str) -> Json:
         for number, place in enumerate(one.related)
     ]
     return {
-        "ruleId": one.rule_id,
+        "ruleId": one.declared_id,
         **_note(one.severity, one.message, _location(prefix, one.file_path, one.line, one.end_line)),
         "relatedLocations": related,
         "partialFingerprints": {"primaryLocationLineHash": fingerprint},  # GitHub reads no other.

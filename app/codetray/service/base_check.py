@@ -1,7 +1,7 @@
 """`codetray check --base`: leaving out the violations that the code already had."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -10,13 +10,14 @@ from msgspec.structs import replace
 
 from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.phrases import count
-from codetray.contract.rules import CheckOptions, RuleReport
-from codetray.graph.graph import Graph
+from codetray.contract.rules import CheckOptions, RuleReport, Violation
+from codetray.graph.graph import Graph, Sources
 from codetray.repos import git, refs
 from codetray.repos.differences import merge_base
 from codetray.rules import report
-from codetray.rules.baseline import Placed, Version, brought_in
+from codetray.rules.baseline import Placed, Version, brought_in, comparable, one_per_cycle
 from codetray.rules.checker import Checker
+from codetray.rules.cycle_findings import imports_of
 
 # As in git, a file that keeps this share of its lines under another name was renamed.
 _LIKE_WHEN_RENAMED = 0.5
@@ -52,8 +53,8 @@ class Base(NamedTuple):
     ) -> RuleReport:
         """Return the report of a checker that has seen every file, with only the violations that are new."""
         new = self._new(checker, graph, read_earlier()) if found.violations else []
-        shown = [one for path, one in new if keeps is None or keeps(path)]
-        old = len(found.violations) - len(shown)
+        shown = one_per_cycle([one for one in new if keeps is None or keeps(one[0])])
+        old = _count_old(found.violations, [one for _, one in new])
         notice = f"Left out {count(old, 'old violation')}, as of {self.name}."
         # A rule with nothing but old violations is one that the change keeps to.
         rules = (replace(one, status="holds", violations=0) if one.violations else one for one in found.rules)
@@ -61,18 +62,22 @@ class Base(NamedTuple):
         return report.recount(found, shown)
 
     def _new(self, checker: Checker, graph: Graph, earlier: Graph) -> list[Placed]:
-        then, now, violations = earlier.sources, graph.sources, _placed(checker)
-        changed = {path for path in {*then.languages, *now.languages} if then.text(path) != now.text(path)}
+        violations, changed = comparable(checker), _changed(earlier.sources, graph.sources)
         at_base = Checker(self.root, checker.book, checker.rules, is_reused=False)
         at_base.check(earlier, changed.union(path for path, _ in violations).__contains__)
-        before = _version(earlier, _placed(at_base), {})
-        gone = {path for path, _ in before.violations if path not in now.languages}
-        come = {path for path, _ in violations if path not in then.languages}
+        before = _version(earlier, comparable(at_base), {})
+        gone = {path for path, _ in before.violations if path not in graph.sources.languages}
+        come = {path for path, _ in violations if path not in earlier.sources.languages}
         return brought_in(before, _version(graph, violations, _renames(earlier, gone, graph, come)), changed)
 
 
-def _placed(checker: Checker) -> list[Placed]:
-    return [(path, one) for path, found in report.violations(checker, None).items() for one in found]
+def _count_old(every: Iterable[Violation], new: Collection[Violation]) -> int:
+    closing = {imports_of(one)[0] for one in new if one.cycle}
+    return (Counter(one for one in every if closing.isdisjoint(imports_of(one))) - Counter(new)).total()
+
+
+def _changed(earlier: Sources, later: Sources) -> set[str]:
+    return {path for path in {*earlier.languages, *later.languages} if earlier.text(path) != later.text(path)}
 
 
 def _version(graph: Graph, violations: list[Placed], renames: Mapping[str, str]) -> Version:

@@ -68,8 +68,9 @@ def check_folder(home: Home, request: CheckFolder, options: CheckOptions) -> Che
     wordings = (
         RuleWording(one.id, one.severity, one.text, one.message, one.rationale) for one in checker.rules
     )
-    violated = (path for path, one in checker.findings(keeps).items() if one.violations)
-    texts = {printable(path): graph.sources.text(path) or "" for path in violated}
+    violated = {one.file_path for one in found.violations}
+    paths = (path for path in graph.sources.languages if printable(path) in violated)
+    texts = {printable(path): graph.sources.text(path) or "" for path in paths}
     return CheckedFolder(found, tuple(wordings), printable(git.prefix(root)), texts)
 
 

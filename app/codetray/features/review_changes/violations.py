@@ -12,19 +12,16 @@ from codetray.features.review_changes.matching import Matching
 from codetray.features.review_changes.outlines import FileOutline
 from codetray.languages.registry import is_layout_file, module_name
 from codetray.repos.region import parents
-from codetray.rules import report
-from codetray.rules.baseline import Placed, Version, brought_in
+from codetray.rules.baseline import Placed, Version, brought_in, comparable, one_per_cycle
 from codetray.rules.files.loading import rule_paths
 
 
 def new_violations(comparison: SnapshotComparison, matching: Matching) -> list[Violation]:
     """Return the violations that were not there before."""
     before, after = comparison.before, comparison.after
-    found = (
-        _violations(after, _concerned(comparison, matching))
-        if after.rulebook.rules and comparison.paths
-        else []
-    )
+    if not after.rulebook.rules or not comparison.paths:
+        return []
+    found = _violations(after, _concerned(comparison, matching))
     if not found:
         return []
     earlier = _violations(before, {*comparison.paths, *(path for path, _ in found)}.__contains__)
@@ -39,7 +36,7 @@ def new_violations(comparison: SnapshotComparison, matching: Matching) -> list[V
 
     old = Version(earlier, cache(before.lines), lambda path: path, partial(definition, matching.before))
     new = Version(found, cache(after.lines), matching.earlier_path, partial(definition, matching.after))
-    return [violation for _, violation in brought_in(old, new, comparison.paths)]
+    return one_per_cycle(brought_in(old, new, comparison.paths))
 
 
 def rule_problems(comparison: SnapshotComparison) -> list[str]:
@@ -52,7 +49,7 @@ def rule_problems(comparison: SnapshotComparison) -> list[str]:
 
 
 def _concerned(comparison: SnapshotComparison, matching: Matching) -> Callable[[str], bool] | None:
-    """Return a test for the files whose verdicts a change can alter, or None if that could be any.
+    """Return a test for the files whose own verdicts a change can alter, or None if that could be any.
 
     Those are its own, those that may link differently, and those that may stand for a folder around it.
     """
@@ -68,8 +65,11 @@ def _concerned(comparison: SnapshotComparison, matching: Matching) -> Callable[[
 
 
 def _violations(snapshot: Snapshot, keeps: Callable[[str], bool] | None) -> list[Placed]:
-    if not (rules := snapshot.rulebook.select(None, None, None)):
-        return []
-    with snapshot.checker(rules) as checker:
-        checker.check(snapshot.graph, keeps)
-        return [(path, one) for path, found in report.violations(checker, keeps).items() for one in found]
+    """Return the violations in some files, and all those of the rules that span files."""
+    found = []
+    for spans_files, where in ((False, keeps), (True, None)):
+        if rules := tuple(one for one in snapshot.rulebook.rules.values() if one.spans_files == spans_files):
+            with snapshot.checker(rules) as checker:
+                checker.check(snapshot.graph, where)
+                found += comparable(checker, where)
+    return found

@@ -59,7 +59,7 @@ def _outcomes(
     found = yield from attempt(lambda: report.run(checker, graph, {}), lambda: "whether the rules hold")
     doubted = {one.rule_id for one in found.problems}
     return [
-        one if one.status == "holds" and one.applied != 0 and one.rule_id not in doubted else None
+        one if one.status == "holds" and one.applied and one.rule_id not in doubted else None
         for one in found.rules
     ]
 

@@ -20,7 +20,7 @@ from codetray.contract.rules import (
     Violation,
 )
 from codetray.ui.actions import Actions
-from codetray.ui.dialogs import ConfirmDialog
+from codetray.ui.dialogs import Sheet
 from codetray.ui.kit.blocks import Card, EmptyState, Label, Notice, WindowPage
 from codetray.ui.kit.controls import Button, CopyButton, Dropdown, TextBox
 from codetray.ui.kit.layout import across, down
@@ -35,7 +35,7 @@ from codetray.ui.state.store import UiStore
 EXAMPLE = """\
 [[refs.where]]
 id = "no-import-cycles"
-expr = "acyclic()"
+expr = "acyclic(NOT type_only())"
 rationale = "Files that import each other cannot be read or tested apart."
 """
 
@@ -43,7 +43,7 @@ _LONGEST_NOTE = 600
 _STILL_CHECKING = "Still checking. These are the findings so far."
 _STILL_INDEXING = "Rules can be proposed once every file is indexed. Try again in a moment."
 _PROPOSE = "Propose rules…"
-_FILE_HEIGHT = 300
+_FILE_WIDTH, _FILE_HEIGHT = 820, 340
 _NOT_FAILING = {
     "holds": ("done", Tone.GOOD),
     "unchecked": ("waiting", Tone.MUTED),
@@ -72,8 +72,8 @@ class RulesPage(WindowPage):
         self.no_rules = EmptyState(
             "rules",
             "This repository has no rules",
-            "Codetray can propose a few that your code keeps to already, and shows them to you first.\n"
-            f"You can also forbid an arrow on the map, or write {ROOT_FILE} in the top folder.",
+            "Codetray can propose a few that your code keeps to already.\n"
+            f"Or forbid an arrow on the map, or write {ROOT_FILE}.",
             self.propose_button,
             Button("Open the map", lambda: actions.map_wanted.emit(self.repository.value)),
             CopyButton("Copy an example", lambda: EXAMPLE),
@@ -159,9 +159,9 @@ class RulesPage(WindowPage):
         if draft.so_far or not draft.rules:  # What holds for some of the files may not hold for all.
             self.notice.say(_STILL_INDEXING if draft.so_far else NOTHING_TO_PROPOSE)
             return
-        confirmation = FirstRulesDialog(self.window(), draft)
-        confirmation.confirmed.connect(partial(self._actions.tell, CreateRuleFile(repo, draft.text)))
-        confirmation.open()
+        sheet = FirstRulesSheet(self.window(), draft)
+        sheet.accepted.connect(partial(self._actions.tell, CreateRuleFile(repo, draft.text)))
+        sheet.open()
 
     def _show(self, rows: list[Row], summary: str, notice: str | None) -> None:
         self.no_rules.hide()
@@ -211,7 +211,7 @@ class RulesPage(WindowPage):
         if outcome.status == "holds" and outcome.applied == 0:
             glyph, tone, status = "warning", Tone.WARNING, "Checks nothing"
         where = location_text(path, one.line)
-        lines = (short_name(one_line(one.expr or ""), _LONGEST_NOTE), where + _reach(outcome))
+        lines = (short_name(one_line(one.expr or ""), _LONGEST_NOTE), *_reach(outcome), where)
         row = Row(
             f"rule:{one.rule_id}:{where}", one.rule_id, glyph=glyph, tone=tone, status=status, lines=lines
         )
@@ -222,19 +222,17 @@ class RulesPage(WindowPage):
         return replace(row, actions=(RowAction("Open in editor", show),), open=show)
 
 
-class FirstRulesDialog(ConfirmDialog):
+class FirstRulesSheet(Sheet):
     def __init__(self, parent: QWidget, draft: FirstRules) -> None:
-        text = (
-            f"This becomes {ROOT_FILE}, in the repository’s top folder. Your code keeps to "
-            f"{'it' if len(draft.rules) == 1 else 'all of them'} today, and you can edit the file afterwards."
-        )
-        title = f"Start with {count(len(draft.rules), 'rule')}?"
-        super().__init__(parent, title=title, text=text, keep="Don’t write", confirm="Write file", width=820)
+        text = f"This becomes {ROOT_FILE}, in the repository’s top folder. Your code keeps to it today."
+        super().__init__(parent, f"Start with {count(len(draft.rules), 'rule')}?", text, _FILE_WIDTH)
         self.file = TextBox("The rule file", draft.text.rstrip(), _FILE_HEIGHT)
-        self.insert(self.file)
+        self.write_button = Button("Write file", self.accept, "primary")
+        self.body.addWidget(self.file)
+        self.offer(Button("Cancel", self.reject), default=self.write_button)
 
 
-def _reach(rule: RuleStatus) -> str:
+def _reach(rule: RuleStatus) -> list[str]:
     if rule.subjects is None or rule.applied is None:
-        return ""
-    return f" · applied to {rule.applied:,} of {count(rule.subjects, 'subject')}"
+        return []
+    return [f"Applied to {rule.applied:,} of {count(rule.subjects, 'subject')}"]
