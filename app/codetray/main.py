@@ -80,14 +80,14 @@ def _check(home: Home, args: Namespace) -> int:
 
 
 def _init_rules(home: Home, args: Namespace) -> int:
-    from codetray.cli import rules
+    from codetray.contract.first_rules import written_text
     from codetray.service.first_rules import write_first_rules
 
     gc.disable()  # As for a check.
     directory = absolute(args.directory)
     with away_from_repositories():
         written = write_first_rules(home, directory)
-    show(written, rules.written_text(written), args.json)
+    show(written, written_text(written), args.json)
     return 0
 
 

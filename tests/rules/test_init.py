@@ -69,6 +69,11 @@ def test_cycles_are_forbidden_where_there_are_none(init):
     assert [one for one in rules if "cycles" in one] == ["no-import-cycles-in-src-shop"]
 
 
+def test_a_cycle_that_a_function_closes_leaves_the_rule_about_the_others(init):
+    rules = init({"a.py": "import b\n", "b.py": "def late():\n    import a\n"})
+    assert list(rules) == ["no-import-cycles-at-load-time"]
+
+
 def test_a_folders_name_stays_text(init):
     use = 'import { load } from "../store/load";\nload();\n'
     rules = init({"it's $a/page.ts": use, "store/load.ts": "export function load() { load() }\n"})

@@ -1,4 +1,4 @@
-"""The commands `codetray check` and `codetray rules init`."""
+"""The `codetray check` command."""
 
 import os
 from argparse import Namespace
@@ -8,11 +8,8 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from codetray.cli.paths import absolute
-from codetray.cli.sarif import failure_sarif, sarif
 from codetray.cli.terminal import complain, say, show, table
 from codetray.contract.errors import CodetrayError
-from codetray.contract.first_rules import FirstRules
-from codetray.contract.phrases import count
 from codetray.contract.rule_text import report_text, status_text, summary_text
 from codetray.contract.rules import CheckedFolder, CheckFolder, CheckOptions, RuleReport, RuleStatus
 from codetray.remote.client import Remote
@@ -36,16 +33,12 @@ def check(home: Home, args: Namespace, without_host: CheckHere) -> int:
         say("Codetray has no built-in rules, so --default-rules on adds none.")
     try:
         if args.sarif:
-            checked = without_host(request, options)
-            report = checked.report
-            show(sarif(checked), "", as_json=True)
+            report = _as_sarif(request, options, without_host)
         else:
             report = _from_host(home, request, options) or without_host(request, options).report
             show(report, "" if args.json else _text(report, args), args.json)
     except CodetrayError as error:
         complain(error, args.json)
-        if args.sarif:
-            show(failure_sarif(error.message), "", as_json=True)
         return _BAD_RULES
     for notice in () if args.json else report.notices:
         say(notice)
@@ -54,13 +47,17 @@ def check(home: Home, args: Namespace, without_host: CheckHere) -> int:
     return _VIOLATED if report.errors or report.unreadable else 0
 
 
-def written_text(written: FirstRules) -> str:
-    lines = [
-        f"Wrote {count(len(written.rules), 'rule')} to {written.file_path}:",
-        *(f"  {one.rule_id}" for one in written.rules),
-        "The code keeps to them today. Delete any that you do not mean, and run `codetray check`.",
-    ]
-    return "\n".join(lines)
+def _as_sarif(request: CheckFolder, options: CheckOptions, without_host: CheckHere) -> RuleReport:
+    """Check, and print the result or the failure as SARIF."""
+    from codetray.cli.sarif import failure_sarif, sarif
+
+    try:
+        checked = without_host(request, options)
+    except CodetrayError as error:
+        show(failure_sarif(error.message), "", as_json=True)
+        raise
+    show(sarif(checked), "", as_json=True)
+    return checked.report
 
 
 def _from_host(home: Home, request: CheckFolder, options: CheckOptions) -> RuleReport | None:

@@ -2,6 +2,7 @@
 
 from codetray.contract.base import Command
 from codetray.contract.host import Done
+from codetray.contract.phrases import count
 from codetray.contract.questions import IndexResult, Paged
 from codetray.contract.repos import IndexState
 from codetray.contract.rules import RuleStatus
@@ -30,3 +31,12 @@ class CreateRuleFile(Command[Done], frozen=True):
 
     repo_path: str
     text: str
+
+
+def written_text(written: FirstRules) -> str:
+    lines = [
+        f"Wrote {count(len(written.rules), 'rule')} to {written.file_path}:",
+        *(f"  {one.rule_id}" for one in written.rules),
+        "The code keeps to them today. Delete any that you do not mean, and run `codetray check`.",
+    ]
+    return "\n".join(lines)

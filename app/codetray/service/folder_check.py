@@ -24,7 +24,6 @@ from codetray.rules.files.tables import MAX_FILE_CHARACTERS
 from codetray.rules.folder import FolderReader
 from codetray.rules.selectors import in_scope
 from codetray.rules.trial import is_trial, load_trial
-from codetray.service.base_check import Base
 from codetray.system.home import Home
 from codetray.system.real_paths import real_path
 from codetray.system.settings import load_settings
@@ -34,12 +33,15 @@ def check_folder(home: Home, request: CheckFolder, options: CheckOptions) -> Che
     root = existing_folder(request.directory, "directory", "The folder to check")
     size_limit = load_settings(home).max_file_size_kb * 1024
     branch = resolve(root, options.branch) if options.branch else None
-    base = Base.find(root, branch, options) if options.base else None
+    base = None
+    if options.base:
+        from codetray.service.base_check import Base  # Other checks start sooner without it.
+
+        base = Base.find(root, branch, options)
 
     def reader(ref: Ref | None) -> FolderReader:
-        return FolderReader(
-            CommitTree(root, ref, while_fetching=lambda: None) if ref else Tree(root), size_limit
-        )
+        files = CommitTree(root, ref, while_fetching=lambda: None) if ref else Tree(root)
+        return FolderReader(files, size_limit)
 
     folder = reader(branch)
     keeps = _selection(root, folder.paths, request.path, options.files)

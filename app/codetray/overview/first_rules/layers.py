@@ -9,7 +9,7 @@ from typing import NamedTuple
 from codetray.analysis.scopes import Scope
 from codetray.languages.registry import FOLDER_STEMS
 from codetray.overview.boxes import boxes_of, holds
-from codetray.overview.first_rules.usage import Usage
+from codetray.overview.first_rules.usage import FileUses
 from codetray.overview.survey import CountedFile
 from codetray.rules.files.writing import as_glob
 
@@ -58,7 +58,7 @@ class Layer(NamedTuple):
         return sum(_weight(self.part, user, places) for user, places in self.users.items())
 
 
-def main_parts(usage: Usage) -> Iterator[list[CodePart]]:
+def main_parts(usage: FileUses) -> Iterator[list[CodePart]]:
     """Yield the parts of the top folder, and of each folder that has much of the source, outermost first."""
     sources = usage.in_scope(Scope.SOURCE)
     least_lines = _MAIN_SHARE * sum(one.lines for one in sources)
@@ -69,7 +69,7 @@ def main_parts(usage: Usage) -> Iterator[list[CodePart]]:
         pending += [(one.path, [usage.files[path] for path in sorted(one.sources)]) for one in main]
 
 
-def layers(usage: Usage) -> list[Layer]:
+def layers(usage: FileUses) -> list[Layer]:
     """Return the layers, starting with those that say the most about the architecture."""
     ranked: list[tuple[float, Layer]] = []
     for parts in main_parts(usage):
@@ -91,7 +91,7 @@ def _parts(folder: str, files: Sequence[CountedFile]) -> list[CodePart]:
     ]
 
 
-def _layer(usage: Usage, part: CodePart, neighbours: Sequence[CodePart]) -> Layer | None:
+def _layer(usage: FileUses, part: CodePart, neighbours: Sequence[CodePart]) -> Layer | None:
     users: dict[CodePart, int] = {}
     strays: dict[CodePart, Counter[str]] = {}
     inside = _files_in(usage, part)
@@ -107,7 +107,7 @@ def _layer(usage: Usage, part: CodePart, neighbours: Sequence[CodePart]) -> Laye
     return Layer(part, {one: users[one] for one in main}, stray_tests) if main else None
 
 
-def _files_in(usage: Usage, part: CodePart) -> set[str]:
+def _files_in(usage: FileUses, part: CodePart) -> set[str]:
     """Return all that a part's glob matches, which includes its tests and its generated code."""
     return {path for path in usage.files if holds((part.path,), path)}
 

@@ -11,7 +11,12 @@ from codetray.analysis.batches import Batch, attempt
 from codetray.contract.first_rules import FirstRules
 from codetray.contract.rules import ROOT_FILE, RuleStatus
 from codetray.graph.graph import Graph
-from codetray.overview.first_rules.candidates import Candidate, cycle_rules, layer_rules, rules_about_tests
+from codetray.overview.first_rules.candidates import (
+    CandidateRule,
+    cycle_rules,
+    layer_rules,
+    rules_about_tests,
+)
 from codetray.overview.first_rules.usage import read_usage
 from codetray.rules import report
 from codetray.rules.checker import Checker
@@ -32,7 +37,7 @@ _HEADER = """\
 def propose(root: Path, graph: Graph) -> Iterator[Batch[FirstRules]]:
     """Yield the steps of an answer whose one item is a first rule file. Each of its rules has been run."""
     usage = yield from read_usage(graph)
-    chosen: list[Candidate] = []
+    chosen: list[CandidateRule] = []
     statuses: list[RuleStatus] = []
     for candidates, most in (
         (layer_rules(usage), _MOST_LAYERS),
@@ -51,7 +56,7 @@ def propose(root: Path, graph: Graph) -> Iterator[Batch[FirstRules]]:
 
 
 def _outcomes(
-    root: Path, graph: Graph, candidates: Sequence[Candidate]
+    root: Path, graph: Graph, candidates: Sequence[CandidateRule]
 ) -> Generator[Batch[Any], None, list[RuleStatus | None]]:
     """Return the status of each candidate that holds, applies to something and draws no warning."""
     book = load({ROOT_FILE: _text(candidates)})
@@ -64,7 +69,7 @@ def _outcomes(
     ]
 
 
-def _text(candidates: Iterable[Candidate]) -> str:
+def _text(candidates: Iterable[CandidateRule]) -> str:
     rules: dict[str, str] = {}
     for title, expr, message, rationale in candidates:
         rule_id = free_id(title, rules)

@@ -15,7 +15,7 @@ from codetray.rules.evaluation.subjects import ReferenceSubject
 
 
 @dataclass
-class Usage:
+class FileUses:
     """The files that rules would check. `lines` has, for each, the lines on which it uses each other file."""
 
     files: dict[str, CountedFile] = field(default_factory=dict)
@@ -33,9 +33,9 @@ class Usage:
         return counts
 
 
-def read_usage(graph: Graph) -> Generator[Batch[Any], None, Usage]:
+def read_usage(graph: Graph) -> Generator[Batch[Any], None, FileUses]:
     """Follow every reference, for `yield from`. The map follows fewer, and would miss what breaks a rule."""
-    usage, languages = Usage(), graph.sources.languages
+    usage, languages = FileUses(), graph.sources.languages
 
     def read(path: str) -> tuple[()]:
         text, scope = graph.sources.text(path) or "", scope_by_path(path, languages[path])
