@@ -136,16 +136,16 @@ def test_a_binding_still_hides_its_namesake_and_leads_to_members():
 @pytest.mark.parametrize(
     ("code", "expected"),
     [
-        ("s.get()", "external_pkg:q/path:Store/method:get"),
-        ("Store::open().get()", "external_pkg:q/path:Store/method:get"),
-        ("s.field.get()", "lang:rs/module:a/method:get"),
-        ("s.make().get()", "lang:rs/module:a/method:get"),
-        ("q::open().get()", "lang:rs/module:a/method:get"),
-        ("use Store::Inner; Inner::get()", "external_pkg:q/path:Store/path:Inner/path:get"),
+        ("s.pay()", "external_pkg:q/path:Store/method:pay"),
+        ("Store::open().pay()", "external_pkg:q/path:Store/method:pay"),
+        ("s.field.pay()", "lang:rs/module:a/method:pay"),
+        ("s.make().pay()", "lang:rs/module:a/method:pay"),
+        ("q::open().pay()", "lang:rs/module:a/method:pay"),
+        ("use Store::Inner; Inner::pay()", "external_pkg:q/path:Store/path:Inner/path:pay"),
     ],
 )
 def test_a_rust_method_is_written_under_a_type_only_if_its_receiver_has_that_type(code, expected):
-    assert target_of("a.rs", f"use q::Store; fn f(s: Store) {{ {code}; }}", "get") == expected
+    assert target_of("a.rs", f"use q::Store; fn f(s: Store) {{ {code}; }}", "pay") == expected
 
 
 @pytest.mark.parametrize(
@@ -191,13 +191,16 @@ def test_a_member_does_not_hide_the_module_that_it_is_named_after():
 
 
 def test_rusts_own_attributes_traits_and_macros_lie_in_its_library():
-    text = "#[derive(Eq)] struct A; #[test] fn f() { write!(); write(); env::var(); }"
+    text = "#[derive(Eq)] struct A; #[test] fn f() { write!(); write(); env::var(); own!(); a[0].unwrap(); }"
     assert targets("a.rs", text) == [
         "implements sdk:rs/path:std/path:cmp/trait:Eq",
         "annotates sdk:rs/path:std/path:attributes/fn:test",
         "calls sdk:rs/path:std/path:macros/macro:write",
         "calls lang:rs/module:a/fn:write",
         "calls external_pkg:env/path:var",
+        "calls lang:rs/module:a/macro:own",
+        "reads lang:rs/module:a/path:a",
+        "method_call sdk:rs/path:std/path:prelude/method:unwrap",
     ]
 
 
@@ -258,3 +261,30 @@ def test_schemas_and_comments_of_sql_are_definitions():
         *("namespace:shop", "namespace:clerk", "namespace:shop/table:t", "namespace:shop/table:t/column:a"),
         f"namespace:shop/table:t/comment:{text.index('--')}",
     ]
+
+
+@pytest.mark.parametrize(
+    ("path", "mark", "code"),
+    [
+        ("a.py", "#", "f()"),
+        ("a.ts", "//", "f();"),
+        ("a.rs", "//", "use a;"),
+        ("a.tf", "#", "a = 1"),
+        ("a.sql", "--", "go;"),
+    ],
+)
+def test_comments_on_consecutive_lines_are_one(path, mark, code):
+    text = f"{mark} a\n{mark} b\n\n{mark} c\n{code} {mark} d\n{mark} e\n"
+    comments = (one for one in graph_of({path: text}).unit(path).symbols if one.kind == "comment")
+    assert [(one.start_line, one.end_line) for one in comments] == [(1, 2), (4, 4), (5, 6)]
+
+
+def test_a_literal_of_self_instantiates_its_type():
+    text = "struct A {} impl A { fn new() { Self {} } }"
+    assert targets("a.rs", text).count("instantiates lang:rs/module:a/struct:A") == 1
+
+
+def test_sql_compares_a_name_without_quotes_in_lower_case():
+    unit = graph_of({"Shop.sql": 'CREATE TABLE Orders (Id int, "Who" int);'}).unit("Shop.sql")
+    names = [unit.resolver.compared_name(Definition(unit, number)) for number in range(len(unit.symbols))]
+    assert names == ["Shop", "orders", "id", "Who"]

@@ -335,6 +335,10 @@ class Resolver(ABC):
         """
         return (definition,)
 
+    def compared_name(self, definition: Definition) -> str:
+        """Return a definition's name as its language compares names, which is how rules read it."""
+        return definition.name
+
     def side_of(self, definition: Definition) -> str:
         """Return what tells apart two things with one name in one scope, such as that one is static."""
         return ""

@@ -3,6 +3,7 @@
 from pkgutil import resolve_name
 
 from codetray.graph.facts import MODULE, Facts, Symbol
+from codetray.languages.common.facts_builder import join_comments
 from codetray.languages.registry import spec_of
 from codetray.parsing.declarations import Declaration, FileSyntax, Preamble
 
@@ -14,6 +15,11 @@ def syntax_by_reader(source: bytes, language: str) -> FileSyntax:
     facts = resolve_name(spec_of(language).reader)(source)
     comments = [one for one in facts.symbols if one.kind == "comment"]
     preambles = [_preamble(one, source) for one in comments if _stands_alone(one, source)]
+    joined = comments[:1]
+    for one in comments[1:]:
+        if not join_comments(joined[-1], one, source):
+            joined.append(one)
+    facts.symbols[len(facts.symbols) - len(comments) :] = joined  # They come last.
     return FileSyntax(_declarations(facts), preambles, "", facts)
 
 

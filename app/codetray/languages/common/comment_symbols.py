@@ -5,27 +5,17 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from codetray.graph.facts import Symbol
-from codetray.languages.common.facts_builder import FactsBuilder, last_line
+from codetray.languages.common.facts_builder import FactsBuilder
 from codetray.languages.common.spans import Spans
 
 _OPENING = re.compile(rb"/[/*]")
 
 
 def define_comments(builder: FactsBuilder, root: Node) -> None:
-    """Define a symbol for each comment.
-
-    Comments on consecutive lines are one. Call it last: each belongs to the definition around it.
-    """
+    """Define the comments. Call it last: each belongs to the definition around it."""
     spans = Spans(builder.symbols)
-    previous: Symbol | None = None
     for node in _comments(root, builder.source):
-        start = node.start_byte
-        follows = previous and node.start_point[0] <= previous.end_line
-        if previous and follows and not builder.source[previous.end : start].strip():
-            previous.end, previous.end_line = node.end_byte, last_line(node)
-            continue
-        previous = builder.symbols[builder.define(node, "comment", str(start), spans.around(start))]
+        builder.define_comment(node, spans.around(node.start_byte))
 
 
 def _comments(root: Node, source: bytes) -> Iterator[Node]:

@@ -13,6 +13,7 @@ class FactsBuilder:
         self.facts = Facts([Symbol("module", "", NONE, 0, 0, 0, len(source), "public")])
         self.symbols = self.facts.symbols
         self._ascii = source.decode() if source.isascii() else ""  # Its offsets are those of the bytes.
+        self._comment: Symbol | None = None  # The latest one.
 
     def text(self, node: Node) -> str:
         if self._ascii:
@@ -34,6 +35,14 @@ class FactsBuilder:
         self.symbols.append(Symbol(kind, name, parent, *span, visibility, value, parameters))
         return len(self.symbols) - 1
 
+    def define_comment(self, node: Node, parent: int) -> None:
+        """Define a comment, or add it to the one before. Comments on consecutive lines are one."""
+        comment = self.symbols[self.define(node, "comment", str(node.start_byte), parent)]
+        if self._comment and join_comments(self._comment, comment, self.source):
+            self.symbols.pop()
+        else:
+            self._comment = comment
+
     def refer(
         self, node: Node, name: Node, kind: str, source: int, chain: str, arguments: int = NONE
     ) -> None:
@@ -53,6 +62,14 @@ class FactsBuilder:
         self.refer(node, name, kind, imported.scope, imported.member)
         self.facts.references[-1].imported = len(self.facts.imports)
         self.facts.imports.append(imported)
+
+
+def join_comments(first: Symbol, second: Symbol, source: bytes) -> bool:
+    """Extend a comment over another if that follows it directly, and return whether it does."""
+    is_next = first.end <= second.start and second.start_line <= first.end_line + 1
+    if is_joined := is_next and not source[first.end : second.start].strip():
+        first.end, first.end_line = second.end, second.end_line
+    return is_joined
 
 
 def last_line(node: Node) -> int:

@@ -6,5 +6,5 @@ LANGUAGE = Language(
     "graphql",
     extensions="graphql graphqls gql gqls",
     reader="codetray.languages.graphql.reading:read",
-    version=2,
+    version=3,
 )

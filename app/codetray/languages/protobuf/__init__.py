@@ -7,5 +7,5 @@ LANGUAGE = Language(
     extensions="proto",
     aliases="proto2 proto3 grpc",
     reader="codetray.languages.protobuf.reading:read",
-    version=2,
+    version=3,
 )

@@ -20,7 +20,7 @@ LANGUAGE = Language(
     "rust",
     extensions="rs",
     grammar="tree_sitter_rust:language",
-    version=2,
+    version=3,
     linking=Linking(
         extractor="codetray.languages.rust.extraction:extract",
         resolver="codetray.languages.rust.resolver:RustResolver",

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from codetray.graph.facts import SELF, UNKNOWN
-from codetray.languages.common.typed_walker import on, parts_of
+from codetray.languages.common.typed_walker import first_of, on, parts_of
 from codetray.languages.rust.bindings import RustBindings
 from codetray.languages.spec import word_set
 
@@ -77,6 +77,8 @@ class RustExpressions(RustBindings):
     @on("struct_expression")
     def _struct(self, node: Node, scope: int) -> str:
         since, chain = len(self.references), self.visit_field(node, "name", scope)
+        if chain == SELF:  # `Self` is bound like a local, so reading it has added no reference.
+            self.refer(node, first_of(node), "instantiates", scope, SELF)
         self.call(node, chain, since, "instantiates")
         for field in parts_of(node, "body"):
             self.visit(field, scope)

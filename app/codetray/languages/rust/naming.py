@@ -11,48 +11,12 @@ from codetray.graph.graph import Graph
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import Unit
 from codetray.languages.common.typed_resolver import TypedResolver, outside
+from codetray.languages.rust import standard
 from codetray.languages.rust.crates import ROOTS, module_around
 from codetray.languages.rust.marks import MACRO
 
 SDK = frozenset({"std", "core", "alloc", "proc_macro"})
 RELATIVE = frozenset({"crate", "self", "super"})
-
-
-def _in_std(paths: str) -> dict[str, Moniker]:
-    """Return by its last name the moniker of each of some paths in the standard library."""
-    steps = (f"sdk:rs/path:std/{path}".split("/") for path in paths.split())
-    monikers = (tuple((kind, name) for kind, name in (step.split(":") for step in one)) for one in steps)
-    return {moniker[-1][1]: moniker for moniker in monikers}
-
-
-PRELUDE = _in_std(
-    """path:boxed/struct:Box path:string/struct:String path:vec/struct:Vec path:option/enum:Option
-        path:option/enum:Option/enum_constant:Some path:option/enum:Option/enum_constant:None
-        path:result/enum:Result path:result/enum:Result/enum_constant:Ok
-        path:result/enum:Result/enum_constant:Err path:clone/trait:Clone path:default/trait:Default
-        path:fmt/trait:Debug path:convert/trait:From path:convert/trait:Into path:iter/trait:Iterator
-        path:macros/macro:assert path:macros/macro:assert_eq path:macros/macro:dbg path:macros/macro:eprintln
-        path:macros/macro:format path:macros/macro:panic path:macros/macro:print path:macros/macro:println
-        path:macros/macro:todo path:macros/macro:unimplemented path:macros/macro:unreachable
-        path:macros/macro:vec"""
-)
-# A macro of the repository may well define one of these, so only a written target counts on them.
-_LIKELY_PRELUDE = PRELUDE | _in_std(
-    """path:cmp/trait:Eq path:cmp/trait:Ord path:cmp/trait:PartialEq path:cmp/trait:PartialOrd
-        path:convert/trait:AsMut path:convert/trait:AsRef path:convert/trait:TryFrom
-        path:convert/trait:TryInto path:hash/trait:Hash path:iter/trait:DoubleEndedIterator
-        path:iter/trait:ExactSizeIterator path:iter/trait:Extend path:iter/trait:FromIterator
-        path:iter/trait:IntoIterator path:marker/trait:Copy path:marker/trait:Send path:marker/trait:Sized
-        path:marker/trait:Sync path:mem/fn:drop path:ops/trait:Drop path:ops/trait:Fn path:ops/trait:FnMut
-        path:ops/trait:FnOnce path:string/trait:ToString path:macros/macro:assert_ne path:macros/macro:cfg
-        path:macros/macro:concat path:macros/macro:debug_assert path:macros/macro:env
-        path:macros/macro:eprint path:macros/macro:format_args path:macros/macro:include_str
-        path:macros/macro:matches path:macros/macro:write path:macros/macro:writeln"""
-)
-_ATTRIBUTES = _in_std(
-    """path:attributes/fn:allow path:attributes/fn:cfg path:attributes/fn:cfg_attr path:attributes/fn:doc
-        path:attributes/fn:should_panic path:attributes/fn:test"""
-)
 _MAX_USES_FOLLOWED = 4
 _MADE = re.compile(r"((?:\w+\.)*[A-Z]\w*)\.[a-z_]\w*\.\(\)\.(\w+)")
 
@@ -83,14 +47,21 @@ class RustNaming(TypedResolver):
         return target
 
     def written_target(self, unit: Unit, reference: Reference) -> tuple[Moniker, str]:
-        """Take what a type's own function gives for that type, as in `Cart::new().total()`."""
+        # What a type's own function gives is taken to be of that type, as in `Cart::new().total()`.
         if made := _MADE.fullmatch(reference.chain):
             reference = replace(reference, chain=f"{made[1]}.{INSTANCE}.{made[2]}")
-        return super().written_target(unit, reference)
+        target, confidence = super().written_target(unit, reference)
+        if confidence != "unresolved":
+            return target, confidence
+        name = target[-1][1]
+        if reference.kind == "method_call" and name in standard.METHODS:
+            return (*outside(("sdk", "rs"), ["std", "prelude"]), ("method", name)), "external"
+        is_macro = reference.kind == "calls" and MACRO in reference.marks
+        return (*target[:-1], ("macro", name)) if is_macro else target, confidence
 
     def unimported_target(self, unit: Unit, reference: Reference, names: list[str]) -> Moniker | None:
         first, *rest = names
-        known = (_ATTRIBUTES if reference.kind == "annotates" else _LIKELY_PRELUDE).get(first)
+        known = (standard.ATTRIBUTES if reference.kind == "annotates" else standard.LIKELY_PRELUDE).get(first)
         # A macro's name means nothing without its mark, and a name in lower case that goes on is a module's.
         if known and (known[-1][0] != "macro" or MACRO in reference.marks) and not (rest and first.islower()):
             return (*known, *self.steps(rest, reference))

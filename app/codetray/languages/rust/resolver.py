@@ -20,8 +20,9 @@ from codetray.graph.units import OUTSIDE, Definition, Package, Resolution, Unit,
 from codetray.languages.rust.crates import Crates, module_around
 from codetray.languages.rust.marks import DERIVE, FIELD, MACRO, PLACED, PREFIX, TEMPLATE, USE, WORD
 from codetray.languages.rust.namespaces import can_name, can_stand_there, is_macro
-from codetray.languages.rust.naming import PRELUDE, RELATIVE, SDK, RustNaming
+from codetray.languages.rust.naming import RELATIVE, SDK, RustNaming
 from codetray.languages.rust.scopes import FileScopes
+from codetray.languages.rust.standard import PRELUDE
 
 
 class RustResolver(RustNaming):

@@ -1,5 +1,7 @@
 """What the reader for SQL tells its resolver."""
 
+QUOTED = "quoted"  # The mark of a definition whose name keeps its case.
+
 
 def target_mark(kind: str, names: list[str]) -> str:
     """Return the mark of a use whose place tells its kind. Names without quotes are in lower case."""

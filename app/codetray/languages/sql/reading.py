@@ -7,7 +7,7 @@ from codetray.graph.facts import MODULE, Facts
 from codetray.languages.common.token_reader import TokenReader
 from codetray.languages.spec import word_set
 from codetray.languages.sql.clauses import name_at, table_places
-from codetray.languages.sql.marks import target_mark
+from codetray.languages.sql.marks import QUOTED, target_mark
 from codetray.languages.sql.tokens import tokens_of
 
 _ROUTINES = {
@@ -91,6 +91,14 @@ class _SqlReader(TokenReader):
             return ""
         parts = (*filter(self._is_name, range(self._first_part(index), index, 2)), index)
         return target_mark(kind, [self._words[one] or self.tokens[one].text for one in parts])
+
+    def define(
+        self, kind: str, name: int, span: tuple[int, int], parent: int, *, hidden: bool = False
+    ) -> int:
+        index = super().define(kind, name, span, parent, hidden=hidden)
+        if index != parent and self.at(name).kind == "quoted_name":
+            self.facts.symbols[index].marks = QUOTED
+        return index
 
     def used_name(self, index: int) -> str:
         return self.tokens[index].text.lower()

@@ -7,7 +7,7 @@ from codetray.graph.graph import Graph
 from codetray.graph.monikers import Moniker
 from codetray.graph.units import Definition, Resolution, Unit
 from codetray.languages.common.by_name_resolver import ByNameResolver
-from codetray.languages.sql.marks import marked_target
+from codetray.languages.sql.marks import QUOTED, marked_target
 
 _DEFAULT_SCHEMAS = ("public", "dbo", "main")
 # The kind that a use gives to each kind of definition. It cannot tell a view from a table.
@@ -25,6 +25,10 @@ class SqlResolver(ByNameResolver):
     def other_names(self, definition: Definition) -> Iterable[str]:
         """Return the name in lower case, which is how every use is stored."""
         return {definition.name.lower()} - {definition.name} if definition.number else ()
+
+    def compared_name(self, definition: Definition) -> str:
+        is_exact = not definition.number or definition.symbol.marks == QUOTED
+        return definition.name if is_exact else definition.name.lower()
 
     def find_module(self, unit: Unit, imported: Import) -> Resolution:
         """Return the file that a script runs. Those for SQL Server write its path with backslashes."""

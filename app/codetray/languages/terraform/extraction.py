@@ -88,7 +88,7 @@ class _TerraformWalker(Walker[int]):
         self.visit_children(node, scope)
 
     def comment(self, node: Node, scope: int) -> None:
-        self.define(node, "comment", str(node.start_byte), scope)
+        self.define_comment(node, scope)
 
     def _define(self, node: Node, kind: str, address: list[str], scope: int) -> int:
         for owner in address[:-1]:

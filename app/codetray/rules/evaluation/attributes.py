@@ -29,7 +29,7 @@ MONIKER_ATTRIBUTES: dict[str, Callable[[Moniker], Any]] = {
 }
 _DEFINITION_ATTRIBUTES: dict[str, Callable[[Definition], Any]] = {
     "uri": lambda one: one.unit.moniker(one.number),
-    "name": lambda one: one.name,
+    "name": lambda one: one.unit.resolver.compared_name(one),
     "path": lambda one: one.unit.path,
     "kind": lambda one: one.symbol.kind,
     "visibility": lambda one: one.symbol.visibility,

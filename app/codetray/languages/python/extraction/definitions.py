@@ -152,11 +152,11 @@ def _body(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
     walker.visit_children(node, scope)
     first = next((one for one in node.named_children if one.type != "comment"), None)
     if first and first.type == "expression_statement" and first.children[0].type == "string":
-        _comment(walker, first, scope)  # A docstring.
+        walker.define(first, "comment", str(first.start_byte), scope.source)  # A docstring.
 
 
 def _comment(walker: PythonWalker, node: Node, scope: PythonScope) -> None:
-    walker.define(node, "comment", str(node.start_byte), scope.source)
+    walker.define_comment(node, scope.source)
 
 
 def _define(walker: PythonWalker, node: Node, kind: str, name_node: Node | None, scope: PythonScope) -> int:

@@ -95,7 +95,7 @@ def _ambient(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
 
 
 def _comment(walker: ScriptWalker, node: Node, scope: ScriptScope) -> None:
-    walker.define(node, "comment", str(node.start_byte), scope.source)
+    walker.define_comment(node, scope.source)
 
 
 HANDLERS: dict[str, ScriptHandler] = {
