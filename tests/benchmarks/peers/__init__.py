@@ -17,6 +17,7 @@ class Semble:
     """A runner of semble.
 
     A table of the same shape stands in for its own model, which is fair for time but not for quality.
+    Install it as `pip install semble==0.7.0 "tokenizers<1"`, because its model2vec fails with a later one.
     """
 
     def __init__(self, python, scratch):
