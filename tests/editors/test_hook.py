@@ -230,7 +230,7 @@ def test_many_problems_are_cut_and_counted():
     broken = tuple(BrokenReference(f"{file}.py", line, "gone") for file in range(40) for line in range(1, 31))
     text = ReviewFindings.of(Review(broken, ())).news("shop", Counter())
     assert "0.py:1, 2, 3, 4, 5, 6, 7, 8, 9, 10 and 20 more" in text
-    assert "There are 840 more" in text
+    assert "lists 840 more" in text
     assert len(text) < 1000
 
 

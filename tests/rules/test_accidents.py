@@ -81,6 +81,7 @@ def test_a_pattern_that_matches_nothing_is_told_with_the_nearest_that_does(test,
         "target.parent ~ '**/module:connect'",
         "target ~ '**/*:eval'",
         "source ~ '**/dir:web/**' OR source ~ '**/package:web/**' OR source ~ '**/dir:mobile/**'",
+        "source ~ '**/dir:src/module:connect/**' OR source ~ '**/lang:ts/module:connect'",
     ],
 )
 def test_no_warning_is_given_of_what_does_match(test):
@@ -94,6 +95,10 @@ def test_a_typo_among_alternatives_and_a_pattern_for_another_table_are_told():
     )
     assert "It does in the `tsx` files" in said(rule("ts.function", "uri ~ '**/module:Page/**'"))[0]
     assert "allow_empty" in said(rule("refs", "NOT target ~ 'external_pkg:lodash/**'"))[0]
+
+
+def test_a_table_refuses_a_kind_that_its_language_never_has():
+    assert said(rule("sql.param", "name != x"))[0].startswith("Unknown kind `param`.")
 
 
 def test_an_unknown_placeholder_is_told():

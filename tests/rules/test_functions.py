@@ -81,6 +81,16 @@ def test_coupling_goes_both_ways_and_depth_follows_the_chain():
     assert value_of("dit(self)", "Kiosk") == "2"
 
 
+def test_fan_out_leaves_out_the_fields_of_the_methods_own_type():
+    code = "class A {\n int n;\n int own() { return n; }\n int other() { return B.n + own(); }\n}"
+    code += "\nclass B { static int n; }\n"
+    found = check(rule("java.method", "fan_out(self) < 0", message="{name} {value}"), {"A.java": code})
+    assert [one.message.partition(" — ")[0] for one in found.violations] == [
+        "own 0",
+        "other 3",
+    ]  # B, n and own
+
+
 def test_a_subset_says_what_is_left_over():
     (found,) = check(rule("ts.class", "field.name subset method.name"), {"till.ts": TILL}).violations
     assert found.message.endswith("left over: total")

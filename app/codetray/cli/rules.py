@@ -22,16 +22,10 @@ CheckHere = Callable[[CheckFolder, CheckOptions], CheckedFolder]
 
 
 def check(home: Home, args: Namespace, without_host: CheckHere) -> int:
-    directory = absolute(args.directory)
-    request = CheckFolder(directory, args.path, args.profile, args.rule, args.severity, args.expr, args.table)
-    # A file may be named from the working directory, or from the folder that is checked.
-    files = (*map(absolute, args.files), *(os.path.join(directory, one) for one in args.files))
-    options = CheckOptions(
-        args.branch, args.base, args.rules and absolute(args.rules), (*args.inline,), files
-    )
     if args.default_rules == "on":
         say("Codetray has no built-in rules, so --default-rules on adds none.")
     try:
+        request, options = _asked(args)
         if args.sarif:
             report = _as_sarif(request, options, without_host)
         else:
@@ -45,6 +39,15 @@ def check(home: Home, args: Namespace, without_host: CheckHere) -> int:
     if any(problem.severity == "error" for problem in report.problems):
         return _BAD_RULES
     return _VIOLATED if report.errors or report.unreadable else 0
+
+
+def _asked(args: Namespace) -> tuple[CheckFolder, CheckOptions]:
+    directory = absolute(args.directory)
+    request = CheckFolder(directory, args.path, args.profile, args.rule, args.severity, args.expr, args.table)
+    # A file may be named from the working directory, or from the folder that is checked.
+    files = (*map(absolute, args.files), *(os.path.join(directory, one) for one in args.files))
+    rules = args.rules and absolute(args.rules)
+    return request, CheckOptions(args.branch, args.base, rules, (*args.inline,), files)
 
 
 def _as_sarif(request: CheckFolder, options: CheckOptions, without_host: CheckHere) -> RuleReport:

@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import quote
 
 from codetray import __version__
-from codetray.contract.rule_text import one_line
+from codetray.contract.phrases import one_line
 from codetray.contract.rules import INLINE_FILE, CheckedFolder, Problem, RuleWording, Violation
 
 _LEVELS = {"error": "error", "warn": "warning"}

@@ -15,6 +15,10 @@ def listed(items: Sequence[str], most: int = 5) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
 def duration(seconds: float) -> str:
     if seconds < 60:
         return f"{max(round(seconds), 1)} s"

@@ -9,7 +9,7 @@ from msgspec import UNSET, UnsetType
 from codetray.contract.arguments import about
 from codetray.contract.base import Data, R
 from codetray.contract.questions import IndexResult, Scoped
-from codetray.contract.rule_text import location_text, one_line
+from codetray.contract.rule_text import location_text, violation_text
 from codetray.contract.rules import CHECK_SECONDS, Violation
 from codetray.contract.symbols import Confidence, Mention
 
@@ -101,7 +101,7 @@ def review_text(found: Review) -> str:
                 "Old names still spelled",
                 (f"{one.file_path}:{one.line}  {one.text}" for one in found.mentions or ()),
             ),
-            *_section("New violations", map(_violation_text, found.violations)),
+            *_section("New violations", map(violation_text, found.violations)),
             *_section("Used outside the change", _affected_text(found.affected)),
             *_section("Tests, likeliest first", (f"{one.file_path} ({one.reason})" for one in found.tests)),
             *(f"--- {one.file_path}\n{one.hunks}" for one in found.patches or ()),
@@ -132,10 +132,6 @@ def _broken_text(broken: Sequence[BrokenReference]) -> Iterator[str]:
         yield f"{reason}:"
         for path, in_file in groupby(alike, lambda one: one.file_path):
             yield f" {path}:{','.join(str(one.line) for one in in_file)}"
-
-
-def _violation_text(one: Violation) -> str:
-    return f"{location_text(one.file_path, one.line)}: {one.severity} [{one.rule_id}] {one_line(one.message)}"
 
 
 def _affected_text(affected: Sequence[AffectedUse]) -> Iterator[str]:

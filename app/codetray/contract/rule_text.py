@@ -3,8 +3,8 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from codetray.contract.phrases import count
-from codetray.contract.rules import Boundary, Gotcha, Problem, RuleReport, RuleStatus, View, Views
+from codetray.contract.phrases import count, one_line
+from codetray.contract.rules import Boundary, Gotcha, Problem, RuleReport, RuleStatus, View, Views, Violation
 
 
 def report_text(report: RuleReport, summary: str | None = None) -> str:
@@ -13,8 +13,7 @@ def report_text(report: RuleReport, summary: str | None = None) -> str:
         return _listing_text(report)
     lines, explained = [], set()
     for one in report.violations:
-        where = location_text(one.file_path, one.line)
-        lines.append(f"{where}: {one.severity} [{one.rule_id}] {one_line(one.message)}")
+        lines.append(violation_text(one))
         if one.rationale and one.rule_id not in explained:
             explained.add(one.rule_id)
             lines.append(f"  Why: {one_line(one.rationale)}")
@@ -50,16 +49,16 @@ def summary_text(report: RuleReport) -> str:
     return " ".join(sentences)
 
 
+def violation_text(one: Violation) -> str:
+    return f"{location_text(one.file_path, one.line)}: {one.severity} [{one.rule_id}] {one_line(one.message)}"
+
+
 def status_text(rule: RuleStatus) -> str:
     return count(rule.violations, "violation") if rule.status == "violated" else rule.status
 
 
 def location_text(path: str, line: int | None) -> str:
     return f"{path}:{line}" if line else path
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
 
 
 def _problems_text(problems: tuple[Problem, ...]) -> str:

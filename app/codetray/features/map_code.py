@@ -13,7 +13,8 @@ from codetray.contract.code_map import CodeMap, MapArrow, MapCode
 from codetray.contract.rules import Violation
 from codetray.graph.components import components
 from codetray.overview.boxes import boxes_of, code_in, main_folder, outer_folder
-from codetray.overview.survey import Survey, ancestors
+from codetray.overview.survey import Survey
+from codetray.repos.region import parents
 
 # This is a violation, the file that it is in, and the files that it leads to.
 _Offence = tuple[Violation, str, list[str]]
@@ -72,7 +73,7 @@ def answer(snapshot: Snapshot, request: MapCode) -> Answer[None, CodeMap]:
 
 
 def _nearest(by_member: Mapping[str, int], path: str) -> int | None:
-    members = (path, *(f"{folder}/" for folder in ancestors(path)))
+    members = (path, *(f"{folder}/" for folder in parents(path)))
     return next((by_member[one] for one in members if one in by_member), None)
 
 

@@ -60,7 +60,7 @@ def _spellings(unit: Unit, reference: Reference) -> tuple[list[str], list[str]]:
     if CALL in steps:  # What a library's function returns may be anyone's.
         return [], []
     first, *rest = [step for step in steps if step[:1] != "{"]
-    scopes = unit.outwards(reference.source if reference.scope == NONE else reference.scope)
+    scopes = unit.outwards(reference.lookup_scope)
     imports = next(filter(None, (unit.imports.get((scope, first)) for scope in scopes)), None)
     return [*_words_of(unit, imports[-1]), *rest] if imports else [], [first, *rest]
 

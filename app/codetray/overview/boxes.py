@@ -6,8 +6,9 @@ from posixpath import commonpath, dirname
 
 from codetray.contract.code_map import MapBox, Members
 from codetray.contract.phrases import count
-from codetray.overview.survey import CountedFile, Survey, ancestors
+from codetray.overview.survey import CountedFile, Survey
 from codetray.repos.names import printable
+from codetray.repos.region import parents
 
 MOST_BOXES = 18
 # Beside this many subfolders, a folder's own files share one box.
@@ -47,7 +48,7 @@ def main_folder(files: Sequence[CountedFile], members: Members) -> Members:
 def outer_folder(survey: Survey, members: Members) -> Members | None:
     """Return the nearest folder around some members that has more code than they do."""
     own = len(code_in(survey, members))
-    around = ((one and f"{one}/",) for one in ancestors(members[0].removesuffix("/")))
+    around = ((one and f"{one}/",) for one in parents(members[0].removesuffix("/")))
     return next((one for one in around if len(code_in(survey, one)) > own), None)
 
 

@@ -8,7 +8,8 @@ from posixpath import dirname
 
 from codetray.contract.overview import FolderDependency
 from codetray.overview.folders import shown
-from codetray.overview.survey import Survey, ancestors
+from codetray.overview.survey import Survey
+from codetray.repos.region import parents
 
 # A folder's strongest link counts for so many more files, as it says where the folder fits in.
 _FIRST_LINK_FILES = 5
@@ -22,11 +23,11 @@ def dependencies(
     A finer link starts or ends at a `listed` folder. Its other end may be a folder that is only `named`.
     Either kind may have one end outside the survey.
     """
-    root, around_root = survey.prefix.removesuffix("/"), set(ancestors(survey.prefix))
+    root, around_root = survey.prefix.removesuffix("/"), set(parents(survey.prefix))
 
     @cache
     def row_of(folder: str) -> str | None:
-        around = list(ancestors(f"{folder}/"))
+        around = list(parents(f"{folder}/"))
         if root not in around:
             return next((one for one in reversed(around) if one not in around_root), folder)
         inside = around[: around.index(root)] or [root]
@@ -36,7 +37,7 @@ def dependencies(
     def part_of(folder: str) -> str | None:
         if len(parts) < 2 or folder == root:
             return root
-        return next((parts[one] for one in ancestors(f"{folder}/") if one in parts), row_of(folder))
+        return next((parts[one] for one in parents(f"{folder}/") if one in parts), row_of(folder))
 
     between, finer = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     for path, links in survey.links().items():

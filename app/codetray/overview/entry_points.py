@@ -14,8 +14,9 @@ from codetray.overview.links import lines_of
 from codetray.overview.packages import Packages
 from codetray.overview.prose import clipped, fitting
 from codetray.overview.starts import FileStarts, Start
-from codetray.overview.survey import Survey, ancestors
+from codetray.overview.survey import Survey
 from codetray.repos.names import printable
+from codetray.repos.region import parents
 
 _MOST_CHARACTERS = 64
 _MOST_FOLLOWED = 8
@@ -104,7 +105,7 @@ def _routes(starts: Mapping[str, FileStarts]) -> list[EntryPoint]:
 def _public_names(root: CodeFolder, popularity: Popularity) -> Iterator[EntryPoint]:
     """Yield the public names of the top package, for a library in a language that has no list of exports."""
     folders = (posixpath.dirname(one.unit.path) for one in popularity.key_symbols[:_SYMBOLS_TRIED])
-    package = min(folders, key=lambda one: len(list(ancestors(one))), default=root.core.path)
+    package = min(folders, key=lambda one: len(list(parents(one))), default=root.core.path)
     files = CodeFolder(package, root.files).own_files
     named = [one for one in popularity.defined_in(files) if one.symbol.visibility in ("public", "")]
     if named:

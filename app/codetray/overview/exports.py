@@ -13,7 +13,8 @@ from codetray.graph.units import Definition, Unit
 from codetray.languages.registry import FOLDER_STEMS
 from codetray.languages.spec import file_stem
 from codetray.overview.packages import Packages
-from codetray.overview.survey import Survey, ancestors, in_good_time
+from codetray.overview.survey import Survey, in_good_time
+from codetray.repos.region import parents
 
 _MOST_PACKAGES = 20
 _MOST_MODULES = 100
@@ -54,9 +55,7 @@ def _exporting_files(survey: Survey, packages: Packages) -> list[str]:
     for path in code:
         folder, name = posixpath.split(path)
         is_asked_about = f"{folder}/" == survey.prefix and file_stem(name) in (*FOLDER_STEMS, "mod", "lib")
-        is_top_package = name == "__init__.py" and not any(
-            f"{one}/{name}" in code for one in ancestors(folder)
-        )
+        is_top_package = name == "__init__.py" and not any(f"{one}/{name}" in code for one in parents(folder))
         if is_asked_about or is_top_package:
             found.add(path)
     # Headers further down are mostly included by those above them.
@@ -64,7 +63,7 @@ def _exporting_files(survey: Survey, packages: Packages) -> list[str]:
     found.update(one for one in headers[:3] if one.count("/") == headers[0].count("/"))
     sizes = Counter[str]()
     for path, lines in code.items():
-        for folder in ancestors(path):
+        for folder in parents(path):
             sizes[folder] += lines
     # A manifest may also name a file that looks like a tool, and so is not in `code`.
     return sorted(found, key=lambda path: (-sizes[posixpath.dirname(path)], -code.get(path, 0), path))

@@ -4,7 +4,8 @@ import posixpath
 import re
 
 from codetray.overview.manifests import is_manifest, read_manifest
-from codetray.overview.survey import Survey, ancestors
+from codetray.overview.survey import Survey
+from codetray.repos.region import parents
 
 _EXTENSION = re.compile(r"(?:\.d)?\.\w+$")
 _BUILD_FOLDER = re.compile(r"^(?:dist|build|lib|out)/(?:(?:esm?|cjs|types)/)?")
@@ -15,7 +16,7 @@ class Packages:
 
     def __init__(self, survey: Survey) -> None:
         code = [one.path for one in survey.code()]
-        folders = {folder for path in code if not survey.is_tooling(path) for folder in ancestors(path)}
+        folders = {folder for path in code if not survey.is_tooling(path) for folder in parents(path)}
         paths = (one.path for one in survey.files() if is_manifest(one.path))
         self.manifests = {
             path: read_manifest(path, survey.snapshot.stored.text(path) or "")

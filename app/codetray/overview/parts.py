@@ -5,7 +5,7 @@ from posixpath import dirname
 
 from codetray.overview.folders import CodeFolder
 from codetray.overview.packages import Packages
-from codetray.overview.survey import ancestors
+from codetray.repos.region import parents
 
 
 def main_parts(root: CodeFolder, packages: Packages) -> dict[str, str]:
@@ -26,7 +26,7 @@ def _parts_in(parent: CodeFolder, packages: Collection[str]) -> Iterator[tuple[s
 
 def _package_of(folder: CodeFolder, packages: Collection[str]) -> str | None:
     """Return the one of the folders that a folder stands for that has a manifest, if any has."""
-    levels = (one for one in ancestors(f"{folder.path}/") if len(one) >= len(folder.top))
+    levels = (one for one in parents(f"{folder.path}/") if len(one) >= len(folder.top))
     return next((one for one in levels if one in packages), None)
 
 

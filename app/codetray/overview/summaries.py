@@ -20,8 +20,9 @@ from codetray.overview.prose import (
     fitting,
     introduction_in,
 )
-from codetray.overview.survey import CountedFile, Survey, ancestors
+from codetray.overview.survey import CountedFile, Survey
 from codetray.repos.names import printable
+from codetray.repos.region import parents
 
 _README = re.compile(r"(?i)readme(?:\.(?:md|markdown|rst|txt|adoc|rdoc))?")
 # A file with one of these stems, or with its folder's name, speaks for the folder.
@@ -80,7 +81,7 @@ class Summaries:
 
     def _written(self, folder: CodeFolder) -> Iterator[str]:
         """Yield what is said of each folder on the way from a folder's top down to its core."""
-        way = [one for one in ancestors(f"{folder.core.path}/") if len(one) >= len(folder.top)]
+        way = [one for one in parents(f"{folder.core.path}/") if len(one) >= len(folder.top)]
         for path in reversed(way):
             yield from filter(None, self._written_in(path))
 

@@ -207,13 +207,6 @@ def in_good_time(
     return each(paths, step, noun, plural)
 
 
-def ancestors(path: str) -> Iterator[str]:
-    """Yield the folders around a path, from its own to the root, whose path is empty."""
-    while path:
-        path = path.rpartition("/")[0]
-        yield path
-
-
 def _shuffled(files: Sequence[CountedFile]) -> list[str]:
     """Return the files' paths in an order that is always the same, and favours no folder."""
     return sorted((one.path for one in files), key=name_key)

@@ -50,7 +50,8 @@ def merge_base(folder: Path, head: refs.Ref | None, branch: str | None, base: st
     if (shared := _shared(folder, head.commit, tips, name, default)) != head.commit:
         return MergeBase(shared)
     # What the default branch already has would be an empty change, which nobody means.
-    notice = f"{name} is part of {default}, so this is its last commit alone. Pass base for more."
+    standing = "the default branch" if name == default else f"part of {default}"
+    notice = f"{name} is {standing}, so this is its last commit alone. Pass base for more."
     return MergeBase(_first_parent(folder, head.commit), notice if head.name != head.commit else None)
 
 

@@ -12,7 +12,6 @@ from codetray.contract.editors import (
     ListEditors,
     OpenInEditor,
 )
-from codetray.contract.errors import Code, CodetrayError
 from codetray.contract.host import Done
 from codetray.editors.connections import Editors
 from codetray.editors.entries import ConnectionInfo
@@ -49,10 +48,7 @@ class EditorHandlers:
         return self._editors.disconnect_all(self._connection())
 
     def open_file(self, request: OpenInEditor, caller: Caller) -> Done:
-        file = Path(request.repo_path, request.file_path)
-        if not file.is_file():
-            raise CodetrayError(Code.FILE_NOT_FOUND, f"{file} is not there any more.")
-        return Done(open_in_editor(file, request.line))
+        return Done(open_in_editor(Path(request.repo_path, request.file_path), request.line))
 
     def _connection(self) -> ConnectionInfo:
         return ConnectionInfo(*self._credentials(), (*own_command(), "stdio"), self._home.environment)

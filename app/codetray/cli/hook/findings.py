@@ -5,10 +5,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from codetray.contract.phrases import listed
+from codetray.contract.phrases import listed, one_line
 from codetray.contract.repos import Freshness
 from codetray.contract.review import Review
-from codetray.contract.rule_text import one_line
 
 _MAX_PLACES = 12
 _MAX_CHARACTERS = 300  # Each problem gets this many, since a rule's message is as long as its author likes.
@@ -78,7 +77,7 @@ def _places(found: dict[_Finding, list[int | None]]) -> list[str]:
         by_problem[problem].append(f"{path}:{listed(numbers, most=10)}" if numbers else path)
     text = [f"- {_shortened(problem)}\n  {'; '.join(places)}" for problem, places in by_problem.items()]
     if more := sum(map(len, list(found.values())[_MAX_PLACES:])):
-        text.append(f"There are {more:,} more, which review_changes lists.")
+        text.append(f"review_changes lists {more:,} more.")
     return text
 
 

@@ -13,7 +13,6 @@ from codetray.features.review_changes.links import (
     has_foreign_base,
     is_wrong_on_purpose,
     receiver_of,
-    scope_of,
 )
 from codetray.features.review_changes.matching import Matching
 from codetray.features.review_changes.outlines import Part
@@ -116,7 +115,7 @@ class _CallCheck:
         meant = self.graph.linker.link(unit, call)
         # The linker gives up on a call that suits no overload, which is just what a new signature may cause.
         if meant is None and call.chain.rpartition(".")[2] in self._changed_names:
-            meant = self.graph.linker.evaluate(unit, scope_of(call), call.chain, CALL)
+            meant = self.graph.linker.evaluate(unit, call.lookup_scope, call.chain, CALL)
         for one in declared(meant):
             if not isinstance(one, Definition) or one.unit.language not in SYNTAXES:
                 return []

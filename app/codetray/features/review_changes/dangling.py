@@ -12,7 +12,6 @@ from codetray.features.review_changes.links import (
     is_computed,
     is_tried,
     receiver_of,
-    scope_of,
     spelling,
 )
 from codetray.features.review_changes.lost_imports import without_import
@@ -148,7 +147,7 @@ class DanglingSearch:
         if receiver:
             owners = each(receiver_of(self._after, unit, reference), self._after.linker.value_of)
         elif isinstance(was, Definition) and was.is_member and unit.resolver.members_in_scope:
-            owners = self._after.linker.evaluate(unit, scope_of(reference), SELF)
+            owners = self._after.linker.evaluate(unit, reference.lookup_scope, SELF)
         else:
             return not is_built_in(unit, reference, name)
         return bool(owners) and all(self._surely_lacks(one, name, was) for one in owners or ())

@@ -34,19 +34,17 @@ def spelling(unit: Unit, name: str) -> Iterator[Reference]:
                 yield one
 
 
-def scope_of(reference: Reference) -> int:
-    return reference.source if reference.scope == NONE else reference.scope
-
-
 def receiver_of(graph: Graph, unit: Unit, reference: Reference) -> Resolution:
     """Return what stands before the last dot of a reference, or None if that is unknown or nothing does."""
     chain = reference.chain.rpartition(".")[0]
-    return graph.linker.evaluate(unit, scope_of(reference), chain) if chain else None
+    return graph.linker.evaluate(unit, reference.lookup_scope, chain) if chain else None
 
 
 def is_built_in(unit: Unit, reference: Reference, name: str) -> bool:
     """Return whether the language knows a name. Some resolvers say so of any type that they lack."""
-    known, unheard_of = (unit.resolver.unbound(unit, scope_of(reference), one) for one in (name, f"{name}_"))
+    known, unheard_of = (
+        unit.resolver.unbound(unit, reference.lookup_scope, one) for one in (name, f"{name}_")
+    )
     return known == OUTSIDE != unheard_of
 
 

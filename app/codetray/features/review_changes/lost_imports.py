@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from codetray.contract.review import BrokenReference
-from codetray.features.review_changes.links import has_foreign_base, scope_of
+from codetray.features.review_changes.links import has_foreign_base
 from codetray.graph.facts import NONE, WILDCARD, Import, Reference
 from codetray.graph.graph import Graph
 from codetray.graph.units import OUTSIDE, Definition, Unit
@@ -18,7 +18,7 @@ def without_import(graph: Graph, earlier: Unit, unit: Unit) -> Iterator[BrokenRe
     for reference in unit.facts.references if lost else ():
         first = reference.chain.partition(".")[0]
         if first in lost and reference.imported == NONE:
-            found = graph.linker.evaluate(unit, scope_of(reference), first)
+            found = graph.linker.evaluate(unit, reference.lookup_scope, first)
             found = graph.linker.link(unit, reference) if found is None else found
             if found is None or (found == OUTSIDE and _java_needs(graph, unit, reference, lost[first])):
                 yield BrokenReference(unit.path, reference.line, f"{first} is no longer imported")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from codetray.analysis.comparison import SnapshotComparison
 from codetray.contract.budget import checkpoint
 from codetray.contract.review import BrokenReference
-from codetray.features.review_changes.links import may_fail, receiver_of, scope_of, spelling
+from codetray.features.review_changes.links import may_fail, receiver_of, spelling
 from codetray.features.review_changes.matching import Matching
 from codetray.features.review_changes.offers import SCRIPTS, Offers
 from codetray.graph.facts import CALL_KINDS, MODULE, NONE, Reference
@@ -77,7 +77,7 @@ def _may_start_at_module(unit: Unit, reference: Reference) -> bool:
     if not rest or reference.kind == "writes":
         return False
     imports = [
-        one for scope in unit.outwards(scope_of(reference)) for one in unit.imports.get((scope, first), ())
+        one for scope in unit.outwards(reference.lookup_scope) for one in unit.imports.get((scope, first), ())
     ]
     if unit.language not in SCRIPTS:
         return bool(imports) or unit.language != "python"

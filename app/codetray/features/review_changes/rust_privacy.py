@@ -7,7 +7,7 @@ from itertools import islice
 from codetray.analysis.comparison import SnapshotComparison
 from codetray.contract.budget import checkpoint
 from codetray.contract.review import BrokenReference
-from codetray.features.review_changes.links import all_uses, scope_of
+from codetray.features.review_changes.links import all_uses
 from codetray.features.review_changes.matching import Matching
 from codetray.features.review_changes.outlines import Part
 from codetray.graph.facts import INSTANCE, MODULE, NONE, Import, Reference
@@ -86,7 +86,7 @@ def _through_undeclared(graph: Graph, crates: Crates, parent: Unit, name: str) -
                 steps = _steps(unit, reference)
                 if name in steps[: -1 if reference.imported == NONE else None]:
                     chain = ".".join(steps[: steps.index(name) + 1])
-                    if graph.linker.evaluate(unit, scope_of(reference), chain, INSTANCE) == files:
+                    if graph.linker.evaluate(unit, reference.lookup_scope, chain, INSTANCE) == files:
                         yield BrokenReference(unit.path, reference.line, f"mod {name} is no longer declared")
 
 

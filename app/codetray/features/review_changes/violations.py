@@ -5,8 +5,7 @@ from functools import cache, partial
 
 from codetray.analysis.comparison import SnapshotComparison
 from codetray.analysis.snapshot import Snapshot
-from codetray.contract.phrases import count
-from codetray.contract.rule_text import one_line
+from codetray.contract.phrases import count, one_line
 from codetray.contract.rules import Violation
 from codetray.features.review_changes.matching import Matching
 from codetray.features.review_changes.outlines import FileOutline

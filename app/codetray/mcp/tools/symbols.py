@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from codetray.contract.phrases import count
 from codetray.contract.read_symbol import SymbolReading
 from codetray.mcp.tools.replies import Reply, longest_that_fits
 
@@ -18,7 +19,9 @@ def with_content_that_fits(found: SymbolReading, reply_to: Callable[[SymbolReadi
         found, callers=found.callers[:_FEW], callees=found.callees[:_FEW], tests=found.tests[:_FEW]
     )
     if len(found.rules) > _FEW:
-        notice = f"Cut to fit: {len(found.rules) - _FEW} more rules cover it. Call read_view."
+        notice = (
+            f"Cut to fit: it is covered by {count(len(found.rules) - _FEW, 'more rule')}. Call read_view."
+        )
         found = replace(found, rules=found.rules[:_FEW], notices=(*found.notices, notice))
     lines = found.content.split("\n")
 

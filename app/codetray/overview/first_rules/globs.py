@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from codetray.analysis.roles import Role, role_of
-from codetray.overview.survey import ancestors
+from codetray.repos.region import parents
 from codetray.rules.files.writing import as_glob
 
 _TEST_SUFFIX = re.compile(r"(?:[._-](?:test|spec)|Test|Spec)s?\.\w+$")
@@ -40,7 +40,7 @@ def _globs(path: str) -> Iterator[str]:
         yield f"**/*{suffix[0]}"
     if name.startswith("test_") and name.endswith(".py"):
         yield "**/test_*.py"
-    for folder in filter(_is_for_tests, ancestors(path)):
+    for folder in filter(_is_for_tests, parents(path)):
         yield f"{as_glob(folder)}/**"
         if _is_for_tests(last := folder.rpartition("/")[2]):
             yield f"**/{as_glob(last)}/**"

@@ -13,7 +13,7 @@ from codetray.rules.evaluation.cycles import CycleFinder, ImportGraphs
 from codetray.rules.evaluation.existence import exists, required
 from codetray.rules.evaluation.layout import Misplaced, is_documented, misplaced
 from codetray.rules.evaluation.logic import Predicate, Verdict, combine, undecided
-from codetray.rules.evaluation.operands import Operands
+from codetray.rules.evaluation.operands import OperandCompiler
 from codetray.rules.evaluation.subjects import ReferenceSubject
 from codetray.rules.language.expressions import (
     Acyclic,
@@ -58,7 +58,7 @@ class Evaluator:
         self.context = context
         self.of: Callable[[Expression, str], Predicate] = cache(self._compile)
         self.matcher = cache(Matcher)
-        self.operands = Operands(context, self.of)
+        self.operands = OperandCompiler(context, self.of)
         self.cycles = CycleFinder(context, imports, self.of)
 
     def targets(self, test: PatternTest, use: ReferenceSubject) -> list[Moniker]:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from codetray.contract.rules import Location, Violation
-from codetray.graph.facts import NONE
 from codetray.rules.evaluation.subjects import ReferenceSubject
 
 
@@ -52,7 +51,7 @@ def without_consequences(offences: list[Offence]) -> list[Offence]:
 def _line_of_local(use: ReferenceSubject) -> int:
     """Return the line that declares the local variable whose member a reference uses, or else 0."""
     unit, (first, _, member) = use.unit, use.reference.chain.partition(".")
-    scopes = unit.outwards(use.reference.source if use.reference.scope == NONE else use.reference.scope)
+    scopes = unit.outwards(use.reference.lookup_scope)
     found = next(filter(None, (unit.children.get((scope, first)) for scope in scopes)), ())
     symbols = [unit.symbols[number] for number in found]
     return symbols[0].start_line if member and [one.kind for one in symbols] == ["local"] else 0

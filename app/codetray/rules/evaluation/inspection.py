@@ -13,7 +13,7 @@ from codetray.rules.evaluation.blame import blame
 from codetray.rules.evaluation.context import MAX_ITEMS, Dependencies, TooCostlyError
 from codetray.rules.evaluation.evaluator import Evaluator
 from codetray.rules.evaluation.folding import Offence, first_on_each_line, without_consequences
-from codetray.rules.evaluation.prefilter import Sieve
+from codetray.rules.evaluation.prefilter import Prefilter
 from codetray.rules.evaluation.subject_groups import SubjectGroup, definition_groups, reference_groups
 from codetray.rules.evaluation.subjects import ReferenceSubject
 from codetray.rules.evaluation.suppression import is_suppressed, unknown_names
@@ -39,8 +39,8 @@ class Findings(NamedTuple):
 class _CompiledRule(NamedTuple):
     rule: Rule
     expression: Expression
-    condition: Sieve | None
-    conclusion: Sieve
+    condition: Prefilter | None
+    conclusion: Prefilter
 
 
 _Subject = Definition | ReferenceSubject
@@ -125,8 +125,8 @@ class Inspector:
         return _CompiledRule(
             rule,
             expression,
-            Sieve(condition, subject, self._evaluator) if condition else None,
-            Sieve(conclusion, subject, self._evaluator),
+            Prefilter(condition, subject, self._evaluator) if condition else None,
+            Prefilter(conclusion, subject, self._evaluator),
         )
 
     def _chosen(self, rules: list[Rule], tag: str) -> list[_CompiledRule]:

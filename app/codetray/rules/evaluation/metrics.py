@@ -18,7 +18,10 @@ def _fan_in(file: FileSubjects, one: Definition, spend: _Spend) -> int:
 
 
 def _fan_out(file: FileSubjects, one: Definition, spend: _Spend) -> int:
-    return len(file.outgoing.get(one.number, ()))
+    """Count its references, but for those to the fields beside it, which are its own type's state."""
+    spend(len(uses := file.outgoing.get(one.number, ())))
+    targets = (use.written()[0] for use in uses)
+    return sum(target[-1][0] != "field" or target[:-1] != one.moniker[:-1] for target in targets)
 
 
 def _weighted_methods(file: FileSubjects, one: Definition, spend: _Spend) -> int:

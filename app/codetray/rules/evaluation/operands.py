@@ -38,7 +38,7 @@ _COMBINATIONS: dict[str, Callable[[Counter[Any], Counter[Any]], Counter[Any]]] =
 }
 
 
-class Operands:
+class OperandCompiler:
     """Compiles operands. Subjects are named as in `is_available`, and `predicate` compiles filters."""
 
     def __init__(self, context: EvaluationContext, predicate: Callable[[Expression, str], Predicate]) -> None:

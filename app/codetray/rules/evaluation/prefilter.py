@@ -26,7 +26,7 @@ _OWN_PATH = (Attribute((), "path"), Attribute(("source",), "path"))
 _CONSTANTS: dict[Verdict, Predicate] = {True: lambda _: True, False: lambda _: False}
 
 
-class Sieve:
+class Prefilter:
     """An expression, compiled to sort a group's subjects with as little work as it can."""
 
     def __init__(self, expression: Expression, subject: str, evaluator: Evaluator) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from codetray.graph.facts import MINOR_KINDS, SHAPES
 from codetray.languages.kinds import LINKED_KINDS, QUERY_KINDS
 from codetray.languages.registry import LANGUAGES
+from codetray.languages.spec import Language
 
 
 class LanguageTable(NamedTuple):
@@ -19,10 +20,15 @@ class LanguageTable(NamedTuple):
 
 _KINDS_OF_EVERY_LANGUAGE = MINOR_KINDS | {"module"}
 
+
+def _kinds_of(language: Language) -> frozenset[str]:
+    """Return the kinds that a language's definitions can have. Only one that is linked has variables."""
+    common = _KINDS_OF_EVERY_LANGUAGE if language.linking else _KINDS_OF_EVERY_LANGUAGE - {"param", "local"}
+    return common | language.definition_kinds
+
+
 TABLES = {
-    name: LanguageTable(
-        tag, language.name, _KINDS_OF_EVERY_LANGUAGE | language.definition_kinds, language.rule_kinds
-    )
+    name: LanguageTable(tag, language.name, _kinds_of(language), language.rule_kinds)
     for language in LANGUAGES
     for name, tag in language.rule_tables.items()
 }

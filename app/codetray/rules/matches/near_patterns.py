@@ -8,20 +8,20 @@ import re2
 
 from codetray.graph.monikers import bare
 from codetray.rules.language.patterns import ANY_SEGMENTS, Pattern, PatternStep, of_steps
-from codetray.rules.matches.search import Search
+from codetray.rules.matches.search import PatternSearch
 
 _MOST_TRIED = 8
 _CHOICES_FOR_A_STEP = 3
 _LEAST_LIKENESS = 0.75
 
 
-def near_pattern(pattern: Pattern, search: Search) -> str | None:
+def near_pattern(pattern: Pattern, search: PatternSearch) -> str | None:
     """Return a pattern that does match, and differs only in kinds, in spelling or in what it skips."""
     tried = (of_steps(steps) for steps in _variants(pattern, search) if steps != pattern.steps)
     return next((one.text for one in islice(tried, _MOST_TRIED) if search.defining_or_importing(one)), None)
 
 
-def _variants(pattern: Pattern, search: Search) -> Iterator[tuple[PatternStep, ...]]:
+def _variants(pattern: Pattern, search: PatternSearch) -> Iterator[tuple[PatternStep, ...]]:
     choices = [_choices(step, search) for step in pattern.steps]
     if all(choices):
         yield from islice(product(*choices), _MOST_TRIED - 2)
@@ -30,7 +30,7 @@ def _variants(pattern: Pattern, search: Search) -> Iterator[tuple[PatternStep, .
         yield _with_gaps(best, everywhere=True)
 
 
-def _choices(step: PatternStep, search: Search) -> list[PatternStep]:
+def _choices(step: PatternStep, search: PatternSearch) -> list[PatternStep]:
     """Return the steps that are like this one and accept some segment, the likeliest first."""
     if step.name is None and step.regex is None:
         return [step]

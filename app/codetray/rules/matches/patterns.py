@@ -13,7 +13,7 @@ from codetray.rules.language.expressions import PatternTest, RegexTest
 from codetray.rules.language.vocabulary import TABLE_OF_TAG
 from codetray.rules.matches.near_globs import near_glob
 from codetray.rules.matches.near_patterns import near_pattern
-from codetray.rules.matches.search import Search
+from codetray.rules.matches.search import PatternSearch
 
 _Test = PatternTest | RegexTest
 
@@ -40,7 +40,7 @@ class PatternWitnesses:
 
     def __init__(self, rules: Iterable[Rule], coverage: RuleCoverage) -> None:
         self._coverage = coverage
-        self._written = [(rule, one) for rule in rules for one in rule.patterns]
+        self._written = [(rule, one) for rule in rules for one in dict.fromkeys(rule.patterns)]
         self._tests = {_key(rule, one.test): one.test for rule, one in self._written}
         self._found: dict[_Key, str | _Miss] = {}
 
@@ -75,12 +75,10 @@ class PatternWitnesses:
 
     def _is_spare(self, rule: Rule, written: WrittenPattern, miss: _Miss) -> bool:
         """Return whether a pattern is no typo, and an alternative to it does match."""
-        live = [
-            one.expected for one in written.alternatives if isinstance(self._found.get(_key(rule, one)), str)
-        ]
-        return bool(live) and miss.nearest in (None, *live)
+        live = [one for one in written.alternatives if isinstance(self._found.get(_key(rule, one)), str)]
+        return any(miss.nearest in (None, one.expected) or _is_variant(written.test, one) for one in live)
 
-    def _miss(self, graph: Graph, key: _Key, search: Search) -> _Miss:
+    def _miss(self, graph: Graph, key: _Key, search: PatternSearch) -> _Miss:
         test = self._tests[key]
         if key.table:
             elsewhere = self._search(graph, key._replace(table=None), graph.sources.languages).witness(test)
@@ -90,20 +88,31 @@ class PatternWitnesses:
             return _Miss(near_glob(test.expected, search.paths))
         return _Miss(near_pattern(test.pattern, search))
 
-    def _search(self, graph: Graph, key: _Key, paths: Iterable[str]) -> Search:
+    def _search(self, graph: Graph, key: _Key, paths: Iterable[str]) -> PatternSearch:
         """Return a search of those files in which a test can match. A target may lie in an excluded one."""
         coverage, languages = self._coverage, graph.sources.languages
         if key.of_target:
             paths = (path for path in paths if languages[path] in coverage.languages)
         else:
             paths = (path for path in paths if coverage.holds(path, languages[path]))
-        return Search(graph, list(paths), key.table, of_target=key.of_target, of_parent=key.of_parent)
+        return PatternSearch(graph, list(paths), key.table, of_target=key.of_target, of_parent=key.of_parent)
 
 
 def _key(rule: Rule, test: _Test) -> _Key:
     of_target, of_parent = ("target" in test.left.owners), ("parent" in test.left.owners)
     table = None if of_target else rule.subjects.language
     return _Key(test.expected, isinstance(test, RegexTest), of_target, of_parent, table)
+
+
+def _is_variant(test: _Test, other: _Test) -> bool:
+    """Return whether a pattern names only what another does, such as its form for a check of a subfolder."""
+    if isinstance(test, RegexTest) or isinstance(other, RegexTest):
+        return False
+    return _names(test) <= _names(other)
+
+
+def _names(test: PatternTest) -> set[str]:
+    return {name for step in test.pattern.steps if step.kind != "lang" and (name := step.name or step.regex)}
 
 
 def _advice(miss: _Miss) -> str:

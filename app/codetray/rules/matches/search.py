@@ -14,7 +14,7 @@ from codetray.rules.language.vocabulary import TABLES
 from codetray.system.lazy import lazy_property
 
 
-class Search:
+class PatternSearch:
     """A search of some files, or of those among them that are in the language of a `table`.
 
     A test `of_target` can also match what the files refer to, and one `of_parent` matches a moniker's parent.

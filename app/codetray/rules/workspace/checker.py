@@ -7,7 +7,7 @@ from codetray.contract.rules import Violation
 from codetray.graph.units import Definition
 from codetray.rules.evaluation.context import MAX_ITEMS, TooCostlyError
 from codetray.rules.evaluation.evaluator import Evaluator
-from codetray.rules.evaluation.prefilter import Sieve
+from codetray.rules.evaluation.prefilter import Prefilter
 from codetray.rules.evaluation.subject_groups import definition_groups
 from codetray.rules.evaluation.suppression import is_suppressed
 from codetray.rules.files.rulebook import Grouping, PathQuery, Rule
@@ -56,14 +56,14 @@ class WorkspaceChecker:
 
     def _select(self, expression: Expression, evaluator: Evaluator) -> list[Definition]:
         """Return the definitions in all the checked files for which an expression is true."""
-        context, sieve = evaluator.context, Sieve(expression, "definition", evaluator)
+        context, prefilter = evaluator.context, Prefilter(expression, "definition", evaluator)
         selected = self._selected.setdefault(expression, {})
         for path in context.paths[len(selected) :]:
             checkpoint()
             context.allowance = MAX_ITEMS
             groups = [one for unit in context.graph.units([path]) for one in definition_groups(unit)]
-            likely = (one for one in groups if one.kind != "comment" and sieve.of_group(one) is not False)
-            verdicts = (found for group in likely for found in sieve.verdicts(group, group.subjects))
+            likely = (one for one in groups if one.kind != "comment" and prefilter.of_group(one) is not False)
+            verdicts = (found for group in likely for found in prefilter.verdicts(group, group.subjects))
             selected[path] = sorted(one.number for one, verdict in verdicts if verdict)
         units = context.graph.units(path for path, numbers in selected.items() if numbers)
         return [Definition(unit, number) for unit in units for number in selected[unit.path]]

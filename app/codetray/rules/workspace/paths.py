@@ -12,7 +12,7 @@ from codetray.rules.evaluation.context import EvaluationContext
 from codetray.rules.evaluation.tally import Tally
 from codetray.rules.files.rulebook import PathQuery, Rule
 from codetray.rules.workspace.outcome import Outcome
-from codetray.rules.workspace.search import Route, Search
+from codetray.rules.workspace.search import Route, RouteSearch
 
 
 class Ends(NamedTuple):
@@ -38,7 +38,7 @@ def check_paths(rule: Rule, query: PathQuery, ends: Ends, context: EvaluationCon
     tally = Tally(len(sources), len(sources))
     if both := sorted(one.name for one in via.intersection([*sources, *targets])):
         return Outcome([], tally, f"`via` selects `{both[0]}`, which is one of the ends too")
-    search = Search(query, context, sources, targets)
+    search = RouteSearch(query, context, sources, targets)
     if query.expect == "no_path":
         return Outcome(list(_along_routes(rule, query, search, sources, "reaches")), tally, search.doubt)
     stranded = [one for one in sources if not search.route(one)]
@@ -49,14 +49,14 @@ def check_paths(rule: Rule, query: PathQuery, ends: Ends, context: EvaluationCon
         _violation(rule, query, (one,), "reaches nothing that `to` selects") for one in stranded if not doubt
     ]
     if query.expect == "all_paths_via":
-        around = Search(query, context, sources, targets, avoided=via)
+        around = RouteSearch(query, context, sources, targets, avoided=via)
         found += _along_routes(rule, query, around, sources, "goes round `via` to")
         doubt = doubt or around.doubt
     return Outcome(found, tally, doubt)
 
 
 def _along_routes(
-    rule: Rule, query: PathQuery, search: Search, sources: Sequence[Definition], verb: str
+    rule: Rule, query: PathQuery, search: RouteSearch, sources: Sequence[Definition], verb: str
 ) -> Iterator[Violation]:
     """Yield a violation for each source with a route, unless that only leads through another source."""
     every = set(sources)

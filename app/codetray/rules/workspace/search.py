@@ -18,7 +18,7 @@ from codetray.rules.files.rulebook import PathQuery
 Route = tuple[Definition, ...]
 
 
-class Search:
+class RouteSearch:
     """A breadth-first search from all the sources at once, which stops at targets and enters no `avoided`.
 
     A route that it finds is real. That it finds none proves something only if it has no `doubt`.

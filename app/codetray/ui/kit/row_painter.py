@@ -4,9 +4,9 @@ from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from codetray.contract.phrases import one_line
 from codetray.ui.kit import icons, theme
 from codetray.ui.kit.rows import ModelIndex, Row, RowAction, RowModel
-from codetray.ui.kit.text import one_line
 from codetray.ui.kit.theme import Tone
 
 PADDING = 14

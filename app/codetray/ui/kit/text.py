@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 
-from codetray.contract.phrases import count
+from codetray.contract.phrases import count, one_line
 
 MAX_NAME_LENGTH = 48
 MAX_NOTIFICATION_LENGTH = 200
@@ -33,10 +33,6 @@ def notification_text(text: str) -> str:
     Some notification daemons read markup and others would show its escapes, so neither is sent.
     """
     return short_name(text, MAX_NOTIFICATION_LENGTH).translate(_LOOKALIKES)
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
 
 
 def short_name(name: str, limit: int = MAX_NAME_LENGTH) -> str:

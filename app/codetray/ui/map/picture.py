@@ -8,9 +8,8 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPainterPathStroker, QPen, QPolygonF
 
 from codetray.contract.code_map import CodeMap, MapArrow, MapBox
-from codetray.contract.phrases import count
+from codetray.contract.phrases import count, one_line
 from codetray.ui.kit import icons, theme
-from codetray.ui.kit.text import one_line
 from codetray.ui.kit.theme import Tone
 from codetray.ui.map.layout import Point, direct_route, lay_out
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from codetray.contract.builds import AwaitBuild, Build, BuildReport, BuildStatus, StopBuild
 from codetray.contract.jobs import Status
-from codetray.contract.phrases import duration, on_branch
+from codetray.contract.phrases import duration, on_branch, one_line
 from codetray.ui.actions import Actions
 from codetray.ui.dialogs import LIST_HEIGHT, WIDE_SHEET, Sheet
 from codetray.ui.kit.blocks import EmptyState, Pane
@@ -16,7 +16,7 @@ from codetray.ui.kit.controls import Button, CopyButton, TextBox
 from codetray.ui.kit.layout import down
 from codetray.ui.kit.row_list import RowList
 from codetray.ui.kit.rows import Row, RowAction
-from codetray.ui.kit.text import joined, moment, one_line, short_name
+from codetray.ui.kit.text import joined, moment, short_name
 from codetray.ui.state.bridge import Bridge
 from codetray.ui.state.store import UiStore
 from codetray.ui.wording import STATUS_LABELS

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 from codetray.contract.editors import OpenInEditor
 from codetray.contract.errors import CodetrayError
 from codetray.contract.first_rules import NOTHING_TO_PROPOSE, CreateRuleFile, DraftFirstRules, FirstRules
-from codetray.contract.phrases import count
-from codetray.contract.rule_text import location_text, one_line, status_text, summary_text
+from codetray.contract.phrases import count, one_line
+from codetray.contract.rule_text import location_text, status_text, summary_text
 from codetray.contract.rules import (
     MAX_PAGE,
     ROOT_FILE,
@@ -123,8 +123,8 @@ class RulesPage(WindowPage):
         if not (repo := self.repository.value):
             return
         try:
-            report = await self._bridge.query(CheckRules(repo=repo, limit=MAX_PAGE))
-            listed = await self._bridge.query(CheckRules("list", repo=repo, limit=MAX_PAGE))
+            report = await self._bridge.ask(CheckRules(repo=repo, limit=MAX_PAGE))
+            listed = await self._bridge.ask(CheckRules("list", repo=repo, limit=MAX_PAGE))
         except CodetrayError as error:
             if repo == self.repository.value:
                 self._show([], "", error.message)
