@@ -2,6 +2,7 @@
 
 import gc
 import json
+import sys
 
 import pytest
 
@@ -32,6 +33,18 @@ def test_text_and_exit_codes_on_disk_and_on_a_branch(run, make_repo):
     assert out.startswith("a.py:1: error [python.class.capital] class `bad` fails")
     assert "Why: Types stand out." in out
     assert run(repo, "--branch", "HEAD")[:2] == (0, "No violations in 1 file, by 1 rule.\n")
+
+
+def test_a_rule_file_that_cannot_be_read_is_not_summed_up_as_a_pass(run, make_repo):
+    code, out, _ = run(make_repo({ROOT_FILE: f"```toml\n{RULES}```\n", "a.py": "class bad: ...\n"}))
+    assert code == 2
+    assert out.endswith("by 0 rules. Part of the rule files could not be read.\n")
+
+
+def test_a_message_may_hold_what_file_names_cannot(run, make_repo, monkeypatch):
+    repo = make_repo({ROOT_FILE: rule("python.class", "lines > 9", message="Café"), "a.py": "class A: ...\n"})
+    monkeypatch.setattr(sys, "getfilesystemencoding", lambda: "ascii")
+    assert "Café" in run(repo)[1]
 
 
 def test_a_broken_rule_exits_2_with_the_other_results_as_sarif(run, tmp_path):

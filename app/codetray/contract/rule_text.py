@@ -44,6 +44,9 @@ def summary_text(report: RuleReport) -> str:
     work = f"{count(report.files_checked, 'file')}, by {count(len(report.rules) - broken, 'rule')}"
     sentences = [f"{found} in {work}."]
     sentences += [f"{count(broken, 'rule')} could not run."] * bool(broken)
+    # Such an error can hide rules, which are then not even counted.
+    if any(one.severity == "error" and not one.rule_id for one in report.problems):
+        sentences.append("Part of the rule files could not be read.")
     sentences += [f"{count(unchecked, 'rule')} could not be checked in full."] * bool(unchecked)
     sentences += [f"{count(idle, 'rule')} applied to nothing."] * bool(idle)
     return " ".join(sentences)

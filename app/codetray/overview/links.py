@@ -134,7 +134,7 @@ def _only_namesake(snapshot: Snapshot, unit: Unit, reference: Reference) -> Defi
         or (symbol.shape == "namespace" and file_stem(other.path).replace("_", "").lower() == name.lower())
         or (symbol.shape == "callable" and symbol.parent == MODULE and reference.kind == "calls")
     )
-    meant = {_main(one) for one in named if unit.resolver.may_mean(unit, reference, one)}
+    meant = {one.main_declaration for one in named if unit.resolver.may_mean(unit, reference, one)}
     # Of `Shop::Base` and `Admin::Base`, code inside `Shop` means the first. Nor does it mean `Admin::File`.
     here = f"{Definition(unit, reference.source).qualified_name}."
     near = [one for one in meant if here.startswith(one.qualified_name.removesuffix(name))]
@@ -147,14 +147,10 @@ def _owner(graph: Graph, target: Definition) -> Definition | None:
         target = _extended(graph, parent) if parent.symbol.hidden else parent
     if not target.number or target.symbol.hidden or target.symbol.kind in MINOR_KINDS:
         return None
-    return _main(target)
+    return target.main_declaration
 
 
 def _extended(graph: Graph, block: Definition) -> Definition:
     """Return the type that an `impl` block or a Go receiver adds to, or the block if that is not known."""
     kinds = graph.linker.value_of(block) or ()
     return next((one for one in kinds if isinstance(one, Definition)), block)
-
-
-def _main(definition: Definition) -> Definition:
-    return definition.unit.resolver.declarations(definition)[0]

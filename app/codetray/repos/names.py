@@ -16,9 +16,11 @@ def to_git(text: str) -> bytes:
     return _UNPAIRED.sub("\ufffd", text).encode(sys.getfilesystemencoding(), "surrogateescape")
 
 
-def printable(path: str) -> str:
-    """Return a path as valid Unicode.
+def printable(text: str) -> str:
+    """Return a path, or a text that holds one, as valid Unicode.
 
     A file name need not be UTF-8, but JSON must be: stray bytes are shown as `\\xNN`.
     """
-    return path if path.isascii() else to_git(path).decode(errors="backslashreplace")
+    if text.isascii():
+        return text
+    return _UNPAIRED.sub("\ufffd", text).encode(errors="surrogateescape").decode(errors="backslashreplace")
