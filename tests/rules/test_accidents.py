@@ -97,6 +97,43 @@ def test_a_typo_among_alternatives_and_a_pattern_for_another_table_are_told():
     assert "allow_empty" in said(rule("refs", "NOT target ~ 'external_pkg:lodash/**'"))[0]
 
 
+@pytest.mark.parametrize(
+    ("test", "warning"),
+    [
+        ("target.path = 'store/**'", "a star is plain text. To match a glob, use `~`."),
+        ("target.path != 'store/bd.go'", "in this repository. The nearest that matches is `store/db.go`."),
+        ("target.path =~ '^stores/'", "The regular expression `^stores/` matches nothing"),
+        ("source.path ~ 'wbe/**'", "The nearest that matches is `web/**`."),
+        ("target.name != source.nmae", "is read as plain text. Did you mean `source.name`?"),
+        ("target.path != source.pth", "is read as plain text. Did you mean `source.path`?"),
+        ("target.visibility != privat", "Did you mean `private`?"),
+    ],
+)
+def test_other_slips_that_would_pass_are_told(test, warning):
+    assert [warning in one for one in said(rule("refs", test))] == [True]
+
+
+@pytest.mark.parametrize(
+    "test",
+    ["target.path != ''", "target.path !~ '^$'", "path = store/db.go", "target.name != 'source.nmae'"],
+)
+def test_what_only_looks_like_a_slip_is_not_told(test):
+    assert said(rule("refs", test)) == []
+
+
+def test_a_rule_about_cycles_applies_to_the_imports_that_it_counts():
+    files = {"a.py": "import b\nb.go()\n", "b.py": "def go():\n    import a\n"}
+    filters = ("", "source.kind = module", "source.kind = class")
+    found = check("".join(rule("refs", f"acyclic({one})") for one in filters), files)
+    assert [one.applied for one in found.rules] == [2, 1, 0]
+
+
+def test_sql_is_checked_beside_a_rule_that_names_no_language_and_by_it():
+    rules = rule("sql.table", "name = x", id="a") + rule("shape.type", "name = x", id="b")
+    found = check(rules, {"db/s.sql": "CREATE TABLE users (id int);\n"})
+    assert [one.rule_id for one in found.violations] == ["shape.type.b", "sql.table.a"]
+
+
 def test_a_table_refuses_a_kind_that_its_language_never_has():
     assert said(rule("sql.param", "name != x"))[0].startswith("Unknown kind `param`.")
 

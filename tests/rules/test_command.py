@@ -41,6 +41,20 @@ def test_a_rule_file_that_cannot_be_read_is_not_summed_up_as_a_pass(run, make_re
     assert out.endswith("by 0 rules. Part of the rule files could not be read.\n")
 
 
+def test_a_profile_that_selects_no_rule_says_so(run, make_repo):
+    repo = make_repo(
+        {ROOT_FILE: RULES + "[profiles.quick]\nenable = ['^pyhton']\n", "a.py": "class a: ...\n"}
+    )
+    assert "No rule was run" in run(repo, "--profile", "quick")[2]
+
+
+def test_a_path_rule_shows_where_an_alias_leads(run, make_repo):
+    config = '{"compilerOptions": {"paths": {"@/*": ["./src/*"]}}}'
+    files = {"src/a.ts": "import { get } from '@/db';\n", "src/db.ts": "export const get = 1;\n"}
+    out = run(make_repo(files | {"tsconfig.json": config}), "--expr", "NOT target.path ~ 'src/db.ts'")[1]
+    assert "imports_symbol `lang:ts/dir:src/module:db/const:get`" in out
+
+
 def test_a_message_may_hold_what_file_names_cannot(run, make_repo, monkeypatch):
     repo = make_repo({ROOT_FILE: rule("python.class", "lines > 9", message="Café"), "a.py": "class A: ...\n"})
     monkeypatch.setattr(sys, "getfilesystemencoding", lambda: "ascii")

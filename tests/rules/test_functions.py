@@ -96,6 +96,14 @@ def test_a_subset_says_what_is_left_over():
     assert found.message.endswith("left over: total")
 
 
+def test_a_long_filter_is_stopped_on_fewer_items_than_a_short_one():
+    files = {"a.py": "class A:\n" + "".join(f"    def m{number}(): ...\n" for number in range(100))}
+    rules = (
+        rule("python.class", f"count(pairs(method), {'a.lines = 0 AND ' * n}a != b) = 0") for n in (1, 2000)
+    )
+    assert [one.status for one in check("".join(rules), files).rules] == ["holds", "broken"]
+
+
 def test_a_multiset_that_asks_too_much_is_stopped():
     expr = "size(folder(function).folder(function).folder(function).name) = 0"
     found = check(rule("python.module", expr), {"a.py": "".join(f"def f{n}(): ...\n" for n in range(200))})

@@ -1,6 +1,7 @@
 """check_rules and read_view, and the commands that ask a running host."""
 
 import json
+import re
 
 import pytest
 
@@ -95,6 +96,11 @@ def test_an_expr_is_tried_alone_and_pages_by_its_cursor(agent):
     assert {one["rule_id"] for page in found for one in page["rules"]} == {"python.function.expr"}
     assert [(one["file_path"], one["line"]) for one in other["violations"]] == [("db/b.py", 2)]
     assert (found[0]["problems"], agent.call("check_rules")["warnings"]) == ([], 24)
+
+
+def test_the_text_says_how_often_a_rule_applied(agent):
+    reply = agent.raw("check_rules", expr="name = new1 => lines < 99", table="python.function")
+    assert re.search(r"Applied: python.function.expr to 1 of \d\d\.", reply.content[0].text)
 
 
 @pytest.mark.parametrize(

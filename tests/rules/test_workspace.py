@@ -90,6 +90,16 @@ def test_a_path_is_shown_and_goes_through_closures_and_constructors_but_no_exclu
     assert places(rules, files | {"job.py": "# code-moniker: ignore-file\n" + files["job.py"]}) == []
 
 
+def test_a_function_that_is_passed_on_is_followed_by_reads_alone():
+    files = SHOP | {"job.py": "from db import save\ndef start(rows):\n    map(save, rows)\n"}
+    assert places(path("start", "no_path", "save"), files) == []
+    assert places(path("start", "no_path", "save", relation=["calls", "reads"]), files) == ["job.py:2"]
+
+
+def test_an_empty_selection_that_is_a_violation_is_not_also_called_idle():
+    assert check(path("gone", "no_path", "save", require_non_empty=True), SHOP).notices == ()
+
+
 def test_a_symbols_references_come_from_every_file():
     unused = rule("workspace.symbol", "kind = function => count(in_refs) > 0")
     assert places(unused, SHOP) == ["web.py:2", "web.py:4", "web.py:6"]

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from codetray.contract.phrases import count, one_line
+from codetray.contract.phrases import count, listed, one_line
 from codetray.contract.rules import Boundary, Gotcha, Problem, RuleReport, RuleStatus, View, Views, Violation
 
 
@@ -21,6 +21,13 @@ def report_text(report: RuleReport, summary: str | None = None) -> str:
     return _paragraphs("\n".join(lines), _problems_text(report.problems), summary or summary_text(report))
 
 
+def counted_report_text(report: RuleReport, summary: str | None = None) -> str:
+    """Return a report that ends with how often its rules applied, the least first."""
+    ran = sorted((one for one in report.rules if one.subjects is not None), key=lambda one: one.applied or 0)
+    counts = [f"{one.rule_id} to {one.applied:,} of {one.subjects:,}" for one in ran]
+    return report_text(report, summary) + (f"\nApplied: {listed(counts)}." if counts else "")
+
+
 def _listing_text(report: RuleReport) -> str:
     return _paragraphs(
         "\n".join(map(_rule_text, report.rules)) or "No rules.", _problems_text(report.problems)
@@ -28,10 +35,10 @@ def _listing_text(report: RuleReport) -> str:
 
 
 def views_text(found: Views) -> str:
-    listed = (
+    shown = (
         "\n".join(map(_title, found.views)) if found.is_listing else _paragraphs(*_view_text(found.views[0]))
     )
-    return _paragraphs(listed or "No views.", _problems_text(found.problems))
+    return _paragraphs(shown or "No views.", _problems_text(found.problems))
 
 
 def summary_text(report: RuleReport) -> str:

@@ -11,7 +11,7 @@ from codetray.rules.files.loading import is_hidden, rule_paths
 from codetray.rules.files.rulebook import Rule, Rulebook
 from codetray.rules.language.vocabulary import TABLES
 
-_PARSED_CODE = frozenset(one.name for one in LANGUAGES if one.grammar and one.is_code)
+_PARSED_CODE = frozenset(one.name for one in LANGUAGES if one.is_parsed and one.is_code)
 
 
 def is_source(path: str, language: str) -> bool:

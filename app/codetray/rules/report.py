@@ -44,6 +44,8 @@ def so_far(checker: Checker, skipped: Mapping[str, str], keeps: Callable[[str], 
     unreadable = [one for one in left_out if one.reason.startswith("unreadable")]
     unparsed = [printable(path) for path, found in findings.items() if not found.was_parsed]
     notices = _notices(checker.book, [one for one in left_out if one not in unreadable])
+    if checker.book.rules and not checker.rules:
+        notices.append("No rule was run, because that profile or severity selects none.")
     if keeps and not checker.paths(keeps) and checker.rules:
         notices.append("No file that the rules apply to matches that path.")
     is_finished = checker.is_finished(keeps)

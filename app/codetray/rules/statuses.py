@@ -29,7 +29,10 @@ class Statuses:
 
     def idle_notices(self) -> Iterator[str]:
         """Yield a notice for each rule that holds only because it applied to nothing."""
-        statuses = zip(self._checker.rules, self.rules, strict=True)
+        violated = {rule for rule, one in self._checker.workspace.outcomes.items() if one.violations}
+        statuses = (
+            one for one in zip(self._checker.rules, self.rules, strict=True) if one[0] not in violated
+        )
         idle = [
             one for rule, one in statuses if one.status == "holds" and not (one.applied or rule.allows_empty)
         ]

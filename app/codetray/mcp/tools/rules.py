@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from codetray.contract.rule_text import report_text, summary_text
+from codetray.contract.rule_text import counted_report_text, summary_text
 from codetray.contract.rules import RuleReport, Views
 from codetray.mcp.tools.replies import Reply, question_reply
 
@@ -25,7 +25,7 @@ def short_report(found: RuleReport, reply_to: Callable[[RuleReport], Reply]) -> 
     shown = _with_few(replace(found, rules=holding_last), "problems", "unreadable", "rules")
 
     def with_whole_summary(part: RuleReport) -> Reply:
-        return question_reply("check_rules", part, report_text(part, summary_text(found)))
+        return question_reply("check_rules", part, counted_report_text(part, summary_text(found)))
 
     return _clipped_to_fit(shown, with_whole_summary, len(found.violations))
 

@@ -7,7 +7,7 @@ from codetray.contract.overview import GetOverview, overview_text
 from codetray.contract.read_symbol import ReadSymbol, symbol_text
 from codetray.contract.repos import DescribeDirectory, ListRepositories
 from codetray.contract.review import ReviewChanges, review_text
-from codetray.contract.rule_text import report_text, views_text
+from codetray.contract.rule_text import counted_report_text, views_text
 from codetray.contract.rules import CHECK_SECONDS, MAX_PAGE, CheckRules, ReadView
 from codetray.contract.search import SearchCode, results_preview, results_text
 from codetray.contract.symbols import MAX_LISTED, FindSymbols, FindUsages, symbols_text, usages_text
@@ -82,10 +82,10 @@ TOOLS: list[QuestionTool | Tool] = [
     QuestionTool(
         "check_rules",
         "Find what breaks the repository's architecture rules, or list them. Or try a rule that is in no "
-        "file: expr=\"source.path ~ 'web/**' => NOT target.path ~ 'db/**'\". A rule with applied=0 checked "
+        "file: expr=\"source.path ~ 'web/**' => NOT target.path ~ 'db/**'\". A rule applied to 0 checked "
         f"nothing. Takes up to {CHECK_SECONDS} s.",
         CheckRules,
-        report_text,
+        counted_report_text,
         shorten=rules.short_report,
     ),
     QuestionTool(

@@ -34,11 +34,13 @@ def exists(context: EvaluationContext, pattern: Pattern, near: Unit) -> bool:
 
 def defines(unit: Unit, matcher: Matcher, spend: Callable[[int], None] = lambda _: None) -> bool:
     """Return whether a file's module, or a definition in it, matches."""
-    verdict = matcher.throughout(unit.moniker())
-    spend(len(unit.symbols) if verdict is None else 1)
-    return (
-        any(map(matcher.matches, map(unit.moniker, range(len(unit.symbols))))) if verdict is None else verdict
-    )
+    if (verdict := matcher.throughout(unit.moniker())) is not None:
+        spend(1)
+        return verdict
+    kind = matcher.last_kind
+    numbers = [number for number, one in enumerate(unit.symbols) if not number or kind in (None, one.kind)]
+    spend(len(numbers))
+    return any(map(matcher.matches, map(unit.moniker, numbers)))
 
 
 def _candidates(context: EvaluationContext, pattern: Pattern) -> Iterable[str]:

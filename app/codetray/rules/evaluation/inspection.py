@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from codetray.contract.rules import Problem, Violation
-from codetray.graph.facts import Reference
+from codetray.graph.facts import IMPORT_KINDS, Reference
 from codetray.graph.units import Definition, Unit
 from codetray.rules.evaluation import messages
 from codetray.rules.evaluation.blame import blame
@@ -19,7 +19,11 @@ from codetray.rules.evaluation.subjects import ReferenceSubject
 from codetray.rules.evaluation.suppression import is_suppressed, unknown_names
 from codetray.rules.evaluation.tally import Tally
 from codetray.rules.files.rulebook import Rule, Rulebook
-from codetray.rules.language.expressions import Expression, split_implication
+from codetray.rules.language.expressions import Acyclic, Expression, Logic, split_implication
+from codetray.rules.language.parser import parse
+from codetray.rules.language.vocabulary import Dialect
+
+_IS_IMPORT = parse(" OR ".join(f"kind = {kind}" for kind in sorted(IMPORT_KINDS)), Dialect("reference"))
 
 
 class Findings(NamedTuple):
@@ -122,6 +126,9 @@ class Inspector:
     def _compile(self, rule: Rule, expression: Expression) -> _CompiledRule:
         subject = rule.subjects.dialect.subject
         condition, conclusion = split_implication(expression)
+        if isinstance(conclusion, Acyclic) and subject == "reference":
+            # It applies only to the imports that it counts, so that a filter which chooses none is noticed.
+            condition = Logic("AND", tuple(filter(None, (_IS_IMPORT, condition, conclusion.filter))))
         return _CompiledRule(
             rule,
             expression,

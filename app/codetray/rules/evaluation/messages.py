@@ -32,7 +32,11 @@ def of_reference(rule: Rule, use: ReferenceSubject, found: Blame, context: Evalu
     values = _reference_placeholders(use, found)
     if "{target.path}" in (rule.message or ""):
         values["target.path"] = next(iter(target_paths(context, use)), "")
-    what = f"{use.reference.kind} `{_short(values['target.moniker'])}`"
+    shown = values["target.moniker"]
+    if "target.path" in found.atom and use.written()[0][0][0] == "external_pkg":
+        # An alias such as `@/db` is written like a library, though it leads to a file.
+        shown = next(map(as_uri, use.linked(context.graph)), shown) if target_paths(context, use) else shown
+    what = f"{use.reference.kind} `{_short(shown)}`"
     what += f" (defined as `{_short(found.actual)}`)" if found.is_linked else ""
     if found.cycle:
         detail = f"import cycle: {' → '.join(found.cycle)}"

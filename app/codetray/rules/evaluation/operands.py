@@ -10,7 +10,7 @@ from typing import Any
 from codetray.rules.evaluation.attributes import Reader, reader
 from codetray.rules.evaluation.context import EvaluationContext
 from codetray.rules.evaluation.domains import items
-from codetray.rules.evaluation.logic import Predicate
+from codetray.rules.evaluation.logic import Predicate, Verdict
 from codetray.rules.evaluation.metrics import MEASURES
 from codetray.rules.evaluation.statistics import aggregate
 from codetray.rules.evaluation.subjects import Subject, definition_of
@@ -29,8 +29,10 @@ from codetray.rules.language.expressions import (
     Operand,
     Projection,
     Unique,
+    walk,
 )
 
+_NODES_PER_ITEM = 16  # About five tests.
 _COMBINATIONS: dict[str, Callable[[Counter[Any], Counter[Any]], Counter[Any]]] = {
     "intersect": operator.and_,
     "union": operator.or_,
@@ -43,18 +45,18 @@ class OperandCompiler:
 
     def __init__(self, context: EvaluationContext, predicate: Callable[[Expression, str], Predicate]) -> None:
         self._context = context
-        self._predicate = predicate
+        self._filter = cache(lambda node, subject: _charged(predicate(node, subject), node, context))
         self.value: Callable[[Operand, str], Reader] = cache(self._compile)
 
     def matching(self, domain: Domain, condition: Expression | None, subject: Subject) -> Iterator[Any]:
         candidates = self._candidates(domain, subject, _shared_attribute(condition))
         if condition is None:
             return iter(candidates)
-        holds = self._predicate(condition, domain.subject)
+        holds = self._filter(condition, domain.subject)
         return (item for item in candidates if self.within(subject, holds, item))
 
     def failing(self, domain: Domain, condition: Expression, subject: Subject) -> Iterator[Any]:
-        holds = self._predicate(condition, domain.subject)
+        holds = self._filter(condition, domain.subject)
         return (item for item in self._candidates(domain, subject) if not self.within(subject, holds, item))
 
     def within(self, subject: Subject, read: Reader, item: Subject) -> Any:
@@ -75,7 +77,7 @@ class OperandCompiler:
             case Combined():
                 found = self.multiset(node.first, subject)
                 for word, other in node.others:
-                    self._context.spend(len(found))
+                    self._context.spend(len(found) + 1)
                     found = _COMBINATIONS[word](found, self.multiset(other, subject))
                 return found
 
@@ -129,6 +131,17 @@ class OperandCompiler:
         groups = _grouped(found, self.value(shared, domain.items)) if shared else [found]
         self._context.spend(sum(len(group) * (len(group) - 1) // 2 for group in groups))
         return chain.from_iterable(combinations(group, 2) for group in groups)
+
+
+def _charged(holds: Predicate, condition: Expression, context: EvaluationContext) -> Predicate:
+    """Return a filter that, if it is long, counts each item that it is asked of as several."""
+    extra = sum(1 for _ in walk(condition)) // _NODES_PER_ITEM
+
+    def charging(item: object) -> Verdict:
+        context.spend(extra)
+        return holds(item)
+
+    return charging if extra else holds
 
 
 def _shared_attribute(condition: Expression | None) -> Attribute | None:

@@ -8,8 +8,19 @@ from codetray.rules.files.aliases import Aliases
 from codetray.rules.files.placeholders import unknown_placeholders
 from codetray.rules.files.rulebook import Rule, Subjects, WrittenPattern
 from codetray.rules.files.tables import TomlTable
+from codetray.rules.language.attributes import misspelt_attribute
 from codetray.rules.language.errors import RuleFileError
-from codetray.rules.language.expressions import Expression, Logic, Node, PatternTest, RegexTest, parts
+from codetray.rules.language.expressions import (
+    Attribute,
+    Comparison,
+    Constant,
+    Expression,
+    Logic,
+    Node,
+    PatternTest,
+    RegexTest,
+    parts,
+)
 from codetray.rules.language.lints import can_never_match, lint
 from codetray.rules.language.parser import parse
 from codetray.rules.language.vocabulary import Dialect
@@ -47,7 +58,7 @@ class Draft:
 
     def _patterns(self, node: Node | None) -> Iterator[WrittenPattern]:
         choices = _alternatives(node)
-        tests = tuple(one for one in choices if isinstance(one, PatternTest | RegexTest) and _can_match(one))
+        tests = tuple(filter(None, map(_meant_to_match, choices)))
         for test in tests:
             yield WrittenPattern(test, self.row.line(test.expected), tests)
         for part in (part for one in choices for part in parts(one)):
@@ -122,6 +133,14 @@ def _alternatives(node: Node | None) -> list[Node]:
     return [] if node is None else [node]
 
 
-def _can_match(test: PatternTest | RegexTest) -> bool:
-    """Return whether a test is a pattern or a glob of which no lint has warned."""
-    return test.is_glob if isinstance(test, RegexTest) else not can_never_match(test)
+def _meant_to_match(node: Node) -> PatternTest | RegexTest | None:
+    """Return a node as a test that should match some moniker or path, unless a lint has warned of it."""
+    match node:
+        case PatternTest():
+            return None if can_never_match(node) else node
+        case RegexTest(left=Attribute(field="path")) if node.is_glob or not node.search(""):
+            return node  # A library's path is empty, so what matches that needs no file.
+        case Comparison(left=Attribute(field="path") as left, right=Constant(value=str(path))):
+            is_plain = path and "*" not in path and not misspelt_attribute(path)
+            return RegexTest(node.text, left, path.__eq__, False, path, is_glob=True) if is_plain else None
+    return None

@@ -68,6 +68,15 @@ def unquoted_attribute(text: str, wanted: ValueType) -> Attribute | None:
     return attribute(written) if text.startswith("current.") else known_attribute(written)
 
 
+def misspelt_attribute(text: str) -> str | None:
+    """Return a suggestion if a value looks like an attribute of a source, a target or a parent."""
+    owner, dot, field = text.partition(".")
+    if not dot or owner not in (*_ENDS, "parent"):
+        return None
+    fields = [name.removeprefix(f"{owner}.") for name in _OWN if name.startswith(f"{owner}.")]
+    return did_you_mean(field, fields) and did_you_mean(text, _OWN)
+
+
 def type_of(operand: Operand) -> ValueType:
     match operand:
         case Attribute(field="uri") | Constant(value=tuple()):

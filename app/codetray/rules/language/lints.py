@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from codetray.graph.facts import SHAPES
 from codetray.languages.registry import BY_NAME
-from codetray.rules.language.attributes import is_available
+from codetray.rules.language.attributes import is_available, misspelt_attribute
 from codetray.rules.language.errors import RuleFileError, did_you_mean, quoted
 from codetray.rules.language.expressions import (
     Acyclic,
@@ -40,6 +40,7 @@ from codetray.rules.language.vocabulary import (
     SEGMENT_KINDS,
     SHAPE_NAMES,
     TABLES,
+    VISIBILITIES,
 )
 
 _TAGS = {table.language: table.tag for table in reversed(TABLES.values())}
@@ -139,8 +140,17 @@ def _lint_domain(domain: Domain, subject: str, text: str) -> Iterator[RuleFileEr
 def _lint_word(text: str, left: Attribute, word: str, subject: str) -> Iterator[RuleFileError]:
     is_own = set(left.owners) <= {"a", "b"}
     own_kinds = REFERENCE_KINDS if subject.endswith("reference") else DEFINITION_KINDS
-    known = {"kind": own_kinds if is_own else SEGMENT_KINDS, "shape": SHAPE_NAMES, "confidence": CONFIDENCES}
-    if left.field in known and word not in known[left.field]:
+    known = {
+        "kind": own_kinds if is_own else SEGMENT_KINDS,
+        "shape": SHAPE_NAMES,
+        "confidence": CONFIDENCES,
+        "visibility": frozenset({*VISIBILITIES, ""}),
+    }
+    if not text.endswith(("'", '"')) and (advice := misspelt_attribute(word)):
+        yield RuleFileError(f"In {quoted(text)}, {quoted(word)} is read as plain text.", advice, text)
+    elif left.field == "path" and "*" in word:
+        yield RuleFileError(f"In {quoted(text)}, a star is plain text.", "To match a glob, use `~`.", text)
+    elif left.field in known and word not in known[left.field]:
         message = f"In {quoted(text)}, no {left.field} is ever {quoted(word)}."
         yield RuleFileError(message, did_you_mean(word, known[left.field]), text)
 

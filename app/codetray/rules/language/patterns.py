@@ -84,6 +84,7 @@ class Matcher:
 
     def __init__(self, pattern: Pattern) -> None:
         self._steps = pattern.steps
+        self.last_kind = pattern.steps[-1].kind
         self._start = self._with_skips({0})
         self._next: Callable[[frozenset[int], tuple[str, str]], frozenset[int]] = cache(self._advance)
         self._after_parent: Callable[[Moniker], frozenset[int]] = cache(self._after)

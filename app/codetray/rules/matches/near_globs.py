@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from codetray.rules.language.regexes import glob_matcher
 
-_LEAST_LIKENESS = 0.7
+_LEAST_LIKENESS = 0.65
 
 
 def near_glob(glob: str, paths: Sequence[str]) -> str | None:

@@ -22,7 +22,7 @@ class _Key(NamedTuple):
     """All that decides what a test can match. With a `table`, only that language's files count."""
 
     text: str
-    is_glob: bool
+    form: str
     of_target: bool
     of_parent: bool
     table: str | None
@@ -68,9 +68,8 @@ class PatternWitnesses:
         for rule, written in self._written:
             test, miss = written.test, self._found.get(_key(rule, written.test))
             if isinstance(miss, _Miss) and not self._is_spare(rule, written, miss):
-                what = "glob" if isinstance(test, RegexTest) else "pattern"
                 files = f"the `{rule.subjects.language}` files" if miss.other_table else "this repository"
-                message = f"The {what} {quoted(test.expected)} matches nothing in {files}."
+                message = f"The {_form(test)} {quoted(test.expected)} matches nothing in {files}."
                 yield Problem("warn", rule.file_path, written.line, message, _advice(miss), rule.id)
 
     def _is_spare(self, rule: Rule, written: WrittenPattern, miss: _Miss) -> bool:
@@ -85,7 +84,7 @@ class PatternWitnesses:
             for unit in graph.units(filter(None, [elsewhere])):
                 return _Miss(other_table=TABLE_OF_TAG.get(unit.resolver.tag(unit)))
         if isinstance(test, RegexTest):
-            return _Miss(near_glob(test.expected, search.paths))
+            return _Miss(near_glob(test.expected, search.paths) if test.is_glob else None)
         return _Miss(near_pattern(test.pattern, search))
 
     def _search(self, graph: Graph, key: _Key, paths: Iterable[str]) -> PatternSearch:
@@ -101,7 +100,13 @@ class PatternWitnesses:
 def _key(rule: Rule, test: _Test) -> _Key:
     of_target, of_parent = ("target" in test.left.owners), ("parent" in test.left.owners)
     table = None if of_target else rule.subjects.language
-    return _Key(test.expected, isinstance(test, RegexTest), of_target, of_parent, table)
+    return _Key(test.expected, _form(test), of_target, of_parent, table)
+
+
+def _form(test: _Test) -> str:
+    if isinstance(test, PatternTest):
+        return "pattern"
+    return "regular expression" if not test.is_glob else "glob" if "*" in test.expected else "path"
 
 
 def _is_variant(test: _Test, other: _Test) -> bool:
