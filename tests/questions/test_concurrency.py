@@ -71,13 +71,13 @@ def test_slow_questions_hold_up_no_other(agent, shop, slow, tmp_path):
 
     assert agent.call("find_symbols", name="Cart", repo=shop)["symbols"][0]["name"] == "Cart"
     assert agent.call("find_usages", symbol="price", repo=shop)["total_count"] == 16
-    assert agent.call("check_rules", repo=shop)["errors"] == 16
+    assert agent.call("check_rules", repo=shop)["errors"] == 9  # Eight names and one cycle.
     assert agent.paths("send mail", repo=str(other), mode="keyword") == ["mail.py"]
     assert not any(call.done() for call in calls)
 
     slow.release.set()
     checked, *used = (call.result(30).structured_content for call in calls)
-    assert (checked["errors"], len({json.dumps(one["usages"]) for one in used})) == (16, 1)
+    assert (checked["errors"], len({json.dumps(one["usages"]) for one in used})) == (9, 1)
 
 
 def test_a_question_stops_when_its_client_hangs_up_on_any_revision(host, shop, slow):
