@@ -103,18 +103,30 @@ class JavaResolver(JvmResolver):
 
     def takes(self, overload: Definition, call: Reference) -> bool:
         """Return whether a call suits an overload, and does not surely suit another one better."""
-        given = mark_of(call, ARGUMENTS)
-        if not (is_counted := super().takes(overload, call)) or not given or not overload.parent:
+        given, owner = mark_of(call, ARGUMENTS), overload.parent
+        if not (is_counted := super().takes(overload, call)) or not given or not owner:
             return is_counted
         types = given.split(",")
         if not self._own_final_types.isdisjoint([*types, *parameter_types(overload.symbol)]):
             return True
-        return overloads.may_take(overload.symbol, types) and not any(
-            overloads.beats(rival.symbol, overload.symbol, types)
-            for rival in self.graph.linker.member(overload.parent, overload.name) or ()
-            if isinstance(rival, Definition) and rival.parent == overload.parent
-            # A caller may not see one that is less visible.
-            if rival.symbol.visibility in ("public", overload.symbol.visibility)
+        return overloads.may_take(overload.symbol, types) and not self._better(owner, overload, given)
+
+    def _better(self, owner: Definition, overload: Definition, given: str) -> Resolution:
+        """Return the overloads beside one that suit the types of some arguments better.
+
+        The answer is kept, since a class may have dozens of overloads, each with hundreds of such calls.
+        """
+        linker = self.graph.linker
+        return linker.once(
+            (owner, overload.name, overload, given),
+            lambda: tuple(
+                rival
+                for rival in linker.member(owner, overload.name) or ()
+                if isinstance(rival, Definition) and rival.parent == owner
+                # A caller may not see one that is less visible.
+                if rival.symbol.visibility in ("public", overload.symbol.visibility)
+                if overloads.beats(rival.symbol, overload.symbol, given.split(","))
+            ),
         )
 
     @lazy_property
